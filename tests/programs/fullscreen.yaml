@@ -3,7 +3,10 @@ display: {app: wine, args: [fullscreen.exe], sandbox: true, share_ro: [.]}
 timeout_ms: 120000
 steps:
   - wait: {text: Start game}
-  - click: {window: Game, relative: true, x: 630, y: 470}
+  - click: {x: 1260, y: 783}
   - wait: {output: click 630 470 of 640x480}
-  - key: Escape
+  - key: d
+  - click: {text: "Yes", window: Question}
+  - wait: {output: "yes"}
+  - key: {combo: Escape, window: Game}
   - expect: {exit_code: 0}

@@ -1,13 +1,16 @@
-//! An SDL program that polls its devices at 30 frames a second.
+//! Games: an SDL program that polls its devices at 30 frames a second, and a Windows one that switches resolution.
 
-use diorama_geometry::Point;
+use std::process::Command;
+
+use diorama_geometry::{Point, Rect};
 use image::Rgb;
 use serde_json::json;
 
 use super::stage::{Platform, SCREEN, Stage, rect_of};
-use crate::harness::eventually;
+use crate::harness::{Ran, eventually, repository, require};
 
 const FIELD_COLOUR: Rgb<u8> = Rgb([0x20, 0x40, 0x20]);
+const WINDOWS_FIELD_COLOUR: Rgb<u8> = Rgb([0xc0, 0xf0, 0xc0]);
 
 fn a_game_sees_each_press_once_and_can_hold_the_pointer(platform: Platform) {
     let stage = Stage::open(platform);
@@ -54,3 +57,56 @@ fn a_game_that_switches_resolution_fills_the_screen(platform: Platform) {
     assert_eq!(game.notes_until("click"), ["click 240 60"]);
 }
 on_both_xwaylands!(a_game_that_switches_resolution_fills_the_screen);
+
+fn launch_windows_game(stage: &Stage) {
+    let compiler = "x86_64-w64-mingw32-gcc";
+    require(compiler, "gcc-mingw-w64-x86-64-win32");
+    require("wine", "wine");
+    let (source, program) = (repository("tests/programs/fullscreen.c"), stage.workspace.path("game.exe"));
+    let ran = Ran::of(Command::new(compiler).arg(source).args(["-lgdi32", "-o"]).arg(program));
+    assert_eq!(ran.code, Some(0), "{ran:?}");
+    stage.call("launch", json!({"app": "wine", "args": ["game.exe"]}));
+}
+
+fn a_windows_game_is_stretched_with_its_dialogs_until_it_switches_back(platform: Platform) {
+    let stage = Stage::open(platform);
+    launch_windows_game(&stage);
+    let game = || stage.call("wait_for_window", json!({"pattern": "^Game$"}))["window"].take();
+    let await_place = |place: Rect| {
+        let shown = || stage.find_colour(WINDOWS_FIELD_COLOUR, &json!({}));
+        eventually(&format!("the game at {place:?}"), || (rect_of(&game()) == place && shown() == place).then_some(()));
+    };
+    let assert_heard = |tool: &str, arguments, note: &str| {
+        stage.call(tool, arguments);
+        assert_eq!(stage.printed_up_to(note).last().unwrap(), note);
+    };
+
+    await_place(SCREEN);
+    let label = rect_of(&stage.call("wait", json!({"text": "Start game"}))["match"]);
+    assert!(label.contains(SCREEN.center()) && label.width > 100, "{label:?}");
+    assert_heard("click", json!({"x": 1279, "y": 799}), "click 639 479 of 640x480");
+    assert_heard("drag", json!({"x": 900, "y": 700, "to_x": 200, "to_y": 100}), "click 100 60 of 640x480");
+
+    // Left to Wine, both of these would reach beyond 640x480.
+    stage.call("click", json!({"x": 1270, "y": 790, "button": "right"}));
+    assert_heard("click", json!({"text": "Surrender"}), "item 2");
+    stage.call("key", json!({"combo": "d"}));
+    let dialog = rect_of(&stage.call("wait_for_window", json!({"pattern": "Question"}))["window"]);
+    assert_eq!(dialog.intersection(SCREEN), Some(dialog));
+    let moved = stage.call("window_set", json!({"window": "Question", "x": 200, "y": 100}));
+    assert_eq!(rect_of(&moved["window"]), Rect { x: 200, y: 100, ..dialog });
+    assert_heard("click", json!({"text": "Yes", "window": "Question"}), "yes");
+
+    stage.call("key", json!({"combo": "h", "window": "^Game$"}));
+    eventually("the finer picture", || {
+        let finer = rect_of(&stage.call("wait", json!({"text": "Start game"}))["match"]);
+        (finer.contains(SCREEN.center()) && finer.width < label.width * 9 / 10).then_some(())
+    });
+    await_place(SCREEN);
+    assert_heard("click", json!({"x": 640, "y": 400}), "click 400 300 of 800x600");
+
+    stage.call("key", json!({"combo": "w"}));
+    await_place(Rect::new(700, 400, 400, 300));
+    assert_heard("click", json!({"x": 1000, "y": 600}), "click 1000 600 of 400x300");
+}
+on_both_xwaylands!(a_windows_game_is_stretched_with_its_dialogs_until_it_switches_back);

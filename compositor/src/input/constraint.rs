@@ -22,6 +22,7 @@ impl State {
     /// An app that has locked the pointer says where it draws its own, so that ours is there after the lock.
     pub fn follow_position_hint(&mut self, surface: &WlSurface, hint: smithay::utils::Point<i32, Logical>) {
         if let Some(sheet) = self.constrained_sheet().filter(|sheet| sheet.surface == *surface) {
+            let hint = sheet.stretch.point_to_screen(Point::new(hint.x, hint.y));
             self.pointer.position =
                 Point::new(sheet.origin.x.saturating_add(hint.x), sheet.origin.y.saturating_add(hint.y));
         }

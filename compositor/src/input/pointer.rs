@@ -200,16 +200,19 @@ impl State {
     }
 
     pub(super) fn send_position(&mut self) {
-        let target = self.pointer_target().map(|hit| (hit.surface, hit.origin));
+        let (hit, pressed) = (self.pointer_target(), self.pressed_sheet());
+        let receiver = pressed.as_ref().map(|(sheet, _)| sheet).or(hit.as_ref().map(|hit| &hit.sheet));
+        let position = receiver.map_or(self.pointer.position, |sheet| sheet.unstretched(self.pointer.position));
+        let target = hit.map(|hit| (hit.surface, hit.origin));
         // Smithay counts from where the pressed surface was at the press, so its way since then is taken off.
-        let drift = self.pressed_sheet_drift();
+        let drift = pressed.map(|(_, drift)| drift).unwrap_or_default();
         let scale = target.as_ref().map(|(surface, _)| scale_of(surface)).unwrap_or_default();
         // Smithay 0.7 gives the position of a drag and drop in our units, not in the app's.
         let divisor = if self.pointer.carries_data { scale.factor() } else { 1.0 };
         let logical = |point: Point| (to_logical_point(point) - to_logical_point(drift)).to_f64().downscale(divisor);
         let focus = target.clone().map(|(surface, origin)| (surface, logical(origin)));
         let inset = if scale == Scale::ONE { 0.0 } else { WITHIN_PIXEL / divisor };
-        let location = logical(self.pointer.position) + smithay::utils::Point::from((inset, inset));
+        let location = logical(position) + smithay::utils::Point::from((inset, inset));
         let motion = MotionEvent { location, serial: SERIAL_COUNTER.next_serial(), time: timestamp() };
 
         let handle = self.pointer.handle.clone();
@@ -259,13 +262,12 @@ impl State {
         })
     }
 
-    fn pressed_sheet_drift(&self) -> Point {
-        let drift = || {
-            let then = self.pointer.hold.as_ref()?.sheet.as_ref()?;
-            let now = self.sheets().into_iter().find(|sheet| sheet.surface == then.surface)?;
-            Some(Point::new(now.origin.x.saturating_sub(then.origin.x), now.origin.y.saturating_sub(then.origin.y)))
-        };
-        drift().unwrap_or_default()
+    /// What was pressed, as it is now, and how far it has moved since.
+    fn pressed_sheet(&self) -> Option<(Sheet, Point)> {
+        let then = self.pointer.hold.as_ref()?.sheet.as_ref()?;
+        let now = self.sheets().into_iter().find(|sheet| sheet.surface == then.surface)?;
+        let drift = Point::new(now.origin.x.saturating_sub(then.origin.x), now.origin.y.saturating_sub(then.origin.y));
+        Some((now, drift))
     }
 
     fn has_moved(&self, hold: &Hold) -> bool {

@@ -11,6 +11,7 @@ use wayland_server::Resource;
 use wayland_server::protocol::wl_surface::WlSurface;
 
 use super::{Element, picture_element, surface_elements};
+use crate::windows::stretch::Stretch;
 
 /// `#` is black and `.` is white. The tip is the hotspot.
 const ARROW: [&[u8; 12]; 18] = [
@@ -59,14 +60,14 @@ impl CursorLook {
         let mut elements = match &self.image {
             CursorImageStatus::Hidden => Vec::new(),
             CursorImageStatus::Surface(surface) if surface.is_alive() => {
-                surface_elements(renderer, surface, corner_for_hotspot(surface, at))
+                surface_elements(renderer, surface, corner_for_hotspot(surface, at), Stretch::default())
             }
             CursorImageStatus::Surface(_) | CursorImageStatus::Named(_) => {
                 picture_element(renderer, &self.arrow, at).into_iter().collect()
             }
         };
         if let Some(icon) = self.dragged_icon.as_ref().filter(|icon| icon.is_alive()) {
-            elements.extend(surface_elements(renderer, icon, at));
+            elements.extend(surface_elements(renderer, icon, at, Stretch::default()));
         }
         elements
     }

@@ -140,7 +140,7 @@ fn sheet_elements(renderer: &mut PixmanRenderer, trims: &mut Trims, sheets: &[Sh
     let mut elements = Vec::new();
     for sheet in sheets {
         elements.extend(trims.elements(renderer, sheet, scene));
-        elements.extend(surface_elements(renderer, &sheet.surface, sheet.origin));
+        elements.extend(surface_elements(renderer, &sheet.surface, sheet.origin, sheet.stretch));
     }
     elements
 }

@@ -9,13 +9,20 @@ use smithay::utils::{Buffer, Physical, Rectangle, Scale, Transform};
 use wayland_server::protocol::wl_surface::WlSurface;
 
 use super::Element;
+use crate::windows::stretch::Stretch;
 
-pub struct Untrusted(WaylandSurfaceRenderElement<PixmanRenderer>);
+/// Its stretch stands in for the scale of the picture, which is always 1.
+pub struct Untrusted(WaylandSurfaceRenderElement<PixmanRenderer>, Scale<f64>);
 
 /// A surface and its subsurfaces, topmost first.
-pub(super) fn surface_elements(renderer: &mut PixmanRenderer, surface: &WlSurface, origin: Point) -> Vec<Element> {
+pub(super) fn surface_elements(
+    renderer: &mut PixmanRenderer,
+    surface: &WlSurface,
+    origin: Point,
+    stretch: Stretch,
+) -> Vec<Element> {
     let tree = render_elements_from_surface_tree(renderer, surface, (origin.x, origin.y), 1.0, 1.0, Kind::Unspecified);
-    tree.into_iter().map(Untrusted).map(Element::Surface).collect()
+    tree.into_iter().map(|element| Element::Surface(Untrusted(element, stretch.factors().into()))).collect()
 }
 
 impl RenderElement<PixmanRenderer> for Untrusted {
@@ -52,15 +59,15 @@ impl element::Element for Untrusted {
         self.0.transform()
     }
 
-    fn geometry(&self, scale: Scale<f64>) -> Rectangle<i32, Physical> {
-        self.0.geometry(scale)
+    fn geometry(&self, _scale: Scale<f64>) -> Rectangle<i32, Physical> {
+        self.0.geometry(self.1)
     }
 
-    fn damage_since(&self, scale: Scale<f64>, commit: Option<CommitCounter>) -> DamageSet<i32, Physical> {
-        self.0.damage_since(scale, commit)
+    fn damage_since(&self, _scale: Scale<f64>, commit: Option<CommitCounter>) -> DamageSet<i32, Physical> {
+        self.0.damage_since(self.1, commit)
     }
 
-    fn opaque_regions(&self, scale: Scale<f64>) -> OpaqueRegions<i32, Physical> {
-        self.0.opaque_regions(scale)
+    fn opaque_regions(&self, _scale: Scale<f64>) -> OpaqueRegions<i32, Physical> {
+        self.0.opaque_regions(self.1)
     }
 }

@@ -8,6 +8,7 @@ mod popups;
 mod scene;
 pub mod sheets;
 pub mod stack;
+pub mod stretch;
 pub mod trim;
 mod wayland;
 pub mod x11;
@@ -23,6 +24,7 @@ use self::stack::{Presence, Stack};
 use self::trim::Trim;
 use self::x11::{X11Popup, X11Window};
 use crate::display::State;
+use crate::xwayland::messages::Command;
 use crate::{Scale, WindowId};
 
 pub enum Backend {
@@ -40,6 +42,7 @@ pub struct Toplevel {
 /// How a window is to be, as far as its app needs to know.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub struct Orders {
+    /// In the app's own pixels, if it has switched resolution.
     pub rect: Rect,
     pub trim: Trim,
     pub maximized: bool,
@@ -106,7 +109,7 @@ impl Windows {
         // A new window is about to get the focus, and its first frame should look it.
         let arriving = entry.presence == Presence::Unpainted && !entry.hints.passive;
         Some(Orders {
-            rect: self.stack.rect(entry),
+            rect: self.stack.stretch(entry).to_app(self.stack.rect(entry)),
             trim: self.stack.trim(entry),
             maximized: entry.maximized,
             fullscreen: entry.fullscreen,
@@ -148,7 +151,7 @@ impl State {
         match (&toplevel.backend, &mut self.xwayland) {
             _ if told == Some(orders) => {}
             (Backend::Wayland(toplevel), _) => wayland::give_orders(toplevel, orders, told),
-            (Backend::X11(window), Some(xwayland)) => window.give_orders(orders, xwayland),
+            (Backend::X11(window), Some(xwayland)) => xwayland.command(Command::Apply(window.xid, orders)),
             (Backend::X11(_), None) => {}
         }
     }

@@ -3,6 +3,7 @@
 use diorama_geometry::{Point, Rect, Size};
 
 use super::trim::Trim;
+use crate::WindowChange;
 
 /// No window is given a longer side. X11 counts pixels in 16 signed bits.
 const MAX_SIDE: u32 = 16_384;
@@ -44,6 +45,11 @@ impl SizeLimits {
     pub fn nearest(self, wanted: Size) -> Size {
         Size::new(self.width.nearest(wanted.width), self.height.nearest(wanted.height))
     }
+}
+
+/// `rect`, with those of its measures that a change names.
+pub fn changed(rect: Rect, WindowChange { x, y, width, height, .. }: WindowChange) -> Rect {
+    Rect::new(x.unwrap_or(rect.x), y.unwrap_or(rect.y), width.unwrap_or(rect.width), height.unwrap_or(rect.height))
 }
 
 pub fn centred(size: Size, over: Rect) -> Rect {

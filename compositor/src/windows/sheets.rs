@@ -5,7 +5,9 @@ use smithay::desktop::WindowSurfaceType;
 use smithay::desktop::utils::under_from_surface_tree;
 use wayland_server::protocol::wl_surface::WlSurface;
 
+use super::placement;
 use super::stack::Entry;
+use super::stretch::Stretch;
 use super::trim::{Part, Trim};
 use crate::display::State;
 use crate::protocols::surface::{content_area, has_buffer, to_logical_point};
@@ -20,6 +22,8 @@ pub struct Sheet {
     pub layer: Layer,
     pub shell: Shell,
     pub trim: Trim,
+    /// From the surface's pixels to the screen's, both counted from `origin`.
+    pub stretch: Stretch,
 }
 
 /// The surface or subsurface that takes the pointer at some point.
@@ -35,7 +39,22 @@ impl Sheet {
         let content = content_area(&surface);
         let origin = Point::new(corner.x.saturating_sub(content.x), corner.y.saturating_sub(content.y));
         let layer = Layer { rect: Rect::at(corner, content.size()), window, kind };
-        has_buffer(&surface).then_some(Self { surface, origin, layer, shell, trim: Trim::default() })
+        let (trim, stretch) = Default::default();
+        has_buffer(&surface).then_some(Self { surface, origin, layer, shell, trim, stretch })
+    }
+
+    /// Only X11 surfaces are stretched, and they have neither shadows nor subsurfaces.
+    fn stretched(self, stretch: Stretch) -> Self {
+        let (own, size) = (self.layer.rect.size(), stretch.to_screen(self.layer.rect).size());
+        let layer = Layer { rect: Rect::at(self.layer.rect.origin(), size), ..self.layer };
+        Self { layer, stretch: Stretch::new(own, size), ..self }
+    }
+
+    /// Where the app's pixel that shows at a point would be, were it not stretched.
+    pub fn unstretched(&self, point: Point) -> Point {
+        let Point { x, y } = self.origin;
+        let within = self.stretch.point_to_app(Point::new(point.x.saturating_sub(x), point.y.saturating_sub(y)));
+        Point::new(x.saturating_add(within.x), y.saturating_add(within.y))
     }
 
     /// Its own, and then its frame's if it has one.
@@ -49,7 +68,7 @@ impl Sheet {
     }
 
     fn hit(&self, point: Point) -> Option<Hit> {
-        let (point, origin) = (to_logical_point(point).to_f64(), to_logical_point(self.origin));
+        let (point, origin) = (to_logical_point(self.unstretched(point)).to_f64(), to_logical_point(self.origin));
         let (surface, origin) = under_from_surface_tree(&self.surface, point, origin, WindowSurfaceType::ALL)?;
         Some(Hit { surface, origin: Point::new(origin.x, origin.y), sheet: self.clone() })
     }
@@ -85,7 +104,7 @@ impl State {
         let corner = self.windows.stack.rect(entry).origin();
         let shell = if self.windows.is_x11(entry.id) { Shell::X11 } else { Shell::Wayland };
         let sheet = Sheet::new(self.surface_of(entry.id)?, corner, Some(entry.id), LayerKind::Content, shell)?;
-        Some(Sheet { trim: self.windows.stack.trim(entry), ..sheet })
+        Some(Sheet { trim: self.windows.stack.trim(entry), ..sheet }.stretched(self.windows.stack.stretch(entry)))
     }
 
     fn x11_popup_sheets(&self) -> impl Iterator<Item = Sheet> {
@@ -95,7 +114,14 @@ impl State {
             if owner.and_then(|owner| stack.get(owner)).is_some_and(|entry| !stack.is_here(entry)) {
                 return None;
             }
-            Sheet::new(self.x11_surface(popup.surface)?, popup.origin, owner, LayerKind::Popup, Shell::X11)
+            let (surface, screen) = (self.x11_surface(popup.surface)?, stack.screen());
+            let stretch = Stretch::of_mode(popup.mode, screen);
+            let mut place = stretch.to_screen(Rect::at(popup.origin, content_area(&surface).size()));
+            // Wine 8 fits its menus onto the monitor as it was before the switch.
+            if popup.mode.is_some() && Rect::from(screen).contains(popup.origin) {
+                place = placement::on_screen(screen, place, Trim::default());
+            }
+            Some(Sheet::new(surface, place.origin(), owner, LayerKind::Popup, Shell::X11)?.stretched(stretch))
         })
     }
 

@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 use diorama_geometry::{Point, Rect, Size};
 
 use super::placement::{self, SizeLimits};
+use super::stretch::Stretch;
 use super::trim::Trim;
 use crate::{Scale, Site, States, Transition, WindowChange, WindowId, WindowState, Workspace};
 
@@ -31,6 +32,8 @@ pub struct Hints {
     pub passive: bool,
     /// It leaves its title bar and border to us.
     pub framed: bool,
+    /// The resolution that its app has switched to. It is stretched as that would be over the screen.
+    pub mode: Option<Size>,
 }
 
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -66,6 +69,11 @@ impl Entry {
     /// The size nearest to `wanted` that its app takes. The one that it has is always fine.
     fn accepted(&self, wanted: Size) -> Size {
         if wanted == self.floating.size() { wanted } else { self.hints.limits.nearest(wanted) }
+    }
+
+    /// Keeps the place that its app knows, when it was stretched in one way and now is in another.
+    fn restretch(&mut self, former: Stretch, screen: Size) {
+        self.floating = Stretch::of_mode(self.hints.mode, screen).to_screen(former.to_app(self.floating));
     }
 
     /// Moves it, and if need be shrinks it, onto a screen.
@@ -119,9 +127,15 @@ impl Stack {
         self.entries.iter().find(|entry| entry.id == id)
     }
 
-    /// The area that a window's content is meant to have.
+    /// The area that a window's content is meant to have. It is a whole number of its app's pixels.
     pub fn rect(&self, entry: &Entry) -> Rect {
-        if entry.is_floating() { entry.floating } else { self.trim(entry).within(self.screen.into()) }
+        let rect = if entry.is_floating() { entry.floating } else { self.trim(entry).within(self.screen.into()) };
+        let stretch = self.stretch(entry);
+        stretch.to_screen(stretch.to_app(rect))
+    }
+
+    pub fn stretch(&self, entry: &Entry) -> Stretch {
+        Stretch::of_mode(entry.hints.mode, self.screen)
     }
 
     /// A maximised window keeps its bar, unless that would fill the screen, and a fullscreen one keeps nothing.
@@ -177,11 +191,12 @@ impl Stack {
             return;
         }
         hints.parent = hints.parent.filter(|&parent| self.get(parent).is_some() && !self.descends_from(parent, id));
-        let Self { screen, scale, .. } = *self;
+        let screen = self.screen;
         let Some(entry) = self.get_mut(id) else { return };
         let former = std::mem::replace(&mut entry.hints, hints);
-        if hints.framed && !former.framed {
-            entry.floating = placement::on_screen(screen, entry.floating, entry.floating_trim(scale));
+        entry.restretch(Stretch::of_mode(former.mode, screen), screen);
+        if (hints.framed && !former.framed) || hints.mode != former.mode {
+            self.push_onto_screen(id);
         }
         if let Some(parent) = hints.parent.filter(|_| hints.parent != former.parent).and_then(|id| self.get(id)) {
             let site = parent.site;
@@ -233,12 +248,11 @@ impl Stack {
     /// Carries out the user's change. A place or a size, given without a state, makes the window float.
     pub fn change(&mut self, id: WindowId, change: WindowChange) {
         let Some(current) = self.get(id).map(|entry| entry.floating) else { return };
-        let WindowChange { x, y, width, height, state, site } = change;
+        let WindowChange { state, site, .. } = change;
         site.into_iter().for_each(|site| self.send(id, site));
         let reshapes = change != WindowChange { state, site, ..WindowChange::default() };
         if reshapes {
-            let size = Size::new(width.unwrap_or(current.width), height.unwrap_or(current.height));
-            self.reshape(id, Rect::at(Point::new(x.unwrap_or(current.x), y.unwrap_or(current.y)), size));
+            self.reshape(id, placement::changed(current, change));
             self.enter_state(id, WindowState::Normal);
         }
         let Some(state) = state else { return };
@@ -256,6 +270,13 @@ impl Stack {
         entry.floating = placement::reachable(screen, Rect::at(wanted.origin(), entry.accepted(wanted.size())));
     }
 
+    /// Moves a window wholly onto the screen, as far as it fits.
+    pub fn push_onto_screen(&mut self, id: WindowId) {
+        let Self { screen, scale, .. } = *self;
+        let Some(entry) = self.get_mut(id) else { return };
+        entry.floating = placement::on_screen(screen, entry.floating, entry.floating_trim(scale));
+    }
+
     /// Takes note of the size that an app chose. A window that was wholly on the screen stays so.
     pub fn resized(&mut self, id: WindowId, size: Size) {
         let Self { screen, scale, .. } = *self;
@@ -270,8 +291,11 @@ impl Stack {
 
     /// Moves, and if need be shrinks, every window onto a screen of a new size.
     pub fn set_screen(&mut self, screen: Size) {
-        self.screen = screen;
-        self.entries.iter_mut().for_each(|entry| entry.fit_onto(screen, self.scale));
+        let former = std::mem::replace(&mut self.screen, screen);
+        for entry in &mut self.entries {
+            entry.restretch(Stretch::of_mode(entry.hints.mode, former), screen);
+            entry.fit_onto(screen, self.scale);
+        }
     }
 
     fn get_mut(&mut self, id: WindowId) -> Option<&mut Entry> {

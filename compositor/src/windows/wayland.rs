@@ -31,7 +31,7 @@ impl State {
         }
         let parent = toplevel.parent().and_then(|parent| windows.with_wayland_surface(&parent));
         let framed = toplevel.with_pending_state(|pending| pending.decoration_mode == Some(Mode::ServerSide));
-        windows.stack.set_hints(id, Hints { parent, limits: limits(&toplevel), passive: false, framed });
+        windows.stack.set_hints(id, Hints { parent, limits: limits(&toplevel), framed, ..Hints::default() });
 
         let Some(entry) = windows.stack.get(id) else { return };
         let (presence, floats) = (entry.presence, entry.is_floating());

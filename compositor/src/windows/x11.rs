@@ -2,44 +2,45 @@
 
 use diorama_geometry::{Point, Rect, Size};
 
+use super::placement;
 use super::stack::{Hints, Presence};
+use super::stretch::Stretch;
 use super::trim::Trim;
-use super::{Backend, Orders, Windows};
+use super::{Backend, Windows};
 use crate::display::State;
 use crate::protocols::surface::has_buffer;
-use crate::xwayland::Xwayland;
-use crate::xwayland::messages::{Command, Properties, SurfaceId, Switch, WindowNews, Xid};
+use crate::xwayland::messages::{Properties, SurfaceId, Switch, WindowNews, Xid};
 use crate::{WindowChange, WindowId, WindowState};
 
 pub struct X11Window {
     pub xid: Xid,
     pub(super) surface: Option<SurfaceId>,
     pub(super) properties: Properties,
+    /// The resolution from which it is stretched.
+    mode: Option<Size>,
     /// Xwayland gives a window a buffer at once, before its app has drawn anything into it.
     drawn: bool,
-}
-
-impl X11Window {
-    pub(super) fn give_orders(&self, orders: Orders, xwayland: &mut Xwayland) {
-        xwayland.command(Command::Apply(self.xid, orders));
-    }
 }
 
 /// An override-redirect window: a menu, a tooltip or the like, which its app places.
 pub struct X11Popup {
     xid: Xid,
     pub(super) surface: Option<SurfaceId>,
+    /// In its app's pixels.
     pub(super) origin: Point,
+    pub(super) mode: Option<Size>,
     pub(super) owner: Option<WindowId>,
 }
 
 impl Windows {
     pub fn apply_x11_news(&mut self, xid: Xid, news: WindowNews) {
         match news {
-            WindowNews::Opened { rect, pid, properties, states } => self.open_x11(xid, rect, pid, properties, states),
-            WindowNews::PopupOpened { origin, pid, transient_for } => {
+            WindowNews::Opened { rect, pid, mode, properties, states } => {
+                self.open_x11(X11Window { xid, surface: None, properties, mode, drawn: false }, rect, pid, states);
+            }
+            WindowNews::PopupOpened { origin, pid, mode, transient_for } => {
                 let owner = self.owner_of_x11_popup(pid, transient_for);
-                self.x11_popups.insert(0, X11Popup { xid, surface: None, origin, owner });
+                self.x11_popups.insert(0, X11Popup { xid, surface: None, origin, mode, owner });
             }
             news => match self.with_xid(xid) {
                 Some(id) => self.update_x11_window(id, news),
@@ -56,12 +57,12 @@ impl Windows {
         self.x11_popups.clear();
     }
 
-    fn open_x11(&mut self, xid: Xid, rect: Rect, pid: Option<u32>, properties: Properties, states: Vec<WindowState>) {
-        let hints = self.x11_hints(&properties);
-        let (dx, dy) = self.content_offset(&properties);
-        let asked = properties.placement.asks_for(rect.origin()).map(|asked| Point::new(asked.x + dx, asked.y + dy));
-        let id = self.add(Backend::X11(X11Window { xid, surface: None, properties, drawn: false }), pid);
-        self.stack.set_hints(id, hints);
+    fn open_x11(&mut self, window: X11Window, rect: Rect, pid: Option<u32>, states: Vec<WindowState>) {
+        let rect = Stretch::of_mode(window.mode, self.stack.screen()).to_screen(rect);
+        let (dx, dy) = self.content_offset(&window.properties);
+        let asked = window.properties.placement.asks_for(rect.origin()).map(|_| rect.moved_by(dx, dy).origin());
+        let id = self.add(Backend::X11(window), pid);
+        self.pass_on_x11_hints(id);
         self.stack.place(id, rect.size(), asked);
         states.into_iter().for_each(|state| self.stack.enter_state(id, state));
     }
@@ -74,6 +75,7 @@ impl Windows {
             WindowNews::Paired(surface) => window.surface = Some(surface),
             WindowNews::Drawn => window.drawn = true,
             WindowNews::Described(properties) => window.properties = properties,
+            WindowNews::ModeSwitched(mode) => window.mode = mode,
             WindowNews::Closed => self.remove(id),
             WindowNews::WantsFocus => self.stack.activate(id),
             WindowNews::WantsRaising => self.stack.raise(id),
@@ -81,6 +83,8 @@ impl Windows {
             WindowNews::WantsState(state, switch) => self.grant_x11_state(id, state, switch),
             WindowNews::Opened { .. } | WindowNews::PopupOpened { .. } | WindowNews::PopupMoved(_) => {}
         }
+        // A window of fixed size changes its limits and then asks for the new size, and both may come in one turn.
+        self.pass_on_x11_hints(id);
     }
 
     fn update_x11_popup(&mut self, xid: Xid, news: WindowNews) {
@@ -88,6 +92,7 @@ impl Windows {
         match news {
             WindowNews::Paired(surface) => popup.surface = Some(surface),
             WindowNews::PopupMoved(origin) => popup.origin = origin,
+            WindowNews::ModeSwitched(mode) => popup.mode = mode,
             WindowNews::Closed => self.x11_popups.retain(|popup| popup.xid != xid),
             _ => {}
         }
@@ -96,14 +101,17 @@ impl Windows {
     fn grant_x11_place(&mut self, id: WindowId, change: WindowChange) {
         self.owe_answer(id);
         let Some(entry) = self.stack.get(id).filter(|entry| entry.is_floating()) else { return };
-        let (current, limits) = (self.stack.rect(entry), entry.hints.limits);
+        let (stretch, hints) = (self.stack.stretch(entry), entry.hints);
+        let wanted = stretch.to_screen(placement::changed(stretch.to_app(self.stack.rect(entry)), change));
         if change.x.is_some() || change.y.is_some() {
             let (dx, dy) = self.x11_window(id).map_or((0, 0), |window| self.content_offset(&window.properties));
-            let (x, y) = (change.x.map(|x| x + dx), change.y.map(|y| y + dy));
-            self.stack.change(id, WindowChange { x, y, ..change });
+            self.stack.reshape(id, wanted.moved_by(change.x.map_or(0, |_| dx), change.y.map_or(0, |_| dy)));
         } else if change.width.is_some() || change.height.is_some() {
-            let size = Size::new(change.width.unwrap_or(current.width), change.height.unwrap_or(current.height));
-            self.stack.resized(id, limits.nearest(size));
+            self.stack.resized(id, hints.limits.nearest(wanted.size()));
+        }
+        // Wine 8 still takes the monitor for as large as it was, and puts dialogs in the middle of that.
+        if hints.mode.is_some() {
+            self.stack.push_onto_screen(id);
         }
     }
 
@@ -125,9 +133,12 @@ impl Windows {
         })
     }
 
-    fn x11_hints(&self, properties: &Properties) -> Hints {
+    fn pass_on_x11_hints(&mut self, id: WindowId) {
+        let Some(&X11Window { ref properties, mode, .. }) = self.x11_window(id) else { return };
         let parent = properties.transient_for.and_then(|xid| self.with_xid(xid));
-        Hints { parent, limits: properties.limits, passive: properties.passive, framed: properties.framed }
+        let limits = Stretch::of_mode(mode, self.stack.screen()).limits_to_screen(properties.limits);
+        self.stack
+            .set_hints(id, Hints { parent, limits, passive: properties.passive, framed: properties.framed, mode });
     }
 
     /// From a position that an app asks for to that of its content.
@@ -154,9 +165,8 @@ impl Windows {
 impl State {
     pub(super) fn observe_x11_window(&mut self, id: WindowId) {
         let Some(window) = self.windows.x11_window(id) else { return };
-        let hints = self.windows.x11_hints(&window.properties);
         let painted = window.drawn && self.x11_surface(window.surface).is_some_and(|surface| has_buffer(&surface));
-        self.windows.stack.set_hints(id, hints);
+        self.windows.pass_on_x11_hints(id);
         if painted {
             self.windows.stack.reveal(id);
         }

@@ -62,12 +62,14 @@ pub enum WindowNews {
     Opened {
         rect: Rect,
         pid: Option<u32>,
+        mode: Option<Size>,
         properties: Properties,
         states: Vec<WindowState>,
     },
     PopupOpened {
         origin: Point,
         pid: Option<u32>,
+        mode: Option<Size>,
         transient_for: Option<Xid>,
     },
     PopupMoved(Point),
@@ -75,6 +77,8 @@ pub enum WindowNews {
     /// The app has had its chance to draw the newly mapped window.
     Drawn,
     Described(Properties),
+    /// The resolution from which we are to stretch it, since its app has switched to that and Xwayland does not.
+    ModeSwitched(Option<Size>),
     Closed,
     WantsFocus,
     WantsRaising,

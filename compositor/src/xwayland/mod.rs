@@ -21,7 +21,7 @@ use wayland_server::protocol::wl_surface::WlSurface;
 
 use self::messages::{Command, News, SurfaceId, Xid};
 use self::number::DisplayNumber;
-use self::process::Process;
+use self::process::{Cookie, Process};
 pub use self::waits::{CaughtUp, Ready, unresponsive};
 use crate::clients::Role;
 use crate::display::{Failure, State};
@@ -34,6 +34,7 @@ const MAX_DEATHS: u32 = 5;
 pub struct Xwayland {
     life: Life,
     pub config: XwaylandConfig,
+    cookie: Cookie,
     deaths: u32,
 }
 
@@ -109,10 +110,10 @@ impl Xwayland {
 impl State {
     pub fn start_xwayland(&mut self, config: XwaylandConfig) -> Result<(), Failure> {
         let number = DisplayNumber::claim(config.number)?;
-        process::write_cookie(&config.auth_file, number.number)
+        let cookie = process::write_cookie(&config.auth_file, number.number)
             .map_err(|error| format!("{} could not be written ({error})", config.auth_file.display()))?;
-        let life = Life::Running(self.run_xwayland(&config, &number)?, number);
-        self.xwayland = Some(Xwayland { life, config, deaths: 0 });
+        let life = Life::Running(self.run_xwayland(&config, &number, cookie)?, number);
+        self.xwayland = Some(Xwayland { life, config, cookie, deaths: 0 });
         Ok(())
     }
 
@@ -134,12 +135,18 @@ impl State {
         self.xwayland.as_mut()?.server_mut()
     }
 
-    fn run_xwayland(&mut self, config: &XwaylandConfig, number: &DisplayNumber) -> Result<Box<Server>, Failure> {
+    fn run_xwayland(
+        &mut self,
+        config: &XwaylandConfig,
+        number: &DisplayNumber,
+        cookie: Cookie,
+    ) -> Result<Box<Server>, Failure> {
         let scale = self.windows.stack.scale();
         let (process, connections) =
             Process::spawn(config, number, scale).map_err(|error| format!("Xwayland could not be run ({error})"))?;
         let client = self.admit_client(connections.wayland, Role::Xwayland)?;
-        let (commands, news) = wm::spawn(connections.wm, self.windows.stack.screen(), scale)?;
+        let entrance = wm::Entrance { socket: number.socket.path.clone(), cookie };
+        let (commands, news) = wm::spawn(connections.wm, entrance, self.windows.stack.screen(), scale)?;
         let news_source = self.event_loop.insert_source(news, |event, (), state| match event {
             channel::Event::Msg(news) => state.take_x11_news(news),
             channel::Event::Closed => state.replace_xwayland(),
@@ -184,7 +191,8 @@ impl State {
 
     /// Xwayland has died, and its apps with it. A new one on the same socket and cookie serves those that come later.
     fn replace_xwayland(&mut self) {
-        let Some(Xwayland { life: Life::Running(server, number), config, deaths }) = self.xwayland.take() else {
+        let Some(Xwayland { life: Life::Running(server, number), config, cookie, deaths }) = self.xwayland.take()
+        else {
             return;
         };
         self.event_loop.remove(server.output_source);
@@ -197,7 +205,8 @@ impl State {
 
         let deaths = deaths + 1;
         let is_replaced = server.ready && deaths < MAX_DEATHS;
-        let successor = if is_replaced { self.run_xwayland(&config, &number) } else { Err(reason.as_str().into()) };
+        let successor =
+            if is_replaced { self.run_xwayland(&config, &number, cookie) } else { Err(reason.as_str().into()) };
         let life = match successor {
             Ok(server) => {
                 self.reporter
@@ -209,7 +218,7 @@ impl State {
                 Life::Lost(failure.to_string())
             }
         };
-        self.xwayland = Some(Xwayland { life, config, deaths });
+        self.xwayland = Some(Xwayland { life, config, cookie, deaths });
         self.offer_selections_to_x11();
     }
 }

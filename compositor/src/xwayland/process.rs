@@ -24,6 +24,9 @@ const KEPT_OUTPUT_BYTES: usize = 600;
 const WAYLAND_SOCKET_BYTES: usize = 4 << 20;
 /// In an Xauthority entry: any host.
 const FAMILY_WILD: u16 = 0xffff;
+pub const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
+
+pub type Cookie = [u8; 16];
 
 /// Dropping it ends the process, even a stopped one.
 pub struct Process {
@@ -110,13 +113,14 @@ impl Drop for Process {
 }
 
 /// Writes an Xauthority file with a fresh cookie. Without one, any process of this user could connect.
-pub fn write_cookie(path: &Path, number: u32) -> io::Result<()> {
-    let mut cookie = [0; 16];
+pub fn write_cookie(path: &Path, number: u32) -> io::Result<Cookie> {
+    let mut cookie = Cookie::default();
     File::open("/dev/urandom")?.read_exact(&mut cookie)?;
     let mut entry = FAMILY_WILD.to_be_bytes().to_vec();
-    for field in [b"".as_slice(), number.to_string().as_bytes(), b"MIT-MAGIC-COOKIE-1", &cookie] {
+    for field in [b"".as_slice(), number.to_string().as_bytes(), COOKIE_KIND, &cookie] {
         entry.extend((field.len() as u16).to_be_bytes());
         entry.extend(field);
     }
-    OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?.write_all(&entry)
+    OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?.write_all(&entry)?;
+    Ok(cookie)
 }

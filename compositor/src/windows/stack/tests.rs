@@ -176,6 +176,19 @@ fn a_title_bar_is_kept_on_the_screen_and_a_maximized_window_lies_beneath_it() {
     assert_eq!(rect(&stack, 1), SCREEN.into());
 }
 
+#[test]
+fn a_window_keeps_the_place_that_its_app_knows_through_a_switch_of_resolution() {
+    let switch = |mode| Op::Hint(1, Hints { mode, ..Hints::default() });
+    let (size, hints) = (Size::new(400, 200), Hints::default());
+    let mut stack = run([Op::Open { id: 1, size, asked: Some(Point::new(10, 20)), hints }]);
+    apply(&mut stack, switch(Some(Size::new(500, 320))));
+    assert_eq!(rect(&stack, 1), Rect::new(20, 50, 800, 500));
+    apply(&mut stack, Op::Screen(Size::new(1500, 640)));
+    assert_eq!(rect(&stack, 1), Rect::new(30, 40, 1200, 400));
+    apply(&mut stack, switch(None));
+    assert_eq!(rect(&stack, 1), Rect::new(10, 20, 400, 200));
+}
+
 fn any_size() -> impl Strategy<Value = Size> + Clone {
     let side = prop_oneof![9 => 1..2000u32, 1 => 1..=u32::MAX];
     (side.clone(), side).prop_map(Size::from)
@@ -188,6 +201,7 @@ fn any_hints() -> impl Strategy<Value = Hints> {
         limits: SizeLimits { width: side, height: side },
         passive,
         framed: parent.is_some_and(|parent| parent % 2 == 0),
+        mode: None,
     })
 }
 

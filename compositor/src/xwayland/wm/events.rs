@@ -38,7 +38,7 @@ impl Wm {
             Event::UnmapNotify(event) => self.on_withdrawn(event.window)?,
             Event::DestroyNotify(event) => self.on_withdrawn(event.window)?,
             Event::ConfigureRequest(event) => self.on_configure_request(&event)?,
-            Event::ConfigureNotify(event) if self.popups.contains(&event.window) => {
+            Event::ConfigureNotify(event) if self.popups.contains_key(&event.window) => {
                 self.report_window(event.window, WindowNews::PopupMoved(Point::new(event.x.into(), event.y.into())));
             }
             Event::PropertyNotify(event) => self.on_property(&event, sequence)?,
@@ -65,16 +65,22 @@ impl Wm {
         let (properties, pid) = (self.read_properties(window)?, self.read_pid(window)?);
         let states = self.states_among(&self.read_words(window, self.atoms._NET_WM_STATE)?);
         self.managed.insert(window, Managed { properties: properties.clone(), read_at: 0, pid, applied: None });
-        self.report_window(window, WindowNews::Opened { rect, pid, properties, states });
+        self.report_window(
+            window,
+            WindowNews::Opened { rect, pid, mode: self.mode_of(window, pid), properties, states },
+        );
         Ok(())
     }
 
     fn on_popup_mapped(&mut self, window: Xid) -> Outcome {
-        let Some(rect) = self.visible_rect(window)?.filter(|_| !self.popups.contains(&window)) else { return Ok(()) };
+        let Some(rect) = self.visible_rect(window)?.filter(|_| !self.popups.contains_key(&window)) else {
+            return Ok(());
+        };
         let transient_for = self.read_words(window, AtomEnum::WM_TRANSIENT_FOR.into())?.first().copied();
         let pid = self.read_pid(window)?;
-        self.popups.push(window);
-        self.report_window(window, WindowNews::PopupOpened { origin: rect.origin(), pid, transient_for });
+        self.popups.insert(window, pid);
+        let mode = self.mode_of(window, pid);
+        self.report_window(window, WindowNews::PopupOpened { origin: rect.origin(), pid, mode, transient_for });
         Ok(())
     }
 
@@ -90,8 +96,7 @@ impl Wm {
         if self.managed.remove(&window).is_some() {
             self.report_window(window, WindowNews::Closed);
             self.set_wm_state(window, WITHDRAWN_STATE)?;
-        } else if self.popups.contains(&window) {
-            self.popups.retain(|popup| *popup != window);
+        } else if self.popups.remove(&window).is_some() {
             self.report_window(window, WindowNews::Closed);
             // A popup that took the focus leaves it nowhere.
             let holder = self.x.get_input_focus()?.reply()?.focus;

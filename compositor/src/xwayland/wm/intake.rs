@@ -7,7 +7,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::ConnectionExt as _;
 
-use super::{Outcome, Wm, tolerate};
+use super::{Outcome, Wm, client_of, tolerate};
 use crate::xwayland::messages::{News, Xid};
 
 const MAX_WAITING_EVENTS: usize = 65_536;
@@ -45,9 +45,8 @@ impl Wm {
 
     /// Its waiting events are dropped, so the backlog shrinks even if the app cannot be found.
     fn expel_owner_of_most(&mut self, windows: &[Xid], reason: fmt::Arguments) -> Outcome {
-        // The high bits of an id are those of the client that made it.
         let own_bits = self.x.setup().resource_id_mask;
-        let owner = |window: Xid| window & !own_bits;
+        let owner = |window| client_of(window, own_bits);
         let mut counts: HashMap<u32, usize> = HashMap::new();
         windows.iter().for_each(|&window| *counts.entry(owner(window)).or_default() += 1);
         let Some((culprit, _)) = counts.into_iter().max_by_key(|(_, count)| *count) else { return Ok(()) };
@@ -55,7 +54,7 @@ impl Wm {
 
         self.backlog.retain(|(event, _)| !is_its(&subject(event)));
         self.mapped.retain(|window| !is_its(window));
-        let known: Vec<Xid> = self.managed.keys().chain(&self.popups).copied().filter(is_its).collect();
+        let known: Vec<Xid> = self.managed.keys().chain(self.popups.keys()).copied().filter(is_its).collect();
         if ![self.root, self.own].iter().any(is_its) {
             // X11 names a client by any window that it still has.
             for window in known.iter().copied().chain(windows.iter().copied().rfind(is_its)) {

@@ -8,6 +8,7 @@ mod dpi;
 mod events;
 mod fetches;
 mod intake;
+mod modes;
 mod probes;
 mod properties;
 mod selection;
@@ -34,6 +35,8 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use self::atoms::Atoms;
 use self::fetches::Fetches;
+pub use self::modes::Entrance;
+use self::modes::Modes;
 use self::probes::Probes;
 use self::selection::Offer;
 use super::messages::{Command, News, Properties, WindowNews, Xid};
@@ -47,6 +50,8 @@ const MAX_UNREAD_NEWS: usize = 256;
 const ARROW_GLYPH: u16 = 68;
 
 type Outcome<T = ()> = Result<T, ReplyOrIdError>;
+/// A connection, by the high bits that all of its ids have in common.
+type Client = u32;
 
 struct Wm {
     x: RustConnection,
@@ -60,14 +65,15 @@ struct Wm {
     /// The windows that are mapped or ask to be, as of the newest of those events.
     mapped: HashSet<Xid>,
     managed: HashMap<Xid, Managed>,
-    /// The override-redirect windows that are mapped.
-    popups: Vec<Xid>,
+    /// The override-redirect windows that are mapped, and their pids.
+    popups: HashMap<Xid, Option<u32>>,
     focus: Option<Xid>,
     /// The request that last set the focus. Focus events from before it are out of date.
     focus_request: SequenceNumber,
     probes: Probes,
     offers: HashMap<Selection, Offer>,
     fetches: Fetches,
+    modes: Modes,
 }
 
 /// A window from its request to be mapped until it is withdrawn.
@@ -81,11 +87,16 @@ struct Managed {
 }
 
 /// The channel of news closes when the connection does, which is how the display learns that Xwayland has died.
-pub fn spawn(socket: UnixStream, screen: Size, scale: Scale) -> io::Result<(Sender<Command>, Channel<News>)> {
+pub fn spawn(
+    socket: UnixStream,
+    entrance: Entrance,
+    screen: Size,
+    scale: Scale,
+) -> io::Result<(Sender<Command>, Channel<News>)> {
     let (commands, inbox) = channel::channel();
     let (outbox, news) = channel::sync_channel(MAX_UNREAD_NEWS);
     std::thread::Builder::new().name("x11 wm".to_owned()).spawn(move || {
-        if let Err(error) = run(socket, screen, scale, inbox, outbox) {
+        if let Err(error) = run(socket, &entrance, screen, scale, inbox, outbox) {
             tracing::debug!(%error, "the X11 window manager has ended");
         }
     })?;
@@ -94,6 +105,7 @@ pub fn spawn(socket: UnixStream, screen: Size, scale: Scale) -> io::Result<(Send
 
 fn run(
     socket: UnixStream,
+    entrance: &Entrance,
     screen: Size,
     scale: Scale,
     inbox: Channel<Command>,
@@ -111,6 +123,13 @@ fn run(
 
     let mut wm = Wm::connect(socket, news)?;
     wm.publish_scale(scale)?;
+    match wm.watch_modes(entrance) {
+        Ok(switches) => {
+            let readable = Generic::new(switches, Interest::READ, Mode::Edge);
+            event_loop.handle().insert_source(readable, |_, _, _| Ok(PostAction::Continue))?;
+        }
+        Err(error) => tracing::debug!(%error, "switches of resolution cannot be watched"),
+    }
     wm.take_charge(screen)?;
     loop {
         let (mut commands, is_idle) = (Vec::new(), wm.handle_events()?);
@@ -134,6 +153,10 @@ fn tolerate(outcome: Outcome) -> Outcome {
     }
 }
 
+fn client_of(id: Xid, own_bits: u32) -> Client {
+    id & !own_bits
+}
+
 impl Wm {
     /// Blocks until Xwayland has started.
     fn connect(socket: UnixStream, news: SyncSender<News>) -> Result<Self, Failure> {
@@ -149,12 +172,13 @@ impl Wm {
             backlog: VecDeque::new(),
             mapped: HashSet::new(),
             managed: HashMap::new(),
-            popups: Vec::new(),
+            popups: HashMap::new(),
             focus: None,
             focus_request: 0,
             probes: Probes::default(),
             offers: HashMap::new(),
             fetches: Fetches::default(),
+            modes: Modes::default(),
         };
         wm.own = wm.create_hidden_window()?;
         Ok(wm)
@@ -196,6 +220,8 @@ impl Wm {
     /// Tells whether all is sent and nothing is read but unhandled, so that it is safe to sleep on the socket.
     fn handle_events(&mut self) -> Outcome<bool> {
         self.take_in()?;
+        // What an app does after a switch of resolution counts in the new pixels, so the switch comes first.
+        self.follow_modes()?;
         for _ in 0..self.backlog.len() {
             let Some((event, sequence)) = self.backlog.pop_front() else { break };
             tolerate(self.handle(event, sequence))?;

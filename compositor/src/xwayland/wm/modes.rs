@@ -1,0 +1,155 @@
+//! Finds the windows that a switch of resolution is meant for, and that Xwayland does not stretch.
+//!
+//! Xwayland (22.1 to 24.1 at least) pretends the switch to the one connection that asked, stretches only a window of that
+//! connection, and tells nobody else. Wine 8 asks on a connection that has no windows, and makes them on one for each
+//! thread. So we have the RECORD extension copy those requests to us, and stretch the process's other windows ourselves.
+
+use std::collections::HashMap;
+use std::io::{IoSlice, Read, Write};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+
+use diorama_geometry::Size;
+use x11rb::connection::{Connection, RequestConnection};
+use x11rb::protocol::randr::{self, ConnectionExt as _, Mode};
+use x11rb::protocol::xproto::SetupRequest;
+use x11rb::x11_utils::Serialize;
+
+use super::{Client, Outcome, Wm, client_of, tolerate};
+use crate::display::Failure;
+use crate::xwayland::messages::{WindowNews, Xid};
+use crate::xwayland::process::{COOKIE_KIND, Cookie};
+
+/// RECORD's requests, its name for present and future clients, and the categories of its replies.
+const CREATE_CONTEXT: u8 = 1;
+const ENABLE_CONTEXT: u8 = 5;
+const ALL_CLIENTS: u32 = 3;
+const FROM_CLIENT: u8 = 1;
+const CLIENT_DIED: u8 = 3;
+/// The first byte of a reply, as opposed to an event or an error.
+const REPLY: u8 = 1;
+/// All that X11 sends after its greeting is this long, and a reply may have more.
+const PACKET_BYTES: usize = 32;
+
+/// How any app gets into Xwayland.
+pub struct Entrance {
+    pub socket: PathBuf,
+    pub cookie: Cookie,
+}
+
+#[derive(Default)]
+pub struct Modes {
+    tap: Option<Tap>,
+    /// By pid: the mode that a process is in, and the connection that asked for it.
+    switched: HashMap<u32, (Client, Size)>,
+}
+
+/// A connection that records can do nothing else. x11rb could only block on it, so it is read as bytes.
+struct Tap {
+    socket: UnixStream,
+    unread: Vec<u8>,
+    is_greeted: bool,
+}
+
+impl Tap {
+    /// The last mode that each connection has asked for since the last call. For one that has closed it is none.
+    fn requests(&mut self) -> HashMap<Client, Mode> {
+        // This ends with `WouldBlock`, having read what there is.
+        let _ = self.socket.read_to_end(&mut self.unread);
+        let (mut requests, mut rest) = (HashMap::new(), &self.unread[..]);
+        while let Some((packet, later)) = self.next_length(rest).and_then(|length| rest.split_at_checked(length)) {
+            if std::mem::replace(&mut self.is_greeted, true) {
+                requests.extend(request_in(packet));
+            }
+            rest = later;
+        }
+        self.unread = rest.to_vec();
+        requests
+    }
+
+    fn next_length(&self, bytes: &[u8]) -> Option<usize> {
+        Some(match *bytes.first()? {
+            _ if !self.is_greeted => 8 + 4 * usize::from(u16::from_ne_bytes(field(bytes, 6)?)),
+            REPLY => PACKET_BYTES + 4 * u32::from_ne_bytes(field(bytes, 4)?) as usize,
+            _ => PACKET_BYTES,
+        })
+    }
+}
+
+/// One reply can hold several requests of a client, and the last one counts.
+fn request_in(packet: &[u8]) -> Option<(Client, Mode)> {
+    let client = u32::from_ne_bytes(field(packet, 12)?);
+    match field(packet, 0)? {
+        [REPLY, CLIENT_DIED] => Some((client, x11rb::NONE)),
+        [REPLY, FROM_CLIENT] => {
+            let requests = std::iter::successors(packet.get(PACKET_BYTES..), |request| {
+                let words = usize::from(u16::from_ne_bytes(field(request, 2)?));
+                request.get(4 * words..).filter(|later| words > 0 && !later.is_empty())
+            });
+            Some((client, u32::from_ne_bytes(field(requests.last()?, 20)?)))
+        }
+        _ => None,
+    }
+}
+
+fn field<const BYTES: usize>(bytes: &[u8], at: usize) -> Option<[u8; BYTES]> {
+    bytes.get(at..)?.first_chunk().copied()
+}
+
+impl Wm {
+    /// Gives the socket on which switches arrive. It waits for nothing, since Xwayland lets no client in yet.
+    pub(super) fn watch_modes(&mut self, entrance: &Entrance) -> Result<UnixStream, Failure> {
+        let opcode = |name| -> Result<u8, Failure> {
+            Ok(self.x.extension_information(name)?.ok_or_else(|| format!("Xwayland has no {name}"))?.major_opcode)
+        };
+        let (record, randr, context) = (opcode("RECORD")?, opcode(randr::X11_EXTENSION_NAME)?, self.x.generate_id()?);
+        let set_mode = u16::from(randr::SET_CRTC_CONFIG_REQUEST);
+        // No headers, one kind of client and one range. That has one request of an extension, and clients' deaths.
+        let head = (record, CREATE_CONTEXT, 12u16, context, 0u32, 1u32, 1u32, ALL_CLIENTS).serialize();
+        let create = [head, (0u32, randr, randr, set_mode, set_mode).serialize(), vec![0; 13], vec![1]].concat();
+        self.x.send_request_without_reply(&[IoSlice::new(&create)], Vec::new())?.check()?;
+
+        let greeting = SetupRequest {
+            byte_order: if cfg!(target_endian = "little") { b'l' } else { b'B' },
+            protocol_major_version: 11,
+            protocol_minor_version: 0,
+            authorization_protocol_name: COOKIE_KIND.to_vec(),
+            authorization_protocol_data: entrance.cookie.to_vec(),
+        };
+        let mut socket = UnixStream::connect(&entrance.socket)?;
+        socket.write_all(&[greeting.serialize(), (record, ENABLE_CONTEXT, 2u16, context).serialize()].concat())?;
+        socket.set_nonblocking(true)?;
+        self.modes.tap = Some(Tap { socket: socket.try_clone()?, unread: Vec::new(), is_greeted: false });
+        Ok(socket)
+    }
+
+    pub(super) fn follow_modes(&mut self) -> Outcome {
+        let requests = self.modes.tap.as_mut().map(Tap::requests).unwrap_or_default();
+        requests.into_iter().try_for_each(|(client, mode)| tolerate(self.on_mode_request(client, mode)))
+    }
+
+    /// The mode from which we are to stretch a window.
+    pub(super) fn mode_of(&self, window: Xid, pid: Option<u32>) -> Option<Size> {
+        let &(client, size) = self.modes.switched.get(&pid?)?;
+        (client != client_of(window, self.x.setup().resource_id_mask)).then_some(size)
+    }
+
+    fn on_mode_request(&mut self, client: Client, mode: Mode) -> Outcome {
+        let former = self.modes.switched.clone();
+        self.modes.switched.retain(|_, (asker, _)| *asker != client);
+        if mode != x11rb::NONE {
+            let modes = self.x.randr_get_screen_resources_current(self.root)?.reply()?.modes;
+            // The first is the screen's own.
+            if let Some((mode, pid)) = modes.iter().skip(1).find(|known| known.id == mode).zip(self.read_pid(client)?) {
+                self.modes.switched.insert(pid, (client, Size::new(mode.width.into(), mode.height.into())));
+            }
+        }
+        if self.modes.switched != former {
+            let managed = self.managed.iter().map(|(window, managed)| (window, &managed.pid));
+            for (&window, &pid) in managed.chain(&self.popups) {
+                self.report_window(window, WindowNews::ModeSwitched(self.mode_of(window, pid)));
+            }
+        }
+        Ok(())
+    }
+}
