@@ -100,7 +100,6 @@ impl State {
             Cursor::Shown => look.elements(renderer, scene.pointer),
             Cursor::Hidden => Vec::new(),
         };
-        trims.forget_closed(&scene);
         elements.extend(sheet_elements(renderer, trims, &sheets, &scene));
 
         let canvas = match canvases.entry(cursor) {
@@ -137,6 +136,7 @@ fn unrendered(failure: Failure) -> Error {
 }
 
 fn sheet_elements(renderer: &mut PixmanRenderer, trims: &mut Trims, sheets: &[Sheet], scene: &Scene) -> Vec<Element> {
+    trims.forget_closed(scene);
     let mut elements = Vec::new();
     for sheet in sheets {
         elements.extend(trims.elements(renderer, sheet, scene));

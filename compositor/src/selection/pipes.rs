@@ -1,9 +1,11 @@
 //! Reads and writes the pipes of selection transfers without ever blocking on the app at the other end.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{ErrorKind, Read, Write};
 use std::ops::ControlFlow;
 use std::os::fd::OwnedFd;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -66,17 +68,23 @@ impl State {
         {
             return;
         }
-        let counted = self.selections.transfers.clone();
+        let (counted, timer) = (self.selections.transfers.clone(), Rc::new(Cell::new(None)));
+        let its_timer = timer.clone();
         let source = Generic::new(File::from(pipe), interest, Mode::Level);
         let Ok(token) = self.event_loop.insert_source(source, move |_, pipe, state| {
             let _counted = &counted;
-            Ok(if step(state, pipe).is_break() { PostAction::Remove } else { PostAction::Continue })
+            if step(state, pipe).is_continue() {
+                return Ok(PostAction::Continue);
+            }
+            its_timer.take().into_iter().for_each(|timer| state.event_loop.remove(timer));
+            Ok(PostAction::Remove)
         }) else {
             return;
         };
-        let _ = self.event_loop.insert_source(Timer::from_duration(TRANSFER_PATIENCE), move |_, (), state| {
+        let deadline = self.event_loop.insert_source(Timer::from_duration(TRANSFER_PATIENCE), move |_, (), state| {
             state.event_loop.remove(token);
             TimeoutAction::Drop
         });
+        timer.set(deadline.ok());
     }
 }

@@ -35,6 +35,7 @@ impl Menus {
 
 impl State {
     pub fn open_menu(&mut self, popup: PopupSurface) {
+        self.windows.menus.open.retain(|menu| *menu != popup);
         self.windows.menus.open.push(popup);
         // A button that opened the menu and is still down can be dragged onto an item.
         self.free_pointer();

@@ -107,7 +107,9 @@ impl Stack {
         self.send(id, site);
     }
 
-    /// Orders these windows, each named once, among the depths that they have. A dialog that would be beneath its parent goes above it.
+    /// Orders these windows, each named once, among the depths that they have.
+    ///
+    /// A dialog that would be beneath its parent goes above it.
     fn restack(&mut self, topmost_first: &[WindowId]) {
         let named: Vec<Entry> = topmost_first.iter().filter_map(|&id| self.get(id).cloned()).collect();
         let depths = self.entries.iter_mut().filter(|entry| topmost_first.contains(&entry.id));
