@@ -92,7 +92,7 @@ fn a_windows_game_is_stretched_with_its_dialogs_until_it_switches_back(platform:
     assert_heard("click", json!({"text": "Surrender"}), "item 2");
     stage.call("key", json!({"combo": "d"}));
     let dialog = rect_of(&stage.call("wait_for_window", json!({"pattern": "Question"}))["window"]);
-    assert_eq!(dialog.intersection(SCREEN), Some(dialog));
+    assert!(dialog.contains(SCREEN.center()), "{dialog:?}");
     let moved = stage.call("window_set", json!({"window": "Question", "x": 200, "y": 100}));
     assert_eq!(rect_of(&moved["window"]), Rect { x: 200, y: 100, ..dialog });
     assert_heard("click", json!({"text": "Yes", "window": "Question"}), "yes");

@@ -58,9 +58,12 @@ impl Windows {
     }
 
     fn open_x11(&mut self, window: X11Window, rect: Rect, pid: Option<u32>, states: Vec<WindowState>) {
-        let rect = Stretch::of_mode(window.mode, self.stack.screen()).to_screen(rect);
+        let screen = self.stack.screen();
+        let rect = Stretch::of_mode(window.mode, screen).to_screen(rect);
         let (dx, dy) = self.content_offset(&window.properties);
         let asked = window.properties.placement.asks_for(rect.origin()).map(|_| rect.moved_by(dx, dy).origin());
+        // Wine 8 takes the monitor for as large as it was before a switch, and puts dialogs in the middle of that.
+        let asked = asked.filter(|_| window.mode.is_none() || rect.intersection(screen.into()) == Some(rect));
         let id = self.add(Backend::X11(window), pid);
         self.pass_on_x11_hints(id);
         self.stack.place(id, rect.size(), asked);
@@ -109,7 +112,7 @@ impl Windows {
         } else if change.width.is_some() || change.height.is_some() {
             self.stack.resized(id, hints.limits.nearest(wanted.size()));
         }
-        // Wine 8 still takes the monitor for as large as it was, and puts dialogs in the middle of that.
+        // As when it opened, Wine 8 may have chosen a place beyond the resolution that it has switched to.
         if hints.mode.is_some() {
             self.stack.push_onto_screen(id);
         }
