@@ -1,7 +1,7 @@
 //! The viewer's copy of the display's screen, and the marks that it draws over it.
 
 use diorama_geometry::{Point, Rect, Size};
-use diorama_supervisor::viewing::{Change, Control, SharedPixels, Status};
+use diorama_supervisor::viewing::{Change, Control, RGB_FORMAT, SharedPixels, Status};
 use pixman::{Filter, FormatCode, Image, Operation, Repeat, Transform};
 
 use super::bar::PERSON;
@@ -9,8 +9,6 @@ use super::canvas::{Canvas, Colour};
 use super::layout::{Layout, scaled};
 use super::window::Failure;
 
-/// pixman names a format by its channels within a word. This one has red in the first byte.
-const SHARED_FORMAT: FormatCode = if cfg!(target_endian = "little") { FormatCode::B8G8R8 } else { FormatCode::R8G8B8 };
 const WINDOW_FORMAT: FormatCode = FormatCode::X8R8G8B8;
 const MARGIN: Colour = Colour(0x101216);
 const MARK: Colour = Colour(0xff2d55);
@@ -35,7 +33,7 @@ impl Screen {
             *self = Self::new(change.size)?;
         }
         let (width, height) = (self.image.width(), self.image.height());
-        let frame = Image::from_slice_mut(SHARED_FORMAT, width, height, pixels.read(change)?, change.stride(), false)?;
+        let frame = Image::from_slice_mut(RGB_FORMAT, width, height, pixels.read(change)?, change.stride(), false)?;
         let (corner, size) = ((0, change.rows.start.try_into()?), (width.try_into()?, change.rows.len().try_into()?));
         self.image.composite32(Operation::Src, &frame, None, corner, (0, 0), corner, size);
         Ok(())

@@ -17,8 +17,8 @@ use crate::protocols::surface::to_logical_rect;
 /// The desktop's colour: red, green and blue.
 const BACKGROUND: [u8; 3] = [0x3c, 0x46, 0x54];
 const RGB_BYTES: usize = 3;
-/// pixman names a format by its channels within a word. This one has red in the first byte.
-const RGB_FORMAT: FormatCode = if cfg!(target_endian = "little") { FormatCode::B8G8R8 } else { FormatCode::R8G8B8 };
+/// The format of a frame, with red in the first byte. pixman names it by its channels within a word.
+pub const RGB_FORMAT: FormatCode = if cfg!(target_endian = "little") { FormatCode::B8G8R8 } else { FormatCode::R8G8B8 };
 /// Damage is converted in bands of this many rows, which stay in the processor's cache.
 const BAND_ROWS: usize = 32;
 

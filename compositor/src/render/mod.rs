@@ -20,6 +20,7 @@ use smithay::utils::Transform;
 use wayland_server::DisplayHandle;
 
 use self::canvas::Canvas;
+pub use self::canvas::RGB_FORMAT;
 use self::cursor::CursorLook;
 use self::frames::FrameClock;
 use self::surface::{Untrusted, surface_elements};

@@ -14,7 +14,7 @@ mod window;
 
 pub(crate) use audience::{Audience, Person};
 pub use desktop::Desktop;
-pub use diorama_compositor::{Button, MAX_SELECTION_BYTES, Press, letter};
+pub use diorama_compositor::{Button, MAX_SELECTION_BYTES, Press, RGB_FORMAT, letter};
 pub use link::Link;
 pub use pixels::{Change, SharedPixels};
 pub use protocol::{Access, Control, GREETING, Input, Status, Update, Welcome};
