@@ -5,10 +5,9 @@ use std::time::Duration;
 use diorama_supervisor::scenario::Verdict;
 use diorama_supervisor::{Code, OrFail, Result};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use serde_json::json;
 
 use super::results::Case;
-use crate::print::harmless;
+use crate::print::{code_name, harmless};
 
 const SUITE: &str = "diorama";
 
@@ -27,7 +26,7 @@ fn test_case(case: &Case) -> TestCase {
         Some(Verdict::Interrupted { line }) => (TestCaseStatus::non_success(NonSuccessKind::Error), Some(line)),
         Some(Verdict::Failed { line, error, .. }) => {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-            status.set_type(json!(error.code).as_str().unwrap_or_default());
+            status.set_type(code_name(error));
             (status, Some(line))
         }
     };

@@ -1,6 +1,7 @@
 //! Every operation as a command.
 
 pub mod flags;
+mod readable;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -10,6 +11,7 @@ use diorama_supervisor::{Caller, Code, Definition, Object, OrFail, Picture, Repl
 use serde_json::{Value, json};
 
 use crate::{Failure, print};
+use readable::readable;
 
 /// The commands that people type most also go without their prefix.
 const SHORT_NAMES: [(&str, &str); 3] = [("display_open", "open"), ("display_list", "list"), ("display_close", "close")];
@@ -79,7 +81,7 @@ impl Invocation {
             Ok(reply) => {
                 match style {
                     Style::Json => print::out(format_args!("{}\n", json!(reply))),
-                    Style::Readable => print::out(print::readable(&tool, &reply)),
+                    Style::Readable => print::out(readable(&tool, &reply)),
                 }
                 if reply.get("ready") == Some(&Value::Bool(false)) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
             }

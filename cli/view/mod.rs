@@ -1,5 +1,6 @@
 //! `diorama view`: a window onto a display, on the user's desktop.
 
+mod application;
 mod bar;
 mod canvas;
 mod clipboard;
@@ -17,7 +18,7 @@ use winit::event_loop::EventLoop;
 use winit::platform::wayland::EventLoopBuilderExtWayland;
 use winit::platform::x11::EventLoopBuilderExtX11;
 
-use self::viewer::Application;
+use self::application::Application;
 use self::window::Opener;
 
 #[derive(clap::Args)]

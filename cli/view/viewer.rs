@@ -1,17 +1,14 @@
 //! What the viewer does about each event of the desktop and each update from the display.
 
-use std::mem::ManuallyDrop;
 use std::num::NonZeroU32;
 use std::rc::Rc;
 
 use diorama_geometry::{Point, Size};
 use diorama_supervisor::viewing::{Change, Control, Input, Link, MAX_SELECTION_BYTES, Press, Status, Update};
-use diorama_supervisor::{Code, OrFail, Result};
 use softbuffer::{Context, Surface};
-use winit::application::ApplicationHandler;
 use winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
-use winit::window::{Window, WindowId};
+use winit::window::Window;
 
 use super::Message;
 use super::bar::{Bar, Command, Content};
@@ -23,52 +20,7 @@ use super::mouse::Mouse;
 use super::screen::Screen;
 use super::window::{self, Failure, Opener};
 
-/// winit lets a window be made only once its loop runs, which is before any other event.
-pub struct Application {
-    unopened: Option<(Link, Opener, EventLoopProxy<Message>)>,
-    /// Never dropped: the clipboard's thread uses the window's connection until the process ends.
-    viewer: Option<ManuallyDrop<Viewer>>,
-    outcome: Result<(), Failure>,
-}
-
-impl Application {
-    pub fn new(link: Link, opener: Opener, proxy: EventLoopProxy<Message>) -> Self {
-        Self { unopened: Some((link, opener, proxy)), viewer: None, outcome: Ok(()) }
-    }
-
-    pub fn outcome(self) -> Result<()> {
-        self.outcome.or_fail(Code::Unavailable, "The viewer's window failed")
-    }
-
-    fn stop_on(&mut self, outcome: Result<(), Failure>, event_loop: &ActiveEventLoop) {
-        if outcome.is_err() {
-            self.outcome = outcome;
-            event_loop.exit();
-        }
-    }
-}
-
-impl ApplicationHandler<Message> for Application {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some((link, opener, proxy)) = self.unopened.take() else { return };
-        let opened = Viewer::open(event_loop, link, opener, proxy);
-        let outcome = opened.map(|viewer| self.viewer = Some(ManuallyDrop::new(viewer)));
-        self.stop_on(outcome, event_loop);
-    }
-
-    fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
-        if let Some(viewer) = &mut self.viewer {
-            viewer.hear(message, event_loop);
-        }
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let outcome = self.viewer.as_mut().map_or(Ok(()), |viewer| viewer.handle(event, event_loop));
-        self.stop_on(outcome, event_loop);
-    }
-}
-
-struct Viewer {
+pub struct Viewer {
     link: Link,
     window: Rc<Window>,
     surface: Surface<Rc<Window>, Rc<Window>>,
@@ -88,7 +40,7 @@ struct Viewer {
 }
 
 impl Viewer {
-    fn open(
+    pub fn open(
         event_loop: &ActiveEventLoop,
         link: Link,
         opener: Opener,
@@ -113,7 +65,7 @@ impl Viewer {
         })
     }
 
-    fn hear(&mut self, message: Message, event_loop: &ActiveEventLoop) {
+    pub fn hear(&mut self, message: Message, event_loop: &ActiveEventLoop) {
         match message {
             Message::DisplayClosed => event_loop.exit(),
             Message::Update(Update::Frame(change)) => {
@@ -145,7 +97,7 @@ impl Viewer {
         self.window.request_redraw();
     }
 
-    fn handle(&mut self, event: WindowEvent, event_loop: &ActiveEventLoop) -> Result<(), Failure> {
+    pub fn handle(&mut self, event: WindowEvent, event_loop: &ActiveEventLoop) -> Result<(), Failure> {
         match event {
             WindowEvent::RedrawRequested => self.draw()?,
             WindowEvent::Resized(_) => self.window.request_redraw(),
