@@ -15,7 +15,7 @@ use diorama_mcp::Host;
 use diorama_supervisor::scenario::{Baselines, Scenario};
 use diorama_supervisor::{Caller, Code, OrFail, Result, write_file};
 use tokio::signal::unix::{SignalKind, signal};
-use tokio::sync::Semaphore;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 
 use crate::{Failure, print};
@@ -52,7 +52,6 @@ pub struct Args {
 struct Runner {
     caller: Caller,
     console: Console,
-    turns: Semaphore,
     stop: CancellationToken,
     reports: Option<PathBuf>,
 }
@@ -79,13 +78,13 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
 
     let (started, stop) = (Instant::now(), CancellationToken::new());
     let interruption = tokio::spawn(interruption(stop.clone())?);
-    let turns = Semaphore::new(args.jobs.get().min(scenarios.len()));
-    let runner = Arc::new(Runner { caller, console: Console::new(scenarios.len()), turns, stop, reports: args.report });
+    let turns = Arc::new(Semaphore::new(args.jobs.get().min(scenarios.len())));
+    let runner = Arc::new(Runner { caller, console: Console::new(scenarios.len()), stop, reports: args.report });
     let mut jobs = Vec::new();
     for (scenario, report_name) in scenarios {
         // Taken here and not in the job, so that scenarios start in their order.
-        runner.turns.acquire().await.or_fail(Code::Internal, "Cannot start a job")?.forget();
-        jobs.push(tokio::spawn(runner.clone().attend(scenario, report_name)));
+        let turn = turns.clone().acquire_owned().await.or_fail(Code::Internal, "Cannot start a job")?;
+        jobs.push(tokio::spawn(runner.clone().attend(scenario, report_name, turn)));
     }
     let mut cases = Vec::new();
     for job in jobs {
@@ -108,7 +107,7 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
 
 impl Runner {
     /// A supervisor of its own keeps a scenario's steps, such as closing all displays, from reaching another's.
-    async fn attend(self: Arc<Self>, scenario: Scenario, report_name: String) -> Case {
+    async fn attend(self: Arc<Self>, scenario: Scenario, report_name: String, _turn: OwnedSemaphorePermit) -> Case {
         let mut case = Case { scenario, report_name, ran: None };
         if !self.stop.is_cancelled() {
             let host = Host::new(self.caller.profile.clone());
@@ -126,7 +125,6 @@ impl Runner {
             case.ran = Some(Ran { verdict: outcome.verdict, duration: outcome.duration, log: outcome.report.log() });
             self.console.finish(line, &case);
         }
-        self.turns.add_permits(1);
         case
     }
 }
