@@ -1,14 +1,52 @@
 //! Writing to the standard streams.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::AsFd;
 
-use diorama_supervisor::Error;
+use diorama_supervisor::{Code, Error, OrFail, Result};
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use serde_json::json;
 
-/// A reader that has gone, as `head` does, is no failure of ours.
+/// Waits for room in a stream that another process has made non-blocking, as Node does to the pipes that it shares.
+pub struct Patient<W>(pub W);
+
+impl<W: Write + AsFd> Patient<W> {
+    fn persist<T>(&mut self, mut attempt: impl FnMut(&mut W) -> io::Result<T>) -> io::Result<T> {
+        loop {
+            match attempt(&mut self.0) {
+                Err(cause) if cause.kind() == ErrorKind::WouldBlock => {
+                    // If the stream has failed, the next attempt says how.
+                    let _ = poll(&mut [PollFd::new(self.0.as_fd(), PollFlags::POLLOUT)], PollTimeout::NONE);
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+}
+
+impl<W: Write + AsFd> Write for Patient<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.persist(|stream| stream.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.persist(W::flush)
+    }
+}
+
+/// For what the command was run to get. A reader that has gone, as `head` does, is no failure of ours.
+pub fn deliver(text: impl Display) -> Result<()> {
+    let mut output = Patient(io::stdout().lock());
+    match write!(output, "{text}").and_then(|()| output.flush()) {
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.or_fail(Code::Failed, "Cannot write to standard output"),
+    }
+}
+
+/// For news of work that goes on whether or not it can be told.
 pub fn out(text: impl Display) {
-    let _ = write!(std::io::stdout(), "{text}");
+    let _ = deliver(text);
 }
 
 pub fn complain(error: &Error) {
@@ -21,7 +59,7 @@ pub fn code_name(error: &Error) -> String {
 }
 
 pub fn err(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", harmless(line));
+    let _ = writeln!(Patient(io::stderr().lock()), "{}", harmless(line));
 }
 
 /// Apps choose their titles and output, and must not get to steer the terminal through them.
@@ -29,4 +67,21 @@ pub fn harmless(text: &str) -> String {
     let escaped =
         |c: char| if c.is_control() && !"\n\t".contains(c) { c.escape_default().collect() } else { String::from(c) };
     text.chars().map(escaped).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::net::UnixStream;
+
+    use super::*;
+
+    #[test]
+    fn a_full_stream_that_does_not_block_gets_everything() {
+        let (mut writer, reader) = UnixStream::pair().unwrap();
+        writer.set_nonblocking(true).unwrap();
+        let filled: usize = std::iter::from_fn(|| writer.write(&[b'x'; 4096]).ok()).sum();
+        let writing = std::thread::spawn(move || Patient(writer).write_all(&vec![b'x'; 4 << 20]));
+        assert_eq!(io::read_to_string(reader).unwrap().len(), filled + (4 << 20));
+        writing.join().unwrap().unwrap();
+    }
 }

@@ -76,6 +76,21 @@ fn exit_codes_tell_a_failure_from_wrong_usage() {
 }
 
 #[test]
+fn a_reply_that_cannot_be_written_fails_and_a_reader_that_has_gone_stops_nothing() {
+    let workspace = Workspace::new();
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let ran = Ran::of(workspace.command(&["list", "--json"]).stdout(full));
+    assert!(ran.code == Some(1) && ran.stderr.contains("No space left"), "{ran:?}");
+
+    for command in ["list", "install"] {
+        let (_, unread) = std::io::pipe().unwrap();
+        let ran = Ran::of(workspace.command(&[command]).stdout(unread));
+        assert_eq!(ran.code, Some(0), "{ran:?}");
+    }
+    assert!(workspace.path("home/.claude/skills/diorama/SKILL.md").exists());
+}
+
+#[test]
 fn commands_reach_the_displays_of_a_running_server() {
     let server = Server::start();
     let workspace = &server.workspace;

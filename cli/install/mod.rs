@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use diorama_supervisor::{Code, OrFail, Result};
 
+use crate::print;
 use client::Client;
 use step::Step;
 
@@ -37,11 +38,8 @@ pub fn run(args: Args) -> Result<()> {
     // Everything is planned first, so that a file that is refused leaves all the others as they were.
     let steps = if args.remove { removal(args.client, &home)? } else { installation(args.client, &home)? };
     for step in steps {
-        if args.dry_run {
-            println!("{}", step.preview());
-        } else {
-            println!("{}", step.take()?);
-        }
+        let news = if args.dry_run { step.preview() } else { step.take()? };
+        print::out(format_args!("{news}\n"));
     }
     Ok(())
 }

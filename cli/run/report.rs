@@ -10,6 +10,8 @@ use std::thread::JoinHandle;
 
 use diorama_supervisor::{Code, Failure, Report, Result, write_file};
 
+use crate::print::Patient;
+
 const KEPT_BYTES: usize = 1 << 20;
 const READ_BYTES: usize = 64 << 10;
 
@@ -40,7 +42,8 @@ impl Tap {
             return Ok(destination.into());
         }
         let (reader, writer) = io::pipe()?;
-        self.0.push(std::thread::Builder::new().name("output".into()).spawn(move || copy(reader, destination))?);
+        self.0
+            .push(std::thread::Builder::new().name("output".into()).spawn(move || copy(reader, Patient(destination)))?);
         Ok(writer.into())
     }
 
@@ -52,7 +55,7 @@ impl Tap {
 }
 
 /// Stops when the reader has gone, so that the command gets the broken pipe that it would have got.
-fn copy(mut source: impl Read, mut destination: File) -> VecDeque<u8> {
+fn copy(mut source: impl Read, mut destination: impl Write) -> VecDeque<u8> {
     let (mut kept, mut buffer) = (VecDeque::new(), vec![0; READ_BYTES]);
     while let Ok(count @ 1..) = source.read(&mut buffer) {
         kept.extend(&buffer[..count]);

@@ -77,19 +77,21 @@ impl Invocation {
 
     pub async fn run(self, caller: &Caller) -> ExitCode {
         let Self { tool, arguments, style } = self;
-        match call(caller, &tool, arguments).await {
-            Ok(reply) => {
-                match style {
-                    Style::Json => print::out(format_args!("{}\n", json!(reply))),
-                    Style::Readable => print::out(readable(&tool, &reply)),
-                }
-                if reply.get("ready") == Some(&Value::Bool(false)) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
-            }
+        let answered = call(caller, &tool, arguments).await.and_then(|reply| {
+            print::deliver(match style {
+                Style::Json => format!("{}\n", json!(reply)),
+                Style::Readable => readable(&tool, &reply),
+            })?;
+            Ok(reply)
+        });
+        match answered {
+            Ok(reply) if reply.get("ready") == Some(&Value::Bool(false)) => ExitCode::FAILURE,
+            Ok(_) => ExitCode::SUCCESS,
             Err(failure) => {
                 let (error, code) = failure.parts();
-                match style {
-                    Style::Json => print::out(format_args!("{}\n", json!({"error": error}))),
-                    Style::Readable => print::complain(&error),
+                let as_json = || print::deliver(format_args!("{}\n", json!({"error": error})));
+                if matches!(style, Style::Readable) || as_json().is_err() {
+                    print::complain(&error);
                 }
                 code
             }
