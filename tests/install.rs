@@ -1,62 +1,53 @@
 //! `diorama install`, in a throwaway home with mock clients.
 
 use std::fs::{self, Permissions};
+use std::ops::Deref;
 use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::PathBuf;
-use std::process::{Command, Output};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::harness::{Ran, Workspace};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_diorama");
 const SKILL: &str = include_str!("../SKILL.md");
 const SHARED_SKILL: &str = ".agents/skills/diorama/SKILL.md";
 const CURSOR: &str = ".cursor/mcp.json";
 
-struct Home(TempDir);
+/// A workspace that is the home itself, and has the only programs on `PATH`.
+struct Home(Workspace);
+
+impl Deref for Home {
+    type Target = Workspace;
+
+    fn deref(&self) -> &Workspace {
+        &self.0
+    }
+}
 
 impl Home {
     fn new() -> Self {
-        Self(TempDir::new().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
+        Self(Workspace::new())
     }
 
     /// A client's command that adds a line to `calls` each time, and then runs `script`.
     fn mock(&self, name: &str, script: &str) {
-        // A file that this process wrote cannot be run while a sibling test's fork still holds it open.
-        self.write("script", &format!("#!/bin/sh\necho \"$*\" >> \"$HOME/calls\"\n{script}\n"));
-        let copy = Command::new("install").arg("-D").arg(self.path("script")).arg(self.path("bin").join(name)).status();
-        assert!(copy.unwrap().success());
+        self.script(&format!("bin/{name}"), &format!("echo \"$*\" >> \"$HOME/calls\"\n{script}"));
     }
 
-    fn run(&self, args: &[&str]) -> Output {
-        let mut command = Command::new(PROGRAM);
-        command.env_clear().env("HOME", self.0.path()).env("PATH", self.path("bin"));
-        command.arg("install").args(args).output().unwrap()
+    fn attempt(&self, args: &[&str]) -> Ran {
+        Ran::of(self.command(&["install"]).args(args).env("HOME", self.root()).env("PATH", self.path("bin")))
     }
 
+    #[track_caller]
     fn install(&self, args: &[&str]) -> String {
-        let output = self.run(args);
-        assert!(output.status.success(), "{output:?}");
-        String::from_utf8(output.stdout).unwrap()
+        self.attempt(args).success().to_owned()
     }
 
+    #[track_caller]
     fn refusal(&self, args: &[&str]) -> String {
-        let output = self.run(args);
-        assert_eq!(output.status.code(), Some(1), "{output:?}");
-        String::from_utf8(output.stderr).unwrap()
+        let ran = self.attempt(args);
+        assert_eq!(ran.code, Some(1), "{ran:?}");
+        ran.stderr
     }
 }
 
@@ -189,7 +180,7 @@ fn an_entry_follows_the_binary_and_keeps_what_the_user_added() {
         |program| format!(r#"{{"mcpServers": {{"diorama": {{"command": "{program}", "args": ["mcp", "-x"]}}}}}}"#);
     for (before, after) in [("/old/diorama", PROGRAM), ("ssh", "ssh")] {
         let home = Home::new();
-        home.write(CURSOR, &entry(before));
+        home.write(CURSOR, entry(before));
         home.install(&["--client", "cursor"]);
         assert_eq!(home.read(CURSOR), entry(after));
     }
@@ -198,9 +189,11 @@ fn an_entry_follows_the_binary_and_keeps_what_the_user_added() {
 #[test]
 fn a_dry_run_changes_nothing() {
     let home = Home::new();
+    let entries = || home.root().read_dir().unwrap().count();
+    let before = entries();
     assert!(home.install(&["--client", "cursor", "--dry-run"]).contains(CURSOR));
     assert!(home.install(&["--client", "claude-code", "--dry-run"]).contains("Would run: claude mcp add"));
-    assert_eq!(fs::read_dir(home.path("")).unwrap().count(), 0);
+    assert_eq!(entries(), before);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use image::Rgb;
 use serde_json::json;
 
-use crate::harness::{Server, Workspace, require};
+use crate::harness::{PATIENCE_MS, Server, Workspace, require};
 
 fn under(profile: &str) -> Server {
     let workspace = Workspace::new();
@@ -157,7 +157,7 @@ fn approved_input_goes_to_no_other_window_than_the_one_asked_about() {
         server.call("launch", json!({"app": "foot", "args": args, "wait_for": "window"}));
     };
     let type_while = |text: &str, meanwhile: &dyn Fn()| {
-        let call = server.begin("type", json!({"text": text}));
+        let call = server.begin("type", json!({"text": text, "timeout_ms": PATIENCE_MS}));
         let question = server.receive(|message| message["method"] == "elicitation/create");
         meanwhile();
         server.send(json!({"id": question["id"], "result": {"action": "accept", "content": {}}}));

@@ -1,7 +1,5 @@
 //! Running the binary as a user who is not root, or in surroundings of the test's own.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -42,8 +40,7 @@ impl Workspace {
     /// Like [`Self::command`], for a copy of the binary that is `diorama` in the workspace.
     pub fn command_of_copy(&self, args: &[&str]) -> Command {
         let original = self.command(args);
-        // A file that this process has open for writing cannot be executed, and other tests' forks would inherit it.
-        assert!(Command::new("cp").arg(original.get_program()).arg(self.path("diorama")).status().unwrap().success());
+        self.place_program(original.get_program().as_ref(), "diorama");
         self.taking_over(Command::new(self.path("diorama")), &original)
     }
 
@@ -65,10 +62,5 @@ impl Workspace {
         command.args(original.get_args()).current_dir(self.root()).env_clear();
         command.envs(original.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command
-    }
-
-    /// Writes a shell script that can be run.
-    pub fn script(&self, name: &str, body: &str) {
-        fs::set_permissions(self.write(name, format!("#!/bin/sh\n{body}\n")), Permissions::from_mode(0o755)).unwrap();
     }
 }

@@ -23,11 +23,17 @@ impl Ran {
         Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
     }
 
-    /// What a command that succeeded printed as JSON.
+    /// What the command printed, which must have succeeded.
+    #[track_caller]
+    pub fn success(&self) -> &str {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        &self.stdout
+    }
+
+    /// The same, as JSON.
     #[track_caller]
     pub fn json(&self) -> Value {
-        assert_eq!(self.code, Some(0), "{self:?}");
-        serde_json::from_str(&self.stdout).unwrap()
+        serde_json::from_str(self.success()).unwrap()
     }
 }
 
@@ -52,6 +58,18 @@ impl Workspace {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, content).unwrap();
         path
+    }
+
+    /// Writes a shell script that can be run.
+    pub fn script(&self, name: &str, body: &str) {
+        let draft = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&draft, format!("#!/bin/sh\n{body}\n")).unwrap();
+        self.place_program(draft.path(), name);
+    }
+
+    /// Another process makes the copy: a file cannot be run while another test's fork has it open for writing.
+    pub(super) fn place_program(&self, program: &Path, name: &str) {
+        Ran::of(Command::new("install").arg("-D").arg(program).arg(self.path(name))).success();
     }
 
     /// Empty if the file is not there yet.

@@ -58,7 +58,7 @@ fn the_command_drives_its_own_display_with_no_id() {
     let workspace = Workspace::new();
     workspace.run(&["open", "--shell", "wayland", "--json"]).json();
     let script = r#"set -e; xterm -T mine -e 'head -1 > typed' &
-        "$0" wait-for-window mine --timeout-ms 120000; "$0" type hello; "$0" key Return; wait"#;
+        for step in 'wait-for-window mine' 'type hello' 'key Return'; do "$0" $step --timeout-ms 120000; done; wait"#;
     let ran = Ran::of(&mut run(&workspace, &[], script));
     assert_eq!((ran.code, &*workspace.read("typed")), (Some(0), "hello\n"), "{ran:?}");
 }

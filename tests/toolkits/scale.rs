@@ -4,8 +4,7 @@ use diorama_geometry::{Point, Rect};
 use serde_json::json;
 
 use super::stage::*;
-use crate::harness::PYTHON;
-use crate::harness::{Server, require};
+use crate::harness::{PYTHON, Server, require};
 
 const REPORT_MONITOR: &str = "
 import gi; gi.require_version('Gdk', '3.0'); from gi.repository import Gdk

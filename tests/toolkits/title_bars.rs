@@ -5,8 +5,7 @@ use image::Rgb;
 use serde_json::json;
 
 use super::stage::*;
-use crate::harness::PYTHON;
-use crate::harness::{eventually, repository};
+use crate::harness::{PYTHON, eventually, repository};
 
 const FOCUSED: Rgb<u8> = Rgb([0x2b, 0x62, 0xa8]);
 const UNFOCUSED: Rgb<u8> = Rgb([0xa9, 0xb1, 0xbc]);
@@ -59,6 +58,8 @@ fn a_title_never_competes_with_a_label() {
     let script = repository("tests/apps/labels.py");
     let app = stage.launch("Labels", Platform::X11, PYTHON, &[script.to_str().unwrap(), "Labels|Other"]);
     let content = rect_of(&app.window);
+    // An X11 window's first frame can be its bare background.
+    stage.call("wait", json!({"text": "Other"}));
     stage.call("screenshot", json!({"path": "screen.png", "include_image": false}));
     let drawn = stage.call("find_text", json!({"text": "Labels", "path": "screen.png"}));
     assert_eq!(drawn["matches"].as_array().unwrap().len(), 2, "the title is drawn, and is legible: {drawn}");
