@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::Server;
+use crate::harness::{Server, Workspace};
 
 #[test]
 fn mistakes_are_refused_and_the_display_goes_on() {
@@ -44,8 +44,7 @@ fn mistakes_are_refused_and_the_display_goes_on() {
         ("read_text", json!({"lang": "xx_none"}), "invalid_argument", "xx_none"),
         ("read_text", json!({"path": "notes.png"}), "invalid_argument", "notes.png"),
     ] {
-        let error = server.fail(tool, arguments, code);
-        assert!(error["message"].as_str().unwrap().contains(cause), "{tool}: {error}");
+        server.fail_saying(tool, arguments, code, cause);
     }
     assert_eq!(server.call("click", json!({"x": "330", "y": 10}))["x"], 330);
     assert_eq!(server.call("click", json!({"x": 886.6, "y": 10.2}))["x"], 887);
@@ -57,14 +56,13 @@ fn mistakes_are_refused_and_the_display_goes_on() {
 
 #[test]
 fn without_language_data_only_reading_is_unavailable() {
-    let workspace = crate::harness::Workspace::new();
+    let workspace = Workspace::new();
     let empty = workspace.path("home");
     let server = Server::start_with(workspace, |command| {
         command.env("TESSDATA_PREFIX", empty);
     });
     server.call("display_open", json!({"shell": "wayland"}));
-    let error = server.fail("click", json!({"text": "OK"}), "unavailable");
-    assert!(error["message"].as_str().unwrap().contains("tesseract-ocr-eng"), "{error}");
+    server.fail_saying("click", json!({"text": "OK"}), "unavailable", "tesseract-ocr-eng");
     server.call("click", json!({"x": 1, "y": 1, "screenshot": true}));
     server.fail("wait_for_window", json!({"timeout_ms": 1}), "timeout");
 }

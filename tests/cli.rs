@@ -12,11 +12,7 @@ fn a_display_outlives_the_command_and_its_supervisor_leaves_with_it() {
     require("xterm", "xterm");
     let workspace = Workspace::new();
     let patience = format!("--timeout-ms={PATIENCE_MS}");
-    let succeed = |args: &[&str]| {
-        let ran = workspace.run(args);
-        assert_eq!(ran.code, Some(0), "{ran:?}");
-        ran.stdout
-    };
+    let succeed = |args: &[&str]| workspace.run(args).success().to_owned();
     let script = "head -n 1 > typed; echo \"$GREETING $EXTRA\" > seen";
     let mut open = workspace.command(&[
         "open",
@@ -84,8 +80,7 @@ fn a_reply_that_cannot_be_written_fails_and_a_reader_that_has_gone_stops_nothing
 
     for command in ["list", "install"] {
         let (_, unread) = std::io::pipe().unwrap();
-        let ran = Ran::of(workspace.command(&[command]).stdout(unread));
-        assert_eq!(ran.code, Some(0), "{ran:?}");
+        Ran::of(workspace.command(&[command]).stdout(unread)).success();
     }
     assert!(workspace.path("home/.claude/skills/diorama/SKILL.md").exists());
 }

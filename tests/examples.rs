@@ -1,4 +1,4 @@
-//! What examples/ shows. The installer's scenario is replayed in `trace`, which has a Wine home to copy.
+//! What examples/ shows. The installer's scenario is replayed in `trace`, which builds that installer anyway.
 
 use std::path::Path;
 

@@ -15,9 +15,7 @@ fn open_terminal(server: &Server, id: &str, script: &str) {
 #[track_caller]
 fn unmet(server: &Server, mut arguments: Value, words: &str) -> Value {
     arguments["timeout_ms"] = 0.into();
-    let error = server.fail("expect", arguments, "failed");
-    assert!(error["message"].as_str().unwrap().contains(words), "{error}");
-    error
+    server.fail_saying("expect", arguments, "failed", words)
 }
 
 #[test]

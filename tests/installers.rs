@@ -14,7 +14,7 @@ fn a_wizard_and_a_package_install_files_and_registry_values() {
     require("wixl", "wixl");
     let mut wixl = Command::new("wixl");
     wixl.current_dir(repository("")).args(["--arch", "x64", "tests/apps/package.wxs", "--output"]);
-    assert_eq!(Ran::of(wixl.arg(workspace.path("package.msi"))).code, Some(0));
+    Ran::of(wixl.arg(workspace.path("package.msi"))).success();
 
     server.call("display_open", json!({"app": "wine", "args": ["setup.exe"], "home": "kept"}));
     server.complete_wizard();

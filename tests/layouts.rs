@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use diorama_geometry::Rect;
 use serde_json::{Value, json};
 
-use crate::harness::{Server, Workspace};
+use crate::harness::Server;
 use crate::toolkits::stage::{Platform, Stage, rect_of};
 
 const FOLDER: &str = "home/.local/state/diorama/layouts";
@@ -97,8 +97,7 @@ fn a_bad_name_or_file_is_a_clear_error_that_changes_nothing() {
     for name in ["../outside", absolute.to_str().unwrap(), "a/b", "..", ".hidden", "a\\b", "a\0b", "", &"n".repeat(61)]
     {
         for action in ["save", "restore", "delete"] {
-            let error = stage.fail("layout", json!({"action": action, "name": name}), "invalid_argument");
-            assert!(error["message"].as_str().unwrap().contains("no path"), "{error}");
+            stage.fail_saying("layout", json!({"action": action, "name": name}), "invalid_argument", "no path");
         }
     }
     assert_eq!(std::fs::read_to_string(outside).unwrap(), VERSION_1);
@@ -150,12 +149,8 @@ fn saving_replaces_a_file_whole_and_listing_needs_no_display() {
 
 #[test]
 fn a_blocked_app_is_no_part_of_a_layout() {
-    let workspace = Workspace::new();
-    workspace.write(&format!("{FOLDER}/old.json"), VERSION_1);
-    workspace.write("profile.toml", "block_apps = ['^editor$']");
-    let server = Server::start_with(workspace, |command| {
-        command.args(["--profile", "profile.toml"]);
-    });
+    let server = Server::under("block_apps = ['^editor$']");
+    server.workspace.write(&format!("{FOLDER}/old.json"), VERSION_1);
     server.call("display_open", json!({"app": "foot", "args": ["--title=editor"], "shell": "wayland"}));
     let before = server.call("wait_for_window", json!({}))["window"]["rect"].take();
     assert!(column(&layout(&server, "restore", "old")["missing"], "title").contains(&&json!("editor")));

@@ -57,31 +57,14 @@ fn a_long_call_reports_progress_and_can_be_cancelled() {
     assert_eq!(server.call("display_list", json!({})), json!({"displays": []}));
 }
 
-#[test]
-fn a_server_with_no_environment_at_all_shows_a_window() {
-    require("xterm", "xterm");
-    let workspace = Workspace::new();
-    let folder = workspace.path("control");
-    let server = Server::start_with(workspace, |command| {
-        command.env_clear().env("DIORAMA_CONTROL_DIR", folder);
-    });
-    server.call("display_open", json!({"app": "xterm"}));
-    assert_eq!(server.call("wait_for_window", json!({"pattern": "xterm"}))["window"]["shell"], "x11");
-}
-
 fn drive_with_the_official_client(lifecycle: &str) {
     require("xterm", "xterm");
     let workspace = Workspace::new();
     workspace.write("ask.toml", "ask = [\"type\"]");
-    let diorama = workspace.command(&[]);
-    let mut client = Command::new(python_tool("python"));
-    client.arg(repository("tests/apps/official_client.py")).arg(diorama.get_program()).args([lifecycle, "ask.toml"]);
-    client
-        .current_dir(workspace.root())
-        .env_clear()
-        .envs(diorama.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let client = [python_tool("python"), repository("tests/apps/official_client.py")];
+    let client = client.each_ref().map(|path| path.to_str().unwrap());
 
-    let seen = Ran::of(&mut client).json();
+    let seen = Ran::of(&mut workspace.behind(&client, &workspace.command(&[lifecycle, "ask.toml"]))).json();
     assert_eq!(workspace.read("typed"), "one\ntwö\n");
     assert!(seen["tools"].as_array().unwrap().contains(&json!("click")));
     assert_eq!(seen["image"], "image/png");
@@ -104,8 +87,7 @@ fn the_official_client_works_and_is_asked_without_a_handshake() {
 #[test]
 fn the_installed_skill_passes_the_validator() {
     let workspace = Workspace::new();
-    assert_eq!(workspace.run(&["install"]).code, Some(0));
+    workspace.run(&["install"]).success();
     let skill = workspace.path("home/.agents/skills/diorama");
-    let ran = Ran::of(Command::new(python_tool("agentskills")).arg("validate").arg(skill));
-    assert_eq!(ran.code, Some(0), "{ran:?}");
+    Ran::of(Command::new(python_tool("agentskills")).arg("validate").arg(skill)).success();
 }

@@ -7,14 +7,6 @@ use serde_json::json;
 
 use crate::harness::{PATIENCE_MS, Server, Workspace, require};
 
-fn under(profile: &str) -> Server {
-    let workspace = Workspace::new();
-    workspace.write("home/.config/diorama/profiles/mine.toml", profile);
-    Server::start_with(workspace, |command| {
-        command.args(["--profile", "mine"]);
-    })
-}
-
 fn tools(server: &Server) -> Vec<String> {
     let list = server.request("tools/list", json!({}));
     list["tools"].as_array().unwrap().iter().map(|tool| tool["name"].as_str().unwrap().to_owned()).collect()
@@ -22,7 +14,7 @@ fn tools(server: &Server) -> Vec<String> {
 
 #[test]
 fn a_tool_that_is_not_allowed_is_unlisted_and_denied_by_every_door() {
-    let server = under(
+    let server = Server::under(
         "\u{feff}allow = [\"read\", \"clipboard\"]\r\nallow_tools = [\"display_open\"]\r\ndeny_tools = [\"clipboard_set\", \"screenshot\"]\r\n",
     );
     let listed = tools(&server);
@@ -71,7 +63,7 @@ fn a_shared_display_keeps_its_openers_profile() {
 
 #[test]
 fn paths_bind_every_host_file_after_links_are_resolved() {
-    let server = under("paths = [\"~/work\"]");
+    let server = Server::under("paths = [\"~/work\"]");
     let workspace = &server.workspace;
     workspace.write("home/work/keep", "");
     std::os::unix::fs::symlink(workspace.root(), workspace.path("home/work/out")).unwrap();
@@ -112,7 +104,7 @@ fn paths_bind_every_host_file_after_links_are_resolved() {
 #[test]
 fn a_blocked_app_is_not_started_operated_or_seen() {
     require("xterm", "xterm");
-    let server = under("block_apps = [\"^vault\"]");
+    let server = Server::under("block_apps = [\"^vault\"]");
     server.fail("display_open", json!({"app": "/opt/Vault"}), "denied");
     server.workspace.write("terminal", "exec xterm -bg red -T Vault -e sh -c 'cat > typed'");
     server.call("display_open", json!({"app": "sh", "args": ["terminal"]}));
@@ -185,14 +177,14 @@ fn a_dry_run_resolves_its_target_and_changes_nothing() {
     server.call("click", json!({"text": "Keep"}));
     assert_eq!(server.printed_up_to("Keep"), ["Keep 0.1 on Page 1"]);
 
-    let rehearsing = under("dry_run = true");
+    let rehearsing = Server::under("dry_run = true");
     assert!(rehearsing.call("display_open", json!({"dry_run": false}))["would"].is_string());
     assert_eq!(rehearsing.call("display_list", json!({}))["displays"], json!([]));
 }
 
 #[test]
 fn a_client_that_cannot_ask_is_denied() {
-    let server = under("ask = [\"display\"]");
+    let server = Server::under("ask = [\"display\"]");
     server.fail("display_open", json!({}), "denied");
     assert_eq!(server.call("display_list", json!({}))["displays"], json!([]));
 }

@@ -73,6 +73,6 @@ fn a_failing_command_leaves_its_output_and_each_window_as_it_was() {
         assert!(text.contains("to output\nto error\n") && text.contains("exit code 3"));
     }
 
-    assert_eq!(workspace.run(&["run", "--report", "unused", "true"]).code, Some(0));
+    workspace.run(&["run", "--report", "unused", "true"]).success();
     assert!(!workspace.path("unused").exists());
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Server, eventually};
+use crate::harness::{PYTHON, Process, Server, eventually};
 
 fn step(tool: &str, args: Value) -> Value {
     json!({"tool": tool, "args": args})
@@ -86,11 +86,7 @@ fn a_rule_that_sets_itself_off_is_stopped() {
 
 #[test]
 fn a_wrong_or_forbidden_rule_changes_nothing() {
-    let workspace = crate::harness::Workspace::new();
-    workspace.write("no-keys.toml", "deny_tools = [\"key\"]");
-    let server = Server::start_with(workspace, |command| {
-        command.args(["--profile", "no-keys.toml"]);
-    });
+    let server = Server::under(r#"deny_tools = ["key"]"#);
     server.call("display_open", json!({"shell": "wayland"}));
     for (rule, code) in [
         (json!({"steps": [step("windows", json!({}))]}), "invalid_argument"),
@@ -118,8 +114,7 @@ fn frozen_apps_run_only_while_a_call_needs_them() {
         for n in itertools.count(): print(n, flush=True); time.sleep(0.01)";
     let app =
         server.call("display_open", json!({"app": PYTHON, "args": ["-c", counter], "shell": "wayland"}))["app"].take();
-    let is_stopped =
-        || std::fs::read_to_string(format!("/proc/{}/stat", app["pid"])).unwrap().contains(") T ").then_some(());
+    let is_stopped = || Process::of(&app).is_stopped.then_some(());
     server.call("wait", json!({"output": "^1$"}));
 
     assert_eq!(server.call("display_set", json!({"frozen": true}))["frozen"], true);

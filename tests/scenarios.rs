@@ -1,5 +1,6 @@
 //! `diorama test`.
 
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -7,7 +8,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Ran, Workspace, eventually, python_tool, repository, require};
+use crate::harness::{PYTHON, Process, Ran, Workspace, eventually, python_tool, repository, require};
 
 /// A scenario that runs a script and expects it to succeed, in line 4.
 fn script(name: &str, script: &str) -> String {
@@ -79,7 +80,7 @@ fn a_suite_runs_side_by_side_and_leads_to_what_failed() {
     assert_eq!(shard("1/2").stdout, "suite/a.yaml\nsuite/fails.yaml\n");
     assert_eq!(shard("2/2").stdout, "suite/deep/a.yml\n");
     assert_eq!([shard("0/2").code, shard("3/2").code], [Some(2); 2]);
-    assert_eq!(workspace.run(&["test", "suite", "--shard", "4/4"]).code, Some(0));
+    workspace.run(&["test", "suite", "--shard", "4/4"]).success();
 }
 
 #[test]
@@ -118,8 +119,8 @@ steps:
     };
     let ran = test(&[], "due", "120000");
     assert!(ran.code == Some(1) && ran.stdout.contains("look.yaml:6") && ran.stdout.contains("--update"), "{ran:?}");
-    assert_eq!(test(&["--update"], "due", "120000").code, Some(0));
-    assert_eq!(test(&[], "due", "120000").code, Some(0));
+    test(&["--update"], "due", "120000").success();
+    test(&[], "due", "120000").success();
     assert_eq!(test(&["--report", "out"], "paid", "0").code, Some(1));
     assert!(workspace.path("suite/baselines/total.diff.png").exists());
     assert!(workspace.read("out/look.html").contains("Difference"));
@@ -138,21 +139,19 @@ fn a_busy_display_settles_before_it_closes() {
 
 #[test]
 fn ctrl_c_leaves_no_process_and_a_report_of_what_ran() {
-    use std::os::unix::process::CommandExt;
-
     let workspace = Workspace::new();
     workspace.write("suite/1.yaml", script("Quick", "true"));
     workspace.write("suite/2.yaml", script("Endless", "echo $$ > pid; exec sleep 1000"));
     workspace.write("suite/3.yaml", script("Never", "touch started"));
     let mut command = workspace.command(&["test", "suite", "--junit", "junit.xml", "--report", "out"]);
     let child = command.process_group(0).stdout(Stdio::piped()).spawn().unwrap();
-    let pid: u32 = eventually("the app to start", || workspace.read("suite/pid").trim().parse().ok());
+    let app = eventually("the app to start", || Process::find(workspace.read("suite/pid").trim().parse().ok()?));
     killpg(Pid::from_raw(child.id() as i32), Signal::SIGINT).unwrap();
     let output = child.wait_with_output().unwrap();
 
     assert_eq!(output.status.code(), Some(130));
     assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed, 1 failed, 1 skipped"), "{output:?}");
-    assert!(!Path::new(&format!("/proc/{pid}")).exists() && !workspace.path("suite/started").exists());
+    assert!(app.is_reaped() && !workspace.path("suite/started").exists());
     let cases = junit(&workspace.path("junit.xml"));
     assert!(cases[1]["error"].as_str().unwrap().contains("2.yaml:3") && cases[2].get("skipped").is_some(), "{cases}");
     assert!(workspace.read("out/2.html").contains("cancelled"));

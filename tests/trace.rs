@@ -70,8 +70,7 @@ fn an_export_keeps_the_actions_and_names_what_they_aimed_at() {
         r#"window_close: "^Labels$""#,
     ];
     assert_eq!(steps(&scenario), expected);
-    let ran = server.workspace.run(&["test", "labels.yaml"]);
-    assert_eq!(ran.code, Some(0), "{ran:?}");
+    server.workspace.run(&["test", "labels.yaml"]).success();
 }
 
 #[test]
@@ -98,15 +97,12 @@ fn an_export_names_controls_keeps_rules_and_hides_a_password() {
     ];
     assert_eq!(steps(&scenario)[..3], expected);
     assert!(!report.contains("swordfish") && !report.contains("t0ken-77"));
-    let ran = Ran::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "swordfish"));
-    assert_eq!(ran.code, Some(0), "{ran:?}");
+    Ran::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "swordfish")).success();
 }
 
 #[test]
 fn a_profile_that_hides_the_screen_hides_the_trace() {
-    let workspace = Workspace::new();
-    let profile = workspace.write("blind.toml", r#"deny_tools = ["screenshot"]"#);
-    let server = Server::start_with(workspace, |command| _ = command.arg("--profile").arg(profile));
+    let server = Server::under(r#"deny_tools = ["screenshot"]"#);
     server.call("display_open", json!({"shell": "wayland"}));
     server.fail("trace_export", json!({"path": "report.html"}), "denied");
     assert!(!server.workspace.path("report.html").exists());

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{form, gtk, has_state, tree_while_stopped};
-use crate::harness::{PYTHON, Server, Workspace, repository, require};
+use crate::harness::{PYTHON, Server, repository, require};
 
 fn buttons(count: &str) -> Value {
     json!({"app": PYTHON, "args": [repository("tests/apps/buttons.py"), count]})
@@ -16,7 +16,7 @@ fn names(tree: &Value) -> Vec<&str> {
 #[test]
 fn a_hung_app_gives_a_partial_answer_that_says_so() {
     let server = Server::start();
-    let hung = server.call("display_open", gtk("3", "wayland"))["app"]["pid"].take();
+    let hung = server.call("display_open", gtk("3", "wayland"))["app"].take();
     server.await_control("textbox", "Name");
     server.call("launch", buttons("2"));
     server.await_control("button", "B1");
@@ -71,8 +71,12 @@ fn wrong_and_stale_controls_are_refused_and_nothing_is_pressed() {
 
     let grey = server.fail("click", json!({"text": "Next", "timeout_ms": 0}), "not_found");
     assert_eq!(grey["disabled"], true);
-    let near = server.fail("click", json!({"role": "button", "name": "Refrehs", "timeout_ms": 0}), "not_found");
-    assert!(near["message"].as_str().unwrap().contains("button: Refresh"), "{near}");
+    server.fail_saying(
+        "click",
+        json!({"role": "button", "name": "Refrehs", "timeout_ms": 0}),
+        "not_found",
+        "button: Refresh",
+    );
     server.fail("click", json!({"role": "button"}), "ambiguous");
     for wrong in [
         json!({}),
@@ -132,19 +136,14 @@ fn an_unmet_expectation_says_how_the_control_is() {
         (json!({"role": "radio", "name": "Accept"}), "checkbox: Accept"),
     ] {
         expectation["timeout_ms"] = 0.into();
-        let error = server.fail("expect", expectation, "failed");
-        assert!(error["message"].as_str().unwrap().contains(found), "{error}");
+        server.fail_saying("expect", expectation, "failed", found);
     }
     server.fail("expect", json!({"state": "checked"}), "invalid_argument");
 }
 
 #[test]
 fn a_blocked_app_has_no_controls() {
-    let workspace = Workspace::new();
-    let profile = workspace.write("profile.toml", r#"block_apps = ["^Form$"]"#);
-    let server = Server::start_with(workspace, |command| {
-        command.arg("--profile").arg(profile);
-    });
+    let server = Server::under(r#"block_apps = ["^Form$"]"#);
     server.call("display_open", gtk("3", "wayland"));
     server.await_output("ready");
     server.call("launch", buttons("2"));

@@ -19,9 +19,9 @@ fn gtk(version: &str, shell: &str) -> Value {
     json!({"app": PYTHON, "args": [form("gtk.py"), version], "shell": shell})
 }
 
-/// The tree while the app that has this pid is stopped.
-fn tree_while_stopped(server: &Server, pid: &Value, filter: Value) -> Value {
-    let app = Process::find(pid.as_u64().unwrap().try_into().unwrap()).unwrap();
+/// The tree while the process of an app or a window is stopped.
+fn tree_while_stopped(server: &Server, owner: &Value, filter: Value) -> Value {
+    let app = Process::of(owner);
     app.signal(Signal::SIGSTOP);
     let tree = server.call("ui_tree", filter);
     app.signal(Signal::SIGCONT);

@@ -36,6 +36,5 @@ fn a_recorded_scenario_has_names_for_refs_and_no_password_and_replays() {
     let scenario = server.workspace.read("form.yaml");
     assert!(scenario.contains("role: checkbox") && scenario.contains("nth: 2"), "{scenario}");
     assert!(!scenario.contains("ref") && !scenario.contains("horse"), "{scenario}");
-    let replay = Ran::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "correct horse"));
-    assert_eq!(replay.code, Some(0), "{replay:?}");
+    Ran::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "correct horse")).success();
 }

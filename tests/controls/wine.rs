@@ -13,8 +13,7 @@ fn build_form(server: &Server, architecture: &str) -> String {
     require(&compiler, &format!("gcc-mingw-w64-{}-win32", architecture.replace('_', "-")));
     let mut command = Command::new(compiler);
     command.arg(form("win32.c")).args(["-mwindows", "-lcomctl32", "-o"]).arg(server.workspace.path(&program));
-    let ran = Ran::of(&mut command);
-    assert_eq!(ran.code, Some(0), "{ran:?}");
+    Ran::of(&mut command).success();
     program
 }
 
@@ -54,8 +53,8 @@ fn check_receipt(server: &Server) {
 
 /// Wine's server knows the names, so only the values are missing.
 fn check_hung(server: &Server) {
-    let pid = server.call("windows", json!({}))["windows"][0]["pid"].take();
-    let tree = tree_while_stopped(server, &pid, json!({"role": "textbox", "name": "Name"}));
+    let window = server.call("windows", json!({}))["windows"][0].take();
+    let tree = tree_while_stopped(server, &window, json!({"role": "textbox", "name": "Name"}));
     assert_eq!((&tree["incomplete"], &tree["nodes"][0]["name"]), (&json!(true), &json!("Name")), "{tree}");
     assert!(tree["nodes"][0]["value"].is_null(), "{tree}");
     server.call("expect", json!({"role": "textbox", "name": "Name", "value": "Zoë & Łukasz"}));

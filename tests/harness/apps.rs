@@ -12,9 +12,7 @@ pub const PYTHON: &str = "/usr/bin/python3";
 
 /// A program of tests/requirements.txt.
 pub fn python_tool(name: &str) -> PathBuf {
-    let ran = Ran::of(&mut Command::new(repository("scripts/python-tools")));
-    assert_eq!(ran.code, Some(0), "{ran:?}");
-    PathBuf::from(ran.stdout.trim()).join(name)
+    PathBuf::from(Ran::of(&mut Command::new(repository("scripts/python-tools"))).success().trim()).join(name)
 }
 
 impl Workspace {
@@ -25,8 +23,7 @@ impl Workspace {
         let setup = self.path("setup.exe");
         let mut command = Command::new("makensis");
         command.arg(format!("-DOUT={}", setup.display())).args(defines.iter().map(|define| format!("-D{define}")));
-        let ran = Ran::of(command.arg(repository("tests/apps/wizard.nsi")));
-        assert_eq!(ran.code, Some(0), "{ran:?}");
+        Ran::of(command.arg(repository("tests/apps/wizard.nsi"))).success();
         setup
     }
 }

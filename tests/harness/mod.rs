@@ -8,6 +8,7 @@
 
 mod account;
 mod apps;
+mod journal;
 mod process;
 mod server;
 mod workspace;
@@ -17,6 +18,7 @@ use std::time::{Duration, Instant};
 
 pub use account::Account;
 pub use apps::{PYTHON, python_tool};
+pub use journal::Journal;
 pub use process::{Footprint, Process};
 pub use server::Server;
 pub use workspace::{Ran, Workspace};

@@ -14,6 +14,7 @@ pub struct Process {
     pub pid: u32,
     pub name: String,
     pub parent: u32,
+    pub is_stopped: bool,
     started: String,
 }
 
@@ -27,8 +28,16 @@ impl Process {
             pid,
             name: name.into(),
             parent: fields[1].parse().unwrap(),
+            is_stopped: fields[0] == "T",
             started: fields[19].into(),
         })
+    }
+
+    /// The running process of an app or a window in a reply.
+    #[track_caller]
+    pub fn of(owner: &Value) -> Self {
+        let pid = owner["pid"].as_u64().and_then(|pid| pid.try_into().ok());
+        pid.and_then(Self::find).unwrap_or_else(|| panic!("{owner} has no process"))
     }
 
     pub fn below(pid: u32) -> Vec<Self> {
@@ -47,6 +56,16 @@ impl Process {
 
     pub fn is_running(&self) -> bool {
         Self::find(self.pid).is_some_and(|now| now.started == self.started)
+    }
+
+    /// Ended, and not left as a zombie either.
+    pub fn is_reaped(&self) -> bool {
+        !PathBuf::from(format!("/proc/{}", self.pid)).exists()
+    }
+
+    pub fn has_argument(&self, argument: &str) -> bool {
+        let line = fs::read_to_string(format!("/proc/{}/cmdline", self.pid)).unwrap_or_default();
+        line.split('\0').any(|word| word == argument)
     }
 
     pub fn signal(&self, signal: Signal) {

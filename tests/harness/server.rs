@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::mpsc::{Receiver, channel};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use diorama_geometry::Point;
 use image::RgbImage;
 use serde_json::{Value, json};
 
@@ -40,6 +41,13 @@ impl Answer {
 impl Server {
     pub fn start() -> Self {
         Self::start_with(Workspace::new(), |_| {})
+    }
+
+    /// With a profile of this text, which it finds by its name.
+    pub fn under(profile: &str) -> Self {
+        let workspace = Workspace::new();
+        workspace.write("home/.config/diorama/profiles/mine.toml", profile);
+        Self::start_with(workspace, |command| _ = command.args(["--profile", "mine"]))
     }
 
     /// `adjust` can add flags and variables.
@@ -157,12 +165,28 @@ impl Server {
         self.answer(tool, arguments).json
     }
 
+    /// The same, at a point that counts from a window's corner.
+    #[track_caller]
+    pub fn call_at(&self, tool: &str, window: &Value, Point { x, y }: Point, mut more: Value) -> Value {
+        let place = json!({"window": window["id"], "relative": true, "x": x, "y": y});
+        more.as_object_mut().unwrap().extend(place.as_object().unwrap().clone());
+        self.call(tool, more)
+    }
+
     /// The error of a call that must fail with `code`.
     #[track_caller]
     pub fn fail(&self, tool: &str, arguments: Value, code: &str) -> Value {
         let mut answer = self.finish(self.begin(tool, arguments));
         assert!(answer.is_error && answer.json["error"]["code"] == code, "{tool} should be {code}: {}", answer.json);
         answer.json["error"].take()
+    }
+
+    /// The same, where its message must have these words.
+    #[track_caller]
+    pub fn fail_saying(&self, tool: &str, arguments: Value, code: &str, words: &str) -> Value {
+        let error = self.fail(tool, arguments, code);
+        assert!(error["message"].as_str().unwrap().contains(words), "{tool} should say {words:?}: {error}");
+        error
     }
 }
 

@@ -25,7 +25,7 @@ fn an_app_runs_until_its_detached_child_ends_and_is_stopped_alone() {
 
     assert_eq!(server.call("app_stop", json!({"app": "a1"}))["app"]["running"], false);
     assert!(!child.is_running());
-    assert_eq!(Process::find(bystander["app"]["pid"].as_u64().unwrap() as u32).unwrap().name, "sleep");
+    assert_eq!(Process::of(&bystander["app"]).name, "sleep");
     assert_eq!(server.call("app_stop", json!({"app": "a2"}))["app"]["exit_code"], 128 + 15);
 }
 
@@ -74,8 +74,7 @@ fn a_program_that_cannot_start_says_why_and_the_display_goes_on() {
         (json!({"app": "true", "cwd": "nowhere"}), "nowhere as `cwd`"),
         (json!({"app": "setup.msi", "env": {"PATH": "/nowhere"}}), "needs Wine"),
     ] {
-        let error = server.fail("launch", arguments, "launch_failed");
-        assert!(error["message"].as_str().unwrap().contains(advice), "{error}");
+        server.fail_saying("launch", arguments, "launch_failed", advice);
     }
     server.fail("launch", json!({"app": "echo", "args": ["a\0b"]}), "invalid_argument");
     assert_eq!(server.shell(&display, "echo alive"), "alive\n");

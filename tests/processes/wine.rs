@@ -11,8 +11,7 @@ fn server_with_installer() -> Server {
     require("makensis", "nsis");
     let server = Server::start();
     let output = format!("-XOutFile {}", server.workspace.path("setup.exe").display());
-    let built = Ran::of(Command::new("makensis").arg(output).arg(repository("tests/processes/handover.nsi")));
-    assert_eq!(built.code, Some(0), "{built:?}");
+    Ran::of(Command::new("makensis").arg(output).arg(repository("tests/processes/handover.nsi"))).success();
     server
 }
 
@@ -22,8 +21,7 @@ fn a_32_bit_installer_with_only_64_bit_wine_names_the_package() {
     server.workspace.script("bin/wine", "exit 0");
     server.workspace.write("lib/wine/x86_64-windows/ntdll.dll", "");
     let arguments = json!({"app": server.workspace.path("bin/wine"), "args": ["setup.exe"], "shell": "wayland"});
-    let error = server.fail("display_open", arguments.clone(), "launch_failed");
-    assert!(error["message"].as_str().unwrap().contains("wine32"), "{error}");
+    server.fail_saying("display_open", arguments.clone(), "launch_failed", "wine32");
     assert_eq!(examine(&server.workspace, "wine32").1["ok"], false);
 
     server.workspace.write("lib/wine/i386-windows/ntdll.dll", "");
@@ -56,8 +54,7 @@ fn an_installer_that_hands_over_is_followed_and_its_prefix_is_its_own() {
     assert_eq!(app["running"], true);
 
     let intruder = json!({"app": "wine", "args": ["cmd"], "home": "kept", "shell": "wayland"});
-    let error = server.fail("display_open", intruder, "launch_failed");
-    assert!(error["message"].as_str().unwrap().contains("wineserver"), "{error}");
+    server.fail_saying("display_open", intruder, "launch_failed", "wineserver");
 
     // A second program keeps Wine's services, which the first app started, alive beyond that app's end.
     server.call("launch", json!({"app": "wine", "args": ["notepad"], "wait_for": "window"}));

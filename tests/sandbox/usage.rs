@@ -14,7 +14,7 @@ fn x11_and_wayland_programs_take_input_and_have_host_pids() {
             json!({"app": program, "args": [option, "sh", "-c", "head -1 > ~/typed"], "wait_for": "window"});
         let launched = server.call("launch", arguments);
         assert_eq!(launched["window"]["pid"], launched["app"]["pid"]);
-        assert_eq!(Process::find(launched["app"]["pid"].as_u64().unwrap() as u32).unwrap().name, program);
+        assert_eq!(Process::of(&launched["app"]).name, program);
         server.call("type", json!({"text": format!("{program} é\n")}));
         server.call("wait", json!({"exit": launched["app"]["id"]}));
         assert_eq!(server.shell(&display, "cat ~/typed"), format!("{program} é\n"));
@@ -61,7 +61,6 @@ fn without_a_sandbox_nothing_runs() {
     let path = workspace.path("bin");
     let server = Server::start_with(workspace, |command| _ = command.env("PATH", path));
     let arguments = json!({"sandbox": true, "share": ["."], "app": "touch", "args": ["ran"]});
-    let error = server.fail("display_open", arguments, "unavailable");
-    assert!(error["message"].as_str().unwrap().contains("No permissions to create new namespace"), "{error}");
+    server.fail_saying("display_open", arguments, "unavailable", "No permissions to create new namespace");
     assert!(!server.workspace.path("ran").exists());
 }

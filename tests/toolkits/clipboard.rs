@@ -5,9 +5,8 @@ use serde_json::json;
 use super::stage::{Platform, Stage, TEXT};
 use crate::harness::{eventually, require};
 
-fn shell(stage: &Stage, script: &str) {
-    let reply = stage.call("launch", json!({"app": "sh", "args": ["-c", script]}));
-    assert!(reply["app"]["id"].is_string());
+fn start(stage: &Stage, script: &str) {
+    stage.call("launch", json!({"app": "sh", "args": ["-c", script]}));
 }
 
 /// Runs a command that prints a selection until it prints `expected`: its owner may still be starting.
@@ -35,7 +34,7 @@ fn every_side_reads_what_any_side_copied(platform: Platform) {
         pastes.iter().for_each(|paste| assert_pastes(&stage, paste, long("caller").as_bytes()));
         for copy in [format!("xclip -in -selection {selection}"), format!("wl-copy {flag}")] {
             stage.workspace.write("copied", long(&copy));
-            shell(&stage, &format!("{copy} < copied"));
+            start(&stage, &format!("{copy} < copied"));
             pastes.iter().for_each(|paste| assert_pastes(&stage, paste, long(&copy).as_bytes()));
             assert!(get() == long(&copy).as_str(), "the caller misread what {copy} copied");
         }
@@ -50,7 +49,7 @@ fn an_image_crosses_between_the_shells(platform: Platform) {
     for (copy, paste) in copies.into_iter().zip(pastes) {
         let bytes: Vec<u8> = (0..=255).chain(copy.bytes()).collect();
         stage.workspace.write("copied", &bytes);
-        shell(&stage, &format!("{copy} < copied"));
+        start(&stage, &format!("{copy} < copied"));
         assert_pastes(&stage, paste, &bytes);
         assert_eq!(stage.call("clipboard_get", json!({}))["text"], "");
     }

@@ -1,6 +1,5 @@
 //! A display on a chosen platform, and the programs of tests/apps on it.
 
-use std::cell::Cell;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::process::Command;
@@ -8,11 +7,10 @@ use std::sync::LazyLock;
 
 use diorama_geometry::{Point, Rect};
 use image::Rgb;
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Ran, Server, Workspace, eventually, repository, require};
+use crate::harness::{Journal, PYTHON, Process, Ran, Server, Workspace, eventually, repository, require};
 
 pub const SCREEN: Rect = Rect::new(0, 0, 1280, 800);
 pub const PAD_COLOUR: Rgb<u8> = Rgb([0x12, 0xa4, 0xf6]);
@@ -29,11 +27,8 @@ pub const DRAG_SOURCE: Point = Point::new(450, 375);
 pub const DROP_TARGET: Point = Point::new(550, 375);
 
 /// A folder with an Xwayland that is 23.1 or later.
-static NEW_XWAYLAND: LazyLock<PathBuf> = LazyLock::new(|| {
-    let ran = Ran::of(&mut Command::new(repository("scripts/fetch-xwayland")));
-    assert_eq!(ran.code, Some(0), "{ran:?}");
-    ran.stdout.trim().into()
-});
+static NEW_XWAYLAND: LazyLock<PathBuf> =
+    LazyLock::new(|| Ran::of(&mut Command::new(repository("scripts/fetch-xwayland"))).success().trim().into());
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Platform {
@@ -94,7 +89,12 @@ impl Stage {
         let launch = json!({"app": app, "args": args, "shell": platform.shell(), "wait_for": "window"});
         let window = self.call("launch", launch)["window"].take();
         assert_eq!(window["shell"], platform.shell());
-        App { stage: self, name: name.to_owned(), window, notes_read: Cell::new(0) }
+        App {
+            stage: self,
+            name: name.to_owned(),
+            window,
+            journal: Journal::new(self.workspace.path(&format!("{name}.log"))),
+        }
     }
 
     /// Runs a script of tests/apps with Debian's Python, which has the toolkits' bindings.
@@ -145,7 +145,7 @@ pub struct App<'a> {
     name: String,
     /// As it was when it opened.
     pub window: Value,
-    notes_read: Cell<usize>,
+    journal: Journal,
 }
 
 impl App<'_> {
@@ -160,10 +160,8 @@ impl App<'_> {
 
     /// Calls a tool at a point that counts from the window's corner.
     #[track_caller]
-    pub fn at(&self, tool: &str, point: Point, mut more: Value) -> Value {
-        let place = json!({"window": self.id(), "relative": true, "x": point.x, "y": point.y});
-        more.as_object_mut().unwrap().extend(place.as_object().unwrap().clone());
-        self.stage.call(tool, more)
+    pub fn at(&self, tool: &str, point: Point, more: Value) -> Value {
+        self.stage.call_at(tool, &self.window, point, more)
     }
 
     pub fn drag(&self, from: Point, to: Point) {
@@ -171,7 +169,7 @@ impl App<'_> {
     }
 
     pub fn signal(&self, signal: Signal) {
-        kill(Pid::from_raw(self.window["pid"].as_i64().unwrap() as i32), signal).unwrap();
+        Process::of(&self.window).signal(signal);
     }
 
     /// Waits until the app's text is as long as `expected`, or ends as it does, and compares them.
@@ -188,13 +186,7 @@ impl App<'_> {
     /// Waits for a note that starts with `last`, and gives all notes since the previous call, up to that one.
     #[track_caller]
     pub fn notes_until(&self, last: &str) -> Vec<String> {
-        let notes = eventually(&format!("the note {last:?}"), || {
-            let log = self.stage.workspace.read(&format!("{}.log", self.name));
-            let fresh: Vec<String> = log.lines().skip(self.notes_read.get()).map(String::from).collect();
-            fresh.iter().position(|note| note.starts_with(last)).map(|end| fresh[..=end].to_vec())
-        });
-        self.notes_read.set(self.notes_read.get() + notes.len());
-        notes
+        self.journal.until(last, |note| note.starts_with(last))
     }
 }
 

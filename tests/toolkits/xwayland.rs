@@ -2,21 +2,15 @@
 
 use std::process::Command;
 
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use nix::sys::signal::Signal;
 use serde_json::json;
 
 use super::stage::{Platform, Stage};
-use crate::harness::{Ran, eventually};
+use crate::harness::{Process, Ran, eventually};
 
-/// The server's own child that serves the stage's display.
-fn xwayland(stage: &Stage) -> Pid {
-    let threads = std::fs::read_dir(format!("/proc/{}/task", stage.pid())).unwrap();
-    let children = threads.filter_map(|thread| std::fs::read_to_string(thread.ok()?.path().join("children")).ok());
-    let is_xwayland = |pid: &&str| {
-        std::fs::read_to_string(format!("/proc/{pid}/cmdline")).is_ok_and(|line| line.contains("-rootless"))
-    };
-    Pid::from_raw(children.collect::<String>().split_whitespace().find(is_xwayland).unwrap().parse().unwrap())
+/// It is not known by its name, since the newer one is started through a loader.
+fn xwayland(stage: &Stage) -> Process {
+    Process::below(stage.pid()).into_iter().find(|process| process.has_argument("-rootless")).unwrap()
 }
 
 fn a_killed_xwayland_is_replaced_and_wayland_apps_go_on(platform: Platform) {
@@ -24,7 +18,7 @@ fn a_killed_xwayland_is_replaced_and_wayland_apps_go_on(platform: Platform) {
     let survivor = stage.terminal("survivor", Platform::Wayland);
     stage.terminal("victim", platform);
     stage.call("clipboard_set", json!({"text": "kept"}));
-    kill(xwayland(&stage), Signal::SIGKILL).unwrap();
+    xwayland(&stage).signal(Signal::SIGKILL);
 
     stage.call("wait_for_window", json!({"pattern": "victim", "gone": true}));
     stage.call("type", json!({"text": "still hére"}));
@@ -42,15 +36,14 @@ fn a_stopped_xwayland_hangs_nothing_and_ends_with_its_display(platform: Platform
     let wayland = stage.terminal("wayland", Platform::Wayland);
     stage.terminal("x11", platform);
     let xwayland = xwayland(&stage);
-    kill(xwayland, Signal::SIGSTOP).unwrap();
+    xwayland.signal(Signal::SIGSTOP);
 
-    let error = stage.fail("type", json!({"text": "lost"}), "unresponsive");
-    assert!(error["message"].as_str().unwrap().contains("Xwayland"), "{error}");
+    stage.fail_saying("type", json!({"text": "lost"}), "unresponsive", "Xwayland");
     stage.call("type", json!({"window": wayland.id(), "text": "still hére"}));
     wayland.assert_text("still hére");
 
     stage.call("display_close", json!({}));
-    eventually("the end of Xwayland", || kill(xwayland, None).err());
+    eventually("the end of Xwayland", || xwayland.is_reaped().then_some(()));
 }
 on_both_xwaylands!(a_stopped_xwayland_hangs_nothing_and_ends_with_its_display);
 

@@ -23,8 +23,7 @@ fn takes_over(shell: &str) {
 
 fn pauses_the_agent(theatre: &Theatre, viewer: &Viewer) {
     let agent = &theatre.agent;
-    let unasked = agent.fail("wait", json!({"resumed": true, "timeout_ms": 50}), "timeout");
-    assert!(unasked["message"].as_str().unwrap().contains("nobody has taken control"), "{unasked}");
+    agent.fail_saying("wait", json!({"resumed": true, "timeout_ms": 50}), "timeout", "nobody has taken control");
     let resumed = agent.begin("wait", json!({"resumed": true, "timeout_ms": PATIENCE_MS}));
 
     viewer.at("click", Point::new(120, 80), json!({}));

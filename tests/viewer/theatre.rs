@@ -1,15 +1,13 @@
 //! An agent's display with the easel on it, and a person's desktop on which to view that.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use diorama_geometry::{Point, Rect};
 use image::{Rgb, RgbImage, imageops};
-use nix::sys::signal::{Signal, kill};
-use nix::unistd::Pid;
+use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Server, Workspace, eventually, repository};
+use crate::harness::{Journal, PYTHON, Process, Server, Workspace, eventually, repository};
 
 pub const TITLE: &str = "Set-up, d\u{e9}mo";
 pub const BAR_HEIGHT: u32 = 36;
@@ -24,7 +22,7 @@ pub struct Theatre {
     pub person: Server,
     /// What the desktop's clients need in their environment.
     pub desktop: Value,
-    notes_read: Cell<usize>,
+    journal: Journal,
 }
 
 impl Theatre {
@@ -34,7 +32,8 @@ impl Theatre {
         let person = Server::start_with(workspace.clone(), |_| {});
         let opening = json!({"id": "desktop", "shell": shell, "width": 1100, "height": 700, "opengl": false});
         let desktop = person.call("display_open", opening)["env"].take();
-        Self { agent: agent(workspace, &desktop), person, desktop, notes_read: Cell::new(0) }
+        let journal = Journal::new(workspace.path("easel.log"));
+        Self { agent: agent(workspace, &desktop), person, desktop, journal }
     }
 
     /// The agent's display is `stage`, of 802x400: rows of that width need padding.
@@ -84,13 +83,7 @@ impl Theatre {
     /// Waits for the easel to note `last`, and gives its notes since the previous call, up to that one.
     #[track_caller]
     pub fn notes_until(&self, last: &str) -> Vec<String> {
-        let notes = eventually(&format!("the note {last:?}"), || {
-            let log = self.agent.workspace.read("easel.log");
-            let fresh: Vec<String> = log.lines().skip(self.notes_read.get()).map(String::from).collect();
-            fresh.iter().position(|note| note == last).map(|end| fresh[..=end].to_vec())
-        });
-        self.notes_read.set(self.notes_read.get() + notes.len());
-        notes
+        self.journal.until(last, |note| note == last)
     }
 
     /// The keys that went down among those notes.
@@ -151,10 +144,8 @@ impl Viewer<'_> {
 
     /// What the person does with the mouse, at a point that counts from the window's corner.
     #[track_caller]
-    pub fn at(&self, tool: &str, Point { x, y }: Point, mut more: Value) {
-        let place = json!({"window": self.window["id"], "relative": true, "x": x, "y": y});
-        more.as_object_mut().unwrap().extend(place.as_object().unwrap().clone());
-        self.theatre.person.call(tool, more);
+    pub fn at(&self, tool: &str, point: Point, more: Value) {
+        self.theatre.person.call_at(tool, &self.window, point, more);
     }
 
     #[track_caller]
@@ -163,7 +154,7 @@ impl Viewer<'_> {
     }
 
     pub fn signal(&self, signal: Signal) {
-        kill(Pid::from_raw(self.window["pid"].as_i64().unwrap() as i32), signal).unwrap();
+        Process::of(&self.window).signal(signal);
     }
 
     pub fn close(&self) {

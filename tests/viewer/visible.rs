@@ -76,8 +76,7 @@ fn visible_finds_an_x11_desktop_and_declines_the_focus() {
 fn visible_without_a_desktop_says_so_and_opens_nothing() {
     let workspace = Rc::new(Workspace::new());
     let server = server_below_client(workspace.clone(), &json!({}), &[]);
-    let error = server.fail("display_open", json!({"visible": true}), "unavailable");
-    assert!(error["message"].as_str().unwrap().contains("There is no desktop"), "{error}");
+    server.fail_saying("display_open", json!({"visible": true}), "unavailable", "There is no desktop");
     server.call("display_open", json!({"shell": "wayland"}));
     server.fail("display_set", json!({"visible": true}), "unavailable");
 
@@ -88,8 +87,7 @@ fn visible_without_a_desktop_says_so_and_opens_nothing() {
         command.env("WAYLAND_DISPLAY", dead);
     });
     let opening = json!({"visible": true, "shell": "wayland", "timeout_ms": PATIENCE_MS});
-    let error = server.fail("display_open", opening, "unavailable");
-    assert!(error["message"].as_str().unwrap().contains("The desktop cannot be reached"), "{error}");
+    server.fail_saying("display_open", opening, "unavailable", "The desktop cannot be reached");
     assert_eq!(server.call("display_list", json!({}))["displays"], json!([]));
 }
 
