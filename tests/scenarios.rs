@@ -1,5 +1,6 @@
 //! `diorama test`.
 
+use std::collections::BTreeSet;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -172,10 +173,12 @@ fn the_published_schema_is_current_and_tells_right_from_wrong() {
         "steps: [type]",
         "name: A",
     ];
-    let mut command = Command::new(python_tool("python"));
-    command.arg(repository("tests/apps/check_scenarios.py")).arg(schema);
-    command.args(right.map(repository));
-    command.args(wrong.iter().enumerate().map(|(index, text)| workspace.write(&format!("{index}.yaml"), text)));
-    let ran = Ran::of(&mut command);
-    assert_eq!(ran.stdout, "True\n".repeat(right.len()) + &"False\n".repeat(wrong.len()), "{ran:?}");
+    let mut command = Command::new(python_tool("check-jsonschema"));
+    command.current_dir(workspace.root()).args(["--output-format", "json", "--schemafile"]).arg(schema);
+    let names: BTreeSet<_> = (0..wrong.len()).map(|index| format!("{index}.yaml")).collect();
+    names.iter().zip(wrong).for_each(|(name, text)| drop(workspace.write(name, text)));
+    let ran = Ran::of(command.args(right.map(repository)).args(&names));
+    let verdict: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"));
+    let refused = verdict["errors"].as_array().unwrap().iter().map(|error| error["filename"].as_str().unwrap().into());
+    assert_eq!((refused.collect(), &verdict["parse_errors"]), (names, &json!([])), "{verdict}");
 }
