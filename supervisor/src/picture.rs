@@ -1,6 +1,5 @@
 //! Images for replies and for files.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use diorama_compositor::Cursor;
@@ -11,7 +10,7 @@ use crate::aim::Sight;
 use crate::call::Call;
 use crate::definition::Object;
 use crate::display::Display;
-use crate::{Code, Result, off_thread, write_file};
+use crate::{Code, Result, off_thread};
 
 // Models' APIs refuse or silently rescale images beyond these, which makes clicks drift.
 const INLINE_SIDE: f64 = 1568.0;
@@ -94,12 +93,6 @@ impl Shot {
         };
         let mime_type = if matches!(self.format, Format::Png) { "image/png" } else { "image/jpeg" }.to_owned();
         Ok(Rendered { picture: Picture { mime_type, bytes }, size, scale: (scale * 1e5).round() / 1e5 })
-    }
-}
-
-impl Picture {
-    pub(crate) async fn save(&self, path: &Path) -> Result<()> {
-        write_file(path, &self.bytes).await
     }
 }
 

@@ -37,6 +37,33 @@ fn a_full_disk_is_named_and_open_displays_go_on() {
 }
 
 #[test]
+fn a_full_disk_leaves_the_file_that_was_to_be_replaced() {
+    let workspace = Workspace::new();
+    let disk = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(&disk, workspace.path("disk")).unwrap();
+    let small = ["--size", "65536", "--tmpfs", disk.path().to_str().unwrap()];
+    let command = workspace.contained(&small, &workspace.command(&["mcp"]));
+    let server = Server::spawn(workspace.into(), command, json!({}));
+    // Even blank, a screen of this size takes more than the one page that the earlier file has.
+    let display = server.call("display_open", json!({"shell": "wayland", "width": 2000, "height": 2000}));
+    let fill = "echo earlier > file; ln -s file link; head -c 99999 /dev/zero > ~/big; ! cat /dev/zero > filler";
+    assert!(server.shell(&display, &format!("cd disk; {fill}")).contains(FULL));
+
+    for path in ["disk/file", "disk/link", "disk/new"] {
+        for (tool, arguments) in [
+            ("screenshot", json!({"path": path})),
+            ("expect", json!({"screenshot": path, "update": true})),
+            ("trace_export", json!({"path": path, "format": "html"})),
+            ("files", json!({"path": "big", "copy_to": path})),
+        ] {
+            failure(&server, server.begin(tool, arguments), "limit", FULL);
+        }
+        let left = server.shell(&display, "cd disk; ls -A; readlink link; cat file");
+        assert_eq!(left, "file\nfiller\nlink\nfile\nearlier\n", "after writing {path}");
+    }
+}
+
+#[test]
 fn typing_is_exact_when_the_servers_runtime_folder_is_missing() {
     let server = Server::start_with(Workspace::new(), |command| _ = command.env("XDG_RUNTIME_DIR", "missing"));
     for shell in ["x11", "wayland"] {

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use nix::libc::ELOOP;
-use nix::sys::stat::Mode;
 use parking_lot::Mutex;
 
+use super::overwrite::{NEW_FILE, in_place, overwrite};
 use super::{Folder, failure};
 use crate::{Code, OrFail, Result, off_thread};
 
@@ -24,7 +24,7 @@ pub(super) fn expose(folders: Vec<PathBuf>) {
     known.extend(folders);
 }
 
-/// Writes a file, and the folders that lead to it.
+/// Writes a file, and the folders that lead to it. On a full disk an earlier file stays as it was.
 pub async fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let (file, content) = (path.to_owned(), content.as_ref().to_owned());
     match off_thread(move || Exposure::with([]).write(&std::path::absolute(file)?, &content)).await? {
@@ -48,11 +48,12 @@ impl Exposure {
     fn write(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
         let (trusted, _) = self.make_trusted_part(folder)?;
-        if !self.covers(&trusted) {
-            // It may be a link of the user's, or a device such as /dev/stdout.
-            return std::fs::write(trusted.join(name), content);
+        if self.covers(&trusted) {
+            return self.make_folder(folder)?.replace(name, NEW_FILE, |file| file.write_all(content));
         }
-        self.make_folder(folder)?.create(name, Mode::from_bits_truncate(0o666))?.write_all(content)
+        let file = trusted.join(name);
+        // A sandbox that shares the file itself would go on seeing the one that was swapped out.
+        if self.covers(&file) { in_place(&file, content) } else { overwrite(&file, content) }
     }
 
     fn covers(&self, real: &Path) -> bool {

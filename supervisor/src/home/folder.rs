@@ -3,9 +3,10 @@
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Component, Path};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Component, Path, PathBuf};
 
 use nix::dir::Dir;
 use nix::errno::Errno;
@@ -92,6 +93,16 @@ impl Folder {
 
     pub fn rename_to_unused(&self, name: &OsStr, new_name: &OsStr) -> io::Result<()> {
         Ok(renameat2(&self.0, name, &self.0, new_name, RenameFlags::RENAME_NOREPLACE)?)
+    }
+
+    /// Gives the name to a new file once `fill` has succeeded. Until then, what has the name is untouched.
+    pub fn replace<T>(&self, name: &OsStr, mode: Mode, fill: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {
+        let pinned = PathBuf::from(format!("/proc/self/fd/{}", self.0.as_raw_fd()));
+        let create = |path: &Path| File::options().write(true).create_new(true).mode(mode.bits()).open(path);
+        let mut draft = tempfile::Builder::new().prefix(".diorama-").make_in(&pinned, create)?;
+        let filled = fill(draft.as_file_mut())?;
+        draft.persist(pinned.join(name))?;
+        Ok(filled)
     }
 
     /// Makes a new file. One that has the name is replaced, and not written through.

@@ -3,6 +3,7 @@
 mod exposure;
 mod folder;
 mod noise;
+mod overwrite;
 mod survey;
 
 use std::fs::File;
@@ -172,7 +173,7 @@ impl Home {
     fn write(exposure: &Exposure, source: &File, size: u64, target: &Path) -> io::Result<u64> {
         let (folder, name) = target.parent().zip(target.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
         let mode = Mode::from_bits_truncate(0o666 | source.metadata()?.mode() & 0o111);
-        io::copy(&mut source.take(size), &mut exposure.make_folder(folder)?.create(name, mode)?)
+        exposure.make_folder(folder)?.replace(name, mode, |copy| io::copy(&mut source.take(size), copy))
     }
 
     fn parent_of(&self, path: &Path) -> io::Result<Folder> {

@@ -20,7 +20,7 @@ use super::unmet;
 use crate::aim::{Sight, WindowRef};
 use crate::call::{Call, HostPath};
 use crate::display::await_quiet;
-use crate::{Code, Error, Picture, Result, off_thread};
+use crate::{Code, Error, Result, off_thread, write_file};
 
 /// How long the screen must be at rest before it becomes a baseline, and the most that is waited for that.
 const REST: Duration = Duration::from_millis(500);
@@ -169,5 +169,5 @@ fn destination(call: &Call, file: &HostPath) -> Result<PathBuf> {
 
 async fn save(image: RgbImage, path: &Path) -> Result<()> {
     let bytes = off_thread(move || Encoder::default().encode(&image, Format::Png)).await??;
-    Picture { mime_type: "image/png".to_owned(), bytes }.save(path).await
+    write_file(path, bytes).await
 }

@@ -12,7 +12,7 @@ use crate::aim::{Area, Sight};
 use crate::call::{Call, HostPath, Plan};
 use crate::definition::{Effect, Group, Operation};
 use crate::picture::{Rendered, Shot};
-use crate::{Code, Result};
+use crate::{Code, Result, write_file};
 
 /// See the screen, a window or a region. A large image is shrunk, and the reply says how:
 /// screen point = origin + image point / scale. read_text is cheaper when words are enough.
@@ -89,7 +89,7 @@ impl Screenshot {
         let saved = match &path {
             Some(path) => {
                 let full = shot.full_size(scale).await?;
-                full.picture.save(path).await?;
+                write_file(path, &full.picture.bytes).await?;
                 Some(full)
             }
             None => None,

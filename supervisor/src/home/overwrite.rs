@@ -1,0 +1,108 @@
+//! Writing over a file of the user's, so that it stays the file it was and a full disk does not cost its content.
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::{MetadataExt, fchown};
+use std::path::Path;
+
+use nix::errno::Errno;
+use nix::fcntl::{FallocateFlags, fallocate};
+use nix::libc;
+use nix::sys::stat::Mode;
+
+use super::Folder;
+
+pub(super) const NEW_FILE: Mode = Mode::from_bits_truncate(0o666);
+
+/// Puts a finished copy in the file's place where nobody could tell the difference, and else writes into the file.
+pub(super) fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
+    let earlier = match path.symlink_metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        // Opening it also refuses a file that is read-only, which a rename would not.
+        Ok(it) if it.is_file() && it.nlink() == 1 && !has_access_list(&File::options().write(true).open(path)?) => {
+            Some(it)
+        }
+        _ => return in_place(path, content),
+    };
+    match swap(path, earlier.as_ref(), content) {
+        Err(error) if forbids_swapping(&error) => in_place(path, content),
+        swapped => swapped,
+    }
+}
+
+/// Follows links, and takes devices and pipes. It asks for the room first, which is a promise on any file system that
+/// does not copy on write.
+pub(super) fn in_place(path: &Path, content: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    if !file.metadata()?.is_file() {
+        return file.write_all(content);
+    }
+    let length = content.len().try_into().map_err(|_| ErrorKind::FileTooLarge)?;
+    if let Err(full @ (Errno::ENOSPC | Errno::EDQUOT)) =
+        fallocate(&file, FallocateFlags::FALLOC_FL_KEEP_SIZE, 0, length)
+    {
+        return Err(full.into());
+    }
+    file.write_all(content)?;
+    file.set_len(content.len() as u64)
+}
+
+fn swap(path: &Path, earlier: Option<&Metadata>, content: &[u8]) -> io::Result<()> {
+    let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::IsADirectory)?;
+    // Nobody may open the draft who could not open the file.
+    let mode = earlier.map_or(NEW_FILE, |_| Mode::S_IRUSR | Mode::S_IWUSR);
+    Folder::open(folder)?.replace(name, mode, |draft| {
+        if let Some(earlier) = earlier {
+            fchown(&*draft, Some(earlier.uid()), Some(earlier.gid()))?;
+            draft.set_permissions(earlier.permissions())?;
+        }
+        draft.write_all(content)
+    })
+}
+
+/// The folder takes no new file, the owner cannot be passed on, or the file is a mount point, as in a container.
+fn forbids_swapping(error: &io::Error) -> bool {
+    use ErrorKind::*;
+    matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | InvalidInput | Unsupported | ResourceBusy)
+}
+
+fn has_access_list(file: &File) -> bool {
+    // SAFETY: the name is a C string, and with a size of 0 the call only measures the value.
+    unsafe { libc::fgetxattr(file.as_raw_fd(), c"system.posix_acl_access".as_ptr(), std::ptr::null_mut(), 0) > 0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    use super::*;
+
+    #[test]
+    fn a_file_keeps_its_mode_and_its_other_names() {
+        let folder = tempfile::tempdir().unwrap();
+        let [file, soft, hard] = ["file", "soft", "hard"].map(|name| folder.path().join(name));
+        overwrite(&file, b"the first").unwrap();
+        fs::set_permissions(&file, Permissions::from_mode(0o640)).unwrap();
+        overwrite(&file, b"the second").unwrap();
+        assert_eq!((fs::read(&file).unwrap(), file.metadata().unwrap().mode()), (b"the second".into(), 0o100640));
+
+        symlink("file", &soft).unwrap();
+        overwrite(&soft, b"third").unwrap();
+        assert_eq!(fs::read(&file).unwrap(), b"third");
+
+        fs::hard_link(&file, &hard).unwrap();
+        overwrite(&file, b"").unwrap();
+        assert_eq!(fs::read(&hard).unwrap(), b"");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+    }
+
+    #[test]
+    fn a_pipe_is_written_into() {
+        let (reader, writer) = io::pipe().unwrap();
+        overwrite(format!("/dev/fd/{}", writer.as_raw_fd()).as_ref(), b"through").unwrap();
+        drop(writer);
+        assert_eq!(io::read_to_string(reader).unwrap(), "through");
+    }
+}
