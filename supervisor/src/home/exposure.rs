@@ -1,6 +1,7 @@
 //! Writing files of the host, where an app may have left a link for us to write through.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
@@ -43,6 +44,15 @@ impl Exposure {
     pub fn make_folder(&self, path: &Path) -> io::Result<Folder> {
         let (trusted, rest) = self.make_trusted_part(path)?;
         Folder::open(&trusted)?.descend(&rest, Folder::enter_or_make)
+    }
+
+    /// The device or pipe that a path of the user's own leads to, such as /dev/null, which must never be replaced.
+    pub fn open_stream(&self, path: &Path) -> io::Result<Option<File>> {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return Ok(None) };
+        let (trusted, _) = self.make_trusted_part(folder)?;
+        let path = trusted.join(name);
+        let is_stream = !self.covers(&trusted) && path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
+        is_stream.then(|| File::options().write(true).open(path)).transpose()
     }
 
     fn write(&self, path: &Path, content: &[u8]) -> io::Result<()> {

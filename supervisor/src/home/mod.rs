@@ -151,6 +151,12 @@ impl Home {
         }
         // The apps chose the names below the destination, so those must not pick a link that leads out of it.
         let exposure = Exposure::with(destination.canonicalize().into_iter().chain([self.root.clone()]));
+        if let Some(file) = entries.get(part).filter(|stamp| stamp.kind == Kind::File)
+            && let Some(mut stream) = exposure.open_stream(destination).map_err(|error| failure(destination, error))?
+        {
+            let bytes = io::copy(&mut self.open(part)?.take(file.size), &mut stream);
+            return Ok(Copied { files: 1, bytes: bytes.map_err(|error| failure(destination, error))?, skipped: 0 });
+        }
         let mut copied = Copied::default();
         for (path, stamp) in &entries {
             let target: PathBuf =
@@ -201,5 +207,29 @@ fn failure(path: &Path, error: io::Error) -> Error {
         Code::NotFound.because(format!("There is no {path}. `files` with no `path` lists what has changed."))
     } else {
         Code::InvalidArgument.unless_full(&error).because(format!("Cannot use {path}: {error}."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::os::unix::fs::{FileTypeExt, OpenOptionsExt};
+
+    use super::*;
+
+    #[test]
+    fn a_copy_goes_into_the_users_pipe_and_replaces_one_of_the_apps() {
+        let [root, outside] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let home = Home::note(root.path().canonicalize().unwrap(), Vec::new()).unwrap();
+        fs::write(root.path().join("result"), "result").unwrap();
+        let [planted, own] = [&root, &outside].map(|folder| folder.path().join("pipe"));
+        let readers = [&planted, &own].map(|pipe| {
+            nix::unistd::mkfifo(pipe, Mode::S_IRWXU).unwrap();
+            let reader = File::options().read(true).custom_flags(nix::libc::O_NONBLOCK).open(pipe).unwrap();
+            assert_eq!(home.copy("result".as_ref(), pipe).unwrap().bytes, 6);
+            reader
+        });
+        assert_eq!(readers.map(|reader| io::read_to_string(reader).unwrap()), ["", "result"]);
+        assert_eq!([planted, own].map(|path| path.metadata().unwrap().file_type().is_fifo()), [false, true]);
     }
 }
