@@ -1,7 +1,8 @@
 //! Where this user's displays are found: one control socket each, in a folder that only that user can enter.
 
 use std::fs::{self, DirBuilder, File};
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::io::ErrorKind;
+use std::os::unix::fs::{DirBuilderExt, FileTypeExt, PermissionsExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 
@@ -50,7 +51,7 @@ impl Directory {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let named =
             |entry: fs::DirEntry| Some((entry.file_name().to_str()?.split_once('.')?.0.to_owned(), entry.path()));
-        entries.filter_map(named).collect()
+        entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_socket())).filter_map(named).collect()
     }
 
     pub async fn connect(&self, id: &str) -> Option<tokio::net::UnixStream> {
@@ -65,7 +66,7 @@ impl Directory {
     /// Connects to the display that is named or, if none is, to the user's only one. Answers with its id too.
     pub async fn connect_to_one(&self, id: Option<&str>) -> Result<(String, tokio::net::UnixStream)> {
         let mut ids: Vec<_> =
-            self.displays().into_iter().filter(|(_, socket)| is_alive(socket)).map(|it| it.0).collect();
+            self.displays().into_iter().filter(|(_, socket)| listens(socket)).map(|it| it.0).collect();
         ids.sort();
         let open = if ids.is_empty() {
             "No display is open.".to_owned()
@@ -108,10 +109,33 @@ pub fn listen(path: &Path) -> std::io::Result<UnixListener> {
 }
 
 /// Whether someone listens on the socket. One that was left behind is removed.
+///
+/// Hold [`Directory::lock`]: a socket that is bound and about to listen looks just the same.
 pub fn is_alive(socket: &Path) -> bool {
-    match UnixStream::connect(socket) {
-        Err(error) if error.kind() == std::io::ErrorKind::ConnectionRefused => fs::remove_file(socket).is_err(),
-        Err(error) => error.kind() != std::io::ErrorKind::NotFound,
-        Ok(_) => true,
+    let is_socket = || socket.symlink_metadata().is_ok_and(|it| it.file_type().is_socket());
+    listens(socket) || is_socket() && fs::remove_file(socket).is_err_and(|error| error.kind() != ErrorKind::NotFound)
+}
+
+fn listens(socket: &Path) -> bool {
+    let is_absence = |error: std::io::Error| matches!(error.kind(), ErrorKind::ConnectionRefused | ErrorKind::NotFound);
+    !UnixStream::connect(socket).is_err_and(is_absence)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn other_files_in_the_folder_are_neither_displays_nor_removed() {
+        let folder = tempfile::tempdir().unwrap();
+        let directory = Directory { folder: folder.path().to_owned() };
+        let notes = folder.path().join("d1.txt");
+        fs::write(&notes, "mine").unwrap();
+
+        assert_eq!(directory.displays(), []);
+        assert_eq!(directory.connect_to_one(None).await.unwrap_err().code, Code::NoDisplay);
+        assert_eq!(directory.claim(["d1".to_owned()]).unwrap().unwrap().id, "d1");
+        assert!(!is_alive(&notes));
+        assert_eq!(fs::read_to_string(notes).unwrap(), "mine");
     }
 }
