@@ -1,6 +1,7 @@
 //! A part that dies or stops during a call, or a machine that runs short: a clear error, and other displays go on.
 
 mod parts;
+mod rules;
 mod shortage;
 
 use serde_json::{Value, json};

@@ -108,7 +108,7 @@ async fn run(call: &Call, mut caller: Caller, requests: Vec<Request>) -> Result<
         pictures.extend(reply.pictures);
         pictures.drain(..pictures.len().saturating_sub(MAX_PICTURES));
     }
-    pressed.0.clear();
+    pressed.keep();
     pictures.into_iter().for_each(|picture| call.attach(picture));
     call.move_to(caller.display.as_deref());
     Ok(Results { results })
@@ -119,15 +119,20 @@ fn at_step(error: Error, index: usize, tool: &str, results: &[Object]) -> Error 
     Error { message, ..error }.with("step", index + 1).with("results", results)
 }
 
-/// Lets go of what the steps left down, when the batch fails or is cancelled.
+/// Lets go of what steps left down, when they fail or are cancelled.
 #[derive(Default)]
-struct Pressed(Vec<(Arc<Display>, Held)>);
+pub(crate) struct Pressed(Vec<(Arc<Display>, Held)>);
 
 impl Pressed {
-    fn watch(&mut self, display: Arc<Display>) {
+    pub fn watch(&mut self, display: Arc<Display>) {
         if !self.0.iter().any(|(other, _)| Arc::ptr_eq(other, &display)) {
             self.0.push((display.clone(), display.held()));
         }
+    }
+
+    /// The steps have all succeeded, so what is down is meant to be.
+    pub fn keep(mut self) {
+        self.0.clear();
     }
 }
 

@@ -17,7 +17,7 @@ mod window;
 
 use std::sync::LazyLock;
 
-pub(crate) use batch::Step;
+pub(crate) use batch::{Pressed, Step};
 
 use crate::definition::{Definition, suggest};
 use crate::{Code, Result};

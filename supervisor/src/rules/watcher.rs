@@ -10,6 +10,7 @@ use super::rule::Moment;
 use super::{Firing, Rule};
 use crate::call::Caller;
 use crate::display::Display;
+use crate::operations::Pressed;
 use crate::{Code, Error, Result, Supervisor};
 
 /// How often a rule may fire with no action of a caller's in between.
@@ -122,10 +123,12 @@ impl Watcher {
 
     async fn run_steps(&self, armed: &Armed, place: Place) -> Result<()> {
         let caller = Caller { rule: Some(armed.number), ..self.caller.clone() };
-        let held = self.display.held();
+        let mut pressed = Pressed::default();
+        pressed.watch(self.display.clone());
         for request in armed.rule.requests(place)? {
-            self.supervisor.perform(&caller, request).await.inspect_err(|_| self.display.release_since(&held))?;
+            self.supervisor.perform(&caller, request).await?;
         }
+        pressed.keep();
         Ok(())
     }
 
