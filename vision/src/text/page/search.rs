@@ -1,5 +1,7 @@
 //! Finding words, regexes and near misses among labels.
 
+use std::collections::HashSet;
+
 use regex::Regex;
 
 use super::label::{Joint, Label};
@@ -13,15 +15,19 @@ const EXTRA_WORDS: usize = 2;
 /// Only the start of a long text is compared for near misses, which takes time by the square of its length.
 const MAX_NEAR_WORDS: usize = 12;
 
+/// The labels that do not lead to a match, each with how many bytes of the key were done on reaching it. In a table of
+/// like cells, the ways to a label double with every word.
+type DeadEnds = HashSet<(usize, usize)>;
+
 pub(super) fn words(labels: &[Label], wanted: &Wanted) -> Vec<Match> {
-    let mut found = Vec::new();
+    let (mut found, mut dead_ends) = (Vec::new(), DeadEnds::new());
     // Any icon passes for some letter or other.
     let is_one_letter = wanted.key.chars().count() == 1 && !wanted.is_symbols;
     for (index, label) in labels.iter().enumerate().filter(|(_, label)| !(is_one_letter && label.is_noise())) {
         let mut free_from = 0;
         for (token, first) in label.tokens.iter().enumerate() {
             if first.bytes.start >= free_from
-                && let Some(spans) = follow(labels, wanted, index, token, 0)
+                && let Some(spans) = follow(labels, wanted, index, token, 0, &mut dead_ends)
             {
                 free_from = spans[0].bytes.end;
                 let is_sentence = spans.last().is_some_and(|last| ends_sentence(&labels[last.label].text));
@@ -37,7 +43,14 @@ pub(super) fn words(labels: &[Label], wanted: &Wanted) -> Vec<Match> {
 }
 
 /// Matches the key from its byte `done` on, starting at a label's token and going on beside or below that label.
-fn follow(labels: &[Label], wanted: &Wanted, index: usize, from_token: usize, mut done: usize) -> Option<Vec<Span>> {
+fn follow(
+    labels: &[Label],
+    wanted: &Wanted,
+    index: usize,
+    from_token: usize,
+    mut done: usize,
+    dead_ends: &mut DeadEnds,
+) -> Option<Vec<Span>> {
     let label = &labels[index];
     let mut span: Option<Span> = None;
     let mut after_number = false;
@@ -66,7 +79,14 @@ fn follow(labels: &[Label], wanted: &Wanted, index: usize, from_token: usize, mu
     let below =
         label.below.filter(|_| at_seam || label.text.ends_with('-') || label.rect.width > 30 * label.rect.height);
     let mut onward = beside.filter(|_| at_seam).into_iter().chain(below);
-    let rest = onward.find_map(|next| follow(labels, wanted, next, 0, done))?;
+    let rest = onward.find_map(|next| {
+        if dead_ends.contains(&(next, done)) {
+            return None;
+        }
+        let rest = follow(labels, wanted, next, 0, done, dead_ends);
+        dead_ends.extend(rest.is_none().then_some((next, done)));
+        rest
+    })?;
     Some([vec![span], rest].concat())
 }
 

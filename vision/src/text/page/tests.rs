@@ -134,6 +134,12 @@ fn text_is_followed_beside_and_below() {
 }
 
 #[test]
+fn a_table_of_like_cells_is_not_searched_along_every_way() {
+    let table = format!("{}\n", "0  ".repeat(30)).repeat(30);
+    check(&[(&table, &format!("{}7", "0 ".repeat(50)), &[])]);
+}
+
+#[test]
 fn panes_are_never_joined_and_a_cut_label_is_not_whole() {
     let mut passages = passages("Save\nall", Spacing::Proportional);
     (passages[1].pane, passages[1].cut.start) = (1, true);
