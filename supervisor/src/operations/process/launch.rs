@@ -82,7 +82,8 @@ impl Operation for Launch {
                 }
                 Some(Awaited::Exit) => {
                     let app = await_exit(call, id).await?;
-                    Launched { app, window: None, output: Some(display.processes.output(id)) }
+                    let output = call.policy.output(display, &app);
+                    Launched { app, window: None, output: Some(output) }
                 }
             })
         }))
