@@ -81,8 +81,10 @@ impl Entry {
     }
 
     fn append(&mut self, bytes: &[u8]) {
+        // Room is made first, since the queue never gives back what it has once grown to.
+        let bytes = &bytes[bytes.len().saturating_sub(MAX_OUTPUT_BYTES)..];
+        self.output.drain(..(self.output.len() + bytes.len()).saturating_sub(MAX_OUTPUT_BYTES));
         self.output.extend(bytes);
-        self.output.drain(..self.output.len().saturating_sub(MAX_OUTPUT_BYTES));
     }
 }
 

@@ -10,14 +10,21 @@ use std::path::{Component, PathBuf};
 use crate::call::{Call, HostPath};
 use crate::display::{Display, Watching};
 use crate::processes::{App, AppId};
-use crate::{Code, Result};
+use crate::{Code, Result, shorten};
+
+/// How many apps an error names, and how much of each one's command.
+const NAMED_APPS: usize = 20;
+const COMMAND_CHARACTERS: usize = 200;
 
 /// The app that a caller names by its id.
 pub(super) fn find_app(display: &Display, id: &str) -> Result<App> {
     id.parse().ok().and_then(|id| display.processes.app(id)).ok_or_else(|| {
-        let apps: Vec<_> =
-            display.processes.apps().iter().map(|app| format!("{} (`{}`)", app.id, app.command)).collect();
-        Code::NotFound.because(format!("There is no app with the id {id:?}. This display has: [{}].", apps.join(", ")))
+        let apps = display.processes.apps();
+        let (older, newest) = apps.split_at(apps.len().saturating_sub(NAMED_APPS));
+        let name = |app: &App| format!("{} (`{}`)", app.id, shorten(&app.command, COMMAND_CHARACTERS));
+        let names = newest.iter().map(name).collect::<Vec<_>>().join(", ");
+        let more = if older.is_empty() { String::new() } else { format!(", and {} older ones", older.len()) };
+        Code::NotFound.because(format!("There is no app with the id {id:?}. This display has: [{names}]{more}."))
     })
 }
 
