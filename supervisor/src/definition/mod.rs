@@ -27,6 +27,8 @@ pub type Object = Map<String, Value>;
 pub(crate) const AIM_TIMEOUT: Duration = Duration::from_secs(10);
 /// How long an operation waits when waiting is its whole job.
 pub(crate) const WAIT_TIMEOUT: Duration = Duration::from_secs(30);
+pub(crate) const MAX_TIMEOUT_MS: u64 = 86_400_000;
+pub(crate) const MAX_SETTLE_MS: u64 = 60_000;
 
 /// The sets of operations that a profile allows or denies together.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]

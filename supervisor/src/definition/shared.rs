@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Definition, Effect, Group, Object, schema};
+use super::{Definition, Effect, Group, MAX_SETTLE_MS, MAX_TIMEOUT_MS, Object, schema};
 use crate::{Code, OrFail, Result};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -13,10 +13,10 @@ pub(crate) struct Shared {
     /// The display. Not needed while there is only one.
     pub id: Option<String>,
     /// Longest wait.
-    #[schemars(range(max = 86_400_000))]
+    #[schemars(range(max = MAX_TIMEOUT_MS))]
     pub timeout_ms: Option<u64>,
     /// Quiet time to wait for afterwards; 0 answers at once.
-    #[schemars(range(max = 60_000))]
+    #[schemars(range(max = MAX_SETTLE_MS))]
     pub settle_ms: Option<u64>,
     /// Add an image of the screen to the reply.
     pub screenshot: bool,

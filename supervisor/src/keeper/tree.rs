@@ -1,7 +1,9 @@
 //! The tree of processes, as `/proc` shows it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::{OsStr, OsString};
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 
 use nix::sys::signal::{self, Signal};
 use nix::unistd::Pid;
@@ -92,6 +94,16 @@ pub fn below(roots: &[u32]) -> Vec<Process> {
         next += 1;
     }
     found
+}
+
+/// The variables that a process was started with. `None` for one of another user.
+pub fn environment(pid: u32) -> Option<BTreeMap<OsString, OsString>> {
+    let block = fs::read(format!("/proc/{pid}/environ")).ok()?;
+    let pair = |entry: &[u8]| {
+        let mut parts = entry.splitn(2, |&byte| byte == b'=').map(|part| OsStr::from_bytes(part).to_owned());
+        parts.next().zip(parts.next())
+    };
+    Some(block.split(|&byte| byte == 0).filter_map(pair).collect())
 }
 
 /// Our pid as `/proc` counts.

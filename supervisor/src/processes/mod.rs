@@ -36,7 +36,7 @@ use crate::doctor::packages;
 use crate::home::Home;
 use crate::keeper::protocol::{Command, Confined, ENDING, Order, Role, X11Files};
 use crate::keeper::tree;
-use crate::{Code, OrFail, Result, sandbox};
+use crate::{Code, OrFail, Result, off_thread, sandbox};
 use apps::Apps;
 use bus::Bus;
 use confinement::Confinement;
@@ -183,8 +183,7 @@ impl Processes {
     async fn note_home(&self) -> Result<()> {
         let root = self.home().to_owned();
         let writable = self.confinement.iter().flat_map(|it| it.view.writable()).map(Path::to_owned).collect();
-        let noted = tokio::task::spawn_blocking(|| Home::note(root, writable)).await;
-        let home = noted.or_fail(Code::Internal, "Cannot look into the home")??;
+        let home = off_thread(|| Home::note(root, writable)).await??;
         self.private_home.get_or_init(|| Arc::new(home));
         Ok(())
     }

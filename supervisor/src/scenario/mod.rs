@@ -18,7 +18,7 @@ pub use schema::schema;
 pub(crate) use variables::{append_variable, escape};
 pub(crate) use write::{Draft, DraftStep};
 
-use crate::definition::{Definition, Object, suggest};
+use crate::definition::{Definition, MAX_TIMEOUT_MS, Object, suggest};
 use crate::trace::Secrets;
 use crate::{Caller, Code, Error, Result, operations, text_file};
 use arguments::Reading;
@@ -29,7 +29,6 @@ const VERSION: u32 = 1;
 const KEYS: [&str; 5] = ["version", "name", "display", "timeout_ms", "steps"];
 const MAX_BYTES: usize = 8 << 20;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const MAX_TIMEOUT_MS: u64 = 86_400_000;
 const LISTED_MISTAKES: usize = 20;
 const MISTAKE_CHARACTERS: usize = 600;
 

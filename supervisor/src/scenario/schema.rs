@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::arguments::{OPTIONAL, is_step};
-use super::{DEFAULT_TIMEOUT, MAX_TIMEOUT_MS, VERSION};
+use super::{DEFAULT_TIMEOUT, VERSION};
 use crate::call::millis;
-use crate::definition::{Definition, Object};
+use crate::definition::{Definition, MAX_TIMEOUT_MS, Object};
 use crate::operations;
 
 /// Made from the operations, and as lenient as the reader of scenarios is.

@@ -33,7 +33,7 @@ impl Desktop {
     /// The caller's, else that of the nearest process above the caller, else the user's first Wayland socket.
     /// A caller that is itself on `shown` looks beyond it.
     pub(crate) fn of(caller: &Caller, shown: Option<&Display>) -> Result<Self> {
-        let above = tree::lineage(caller.pid).filter_map(|process| Self::named_in(&environment_of(process.pid)));
+        let above = tree::lineage(caller.pid).filter_map(|process| Self::named_in(&tree::environment(process.pid)?));
         let last_resort = std::iter::once_with(|| Self::in_runtime_folder(&runtime_folder(&caller.env))).flatten();
         let mut found = Self::named_in(&caller.env).into_iter().chain(above).chain(last_resort);
         found.find(|desktop| !shown.is_some_and(|display| desktop.is(display))).ok_or_else(|| {
@@ -90,16 +90,6 @@ impl Desktop {
 
 fn missing(reason: &str) -> Error {
     Code::Unavailable.because(format!("There is no desktop to open a viewer on: {reason}."))
-}
-
-/// Empty for a process of another user.
-fn environment_of(pid: u32) -> BTreeMap<OsString, OsString> {
-    let block = std::fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
-    let pair = |entry: &[u8]| {
-        let mut parts = entry.splitn(2, |&byte| byte == b'=').map(|part| OsStr::from_bytes(part).to_owned());
-        parts.next().zip(parts.next())
-    };
-    block.split(|&byte| byte == 0).filter_map(pair).collect()
 }
 
 fn runtime_folder(env: &BTreeMap<OsString, OsString>) -> PathBuf {

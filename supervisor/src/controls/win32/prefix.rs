@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use diorama_compositor::Window;
 
+use crate::keeper::tree;
 use crate::processes::Launch;
 
 /// What Wine hands from one of its processes to the next, and which would mislead a new one.
@@ -20,8 +21,8 @@ pub(in crate::controls) struct Prefix {
 
 impl Prefix {
     pub fn of(window: &Window) -> Option<Self> {
-        let process = PathBuf::from(format!("/proc/{}", window.pid?));
-        let program = fs::read_link(process.join("exe")).ok()?;
+        let pid = window.pid?;
+        let program = fs::read_link(format!("/proc/{pid}/exe")).ok()?;
         let loader = program.to_str()?.trim_end_matches("-preloader");
         if !matches!(loader.rsplit('/').next(), Some("wine" | "wine64")) {
             return None;
@@ -29,9 +30,8 @@ impl Prefix {
         // The 32-bit loader would hand the helper to start.exe, which waits for it and so keeps Wine alive.
         let wide = format!("{loader}64");
         let loader = if Path::new(&wide).exists() { wide } else { loader.to_owned() };
-        let environment = fs::read(process.join("environ")).ok()?;
-        let variables =
-            environment.split(|&byte| byte == 0).filter_map(|pair| str::from_utf8(pair).ok()?.split_once('='));
+        let environment = tree::environment(pid)?;
+        let variables = environment.iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()));
         let needed = variables
             .filter(|(name, _)| DECISIVE.contains(name) || name.starts_with("WINE") && !HANDED_DOWN.contains(name));
         Some(Self { loader, env: needed.map(|(name, value)| (name.into(), value.into())).collect() })

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MAX_SIDE, MIN_SIDE, Summary};
 use crate::call::{Call, HostPath, Plan};
-use crate::definition::{Effect, Group, Operation};
+use crate::definition::{AIM_TIMEOUT, Effect, Group, MAX_SETTLE_MS, Operation};
 use crate::display::{DEFAULT_SETTLE_MS, Opening};
 use crate::operations::process::{check_env, command_words, working_folder};
 use crate::processes::{App, HomeChoice, Launch, Setup, ShellChoice};
@@ -74,7 +74,7 @@ pub(crate) struct DisplayOpen {
     share_ro: Vec<HostPath>,
     /// How long the screen must be quiet before an input operation answers.
     #[serde(default = "default_settle_ms")]
-    #[schemars(range(max = 60_000))]
+    #[schemars(range(max = MAX_SETTLE_MS))]
     settle_ms: u64,
     /// Steps to run whenever a window or a text appears.
     #[serde(default)]
@@ -189,6 +189,7 @@ impl DisplayOpen {
             }
             Some(folder) => HomeChoice::Kept(HostPath::from(std::path::PathBuf::from(folder)).for_writing(call)?),
         };
+        let size = Size::new(self.width, self.height);
         let scale = self.scale.map_or(Scale::ONE, Scale::nearest);
         let setup = Setup {
             display: String::new(),
@@ -205,14 +206,14 @@ impl DisplayOpen {
         };
         Ok(Opening {
             title: self.title.clone(),
-            size: Size::new(self.width, self.height),
+            size,
             scale,
             opengl: self.opengl,
             x11_number: self.x11_number,
             settle: Duration::from_millis(self.settle_ms),
             profile: call.caller.profile.clone(),
             setup,
-            trace: Trace::new(&call.supervisor, call.policy.clone(), Size::new(self.width, self.height)),
+            trace: Trace::new(&call.supervisor, call.policy.clone(), size),
         })
     }
 }
@@ -233,7 +234,7 @@ async fn open(
             Some(launch) => Some(display.processes.launch(launch).await?),
             None => None,
         };
-        display.ask_within(call.timeout().max(crate::definition::AIM_TIMEOUT), display.compositor.x11_ready()).await?;
+        display.ask_within(call.timeout().max(AIM_TIMEOUT), display.compositor.x11_ready()).await?;
         Ok(app)
     };
     let app = match launched.await {

@@ -22,6 +22,11 @@ pub(super) struct TextBox {
     pub narrowest: u32,
 }
 
+/// Whether something has the proportions of an icon.
+pub(super) fn is_squarish(rect: Rect) -> bool {
+    rect.width * 3 >= rect.height * 2 && rect.width * 2 <= rect.height * 3
+}
+
 /// Finds the text of one window, and wipes from it the dotted focus lines that would be read as letters.
 pub(super) fn text_boxes(pane: &mut RgbImage) -> Vec<TextBox> {
     let strokes = edges::strokes(pane);

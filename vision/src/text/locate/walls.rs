@@ -3,8 +3,8 @@
 use diorama_geometry::Rect;
 use image::RgbImage;
 
-use super::TextBox;
 use super::lines::Line;
+use super::{TextBox, is_squarish};
 use crate::text::colour::{Colour, alike, contrast};
 
 /// A piece with nothing this high in it holds only dots and dashes.
@@ -44,10 +44,9 @@ fn beside_icons(line: &Line) -> [Option<i32>; 2] {
     let words = clusters(line.parts.iter().copied(), MIN_ICON_GAP);
     let is_icon = |(end, rest): &(&Rect, &[Rect])| {
         let Some(top) = rest.iter().map(|word| word.y).min() else { return false };
-        let is_squarish = end.width * 3 >= end.height * 2 && end.width * 2 <= end.height * 3;
         let towers = (line.baseline - end.y) * 2 > (line.baseline - top) * 3;
         let has_label = rest.iter().map(|word| word.width).sum::<u32>() > end.width;
-        is_squarish && has_label && (towers || end.y < top && end.bottom() > line.baseline)
+        is_squarish(**end) && has_label && (towers || end.y < top && end.bottom() > line.baseline)
     };
     let leading = words.split_first().filter(is_icon).map(|(icon, _)| icon.right());
     [leading, words.split_last().filter(is_icon).map(|(icon, _)| icon.x - 1)]

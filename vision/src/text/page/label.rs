@@ -6,6 +6,7 @@ use diorama_geometry::Rect;
 
 use super::Cut;
 use super::spelling::{Kind, Token, is_ideograph, tokens};
+use crate::text::locate::is_squarish;
 use crate::text::recognise::Word;
 
 /// What is read with less confidence than this, and is only a character or two, is a picture.
@@ -131,13 +132,12 @@ impl Label {
     /// Whether a word is squarish, does not stand in line as letters do, and was not clearly read as a short word.
     fn is_icon(&self, word: &Word) -> bool {
         let (rect, length) = (word.rect, word.text.chars().count());
-        let is_squarish = rect.width * 3 >= rect.height * 2 && rect.width * 2 <= rect.height * 3;
         let towers = self.words.iter().all(|(_, other)| other.rect == rect || other.rect.y > rect.y + 1);
         let is_out_of_line = match rect.bottom() - self.baseline {
             0 => towers && word.confidence < SURE,
             1.. if towers => length == 1 || word.confidence < CERTAIN,
             _ => length == 1 || word.confidence < SURE,
         };
-        self.words.len() > 1 && length <= 3 && is_squarish && is_out_of_line
+        self.words.len() > 1 && length <= 3 && is_squarish(rect) && is_out_of_line
     }
 }
