@@ -129,7 +129,7 @@ fn english() -> Check {
         "tesseract",
         &packages::ENGLISH,
         found,
-        "without Tesseract's English data, no text can be read or clicked",
+        "without Tesseract and its English data, no text can be read or clicked",
     )
 }
 

@@ -15,7 +15,11 @@ pub struct Package {
 pub const XWAYLAND: Package = Package::new("xwayland", "xorg-x11-server-Xwayland", "xorg-xwayland");
 pub const DBUS: Package = Package::new("dbus-daemon", "dbus-daemon", "dbus");
 pub const KEYBOARD_DATA: Package = Package::new("xkb-data", "xkeyboard-config", "xkeyboard-config");
-pub const ENGLISH: Package = Package::new("tesseract-ocr-eng", "tesseract-langpack-eng", "tesseract-data-eng");
+pub const ENGLISH: Package = Package::new(
+    "tesseract-ocr tesseract-ocr-eng",
+    "tesseract-devel tesseract-langpack-eng",
+    "tesseract tesseract-data-eng",
+);
 pub const FONTS: Package = Package::new("fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu");
 pub const WINE: Package = Package::new("wine wine64", "wine", "wine");
 pub const WINE32: Package = Package::new("wine32:i386", "wine-core.i686", "wine");

@@ -49,9 +49,9 @@ impl Reader {
         Self::default()
     }
 
-    /// The languages that are installed, by Tesseract's names for them.
+    /// The languages that are installed, by Tesseract's names for them. None without Tesseract itself.
     pub fn languages() -> Vec<String> {
-        languages::installed()
+        languages::installed().unwrap_or_default()
     }
 
     /// Reads the text within `area`, in the language `lang` or several joined by `+`.

@@ -9,8 +9,8 @@ const NOT_LANGUAGES: [&str; 2] = ["osd", "equ"];
 /// Each language of a combination costs its own memory and its own reading.
 const MAX_COMBINED: usize = 4;
 
-pub(in crate::text) fn installed() -> Vec<String> {
-    Engine::installed_languages().into_iter().filter(|name| !NOT_LANGUAGES.contains(&name.as_str())).collect()
+pub(in crate::text) fn installed() -> Result<Vec<String>, Error> {
+    Ok(Engine::installed_languages()?.into_iter().filter(|name| !NOT_LANGUAGES.contains(&name.as_str())).collect())
 }
 
 /// Checks a language, or several joined by `+`.

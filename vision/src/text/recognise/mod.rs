@@ -3,6 +3,7 @@
 mod engine;
 mod ink;
 pub(super) mod languages;
+mod library;
 mod pitch;
 mod print;
 mod words;

@@ -66,7 +66,7 @@ impl Workers {
     fn check(&self, language: &str) -> Result<(), Error> {
         let mut installed = lock(&self.shared.installed);
         languages::check(language, &installed).or_else(|_| {
-            *installed = languages::installed();
+            *installed = languages::installed()?;
             languages::check(language, &installed)
         })
     }
