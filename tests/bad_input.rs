@@ -55,14 +55,18 @@ fn mistakes_are_refused_and_the_display_goes_on() {
 }
 
 #[test]
-fn without_language_data_only_reading_is_unavailable() {
-    let workspace = Workspace::new();
-    let empty = workspace.path("home");
-    let server = Server::start_with(workspace, |command| {
-        command.env("TESSDATA_PREFIX", empty);
-    });
-    server.call("display_open", json!({"shell": "wayland"}));
-    server.fail_saying("click", json!({"text": "OK"}), "unavailable", "tesseract-ocr-eng");
-    server.call("click", json!({"x": 1, "y": 1, "screenshot": true}));
-    server.fail("wait_for_window", json!({"timeout_ms": 1}), "timeout");
+fn without_tesseract_or_its_data_only_reading_is_unavailable() {
+    for (variable, package) in [("TESSDATA_PREFIX", "tesseract-ocr-eng"), ("LD_LIBRARY_PATH", "tesseract-ocr ")] {
+        let workspace = Workspace::new();
+        for ending in ["", ".4", ".5"] {
+            workspace.write(&format!("libtesseract.so{ending}"), "no library");
+        }
+        let folder = workspace.root().to_owned();
+        let server = Server::start_with(workspace, |command| _ = command.env(variable, folder));
+        server.call("display_open", json!({"shell": "wayland"}));
+        let error = server.fail("click", json!({"text": "OK"}), "unavailable");
+        assert!(error["message"].as_str().unwrap().contains(package), "{error}");
+        server.call("click", json!({"x": 1, "y": 1, "screenshot": true}));
+        server.fail("wait_for_window", json!({"timeout_ms": 1}), "timeout");
+    }
 }

@@ -125,7 +125,7 @@ fn a_blocked_app_is_not_started_operated_or_seen() {
 fn a_blocked_app_that_another_started_keeps_its_output() {
     let workspace = Workspace::new();
     workspace.write("mine.toml", "block_apps = [\"^vault\"]\nwrite_files = false");
-    workspace.script("vault", "echo hunter2");
+    workspace.script("vault", "echo hunter2; exit $1");
     workspace.run(&["open", "--json", "--shell", "wayland"]).json();
     let launched = workspace.run(&["launch", "--json", "--wait-for", "exit", "./vault"]).json();
     assert_eq!(launched["output"], "hunter2\n");
@@ -134,6 +134,10 @@ fn a_blocked_app_that_another_started_keeps_its_output() {
     let error = server.fail("wait", json!({"output": ".+", "timeout_ms": 0}), "timeout");
     assert!(!error.to_string().contains("hunter2"), "{error}");
     server.fail("layout", json!({"action": "save", "name": "mine"}), "denied");
+
+    server.workspace.run(&["launch", "./vault", "3"]).success();
+    let error = server.fail("wait_for_window", json!({}), "launch_failed");
+    assert!(error["exit_code"] == 3 && !error.to_string().contains("hunter2"), "{error}");
 }
 
 #[test]

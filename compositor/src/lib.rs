@@ -29,6 +29,7 @@ pub use input::key::Key;
 pub use input::keymap_files::ensure_keymap_folder;
 pub use render::RGB_FORMAT;
 pub use render::lettering::letter;
+pub use windows::stretch::Stretch;
 
 #[cfg(test)]
 mod tests;

@@ -96,6 +96,8 @@ fn a_windows_game_is_stretched_with_its_dialogs_until_it_switches_back(platform:
     let moved = stage.call("window_set", json!({"window": "Question", "x": 200, "y": 100}));
     assert_eq!(rect_of(&moved["window"]), Rect { x: 200, y: 100, ..dialog });
     assert_heard("click", json!({"text": "Yes", "window": "Question"}), "yes");
+    stage.call("key", json!({"combo": "d", "window": "^Game$"}));
+    assert_heard("click", json!({"role": "button", "name": "No"}), "no");
 
     stage.call("key", json!({"combo": "h", "window": "^Game$"}));
     eventually("the finer picture", || {

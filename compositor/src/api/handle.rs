@@ -9,18 +9,18 @@ use futures::future::try_join_all;
 use smithay::reexports::calloop::channel;
 
 use crate::display::thread::{self, Request, Status};
-use crate::display::{State, Wait};
+use crate::display::{State, Then, Wait};
 use crate::input::receipt::{Depth, Receipt};
 use crate::windows::control::Resizing;
 use crate::xwayland::CaughtUp;
 use crate::{
     Arrangement, Config, Cursor, Error, Event, Frame, MAX_SELECTION_BYTES, Rearrangement, Result, Scene, Selection,
-    Transition, Window, WindowId, X11Server,
+    Stretch, Transition, Window, WindowId, X11Server,
 };
 
 const XWAYLAND_START_PATIENCE: Duration = Duration::from_secs(30);
 /// For Xwayland to carry out what the window manager has asked of it.
-pub(super) const XWAYLAND_PATIENCE: Duration = Duration::from_secs(3);
+const XWAYLAND_PATIENCE: Duration = Duration::from_secs(3);
 /// For an app to read a new size, and then to draw at it. One that picks another size costs the second wait in full.
 const CONFIGURE_PATIENCE: Duration = Duration::from_secs(3);
 const REDRAW_PATIENCE: Duration = Duration::from_secs(1);
@@ -72,6 +72,14 @@ impl Compositor {
         self.call(|state| Ok(state.scene())).await
     }
 
+    /// The scene as the display's thread last left it, without waking that thread.
+    ///
+    /// It has the effect of every request that has been answered. Unlike [`Self::scene`], it gives the thread no turn
+    /// in which to hear what apps have done since, and does not find out whether the display still works.
+    pub fn last_scene(&self) -> Arc<Scene> {
+        self.status.scene()
+    }
+
     /// Renders what has changed since the last capture, if anything has.
     pub async fn capture(&self, cursor: Cursor) -> Result<Frame> {
         self.call(move |state| state.capture(cursor)).await
@@ -89,6 +97,15 @@ impl Compositor {
 
     pub async fn window(&self, id: WindowId) -> Result<Window> {
         self.call(move |state| state.window(id)).await
+    }
+
+    /// From the pixels in which a window's app counts to the screen's. They differ once it has switched resolution.
+    pub async fn stretch(&self, id: WindowId) -> Result<Stretch> {
+        self.call(move |state| {
+            let stack = &state.windows.stack;
+            Ok(stack.get(id).map(|entry| stack.stretch(entry)).unwrap_or_default())
+        })
+        .await
     }
 
     /// How the windows are arranged, and the windows themselves in the same order.
@@ -166,7 +183,7 @@ impl Compositor {
         work: impl FnOnce(&mut State) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         self.ask(|state, reply| {
-            let _ = reply.send(work(state));
+            let _ = reply.send(state.carry_out(work));
         })
         .await
     }
@@ -180,6 +197,21 @@ impl Compositor {
         self.ask(move |state, reply| match begin(state) {
             Ok(wait) => state.waits.add(wait, patience, reply),
             Err(error) => drop(reply.send(Err(error))),
+        })
+        .await
+    }
+
+    /// Waits for X11 to catch up if `target` names one of its windows, and then does `work` in the same request.
+    ///
+    /// X11 routes input by its own idea of the windows' places and of the focus, which must be ours by then.
+    pub(super) async fn send_input<T: Send + 'static>(
+        &self,
+        target: impl FnOnce(&mut State) -> Result<Option<WindowId>> + Send + 'static,
+        work: impl FnOnce(&mut State) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.wait(XWAYLAND_PATIENCE, |state| {
+            let target = state.carry_out(target)?;
+            Ok(Then::new(CaughtUp::before_input(state, target), work))
         })
         .await
     }

@@ -1,14 +1,13 @@
 //! The handle's pointer and key input.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use diorama_geometry::Point;
 
-use super::handle::XWAYLAND_PATIENCE;
 use crate::display::State;
 use crate::input::pointer::Notches;
 use crate::input::receipt::{Depth, Receipt};
-use crate::xwayland::CaughtUp;
 use crate::{Button, Compositor, Error, Key, Press, Result, WindowId};
 
 /// How long input is held back for an app that lags, before it is sent all the same.
@@ -19,8 +18,7 @@ const LONGEST_CLICK: Duration = Duration::from_millis(300);
 impl Compositor {
     /// Answers with where the pointer ended up, which differs from `to` if an app confines it.
     pub async fn move_pointer(&self, to: Point) -> Result<Point> {
-        self.ready_for_pointer(Some(to)).await?;
-        self.call(move |state| state.move_pointer_to(to)).await
+        self.send_input(move |state| Ok(state.window_at(to)), move |state| state.move_pointer_to(to)).await
     }
 
     /// Refuses a point at which the pointer's input would not go to `aim`.
@@ -34,25 +32,22 @@ impl Compositor {
 
     /// Moves as a mouse does: an app that has locked the pointer still gets the motion.
     pub async fn move_pointer_by(&self, dx: i32, dy: i32) -> Result<Point> {
-        self.ready_for_pointer(None).await?;
-        self.call(move |state| Ok(state.move_pointer_by(dx, dy))).await
+        self.send_input(under_pointer, move |state| Ok(state.move_pointer_by(dx, dy))).await
     }
 
     /// Answers with the window that got the button. With `aim`, a press that would land elsewhere is refused.
     pub async fn button(&self, button: Button, press: Press, aim: Option<WindowId>) -> Result<Option<WindowId>> {
         if press == Press::Up {
-            self.let_apps_follow_drag().await?;
-            return self.call(move |state| Ok(state.release_button(button))).await;
+            return self.release_button(button).await;
         }
-        self.call(move |state| state.focus_under_pointer(aim)).await?;
-        self.ready_for_pointer(None).await?;
-        self.call(move |state| state.press_button(button, aim)).await
+        let focus = move |state: &mut State| state.focus_under_pointer(aim).and_then(|()| under_pointer(state));
+        self.send_input(focus, move |state| state.press_button(button, aim)).await
     }
 
     /// Turns the wheel by notches. Positive is right and down.
     pub async fn scroll(&self, dx: i32, dy: i32, aim: Option<WindowId>) -> Result<Option<WindowId>> {
         let notches = Notches::new(dx, dy)?;
-        self.ready_for_pointer(None).await?;
+        self.send_input(under_pointer, |_| Ok(())).await?;
         // Qt 5 on X11 asks where the wheel stands when the pointer enters, and misses the turns that come before that.
         self.let_apps_catch_up(MOMENT, |state| state.pointer_window().filter(|&id| state.windows.is_x11(id))).await?;
         self.call(move |state| state.scroll(notches, aim)).await
@@ -96,23 +91,20 @@ impl Compositor {
         self.let_apps_catch_up(patience, |state| state.recipients.clone()).await
     }
 
-    /// X11 routes a pointer event by its own idea of the windows' places, which must be ours by then.
-    async fn ready_for_pointer(&self, at: Option<Point>) -> Result<()> {
-        self.wait(XWAYLAND_PATIENCE, move |state| {
-            let window = state.window_at(at.unwrap_or(state.pointer.position));
-            Ok(CaughtUp::before_input(state, window))
-        })
-        .await
-    }
-
     /// A drag and drop, or a move by the title bar, takes two exchanges: the app starts it on seeing motion, and the
     /// target accepts on seeing more. A release that overtakes them drops nothing.
-    async fn let_apps_follow_drag(&self) -> Result<()> {
+    async fn release_button(&self, button: Button) -> Result<Option<WindowId>> {
+        let release_unless_dragging = move |state: &mut State| match state.repeat_drag_motion() {
+            Some(windows) => Ok(ControlFlow::Continue(windows)),
+            None => Ok(ControlFlow::Break(state.release_button(button))),
+        };
         for _ in 0..2 {
-            let Some(windows) = self.call(|state| Ok(state.repeat_drag_motion())).await? else { break };
-            self.let_apps_catch_up(MOMENT, |_| windows).await?;
+            match self.call(release_unless_dragging).await? {
+                ControlFlow::Continue(windows) => self.let_apps_catch_up(MOMENT, |_| windows).await?,
+                ControlFlow::Break(window) => return Ok(window),
+            }
         }
-        Ok(())
+        self.call(move |state| Ok(state.release_button(button))).await
     }
 
     /// Gives apps a moment to take their input. One that does not is no error here.
@@ -126,4 +118,8 @@ impl Compositor {
             outcome => outcome,
         }
     }
+}
+
+fn under_pointer(state: &mut State) -> Result<Option<WindowId>> {
+    Ok(state.window_at(state.pointer.position))
 }

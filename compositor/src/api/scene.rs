@@ -140,6 +140,35 @@ pub struct Scene {
     pub held_keys: Vec<Key>,
 }
 
+impl Scene {
+    /// That of a display on which nothing has happened.
+    pub fn empty(size: Size, scale: Scale) -> Self {
+        Self {
+            size,
+            scale,
+            workspace: Workspace::default(),
+            windows: Vec::new(),
+            layers: Vec::new(),
+            pointer: Point::default(),
+            pointer_hold: None,
+            held_keys: Vec::new(),
+        }
+    }
+
+    pub fn window(&self, id: WindowId) -> Option<&Window> {
+        self.windows.iter().find(|window| window.id == id)
+    }
+
+    pub fn focused(&self) -> Option<&Window> {
+        self.windows.iter().find(|window| window.focused)
+    }
+
+    /// The window that is drawn at a point, or whose menu is.
+    pub fn window_at(&self, point: Point) -> Option<&Window> {
+        self.window(self.layers.iter().find(|layer| layer.rect.contains(point))?.window?)
+    }
+}
+
 /// One window, menu or frame, as it is drawn.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub struct Layer {

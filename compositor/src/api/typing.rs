@@ -3,12 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::handle::XWAYLAND_PATIENCE;
-use crate::display::Pause;
+use crate::display::{Pause, State};
 use crate::input::receipt::{Depth, Receipt};
 use crate::input::spelling::taps;
 use crate::input::toolkit::Toolkit;
-use crate::xwayland::CaughtUp;
 use crate::{Compositor, Key, Result, WindowId, is_at_work};
 
 /// An unpaced burst overflows a client's socket, which disconnects it.
@@ -35,7 +33,8 @@ impl Compositor {
     ///
     /// `typed` counts the characters that the app is known to have taken, so it holds after an error or a cancellation.
     pub async fn type_text(&self, text: &str, aim: Option<WindowId>, typed: &AtomicUsize) -> Result<WindowId> {
-        let target = self.call(move |state| state.window(state.keyboard_target(aim)?)).await?;
+        let find = move |state: &mut State| Ok((state.window(state.keyboard_target(aim)?)?, state.xwayland_deaths()));
+        let (target, deaths) = self.call(find).await?;
         let toolkit = Toolkit::of(&target);
         let (taps, mut window) = (taps(text, toolkit, target.shell)?, target.id);
         let (least, most) = match toolkit {
@@ -52,7 +51,9 @@ impl Compositor {
             let next = rest[..rest.len().min(batch_keys)].to_vec();
             let sent = Instant::now();
             let count;
-            (window, count) = self.call(move |state| state.tap_keys(&next, aim)).await?;
+            // Text follows the focus where its own keys move it, but not to a window that has merely outlived Xwayland.
+            let aim = move |state: &State| aim.or((state.xwayland_deaths() != deaths).then_some(window));
+            (window, count) = self.call(move |state| state.tap_keys(&next, aim(state))).await?;
             self.wait(BATCH_PATIENCE, move |state| Ok(Receipt::new(state, [window], Depth::Text(count)))).await?;
             if let Some(pid) = target.pid.filter(|_| toolkit.confirms_early()) {
                 self.let_rest(pid, TIME_PER_QUEUED_KEY * count as u32).await?;
@@ -89,10 +90,8 @@ impl Compositor {
 
     /// Sees to it that X11 has caught up with the focus, and that the keymap has the first of `upcoming`.
     pub(super) async fn ready_for_keys(&self, upcoming: Vec<Key>) -> Result<()> {
-        self.wait(XWAYLAND_PATIENCE, |state| Ok(CaughtUp::before_input(state, state.windows.stack.focus()))).await?;
-        let Some(layout) = self.call(move |state| Ok(state.keyboard.layout_for(&upcoming))).await? else {
-            return Ok(());
-        };
+        let plan = move |state: &mut State| Ok(state.keyboard.layout_for(&upcoming));
+        let Some(layout) = self.send_input(|state| Ok(state.windows.stack.focus()), plan).await? else { return Ok(()) };
         // An X11 app looks a key up when it gets round to it, in whatever keymap holds by then.
         self.wait(BATCH_PATIENCE, |state| {
             let windows = state.keyboard.take_x11_readers();

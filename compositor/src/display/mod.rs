@@ -15,7 +15,7 @@ pub use self::news::Listener;
 use self::news::Reporter;
 use self::thread::Status;
 use self::waits::Waits;
-pub use self::waits::{Pause, Wait};
+pub use self::waits::{Pause, Then, Wait};
 use crate::clients::Clients;
 use crate::input::keyboard::Keyboard;
 use crate::input::pointer::Pointer;
@@ -86,6 +86,13 @@ impl State {
         self.refresh_keyboard_focus();
         self.refresh_pointer();
         self.report_changes();
+    }
+
+    /// Does a request's work and draws its consequences, so that they are there by the time it is answered.
+    pub fn carry_out<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outcome = work(self);
+        self.refresh();
+        outcome
     }
 
     pub fn stop(&mut self) {

@@ -1,10 +1,10 @@
 //! Tells the display's owner when something has changed.
 
-use diorama_geometry::Point;
+use std::sync::Arc;
 
 use super::State;
+use crate::Event;
 use crate::windows::sheets::Sheet;
-use crate::{Event, Window};
 
 pub type Listener = Box<dyn Fn(Event) + Send>;
 
@@ -12,14 +12,12 @@ pub struct Reporter {
     listener: Listener,
     /// Whether the owner has been told of damage since the last capture.
     damage_reported: bool,
-    windows: Vec<Window>,
     sheets: Vec<Sheet>,
-    pointer: Point,
 }
 
 impl Reporter {
     pub fn new(listener: Listener) -> Self {
-        Self { listener, damage_reported: false, windows: Vec::new(), sheets: Vec::new(), pointer: Point::default() }
+        Self { listener, damage_reported: false, sheets: Vec::new() }
     }
 
     pub fn damage(&mut self) {
@@ -39,20 +37,15 @@ impl Reporter {
 
 impl State {
     pub(super) fn report_changes(&mut self) {
-        let (windows, sheets) = (self.listed_windows(), self.sheets());
+        let (scene, sheets) = (Arc::new(self.scene()), self.sheets());
+        let earlier = self.status.replace_scene(scene.clone());
         let reporter = &mut self.reporter;
-        // A viewer shows the cursor.
-        if std::mem::replace(&mut reporter.pointer, self.pointer.position) != self.pointer.position {
-            reporter.damage();
-        }
-        if sheets != reporter.sheets {
+        // A viewer shows the cursor, and a title bar shows the title and the focus.
+        if sheets != reporter.sheets || scene.pointer != earlier.pointer || scene.windows != earlier.windows {
             reporter.sheets = sheets;
             reporter.damage();
         }
-        if windows != reporter.windows {
-            reporter.windows = windows;
-            // A title bar shows the title and the focus.
-            reporter.damage();
+        if scene.windows != earlier.windows {
             reporter.tell(Event::Windows);
         }
     }

@@ -16,7 +16,8 @@ use wayland_server::{Display, ListeningSocket};
 
 use super::{Failure, Listener, State};
 use crate::clients::{MAX_BACKLOG_BYTES, Role};
-use crate::{Config, Error, Event, Result, X11Server};
+use crate::xwayland::Launched;
+use crate::{Config, Error, Event, Result, Scene, X11Server};
 
 /// Room for Smithay's recursion through as many nested subsurfaces as clients may have.
 const STACK_BYTES: usize = 16 << 20;
@@ -27,6 +28,7 @@ pub type Request = Box<dyn FnOnce(&mut State) + Send>;
 /// What the handle can learn without asking the thread.
 pub struct Status {
     x11: Mutex<Option<X11Server>>,
+    scene: Mutex<Arc<Scene>>,
     end: Shared<oneshot::Receiver<String>>,
 }
 
@@ -39,6 +41,14 @@ impl Status {
         *self.x11.lock().unwrap_or_else(PoisonError::into_inner) = Some(server);
     }
 
+    pub fn scene(&self) -> Arc<Scene> {
+        self.scene.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    pub fn replace_scene(&self, scene: Arc<Scene>) -> Arc<Scene> {
+        std::mem::replace(&mut self.scene.lock().unwrap_or_else(PoisonError::into_inner), scene)
+    }
+
     /// Waits until the display has ended and cleaned up after itself, and tells why it ended.
     pub async fn ended(&self) -> String {
         self.end.clone().await.unwrap_or_else(|_| CLOSED.to_owned())
@@ -49,7 +59,8 @@ pub fn spawn(config: Config, listener: Listener) -> Result<(Sender<Request>, Arc
     crate::render::check_size(config.size)?;
     let (requests, inbox) = channel::channel();
     let (announce_end, end) = oneshot::channel();
-    let status = Arc::new(Status { x11: Mutex::new(None), end: end.shared() });
+    let scene = Mutex::new(Arc::new(Scene::empty(config.size, config.scale)));
+    let status = Arc::new(Status { x11: Mutex::new(None), scene, end: end.shared() });
     let thread_status = status.clone();
     let thread = std::thread::Builder::new().name(format!("display {}", config.name.escape_debug()));
     let life = move || {
@@ -72,6 +83,7 @@ struct Server {
 
 impl Server {
     fn new(config: &Config, inbox: Channel<Request>, listener: Listener, status: Arc<Status>) -> Result<Self, Failure> {
+        let xwayland = config.xwayland.clone().map(|xwayland| Launched::new(xwayland, config.scale)).transpose()?;
         let event_loop = EventLoop::try_new()?;
         let display = Display::new()?;
         display.handle().set_default_max_buffer_size(MAX_BACKLOG_BYTES);
@@ -79,8 +91,8 @@ impl Server {
         let mut server = Self { state, display, event_loop };
         server.listen(&config.wayland_socket)?;
         server.take_requests(inbox)?;
-        if let Some(xwayland) = &config.xwayland {
-            server.state.start_xwayland(xwayland.clone())?;
+        if let Some(xwayland) = xwayland {
+            server.state.adopt_xwayland(xwayland)?;
         }
         Ok(server)
     }

@@ -33,6 +33,33 @@ impl Wait for Pause {
     }
 }
 
+/// A wait, and what is done as soon as it is over. Nothing can come between the two, and the caller is woken only once.
+pub struct Then<W, F> {
+    wait: W,
+    work: Option<F>,
+}
+
+impl<W, F> Then<W, F> {
+    pub fn new(wait: W, work: F) -> Self {
+        Self { wait, work: Some(work) }
+    }
+}
+
+impl<W: Wait, T: Send + 'static, F: FnOnce(&mut State) -> Result<T> + 'static> Wait for Then<W, F> {
+    type Output = T;
+
+    fn poll(&mut self, state: &mut State) -> Option<Result<T>> {
+        let outcome = self.wait.poll(state)?;
+        let work = self.work.take()?;
+        Some(outcome.and_then(|_| state.carry_out(work)))
+    }
+
+    fn expire(&mut self, state: &mut State, patience: Duration) -> Result<T> {
+        self.wait.expire(state, patience)?;
+        state.carry_out(self.work.take().expect("a wait that has answered is dropped"))
+    }
+}
+
 #[derive(Default)]
 pub struct Waits(Vec<Box<dyn Pending>>);
 

@@ -86,6 +86,28 @@ fn input_for_a_covered_window_is_refused_and_its_capture_is_whole() {
 }
 
 #[test]
+fn the_last_scene_has_the_effect_of_each_answered_request() {
+    let display = Display::start();
+    let (compositor, mut client) = (&display.compositor, display.connect());
+    for size in [(200, 200), (10, 10)] {
+        let window = client.toplevel();
+        client.paint(&window.surface, size, RED);
+    }
+    let [small, large] = [0, 1].map(|depth| display.windows()[depth].clone());
+    for _ in 0..100 {
+        block_on(compositor.focus(small.id)).unwrap();
+        assert_eq!(compositor.last_scene().focused().unwrap().id, small.id);
+        for point in [small.rect.origin(), large.rect.origin()] {
+            block_on(compositor.move_pointer(point)).unwrap();
+            assert_eq!(compositor.last_scene().pointer, point);
+        }
+        block_on(compositor.button(Button::Left, Press::Down, None)).unwrap();
+        assert_eq!(compositor.last_scene().focused().unwrap().id, large.id);
+        block_on(compositor.button(Button::Left, Press::Up, None)).unwrap();
+    }
+}
+
+#[test]
 fn a_client_that_never_answers_is_unresponsive_until_it_is_gone() {
     let display = Display::start();
     let (compositor, mut client) = (&display.compositor, display.connect());

@@ -21,12 +21,12 @@ use wayland_server::protocol::wl_surface::WlSurface;
 
 use self::messages::{Command, News, SurfaceId, Xid};
 use self::number::DisplayNumber;
-use self::process::{Cookie, Process};
+use self::process::{Connections, Cookie, Process};
 pub use self::waits::{CaughtUp, Ready, unresponsive};
 use crate::clients::Role;
 use crate::display::{Failure, State};
 use crate::protocols::ping::Ping;
-use crate::{Event, Selection, X11Server, XwaylandConfig};
+use crate::{Event, Scale, Selection, X11Server, XwaylandConfig};
 
 /// An Xwayland that has died this often is not started again.
 const MAX_DEATHS: u32 = 5;
@@ -57,6 +57,29 @@ struct Server {
     done: u64,
     order: Vec<Xid>,
     focus: Option<Xid>,
+}
+
+/// An Xwayland that loads its libraries while the rest of its display is made.
+pub struct Launched {
+    spawned: Spawned,
+    number: DisplayNumber,
+    config: XwaylandConfig,
+    cookie: Cookie,
+}
+
+type Spawned = (Process, Connections);
+
+impl Launched {
+    pub fn new(config: XwaylandConfig, scale: Scale) -> Result<Self, Failure> {
+        let number = DisplayNumber::claim(config.number)?;
+        let cookie = process::write_cookie(&config.auth_file, number.number)
+            .map_err(|error| format!("{} could not be written ({error})", config.auth_file.display()))?;
+        Ok(Self { spawned: spawn(&config, &number, scale)?, number, config, cookie })
+    }
+}
+
+fn spawn(config: &XwaylandConfig, number: &DisplayNumber, scale: Scale) -> Result<Spawned, Failure> {
+    Ok(Process::spawn(config, number, scale).map_err(|error| format!("Xwayland could not be run ({error})"))?)
 }
 
 impl Xwayland {
@@ -108,13 +131,14 @@ impl Xwayland {
 }
 
 impl State {
-    pub fn start_xwayland(&mut self, config: XwaylandConfig) -> Result<(), Failure> {
-        let number = DisplayNumber::claim(config.number)?;
-        let cookie = process::write_cookie(&config.auth_file, number.number)
-            .map_err(|error| format!("{} could not be written ({error})", config.auth_file.display()))?;
-        let life = Life::Running(self.run_xwayland(&config, &number, cookie)?, number);
+    pub fn adopt_xwayland(&mut self, Launched { config, number, cookie, spawned }: Launched) -> Result<(), Failure> {
+        let life = Life::Running(self.connect_xwayland(spawned, &number, cookie)?, number);
         self.xwayland = Some(Xwayland { life, config, cookie, deaths: 0 });
         Ok(())
+    }
+
+    pub fn xwayland_deaths(&self) -> u32 {
+        self.xwayland.as_ref().map_or(0, |xwayland| xwayland.deaths)
     }
 
     pub fn command_x11(&mut self, command: Command) {
@@ -135,15 +159,13 @@ impl State {
         self.xwayland.as_mut()?.server_mut()
     }
 
-    fn run_xwayland(
+    fn connect_xwayland(
         &mut self,
-        config: &XwaylandConfig,
+        spawned: Spawned,
         number: &DisplayNumber,
         cookie: Cookie,
     ) -> Result<Box<Server>, Failure> {
-        let scale = self.windows.stack.scale();
-        let (process, connections) =
-            Process::spawn(config, number, scale).map_err(|error| format!("Xwayland could not be run ({error})"))?;
+        let ((process, connections), scale) = (spawned, self.windows.stack.scale());
         let client = self.admit_client(connections.wayland, Role::Xwayland)?;
         let entrance = wm::Entrance { socket: number.socket.path.clone(), cookie };
         let (commands, news) = wm::spawn(connections.wm, entrance, self.windows.stack.screen(), scale)?;
@@ -206,8 +228,8 @@ impl State {
         let deaths = deaths + 1;
         let is_replaced = server.ready && deaths < MAX_DEATHS;
         let successor =
-            if is_replaced { self.run_xwayland(&config, &number, cookie) } else { Err(reason.as_str().into()) };
-        let life = match successor {
+            if is_replaced { spawn(&config, &number, self.windows.stack.scale()) } else { Err(reason.as_str().into()) };
+        let life = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie)) {
             Ok(server) => {
                 self.reporter
                     .tell(Event::Failed(format!("{reason}, and the X11 apps with it. A new one serves later apps")));

@@ -21,4 +21,4 @@ pub(crate) use spot::{Intent, Spot};
 pub(crate) use survey::Survey;
 pub(crate) use target::{Label, Target};
 pub(crate) use wanted::{NEAR_MISSES, Seen, Wanted, list};
-pub(crate) use window::{WindowRef, name_of, window_at};
+pub(crate) use window::{WindowRef, name_of};

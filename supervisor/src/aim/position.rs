@@ -5,7 +5,7 @@ use diorama_geometry::{Point, Rect};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Target, WindowRef, window_at};
+use super::{Target, WindowRef};
 use crate::call::Call;
 use crate::{Code, Result};
 
@@ -48,17 +48,17 @@ impl Position {
     pub async fn target(&self, call: &Call) -> Result<Target> {
         let display = call.display()?;
         let named = WindowRef::awaited_if(self.window.as_ref(), call).await?;
-        let scene = display.scene().await?;
+        let scene = display.compositor.last_scene();
         let point = self.point()?.map(|point| self.on_screen(point, named.as_ref(), &scene)).transpose()?;
         // A dry run raises nothing, so all that it can tell is whether the window lies at the point.
         if let (Some(point), Some(window), true) = (point, &named, call.is_dry_run()) {
             let parts = scene.layers.iter().filter(|layer| layer.window == Some(window.id)).map(|layer| layer.rect);
             if !parts.chain([window.rect]).any(|part| part.contains(point)) {
-                let by = window_at(&scene, point).map(|other| other.id);
+                let by = scene.window_at(point).map(|other| other.id);
                 return Err(diorama_compositor::Error::Covered { aim: window.id, by }.into());
             }
         }
-        let under = named.clone().or_else(|| window_at(&scene, point.unwrap_or(scene.pointer)).cloned());
+        let under = named.clone().or_else(|| scene.window_at(point.unwrap_or(scene.pointer)).cloned());
         if let Some(window) = &under {
             call.policy.allow_window(display, &scene, window)?;
         }

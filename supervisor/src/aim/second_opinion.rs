@@ -8,7 +8,7 @@ use diorama_vision::Match;
 use tokio::time::Instant;
 
 use super::control::is_under_menu;
-use super::{Sight, WindowRef, survey, window_at};
+use super::{Sight, WindowRef, survey};
 use crate::call::Call;
 use crate::controls::{NameFit, Node, Scope, Tree};
 
@@ -21,10 +21,10 @@ const SEARCH_TIME: Duration = Duration::from_millis(500);
 /// yet to come must not have the window closed instead.
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
 
-/// Gets the tree ready while the pixels are first read.
+/// Gets the tree ready while the pixels are read.
 pub(super) async fn prepare(call: &Call, named: Option<&WindowRef>) -> Option<()> {
     let display = call.display().ok()?;
-    let scene = display.scene().await.ok()?;
+    let scene = display.compositor.last_scene();
     let window = likely_window(call, &scene, named).filter(|window| !call.policy.blocks(display, &scene, window))?;
     display.controls.prepare(&display.processes, &window).await;
     Some(())
@@ -34,7 +34,7 @@ pub(super) async fn prepare(call: &Call, named: Option<&WindowRef>) -> Option<()
 pub(super) async fn control_under(call: &Call, sight: &Sight, text: &str, found: &Match) -> Option<Node> {
     let (scene, point) = (sight.scene.as_ref()?, Point::new(found.x, found.y));
     let deadline = call.reading_deadline().min(Instant::now() + LOOKUP_TIME);
-    let tree = read(call, scene, window_at(scene, point)?, Scope::ButtonAt(point), deadline).await?;
+    let tree = read(call, scene, scene.window_at(point)?, Scope::ButtonAt(point), deadline).await?;
     let is_it =
         |node: &Node| node.role.is_pressable() && node.rect.contains(point) && NameFit::of(text, &node.name).is_some();
     // Where two lie at one point, as under a menu, one that is enabled gets the benefit of the doubt.
@@ -51,7 +51,7 @@ pub(super) async fn undrawn(call: &Call, sight: &Sight, named: Option<&WindowRef
     let is_it = |node: &&Node| {
         node.role.is_pressable()
             && NameFit::of(text, &node.name).is_some_and(|fit| fit <= NameFit::SameWords)
-            && window_at(scene, node.rect.center()).is_some_and(|there| there.id == window.id)
+            && scene.window_at(node.rect.center()).is_some_and(|there| there.id == window.id)
             && !is_under_menu(node, &tree.nodes, scene)
             && !is_title_button(node, &window)
     };
@@ -69,7 +69,7 @@ async fn read(call: &Call, scene: &Scene, window: &Window, scope: Scope, deadlin
 fn likely_window(call: &Call, scene: &Scene, named: Option<&WindowRef>) -> Option<Window> {
     match named {
         Some(named) => named.among(call, scene).ok()?,
-        None => scene.windows.iter().find(|window| window.focused).cloned(),
+        None => scene.focused().cloned(),
     }
 }
 

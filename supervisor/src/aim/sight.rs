@@ -67,7 +67,7 @@ impl Sight {
     /// Only the area of one window and its menus.
     pub fn narrowed_to(self, window: WindowId) -> Option<Self> {
         let scene = self.scene.as_ref()?;
-        let content = scene.windows.iter().find(|other| other.id == window)?.rect;
+        let content = scene.window(window)?.rect;
         let menus = scene.layers.iter().filter(|layer| layer.window == Some(window) && layer.kind == LayerKind::Popup);
         let area = menus.map(|layer| layer.rect).fold(content, Rect::union).intersection(self.area)?;
         Some(Self { area, ..self })

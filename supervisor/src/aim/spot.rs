@@ -71,9 +71,6 @@ impl Spot {
             _ => return self.position.target(call).await,
         };
         let window = WindowRef::awaited_if(self.position.window.as_ref(), call).await?;
-        if matches!((&wanted, intent), (Wanted::Text { .. }, Intent::Press(_))) {
-            second_opinion::prepare(call, self.position.window.as_ref()).await;
-        }
         let label = self.find_at_rest(call, &wanted, intent).await?;
         let point = Point::new(label.found.x, label.found.y);
         let (named, under) = match (&wanted, label.window()) {
@@ -103,10 +100,13 @@ impl Spot {
 
     async fn find_at_rest(&self, call: &Call, wanted: &Wanted, intent: Intent<'_>) -> Result<Label> {
         let display = call.display()?;
-        let mut watch = display.watch(Watching::Content, call.deadline());
+        let mut watch = call.watch(Watching::Content)?;
         let mut earlier: Vec<Rect> = Vec::new();
         loop {
             let looked = Instant::now();
+            if matches!((wanted, intent), (Wanted::Text { .. }, Intent::Press(_))) {
+                second_opinion::prepare(call, self.position.window.as_ref()).await;
+            }
             let seen = self.look(call, wanted).await?;
             let best = self.best(&seen, wanted);
             let places: Vec<_> = best.iter().map(|found| found.rect).collect();

@@ -28,7 +28,7 @@ impl Survey {
     /// A control as an action has left it or, if it has gone, as it was.
     pub async fn afterwards(call: &Call, node: Node) -> Result<Node> {
         let scene = call.display()?.scene().await?;
-        let Some(window) = scene.windows.iter().find(|window| window.id == node.window) else { return Ok(node) };
+        let Some(window) = scene.window(node.window) else { return Ok(node) };
         let survey = Self::take(call, &scene, Some(window)).await.unwrap_or_default();
         Ok(survey.nodes.into_iter().find(|other| other.handle == node.handle).unwrap_or(node))
     }
@@ -86,5 +86,6 @@ pub(super) async fn read(call: &Call, scene: &Scene, window: &Window, scope: Sco
     if call.policy.blocks(display, scene, window) {
         return Ok(Tree::default());
     }
-    display.controls.read(Subject { processes: &display.processes, scene, window }, scope, deadline).await
+    let stretch = display.compositor.stretch(window.id).await?;
+    display.controls.read(Subject { processes: &display.processes, scene, window, stretch }, scope, deadline).await
 }

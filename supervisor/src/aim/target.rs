@@ -8,7 +8,7 @@ use diorama_vision::Match;
 use tokio::time::Instant;
 
 use super::memory::BUTTON_REACH;
-use super::{LastingName, Seen, Sight, name_of, window_at};
+use super::{LastingName, Seen, Sight, name_of};
 use crate::Result;
 use crate::call::{Call, Mark};
 use crate::controls::Node;
@@ -75,8 +75,8 @@ impl Label {
     pub(super) fn window(&self) -> Option<Window> {
         let scene = self.sight.scene.as_ref()?;
         match &self.control {
-            Some(control) => scene.windows.iter().find(|window| window.id == control.window).cloned(),
-            None => window_at(scene, Point::new(self.found.x, self.found.y)).cloned(),
+            Some(control) => scene.window(control.window).cloned(),
+            None => scene.window_at(Point::new(self.found.x, self.found.y)).cloned(),
         }
     }
 

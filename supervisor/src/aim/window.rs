@@ -3,7 +3,6 @@
 use std::fmt;
 
 use diorama_compositor::{Scene, Window, WindowId};
-use diorama_geometry::Point;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -76,7 +75,7 @@ impl WindowRef {
     /// Waits for the window, up to the call's timeout.
     pub async fn awaited(&self, call: &Call) -> Result<Window> {
         let display = call.display()?;
-        let mut watch = display.watch(Watching::Window, call.deadline());
+        let mut watch = call.watch(Watching::Window)?;
         loop {
             if let Some(window) = self.among(call, &display.scene().await?)? {
                 return Ok(window);
@@ -105,10 +104,4 @@ impl WindowRef {
 pub(crate) fn name_of(window: &Window) -> String {
     let name = if window.title.is_empty() { &window.app_id } else { &window.title };
     format!("{} {:?}", window.id, crate::shorten(name, TITLE_CHARACTERS))
-}
-
-/// The window that is drawn at a point, or whose menu is.
-pub(crate) fn window_at(scene: &Scene, point: Point) -> Option<&Window> {
-    let id = scene.layers.iter().find(|layer| layer.rect.contains(point))?.window?;
-    scene.windows.iter().find(|window| window.id == id)
 }

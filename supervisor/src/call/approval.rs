@@ -3,7 +3,6 @@
 use tokio::time::Instant;
 
 use super::{Call, Mark};
-use crate::aim::window_at;
 use crate::definition::Group;
 use crate::{Code, Result, operations};
 
@@ -45,8 +44,8 @@ impl Call {
         };
         let scene = self.display()?.scene().await?;
         let receiver = match mark.point {
-            Some(point) => window_at(&scene, point),
-            None => scene.windows.iter().find(|window| window.focused),
+            Some(point) => scene.window_at(point),
+            None => scene.focused(),
         };
         Ok(receiver.is_some_and(|window| window.id == meant.id))
     }

@@ -79,7 +79,7 @@ async fn carry_out(call: &Call, operation: Box<dyn Parsed>, note: &mut Note<'_>)
         display.rules.lock().note_action();
     }
     let mut plan = operation.into_plan(call).await?;
-    note.planned(&mut plan).await;
+    note.planned(&mut plan);
     if call.only_rehearses() {
         return Ok(Object::from_iter([("would".to_owned(), plan.words.into())]));
     }

@@ -9,7 +9,7 @@ mod win32;
 
 use std::time::Duration;
 
-use diorama_compositor::{Scene, Window};
+use diorama_compositor::{Scene, Stretch, Window};
 use diorama_geometry::Rect;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
@@ -65,6 +65,7 @@ pub(crate) struct Subject<'a> {
     pub processes: &'a Processes,
     pub scene: &'a Scene,
     pub window: &'a Window,
+    pub stretch: Stretch,
 }
 
 impl Controls {
@@ -88,7 +89,7 @@ impl Controls {
     /// Waits until the focused Wine program has dealt with all its input, and tells whether it did so in time.
     /// Wine answers the compositor's pings while input still queues. `None` for any other app.
     pub async fn await_wine(&self, processes: &Processes, scene: &Scene, patience: Duration) -> Option<bool> {
-        let window = scene.windows.iter().find(|window| window.focused)?;
+        let window = scene.focused()?;
         self.helpers.has_taken_input(&win32::Prefix::of(window)?, processes, window, patience).await
     }
 

@@ -122,8 +122,8 @@ impl<'a> Hand<'a> {
         self.call.shared.settle_ms.map_or(self.display.settle, Duration::from_millis)
     }
 
-    pub async fn allow_keyboard(&self) -> Result<()> {
-        self.call.policy.allow_keyboard(self.display).await
+    pub fn allow_keyboard(&self) -> Result<()> {
+        self.call.policy.allow_keyboard(self.display)
     }
 
     /// Refuses a point that is not on the window that the caller named, before the pointer hovers over another.
@@ -138,14 +138,14 @@ impl<'a> Hand<'a> {
 
     pub async fn button(&mut self, button: Button, press: Press) -> Result<Option<WindowId>> {
         if matches!(press, Press::Down) {
-            self.call.policy.allow_pointer(self.display).await?;
+            self.call.policy.allow_pointer(self.display)?;
         }
         let request = self.display.compositor.button(button, press, self.aim);
         self.track(button, press, |held| &mut held.buttons, request).await
     }
 
     pub async fn scroll(&self, dx: i32, dy: i32) -> Result<Option<WindowId>> {
-        self.call.policy.allow_pointer(self.display).await?;
+        self.call.policy.allow_pointer(self.display)?;
         self.display.ask(self.display.compositor.scroll(dx, dy, self.aim)).await
     }
 
@@ -154,7 +154,7 @@ impl<'a> Hand<'a> {
         let mut receiver = None;
         for &key in keys {
             if !key.is_modifier() {
-                self.allow_keyboard().await?;
+                self.allow_keyboard()?;
             } else if self.display.held().keys.contains(&key) {
                 continue;
             }

@@ -9,10 +9,11 @@ mod situation;
 mod trouble;
 mod watch;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_compositor::{Compositor, Config, Cursor, Event, Frame, Scale, Scene, Window, XwaylandConfig};
+use diorama_compositor::{Compositor, Config, Cursor, Event, Frame, Scale, Scene, Window, WindowId, XwaylandConfig};
 use diorama_geometry::Size;
 use diorama_vision::Encoder;
 use image::RgbImage;
@@ -29,7 +30,7 @@ pub(crate) use watch::{Watch, Watching};
 use crate::aim::Memory;
 use crate::controls::Controls;
 use crate::policy::Profile;
-use crate::processes::{App, Processes, Setup, ShellChoice};
+use crate::processes::{App, AppId, Processes, Setup, ShellChoice};
 use crate::rules::Rules;
 use crate::trace::Trace;
 use crate::viewing::Audience;
@@ -74,6 +75,8 @@ pub(crate) struct Display {
     held: Mutex<Held>,
     frost: Mutex<frost::Frost>,
     told: Mutex<news::Told>,
+    /// The app of each window. Every call asks for it, and finding it takes a walk through `/proc`.
+    owners: Mutex<BTreeMap<WindowId, AppId>>,
     /// The id and the place among the supervisor's displays, given back on closing.
     claims: Mutex<Option<(TempPath, OwnedSemaphorePermit)>>,
 }
@@ -139,6 +142,7 @@ impl Display {
             held: Mutex::default(),
             frost: Mutex::default(),
             told: Mutex::default(),
+            owners: Mutex::default(),
             claims: Mutex::new(Some((socket, place))),
         };
         if let Err(error) = display.processes.attach(display.compositor.x11()).await {
@@ -219,7 +223,13 @@ impl Display {
     }
 
     pub fn app_of(&self, window: &Window) -> Option<App> {
-        self.processes.app(self.processes.app_of(window.pid?)?)
+        let mut owners = self.owners.lock();
+        if !owners.contains_key(&window.id) {
+            let scene = self.compositor.last_scene();
+            owners.retain(|&id, _| scene.window(id).is_some());
+            owners.insert(window.id, self.processes.app_of(window.pid?)?);
+        }
+        self.processes.app(*owners.get(&window.id)?)
     }
 }
 

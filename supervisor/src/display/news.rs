@@ -10,6 +10,7 @@ use super::situation::{OUTPUT_LINES, ending, tail};
 use super::{Display, Watching};
 use crate::call::Call;
 use crate::definition::{Group, Object};
+use crate::policy::Policy;
 use crate::processes::{App, AppId};
 use crate::rules::Firing;
 use crate::viewing::Person;
@@ -47,17 +48,17 @@ struct News {
 }
 
 impl Told {
-    fn catch_up(&mut self, scene: Scene, mut apps: Vec<App>) -> News {
+    fn catch_up(&mut self, scene: &Scene, mut apps: Vec<App>) -> News {
         let windows = scene.windows.iter().map(|window| window.id).collect();
         let known = std::mem::replace(&mut self.windows, windows);
         self.newest = self.newest.max(self.windows.last().copied());
-        let focused = scene.windows.iter().find(|window| window.focused).cloned();
+        let focused = scene.focused().cloned();
         let focus_before = std::mem::replace(&mut self.focus, focused.as_ref().map(|window| window.id));
         apps.retain(|app| !app.running);
         let ended = std::mem::replace(&mut self.exits, apps.iter().map(|app| app.id).collect());
         self.accounted.retain(|app| self.exits.contains(app));
         News {
-            opened: scene.windows.into_iter().filter(|window| !known.contains(&window.id)).collect(),
+            opened: scene.windows.iter().filter(|window| !known.contains(&window.id)).cloned().collect(),
             focused: focused.filter(|window| Some(window.id) != focus_before),
             closed: known.difference(&self.windows).copied().collect(),
             exited: apps.into_iter().filter(|app| !ended.contains(&app.id)).collect(),
@@ -82,11 +83,15 @@ impl Display {
         if !carries_news(call) {
             return;
         }
-        let Ok(scene) = self.scene().await else { return };
+        // Input has just given the compositor a turn. After anything else, it may have yet to hear of an app's end.
+        if operation.group != Some(Group::Input) && self.scene().await.is_err() {
+            return;
+        }
+        let scene = self.compositor.last_scene();
         let (warning, rules) = (self.trouble.take(), self.rules.lock().take_news());
         let mut told = self.told.lock();
         let news =
-            News { warning, rules, person: self.audience.take_news(), ..told.catch_up(scene, self.processes.apps()) };
+            News { warning, rules, person: self.audience.take_news(), ..told.catch_up(&scene, self.processes.apps()) };
         if matches!(operation.group, Some(Group::Input | Group::Window)) {
             told.accounted.extend(news.exited.iter().map(|app| app.id));
         }
@@ -126,7 +131,7 @@ impl Display {
     }
 
     /// The error for a wait that can no longer succeed, because the app it depends on has failed.
-    pub(super) fn unreported_failure(&self, watching: Watching) -> Option<Error> {
+    pub(super) fn unreported_failure(&self, watching: Watching, policy: &Policy) -> Option<Error> {
         let apps = self.processes.apps();
         let last = apps.iter().max_by_key(|app| app.id)?;
         let is_decisive = match watching {
@@ -135,13 +140,14 @@ impl Display {
             Watching::Anything => false,
         };
         let failed = !last.running && last.exit_code != Some(0);
-        (is_decisive && failed && !self.told.lock().accounted.contains(&last.id)).then(|| self.ended_early(last))
+        (is_decisive && failed && !self.told.lock().accounted.contains(&last.id))
+            .then(|| self.ended_early(last, policy))
     }
 
     /// The error for an app that ended while a call waited for it to show something.
-    pub fn ended_early(&self, app: &App) -> Error {
+    pub fn ended_early(&self, app: &App, policy: &Policy) -> Error {
         self.account_for(app.id);
-        let output = tail(&self.processes.output(app.id), OUTPUT_LINES);
+        let output = tail(&policy.output(self, app), OUTPUT_LINES);
         let said =
             if output.is_empty() { "It printed nothing.".to_owned() } else { format!("Its output ends: {output:?}") };
         let error =

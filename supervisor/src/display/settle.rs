@@ -7,7 +7,7 @@ use diorama_compositor::{Frame, Scene, is_at_work};
 use image::RgbImage;
 use tokio::time::Instant;
 
-use super::{Display, Watching, caret};
+use super::{Display, caret};
 use crate::Result;
 
 pub(crate) const DEFAULT_SETTLE_MS: u64 = 80;
@@ -23,7 +23,7 @@ pub(crate) async fn await_quiet<F: Future<Output = Result<Arc<RgbImage>>>>(
     deadline: Instant,
     look: impl Fn() -> F,
 ) -> Result<bool> {
-    let mut watch = display.watch(Watching::Anything, deadline);
+    let mut watch = display.watch(deadline);
     let mut last = look().await?;
     let mut quiet_at = Instant::now() + quiet;
     loop {
@@ -86,6 +86,6 @@ impl Display {
 
 /// Whether the focused app or the X server is running, or waiting for a core or the disk.
 fn is_busy(display: &Display, scene: &Scene) -> bool {
-    let focused = scene.windows.iter().find(|window| window.focused).and_then(|window| window.pid);
+    let focused = scene.focused().and_then(|window| window.pid);
     focused.into_iter().chain(display.compositor.x11().map(|server| server.pid)).any(is_at_work)
 }

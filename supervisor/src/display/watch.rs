@@ -7,6 +7,8 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::Display;
 use crate::Result;
+use crate::call::Call;
+use crate::policy::Policy;
 
 /// The least time between two looks, so that a flood of frames or output cannot make a wait spin.
 const PACE: Duration = Duration::from_millis(8);
@@ -26,14 +28,22 @@ pub(crate) enum Watching {
 pub(crate) struct Watch<'a> {
     display: &'a Display,
     activity: Receiver<()>,
-    watching: Watching,
+    /// With the policy of the call that hopes for it.
+    hope: Option<(Watching, &'a Policy)>,
     deadline: Instant,
     last_wake: Option<Instant>,
 }
 
 impl Display {
-    pub fn watch(&self, watching: Watching, deadline: Instant) -> Watch<'_> {
-        Watch { display: self, activity: self.activity(), watching, deadline, last_wake: None }
+    pub fn watch(&self, deadline: Instant) -> Watch<'_> {
+        Watch { display: self, activity: self.activity(), hope: None, deadline, last_wake: None }
+    }
+}
+
+impl Call {
+    /// Lasts until the call's deadline, or until an app fails that was to show what it is `watching` for.
+    pub fn watch(&self, watching: Watching) -> Result<Watch<'_>> {
+        Ok(Watch { hope: Some((watching, &self.policy)), ..self.display()?.watch(self.deadline()) })
     }
 }
 
@@ -46,7 +56,9 @@ impl Watch<'_> {
     /// The same, giving up at `limit` if that comes first.
     pub async fn changed_before(&mut self, limit: Instant) -> Result<bool> {
         self.display.check_processes()?;
-        if let Some(failure) = self.display.unreported_failure(self.watching) {
+        if let Some(failure) =
+            self.hope.and_then(|(watching, policy)| self.display.unreported_failure(watching, policy))
+        {
             return Err(failure);
         }
         let limit = limit.min(self.deadline);

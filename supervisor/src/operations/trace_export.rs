@@ -14,6 +14,7 @@ use crate::{Code, Result, off_thread, write_file};
 /// as an HTML report.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct TraceExport {
+    /// The file to write.
     path: HostPath,
     /// By default html for a path that ends in .html, or else scenario.
     format: Option<Format>,

@@ -137,7 +137,7 @@ impl Wait {
 
     async fn sighted(self, call: &Call, wanted: Wanted) -> Result<Waited> {
         let watching = if self.gone { Watching::Anything } else { Watching::Content };
-        let mut watch = call.display()?.watch(watching, call.deadline());
+        let mut watch = call.watch(watching)?;
         loop {
             let seen = wanted.look(call, self.window.as_ref()).await?;
             match (seen.matches.first(), self.gone) {
@@ -199,7 +199,7 @@ fn output_regex(source: &str) -> Result<Regex> {
 
 async fn printed(call: &Call, regex: Regex) -> Result<Waited> {
     let display = call.display()?;
-    let mut watch = display.watch(Watching::Content, call.deadline());
+    let mut watch = call.watch(Watching::Content)?;
     loop {
         for app in display.processes.apps().into_iter().rev() {
             if let Some(found) = regex.find(&call.policy.output(display, &app)) {

@@ -8,7 +8,7 @@ use image::{RgbImage, imageops};
 
 use super::{Policy, denied};
 use crate::Result;
-use crate::aim::{name_of, window_at};
+use crate::aim::name_of;
 use crate::display::Display;
 use crate::pattern::Pattern;
 use crate::processes::App;
@@ -43,7 +43,7 @@ impl Policy {
 
     /// A dialog is blocked with the window that it belongs to.
     pub fn blocks(&self, display: &Display, scene: &Scene, window: &Window) -> bool {
-        let parent = |window: &&Window| scene.windows.iter().find(|other| Some(other.id) == window.parent);
+        let parent = |window: &&Window| scene.window(window.parent?);
         std::iter::successors(Some(window), parent).take(scene.windows.len().max(1)).any(|window| {
             let command = display.app_of(window).map(|app| app.command);
             [&window.title, &window.app_id].into_iter().chain(&command).any(|text| self.blocker(text).is_some())
@@ -58,16 +58,15 @@ impl Policy {
     }
 
     /// Refuses keys that would reach a blocked app.
-    pub async fn allow_keyboard(&self, display: &Display) -> Result<()> {
-        let scene = display.scene().await?;
-        let focused = scene.windows.iter().find(|window| window.focused);
-        focused.map_or(Ok(()), |window| self.allow_window(display, &scene, window))
+    pub fn allow_keyboard(&self, display: &Display) -> Result<()> {
+        let scene = display.compositor.last_scene();
+        scene.focused().map_or(Ok(()), |window| self.allow_window(display, &scene, window))
     }
 
     /// The same for buttons and the wheel.
-    pub async fn allow_pointer(&self, display: &Display) -> Result<()> {
-        let scene = display.scene().await?;
-        window_at(&scene, scene.pointer).map_or(Ok(()), |window| self.allow_window(display, &scene, window))
+    pub fn allow_pointer(&self, display: &Display) -> Result<()> {
+        let scene = display.compositor.last_scene();
+        scene.window_at(scene.pointer).map_or(Ok(()), |window| self.allow_window(display, &scene, window))
     }
 
     /// The frame with whatever shows of blocked windows painted black.

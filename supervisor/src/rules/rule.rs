@@ -4,7 +4,7 @@ use diorama_compositor::{Cursor, Scene, Window, WindowId};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::aim::{Sight, Wanted, WindowRef, window_at};
+use crate::aim::{Sight, Wanted, WindowRef};
 use crate::call::{Call, Caller};
 use crate::definition::{Group, Object, Request};
 use crate::operations::{self, Step};
@@ -110,7 +110,7 @@ impl Rule {
             None => moment.screen.insert(Sight::of_screen(&call, Cursor::Hidden).await?).clone(),
         };
         let seen = Wanted::text(self.text.as_slice(), None)?.search(&call, screen).await?;
-        let owner = |point| Some(window_at(seen.sight.scene.as_ref()?, point)?.id);
+        let owner = |point| Some(seen.sight.scene.as_ref()?.window_at(point)?.id);
         let is_wanted = |place: &Option<WindowId>| windows.contains(place) || place.is_none() && self.window.is_none();
         Ok(seen.matches.iter().map(|found| owner(found.point())).filter(is_wanted).collect())
     }

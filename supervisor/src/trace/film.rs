@@ -122,14 +122,14 @@ pub(super) async fn run(display: &Display) {
             biased;
             Some(Order { at, frame, done }) = inbox.recv() => {
                 let Some(frame) = frame.await else { continue };
-                if let Some(shot) = camera.keep(frame, at, |before, after| !std::ptr::eq(before, after) && before != after).await {
+                if let Some(shot) = camera.keep(frame, at, RgbImage::ne).await {
                     let _ = done.send(Arc::downgrade(&shot));
                 }
             }
             Ok(()) = change => {
                 let began = Instant::now();
                 // The first capture costs the memory of two screens, which a display that was never used can save.
-                if camera.last.is_none() && display.scene().await.is_ok_and(|scene| scene.layers.is_empty()) {
+                if camera.last.is_none() && display.compositor.last_scene().layers.is_empty() {
                     next_look = began + INTERVAL;
                     continue;
                 }
@@ -158,6 +158,9 @@ impl Camera<'_> {
         differs: fn(&RgbImage, &RgbImage) -> bool,
     ) -> Option<Arc<Shot>> {
         let Frame { image, scene } = self.display.trace.policy.blank(self.display, frame);
+        if let Some((_, shot)) = self.last.as_ref().filter(|(last, _)| Arc::ptr_eq(last, &image)) {
+            return Some(shot.clone());
+        }
         let (mut encoder, last, pixels) = (std::mem::take(&mut self.encoder), self.last.clone(), image.clone());
         let encode = move || {
             let is_new = last.is_none_or(|(last, _)| differs(&last, &pixels));
@@ -181,16 +184,7 @@ mod tests {
     #[test]
     fn a_long_film_is_thinned_evenly_and_keeps_the_frames_of_calls() {
         let size = Size::new(64, 64);
-        let scene = || Scene {
-            scale: diorama_compositor::Scale::ONE,
-            workspace: Default::default(),
-            size,
-            windows: Vec::new(),
-            layers: Vec::new(),
-            pointer: Default::default(),
-            pointer_hold: None,
-            held_keys: Vec::new(),
-        };
+        let scene = || Scene::empty(size, diorama_compositor::Scale::ONE);
         let shot =
             |second| Arc::new(Shot { at: Duration::from_secs(second), png: vec![0; MAX_BYTES / 50], scene: scene() });
         let film = Film::new(size);

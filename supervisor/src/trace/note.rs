@@ -47,12 +47,12 @@ impl<'a> Note<'a> {
     }
 
     /// Notes what is about to be done, and takes the secrets out of the plan's words.
-    pub async fn planned(&mut self, plan: &mut Plan<'_, Object>) {
+    pub fn planned(&mut self, plan: &mut Plan<'_, Object>) {
         plan.words = self.call.supervisor.secrets().hide(&plan.words);
         let Some(entry) = &mut self.entry else { return };
         (entry.words, entry.mark) = (Some(plan.words.clone()), plan.mark.clone());
         if let Some(display) = self.display.as_ref().filter(|_| !entry.is_mere_look()) {
-            entry.windows = display.scene().await.map(|scene| scene.windows).unwrap_or_default();
+            entry.windows = display.compositor.last_scene().windows.clone();
             entry.ended_apps = display.processes.apps().iter().filter(|app| !app.running).map(|app| app.id).collect();
             entry.before = film::order_still(display);
         }

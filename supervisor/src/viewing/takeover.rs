@@ -58,12 +58,12 @@ impl Takeover {
                 // A release must arrive even if the screen has shrunk from under it.
                 if press == Press::Down {
                     moved?;
-                    self.policy.allow_pointer(&display).await?;
+                    self.policy.allow_pointer(&display)?;
                 }
                 self.button(button, press).await
             }
             Input::Scroll { dx, dy } => {
-                self.policy.allow_pointer(&display).await?;
+                self.policy.allow_pointer(&display)?;
                 display.ask(compositor.scroll(dx, dy, None)).await.map(drop)
             }
             Input::Modifiers(names) => self.hold_modifiers(&keys(&names)?).await,
@@ -71,7 +71,7 @@ impl Takeover {
                 modifiers.push(key);
                 let keys = keys(&modifiers)?;
                 let Some((&key, modifiers)) = keys.split_last() else { return Ok(()) };
-                self.policy.allow_keyboard(&display).await?;
+                self.policy.allow_keyboard(&display)?;
                 self.hold_modifiers(modifiers).await?;
                 self.key(key, Press::Down).await
             }
@@ -80,7 +80,7 @@ impl Takeover {
                 None => Ok(()),
             },
             Input::Text(text) => {
-                self.policy.allow_keyboard(&display).await?;
+                self.policy.allow_keyboard(&display)?;
                 display.ask(compositor.type_unconfirmed(&text)).await
             }
             Input::LetGo => {

@@ -85,8 +85,18 @@ async fn accompany(supervisor: Supervisor, mut child: Child, stream: UnixStream,
     let _ended = life.ended.drop_guard_ref();
     let mut complaint = String::new();
     let serving = async {
-        supervisor.serve_own_viewer(stream, &life.appeared).await;
-        if let Some(stderr) = child.stderr.take().filter(|_| !life.appeared.is_cancelled()) {
+        let Some(mut stderr) = child.stderr.take() else { return };
+        // Its libraries may go on writing there, and a full pipe would freeze it.
+        let discarding = async {
+            life.appeared.cancelled().await;
+            tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await.ok();
+            std::future::pending().await
+        };
+        tokio::select! {
+            () = supervisor.serve_own_viewer(stream, &life.appeared) => {}
+            () = discarding => {}
+        }
+        if !life.appeared.is_cancelled() {
             let _ = tokio::time::timeout(LAST_WORDS_TIME, stderr.take(LAST_WORDS_BYTES).read_to_string(&mut complaint))
                 .await;
         }

@@ -5,31 +5,31 @@
 //! thread. So we have the RECORD extension copy those requests to us, and stretch the process's other windows ourselves.
 
 use std::collections::HashMap;
-use std::io::{IoSlice, Read, Write};
+use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 
 use diorama_geometry::Size;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::randr::{self, ConnectionExt as _, Mode};
+use x11rb::protocol::record::{self, ConnectionExt as _, EnableContextReply, EnableContextRequest, Range8, Range16};
 use x11rb::protocol::xproto::SetupRequest;
-use x11rb::x11_utils::Serialize;
+use x11rb::x11_utils::{Serialize, TryParse};
 
 use super::{Client, Outcome, Wm, client_of, tolerate};
 use crate::display::Failure;
 use crate::xwayland::messages::{WindowNews, Xid};
 use crate::xwayland::process::{COOKIE_KIND, Cookie};
 
-/// RECORD's requests, its name for present and future clients, and the categories of its replies.
-const CREATE_CONTEXT: u8 = 1;
-const ENABLE_CONTEXT: u8 = 5;
-const ALL_CLIENTS: u32 = 3;
+/// The categories of RECORD's replies.
 const FROM_CLIENT: u8 = 1;
 const CLIENT_DIED: u8 = 3;
 /// The first byte of a reply, as opposed to an event or an error.
 const REPLY: u8 = 1;
 /// All that X11 sends after its greeting is this long, and a reply may have more.
 const PACKET_BYTES: usize = 32;
+/// Where RandR's `SetCrtcConfig` has its mode.
+const MODE_OFFSET: usize = 20;
 
 /// How any app gets into Xwayland.
 pub struct Entrance {
@@ -78,15 +78,16 @@ impl Tap {
 
 /// One reply can hold several requests of a client, and the last one counts.
 fn request_in(packet: &[u8]) -> Option<(Client, Mode)> {
-    let client = u32::from_ne_bytes(field(packet, 12)?);
-    match field(packet, 0)? {
-        [REPLY, CLIENT_DIED] => Some((client, x11rb::NONE)),
-        [REPLY, FROM_CLIENT] => {
-            let requests = std::iter::successors(packet.get(PACKET_BYTES..), |request| {
+    let (EnableContextReply { category, xid_base: client, data, .. }, _) =
+        EnableContextReply::try_parse(packet).ok()?;
+    match category {
+        CLIENT_DIED => Some((client, x11rb::NONE)),
+        FROM_CLIENT => {
+            let requests = std::iter::successors(Some(&data[..]), |request| {
                 let words = usize::from(u16::from_ne_bytes(field(request, 2)?));
                 request.get(4 * words..).filter(|later| words > 0 && !later.is_empty())
             });
-            Some((client, u32::from_ne_bytes(field(requests.last()?, 20)?)))
+            Some((client, u32::from_ne_bytes(field(requests.last()?, MODE_OFFSET)?)))
         }
         _ => None,
     }
@@ -102,12 +103,13 @@ impl Wm {
         let opcode = |name| -> Result<u8, Failure> {
             Ok(self.x.extension_information(name)?.ok_or_else(|| format!("Xwayland has no {name}"))?.major_opcode)
         };
-        let (record, randr, context) = (opcode("RECORD")?, opcode(randr::X11_EXTENSION_NAME)?, self.x.generate_id()?);
+        let (record, randr, context) =
+            (opcode(record::X11_EXTENSION_NAME)?, opcode(randr::X11_EXTENSION_NAME)?, self.x.generate_id()?);
         let set_mode = u16::from(randr::SET_CRTC_CONFIG_REQUEST);
-        // No headers, one kind of client and one range. That has one request of an extension, and clients' deaths.
-        let head = (record, CREATE_CONTEXT, 12u16, context, 0u32, 1u32, 1u32, ALL_CLIENTS).serialize();
-        let create = [head, (0u32, randr, randr, set_mode, set_mode).serialize(), vec![0; 13], vec![1]].concat();
-        self.x.send_request_without_reply(&[IoSlice::new(&create)], Vec::new())?.check()?;
+        let (major, minor) = (Range8 { first: randr, last: randr }, Range16 { first: set_mode, last: set_mode });
+        let wanted =
+            record::Range { ext_requests: record::ExtRange { major, minor }, client_died: true, ..Default::default() };
+        self.x.record_create_context(context, 0, &[record::CS::ALL_CLIENTS.into()], &[wanted])?.check()?;
 
         let greeting = SetupRequest {
             byte_order: if cfg!(target_endian = "little") { b'l' } else { b'B' },
@@ -117,7 +119,8 @@ impl Wm {
             authorization_protocol_data: entrance.cookie.to_vec(),
         };
         let mut socket = UnixStream::connect(&entrance.socket)?;
-        socket.write_all(&[greeting.serialize(), (record, ENABLE_CONTEXT, 2u16, context).serialize()].concat())?;
+        let ([enable], _) = EnableContextRequest { context }.serialize(record);
+        socket.write_all(&[&greeting.serialize(), &*enable].concat())?;
         socket.set_nonblocking(true)?;
         self.modes.tap = Some(Tap { socket: socket.try_clone()?, unread: Vec::new(), is_greeted: false });
         Ok(socket)

@@ -169,7 +169,7 @@ impl Reported {
         let rect = if depth == 0 {
             subject.window.rect
         } else {
-            Rect::from_edges(left, top, right, bottom).moved_by(origin.x, origin.y)
+            subject.stretch.to_screen(Rect::from_edges(left, top, right, bottom)).moved_by(origin.x, origin.y)
         };
         let rect = rect.intersection(subject.scene.size.into())?;
         Some(Node {

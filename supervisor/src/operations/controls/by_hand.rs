@@ -10,7 +10,7 @@ use crate::Result;
 use crate::aim::Survey;
 use crate::call::Call;
 use crate::controls::{Action, Answer, Deed, Node, Role, State, TREE_PACE};
-use crate::display::{Hand, PRESS, Watching};
+use crate::display::{Hand, PRESS};
 use crate::operations::input::parse_combo;
 
 /// How long a drop-down list may take to open.
@@ -70,7 +70,7 @@ async fn retype(hand: &mut Hand<'_>, field: &Node, text: &str) -> Result<Answer>
 async fn choose(call: &Call, hand: &mut Hand<'_>, combo: &Node, window: &Window, choice: &str) -> Result<Answer> {
     let display = hand.display;
     let deadline = Instant::now() + LIST_PATIENCE;
-    let mut watch = display.watch(Watching::Anything, deadline);
+    let mut watch = display.watch(deadline);
     if !combo.is(State::Expanded) {
         click(hand, combo).await?;
     }

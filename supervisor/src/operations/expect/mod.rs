@@ -151,7 +151,7 @@ impl Expect {
 
 async fn await_all(call: &Call, conditions: &[Condition]) -> Result<()> {
     let watching = if conditions.iter().any(Condition::needs_an_app) { Watching::Content } else { Watching::Anything };
-    let mut watch = call.display()?.watch(watching, call.deadline());
+    let mut watch = call.watch(watching)?;
     'looking: loop {
         for condition in conditions {
             let error = match condition.judge(call).await? {

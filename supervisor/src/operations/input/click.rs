@@ -1,5 +1,7 @@
 //! `click`.
 
+use std::time::Duration;
+
 use diorama_compositor::{Press, Window, WindowId};
 use diorama_vision::Match;
 use schemars::JsonSchema;
@@ -12,6 +14,9 @@ use crate::call::{Call, Plan};
 use crate::controls::Described;
 use crate::definition::{Effect, Group, Operation, at_most_one};
 use crate::display::{Acted, Hand};
+
+/// The shortest press that still lasts until the app has taken it.
+const TAP: Duration = Duration::from_millis(1);
 
 /// Click a label (`text`, the best way: it waits for the label and never takes a near miss), an `image`, a control, or `x`, `y`.
 /// Answers once the screen has settled, with what `changed` (null if nothing did) and the windows that opened or closed.
@@ -29,7 +34,7 @@ pub(crate) struct Click {
     /// Keys to hold meanwhile, such as ctrl or shift.
     #[serde(default)]
     modifiers: Modifiers,
-    /// How long the button stays down; 50 by default, so that games see it.
+    /// How long the button stays down; 50 by default so that games see it, less on a control.
     #[schemars(range(max = MAX_HOLD_MS))]
     hold_ms: Option<u64>,
     /// down and up are the halves of a click.
@@ -94,11 +99,11 @@ impl Click {
         let (mut hand, target) = self.spot.take_hand(call, target, Intent::Press(&self.control)).await?;
         let at = target.move_pointer(&hand).await?.into();
         hand.press(&self.modifiers.0).await?;
-        let got_it = self.work_button(&mut hand).await?;
+        let got_it = self.work_button(&mut hand, self.hold(&target)).await?;
         hand.unpress(&self.modifiers.0).await?;
 
         let mut acted = hand.finish(Clicked { at, window: None, found: None, node: None, note: None }).await?;
-        acted.reply.window = receiver(&hand, got_it, target.under).await?;
+        acted.reply.window = receiver(&hand, got_it, target.under);
         if let Some(label) = target.label {
             hand.display.memory.lock().note_click(label.found.rect, &label.sight);
             // A button that the pointer has left changes too, which says nothing of the one that was clicked.
@@ -122,8 +127,16 @@ impl Click {
         Ok(acted)
     }
 
-    async fn work_button(&self, hand: &mut Hand<'_>) -> Result<Option<WindowId>> {
-        let (button, hold) = (self.button.into(), hold_time(self.hold_ms));
+    /// An app that tells of its controls goes by events, and so cannot miss a short press.
+    fn hold(&self, target: &Target) -> Duration {
+        match target.label.as_ref().and_then(|label| label.control.as_ref()) {
+            Some(_) if self.hold_ms.is_none() => TAP,
+            _ => hold_time(self.hold_ms),
+        }
+    }
+
+    async fn work_button(&self, hand: &mut Hand<'_>, hold: Duration) -> Result<Option<WindowId>> {
+        let button = self.button.into();
         let count = match self.action {
             Action::Down => return hand.button(button, Press::Down).await,
             Action::Up => return hand.button(button, Press::Up).await,

@@ -69,7 +69,7 @@ impl Operation for Drag {
         let route: Vec<_> =
             given.map(|point| self.start.on_screen(point, start.named.as_ref(), &scene)).collect::<Result<_>>()?;
         let end = route.last().copied().unwrap_or_default();
-        if let Some(window) = crate::aim::window_at(&scene, end).filter(|_| start.named.is_none()) {
+        if let Some(window) = scene.window_at(end).filter(|_| start.named.is_none()) {
             call.policy.allow_window(display, &scene, window)?;
         }
         let words = format!("press {} and drag to {end}{}", start.words(), manner(self.button, &self.modifiers));

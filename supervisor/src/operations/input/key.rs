@@ -76,7 +76,7 @@ impl Operation for Key {
             let got_it = self.work_keys(&mut hand, &combo).await?;
             let held = hand.display.held().keys.iter().map(ToString::to_string).collect();
             let mut acted = hand.finish(Pressed { window: None, held }).await?;
-            acted.reply.window = receiver(&hand, got_it, target.window).await?;
+            acted.reply.window = receiver(&hand, got_it, target.window);
             Ok(acted)
         };
         Ok(Plan::new(words, action).marked(mark))

@@ -123,7 +123,7 @@ impl Receiver {
     async fn find(call: &Call, window: Option<&WindowRef>) -> Result<Self> {
         let display = call.display()?;
         let named = WindowRef::awaited_if(window, call).await?;
-        let mut watch = display.watch(Watching::Window, call.deadline());
+        let mut watch = call.watch(Watching::Window)?;
         let mut scene = display.scene().await?;
         let is_starting = |scene: &Scene| {
             scene.windows.is_empty()
@@ -133,7 +133,7 @@ impl Receiver {
         while is_starting(&scene) && watch.changed().await? {
             scene = display.scene().await?;
         }
-        let window = named.clone().or_else(|| scene.windows.iter().find(|window| window.focused).cloned());
+        let window = named.clone().or_else(|| scene.focused().cloned());
         if let Some(window) = &window {
             call.policy.allow_window(display, &scene, window)?;
         }
@@ -150,7 +150,7 @@ impl Receiver {
 }
 
 /// The window that got some input, as it is now or, if the input closed it, as it was `before`.
-async fn receiver(hand: &Hand<'_>, id: Option<WindowId>, before: Option<Window>) -> Result<Option<Window>> {
-    let now = hand.display.scene().await?.windows;
-    Ok(now.into_iter().chain(before).find(|window| Some(window.id) == id))
+fn receiver(hand: &Hand<'_>, id: Option<WindowId>, before: Option<Window>) -> Option<Window> {
+    let now = hand.display.compositor.last_scene().window(id?).cloned();
+    now.or(before.filter(|window| Some(window.id) == id))
 }

@@ -12,7 +12,7 @@ use super::{MAX_HOLD_MS, Receiver, check_length, parse_combo, pause, quoted, rec
 use crate::aim::WindowRef;
 use crate::call::{Call, Plan};
 use crate::definition::{Effect, Group, Operation};
-use crate::display::{Acted, Display, Hand, Watching};
+use crate::display::{Acted, Display, Hand};
 use crate::{Code, Error, Result};
 
 /// Text is typed in pieces of this many characters, each with a deadline of its own.
@@ -89,13 +89,13 @@ impl Operation for Type {
         let (words, mark) = (format!("type {text}{}", target.words()), target.mark());
         let action = async move {
             let mut hand = Hand::take(call, target.named.as_ref()).await?;
-            hand.allow_keyboard().await?;
+            hand.allow_keyboard()?;
             let mut acted = match self.method {
                 Method::Paste if !self.text.is_empty() => self.paste(call, &mut hand).await?,
                 _ => self.press_keys(call, &mut hand).await?,
             };
             let (got_it, typed) = (acted.reply.take(), self.text.chars().count());
-            let window = receiver(&hand, got_it, target.window).await?;
+            let window = receiver(&hand, got_it, target.window);
             Ok(Acted { reply: Typed { typed, window }, changed: acted.changed, settled: acted.settled })
         };
         Ok(Plan::new(words, action).marked(mark))
@@ -112,7 +112,7 @@ impl Type {
         for piece in pieces(&self.text, if delay.is_zero() { length } else { 1 }) {
             let typed = AtomicUsize::new(0);
             let typing = async {
-                hand.allow_keyboard().await?;
+                hand.allow_keyboard()?;
                 let typing = display.compositor.type_text(piece, hand.aim, &typed);
                 let typing = async { typing.await.map_err(|error| self.discreet(error)) };
                 let window = display.ask_within(PIECE_TIME, typing).await?;
@@ -177,7 +177,7 @@ async fn paste_selection(call: &Call, hand: &mut Hand<'_>) -> Result<Acted<Optio
             SELECTIONS.map(|selection| display.ask(display.compositor.selection_served(selection)));
         Ok::<_, Error>(clipboard.await? + primary.await?)
     };
-    let mut watch = display.watch(Watching::Anything, Instant::now() + call.timeout());
+    let mut watch = display.watch(Instant::now() + call.timeout());
     let rest = || display.ask(display.compositor.let_rest(display.processes.keeper_pid(), TIME_FOR_CLIPBOARD));
     // Chromium on X11 and clipboard managers read a new selection at once, which is no paste.
     rest().await?;

@@ -93,14 +93,14 @@ impl Operation for Launch {
 /// The first new window of the app. One that has ended may have handed its work to a copy that was already running.
 async fn await_window(call: &Call, id: AppId, earlier: &[WindowId]) -> Result<Window> {
     let display = call.display()?;
-    let mut watch = display.watch(Watching::Anything, call.deadline());
+    let mut watch = call.watch(Watching::Anything)?;
     loop {
         let app = find_app(display, &id.to_string())?;
         let is_its = |window: &Window| !app.running || display.app_of(window).is_none_or(|owner| owner.id == id);
         let windows = display.scene().await?.windows;
         let others_run = !earlier.is_empty() || display.processes.apps().iter().any(|other| other.running);
         if !app.running && (app.exit_code != Some(0) || !others_run) {
-            return Err(display.ended_early(&app));
+            return Err(display.ended_early(&app, &call.policy));
         }
         if let Some(window) = windows.into_iter().find(|window| !earlier.contains(&window.id) && is_its(window)) {
             return Ok(window);

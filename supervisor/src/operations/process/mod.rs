@@ -31,7 +31,7 @@ pub(super) fn find_app(display: &Display, id: &str) -> Result<App> {
 /// Waits until an app and its children have ended.
 pub(super) async fn await_exit(call: &Call, id: AppId) -> Result<App> {
     let display = call.display()?;
-    let mut watch = display.watch(Watching::Anything, call.deadline());
+    let mut watch = call.watch(Watching::Anything)?;
     loop {
         let app = find_app(display, &id.to_string())?;
         if !app.running {

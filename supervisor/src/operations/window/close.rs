@@ -12,7 +12,6 @@ use crate::Result;
 use crate::aim::{WindowRef, name_of};
 use crate::call::{Call, Plan};
 use crate::definition::{Effect, Group, Operation};
-use crate::display::Watching;
 
 /// How long an app that neither closes the window nor asks anything is given, unless the caller chose a timeout.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -63,7 +62,7 @@ impl WindowClose {
             display.ask(display.compositor.disconnect(window.id)).await?;
         }
         drop(turn);
-        let mut watch = display.watch(Watching::Anything, Instant::now() + call.chosen_timeout().unwrap_or(PATIENCE));
+        let mut watch = display.watch(Instant::now() + call.chosen_timeout().unwrap_or(PATIENCE));
         loop {
             let windows = display.scene().await?.windows;
             let gone = !windows.iter().any(|other| other.id == window.id);

@@ -44,8 +44,7 @@ impl Operation for WaitForWindow {
         let wanted = self.pattern.as_ref().map_or("window".to_owned(), WindowRef::to_string);
         let words = format!("wait until there is {} {wanted}", if self.gone { "no" } else { "a" });
         Ok(Plan::new(words, async move {
-            let mut watch =
-                display.watch(if self.gone { Watching::Anything } else { Watching::Window }, call.deadline());
+            let mut watch = call.watch(if self.gone { Watching::Anything } else { Watching::Window })?;
             loop {
                 let mut windows = display.scene().await?.windows.into_iter();
                 let window = windows.find(|window| self.pattern.as_ref().is_none_or(|pattern| pattern.matches(window)));

@@ -9,7 +9,7 @@ use image::ImageFormat;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use crate::aim::{Sight, window_at};
+use crate::aim::Sight;
 use crate::call::Call;
 use crate::definition::Object;
 use crate::off_thread;
@@ -53,7 +53,7 @@ pub(super) async fn anchor(call: &Call, traced: &Traced, arguments: &mut Object)
     let page = read(call, shot).await?;
     // A click on a disabled control did nothing, where a click on its label would wait for it to be enabled.
     let label = page.label_at(point).filter(|label| is_dependable(call, label) && !label.faint)?;
-    let owner = |point: Point| window_at(&shot.scene, point).map(|window| window.id);
+    let owner = |point: Point| shot.scene.window_at(point).map(|window| window.id);
     // A double click picks one word of several, and a named window may have been behind another.
     let picks_word = arguments.get("count").and_then(Value::as_u64) > Some(1) && label.text.contains(' ');
     if picks_word || owner(label.point()) != traced.entry.mark.window.as_ref().map(|window| window.id) {
