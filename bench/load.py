@@ -19,10 +19,10 @@ PATIENCE_MS = PATIENCE_S * 1000
 # The run has these folders to itself, so every file in them is its own.
 FOLDERS = ["/tmp", "/var/tmp"]
 INSIDE = "DIORAMA_LOAD_INSIDE"
-# The server keeps an idle worker thread for ten seconds.
+# The server keeps an idle worker thread, and the free pages of its heap, for ten seconds.
 REST_S = 11
-# About the frames of one display, which the allocator keeps at one look and has returned at the next.
-MEMORY_SLACK_MB = 12
+# How much the same holdings differ from look to look, by the pages that they share with free memory.
+MEMORY_SLACK_MB = 4
 STAGES = 4
 TYPING_ROUNDS = 5
 
@@ -30,6 +30,10 @@ TYPING_ROUNDS = 5
 class Server(Diorama):
     def call(self, tool: str, **arguments: object) -> Json:
         return super().call(tool, **{"timeout_ms": PATIENCE_MS, **arguments})
+
+    def memory_mb(self) -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return round(sum(int(kb) for kb in re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", status)) / 1024, 1)
 
     def call_at_once(self, tool: str, calls: list[Json]) -> None:
         for arguments in calls:
@@ -55,11 +59,9 @@ class Holdings:
     def of(server: Server) -> "Holdings":
         time.sleep(REST_S)
         pids = family(server.process.pid)
-        status = Path(f"/proc/{server.process.pid}/status").read_text()
-        memory_kb = sum(int(size) for size in re.findall(r"Rss(?:Anon|Shmem):\s+(\d+)", status))
         descriptors, threads = (sum(len(os.listdir(f"/proc/{pid}/{part}")) for pid in pids) for part in ["fd", "task"])
         files = sum(len(folders + names) for top in FOLDERS for _, folders, names in own_files(top))
-        return Holdings(round(memory_kb / 1024, 1), descriptors, threads, len(pids), files)
+        return Holdings(server.memory_mb(), descriptors, threads, len(pids), files)
 
     def exceeds(self, earlier: "Holdings") -> bool:
         counts = zip(astuple(self)[1:], astuple(earlier)[1:], strict=True)
@@ -122,10 +124,11 @@ def endure(server: Server, name: str, count: int, step: Callable[[int], None]) -
     for stage in range(STAGES):
         numbers = range(count * stage // STAGES, count * (stage + 1) // STAGES)
         each_ms = sum(timed(step, number) for number in numbers) / max(len(numbers), 1)
+        busy_mb = server.memory_mb()
         held.append(Holdings.of(server))
         print(f"{numbers.stop:,} of {count:,} {name.lower()}: {held[-1]}", file=sys.stderr)
-        rows.append([f"{numbers.stop:,}", f"{each_ms:.1f}", *map(str, astuple(held[-1]))])
-    print_table([name, "Each, ms", "Server, MB", "Descriptors", "Threads", "Processes", "Files"], rows)
+        rows.append([f"{numbers.stop:,}", f"{each_ms:.1f}", str(busy_mb), *map(str, astuple(held[-1]))])
+    print_table([name, "Each, ms", "Server, MB", "At rest", "Descriptors", "Threads", "Processes", "Files"], rows)
     require(not held[-1].exceeds(held[STAGES // 2 - 1]), f"something grows with the {name.lower()}")
 
 

@@ -12,3 +12,13 @@ pub fn tune() {
         nix::libc::mallopt(nix::libc::M_ARENA_MAX, arenas as i32)
     };
 }
+
+/// Hands the free pages between allocations back to the system. By itself glibc keeps all but those at an arena's end,
+/// and a long run leaves tens of megabytes of them among the trace's calls and frames.
+pub fn give_back() {
+    // SAFETY: this takes the allocator's own locks, and touches no memory that is in use.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        nix::libc::malloc_trim(0)
+    };
+}

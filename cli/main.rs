@@ -121,7 +121,9 @@ fn log_to_stderr() {
 }
 
 fn block_on(command: impl Future<Output = Result<ExitCode, Failure>>) -> Result<ExitCode, Failure> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    // A thread for blocking work stops when it has had none for ten seconds, which is a good time to tidy up.
+    let runtime = runtime.worker_threads(2).on_thread_stop(allocator::give_back).enable_all().build();
     let runtime = runtime.or_fail(Code::Internal, "Cannot start")?;
     let outcome = runtime.block_on(command);
     // A thread that is blocked reading standard input would keep an orderly shutdown waiting for ever.
@@ -148,11 +150,11 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command_line(), "diorama", &mut script);
-            print::out(String::from_utf8_lossy(&script));
+            print::deliver(String::from_utf8_lossy(&script))?;
         }
         Command::Man(args) => man::run(args, command_line())?,
-        Command::Reference => print::out(diorama_supervisor::reference()),
-        Command::Schema => print::out(format_args!("{:#}\n", diorama_supervisor::scenario::schema())),
+        Command::Reference => print::deliver(diorama_supervisor::reference())?,
+        Command::Schema => print::deliver(format_args!("{:#}\n", diorama_supervisor::scenario::schema()))?,
         Command::Supervise => diorama_mcp::serve_background().await?,
     }
     Ok(ExitCode::SUCCESS)
