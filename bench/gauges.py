@@ -5,6 +5,7 @@ import select
 import statistics
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 PATIENCE_S = 120
@@ -36,6 +37,16 @@ def family(*roots: int) -> list[int]:
     found = list(roots)
     for pid in found:
         found.extend(child for child, parent in parents.items() if parent == pid)
+    return found
+
+
+def with_variable(setting: str) -> list[int]:
+    """The processes that have NAME=VALUE in their environment."""
+    found = []
+    for file in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            if setting.encode() in file.read_bytes().split(b"\0"):
+                found.append(int(file.parent.name))
     return found
 
 

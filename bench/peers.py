@@ -4,6 +4,7 @@ usage: peers.py DIORAMA [WORD...]    with words, only the rows that have one of 
 """
 
 import itertools
+import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from stacks import Ours, Stack, Sway, Xvfb, fresh
 from work import LABEL, STARTING_S, open_factory, time_start, time_typing
 
 KINDS = (Ours, Xvfb, Sway)
+PASSES = 3
 
 
 def screenshot(stack: Stack, _bell: Bell) -> list[float]:
@@ -26,7 +28,7 @@ def screenshot(stack: Stack, _bell: Bell) -> list[float]:
 
 def finding(stack: Stack, _bell: Bell) -> list[float]:
     change = open_factory(stack)
-    elapsed = median_of(11, lambda: (change(), timed(stack.shows, LABEL))[1])
+    elapsed = median_of(7, lambda: (change(), timed(stack.shows, LABEL))[1])
     if not stack.shows(LABEL):
         print(f"{stack.name} did not find {LABEL!r}", file=sys.stderr)
     stack.stop()
@@ -47,8 +49,6 @@ def clicking(stack: Stack, bell: Bell) -> list[float]:
 
 def idling(stack: Stack, **options: object) -> list[float]:
     """For Diorama, what the display adds to a running server, and then the whole server with it."""
-    if isinstance(stack, Sway):
-        return []
     before = pss_mb(stack.processes())
     stack.start([], **options)
     time.sleep(STARTING_S)
@@ -69,7 +69,7 @@ WORK: list[tuple[Work, list[str]]] = [
     (clicking, ["Click with no hold and no settling, ms"]),
     (lambda stack, bell: [time_typing(stack, bell, 1000)], ["1,000 characters into xterm, ms"]),
     (finding, ["Finding a label after a small change, ms"]),
-    (installing, ["NSIS wizard from launch to exit, ms", "With no hold and no settling, ms"]),
+    (installing, ["NSIS wizard from launch to exit, ms", "With no settling, ms", "Its very first run, ms"]),
     (lambda stack, _: idling(stack), ["Memory of an idle display, MB", "With all of the server, MB", "Its CPU, %"]),
     (
         lambda stack, _: idling(stack, **({"opengl": False} if isinstance(stack, Ours) else {}))[:2],
@@ -78,15 +78,26 @@ WORK: list[tuple[Work, list[str]]] = [
 ]
 
 
+def measure(work: Work) -> list[list[float] | Exception]:
+    """For each stack, the median of each figure. They take turns, so that a slow minute of the machine hits all."""
+    passes: list[list[list[float]]] = [[] for _ in KINDS]
+    failures: dict[int, Exception] = {}
+    for _, (place, kind) in itertools.product(range(PASSES), enumerate(KINDS)):
+        try:
+            with fresh(kind) as stack:
+                passes[place].append(work(stack, Bell(stack.folder / "bell")))
+        except (TimeoutError, ValueError) as error:
+            failures[place] = error
+    medians = [[statistics.median(figure) for figure in zip(*own, strict=True)] for own in passes]
+    return [failures.get(place, figures) for place, figures in enumerate(medians)]
+
+
 def cells(work: Work, count: int) -> Iterator[list[str]]:
     """For each stack, the text of each figure. A peer's has its ratio to ours."""
     ours: list[float] = []
-    for kind in KINDS:
-        try:
-            with fresh(kind) as stack:
-                figures = work(stack, Bell(stack.folder / "bell"))
-        except (TimeoutError, ValueError) as error:
-            yield [f"failed: {error}"] * count
+    for kind, figures in zip(KINDS, measure(work), strict=True):
+        if isinstance(figures, Exception):
+            yield [f"failed: {figures}"] * count
             continue
         texts = [f"{figure:,.{2 if 0 < figure < 10 else 0}f}" for figure in figures]
         ratios = [f" ({figure / base:.1f}x)" if base else "" for figure, base in zip(figures, ours, strict=False)]

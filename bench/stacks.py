@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from gauges import Bell, family
+from gauges import PATIENCE_S, Bell, family, with_variable
 from mcp_client import Diorama
 
 SIZE = (1280, 800)
@@ -81,7 +81,8 @@ class Glued(ABC):
     leave = stop
 
     def processes(self) -> list[int]:
-        return family(*(child.pid for child in self.children))
+        """Known by their home, since sway's Xwayland detaches itself."""
+        return with_variable(f"HOME={self.folder}")
 
     @abstractmethod
     def raw_screenshot(self, *options: str) -> bytes: ...
@@ -146,6 +147,8 @@ class Sway(Glued):
         self.spawn(*disguise, "sway", "--config", "sway.conf")
         self.ready.wait()
         self.env["DISPLAY"], self.env["WAYLAND_DISPLAY"] = (self.folder / "names").read_text().split()
+        # Without a keyboard that stays, apps would learn of wtype's only after its first keys.
+        self.spawn("wtype", "-s", str(PATIENCE_S * 1000))
         if command:
             self.spawn(*command)
 

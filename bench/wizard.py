@@ -1,13 +1,15 @@
 """The NSIS wizard of the tests, from its launch to its exit, in a prefix whose server is already running."""
 
+import statistics
 import subprocess
 import time
+from collections.abc import Callable
 
-from gauges import PATIENCE_S, median_of, timed
+from gauges import PATIENCE_S, timed
 from stacks import Ours, Xvfb
-from work import build_wizard
+from work import STARTING_S, build_wizard
 
-ROUNDS = 5
+ROUNDS = 3
 LABELS = ["Next", "I accept the terms", "Next", "Next", "Install", "Yes", "Next", "Finish"]
 # Tesseract does not find the buttons, so the usual stack gets each page's keys for free, and only waits for its text.
 PAGES = [
@@ -24,20 +26,30 @@ KEEP_WARM = ["sh", "-c", "sleep infinity | wine cmd /k echo warm"]
 
 
 def times(stack: Ours | Xvfb) -> list[float]:
-    """With Diorama's defaults, and with no hold and no settling. The usual stack has neither, so it has one figure."""
+    """With Diorama's defaults, with no settling, and the first time, when it has read none of the pages before.
+
+    The usual stack never settles, so its first two figures are one.
+    """
     build_wizard(stack.folder)
     if isinstance(stack, Ours):
         stack.start(KEEP_WARM)
         stack.call("wait", output="warm", timeout_ms=PATIENCE_S * 1000)
-        usual = median_of(ROUNDS, lambda: timed(by_labels, stack))
-        return [usual, median_of(ROUNDS, lambda: timed(by_labels, stack, hold_ms=0, settle_ms=0))]
+        time.sleep(STARTING_S)
+        first, usual = first_and_median(lambda: timed(by_labels, stack))
+        return [usual, first_and_median(lambda: timed(by_labels, stack, settle_ms=0))[1], first]
     stack.env |= {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe="}
     stack.start([])
     stack.spawn(*KEEP_WARM, stdout=subprocess.PIPE).stdout.readline()
     try:
-        return [median_of(ROUNDS, lambda: timed(by_keys, stack))] * 2
+        time.sleep(STARTING_S)
+        first, usual = first_and_median(lambda: timed(by_keys, stack))
+        return [usual, usual, first]
     finally:
         stack.run("wineserver", "--kill")
+
+
+def first_and_median(measure: Callable[[], float]) -> tuple[float, float]:
+    return measure(), statistics.median(measure() for _ in range(ROUNDS))
 
 
 def by_labels(stack: Ours, **options: object) -> None:
