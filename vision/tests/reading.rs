@@ -47,6 +47,23 @@ fn labels_are_found_on_screens_that_did_not() {
 }
 
 #[test]
+fn white_and_black_labels_are_found_over_a_picture() {
+    let screen = screens("varied").unwrap().into_iter().find(|it| it.image.ends_with("qt_dark_144dpi.png")).unwrap();
+    let mut picture = load(&screen.image).unwrap();
+    for (x, y, pixel) in picture.enumerate_pixels_mut() {
+        let beam = [[20, 30, 60], [130, 110, 70], [50, 120, 90]][(x + 2 * y) as usize / 47 % 3];
+        let ink = u32::from(pixel[1].saturating_sub(90)).min(120);
+        *pixel = Rgb(beam.map(|ground| (ground + (255 - ground) * ink / 120) as u8));
+    }
+    for ink in ["white", "black"] {
+        let (page, mut score) = (read(&READER, &picture).unwrap(), Score::default());
+        screen.targets.iter().for_each(|target| score.add(target, target.best_match(&page).unwrap()));
+        assert!(score.percent_found() >= 85.0 && score.misplaced.is_empty(), "{ink}: {score:?}");
+        image::imageops::invert(&mut picture);
+    }
+}
+
+#[test]
 fn an_installer_shows_its_button_first_and_greyed_out() {
     let page = read(&READER, &image("desktop/nsis_license.png")).unwrap();
     let next: Vec<_> = find(&page, "Next").into_iter().map(|found| (found.text, found.fit, found.faint)).collect();

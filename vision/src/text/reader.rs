@@ -6,7 +6,7 @@ use std::time::Instant;
 use diorama_geometry::{Point, Rect};
 use image::{Rgb, RgbImage};
 
-use super::locate::{TextBox, text_boxes};
+use super::locate::{TextBox, overlaid_text, text_boxes};
 use super::page::{Cut, Fit, Page, Passage, Query};
 use super::recognise::{Cutting, Workers, languages};
 use crate::Error;
@@ -115,11 +115,27 @@ impl Reader {
         let (sightings, cuttings): (Vec<_>, Vec<_>) = sightings.map(|sighting| (sighting, &sighting.cutting)).unzip();
         let readings = self.workers.read(&cuttings, lang, deadline)?;
         let complete = readings.iter().all(Option::is_some);
-        let passage = |(sighting, reading): (&Sighting, Option<_>)| {
-            Some(Passage { pane: sighting.pane, place: sighting.place, cut: sighting.cut, reading: reading? })
-        };
-        let passages: Vec<Passage> = sightings.into_iter().zip(readings).filter_map(passage).collect();
+        let mut passages = Vec::new();
+        for (sighting, reading) in sightings.into_iter().zip(readings) {
+            let Some(reading) = reading else { continue };
+            let passage = Passage { pane: sighting.pane, place: sighting.place, cut: sighting.cut, reading };
+            if sighting.is_overlaid { keep_if_better(passage, &mut passages) } else { passages.push(passage) }
+        }
         Ok(Page { complete, ..Page::new(&passages, area) })
+    }
+}
+
+/// Puts `rival` in the place of the passages that it overlaps, if it is sure of more letters than all of them together.
+///
+/// So a line that has words in other colours, which the rival lacks, stays as it was read.
+fn keep_if_better(rival: Passage, passages: &mut Vec<Passage>) {
+    let overlaps =
+        |other: &Passage| other.pane == rival.pane && other.place.rect.intersection(rival.place.rect).is_some();
+    let to_beat: usize =
+        passages.iter().filter(|other| overlaps(other)).map(|other| other.reading.sure_letters()).sum();
+    if rival.reading.sure_letters() > to_beat.max(1) {
+        passages.retain(|other| !overlaps(other));
+        passages.push(rival);
     }
 }
 
@@ -129,6 +145,8 @@ struct Sighting {
     place: TextBox,
     cut: Cut,
     cutting: Arc<Cutting>,
+    /// A second try at text over a picture. Within a pane, these come last.
+    is_overlaid: bool,
 }
 
 fn survey(image: &RgbImage, panes: &[impl Copy + Into<Pane>], area: Rect) -> Vec<Sighting> {
@@ -140,16 +158,20 @@ fn survey(image: &RgbImage, panes: &[impl Copy + Into<Pane>], area: Rect) -> Vec
         let Some(rect) = rect.intersection(surroundings) else { continue };
         let covers = &rects[..pane];
         let mut pixels = uncovered(image, rect, covers);
-        for found in text_boxes(&mut pixels) {
-            let place =
-                TextBox { rect: found.rect.moved_by(rect.x, rect.y), baseline: found.baseline + rect.y, ..found };
+        let boxes = text_boxes(&mut pixels);
+        let plain = boxes.iter().map(|&found| (found, None));
+        let overlaid = overlaid_text(&pixels, &boxes).into_iter().map(|(found, pixels)| (found, Some(pixels)));
+        for (found, own_pixels) in plain.chain(overlaid) {
+            let (place, is_overlaid) = (found.moved_by(rect.origin()), own_pixels.is_some());
             let is_covered = |x: i32| covers.iter().any(|cover| cover.contains(Point::new(x, place.rect.center().y)));
             if place.rect.intersection(area).is_some() && !is_covered(place.rect.center().x) {
                 let space = place.rect.height as i32 / 2;
                 let cut = Cut { start: is_covered(place.rect.x - space), end: is_covered(place.rect.right() + space) };
-                let cutting =
-                    Cutting { pixels: crop(&pixels, found.rect), baseline: found.baseline.abs_diff(found.rect.y) };
-                sightings.push(Sighting { pane, place, cut, cutting: Arc::new(cutting) });
+                let cutting = Cutting {
+                    pixels: own_pixels.unwrap_or_else(|| crop(&pixels, found.rect)),
+                    baseline: found.baseline.abs_diff(found.rect.y),
+                };
+                sightings.push(Sighting { pane, place, cut, cutting: Arc::new(cutting), is_overlaid });
             }
         }
     }

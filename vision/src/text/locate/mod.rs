@@ -4,11 +4,14 @@ mod band;
 mod edges;
 mod grid;
 mod lines;
+mod overlay;
 mod shapes;
 mod walls;
 
-use diorama_geometry::Rect;
+use diorama_geometry::{Point, Rect};
 use image::RgbImage;
+
+pub(super) use overlay::overlaid_text;
 
 /// A stretch of one line of text, on one background.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +23,12 @@ pub(super) struct TextBox {
     pub walled: bool,
     /// The width of the narrowest stretch between wide gaps: none of its labels is narrower.
     pub narrowest: u32,
+}
+
+impl TextBox {
+    pub fn moved_by(self, by: Point) -> Self {
+        Self { rect: self.rect.moved_by(by.x, by.y), baseline: self.baseline + by.y, ..self }
+    }
 }
 
 /// Whether something has the proportions of an icon.

@@ -48,7 +48,7 @@ impl Tesseract {
         let [newest, older @ ..] = FILE_NAMES;
         let loaded = Self::load(newest).or_else(|cause| older.into_iter().flat_map(Self::load).next().ok_or(cause));
         let loaded = loaded.map_err(|cause| {
-            Error::Unavailable(format!("Reading text needs Tesseract; install the package tesseract-ocr ({cause})."))
+            Error::Unavailable(format!("Reading text needs Tesseract, from the package tesseract-ocr ({cause})."))
         })?;
         Ok(LOADED.get_or_init(|| loaded))
     }

@@ -52,6 +52,14 @@ pub(super) struct Reading {
     pub spacing: Spacing,
 }
 
+impl Reading {
+    /// How many letters and digits it is sure of.
+    pub fn sure_letters(&self) -> usize {
+        let sure = self.words.iter().filter(|word| word.confidence >= SURE);
+        sure.flat_map(|word| word.text.chars()).filter(|letter| letter.is_alphanumeric()).count()
+    }
+}
+
 fn recognise(engine: &mut Engine, cutting: &Cutting) -> Reading {
     let Some(ink) = Ink::of(cutting) else { return Reading::default() };
     let (spacing, cells) = pitch::measure(&ink);

@@ -1,0 +1,76 @@
+//! Text over a picture, as in a game's menu.
+//!
+//! The picture's edges run into the letters and make one shape with them. But such text is nearly always white or black,
+//! so it is looked for again with every other colour taken away.
+
+use diorama_geometry::Rect;
+use image::RgbImage;
+
+use super::{TextBox, text_boxes};
+use crate::picture::{bounds, crop, rows};
+use crate::text::colour::{Colour, contrast};
+
+const INKS: [Colour; 2] = [[255; 3], [0; 3]];
+const NO_INK: Colour = [0; 3];
+/// A colour further than this from the ink is a part of the picture.
+const INK_TOLERANCE: u8 = 64;
+/// How far a line of text may reach beyond the pieces of it that were found.
+const REACH: u32 = 150;
+/// The rows that show a box's background lie this far from it, clear of its letters' soft edges.
+const CLEARANCE: i32 = 2;
+/// Neighbours with this contrast are on two sides of an edge, even where a panel dims the picture.
+const EDGE_CONTRAST: u8 = 12;
+/// Two boxes whose sides are no further apart than this are one.
+const SLACK: u32 = 2;
+
+/// The white and the black text that is not among the `found` boxes of `pane`, near those of them that lie on a picture.
+/// Each comes with its pixels on a plain ground.
+pub(in crate::text) fn overlaid_text(pane: &RgbImage, found: &[TextBox]) -> Vec<(TextBox, RgbImage)> {
+    let pictures = found.iter().map(|found| found.rect).filter(|&rect| is_on_picture(pane, rect));
+    let Some(area) = pictures.reduce(Rect::union).and_then(|area| area.grown_by(REACH).intersection(bounds(pane)))
+    else {
+        return Vec::new();
+    };
+    let is_within = |inner: Rect, outer: Rect| outer.grown_by(SLACK).intersection(inner) == Some(inner);
+    // On a plain ground, a part of a known box is only what is left of thin letters.
+    let is_known = |rect| {
+        let mut around = found.iter().filter(|known| is_within(rect, known.rect));
+        around.any(|known| is_within(known.rect, rect) || !is_on_picture(pane, rect))
+    };
+    let mut overlaid = Vec::new();
+    for mut alone in INKS.into_iter().filter_map(|ink| ink_alone(crop(pane, area), ink)) {
+        for text in text_boxes(&mut alone) {
+            let (place, rect) = (text.moved_by(area.origin()), text.rect);
+            let stands_clear = || beside(&alone, rect).all(|row| row.iter().all(|pixel| *pixel == NO_INK));
+            if rect.width > rect.height && stands_clear() && !is_known(place.rect) {
+                overlaid.push((place, crop(&alone, rect)));
+            }
+        }
+    }
+    overlaid
+}
+
+/// White where `pixels` have the ink, and black elsewhere. `None` if there is so much of it that it is their ground.
+fn ink_alone(mut pixels: RgbImage, ink: Colour) -> Option<RgbImage> {
+    let colours: &mut [Colour] = pixels.as_chunks_mut().0;
+    let mut inked = 0;
+    for colour in colours.iter_mut() {
+        let distance = contrast(*colour, ink);
+        inked += usize::from(distance <= INK_TOLERANCE);
+        *colour = if distance <= INK_TOLERANCE { [u8::MAX - distance; 3] } else { NO_INK };
+    }
+    (inked * 4 < colours.len()).then_some(pixels)
+}
+
+/// The borders of controls are level or upright, so they put the same edges above a text as below it. A picture does not.
+fn is_on_picture(pane: &RgbImage, text: Rect) -> bool {
+    let mut edges = beside(pane, text).map(|row| row.array_windows().map(|[a, b]| contrast(*a, *b) >= EDGE_CONTRAST));
+    edges.next().zip(edges.next()).is_some_and(|(above, below)| above.ne(below))
+}
+
+/// A row just above a text and one just below it, as far as the image has them.
+fn beside(image: &RgbImage, text: Rect) -> impl Iterator<Item = &[Colour]> {
+    let strip = move |y| Rect::new(text.x, y, text.width, 1).intersection(bounds(image));
+    let strips = [text.y - 1 - CLEARANCE, text.bottom() + CLEARANCE].into_iter().filter_map(strip);
+    strips.flat_map(|strip| rows(image, strip)).map(|row| row.as_chunks().0)
+}
