@@ -106,6 +106,29 @@ fn check_menu(server: &Server) {
     server.await_output("clicked Export");
 }
 
+/// Faster than any hand: no look at the screen lies between the clicks.
+fn check_quick_clicks(server: &Server) {
+    let file = server.await_control("menu", "File");
+    server.click_centre(&file);
+    let export = server.await_control("menu_item", "Export");
+    server.click_centre(&export);
+    for (round, hold_ms) in (2..).zip([0, 50, 150]) {
+        server.call("click", json!({"ref": file["ref"], "hold_ms": hold_ms}));
+        server.click_centre(&export);
+        server.await_output(&format!("(?s)(clicked Export.*){{{round}}}"));
+    }
+}
+
+fn check_click_after_drop_down(server: &Server) {
+    server.await_control("combobox", "Colour");
+    for (colour, state) in [("Blue", "checked"), ("Green", "unchecked")].repeat(2) {
+        server.call("click", json!({"role": "combobox", "name": "Colour"}));
+        server.call("click", json!({"text": colour}));
+        server.call("click", json!({"text": "Accept"}));
+        server.call("expect", json!({"role": "checkbox", "name": "Accept", "state": state}));
+    }
+}
+
 /// The list is scrolled to its middle.
 fn check_long_list(server: &Server) {
     let rows = server.call("ui_tree", json!({"role": "item", "name": "Row"}));

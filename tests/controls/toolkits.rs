@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{check_fields, check_long_list, check_menu, check_rectangles, form, gtk};
+use super::{
+    check_click_after_drop_down, check_fields, check_long_list, check_menu, check_quick_clicks, check_rectangles, form,
+    gtk,
+};
 use crate::harness::{PYTHON, Server, require};
 
 fn check(opening: &Value, checks: &[fn(&Server)]) {
@@ -39,6 +42,12 @@ fn rectangles_are_right_at_any_scale() {
     {
         check(&at_scale(opening, scale), &[check_rectangles, check_menu]);
     }
+}
+
+#[test]
+fn no_click_is_lost_on_a_menu_that_has_just_opened_or_closed() {
+    check(&gtk("3", "wayland"), &[check_quick_clicks]);
+    check(&gtk("4", "x11"), &[check_click_after_drop_down]);
 }
 
 #[test]

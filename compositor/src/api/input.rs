@@ -37,11 +37,10 @@ impl Compositor {
 
     /// Answers with the window that got the button. With `aim`, a press that would land elsewhere is refused.
     pub async fn button(&self, button: Button, press: Press, aim: Option<WindowId>) -> Result<Option<WindowId>> {
-        if press == Press::Up {
-            return self.release_button(button).await;
+        match press {
+            Press::Down => self.press_button(button, aim).await,
+            Press::Up => self.release_button(button).await,
         }
-        let focus = move |state: &mut State| state.focus_under_pointer(aim).and_then(|()| under_pointer(state));
-        self.send_input(focus, move |state| state.press_button(button, aim)).await
     }
 
     /// Turns the wheel by notches. Positive is right and down.
@@ -89,6 +88,25 @@ impl Compositor {
         let is_clicking = self.call(|state| Ok(state.pointer.is_pressed())).await?;
         let patience = if is_clicking { LONGEST_CLICK } else { MOMENT };
         self.let_apps_catch_up(patience, |state| state.recipients.clone()).await
+    }
+
+    /// After a drop-down has closed, GTK 4.8 on X11 finds what is under the pointer only at its second motion. It merges
+    /// those that it reads together.
+    async fn press_button(&self, button: Button, aim: Option<WindowId>) -> Result<Option<WindowId>> {
+        let focus = move |state: &mut State| state.focus_under_pointer(aim).and_then(|()| under_pointer(state));
+        let press_unless_new = move |state: &mut State| match state.newly_hovered_x11() {
+            Some(window) => Ok(ControlFlow::Continue(window)),
+            None => state.press_button(button, aim).map(ControlFlow::Break),
+        };
+        match self.send_input(focus, press_unless_new).await? {
+            ControlFlow::Continue(window) => self.let_apps_catch_up(MOMENT, move |_| [window]).await?,
+            ControlFlow::Break(window) => return Ok(window),
+        }
+        let move_and_press = move |state: &mut State| {
+            state.move_pointer_by(0, 0);
+            state.press_button(button, aim)
+        };
+        self.send_input(focus, move_and_press).await
     }
 
     /// A drag and drop, or a move by the title bar, takes two exchanges: the app starts it on seeing motion, and the

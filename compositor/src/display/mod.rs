@@ -17,6 +17,7 @@ use self::thread::Status;
 use self::waits::Waits;
 pub use self::waits::{Pause, Then, Wait};
 use crate::clients::Clients;
+use crate::input::clock::InputClock;
 use crate::input::keyboard::Keyboard;
 use crate::input::pointer::Pointer;
 use crate::protocols::Protocols;
@@ -37,6 +38,7 @@ pub struct State {
     pub protocols: Protocols,
     pub screen: Screen,
     pub windows: Windows,
+    pub input_clock: InputClock,
     pub keyboard: Keyboard,
     pub pointer: Pointer,
     /// The windows that got input which they have not been asked to confirm yet.
@@ -62,6 +64,7 @@ impl State {
             clients: Clients::new(&event_loop)?,
             screen: Screen::new(&display, config)?,
             windows: Windows::new(config.size, config.scale),
+            input_clock: InputClock::default(),
             keyboard: Keyboard::new(&mut protocols.seat)?,
             pointer: Pointer::new(&mut protocols.seat),
             recipients: BTreeSet::new(),
@@ -100,7 +103,7 @@ impl State {
     }
 }
 
-/// The time for input and frame events, in milliseconds.
+/// Real time as Wayland counts it, in milliseconds.
 pub fn timestamp() -> u32 {
     Clock::<Monotonic>::new().now().as_millis()
 }

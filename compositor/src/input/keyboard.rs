@@ -10,7 +10,7 @@ use wayland_server::protocol::wl_surface::WlSurface;
 
 use super::layout::{Layout, Stroke};
 use super::spelling::Tap;
-use crate::display::{Failure, State, timestamp};
+use crate::display::{Failure, State};
 use crate::{Error, Key, Result, WindowId};
 
 /// Apps repeat a held key by their own clock, so one that stalls would double letters. A rate of 0 forbids that.
@@ -154,7 +154,8 @@ impl State {
         self.recipients.extend(focus);
         self.keyboard.x11_readers.extend(focus.filter(|&id| self.windows.is_x11(id)));
         let (handle, serial) = (self.keyboard.handle.clone(), SERIAL_COUNTER.next_serial());
-        handle.input(self, code, key_state, serial, timestamp(), |_, _, _| FilterResult::<()>::Forward);
+        let time = self.input_clock.now();
+        handle.input(self, code, key_state, serial, time, |_, _, _| FilterResult::<()>::Forward);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Keyboard and pointer input, through the seat, and proof that apps have taken it.
 
+pub mod clock;
 pub mod combo;
 mod constraint;
 pub mod drag;

@@ -8,7 +8,7 @@ use smithay::utils::{Clock, Monotonic, SERIAL_COUNTER};
 use wayland_server::protocol::wl_surface::WlSurface;
 
 use super::drag::Drag;
-use crate::display::{State, timestamp};
+use crate::display::State;
 use crate::protocols::scale::scale_of;
 use crate::protocols::surface::to_logical_point;
 use crate::windows::sheets::{Hit, Sheet};
@@ -32,6 +32,8 @@ pub struct Pointer {
     pub(super) hold: Option<Hold>,
     /// The surface that was last told where the pointer is, and its corner at the time.
     hovered: Option<(WlSurface, Point)>,
+    /// The surface that got the last press.
+    pressed: Option<WlSurface>,
     /// The surface whose lock or confinement is in force.
     pub(super) constrained: Option<WlSurface>,
     /// Whether a drag and drop is under way.
@@ -50,7 +52,16 @@ pub(super) struct Hold {
 impl Pointer {
     pub fn new(seat: &mut Seat<State>) -> Self {
         let (handle, position) = (seat.add_pointer(), Point::default());
-        Self { handle, position, held: Vec::new(), hold: None, hovered: None, constrained: None, carries_data: false }
+        Self {
+            handle,
+            position,
+            held: Vec::new(),
+            hold: None,
+            hovered: None,
+            pressed: None,
+            constrained: None,
+            carries_data: false,
+        }
     }
 
     pub fn is_pressed(&self) -> bool {
@@ -128,11 +139,20 @@ impl State {
         Ok(())
     }
 
+    /// The X11 window under the pointer, unless the last press was on the same surface.
+    pub fn newly_hovered_x11(&self) -> Option<WindowId> {
+        let sheet = self.hit(self.pointer.position)?.sheet;
+        let is_new = self.pointer.hold.is_none() && self.pointer.pressed.as_ref() != Some(&sheet.surface);
+        sheet.layer.window.filter(|_| is_new && sheet.shell == Shell::X11)
+    }
+
     pub fn press_button(&mut self, button: Button, aim: Option<WindowId>) -> Result<Option<WindowId>> {
         let window = self.pointer_window();
         self.check_aim(aim, window)?;
         if !self.pointer.held.contains(&button) {
             let sheet = self.hit(self.pointer.position).map(|hit| hit.sheet);
+            self.pointer.pressed = sheet.as_ref().map(|sheet| sheet.surface.clone());
+            self.age_menus();
             self.pointer.hold.get_or_insert(Hold { began_at: self.pointer.position, sheet, drag: None });
             self.pointer.held.push(button);
             self.send_button(button, ButtonState::Pressed);
@@ -161,14 +181,15 @@ impl State {
     pub fn scroll(&mut self, notches: Notches, aim: Option<WindowId>) -> Result<Option<WindowId>> {
         let window = self.pointer_window();
         self.check_aim(aim, window)?;
+        let time = self.input_clock.now();
         for (axis, count) in [(Axis::Vertical, notches.dy), (Axis::Horizontal, notches.dx)] {
             // X11 reports a wheel's position, not its turns, so GTK 3 takes the first report for its starting point.
             if count != 0 && window.is_some_and(|id| self.windows.is_x11(id)) {
-                self.send_wheel(AxisFrame::new(timestamp()).value(axis, NO_TURN));
+                self.send_wheel(AxisFrame::new(time).value(axis, NO_TURN));
             }
             let (degrees, v120) = (NOTCH_DEGREES * f64::from(count.signum()), NOTCH_V120 * count.signum());
             for _ in 0..count.unsigned_abs() {
-                self.send_wheel(AxisFrame::new(timestamp()).value(axis, degrees).v120(axis, v120));
+                self.send_wheel(AxisFrame::new(time).value(axis, degrees).v120(axis, v120));
             }
         }
         self.recipients.extend(window);
@@ -186,7 +207,10 @@ impl State {
     pub fn free_pointer(&mut self) {
         if let Some(hold) = &mut self.pointer.hold {
             hold.sheet = None;
-            self.pointer.handle.clone().unset_grab(self, SERIAL_COUNTER.next_serial(), timestamp());
+            // Smithay 0.7 goes back to the surface of the last motion, and after a relative one to none at all.
+            self.send_position();
+            let time = self.input_clock.now();
+            self.pointer.handle.clone().unset_grab(self, SERIAL_COUNTER.next_serial(), time);
             self.end_pointer_frame();
         }
     }
@@ -213,7 +237,7 @@ impl State {
         let focus = target.clone().map(|(surface, origin)| (surface, logical(origin)));
         let inset = if scale == Scale::ONE { 0.0 } else { WITHIN_PIXEL / divisor };
         let location = logical(position) + smithay::utils::Point::from((inset, inset));
-        let motion = MotionEvent { location, serial: SERIAL_COUNTER.next_serial(), time: timestamp() };
+        let motion = MotionEvent { location, serial: SERIAL_COUNTER.next_serial(), time: self.input_clock.now() };
 
         let handle = self.pointer.handle.clone();
         let former = handle.current_focus();
@@ -276,7 +300,7 @@ impl State {
 
     fn send_button(&mut self, button: Button, state: ButtonState) {
         let serial = SERIAL_COUNTER.next_serial();
-        let event = ButtonEvent { serial, time: timestamp(), button: evdev_code(button), state };
+        let event = ButtonEvent { serial, time: self.input_clock.now(), button: evdev_code(button), state };
         self.pointer.handle.clone().button(self, &event);
         self.end_pointer_input();
     }

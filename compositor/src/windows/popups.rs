@@ -12,11 +12,15 @@ use crate::protocols::scale::scale_of;
 
 /// Deeper than any real menu. It also ends the walk up a chain of parents that an app has tied into a loop.
 const MAX_NESTING: usize = 32;
+/// GTK 3.24 takes a release within 500 ms of a menu's opening for the end of the click that opened it, and ignores it.
+const MENU_AGE_MS: u32 = 510;
 
 /// The popups that have asked for a grab, innermost last. Keys stay with their window, which passes them on.
 #[derive(Default)]
 pub struct Menus {
     open: Vec<PopupSurface>,
+    /// When the newest of them opened, by the clock of input.
+    opened_at: u32,
     focus: Option<WindowId>,
 }
 
@@ -37,8 +41,16 @@ impl State {
     pub fn open_menu(&mut self, popup: PopupSurface) {
         self.windows.menus.open.retain(|menu| *menu != popup);
         self.windows.menus.open.push(popup);
+        self.windows.menus.opened_at = self.input_clock.now();
         // A button that opened the menu and is still down can be dragged onto an item.
         self.free_pointer();
+    }
+
+    /// Dates the next click so that an open menu takes it, without anybody having to wait.
+    pub fn age_menus(&mut self) {
+        if !self.windows.menus.open.is_empty() {
+            self.input_clock.let_pass(self.windows.menus.opened_at, MENU_AGE_MS);
+        }
     }
 
     /// An app sees clicks on its own surfaces, and closes its menus itself.
