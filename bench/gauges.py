@@ -71,13 +71,14 @@ class Bell:
 
     def __init__(self, path: Path) -> None:
         os.mkfifo(path)
+        self.path = path
         self.ring = f"echo > {path}"
         self.pipe = os.open(path, os.O_RDWR)
 
     def wait(self, seconds: float = PATIENCE_S) -> None:
         if not select.select([self.pipe], [], [], seconds)[0]:
             raise TimeoutError("the app did not get there")
-        os.read(self.pipe, 1)
+        os.read(self.pipe, select.PIPE_BUF)
 
 
 def print_table(heading: list[str], rows: list[list[str]]) -> None:

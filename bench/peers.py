@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 import wizard
 from gauges import Bell, cpu_percent, median_of, print_table, pss_mb, timed
 from stacks import Ours, Stack, Sway, Xvfb, fresh
-from work import LABEL, STARTING_S, open_factory, time_start, time_typing
+from work import LABEL, STARTING_S, open_factory, time_start, time_typing, xterm
 
 KINDS = (Ours, Xvfb, Sway)
 PASSES = 3
@@ -30,7 +30,7 @@ def finding(stack: Stack, _bell: Bell) -> list[float]:
     change = open_factory(stack)
     elapsed = median_of(7, lambda: (change(), timed(stack.shows, LABEL))[1])
     if not stack.shows(LABEL):
-        print(f"{stack.name} did not find {LABEL!r}", file=sys.stderr)
+        raise ValueError("the label was not found")
     stack.stop()
     return [elapsed]
 
@@ -38,11 +38,11 @@ def finding(stack: Stack, _bell: Bell) -> list[float]:
 def clicking(stack: Stack, bell: Bell) -> list[float]:
     if isinstance(stack, Sway):
         return []
-    events = "stdbuf -oL xev -event button -geometry 800x600+0+0 | while read -r kind _; do"
-    stack.start(["sh", "-c", f"{events} case $kind in ButtonRelease) {bell.ring};; esac; done"])
+    events = "stdbuf -oL xev -event button -geometry 800x600+0+0 | grep --line-buffered ^ButtonRelease"
+    stack.start(["sh", "-c", f"{events} > {bell.path}"])
     time.sleep(STARTING_S)
     places = itertools.cycle(range(200, 500))
-    elapsed = median_of(201, lambda: (timed(stack.click, next(places), 300), bell.wait())[0])
+    elapsed = median_of(201, lambda: timed(lambda: (stack.click(next(places), 300), bell.wait())))
     stack.stop()
     return [elapsed]
 
@@ -58,23 +58,38 @@ def idling(stack: Stack, **options: object) -> list[float]:
     return figures
 
 
+def idling_without_opengl(stack: Stack, _bell: Bell) -> list[float]:
+    """sway has no setting for it."""
+    return [] if isinstance(stack, Sway) else idling(stack, opengl=False)[:2]
+
+
+def starting(stack: Stack, bell: Bell) -> list[float]:
+    """With a server that is running, and with the server's own start. The usual stacks have none."""
+    usual = time_start(stack, bell)
+    if not isinstance(stack, Ours):
+        return [usual, usual]
+
+    def with_server() -> float:
+        stack.leave()
+        return timed(lambda: (stack.serve(), stack.start(xterm(f"{bell.ring}; cat")), bell.wait()))
+
+    return [usual, median_of(21, with_server)]
+
+
 def installing(stack: Stack, _bell: Bell) -> list[float]:
     return [] if isinstance(stack, Sway) else wizard.times(stack)
 
 
 Work = Callable[[Stack, Bell], list[float]]
 WORK: list[tuple[Work, list[str]]] = [
-    (lambda stack, bell: [time_start(stack, bell)], ["Start to a mapped xterm, ms"]),
+    (starting, ["Start to a mapped xterm, ms", "With the server's own start, ms"]),
     (screenshot, ["PNG after a small change, ms", "Its size, kB"]),
     (clicking, ["Click with no hold and no settling, ms"]),
     (lambda stack, bell: [time_typing(stack, bell, 1000)], ["1,000 characters into xterm, ms"]),
     (finding, ["Finding a label after a small change, ms"]),
     (installing, ["NSIS wizard from launch to exit, ms", "With no settling, ms", "Its very first run, ms"]),
     (lambda stack, _: idling(stack), ["Memory of an idle display, MB", "With all of the server, MB", "Its CPU, %"]),
-    (
-        lambda stack, _: idling(stack, **({"opengl": False} if isinstance(stack, Ours) else {}))[:2],
-        ["Memory with `opengl: false`, MB", "With all of the server, MB"],
-    ),
+    (idling_without_opengl, ["Memory with `opengl: false`, MB", "With all of the server, MB"]),
 ]
 
 

@@ -25,9 +25,12 @@ class Ours:
     name = "Diorama"
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.serve()
+
+    def serve(self) -> None:
         self.server = Diorama(os.path.abspath(sys.argv[1]))
         self.call = self.server.call
-        self.folder = folder
 
     def start(self, command: list[str], **options: object) -> None:
         app = {"app": command[0], "args": command[1:]} if command else {}
@@ -100,8 +103,16 @@ class Xvfb(Glued):
         super().__init__(folder)
         self.ready = Bell(folder / "openbox")
 
-    def start(self, command: list[str]) -> None:
-        server = self.spawn("Xvfb", "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*SIZE), stdout=subprocess.PIPE)
+    def start(self, command: list[str], opengl: bool = True) -> None:
+        options = [
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "{}x{}x24".format(*SIZE),
+            *([] if opengl else ["-extension", "GLX"]),
+        ]
+        server = self.spawn("Xvfb", *options, stdout=subprocess.PIPE)
         self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
         self.spawn("openbox", "--sm-disable", "--startup", shlex.join(["sh", "-c", self.ready.ring]))
         self.ready.wait()
