@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::os::unix::fs::{DirBuilderExt, FileTypeExt, PermissionsExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempPath;
 
@@ -12,6 +13,7 @@ use crate::{Code, OrFail, Result, processes};
 
 /// Names another folder, which gives a set of displays and a background supervisor apart from the usual ones.
 const FOLDER_VARIABLE: &str = "DIORAMA_CONTROL_DIR";
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 pub struct Directory {
     folder: PathBuf,
@@ -119,6 +121,17 @@ pub fn is_alive(socket: &Path) -> bool {
 fn listens(socket: &Path) -> bool {
     let is_absence = |error: std::io::Error| matches!(error.kind(), ErrorKind::ConnectionRefused | ErrorKind::NotFound);
     !UnixStream::connect(socket).is_err_and(is_absence)
+}
+
+/// The next connection to a control socket. One that finds us out of descriptors waits until there is room.
+pub async fn next_caller(listener: &tokio::net::UnixListener) -> tokio::net::UnixStream {
+    loop {
+        match listener.accept().await {
+            Ok((stream, _)) => return stream,
+            // The socket stays readable, so trying again at once would spin.
+            Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
+        }
+    }
 }
 
 #[cfg(test)]

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
-use std::time::Duration;
 
 use diorama_vision::Reader;
 use futures::future::join_all;
@@ -10,14 +9,13 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::{Semaphore, watch};
 use tokio_util::task::TaskTracker;
 
-use crate::directory::{Claim, Directory};
+use crate::directory::{Claim, Directory, next_caller};
 use crate::display::{Display, Opening};
 use crate::processes::descriptors::{self, Newcomer};
 use crate::trace::{self, Secrets};
 use crate::{Code, OrFail, Profile, Result};
 
 const MAX_DISPLAYS: usize = 128;
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Clone)]
 pub struct Supervisor(Arc<Inner>);
@@ -139,11 +137,7 @@ impl Supervisor {
 
     async fn answer(self, listener: UnixListener) {
         loop {
-            match listener.accept().await {
-                Ok((stream, _)) => (self.0.door)(self.clone(), stream),
-                // Out of descriptors, the socket stays readable, and trying again at once would spin.
-                Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
-            }
+            (self.0.door)(self.clone(), next_caller(&listener).await);
         }
     }
 

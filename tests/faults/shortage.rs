@@ -1,9 +1,11 @@
 //! A full disk, a missing folder, and a low limit on open files.
 
+use std::os::unix::net::UnixStream;
+
 use serde_json::json;
 
 use super::{Terminal, failure};
-use crate::harness::{Server, Workspace};
+use crate::harness::{Process, Ran, Server, Workspace, eventually};
 
 const FULL: &str = "No space left on device";
 
@@ -111,4 +113,22 @@ fn the_limit_on_open_files_is_raised_and_then_refuses_newcomers_only() {
     terminals.iter().for_each(Terminal::assert_working);
     server.call("display_close", json!({"id": "d1"}));
     server.shell(&terminals[0].display, "true");
+}
+
+#[test]
+fn the_background_supervisor_answers_again_once_it_has_files_to_spare() {
+    const LIMIT: usize = 120;
+    let workspace = Workspace::new();
+    let open = workspace.command(&["open", "--json", "--shell", "wayland", "--", "sleep", "1000"]);
+    let opened = Ran::of(&mut workspace.behind(&["prlimit", &format!("--nofile={LIMIT}")], &open)).json();
+    // Above the app are its shepherd, the keeper and the supervisor.
+    let supervisor = (0..3).fold(Process::of(&opened["app"]), |below, _| Process::find(below.parent).unwrap());
+
+    let callers: Vec<_> =
+        (0..LIMIT).map(|_| UnixStream::connect(workspace.path("control/background")).unwrap()).collect();
+    let open_files = || std::fs::read_dir(format!("/proc/{}/fd", supervisor.pid)).unwrap().count();
+    eventually("the last free descriptor", || (open_files() == LIMIT).then_some(()));
+    drop(callers);
+    eventually("the callers' end", || (open_files() < LIMIT / 2).then_some(()));
+    workspace.run(&["windows"]).success();
 }

@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 use std::sync::Arc;
 
-use diorama_supervisor::directory::{Directory, listen};
+use diorama_supervisor::directory::{Directory, listen, next_caller};
 use diorama_supervisor::{Code, OrFail, Profile, Result};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
@@ -68,7 +68,7 @@ pub async fn serve_background() -> Result<()> {
     let lock = loop {
         tokio::select! {
             biased;
-            Ok((stream, _)) = listener.accept() => drop(host.connections.spawn(host::serve(host.supervisor.clone(), stream))),
+            stream = next_caller(&listener) => drop(host.connections.spawn(host::serve(host.supervisor.clone(), stream))),
             () = &mut signalled => break directory.lock()?,
             () = unneeded() => {
                 let lock = directory.lock()?;
