@@ -84,9 +84,10 @@ fn an_export_names_controls_keeps_rules_and_hides_a_password() {
     server.call("ui_action", json!({"ref": ref_of("Refresh")}));
     server.call("click", json!({"ref": ref_of("Refresh")}));
     server.call("wait", json!({"output": "(?s)clicked Refresh.*clicked Refresh"}));
-    for path in ["form.yaml", "form.html"] {
-        server.call("trace_export", json!({"path": path}));
-    }
+    server.call("trace_export", json!({"path": "form.yaml"}));
+    let launch = json!({"tool": "launch", "args": {"app": "true", "env": {"TOKEN": "t0ken-77"}}});
+    server.call("display_set", json!({"rules": [{"window": "Update", "steps": [launch]}]}));
+    server.call("trace_export", json!({"path": "form.html"}));
 
     let [scenario, report] = ["form.yaml", "form.html"].map(|file| server.workspace.read(file));
     assert!(scenario.contains("rules: [{window: Update, steps: [{key: Escape}]}]"), "{scenario}");

@@ -121,7 +121,11 @@ impl Rule {
         let subject: Vec<_> = text.into_iter().chain(window).collect();
         let step = |Step { tool, args }: &Step| match args.contains_key("secret") {
             true => format!("{tool} a secret"),
-            false => format!("{tool} {}", serde_json::Value::Object(args.clone())),
+            false => {
+                let mut args = args.clone().into();
+                crate::trace::blank_variables(&mut args);
+                format!("{tool} {args}")
+            }
         };
         let steps: Vec<_> = self.steps.iter().map(step).collect();
         format!("run {} whenever {} appears", steps.join(", "), subject.join(" in "))

@@ -150,6 +150,23 @@ impl Known {
     }
 }
 
+/// Tokens travel in variables, which cannot be marked as secret. The steps of a rule have them too.
+pub(crate) fn blank_variables(arguments: &mut Value) {
+    match arguments {
+        Value::Array(items) => items.iter_mut().for_each(blank_variables),
+        Value::Object(entries) => {
+            match entries.get_mut("env") {
+                Some(Value::Object(variables)) => variables.values_mut().for_each(|value| *value = "…".into()),
+                // A step's arguments are kept as they were sent, which can be as a string of JSON.
+                Some(other) => *other = "…".into(),
+                None => {}
+            }
+            entries.values_mut().for_each(blank_variables);
+        }
+        _ => {}
+    }
+}
+
 /// The letters and digits and their places, with those that a reader of screens mixes up made the same.
 fn letters(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
     text.char_indices().filter(|(_, c)| c.is_alphanumeric()).map(|(start, c)| {

@@ -9,9 +9,9 @@ use serde_json::Value;
 use super::page::{seconds, still};
 use crate::definition::Object;
 use crate::shorten;
-use crate::trace::Secrets;
 use crate::trace::log::{Ending, Entry};
 use crate::trace::recording::{Recording, Traced};
+use crate::trace::{Secrets, blank_variables};
 
 const SOURCE_CHARACTERS: usize = 2000;
 
@@ -29,10 +29,7 @@ pub(super) fn status(entry: &Entry) -> &'static str {
 pub(super) fn source(entry: &Entry, secrets: &Secrets) -> String {
     let mut arguments = Value::from(entry.arguments.clone());
     secrets.hide_in(&mut arguments);
-    // Tokens travel in variables, which cannot be marked as secret.
-    for value in arguments.get_mut("env").and_then(Value::as_object_mut).into_iter().flat_map(Object::values_mut) {
-        *value = "…".into();
-    }
+    blank_variables(&mut arguments);
     shorten(&format!("{}: {arguments}", entry.definition.name), SOURCE_CHARACTERS)
 }
 
