@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use nix::libc::ELOOP;
 use parking_lot::Mutex;
 
-use super::overwrite::{NEW_FILE, in_place, overwrite};
+use super::overwrite::{NEW_FILE, in_place, open_unless_unread, overwrite};
 use super::{Folder, failure};
 use crate::{Code, OrFail, Result, off_thread};
 
@@ -52,7 +52,7 @@ impl Exposure {
         let (trusted, _) = self.make_trusted_part(folder)?;
         let path = trusted.join(name);
         let is_stream = !self.covers(&trusted) && path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
-        is_stream.then(|| File::options().write(true).open(path)).transpose()
+        is_stream.then(|| open_unless_unread(&path)).transpose()
     }
 
     fn write(&self, path: &Path, content: &[u8]) -> io::Result<()> {

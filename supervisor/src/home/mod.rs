@@ -175,10 +175,12 @@ impl Home {
         Ok(copied)
     }
 
-    /// Of the source's mode only the right to execute carries over, and never set-user-id.
+    /// Of the source's mode only the right to execute carries over, and never set-user-id. A private file that it
+    /// replaces stays private.
     fn write(exposure: &Exposure, source: &File, size: u64, target: &Path) -> io::Result<u64> {
         let (folder, name) = target.parent().zip(target.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
-        let mode = Mode::from_bits_truncate(0o666 | source.metadata()?.mode() & 0o111);
+        let allowed = target.symlink_metadata().map_or(0o777, |earlier| earlier.mode() | 0o711);
+        let mode = Mode::from_bits_truncate((0o666 | source.metadata()?.mode() & 0o111) & allowed);
         exposure.make_folder(folder)?.replace(name, mode, |copy| io::copy(&mut source.take(size), copy))
     }
 

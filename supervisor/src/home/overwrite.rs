@@ -3,11 +3,11 @@
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::os::fd::AsRawFd;
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, fchown};
 use std::path::Path;
 
 use nix::errno::Errno;
-use nix::fcntl::{FallocateFlags, fallocate};
+use nix::fcntl::{FallocateFlags, FcntlArg, OFlag, fallocate, fcntl};
 use nix::libc;
 use nix::sys::stat::Mode;
 
@@ -20,7 +20,7 @@ pub(super) fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
     let earlier = match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         // Opening it also refuses a file that is read-only, which a rename would not.
-        Ok(it) if it.is_file() && it.nlink() == 1 && !has_access_list(&File::options().write(true).open(path)?) => {
+        Ok(it) if it.is_file() && it.nlink() == 1 && !has_own_attributes(&File::options().write(true).open(path)?) => {
             Some(it)
         }
         _ => return in_place(path, content),
@@ -34,7 +34,7 @@ pub(super) fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
 /// Follows links, and takes devices and pipes. It asks for the room first, which is a promise on any file system that
 /// does not copy on write.
 pub(super) fn in_place(path: &Path, content: &[u8]) -> io::Result<()> {
-    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    let mut file = open_unless_unread(path)?;
     if !file.metadata()?.is_file() {
         return file.write_all(content);
     }
@@ -46,6 +46,16 @@ pub(super) fn in_place(path: &Path, content: &[u8]) -> io::Result<()> {
     }
     file.write_all(content)?;
     file.set_len(content.len() as u64)
+}
+
+/// Opens or makes a file for writing. A pipe that nobody reads is an error, where it would block for good.
+pub(super) fn open_unless_unread(path: &Path) -> io::Result<File> {
+    match File::options().write(true).create(true).truncate(false).custom_flags(libc::O_NONBLOCK).open(path) {
+        Err(error) if error.raw_os_error() == Some(libc::ENXIO) => {
+            Err(io::Error::new(ErrorKind::BrokenPipe, "nothing reads from it"))
+        }
+        opened => opened.and_then(|file| Ok(fcntl(&file, FcntlArg::F_SETFL(OFlag::empty())).map(|_| file)?)),
+    }
 }
 
 fn swap(path: &Path, earlier: Option<&Metadata>, content: &[u8]) -> io::Result<()> {
@@ -67,9 +77,13 @@ fn forbids_swapping(error: &io::Error) -> bool {
     matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | InvalidInput | Unsupported | ResourceBusy)
 }
 
-fn has_access_list(file: &File) -> bool {
-    // SAFETY: the name is a C string, and with a size of 0 the call only measures the value.
-    unsafe { libc::fgetxattr(file.as_raw_fd(), c"system.posix_acl_access".as_ptr(), std::ptr::null_mut(), 0) > 0 }
+/// Such as an access list or a user's tags. SELinux gives its label to every file, and so to the copy too.
+fn has_own_attributes(file: &File) -> bool {
+    let mut names = [0; 32];
+    // SAFETY: the call writes no more than the length that it is given. It fails if the names are longer.
+    let length = unsafe { libc::flistxattr(file.as_raw_fd(), names.as_mut_ptr().cast(), names.len()) };
+    let names = usize::try_from(length).ok().and_then(|length| names.get(..length));
+    !matches!(names, Some(b"" | b"security.selinux\0"))
 }
 
 #[cfg(test)]
@@ -96,6 +110,14 @@ mod tests {
         overwrite(&file, b"").unwrap();
         assert_eq!(fs::read(&hard).unwrap(), b"");
         assert_eq!(folder.path().read_dir().unwrap().count(), 3);
+    }
+
+    #[test]
+    fn a_pipe_that_nobody_reads_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        let pipe = folder.path().join("pipe");
+        nix::unistd::mkfifo(&pipe, Mode::S_IRWXU).unwrap();
+        assert_eq!(overwrite(&pipe, b"lost").unwrap_err().to_string(), "nothing reads from it");
     }
 
     #[test]
