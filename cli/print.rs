@@ -6,7 +6,6 @@ use std::os::fd::AsFd;
 
 use diorama_supervisor::{Code, Error, OrFail, Result};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
-use serde_json::json;
 
 /// Waits for room in a stream that another process has made non-blocking, as Node does to the pipes that it shares.
 pub struct Patient<W>(pub W);
@@ -50,12 +49,7 @@ pub fn out(text: impl Display) {
 }
 
 pub fn complain(error: &Error) {
-    err(&format!("diorama: {} [{}]", error.message, code_name(error)));
-}
-
-/// As replies spell it.
-pub fn code_name(error: &Error) -> String {
-    json!(error.code).as_str().unwrap_or_default().to_owned()
+    err(&format!("diorama: {} [{}]", error.message, error.code.name()));
 }
 
 pub fn err(line: &str) {

@@ -7,7 +7,7 @@ use diorama_supervisor::{Code, OrFail, Result};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::results::Case;
-use crate::print::{code_name, harmless};
+use crate::print::harmless;
 
 const SUITE: &str = "diorama";
 
@@ -26,7 +26,7 @@ fn test_case(case: &Case) -> TestCase {
         Some(Verdict::Interrupted { line }) => (TestCaseStatus::non_success(NonSuccessKind::Error), Some(line)),
         Some(Verdict::Failed { line, error, .. }) => {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-            status.set_type(code_name(error));
+            status.set_type(error.code.name());
             (status, Some(line))
         }
     };

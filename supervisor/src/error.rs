@@ -35,6 +35,11 @@ impl Code {
         Error { code: self, message: message.into(), details: Box::default() }
     }
 
+    /// As replies spell it.
+    pub fn name(self) -> String {
+        serde_json::json!(self).as_str().unwrap_or_default().to_owned()
+    }
+
     /// A full disk is a limit, whatever was being written.
     pub fn unless_full(self, cause: &io::Error) -> Self {
         if matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) {

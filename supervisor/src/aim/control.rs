@@ -108,7 +108,7 @@ impl ControlRef {
     fn window_of<'a>(id: Ref, call: &Call, scene: &'a Scene) -> Result<Option<&'a Window>> {
         let display = call.display()?;
         let own = display.controls.refs.lock().window_of(id);
-        let Some(window) = scene.windows.iter().find(|window| Some(window.id) == own) else { return Ok(None) };
+        let Some(window) = own.and_then(|own| scene.window(own)) else { return Ok(None) };
         call.policy.allow_window(display, scene, window).map(|()| Some(window))
     }
 

@@ -48,7 +48,8 @@ impl Position {
     pub async fn target(&self, call: &Call) -> Result<Target> {
         let display = call.display()?;
         let named = WindowRef::awaited_if(self.window.as_ref(), call).await?;
-        let scene = display.compositor.last_scene();
+        // A dry run sends nothing that would find a dead display out.
+        let scene = if call.is_dry_run() { display.scene().await?.into() } else { display.compositor.last_scene() };
         let point = self.point()?.map(|point| self.on_screen(point, named.as_ref(), &scene)).transpose()?;
         // A dry run raises nothing, so all that it can tell is whether the window lies at the point.
         if let (Some(point), Some(window), true) = (point, &named, call.is_dry_run()) {

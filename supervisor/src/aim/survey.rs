@@ -86,6 +86,6 @@ pub(super) async fn read(call: &Call, scene: &Scene, window: &Window, scope: Sco
     if call.policy.blocks(display, scene, window) {
         return Ok(Tree::default());
     }
-    let stretch = display.compositor.stretch(window.id).await?;
+    let stretch = display.ask(display.compositor.stretch(window.id)).await?;
     display.controls.read(Subject { processes: &display.processes, scene, window, stretch }, scope, deadline).await
 }

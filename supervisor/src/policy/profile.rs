@@ -84,8 +84,9 @@ impl Profile {
             _ if name.contains('/') || name.ends_with(".toml") => return Self::read(&cwd.join(name)),
             _ => {}
         }
-        let folder = dirs::config_dir().unwrap_or_default().join("diorama/profiles");
-        let file = folder.join(format!("{name}.toml"));
+        let homeless =
+            || Code::InvalidArgument.because(format!("Without HOME there is no profile `{name}`. Give a file."));
+        let file = dirs::config_dir().ok_or_else(homeless)?.join(format!("diorama/profiles/{name}.toml"));
         if file.exists() {
             return Self::read(&file);
         }

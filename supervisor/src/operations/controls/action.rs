@@ -113,7 +113,7 @@ impl UiAction {
         let (node, window) = control_of(&target)?;
         let display = hand.display;
         if let Some(deed) = self.deed(node)? {
-            let stretch = display.compositor.stretch(window.id).await?;
+            let stretch = display.ask(display.compositor.stretch(window.id)).await?;
             let subject = Subject { processes: &display.processes, scene: &display.scene().await?, window, stretch };
             if display.controls.perform(subject, node, &deed).await? == Answer::Refused
                 && by_hand::perform(call, &mut hand, node, window, &deed).await? == Answer::Refused

@@ -6,7 +6,6 @@ use std::time::Duration;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use diorama_geometry::{Point, Rect};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
-use serde_json::json;
 
 use super::framing::{close_up, position};
 use super::{Report, Verdict, steps};
@@ -150,7 +149,7 @@ impl<'a> Page<'a> {
             section #failure {
                 h2 { (self.hide(&place)) }
                 @if let Some((_, call, _)) = call { p { code { (steps::source(&call.entry, &self.0.secrets)) } } }
-                p.message { (self.hide(&error.message)) " " code { (json!(error.code).as_str().unwrap_or_default()) } }
+                p.message { (self.hide(&error.message)) " " code { (error.code.name()) } }
                 div.pictures {
                     @for (caption, png) in &self.0.evidence { (picture(png, caption)) }
                     @for portrait in closed.take(if is_empty { LAST_CLOSED } else { 0 }) {
