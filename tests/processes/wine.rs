@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::doctor::examine;
-use crate::harness::{Ran, Server, eventually, repository, require};
+use crate::harness::{Process, Ran, Server, Workspace, eventually, repository, require};
 
 fn server_with_installer() -> Server {
     require("makensis", "nsis");
@@ -71,4 +71,38 @@ fn an_installer_that_hands_over_is_followed_and_its_prefix_is_its_own() {
     let query = json!({"app": "wine", "args": ["reg", "query", r"HKCU\Software"], "wait_for": "exit"});
     let keys = server.call("launch", query)["output"].to_string();
     assert!(keys.contains("Microsoft") && !keys.contains("Handover"), "{keys}");
+}
+
+/// Debian 13's Wine aborts on any `TMPDIR` where `/run/user/UID` is missing.
+#[test]
+fn wine_runs_whoever_sets_tmpdir_and_leaves_no_socket_folder() {
+    require("wine", "wine");
+    let workspace = Workspace::new();
+    let tmpdir = workspace.path("home");
+    let server = Server::start_with(workspace, |command| _ = command.env("TMPDIR", &tmpdir));
+    let echo = json!({"app": "wine", "args": ["cmd", "/c", "echo started"], "wait_for": "exit"});
+    let mut echo_with_tmpdir = echo.clone();
+    echo_with_tmpdir["env"] = json!({"TMPDIR": "/tmp"});
+    let run = |launch: &Value| {
+        let reply = server.call("launch", launch.clone());
+        assert!(reply["output"].as_str().unwrap().contains("started"), "{reply}");
+        assert!(!reply["output"].as_str().unwrap().contains("created the configuration"), "no template: {reply}");
+    };
+
+    let display = server.call("display_open", json!({"shell": "wayland"}));
+    run(&echo);
+    // Wine's own answer to where its socket is: the working folder of the server that a script's Wine has started.
+    server.shell(&display, "wineserver -w; wineserver -p; \"$(command -v wine)\" cmd /c exit");
+    let wineserver = Process::below(server.pid()).into_iter().find(|it| it.name.starts_with("wineserver")).unwrap();
+    let sockets = std::fs::read_link(format!("/proc/{}/cwd", wineserver.pid)).unwrap();
+    server.call("display_close", json!({}));
+    assert!(sockets.starts_with("/run/user") || !sockets.parent().unwrap().exists(), "{sockets:?} is left");
+
+    server.call("display_open", json!({"shell": "wayland", "sandbox": true, "home": "kept"}));
+    run(&echo_with_tmpdir);
+    server.call("display_close", json!({}));
+
+    let mut command = server.workspace.command(&["run", "--", "sh", "-c", "wine cmd /c echo started"]);
+    command.env("TMPDIR", &tmpdir).env("WINEPREFIX", server.workspace.path("kept/.wine"));
+    assert_eq!(Ran::of(&mut command).success().trim(), "started");
 }

@@ -16,6 +16,7 @@ pub(crate) mod protocol;
 pub(crate) mod remains;
 mod shepherd;
 pub(crate) mod tree;
+mod wine_sockets;
 
 use std::env;
 use std::ffi::{CString, OsString};

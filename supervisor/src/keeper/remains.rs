@@ -8,10 +8,11 @@ use std::process::{Command, Stdio};
 use super::protocol::X11Files;
 use crate::processes::search_path;
 
-/// Removes files and whole folders. A link is removed and never followed.
+/// Removes files and whole folders, with what Wine prefixes in them have left in `/tmp`. A link is removed and never followed.
 ///
 /// `rm` does it, since an app can nest folders deeply enough to overflow the stack of `fs::remove_dir_all`.
 pub fn remove(paths: &[PathBuf]) {
+    super::wine_sockets::remove(paths);
     if !run("rm", &["-rf", "--"], paths) {
         // An app has taken away its own right to change a folder.
         let folders: Vec<_> = paths.iter().filter(|path| !path.is_symlink() && path.is_dir()).cloned().collect();

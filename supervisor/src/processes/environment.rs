@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use nix::unistd::Uid;
 
 use super::folders::Folders;
-use super::{HomeChoice, Setup, ShellChoice, bus};
+use super::{HomeChoice, Setup, ShellChoice, bus, wine};
 
 /// Where programs are looked for when the caller has no `PATH`.
 pub(super) const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/games";
@@ -88,6 +88,7 @@ impl Environment {
         if matches!(setup.home, HomeChoice::Temp) && setup.sandbox.is_none() {
             env.set("TMPDIR", &folders.temporary);
         }
+        wine::tmpdir::replace_for_display(&mut env);
         env.set("HOME", &folders.home);
         env.set("XDG_RUNTIME_DIR", &folders.runtime);
         env.set("DBUS_SESSION_BUS_ADDRESS", bus::address(folders));
@@ -180,7 +181,7 @@ impl Environment {
         }
     }
 
-    fn remove(&mut self, patterns: &[&str]) {
+    pub fn remove(&mut self, patterns: &[&str]) {
         self.0.retain(|name, _| !is_among(name, patterns));
     }
 

@@ -48,6 +48,7 @@ impl Processes {
         descriptors::check_room(Newcomer::App)?;
         self.keeper.resume();
         wine::interpret(&mut invocation)?;
+        wine::tmpdir::replace_for_command(&mut invocation);
         self.confinement.iter().try_for_each(|confinement| confinement.check(&invocation))?;
         wine::check(&invocation, self.keeper.pid)?;
         self.ensure_bus().await?;

@@ -3,6 +3,7 @@
 pub(crate) mod executable;
 mod seeding;
 mod template;
+pub(super) mod tmpdir;
 
 use std::ffi::OsString;
 use std::fs;

@@ -63,7 +63,7 @@ impl Seeding {
         let mut env = maker_environment(command);
         let template = Template::locate(&folders.places[1].join("wine"), &loader, &env.clone().into_pairs())?;
         let workshop = folders.private.join("wine");
-        ["HOME", "TMPDIR"].into_iter().for_each(|name| env.set(name, &workshop));
+        env.set("HOME", &workshop);
         let args = ["cmd", "/c", "exit"].map(OsString::from).into();
         let maker = Invocation { program: loader.into(), args, env, cwd: workshop }.into_spec();
         let job = Job { template, maker, keeper: keeper.clone(), home, dpi, cancel: self.cancel.clone() };

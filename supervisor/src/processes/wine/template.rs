@@ -53,13 +53,13 @@ impl Template {
     /// Makes the template from the prefix that Wine has just made in `home`. It blocks.
     pub fn publish(&self, home: &Path, cancel: &CancellationToken) -> io::Result<()> {
         let prefix = home.join(PREFIX_NAME);
-        // Debian's Wine notes there where the prefix's server had its socket.
-        let _ = fs::remove_file(prefix.join("wineserver"));
         let registry = fs::read_to_string(prefix.join(REGISTRY))?;
         let is_kept = |line: &&str| !DROPPED_VALUES.iter().any(|value| line.starts_with(value));
         fs::write(prefix.join(REGISTRY), registry.split_inclusive('\n').filter(is_kept).collect::<String>())?;
         let copier = Copier { old_home: home, new_home: HOME_LINK.as_ref(), dpi: None, cancel };
         copier.copy(&prefix, &Folder::open(home)?.enter_or_make(UNFINISHED.as_ref())?)?;
+        // In this file Debian's Wine names the folder of the server's socket, which each prefix needs for itself.
+        let _ = fs::remove_file(home.join(UNFINISHED).join("wineserver"));
         let boot = boot_id()?;
         let others = self.0.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
         let outdated = others.filter(|other| !other.file_name().to_string_lossy().starts_with(&boot));
