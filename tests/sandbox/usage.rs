@@ -64,3 +64,26 @@ fn without_a_sandbox_nothing_runs() {
     server.fail_saying("display_open", arguments, "unavailable", "No permissions to create new namespace");
     assert!(!server.workspace.path("ran").exists());
 }
+
+#[test]
+fn shares_through_links_and_parent_folders_work_and_replay() {
+    let server = Server::start();
+    let workspace = &server.workspace;
+    for name in ["builds/v2/one", "builds/v2/two", "builds/three", "builds/private", "plain/four", "tests/private"] {
+        workspace.write(name, format!("{name};"));
+    }
+    for (link, target) in [("dist", "latest"), ("latest", "builds/v2"), ("here", ".")] {
+        std::os::unix::fs::symlink(target, workspace.path(link)).unwrap();
+    }
+    // The third leads to builds/three, since `..` applies to the link's target.
+    let shares = ["dist/one", "dist/two", "dist/../three", "tests/../plain"];
+    let script = r#"seen=$(cat dist/one dist/two dist/../three plain/four; find . -name private); echo "$seen"
+        test "$seen" = 'builds/v2/one;builds/v2/two;builds/three;plain/four;'"#;
+    let open = json!({"sandbox": true, "shell": "wayland", "cwd": "here", "share_ro": shares});
+    server.call("display_open", open);
+    let launched = server.call("launch", json!({"app": "sh", "args": ["-c", script], "wait_for": "exit"}));
+    assert_eq!(launched["app"]["exit_code"], 0, "{launched}");
+    server.call("expect", json!({"exit_code": 0}));
+    server.call("trace_export", json!({"path": "tests/shares.yaml"}));
+    workspace.run(&["test", "tests/shares.yaml"]).success();
+}

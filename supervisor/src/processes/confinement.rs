@@ -51,7 +51,10 @@ impl Confinement {
         view.add(&folders.runtime, Mount::Writable);
         view.add(&folders.provided, Mount::ReadOnly);
         // Relative paths then lead to the shares as they do on the host.
-        view.add(folders.expand(&setup.cwd), Mount::Placeholder);
+        if setup.cwd.is_absolute() {
+            let cwd = view.add_route(&setup.cwd);
+            view.add(cwd, Mount::Placeholder);
+        }
         env.sound_sockets().for_each(|socket| view.add(socket, Mount::ReadOnly));
         Ok(Some(Self { sandbox, view }))
     }
@@ -82,7 +85,7 @@ impl Confinement {
 
     /// Refuses a command whose program is a host file that the sandbox does not see.
     pub fn check(&self, invocation: &Invocation) -> Result<()> {
-        if let Some(folder) = self.hidden(&invocation.cwd).filter(|_| !self.view.leads_through(&invocation.cwd)) {
+        if let Some(folder) = self.hidden(&invocation.cwd).filter(|folder| !self.view.leads_through(folder)) {
             return Err(Code::LaunchFailed.because(what_to_share(&folder)).with("share_ro", [folder]));
         }
         let mut needed = invocation.program_file().into_iter().chain(wine::subject(invocation));

@@ -57,7 +57,7 @@ impl Sandbox {
             let real =
                 path.canonicalize().or_fail(Code::InvalidArgument, format_args!("Cannot share {}", path.display()))?;
             check_share(&real, ours)?;
-            view.add(path, Mount::Link(real.clone()));
+            view.add_route(path);
             view.add(real, mount);
         }
         ours.iter().filter(|folder| folder.exists()).for_each(|folder| view.add(folder, Mount::Empty));

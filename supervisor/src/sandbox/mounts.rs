@@ -1,7 +1,11 @@
 //! What a sandbox's file system is made of.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+
+/// The most links that Linux follows in one path.
+const MAX_LINKS: u32 = 40;
 
 /// What stands at a path inside a sandbox.
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -37,6 +41,38 @@ impl View {
         self.0.insert(0, (path.into(), mount));
     }
 
+    /// Makes an absolute path lead to the same place as on the host, and returns that place. The links that it follows
+    /// are recreated, and each folder that it leaves by `..` exists, empty.
+    pub fn add_route(&mut self, path: &Path) -> PathBuf {
+        let (mut reached, mut links_left) = (PathBuf::new(), MAX_LINKS);
+        self.follow(path, &mut reached, &mut links_left);
+        reached
+    }
+
+    fn follow(&mut self, path: &Path, reached: &mut PathBuf, links_left: &mut u32) {
+        for part in path.components().filter(|part| *part != Component::CurDir) {
+            if part == Component::ParentDir {
+                self.add_unless_virtual(reached, Mount::Placeholder);
+                reached.pop();
+                continue;
+            }
+            reached.push(part);
+            if let Some(target) = reached.read_link().ok().filter(|_| *links_left > 0) {
+                *links_left -= 1;
+                self.add_unless_virtual(reached, Mount::Link(target.clone()));
+                reached.pop();
+                self.follow(&target, reached, links_left);
+            }
+        }
+    }
+
+    /// bubblewrap fills `/proc` and `/dev` itself.
+    fn add_unless_virtual(&mut self, path: &Path, mount: Mount) {
+        if !path.starts_with("/proc") && !path.starts_with("/dev") {
+            self.add(path, mount);
+        }
+    }
+
     /// Whether the host's own file is what an app finds at this path.
     pub fn shows(&self, path: &Path) -> bool {
         let covering = self.0.iter().filter(|(at, mount)| path.starts_with(at) && !mount.is_optional());
@@ -55,8 +91,13 @@ impl View {
     }
 
     pub(super) fn arguments(&self) -> Vec<OsString> {
-        let mut mounts: Vec<_> =
-            self.0.iter().filter(|(path, mount)| !(mount.is_optional() && self.shows(path))).collect();
+        // bubblewrap fails to make a link where there is anything already.
+        let mut taken: HashSet<_> = self.0.iter().filter(|(_, mount)| !mount.is_optional()).map(|(at, _)| at).collect();
+        let mut mounts: Vec<_> = self
+            .0
+            .iter()
+            .filter(|(path, mount)| !mount.is_optional() || !self.shows(path) && taken.insert(path))
+            .collect();
         mounts.sort_by_key(|(path, _)| path.components().count());
         mounts.dedup();
         mounts.into_iter().flat_map(|(path, mount)| mount.arguments(path)).collect()

@@ -9,7 +9,7 @@ use crate::display::Display;
 use crate::trace::log::Entry;
 
 /// The arguments that name files of the host, and those that a program gets to read.
-const FILES: [&str; 6] = ["image", "screenshot", "file", "cwd", "share", "share_ro"];
+const FILES: [&str; 4] = ["image", "screenshot", "file", "cwd"];
 const COMMAND: [&str; 2] = ["app", "args"];
 
 pub(super) struct Paths {
@@ -52,6 +52,7 @@ impl Paths {
                     "file" | "cwd" => {
                         self.in_home(&cwd.join(path)).or_else(|| Some(self.seen_from_scenario(&cwd.join(path))))
                     }
+                    "share" | "share_ro" => Some(self.share_seen_from_scenario(&cwd.join(path))),
                     _ if FILES.contains(&name) => Some(self.seen_from_scenario(&cwd.join(path))),
                     _ if COMMAND.contains(&name) => self.in_home(path).or_else(|| below(working?, path)),
                     _ => None,
@@ -70,9 +71,18 @@ impl Paths {
         Some(Path::new("~").join(path.strip_prefix(home).ok()?))
     }
 
-    /// Relative, unless the two have only the root in common and so are no parts of one project.
     fn seen_from_scenario(&self, path: &Path) -> PathBuf {
-        let path = real(path);
+        self.relative(real(path))
+    }
+
+    /// A sandbox has only the links that its shares name, so those below the scenario's folders stay unresolved.
+    fn share_seen_from_scenario(&self, path: &Path) -> PathBuf {
+        let common = path.ancestors().skip(1).find(|above| self.folder.starts_with(real(above))).unwrap_or(path);
+        self.relative(real(common).components().chain(path.components().skip(common.components().count())).collect())
+    }
+
+    /// Relative, unless the two have only the root in common and so are no parts of one project.
+    fn relative(&self, path: PathBuf) -> PathBuf {
         let shared = self.folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
         let up = self.folder.components().skip(shared).map(|_| Component::ParentDir);
         match up.chain(path.components().skip(shared)).collect::<PathBuf>() {
