@@ -1,6 +1,6 @@
 //! Wine as users meet it.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
@@ -37,8 +37,9 @@ fn mono_and_gecko_are_not_offered_unless_the_users_overrides_ask() {
     server.call("display_open", json!({"shell": "wayland"}));
     let told =
         |env: Value| server.call("launch", json!({"app": "bin/wine", "env": env, "wait_for": "exit"}))["output"].take();
-    assert_eq!(told(json!({})), "mscoree=;mshtml=;winemenubuilder.exe=");
-    assert_eq!(told(json!({"WINEDLLOVERRIDES": "MSHTML=b;d3d9=n"})), "mscoree=;winemenubuilder.exe=;MSHTML=b;d3d9=n");
+    assert_eq!(told(json!({})), "control.exe=;winemenubuilder.exe=");
+    assert_eq!(told(json!({"WINEDLLOVERRIDES": "MSCOREE=b;d3d9=n"})), "mshtml=;winemenubuilder.exe=;MSCOREE=b;d3d9=n");
+    assert_eq!(told(json!({"WINEDLLOVERRIDES": "control.exe=b"})), "winemenubuilder.exe=;control.exe=b");
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn an_installer_that_hands_over_is_followed_and_its_prefix_is_its_own() {
     assert_eq!(app["running"], true);
 
     let intruder = json!({"app": "wine", "args": ["cmd"], "home": "kept", "shell": "wayland"});
-    server.fail_saying("display_open", intruder, "launch_failed", "wineserver");
+    server.fail_saying("display_open", intruder, "launch_failed", "It runs ");
 
     // A second program keeps Wine's services, which the first app started, alive beyond that app's end.
     server.call("launch", json!({"app": "wine", "args": ["notepad"], "wait_for": "window"}));
@@ -105,4 +106,26 @@ fn wine_runs_whoever_sets_tmpdir_and_leaves_no_socket_folder() {
     let mut command = server.workspace.command(&["run", "--", "sh", "-c", "wine cmd /c echo started"]);
     command.env("TMPDIR", &tmpdir).env("WINEPREFIX", server.workspace.path("kept/.wine"));
     assert_eq!(Ran::of(&mut command).success().trim(), "started");
+}
+
+#[test]
+fn an_idle_wineserver_is_waited_for_and_a_persistent_one_is_refused() {
+    require("wine", "wine");
+    let workspace = Workspace::new();
+    let outside = |script: &str| {
+        let mut command = Command::new("sh");
+        command.args(["-ec", script]).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+        // Wine's services would hold a pipe open, and so hide that they outlive the command.
+        command.env("HOME", workspace.path("home")).stdout(Stdio::null()).stderr(Stdio::null());
+        assert!(command.env("WINEDLLOVERRIDES", "mscoree,mshtml=").status().unwrap().success(), "{script}");
+    };
+    let run = || workspace.run(&["run", "--", "wine", "cmd", "/c", "echo started"]);
+
+    outside("wine wineboot --init");
+    assert_eq!(run().success().trim(), "started");
+
+    outside("wineserver -p");
+    let refused = run();
+    outside("wineserver -k");
+    assert!(refused.stderr.contains("wineserver -k"), "{refused:?}");
 }

@@ -62,7 +62,7 @@ impl Process {
         matches!(self.name.as_str(), "wine" | "wine64" | "wine-preloader" | "wine64-preloade")
     }
 
-    fn has_argument(&self, wanted: &str) -> bool {
+    pub fn has_argument(&self, wanted: &str) -> bool {
         let line = fs::read(format!("/proc/{}/cmdline", self.pid)).unwrap_or_default();
         line.split(|&byte| byte == 0 || byte == b' ').any(|argument| argument == wanted.as_bytes())
     }

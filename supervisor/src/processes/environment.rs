@@ -62,6 +62,12 @@ pub(super) const SILENT_ALSA: (&str, &str) = ("silent-alsa.conf", "pcm.default {
 #[derive(Clone, Default)]
 pub(super) struct Environment(BTreeMap<OsString, OsString>);
 
+impl From<BTreeMap<OsString, OsString>> for Environment {
+    fn from(variables: BTreeMap<OsString, OsString>) -> Self {
+        Self(variables)
+    }
+}
+
 impl Environment {
     /// What all apps of a display start from.
     pub fn of_display(setup: &Setup, folders: &Folders) -> Self {

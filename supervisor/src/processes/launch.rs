@@ -49,8 +49,9 @@ impl Processes {
         self.keeper.resume();
         wine::interpret(&mut invocation)?;
         wine::tmpdir::replace_for_command(&mut invocation);
+        wine::allow_control_panel(&mut invocation);
         self.confinement.iter().try_for_each(|confinement| confinement.check(&invocation))?;
-        wine::check(&invocation, self.keeper.pid)?;
+        wine::check(&invocation, self.keeper.pid).await?;
         self.ensure_bus().await?;
         let hint = self.confinement.as_ref().and_then(|confinement| confinement.hint(&invocation));
         let command = invocation.command_line();

@@ -1,21 +1,21 @@
 //! What Wine needs to run unattended, and the cases in which it would fail without a word.
 
 pub(crate) mod executable;
+mod overrides;
 mod seeding;
+mod server;
 mod template;
 pub(super) mod tmpdir;
 
 use std::ffi::OsString;
-use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+pub(super) use overrides::{allow_control_panel, silence_prompts};
 pub(super) use seeding::{Seeding, hold_back};
 
 use super::environment::Environment;
 use super::invocation::{Invocation, find_program};
 use crate::doctor::packages;
-use crate::keeper::tree::{self, Process};
 use crate::{Code, Result};
 use executable::Executable;
 
@@ -26,31 +26,6 @@ const LIBRARY_FOLDERS: [&str; 5] =
 const HALVES: [&str; 2] = ["i386-windows", "x86_64-windows"];
 /// Programs that come with Wine and work on a prefix, besides the loader.
 const TOOLS: [&str; 7] = ["msiexec", "notepad", "regedit", "wineboot", "winecfg", "wineconsole", "winefile"];
-
-/// Keeps a fresh prefix from asking whether to download Mono and Gecko, and installers from adding to the user's menus.
-/// What the caller's own overrides mention, and an add-on that is installed, is left alone.
-pub(super) fn silence_prompts(env: &mut Environment) {
-    let own = env.get("WINEDLLOVERRIDES").unwrap_or_default().to_string_lossy().into_owned();
-    let prefix = prefix(env).unwrap_or_default();
-    let installed = |add_on: &str, in_prefix: &str| {
-        let shared = ["/usr/share/wine", "/opt/wine"].map(|folder| Path::new(folder).join(add_on));
-        shared.iter().chain([&prefix.join("drive_c/windows").join(in_prefix)]).any(|folder| holds_release(folder))
-    };
-    let unwanted = [
-        ("mscoree", !installed("mono", "mono")),
-        ("mshtml", !installed("gecko", "system32/gecko")),
-        ("winemenubuilder.exe", true),
-    ];
-    let disabled = unwanted.iter().filter(|(library, unwanted)| *unwanted && !own.to_lowercase().contains(library));
-    let overrides = disabled.map(|(library, _)| format!("{library}=")).chain((!own.is_empty()).then(|| own.clone()));
-    env.set("WINEDLLOVERRIDES", overrides.collect::<Vec<_>>().join(";"));
-}
-
-/// Whether the folder holds something with a version in its name. Wine makes some of these folders in any case.
-fn holds_release(folder: &Path) -> bool {
-    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.any(|entry| entry.file_name().as_encoded_bytes().iter().any(u8::is_ascii_digit))
-}
 
 /// Puts `wine` in front of a Windows program or installer package that was given as the app.
 pub(super) fn interpret(invocation: &mut Invocation) -> Result<()> {
@@ -93,24 +68,16 @@ pub(super) fn subject(invocation: &Invocation) -> Option<PathBuf> {
 }
 
 /// Refuses a Wine command that would do nothing, or would open its windows on another display.
-pub(super) fn check(invocation: &Invocation, keeper: u32) -> Result<()> {
+pub(super) async fn check(invocation: &Invocation, keeper: u32) -> Result<()> {
     let Some(prefix) = prefix(&invocation.env).filter(|_| is_wine(invocation)) else { return Ok(()) };
-    let server = server_of(&prefix);
-    if let Some(server) = server.as_ref().filter(|server| !tree::lineage(server.pid).any(|above| above.pid == keeper)) {
-        return Err(Code::LaunchFailed.because(format!(
-            "The Wine prefix {} is in use outside this display, by the wineserver with pid {}. Close the programs or \
-             the display that use it, or choose another `home` or WINEPREFIX.",
-            prefix.display(),
-            server.pid
-        )));
-    }
+    server::wait_until_free(&prefix, keeper).await?;
     let Some(file) = subject(invocation).filter(|file| Executable::open(file).is_some_and(|it| it.needs_32_bit()))
     else {
         return Ok(());
     };
     let problem = if invocation.program_file().is_some_and(|loader| lacks_32_bit(&loader)) {
         format!("this Wine runs only 64-bit ones: wine32 is missing. {}", packages::WINE32.fix())
-    } else if server.is_none() && was_made_without_32_bit(&prefix) {
+    } else if server::find(&prefix).is_none() && was_made_without_32_bit(&prefix) {
         format!(
             "the prefix {} was made before wine32 was installed. Use a fresh `home` or WINEPREFIX.",
             prefix.display()
@@ -152,16 +119,6 @@ fn was_made_without_32_bit(prefix: &Path) -> bool {
 
 fn prefix(env: &Environment) -> Option<PathBuf> {
     env.get("WINEPREFIX").map(PathBuf::from).or_else(|| Some(Path::new(env.get("HOME")?).join(PREFIX_NAME)))
-}
-
-/// A wineserver holds its prefix open. Its socket is no guide: a sandbox or another TMPDIR hides that.
-fn server_of(prefix: &Path) -> Option<Process> {
-    let identity = |path: &Path| path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()));
-    let prefix = identity(prefix)?;
-    tree::all().filter(Process::is_wineserver).find(|server| {
-        let mut open = fs::read_dir(format!("/proc/{}/fd", server.pid)).into_iter().flatten().flatten();
-        open.any(|descriptor| identity(&descriptor.path()) == Some(prefix))
-    })
 }
 
 fn extension(file: &OsString) -> String {

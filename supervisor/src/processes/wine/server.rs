@@ -1,0 +1,75 @@
+//! Detects a prefix that is in use outside the display. Windows would open elsewhere, or registry changes be lost.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use super::prefix;
+use crate::keeper::tree::{self, Process};
+use crate::processes::environment::Environment;
+use crate::{Code, Result};
+
+/// How long an idle wineserver may take to stop its services, write the registry and exit. It usually takes 2 to 5 s.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(30);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// Wine starts these by itself when a prefix boots, and they may outlive the command. The kernel shortens the names.
+const BOOT_PROGRAMS: [&str; 2] = ["wineboot.exe", "winemenubuilder"];
+
+/// Waits for an idle wineserver outside the display to exit, and refuses one that is going to stay.
+pub(super) async fn wait_until_free(prefix: &Path, keeper: u32) -> Result<()> {
+    let deadline = Instant::now() + EXIT_TIMEOUT;
+    let is_outside = |server: &Process| !tree::lineage(server.pid).any(|above| above.pid == keeper);
+    while let Some(server) = find(prefix).filter(is_outside) {
+        let is_persistent = server.has_argument("-p") || server.has_argument("--persistent");
+        let advice = if let Some(Process { name, pid, .. }) = running_program(prefix) {
+            format!("It runs {name} (pid {pid}). Close that program or its display")
+        } else if is_persistent || Instant::now() >= deadline {
+            "It is idle but does not exit. End it with `wineserver -k`".to_owned()
+        } else {
+            sleep(POLL_INTERVAL).await;
+            continue;
+        };
+        return Err(Code::LaunchFailed.because(format!(
+            "The Wine prefix {} is in use outside this display, by the wineserver with pid {}. {advice}, or choose \
+             another `home` or WINEPREFIX.",
+            prefix.display(),
+            server.pid
+        )));
+    }
+    Ok(())
+}
+
+/// A wineserver holds its prefix open. Its socket is no guide: a sandbox or another TMPDIR hides that.
+pub(super) fn find(prefix: &Path) -> Option<Process> {
+    let prefix = identity(prefix)?;
+    tree::all().filter(Process::is_wineserver).find(|server| {
+        let mut open = fs::read_dir(format!("/proc/{}/fd", server.pid)).into_iter().flatten().flatten();
+        open.any(|descriptor| identity(&descriptor.path()) == Some(prefix))
+    })
+}
+
+/// A Windows program that keeps the prefix's wineserver alive.
+fn running_program(folder: &Path) -> Option<Process> {
+    let wanted = identity(folder)?;
+    let uses_prefix = |process: &Process| {
+        let prefix = tree::environment(process.pid).and_then(|variables| prefix(&Environment::from(variables)));
+        prefix.and_then(|prefix| identity(&prefix)) == Some(wanted)
+    };
+    tree::all().filter(is_windows_program).find(uses_prefix)
+}
+
+fn is_windows_program(process: &Process) -> bool {
+    let executable = fs::read_link(format!("/proc/{}/exe", process.pid)).unwrap_or_default();
+    executable.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"wine"))
+        && !process.is_wine_service()
+        // A loader may turn out to be a service.
+        && !process.is_wine_loader()
+        && !BOOT_PROGRAMS.contains(&process.name.as_str())
+}
+
+fn identity(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
