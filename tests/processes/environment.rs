@@ -29,6 +29,7 @@ fn on_a_desktop() -> Server {
         ];
         command.envs(leads.map(|name| (name, &host))).env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={host}/bus"));
         command.env("GDK_BACKEND", "broadway").env("NO_AT_BRIDGE", "1").env("LANG", "xx_XX.UTF-8").env("OWN", "mine");
+        command.env("ATSPI_DBUS_IMPLEMENTATION", "dbus-broker");
     })
 }
 
@@ -58,6 +59,7 @@ fn nothing_that_leads_to_the_hosts_desktop_is_inherited() {
         ["mine", "C.UTF-8", display["id"].as_str().unwrap()]
     );
     assert_eq!(env["HOME"], display["home"]);
+    assert_eq!(env["ATSPI_DBUS_IMPLEMENTATION"], "dbus-daemon");
     assert!(!Path::new(env["PULSE_SERVER"].trim_start_matches("unix:")).exists());
 }
 

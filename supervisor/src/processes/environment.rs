@@ -15,38 +15,38 @@ pub(super) const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:
 /// These lead to the host's desktop, or tune a toolkit for it. A final `*` stands for any ending.
 #[rustfmt::skip]
 const HOST_DESKTOP: &[&str] = &[
-    // Displays, sessions and buses
+    // Windows, prompts and D-Bus calls would go to the host's session, or apps would assume its desktop environment.
     "DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XAUTHORITY", "ICEAUTHORITY", "SESSION_MANAGER", "WINDOWID",
     "WINDOWPATH", "DBUS_SESSION_*", "DBUS_STARTER_*", "AT_SPI_*", "XDG_SESSION_*", "XDG_SEAT*", "XDG_VTNR",
     "XDG_CURRENT_DESKTOP", "XDG_MENU_PREFIX", "XDG_ACTIVATION_TOKEN", "DESKTOP_*", "GDMSESSION",
-    // Remote controls of compositors, terminals and editors
+    // Apps would control the host's compositor, keyring, terminal or editor, or open their windows in it.
     "SWAYSOCK", "I3SOCK", "NIRI_SOCKET", "HYPRLAND_*", "WAYFIRE_SOCKET", "MIR_SOCKET", "GNOME_DESKTOP_SESSION_ID",
     "GNOME_SETUP_DISPLAY", "GNOME_TERMINAL_*", "GNOME_KEYRING_*", "KDE_FULL_SESSION", "KDE_SESSION_*", "KONSOLE_DBUS_*",
     "KITTY_LISTEN_ON", "ALACRITTY_SOCKET", "WEZTERM_UNIX_SOCKET", "VSCODE_IPC_HOOK*", "TMUX", "TMUX_PANE",
-    // Back ends, scales, input methods and accessibility
+    // These name a back end, scale, portal or input method that this display may not have, or turn accessibility off.
     "GDK_BACKEND", "GDK_SCALE", "GDK_DPI_SCALE", "GTK_USE_PORTAL", "GTK_MODULES", "GTK3_MODULES", "GTK_IM_MODULE",
     "GTK_A11Y", "NO_AT_BRIDGE", "QT_QPA_PLATFORM", "QT_QPA_PLATFORMTHEME", "QT_IM_MODULE*", "QT_SCALE_FACTOR",
     "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI", "QT_WAYLAND_*", "SDL_VIDEODRIVER", "SDL_VIDEO_DRIVER", "SDL_IM_MODULE",
     "CLUTTER_BACKEND", "EGL_PLATFORM", "WINIT_UNIX_BACKEND", "MOZ_ENABLE_WAYLAND", "ELECTRON_OZONE_PLATFORM_HINT",
     "XMODIFIERS", "IBUS_*",
 ];
-/// These lead to the user's sound server.
-const HOST_SOUND: &[&str] = &["PULSE_*", "PIPEWIRE_*", "JACK_*", "SDL_AUDIODRIVER", "AUDIODEV", "ALSA_*"];
+/// These lead to the user's sound server or sound card. SDL 3 has a second spelling.
+const HOST_SOUND: &[&str] =
+    &["PULSE_*", "PIPEWIRE_*", "JACK_*", "SDL_AUDIODRIVER", "SDL_AUDIO_DRIVER", "AUDIODEV", "ALSA_*"];
 /// These lead into the user's real home, or to the wineserver of a prefix there.
 const REAL_HOME: &[&str] =
     &["WINEPREFIX", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_BIN_HOME"];
 
-/// All that a sandbox inherits.
+/// All that a sandbox inherits. Any other variable may hold a secret, or a path that is not there.
 const SANDBOX_INHERITS: &[&str] = &["LANG", "LANGUAGE", "LC_*", "LOGNAME", "TERM", "TZ", "USER"];
 
 /// What makes toolkits work here with no set-up. An inherited value that was not scrubbed wins.
-const TOOLKIT_DEFAULTS: [(&str, &str); 8] = [
+const TOOLKIT_DEFAULTS: [(&str, &str); 7] = [
     // With no GPU, GTK 4 paints several times sooner by cairo than by OpenGL.
     ("GSK_RENDERER", "cairo"),
-    // The display's bus starts neither portals nor gvfs.
-    ("GTK_USE_PORTAL", "0"),
+    // The display's bus does not start gvfs, so GIO need not load its module and look for it.
     ("GIO_USE_VFS", "local"),
-    // Qt, Chromium and Firefox publish their controls only when told to.
+    // Qt 5 and 6, Chromium and Firefox, in this order, expose an accessibility tree only when told to.
     ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
     ("ACCESSIBILITY_ENABLED", "1"),
     ("GNOME_ACCESSIBILITY", "1"),
@@ -90,15 +90,22 @@ impl Environment {
         if !matches!(setup.home, HomeChoice::User) {
             env.remove(REAL_HOME);
         }
-        // Debian's Wine finds a prefix's server through TMPDIR, so a home that others may use too keeps the usual one.
+        // Temporary files go with a throwaway home. A sandbox has its own /tmp. Any other home keeps the caller's
+        // TMPDIR, through which programs such as Debian's Wine find their other instances.
         if matches!(setup.home, HomeChoice::Temp) && setup.sandbox.is_none() {
             env.set("TMPDIR", &folders.temporary);
         }
         wine::tmpdir::replace_for_display(&mut env);
+        // Settings, sockets and single-instance checks stay within the display.
         env.set("HOME", &folders.home);
         env.set("XDG_RUNTIME_DIR", &folders.runtime);
         env.set("DBUS_SESSION_BUS_ADDRESS", bus::address(folders));
+        // Where it is built to prefer dbus-broker, as on Fedora and Arch, the accessibility bus's launcher would start
+        // that, which needs the systemd user session that this bus does not have.
+        env.set("ATSPI_DBUS_IMPLEMENTATION", "dbus-daemon");
+        // A `diorama` command inside the display then needs no `--id`.
         env.set("DIORAMA_DISPLAY", &setup.display);
+        // A sandbox inherits no PATH, and some MCP clients pass none.
         env.set_default("PATH", DEFAULT_PATH);
         TOOLKIT_DEFAULTS.into_iter().for_each(|(name, value)| env.set_default(name, value));
         env.ensure_locale();
@@ -119,14 +126,17 @@ impl Environment {
             // Qt 5, Chromium and Electron choose by this. X11 works in every build of them, and Wayland does not.
             self.set("XDG_SESSION_TYPE", "x11");
         } else {
+            // Chromium chooses by this.
             self.set("XDG_SESSION_TYPE", "wayland");
+            // Qt 5 under GNOME, SDL 2 and Electron before 38 try X11 first. A program that is started outside with
+            // these variables still has the host's DISPLAY, and would open there.
             self.set("QT_QPA_PLATFORM", "wayland");
             self.set("SDL_VIDEODRIVER", "wayland");
-            self.set("MOZ_ENABLE_WAYLAND", "1");
             self.set("ELECTRON_OZONE_PLATFORM_HINT", "wayland");
         }
     }
 
+    /// Sound libraries look in `XDG_RUNTIME_DIR` and `HOME`, which are now the display's, so name the user's own.
     fn pass_sound(&mut self, user_runtime: &Path) {
         let pulse = user_runtime.join("pulse/native");
         if pulse.exists() {

@@ -92,7 +92,9 @@ fn is_plain_run_of(command: &Invocation, loader: &PathBuf) -> bool {
 /// Of the caller's variables only the user's name gets here: the maker runs outside any sandbox.
 fn maker_environment(command: &Invocation) -> Environment {
     let mut env = Environment::default();
+    // Debian's `wine` is a shell script.
     env.set("PATH", DEFAULT_PATH);
+    // The user's name, which becomes a folder in `C:\users`, may go beyond ASCII.
     env.set("LANG", "C.UTF-8");
     command.env.get("USER").into_iter().for_each(|user| env.set("USER", user));
     silence_prompts(&mut env);
