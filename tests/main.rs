@@ -12,6 +12,7 @@ mod controls;
 mod examples;
 mod expect;
 mod faults;
+mod guards;
 mod harness;
 mod hostile;
 mod install;

@@ -13,7 +13,7 @@ use std::time::Instant;
 
 use diorama_mcp::Host;
 use diorama_supervisor::scenario::{Baselines, Scenario};
-use diorama_supervisor::{Caller, Code, OrFail, Result, write_file};
+use diorama_supervisor::{Caller, Code, OrFail, Profile, Result, write_file};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
@@ -43,6 +43,9 @@ pub struct Args {
     /// Rewrite the baselines of `expect: {screenshot}`
     #[arg(long)]
     update: bool,
+    /// What the scenarios may do, as for `diorama mcp`
+    #[arg(long, value_name = "NAME|FILE", default_value = "default")]
+    profile: String,
     /// Only check the files, and list those that would run
     #[arg(long)]
     check: bool,
@@ -58,6 +61,8 @@ struct Runner {
 
 pub async fn run(args: Args) -> Result<ExitCode, Failure> {
     let caller = Caller::here();
+    let profile = Arc::new(Profile::load(&args.profile, &caller.cwd).map_err(Failure::Usage)?);
+    let caller = Caller { profile, replaces_any_baseline: true, ..caller };
     let baselines = if args.update { Baselines::Update } else { Baselines::Compare };
     let scenarios = match suite::load(&args.paths, &caller, baselines) {
         Ok(all) => args.shard.pick(results::with_report_names(all)),

@@ -22,11 +22,13 @@ pub use api::handle::Compositor;
 pub use api::scale::Scale;
 pub use api::scene::{
     Cursor, Event, Frame, Layer, LayerKind, PointerHold, Scene, Shell, Window, WindowChange, WindowId, WindowState,
+    ancestry,
 };
 pub use api::seat::{Button, MAX_SELECTION_BYTES, Press, Selection};
 pub use input::combo::{Combo, ComboError};
 pub use input::key::Key;
 pub use input::keymap_files::ensure_keymap_folder;
+pub use input::scope::{InputScope, WindowFilter};
 pub use render::RGB_FORMAT;
 pub use render::lettering::letter;
 pub use windows::stretch::Stretch;

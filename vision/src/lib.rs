@@ -8,6 +8,8 @@ mod template;
 mod text;
 
 pub use error::Error;
-pub use picture::{Comparison, Encoder, Format, compare, crop, differences, load, resize};
+pub use picture::{
+    Comparison, Encoder, Format, check_loadable, compare, crop, differences, is_image, is_own_image, load, resize,
+};
 pub use template::{DEFAULT_THRESHOLD, Found, ImageSearch, Template, find_image, load_template};
 pub use text::{Fit, Match, Page, Pane, Query, QueryOptions, Reader, reading_order};

@@ -2,7 +2,7 @@
 
 use diorama_geometry::Point;
 
-use crate::WindowId;
+use crate::{Window, WindowId};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -23,6 +23,8 @@ pub enum Error {
     PointerLocked,
     #[error("The input is meant for {aim}, but would land on {}. `windows` tells where each is.", obstacle(*by))]
     Covered { aim: WindowId, by: Option<WindowId> },
+    #[error("The input would reach {}, which is blocked.", .0.id)]
+    Blocked(Box<Window>),
     #[error("{0}")]
     Unresponsive(String),
     #[error("The character U+{:04X} cannot be typed, as no key stands for it.", u32::from(*.0))]

@@ -8,7 +8,7 @@ use diorama_geometry::Point;
 use crate::display::State;
 use crate::input::pointer::Notches;
 use crate::input::receipt::{Depth, Receipt};
-use crate::{Button, Compositor, Error, Key, Press, Result, WindowId};
+use crate::{Button, Compositor, Error, InputScope, Key, Press, Result, WindowId};
 
 /// How long input is held back for an app that lags, before it is sent all the same.
 const MOMENT: Duration = Duration::from_secs(2);
@@ -17,48 +17,48 @@ const LONGEST_CLICK: Duration = Duration::from_millis(300);
 
 impl Compositor {
     /// Answers with where the pointer ended up, which differs from `to` if an app confines it.
-    pub async fn move_pointer(&self, to: Point) -> Result<Point> {
-        self.send_input(move |state| Ok(state.window_at(to)), move |state| state.move_pointer_to(to)).await
+    pub async fn move_pointer(&self, to: Point, scope: InputScope) -> Result<Point> {
+        self.send_input(move |state| Ok(state.window_at(to)), move |state| state.move_pointer_to(to, &scope)).await
     }
 
     /// Refuses a point at which the pointer's input would not go to `aim`.
     pub async fn check_reach(&self, point: Point, aim: WindowId) -> Result<()> {
         self.call(move |state| match state.pointer.is_pressed() && state.pointer_window() == Some(aim) {
             true => Ok(()),
-            false => state.check_aim(Some(aim), state.window_at(point)),
+            false => state.check_intended(Some(aim), state.window_at(point)),
         })
         .await
     }
 
     /// Moves as a mouse does: an app that has locked the pointer still gets the motion.
-    pub async fn move_pointer_by(&self, dx: i32, dy: i32) -> Result<Point> {
-        self.send_input(under_pointer, move |state| Ok(state.move_pointer_by(dx, dy))).await
+    pub async fn move_pointer_by(&self, dx: i32, dy: i32, scope: InputScope) -> Result<Point> {
+        self.send_input(under_pointer, move |state| state.move_pointer_by(dx, dy, &scope)).await
     }
 
-    /// Answers with the window that got the button. With `aim`, a press that would land elsewhere is refused.
-    pub async fn button(&self, button: Button, press: Press, aim: Option<WindowId>) -> Result<Option<WindowId>> {
+    /// Answers with the window that got the button.
+    pub async fn button(&self, button: Button, press: Press, scope: InputScope) -> Result<Option<WindowId>> {
         match press {
-            Press::Down => self.press_button(button, aim).await,
-            Press::Up => self.release_button(button).await,
+            Press::Down => self.press_button(button, scope).await,
+            Press::Up => self.release_button(button, scope).await,
         }
     }
 
     /// Turns the wheel by notches. Positive is right and down.
-    pub async fn scroll(&self, dx: i32, dy: i32, aim: Option<WindowId>) -> Result<Option<WindowId>> {
+    pub async fn scroll(&self, dx: i32, dy: i32, scope: InputScope) -> Result<Option<WindowId>> {
         let notches = Notches::new(dx, dy)?;
         self.send_input(under_pointer, |_| Ok(())).await?;
         // Qt 5 on X11 asks where the wheel stands when the pointer enters, and misses the turns that come before that.
         self.let_apps_catch_up(MOMENT, |state| state.pointer_window().filter(|&id| state.windows.is_x11(id))).await?;
-        self.call(move |state| state.scroll(notches, aim)).await
+        self.call(move |state| state.scroll(notches, &scope)).await
     }
 
     /// Presses or releases any key, also one that the US layout lacks, and answers with the window that got it.
-    pub async fn key(&self, key: Key, press: Press, aim: Option<WindowId>) -> Result<Option<WindowId>> {
+    pub async fn key(&self, key: Key, press: Press, scope: InputScope) -> Result<Option<WindowId>> {
         if press == Press::Up {
             return self.call(move |state| Ok(state.release_key(key))).await;
         }
         self.ready_for_keys(vec![key]).await?;
-        self.call(move |state| state.press_key(key, aim)).await
+        self.call(move |state| state.press_key(key, &scope)).await
     }
 
     /// Releases those of the keys and buttons that are down, without waiting. Meant for `Drop` guards.
@@ -92,32 +92,34 @@ impl Compositor {
 
     /// After a drop-down has closed, GTK 4.8 on X11 finds what is under the pointer only at its second motion. It merges
     /// those that it reads together.
-    async fn press_button(&self, button: Button, aim: Option<WindowId>) -> Result<Option<WindowId>> {
-        let focus = move |state: &mut State| state.focus_under_pointer(aim).and_then(|()| under_pointer(state));
+    async fn press_button(&self, button: Button, scope: InputScope) -> Result<Option<WindowId>> {
+        let [focus_scope, press_scope] = [scope.clone(), scope.clone()];
+        let focus =
+            move |state: &mut State| state.focus_under_pointer(&focus_scope).and_then(|()| under_pointer(state));
         let press_unless_new = move |state: &mut State| match state.newly_hovered_x11() {
             Some(window) => Ok(ControlFlow::Continue(window)),
-            None => state.press_button(button, aim).map(ControlFlow::Break),
+            None => state.press_button(button, &press_scope).map(ControlFlow::Break),
         };
-        match self.send_input(focus, press_unless_new).await? {
+        match self.send_input(focus.clone(), press_unless_new).await? {
             ControlFlow::Continue(window) => self.let_apps_catch_up(MOMENT, move |_| [window]).await?,
             ControlFlow::Break(window) => return Ok(window),
         }
         let move_and_press = move |state: &mut State| {
-            state.move_pointer_by(0, 0);
-            state.press_button(button, aim)
+            state.move_pointer_by(0, 0, &scope)?;
+            state.press_button(button, &scope)
         };
         self.send_input(focus, move_and_press).await
     }
 
     /// A drag and drop, or a move by the title bar, takes two exchanges: the app starts it on seeing motion, and the
     /// target accepts on seeing more. A release that overtakes them drops nothing.
-    async fn release_button(&self, button: Button) -> Result<Option<WindowId>> {
-        let release_unless_dragging = move |state: &mut State| match state.repeat_drag_motion() {
+    async fn release_button(&self, button: Button, scope: InputScope) -> Result<Option<WindowId>> {
+        let release_unless_dragging = move |state: &mut State| match state.repeat_drag_motion(&scope)? {
             Some(windows) => Ok(ControlFlow::Continue(windows)),
             None => Ok(ControlFlow::Break(state.release_button(button))),
         };
         for _ in 0..2 {
-            match self.call(release_unless_dragging).await? {
+            match self.call(release_unless_dragging.clone()).await? {
                 ControlFlow::Continue(windows) => self.let_apps_catch_up(MOMENT, |_| windows).await?,
                 ControlFlow::Break(window) => return Ok(window),
             }

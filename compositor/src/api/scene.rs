@@ -113,6 +113,13 @@ pub struct Window {
     pub x11_id: Option<u32>,
 }
 
+/// A window, and then those among `all` of which it is a dialog, nearest first.
+pub fn ancestry<'a>(all: &'a [Window], window: &'a Window) -> impl Iterator<Item = &'a Window> {
+    let parent = |child: &&Window| all.iter().find(|other| Some(other.id) == child.parent);
+    // Apps can make windows each other's parents.
+    std::iter::successors(Some(window), parent).take(all.len().max(1))
+}
+
 /// What to change about a window. A part left out stays as it is.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub struct WindowChange {

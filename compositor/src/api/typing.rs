@@ -7,7 +7,7 @@ use crate::display::{Pause, State};
 use crate::input::receipt::{Depth, Receipt};
 use crate::input::spelling::taps;
 use crate::input::toolkit::Toolkit;
-use crate::{Compositor, Key, Result, WindowId, is_at_work};
+use crate::{Compositor, InputScope, Key, Result, Window, WindowId, is_at_work};
 
 /// An unpaced burst overflows a client's socket, which disconnects it.
 const BATCH_KEYS: usize = 32;
@@ -32,12 +32,12 @@ impl Compositor {
     /// Types `text` into the focused window, and answers with that window.
     ///
     /// `typed` counts the characters that the app is known to have taken, so it holds after an error or a cancellation.
-    pub async fn type_text(&self, text: &str, aim: Option<WindowId>, typed: &AtomicUsize) -> Result<WindowId> {
-        let find = move |state: &mut State| Ok((state.window(state.keyboard_target(aim)?)?, state.xwayland_deaths()));
-        let (target, deaths) = self.call(find).await?;
+    pub async fn type_text(&self, text: &str, scope: InputScope, typed: &AtomicUsize) -> Result<WindowId> {
+        let (target, deaths) = self.keyboard_target(scope.clone()).await?;
         let toolkit = Toolkit::of(&target);
         let (taps, mut window) = (taps(text, toolkit, target.shell)?, target.id);
         let (least, most) = match toolkit {
+            _ if scope.single_keys => (1, 1),
             Toolkit::Emulator => (EMULATOR_BATCH_KEYS, EMULATOR_BATCH_KEYS),
             _ => (BATCH_KEYS, MAX_BATCH_KEYS),
         };
@@ -52,9 +52,16 @@ impl Compositor {
             let sent = Instant::now();
             let count;
             // Text follows the focus where its own keys move it, but not to a window that has merely outlived Xwayland.
-            let aim = move |state: &State| aim.or((state.xwayland_deaths() != deaths).then_some(window));
-            (window, count) = self.call(move |state| state.tap_keys(&next, aim(state))).await?;
-            self.wait(BATCH_PATIENCE, move |state| Ok(Receipt::new(state, [window], Depth::Text(count)))).await?;
+            let mut narrowed = scope.clone();
+            let tap = move |state: &mut State| {
+                narrowed.window = narrowed.window.or((state.xwayland_deaths() != deaths).then_some(window));
+                state.tap_keys(&next, &narrowed)
+            };
+            (window, count) = self.call(tap).await?;
+            // An app can answer a ping as it reads it, before it has handled the key that it read together with it.
+            for _ in 0..if scope.single_keys { 2 } else { 1 } {
+                self.wait(BATCH_PATIENCE, move |state| Ok(Receipt::new(state, [window], Depth::Text(count)))).await?;
+            }
             if let Some(pid) = target.pid.filter(|_| toolkit.confirms_early()) {
                 self.let_rest(pid, TIME_PER_QUEUED_KEY * count as u32).await?;
             }
@@ -68,13 +75,19 @@ impl Compositor {
     }
 
     /// Types the few characters of one keystroke of a person, who sees for themselves whether the app takes them.
-    pub async fn type_unconfirmed(&self, text: &str) -> Result<()> {
-        let target = self.call(|state| state.window(state.keyboard_target(None)?)).await?;
+    pub async fn type_unconfirmed(&self, text: &str, scope: InputScope) -> Result<()> {
+        let (target, _) = self.keyboard_target(scope.clone()).await?;
         for tap in taps(text, Toolkit::of(&target), target.shell)? {
             self.ready_for_keys(vec![tap.key]).await?;
-            self.call(move |state| state.tap_keys(&[tap], None)).await?;
+            let scope = scope.clone();
+            self.call(move |state| state.tap_keys(&[tap], &scope)).await?;
         }
         Ok(())
+    }
+
+    /// The window that keys go to, and how often Xwayland has died so far.
+    async fn keyboard_target(&self, scope: InputScope) -> Result<(Window, u32)> {
+        self.call(move |state| Ok((state.window(state.keyboard_target(&scope)?)?, state.xwayland_deaths()))).await
     }
 
     /// Waits until a process and those below it have nothing to do, or for `most` if they always have.

@@ -11,7 +11,7 @@ use wayland_server::protocol::wl_surface::WlSurface;
 use super::layout::{Layout, Stroke};
 use super::spelling::Tap;
 use crate::display::{Failure, State};
-use crate::{Error, Key, Result, WindowId};
+use crate::{Error, InputScope, Key, Result, WindowId};
 
 /// Apps repeat a held key by their own clock, so one that stalls would double letters. A rate of 0 forbids that.
 const REPEAT_RATE: i32 = 0;
@@ -64,17 +64,18 @@ impl State {
         }
     }
 
-    /// The window that keys go to, provided that it is the one meant.
-    pub fn keyboard_target(&self, aim: Option<WindowId>) -> Result<WindowId> {
+    /// The window that keys go to, provided that the scope allows it.
+    pub fn keyboard_target(&self, scope: &InputScope) -> Result<WindowId> {
         let focus = self.windows.stack.focus();
-        self.check_aim(aim, focus)?;
-        focus.ok_or(Error::NoFocus)
+        self.check_intended(scope.window, focus)?;
+        let focus = focus.ok_or(Error::NoFocus)?;
+        self.check_keys_not_blocked(scope, focus).map(|()| focus)
     }
 
-    pub fn press_key(&mut self, key: Key, aim: Option<WindowId>) -> Result<Option<WindowId>> {
-        match self.keyboard_target(aim) {
-            // A modifier may be meant for a click, which needs no focus.
-            Ok(_) | Err(Error::NoFocus) if key.is_modifier() => {}
+    pub fn press_key(&mut self, key: Key, scope: &InputScope) -> Result<Option<WindowId>> {
+        match self.keyboard_target(scope) {
+            // A modifier may be meant for a click, which goes to the window under the pointer wherever the focus is.
+            Err(Error::NoFocus | Error::Blocked(_)) if key.is_modifier() => {}
             outcome => drop(outcome?),
         }
         let code = self.keyboard.layout.stroke(key).ok_or_else(|| no_free_key(key))?.code;
@@ -92,8 +93,8 @@ impl State {
     }
 
     /// Taps keys up to the first that the layout lacks. Answers with the window, and how many keys it got.
-    pub fn tap_keys(&mut self, taps: &[Tap], aim: Option<WindowId>) -> Result<(WindowId, usize)> {
-        let window = self.keyboard_target(aim)?;
+    pub fn tap_keys(&mut self, taps: &[Tap], scope: &InputScope) -> Result<(WindowId, usize)> {
+        let window = self.keyboard_target(scope)?;
         let strokes: Vec<Stroke> = taps.iter().map_while(|tap| self.keyboard.layout.stroke(tap.key)).collect();
         if let ([], [tap, ..]) = (strokes.as_slice(), taps) {
             return Err(no_free_key(tap.key));

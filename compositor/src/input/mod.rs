@@ -10,5 +10,6 @@ pub mod keymap_files;
 mod layout;
 pub mod pointer;
 pub mod receipt;
+pub mod scope;
 pub mod spelling;
 pub mod toolkit;

@@ -12,7 +12,7 @@ use crate::display::State;
 use crate::protocols::scale::scale_of;
 use crate::protocols::surface::to_logical_point;
 use crate::windows::sheets::{Hit, Sheet};
-use crate::{Button, Error, LayerKind, PointerHold, Result, Scale, Shell, WindowId};
+use crate::{Button, Error, InputScope, LayerKind, PointerHold, Result, Scale, Shell, WindowId};
 
 const MAX_NOTCHES: u32 = 1000;
 /// One notch of a wheel, as libinput reports it: in degrees, and in 120ths of a notch.
@@ -99,34 +99,36 @@ impl State {
         }
     }
 
-    pub fn move_pointer_to(&mut self, to: Point) -> Result<Point> {
+    pub fn move_pointer_to(&mut self, to: Point, scope: &InputScope) -> Result<Point> {
         if !Rect::from(self.windows.stack.screen()).contains(to) {
             return Err(Error::OffScreen(to));
         }
         if self.pointer_hold() == Some(PointerHold::Locked) {
             return Err(Error::PointerLocked);
         }
-        Ok(self.move_pointer_by(to.x - self.pointer.position.x, to.y - self.pointer.position.y))
+        self.move_pointer_by(to.x - self.pointer.position.x, to.y - self.pointer.position.y, scope)
     }
 
-    pub fn move_pointer_by(&mut self, dx: i32, dy: i32) -> Point {
-        if self.pointer_hold() != Some(PointerHold::Locked) {
-            let from = self.pointer.position;
-            let wanted = Point::new(from.x.saturating_add(dx), from.y.saturating_add(dy));
-            self.pointer.position = clamped(wanted, self.pointer_bounds());
+    pub fn move_pointer_by(&mut self, dx: i32, dy: i32, scope: &InputScope) -> Result<Point> {
+        let (from, is_locked) = (self.pointer.position, self.pointer_hold() == Some(PointerHold::Locked));
+        let wanted = Point::new(from.x.saturating_add(dx), from.y.saturating_add(dy));
+        let to = if is_locked { from } else { clamped(wanted, self.pointer_bounds()) };
+        self.check_motion(scope, to)?;
+        if !is_locked {
+            self.pointer.position = to;
             if self.continue_drag() {
-                return self.pointer.position;
+                return Ok(self.pointer.position);
             }
             self.send_position();
         }
         self.send_relative_motion(dx, dy);
         self.end_pointer_input();
-        self.pointer.position
+        Ok(self.pointer.position)
     }
 
     /// Does what a click does before the app sees it. One on the background leaves the focus alone.
-    pub fn focus_under_pointer(&mut self, aim: Option<WindowId>) -> Result<()> {
-        self.check_aim(aim, self.pointer_window())?;
+    pub fn focus_under_pointer(&mut self, scope: &InputScope) -> Result<()> {
+        self.check_target(scope, self.pointer_window())?;
         if self.pointer.hold.is_none() {
             let hit = self.hit(self.pointer.position);
             self.dismiss_menus_unless_clicked(hit.as_ref().map(|hit| &hit.surface));
@@ -146,9 +148,9 @@ impl State {
         sheet.layer.window.filter(|_| is_new && sheet.shell == Shell::X11)
     }
 
-    pub fn press_button(&mut self, button: Button, aim: Option<WindowId>) -> Result<Option<WindowId>> {
+    pub fn press_button(&mut self, button: Button, scope: &InputScope) -> Result<Option<WindowId>> {
         let window = self.pointer_window();
-        self.check_aim(aim, window)?;
+        self.check_target(scope, window)?;
         if !self.pointer.held.contains(&button) {
             let sheet = self.hit(self.pointer.position).map(|hit| hit.sheet);
             self.pointer.pressed = sheet.as_ref().map(|sheet| sheet.surface.clone());
@@ -178,9 +180,9 @@ impl State {
         window
     }
 
-    pub fn scroll(&mut self, notches: Notches, aim: Option<WindowId>) -> Result<Option<WindowId>> {
+    pub fn scroll(&mut self, notches: Notches, scope: &InputScope) -> Result<Option<WindowId>> {
         let window = self.pointer_window();
-        self.check_aim(aim, window)?;
+        self.check_target(scope, window)?;
         let time = self.input_clock.now();
         for (axis, count) in [(Axis::Vertical, notches.dy), (Axis::Horizontal, notches.dx)] {
             // X11 reports a wheel's position, not its turns, so GTK 3 takes the first report for its starting point.
@@ -197,10 +199,13 @@ impl State {
     }
 
     /// If the pointer has moved with a button down, says once more where it is, and names the windows concerned.
-    pub fn repeat_drag_motion(&mut self) -> Option<Vec<WindowId>> {
-        self.pointer.hold.as_ref().filter(|hold| self.has_moved(hold))?;
-        self.move_pointer_by(0, 0);
-        Some(self.pointer_window().into_iter().chain(self.window_at(self.pointer.position)).collect())
+    ///
+    /// If a blocked window has opened under it, the pointer goes back to the press, so that nothing is dropped there.
+    pub fn repeat_drag_motion(&mut self, scope: &InputScope) -> Result<Option<Vec<WindowId>>> {
+        let Some(hold) = self.pointer.hold.as_ref().filter(|hold| self.has_moved(hold)) else { return Ok(None) };
+        let began_at = hold.began_at;
+        self.move_pointer_by(0, 0, scope).inspect_err(|_| drop(self.move_pointer_to(began_at, scope)))?;
+        Ok(Some(self.pointer_window().into_iter().chain(self.window_at(self.pointer.position)).collect()))
     }
 
     /// Lets pointer events go to whatever is under the pointer, although a button is down.
@@ -212,14 +217,6 @@ impl State {
             let time = self.input_clock.now();
             self.pointer.handle.clone().unset_grab(self, SERIAL_COUNTER.next_serial(), time);
             self.end_pointer_frame();
-        }
-    }
-
-    /// Refuses input that is meant for one window and would land on another.
-    pub fn check_aim(&self, aim: Option<WindowId>, landing: Option<WindowId>) -> Result<()> {
-        match aim {
-            Some(aim) if landing != Some(aim) => self.window(aim).and(Err(Error::Covered { aim, by: landing })),
-            _ => Ok(()),
         }
     }
 

@@ -9,7 +9,7 @@ use diorama_geometry::{Point, Rect};
 use futures::executor::block_on;
 
 use self::client::{Display, SCREEN};
-use crate::{Button, Compositor, Config, Cursor, Error, Event, Key, Press, Scale, XwaylandConfig};
+use crate::{Button, Compositor, Config, Cursor, Error, Event, InputScope, Key, Press, Scale, XwaylandConfig};
 
 const RED: [u8; 3] = [200, 1, 2];
 const BLUE: [u8; 3] = [3, 4, 201];
@@ -45,7 +45,7 @@ fn a_capture_is_the_same_image_until_a_pixel_changes() {
     assert_eq!(first.pixels().filter(|pixel| pixel.0 == RED).count(), 101 * 51);
 
     client.paint(&window.surface, (101, 51), RED);
-    block_on(display.compositor.move_pointer(Point::new(200, 150))).unwrap();
+    block_on(display.compositor.move_pointer(Point::new(200, 150), InputScope::default())).unwrap();
     assert!(Arc::ptr_eq(&first, &capture()));
     assert_ne!(block_on(display.compositor.capture(Cursor::Shown)).unwrap().image, first);
 
@@ -77,10 +77,11 @@ fn input_for_a_covered_window_is_refused_and_its_capture_is_whole() {
         client.paint(&window.surface, (100, 100), colour);
     }
     let [upper, lower] = [0, 1].map(|depth| display.windows()[depth].id);
+    let scope = InputScope { window: Some(lower), ..InputScope::default() };
     let covered = Err(Error::Covered { aim: lower, by: Some(upper) });
-    block_on(compositor.move_pointer(Point::new(200, 150))).unwrap();
-    assert_eq!(block_on(compositor.button(Button::Left, Press::Down, Some(lower))), covered);
-    assert_eq!(block_on(compositor.key(Key::SHIFT, Press::Down, Some(lower))), covered);
+    block_on(compositor.move_pointer(Point::new(200, 150), InputScope::default())).unwrap();
+    assert_eq!(block_on(compositor.button(Button::Left, Press::Down, scope.clone())), covered);
+    assert_eq!(block_on(compositor.key(Key::SHIFT, Press::Down, scope.clone())), covered);
     assert_eq!(block_on(compositor.capture_window(lower)).unwrap().image.get_pixel(200, 150).0, RED);
     assert_eq!(colour_at(&display, 200, 150), BLUE);
 }
@@ -98,12 +99,12 @@ fn the_last_scene_has_the_effect_of_each_answered_request() {
         block_on(compositor.focus(small.id)).unwrap();
         assert_eq!(compositor.last_scene().focused().unwrap().id, small.id);
         for point in [small.rect.origin(), large.rect.origin()] {
-            block_on(compositor.move_pointer(point)).unwrap();
+            block_on(compositor.move_pointer(point, InputScope::default())).unwrap();
             assert_eq!(compositor.last_scene().pointer, point);
         }
-        block_on(compositor.button(Button::Left, Press::Down, None)).unwrap();
+        block_on(compositor.button(Button::Left, Press::Down, InputScope::default())).unwrap();
         assert_eq!(compositor.last_scene().focused().unwrap().id, large.id);
-        block_on(compositor.button(Button::Left, Press::Up, None)).unwrap();
+        block_on(compositor.button(Button::Left, Press::Up, InputScope::default())).unwrap();
     }
 }
 
@@ -113,7 +114,7 @@ fn a_client_that_never_answers_is_unresponsive_until_it_is_gone() {
     let (compositor, mut client) = (&display.compositor, display.connect());
     let window = client.toplevel();
     client.paint(&window.surface, (10, 10), RED);
-    let id = block_on(compositor.key(Key::SHIFT, Press::Down, None)).unwrap().unwrap();
+    let id = block_on(compositor.key(Key::SHIFT, Press::Down, InputScope::default())).unwrap().unwrap();
     assert!(matches!(block_on(compositor.acknowledged(Duration::from_millis(1))), Err(Error::Unresponsive(_))));
 
     compositor.release(&[Key::SHIFT], &[]);

@@ -24,17 +24,23 @@ impl State {
     }
 
     pub fn listed_windows(&self) -> Vec<Window> {
-        self.windows.stack.entries().iter().filter_map(|entry| self.describe(entry)).collect()
+        let painted = self.windows.stack.entries().iter().filter(|entry| entry.presence != Presence::Unpainted);
+        painted.filter_map(|entry| self.describe(entry)).collect()
     }
 
     pub fn window(&self, id: WindowId) -> Result<Window> {
-        self.windows.stack.get(id).and_then(|entry| self.describe(entry)).ok_or(Error::NoWindow(id))
+        let entry = self.windows.stack.get(id).filter(|_| self.has_painted(id));
+        entry.and_then(|entry| self.describe(entry)).ok_or(Error::NoWindow(id))
     }
 
-    fn describe(&self, entry: &Entry) -> Option<Window> {
+    pub fn has_painted(&self, id: WindowId) -> bool {
+        self.windows.stack.get(id).is_some_and(|entry| entry.presence != Presence::Unpainted)
+    }
+
+    /// Any window, painted or not.
+    pub fn describe(&self, entry: &Entry) -> Option<Window> {
         let stack = &self.windows.stack;
-        let has_painted = |id: &WindowId| stack.get(*id).is_some_and(|entry| entry.presence != Presence::Unpainted);
-        let toplevel = self.windows.toplevels.get(&entry.id).filter(|_| has_painted(&entry.id))?;
+        let toplevel = self.windows.toplevels.get(&entry.id)?;
         let (shell, (title, app_id), x11_id, sheet) = match &toplevel.backend {
             Backend::Wayland(toplevel) => (Shell::Wayland, wayland::names(toplevel), None, self.window_sheet(entry)),
             // We set an X11 window's size ourselves, and its surface only follows.
@@ -55,7 +61,7 @@ impl State {
             focused: stack.focus() == Some(entry.id),
             pid: toplevel.pid,
             state: entry.state(),
-            parent: entry.hints.parent.filter(has_painted),
+            parent: entry.hints.parent.filter(|&parent| self.has_painted(parent)),
             workspace: entry.site.workspace(stack.workspace()),
             pinned: entry.site == Site::Pinned,
             surface_origin,

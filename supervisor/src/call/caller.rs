@@ -30,6 +30,8 @@ pub struct Caller {
     pub foreground: bool,
     /// Whether a display that this caller opens gets a viewer, unless the call says otherwise.
     pub visible: bool,
+    /// Whether updating a baseline may replace an image that another program wrote. Only `diorama test` does that.
+    pub replaces_any_baseline: bool,
     /// The calling process, above which the user's desktop is looked for.
     pub pid: u32,
     /// The rule, from 1, whose step this call is.
@@ -48,6 +50,7 @@ impl Caller {
             timeout: None,
             foreground: false,
             visible: false,
+            replaces_any_baseline: false,
             pid: std::process::id(),
             rule: None,
         }

@@ -1,6 +1,7 @@
 //! The one path of every call: parse, policy, resolve the target, act, settle, trace, reply.
 
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use futures::FutureExt;
 use futures::future::BoxFuture;
@@ -9,6 +10,7 @@ use tokio::time::Instant;
 
 use super::{Call, Caller, Reply};
 use crate::definition::{Effect, Group, Object, Parsed, Request};
+use crate::display::Display;
 use crate::policy::Policy;
 use crate::trace::Note;
 use crate::{Code, Result, Supervisor, operations, picture};
@@ -40,13 +42,27 @@ impl Supervisor {
 
     /// Finds the display, and refuses what the caller's profile or the display's does not allow.
     pub(crate) fn admit(&self, caller: &Caller, request: &Request) -> Result<Call> {
+        match request.definition.on_display {
+            true => {
+                self.admit_on(self.display(request.shared.id.as_deref().or(caller.display.as_deref())), caller, request)
+            }
+            false => self.admit_without_display(caller, request),
+        }
+    }
+
+    /// The same for an operation that needs no display, and for a step whose display is yet to be opened.
+    pub(crate) fn admit_without_display(&self, caller: &Caller, request: &Request) -> Result<Call> {
+        let none = Code::Internal.because(format!("{} works on no display.", request.definition.name));
+        self.admit_on(Err(none), caller, request)
+    }
+
+    fn admit_on(&self, display: Result<Arc<Display>>, caller: &Caller, request: &Request) -> Result<Call> {
         let definition = request.definition;
-        let display = match definition.on_display {
-            true => self.display(request.shared.id.as_deref().or(caller.display.as_deref())),
-            false => Err(Code::Internal.because(format!("{} works on no display.", definition.name))),
-        };
         let policy = Policy::of(self, caller, display.as_deref().ok());
         policy.allow(definition)?;
+        if let (Ok(display), true) = (&display, definition.operates_apps()) {
+            policy.allow_operating(display)?;
+        }
         if request.shared.screenshot {
             policy.allow(operations::find("screenshot")?)?;
         }

@@ -75,6 +75,10 @@ pub(crate) trait Operation: DeserializeOwned + JsonSchema + Send + Sync + 'stati
     /// The argument that a bare value stands for, in a scenario or on the command line.
     const MAIN: Option<&'static str>;
 
+    /// An argument that is a secret if the target turns out to be a password field. Reports leave it out until the
+    /// target has been found.
+    const POSSIBLE_SECRET: Option<&'static str> = None;
+
     type Reply: Serialize + JsonSchema;
 
     /// Finds the mistakes that need no display to see, so that a batch or a scenario fails before it starts.
@@ -108,6 +112,7 @@ pub struct Definition {
     /// A JSON Schema of the arguments, in the subset that every MCP client accepts.
     pub schema: Object,
     pub(crate) needs_apps: bool,
+    pub(crate) possible_secret: Option<&'static str>,
     pub(crate) timeout: Duration,
     reply_schema: fn() -> Object,
     deserialize: fn(Value) -> Result<Box<dyn Parsed>>,
@@ -133,6 +138,7 @@ impl Definition {
             description: String::new(),
             schema: Object::new(),
             needs_apps: O::NEEDS_APPS,
+            possible_secret: O::POSSIBLE_SECRET,
             timeout: O::TIMEOUT,
             reply_schema: schema::of::<O::Reply>,
             deserialize: |arguments| {
@@ -153,6 +159,11 @@ impl Definition {
     /// Each argument's name and schema, the operation's own first.
     pub fn arguments(&self) -> impl Iterator<Item = (&String, &Value)> {
         self.schema.get("properties").and_then(Value::as_object).into_iter().flatten()
+    }
+
+    /// Whether it starts or stops programs, or gives them input, be it through the clipboard.
+    pub(crate) fn operates_apps(&self) -> bool {
+        self.effect != Effect::Reads && matches!(self.group, Some(Group::Input | Group::Process | Group::Clipboard))
     }
 
     pub fn requires(&self, argument: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diorama_compositor::{Button, Frame, Key, Press, Rearrangement, Transition, Window, WindowId};
+use diorama_compositor::{Button, Frame, InputScope, Key, Press, Rearrangement, Transition, Window, WindowId};
 use diorama_geometry::{Point, Rect};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -86,8 +86,8 @@ pub(crate) struct Acted<R> {
 pub(crate) struct Hand<'a> {
     call: &'a Call,
     pub display: &'a Display,
-    /// The window that the caller named, outside of which no input may land.
-    pub aim: Option<WindowId>,
+    /// The window that the caller named, and those that the profile blocks.
+    pub scope: InputScope,
     before: Option<Before>,
     to_leave_down: Held,
     alarm: Alarm,
@@ -103,7 +103,7 @@ impl<'a> Hand<'a> {
         let mut hand = Self {
             call,
             display,
-            aim,
+            scope: call.policy.input_scope(display, aim),
             before: None,
             to_leave_down: display.held(),
             alarm: display.trouble.alarm(),
@@ -122,43 +122,32 @@ impl<'a> Hand<'a> {
         self.call.shared.settle_ms.map_or(self.display.settle, Duration::from_millis)
     }
 
-    pub fn allow_keyboard(&self) -> Result<()> {
-        self.call.policy.allow_keyboard(self.display)
-    }
-
     /// Refuses a point that is not on the window that the caller named, before the pointer hovers over another.
     pub async fn check_reach(&self, point: Point) -> Result<()> {
-        let Some(aim) = self.aim else { return Ok(()) };
+        let Some(aim) = self.scope.window else { return Ok(()) };
         self.display.ask(self.display.compositor.check_reach(point, aim)).await
     }
 
     pub async fn move_to(&self, point: Point) -> Result<Point> {
-        self.display.ask(self.display.compositor.move_pointer(point)).await
+        self.display.ask(self.display.compositor.move_pointer(point, self.scope.clone())).await
     }
 
     pub async fn button(&mut self, button: Button, press: Press) -> Result<Option<WindowId>> {
-        if matches!(press, Press::Down) {
-            self.call.policy.allow_pointer(self.display)?;
-        }
-        let request = self.display.compositor.button(button, press, self.aim);
+        let request = self.display.compositor.button(button, press, self.scope.clone());
         self.track(button, press, |held| &mut held.buttons, request).await
     }
 
     pub async fn scroll(&self, dx: i32, dy: i32) -> Result<Option<WindowId>> {
-        self.call.policy.allow_pointer(self.display)?;
-        self.display.ask(self.display.compositor.scroll(dx, dy, self.aim)).await
+        self.display.ask(self.display.compositor.scroll(dx, dy, self.scope.clone())).await
     }
 
     /// Presses keys in order. A modifier that an earlier call left down stays as it is.
     pub async fn press(&mut self, keys: &[Key]) -> Result<Option<WindowId>> {
         let mut receiver = None;
         for &key in keys {
-            if !key.is_modifier() {
-                self.allow_keyboard()?;
-            } else if self.display.held().keys.contains(&key) {
-                continue;
+            if !(key.is_modifier() && self.display.held().keys.contains(&key)) {
+                receiver = self.key(key, Press::Down).await?;
             }
-            receiver = self.key(key, Press::Down).await?;
         }
         Ok(receiver)
     }
@@ -174,7 +163,7 @@ impl<'a> Hand<'a> {
     }
 
     pub async fn key(&mut self, key: Key, press: Press) -> Result<Option<WindowId>> {
-        let request = self.display.compositor.key(key, press, self.aim);
+        let request = self.display.compositor.key(key, press, self.scope.clone());
         self.track(key, press, |held| &mut held.keys, request).await
     }
 

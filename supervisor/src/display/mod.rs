@@ -237,6 +237,7 @@ impl From<diorama_compositor::Error> for Error {
     fn from(error: diorama_compositor::Error) -> Self {
         use diorama_compositor::Error::*;
         let code = match error {
+            Blocked(window) => return crate::policy::blocked_window(&window),
             Gone(_) => Code::Internal,
             Start(_) => Code::Unavailable,
             NoWindow(_) | NoFocus => Code::NotFound,

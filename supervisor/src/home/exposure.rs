@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Write};
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Component, Path, PathBuf};
 
 use nix::libc::ELOOP;
@@ -32,6 +33,19 @@ pub async fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         Err(error) if error.raw_os_error() == Some(ELOOP) => Err(failure(path, error)),
         written => written.or_fail(Code::InvalidArgument, format_args!("Cannot write {}", path.display())),
     }
+}
+
+/// The same for a tool that is marked read-only, which clients run without asking. It replaces only an empty file, or
+/// one that `is_replaceable`.
+pub async fn write_image(path: &Path, content: &[u8], is_replaceable: fn(&File) -> bool) -> Result<()> {
+    let file = path.to_owned();
+    if off_thread(move || Exposure::with([]).would_lose(&file, is_replaceable)).await? {
+        return Err(Code::Denied.because(format!(
+            "{} exists and is not an image that Diorama wrote, so it is not replaced. Choose another path, or delete it.",
+            path.display()
+        )));
+    }
+    write_file(path, content).await
 }
 
 impl Exposure {
@@ -64,6 +78,18 @@ impl Exposure {
         let file = trusted.join(name);
         // A sandbox that shares the file itself would go on seeing the one that was swapped out.
         if self.covers(&file) { in_place(&file, content) } else { overwrite(&file, content) }
+    }
+
+    /// Whether writing to `path` would destroy content. A path that cannot be written is left to fail there.
+    fn would_lose(&self, path: &Path, is_replaceable: fn(&File) -> bool) -> bool {
+        let Some((folder, name)) = path.parent().zip(path.file_name()) else { return false };
+        let Ok((trusted, rest)) = self.make_trusted_part(folder) else { return false };
+        let file = trusted.join(rest).join(name);
+        // Where an app could have left it, a link is replaced and what it leads to stays.
+        match if self.covers(&trusted) { file.symlink_metadata() } else { file.metadata() } {
+            Ok(found) if found.is_file() => found.len() > 0 && !File::open(file).is_ok_and(|it| is_replaceable(&it)),
+            found => found.is_ok_and(|found| found.file_type().is_block_device()),
+        }
     }
 
     fn covers(&self, real: &Path) -> bool {

@@ -18,7 +18,7 @@ use serde::Serialize;
 use crate::processes::wine::executable::is_wines_own;
 use crate::{Code, Error, Result};
 use exposure::Exposure;
-pub use exposure::write_file;
+pub use exposure::{write_file, write_image};
 pub(crate) use folder::Folder;
 use folder::Kind;
 use survey::{Stamp, Survey};

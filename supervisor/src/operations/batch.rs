@@ -64,7 +64,11 @@ impl Operation for Batch {
             request.shared.dry_run |= call.shared.dry_run;
             request.shared.settle_ms = request.shared.settle_ms.or(call.shared.settle_ms);
             let refused = |error| at_step(error, index, request.definition.name, &[]);
-            let admitted = call.supervisor.admit(&caller, request).map_err(refused)?;
+            let admitted = match request.shared.id {
+                None if has_opened => call.supervisor.admit_without_display(&caller, request),
+                _ => call.supervisor.admit(&caller, request),
+            };
+            let admitted = admitted.map_err(refused)?;
             if request.shared.id.is_some() && !has_opened {
                 admitted.display().map_err(refused)?;
             }

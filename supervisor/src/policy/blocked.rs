@@ -2,16 +2,20 @@
 
 use std::sync::Arc;
 
-use diorama_compositor::{Frame, Scene, Window, WindowId};
+use diorama_compositor::{Frame, InputScope, Scene, Window, WindowId, ancestry};
 use diorama_geometry::Rect;
 use image::{RgbImage, imageops};
 
 use super::{Policy, denied};
-use crate::Result;
 use crate::aim::name_of;
 use crate::display::Display;
 use crate::pattern::Pattern;
 use crate::processes::App;
+use crate::{Error, Result};
+
+pub(crate) fn blocked_window(window: &Window) -> Error {
+    denied(format!("The profile blocks the app of {}.", name_of(window)))
+}
 
 impl Policy {
     fn blocker(&self, text: &str) -> Option<&Pattern> {
@@ -43,30 +47,27 @@ impl Policy {
 
     /// A dialog is blocked with the window that it belongs to.
     pub fn blocks(&self, display: &Display, scene: &Scene, window: &Window) -> bool {
-        let parent = |window: &&Window| scene.window(window.parent?);
-        std::iter::successors(Some(window), parent).take(scene.windows.len().max(1)).any(|window| {
-            let command = display.app_of(window).map(|app| app.command);
-            [&window.title, &window.app_id].into_iter().chain(&command).any(|text| self.blocker(text).is_some())
-        })
+        ancestry(&scene.windows, window).any(|window| self.matches_window(display, window))
+    }
+
+    fn matches_window(&self, display: &Display, window: &Window) -> bool {
+        let command = display.app_of(window).map(|app| app.command);
+        [&window.title, &window.app_id].into_iter().chain(&command).any(|text| self.blocker(text).is_some())
     }
 
     pub fn allow_window(&self, display: &Display, scene: &Scene, window: &Window) -> Result<()> {
-        if self.blocks(display, scene, window) {
-            return Err(denied(format!("The profile blocks the app of {}.", name_of(window))));
+        if self.blocks(display, scene, window) { Err(blocked_window(window)) } else { Ok(()) }
+    }
+
+    /// What the compositor checks each input event against. `window` is the one that the caller named.
+    pub fn input_scope(&self, display: &Arc<Display>, window: Option<WindowId>) -> InputScope {
+        let (policy, display) = (self.clone(), display.clone());
+        InputScope {
+            window,
+            // The built-in list names whole programs, which no other app opens as a dialog of its own.
+            single_keys: self.profiles.iter().any(|profile| profile.has_own_block_list()),
+            blocked: Some(Arc::new(move |window| policy.matches_window(&display, window))),
         }
-        Ok(())
-    }
-
-    /// Refuses keys that would reach a blocked app.
-    pub fn allow_keyboard(&self, display: &Display) -> Result<()> {
-        let scene = display.compositor.last_scene();
-        scene.focused().map_or(Ok(()), |window| self.allow_window(display, &scene, window))
-    }
-
-    /// The same for buttons and the wheel.
-    pub fn allow_pointer(&self, display: &Display) -> Result<()> {
-        let scene = display.compositor.last_scene();
-        scene.window_at(scene.pointer).map_or(Ok(()), |window| self.allow_window(display, &scene, window))
     }
 
     /// The frame with whatever shows of blocked windows painted black.

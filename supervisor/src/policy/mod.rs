@@ -7,6 +7,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use blocked::blocked_window;
 pub use profile::Profile;
 
 use crate::call::Caller;
@@ -59,6 +60,32 @@ impl Policy {
     /// Only a sandbox can keep an app off the network.
     pub fn forces_sandbox(&self) -> bool {
         self.any(|profile| profile.sandbox || profile.network == Some(false))
+    }
+
+    /// Where a sandbox is demanded, refuses to operate a display that reaches further than one opened under this
+    /// policy could. Somebody under another profile may have opened it.
+    pub fn allow_operating(&self, display: &Display) -> Result<()> {
+        if !self.forces_sandbox() {
+            return Ok(());
+        }
+        let processes = &display.processes;
+        let within_limits = || {
+            let sandbox = processes.sandbox().ok_or_else(|| denied("The profile demands a sandbox."))?;
+            if processes.has_audio() {
+                return Err(denied("The profile demands a sandbox, and the user's sound server is a way out."));
+            }
+            if sandbox.network {
+                self.allow_network()?;
+            }
+            let kept_home = (!processes.home_is_throwaway()).then(|| processes.home().to_owned());
+            for path in sandbox.share.iter().chain(&kept_home) {
+                self.allow_writing().and_then(|()| self.reach(path.clone()))?;
+            }
+            sandbox.share_ro.iter().try_for_each(|path| self.reach(path.clone()).map(drop))
+        };
+        within_limits().map_err(|error| {
+            error.and(format_args!("Display {} was opened without that limit, so open one of your own.", display.id))
+        })
     }
 
     pub fn allow_network(&self) -> Result<()> {

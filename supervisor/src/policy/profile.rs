@@ -125,6 +125,10 @@ impl Profile {
         (unrestricted || named) && !self.deny_tools.iter().any(is_it)
     }
 
+    pub(super) fn has_own_block_list(&self) -> bool {
+        self.block_apps.iter().any(|pattern| pattern.as_str() != PASSWORD_MANAGERS)
+    }
+
     pub(super) fn asks_about(&self, tool: &Definition) -> bool {
         self.ask
             .iter()

@@ -120,6 +120,14 @@ impl Processes {
         self.confinement.is_some()
     }
 
+    pub fn sandbox(&self) -> Option<&sandbox::Sandbox> {
+        self.setup.sandbox.as_ref()
+    }
+
+    pub fn has_audio(&self) -> bool {
+        self.setup.audio
+    }
+
     /// What the sandbox fails to keep out on this machine, if anything.
     pub fn sandbox_warning(&self) -> Option<&'static str> {
         let exposed = self.setup.sandbox.as_ref()?.network && !self.confined.get()?.abstract_sockets_scoped;

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::aim::{Sight, Wanted, WindowRef};
-use crate::call::{Call, Caller};
+use crate::call::Caller;
 use crate::definition::{Group, Object, Request};
 use crate::operations::{self, Step};
 use crate::{Code, Error, Result, Supervisor};
@@ -51,9 +51,11 @@ impl Rule {
         self.requests(Some(WindowId(0))).map(drop)
     }
 
+    /// Refuses a rule that the profiles would not let run. The caller names no display if that is yet to be opened.
     pub(super) fn admit(&self, supervisor: &Supervisor, caller: &Caller) -> Result<()> {
-        self.lookout(supervisor, caller)?;
-        self.requests(Some(WindowId(0)))?.iter().try_for_each(|request| supervisor.admit(caller, request).map(drop))
+        let admit = if caller.display.is_some() { Supervisor::admit } else { Supervisor::admit_without_display };
+        let requests = [self.lookout()?].into_iter().chain(self.requests(Some(WindowId(0)))?);
+        requests.into_iter().try_for_each(|request| admit(supervisor, caller, &request).map(drop))
     }
 
     /// The steps. One that needs a window and names none gets the one that `matched`. So do keys at the start, since
@@ -78,14 +80,13 @@ impl Rule {
     }
 
     /// A call to look with. Watching for something is allowed exactly where waiting for it is.
-    fn lookout(&self, supervisor: &Supervisor, caller: &Caller) -> Result<Call> {
-        let request = match &self.text {
+    fn lookout(&self) -> Result<Request> {
+        match &self.text {
             Some(text) => {
                 operations::find("wait")?.parse(Object::from_iter([("text".to_owned(), text.as_str().into())]))
             }
             None => operations::find("wait_for_window")?.parse(Object::new()),
-        };
-        supervisor.admit(caller, &request?)
+        }
     }
 
     pub(super) fn reads_text(&self) -> bool {
@@ -99,7 +100,7 @@ impl Rule {
         caller: &Caller,
         moment: &mut Moment,
     ) -> Result<Vec<Option<WindowId>>> {
-        let call = self.lookout(supervisor, caller)?;
+        let call = supervisor.admit(caller, &self.lookout()?)?;
         let is_named = |window: &&Window| self.window.as_ref().is_none_or(|wanted| wanted.matches(window));
         let windows: Vec<_> = moment.windows.iter().filter(is_named).map(|window| Some(window.id)).collect();
         if self.text.is_none() || windows.is_empty() {
@@ -119,12 +120,12 @@ impl Rule {
         let text = self.text.as_ref().map(|text| format!("{text:?}"));
         let window = self.window.as_ref().map(|window| format!("a {window}"));
         let subject: Vec<_> = text.into_iter().chain(window).collect();
-        let step = |Step { tool, args }: &Step| match args.contains_key("secret") {
-            true => format!("{tool} a secret"),
-            false => {
-                let mut args = args.clone().into();
-                crate::trace::blank_variables(&mut args);
-                format!("{tool} {args}")
+        let step = |step: &Step| {
+            let mut written = serde_json::json!(step);
+            crate::trace::blank_possible_secrets(&mut written);
+            match step.args.contains_key("secret") {
+                true => format!("{} a secret", step.tool),
+                false => format!("{} {}", step.tool, written["args"]),
             }
         };
         let steps: Vec<_> = self.steps.iter().map(step).collect();

@@ -127,7 +127,7 @@ impl Reading<'_> {
     pub fn secrets(&self, node: &Node) -> Vec<String> {
         let mut secrets: Vec<_> = node.children().flat_map(|child| self.secrets(child)).collect();
         let is_marked = node.get("secret").is_some_and(|flag| self.flag(flag).ok().flatten() != Some(false));
-        let text = node.get("text").and_then(Node::text).filter(|_| is_marked);
+        let text = node.get("text").or(node.get("value")).and_then(Node::text).filter(|_| is_marked);
         if let Some((whole, values)) = text.and_then(|text| variables::fill(text, self.env).ok()) {
             secrets.extend(values.into_iter().map(str::to_owned).chain([whole]));
         }

@@ -19,7 +19,7 @@ pub(crate) use export::{Exported, export};
 pub(crate) use log::Origin;
 pub(crate) use note::Note;
 pub use report::{Failure, Listed, Report, index_page};
-pub(crate) use secrets::{Secrets, blank_variables};
+pub(crate) use secrets::{Secrets, blank_possible_secrets};
 
 use crate::Supervisor;
 use crate::display::Display;

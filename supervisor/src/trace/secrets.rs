@@ -12,8 +12,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::controls::Role;
-use crate::definition::Object;
-use crate::{Code, Error, Result};
+use crate::definition::{Definition, Object};
+use crate::{Code, Error, Result, operations};
 
 const MASK: &str = "[secret]";
 const MAX_BYTES: usize = 256 << 10;
@@ -65,7 +65,8 @@ impl Secrets {
         let is_marked =
             |flag: &Value| *flag == true || flag.as_str().is_some_and(|it| it.trim().eq_ignore_ascii_case("true"));
         let is_password = |role: &Value| matches!(Role::deserialize(role), Ok(Role::Password));
-        let typed = arguments.get("text").filter(|_| arguments.get("secret").is_some_and(is_marked));
+        let typed =
+            arguments.get("text").or(arguments.get("value")).filter(|_| arguments.get("secret").is_some_and(is_marked));
         let filled_in = arguments.get("value").filter(|_| arguments.get("role").is_some_and(is_password));
         if let Some(text) = typed.or(filled_in).filter(|text| !text.is_null()) {
             self.add(&text.as_str().map_or_else(|| text.to_string(), str::to_owned))?;
@@ -150,21 +151,34 @@ impl Known {
     }
 }
 
-/// Tokens travel in variables, which cannot be marked as secret. The steps of a rule have them too.
-pub(crate) fn blank_variables(arguments: &mut Value) {
+/// Blanks what may be a secret though it is not marked as one, in a call's arguments and in those of its steps: the
+/// values of `env`, where tokens travel, and what a step means for a field that may be a password's.
+pub(crate) fn blank_possible_secrets(arguments: &mut Value) {
     match arguments {
-        Value::Array(items) => items.iter_mut().for_each(blank_variables),
+        Value::Array(items) => items.iter_mut().for_each(blank_possible_secrets),
         Value::Object(entries) => {
             match entries.get_mut("env") {
-                Some(Value::Object(variables)) => variables.values_mut().for_each(|value| *value = "…".into()),
+                Some(Value::Object(variables)) => variables.values_mut().for_each(blank),
                 // A step's arguments are kept as they were sent, which can be as a string of JSON.
-                Some(other) => *other = "…".into(),
-                None => {}
+                other => other.into_iter().for_each(blank),
             }
-            entries.values_mut().for_each(blank_variables);
+            let step = entries.get("tool").and_then(Value::as_str).and_then(|tool| operations::find(tool).ok());
+            if let Some((definition, arguments)) = step.zip(entries.get_mut("args")) {
+                blank_for_unknown_target(definition, arguments);
+            }
+            entries.values_mut().for_each(blank_possible_secrets);
         }
         _ => {}
     }
+}
+
+/// For a call whose target has not been found.
+pub(super) fn blank_for_unknown_target(definition: &Definition, arguments: &mut Value) {
+    definition.possible_secret.and_then(|name| arguments.get_mut(name)).into_iter().for_each(blank);
+}
+
+fn blank(value: &mut Value) {
+    *value = "…".into();
 }
 
 /// The letters and digits and their places, with those that a reader of screens mixes up made the same.

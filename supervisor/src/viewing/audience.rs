@@ -180,7 +180,7 @@ impl Call {
         let mut announcement = Announcement::new(&display.audience, shown);
         if self.definition.effect != Effect::Reads {
             // A new window would take the focus from under their fingers, and a new clipboard change what they paste.
-            if matches!(group, Group::Input | Group::Process | Group::Clipboard) {
+            if self.definition.operates_apps() {
                 display.give_way(self).await?;
             }
             announcement.is_memorable = true;

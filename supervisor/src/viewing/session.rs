@@ -170,7 +170,7 @@ impl Session {
         let display = &self.display;
         if takeover.is_none() && input.takes_control() {
             self.has_control.send_replace(true);
-            *takeover = Some(Takeover::begin(display, self.policy.clone()).await);
+            *takeover = Some(Takeover::begin(display, &self.policy).await);
         }
         match input {
             Input::HandBack => {

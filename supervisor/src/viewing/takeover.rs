@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_compositor::{Button, Combo, Key, PointerHold, Press};
+use diorama_compositor::{Button, Combo, InputScope, Key, PointerHold, Press};
 use diorama_geometry::Point;
 
 use super::Input;
@@ -26,7 +26,7 @@ impl Input {
 /// The agent's input waits for as long as this lives. Dropping it lets go of whatever the person holds.
 pub(super) struct Takeover {
     display: Arc<Display>,
-    policy: Policy,
+    scope: InputScope,
     held: Held,
     /// Where the person's pointer was last, which is not where the display's is while an app has locked that.
     pointer: Option<Point>,
@@ -34,10 +34,11 @@ pub(super) struct Takeover {
 }
 
 impl Takeover {
-    pub async fn begin(display: &Arc<Display>, policy: Policy) -> Self {
+    pub async fn begin(display: &Arc<Display>, policy: &Policy) -> Self {
+        let scope = policy.input_scope(display, None);
         display.audience.step_in();
         let takeover =
-            Self { display: display.clone(), policy, held: Held::default(), pointer: None, _thaw: display.thaw() };
+            Self { display: display.clone(), scope, held: Held::default(), pointer: None, _thaw: display.thaw() };
         if tokio::time::timeout(GRACE, display.seat_vacated()).await.is_err() {
             display.audience.seated_call.lock().cancel();
             display.seat_vacated().await;
@@ -51,27 +52,25 @@ impl Takeover {
         let display = self.display.clone();
         let compositor = &display.compositor;
         match input {
-            Input::Move(to) => self.move_to(to).await,
+            // Passing over a blocked window is no mistake to report.
+            Input::Move(to) => {
+                self.move_to(to).await.or_else(|it| if it.code == Code::Denied { Ok(()) } else { Err(it) })
+            }
             Input::Button { button, press, at, modifiers } => {
                 self.hold_modifiers(&keys(&modifiers)?).await?;
                 let moved = self.move_to(at).await;
                 // A release must arrive even if the screen has shrunk from under it.
                 if press == Press::Down {
                     moved?;
-                    self.policy.allow_pointer(&display)?;
                 }
                 self.button(button, press).await
             }
-            Input::Scroll { dx, dy } => {
-                self.policy.allow_pointer(&display)?;
-                display.ask(compositor.scroll(dx, dy, None)).await.map(drop)
-            }
+            Input::Scroll { dx, dy } => display.ask(compositor.scroll(dx, dy, self.scope.clone())).await.map(drop),
             Input::Modifiers(names) => self.hold_modifiers(&keys(&names)?).await,
             Input::KeyDown { key, mut modifiers } => {
                 modifiers.push(key);
                 let keys = keys(&modifiers)?;
                 let Some((&key, modifiers)) = keys.split_last() else { return Ok(()) };
-                self.policy.allow_keyboard(&display)?;
                 self.hold_modifiers(modifiers).await?;
                 self.key(key, Press::Down).await
             }
@@ -79,10 +78,7 @@ impl Takeover {
                 Some(key) => self.key(key, Press::Up).await,
                 None => Ok(()),
             },
-            Input::Text(text) => {
-                self.policy.allow_keyboard(&display)?;
-                display.ask(compositor.type_unconfirmed(&text)).await
-            }
+            Input::Text(text) => display.ask(compositor.type_unconfirmed(&text, self.scope.clone())).await,
             Input::LetGo => {
                 self.let_go();
                 Ok(())
@@ -96,19 +92,19 @@ impl Takeover {
         let from = self.pointer.replace(to).unwrap_or(to);
         if display.scene().await?.pointer_hold == Some(PointerHold::Locked) {
             let (dx, dy) = (to.x.saturating_sub(from.x), to.y.saturating_sub(from.y));
-            return display.ask(display.compositor.move_pointer_by(dx, dy)).await.map(drop);
+            return display.ask(display.compositor.move_pointer_by(dx, dy, self.scope.clone())).await.map(drop);
         }
-        display.ask(display.compositor.move_pointer(to)).await.map(drop)
+        display.ask(display.compositor.move_pointer(to, self.scope.clone())).await.map(drop)
     }
 
     async fn button(&mut self, button: Button, press: Press) -> Result<()> {
         note(&mut self.held.buttons, button, press);
-        self.display.ask(self.display.compositor.button(button, press, None)).await.map(drop)
+        self.display.ask(self.display.compositor.button(button, press, self.scope.clone())).await.map(drop)
     }
 
     async fn key(&mut self, key: Key, press: Press) -> Result<()> {
         note(&mut self.held.keys, key, press);
-        self.display.ask(self.display.compositor.key(key, press, None)).await.map(drop)
+        self.display.ask(self.display.compositor.key(key, press, self.scope.clone())).await.map(drop)
     }
 
     async fn hold_modifiers(&mut self, wanted: &[Key]) -> Result<()> {

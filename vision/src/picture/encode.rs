@@ -4,7 +4,9 @@
 //! So a picture is compressed in bands of rows, and a band that the last picture had too is not compressed again.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::io::{self, Write};
+use std::os::unix::fs::FileExt;
 
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
@@ -28,6 +30,11 @@ const MAX_KEPT_BYTES: usize = 1 << 20;
 
 const ZLIB_HEADER: [u8; 2] = [0x78, 0x01];
 const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
+const FLUSH_MARK: [u8; 4] = [0x00, 0x00, 0xff, 0xff];
+/// The signature and the IHDR chunk.
+const PNG_HEADER_BYTES: u64 = 33;
+const JPEG_FRAME: u8 = 0xc0;
+const JPEG_SCAN: u8 = 0xda;
 const ADLER_START: u32 = 1;
 const FILTER_SUB: u8 = 1;
 const FILTER_UP: u8 = 2;
@@ -111,6 +118,32 @@ impl Encoder {
     }
 }
 
+/// Whether a file is one that [`Encoder`] wrote, in this release or an earlier one, and that nothing has edited since.
+///
+/// Our PNG has one data chunk right after its header, whose stream ends in a flush and an empty block. Our JPEG is
+/// known by its first segments, which are the same for every picture but for its size.
+pub fn is_own_image(file: &File) -> bool {
+    let part = |offset: u64, length: usize| {
+        let mut bytes = vec![0; length];
+        file.read_exact_at(&mut bytes, offset).ok().map(|()| bytes)
+    };
+    let is_png = || {
+        let chunk = part(PNG_HEADER_BYTES, 8)?;
+        let end = PNG_HEADER_BYTES + 8 + u64::from(u32::from_be_bytes(*chunk.strip_suffix(b"IDAT")?.first_chunk()?));
+        let ending = [FLUSH_MARK.as_slice(), &EMPTY_LAST_BLOCK].concat();
+        // The stream's checksum follows it, and then the chunk's and the closing chunk.
+        Some(part(end - 10, ending.len())? == ending && file.metadata().ok()?.len() == end + 16)
+    };
+    let is_jpeg = || {
+        let ours = Encoder::default().encode(&RgbImage::new(1, 1), Format::Jpeg).ok()?;
+        let marker = |code: u8| ours.windows(2).position(|bytes| bytes == [0xff, code]);
+        let (size, scan) = (marker(JPEG_FRAME)? + 5, marker(JPEG_SCAN)?);
+        let theirs = part(0, scan)?;
+        Some(theirs[..size] == ours[..size] && theirs[size + 4..] == ours[size + 4..scan])
+    };
+    is_png() == Some(true) || is_jpeg() == Some(true)
+}
+
 impl Band {
     fn compress(pixels: &[u8], stride: usize) -> io::Result<Self> {
         let filtered = filter(pixels, stride);
@@ -181,6 +214,21 @@ mod tests {
         assert!(round_trip(&mut encoder, &noise) > MAX_KEPT_BYTES);
         assert!(encoder.bands.values().map(|band| band.deflated.len()).sum::<usize>() <= MAX_KEPT_BYTES);
         round_trip(&mut encoder, &noise);
+    }
+
+    #[test]
+    fn our_images_are_told_from_those_of_other_encoders() {
+        let is_ours = |write: &dyn Fn(&mut File)| {
+            let mut file = tempfile::tempfile().unwrap();
+            write(&mut file);
+            is_own_image(&file)
+        };
+        for image in [screenshot("gtk3_light.png"), RgbImage::new(1, 1), RgbImage::new(300, 17)] {
+            for (ours, theirs) in [(Format::Png, image::ImageFormat::Png), (Format::Jpeg, image::ImageFormat::Jpeg)] {
+                assert!(is_ours(&|file| file.write_all(&Encoder::default().encode(&image, ours).unwrap()).unwrap()));
+                assert!(!is_ours(&|file| image.write_to(file, theirs).unwrap()));
+            }
+        }
     }
 
     #[test]

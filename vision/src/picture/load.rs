@@ -41,21 +41,34 @@ pub(crate) fn decode(path: &Path) -> Result<DynamicImage, Error> {
     if !metadata.is_file() {
         return Err(Error::Invalid(format!("{name} is not a file; give the path of a PNG or JPEG image.")));
     }
-    if metadata.len() > MAX_MEGABYTES * MEGA {
-        return Err(Error::Limit(format!("{name} is larger than the {MAX_MEGABYTES} MB that an image may have.")));
-    }
+    check_loadable(path, metadata.len(), Size::default())?;
 
     let file = BufReader::new(File::open(path).map_err(unreadable)?);
     let reader = ImageReader::new(file).with_guessed_format().map_err(unreadable)?;
     let mut decoder = reader.into_decoder().map_err(damaged)?;
-    let size = Size::from(decoder.dimensions());
-    if Rect::from(size).area() > MAX_MEGAPIXELS * MEGA {
-        return Err(Error::Limit(format!("{name} is {size}, over the {MAX_MEGAPIXELS} megapixels an image may have.")));
-    }
+    check_loadable(path, metadata.len(), Size::from(decoder.dimensions()))?;
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);
     Ok(image)
+}
+
+/// Refuses an image that is too large to load, in bytes or in pixels.
+pub fn check_loadable(path: &Path, bytes: u64, size: Size) -> Result<(), Error> {
+    let name = path.display();
+    if bytes > MAX_MEGABYTES * MEGA {
+        return Err(Error::Limit(format!("{name} is larger than the {MAX_MEGABYTES} MB that an image may have.")));
+    }
+    if Rect::from(size).area() > MAX_MEGAPIXELS * MEGA {
+        return Err(Error::Limit(format!("{name} is {size}, over the {MAX_MEGAPIXELS} megapixels an image may have.")));
+    }
+    Ok(())
+}
+
+/// Whether a file starts as a PNG or a JPEG does.
+pub fn is_image(file: &File) -> bool {
+    let format = ImageReader::new(BufReader::new(file)).with_guessed_format().ok().and_then(|reader| reader.format());
+    format.is_some_and(|format| format.reading_enabled())
 }
 
 #[cfg(test)]

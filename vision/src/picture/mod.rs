@@ -8,9 +8,9 @@ mod transform;
 
 pub use compare::{Comparison, compare};
 pub use differences::differences;
-pub use encode::{Encoder, Format};
+pub use encode::{Encoder, Format, is_own_image};
 pub(crate) use load::decode;
-pub use load::load;
+pub use load::{check_loadable, is_image, load};
 pub use transform::{crop, resize};
 
 use diorama_geometry::{Rect, Size};

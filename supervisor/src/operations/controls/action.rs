@@ -21,6 +21,9 @@ pub(crate) struct UiAction {
     action: Option<Action>,
     /// A field's whole text, a number, a combobox's choice, or true or false for a checkbox.
     value: Option<String>,
+    /// Keep the value out of traces, reports and errors, as a password field's always is.
+    #[serde(default)]
+    secret: bool,
     /// Look only in this window.
     window: Option<WindowRef>,
     /// Which of several, from 1.
@@ -42,6 +45,7 @@ impl Operation for UiAction {
     const GROUP: Option<Group> = Some(Group::Input);
     const EFFECT: Effect = Effect::Operates;
     const MAIN: Option<&'static str> = Some("ref");
+    const POSSIBLE_SECRET: Option<&'static str> = Some("value");
 
     type Reply = Acted<Operated>;
 
@@ -56,12 +60,13 @@ impl Operation for UiAction {
         let spot = Spot { nth: self.nth, position, ..Spot::default() };
         let target = spot.target(call, Intent::Press(&self.control)).await?;
         let (node, _) = control_of(&target)?;
+        let is_secret = self.secret || node.role == Role::Password;
+        if let Some(value) = self.value.as_ref().filter(|_| is_secret) {
+            call.supervisor.secrets().add(value)?;
+        }
         let words = match self.deed(node)? {
             Some(Deed::Invoke(action)) => format!("{action} the {node}"),
-            Some(Deed::Set(password)) if node.role == Role::Password => {
-                call.supervisor.secrets().add(&password)?;
-                format!("fill in the {node}")
-            }
+            Some(Deed::Set(_)) if is_secret => format!("fill in the {node}"),
             Some(Deed::Set(value)) => format!("set the {node} to {}", quoted(&value)),
             None => format!("leave the {node} as it is"),
         };
@@ -114,7 +119,10 @@ impl UiAction {
         let display = hand.display;
         if let Some(deed) = self.deed(node)? {
             let stretch = display.ask(display.compositor.stretch(window.id)).await?;
-            let subject = Subject { processes: &display.processes, scene: &display.scene().await?, window, stretch };
+            let scene = display.scene().await?;
+            // The compositor never sees this action, and the window may have been retitled since it was found.
+            call.policy.allow_window(display, &scene, scene.window(window.id).unwrap_or(window))?;
+            let subject = Subject { processes: &display.processes, scene: &scene, window, stretch };
             if display.controls.perform(subject, node, &deed).await? == Answer::Refused
                 && by_hand::perform(call, &mut hand, node, window, &deed).await? == Answer::Refused
             {
@@ -125,7 +133,8 @@ impl UiAction {
             }
         }
         let Acted { changed, settled, .. } = hand.finish(()).await?;
-        let node = Survey::afterwards(call, node.clone()).await?;
+        let mut node = Survey::afterwards(call, node.clone()).await?;
+        node.value = node.value.filter(|_| !self.secret);
         let note = self.value.as_ref().and_then(|wanted| shortfall(&node, wanted));
         Ok(Acted { reply: Operated { node: display.controls.describe(node), note }, changed, settled })
     }

@@ -62,7 +62,7 @@ async fn retype(hand: &mut Hand<'_>, field: &Node, text: &str) -> Result<Answer>
     if text.is_empty() {
         tap(hand, "Delete").await?;
     }
-    hand.display.ask(hand.display.compositor.type_text(text, hand.aim, &AtomicUsize::new(0))).await?;
+    hand.display.ask(hand.display.compositor.type_text(text, hand.scope.clone(), &AtomicUsize::new(0))).await?;
     Ok(Answer::Done)
 }
 

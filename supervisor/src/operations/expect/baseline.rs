@@ -1,13 +1,13 @@
 //! Expecting the screen to equal a saved picture.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_compositor::Cursor;
 use diorama_geometry::{Point, Rect, Size};
-use diorama_vision::{Encoder, Format};
+use diorama_vision::{Encoder, Format, check_loadable, is_image, is_own_image};
 use image::RgbImage;
 use parking_lot::Mutex;
 use schemars::JsonSchema;
@@ -20,7 +20,7 @@ use super::unmet;
 use crate::aim::{Sight, WindowRef};
 use crate::call::{Call, HostPath};
 use crate::display::await_quiet;
-use crate::{Code, Error, Result, off_thread, write_file};
+use crate::{Code, Error, Result, home, off_thread};
 
 /// How long the screen must be at rest before it becomes a baseline, and the most that is waited for that.
 const REST: Duration = Duration::from_millis(500);
@@ -84,7 +84,15 @@ impl Baseline {
     }
 
     pub async fn update(self, call: &Call) -> Result<PathBuf> {
-        save(self.at_rest(call).await?, &self.path).await?;
+        let image = self.at_rest(call).await?;
+        let size = Size::from(image.dimensions());
+        // A baseline that could not be loaded again is not written. Its size is known sooner than its bytes.
+        check_loadable(&self.path, 0, size)?;
+        let png = encode(image).await?;
+        check_loadable(&self.path, png.len() as u64, size)?;
+        // People compress and retouch the baselines in their repositories.
+        let is_replaceable = if call.caller.replaces_any_baseline { is_image } else { is_own_image };
+        home::write_image(&self.path, &png, is_replaceable).await?;
         Ok(self.path)
     }
 
@@ -126,7 +134,8 @@ impl Baseline {
         let evidence = std::mem::take(&mut *self.evidence.lock());
         for (name, image) in evidence {
             let Ok(path) = destination(call, &self.path.with_extension(format!("{name}.png")).into()) else { break };
-            error = match save(image, &path).await {
+            let saved = async { home::write_image(&path, &encode(image).await?, is_own_image).await };
+            error = match saved.await {
                 Ok(()) => error.and(format_args!("See {}.", path.display())).with(name, path),
                 Err(unsaved) => error.and(unsaved),
             };
@@ -167,7 +176,6 @@ fn destination(call: &Call, file: &HostPath) -> Result<PathBuf> {
     file.for_writing(call)
 }
 
-async fn save(image: RgbImage, path: &Path) -> Result<()> {
-    let bytes = off_thread(move || Encoder::default().encode(&image, Format::Png)).await??;
-    write_file(path, bytes).await
+async fn encode(image: RgbImage) -> Result<Vec<u8>> {
+    Ok(off_thread(move || Encoder::default().encode(&image, Format::Png)).await??)
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use diorama_geometry::Point;
 use tokio::time::{Instant, sleep_until};
 
-use crate::Result;
 use crate::display::Hand;
+use crate::{Code, Result};
 
 /// About the rate at which a real mouse reports.
 const STEP: Duration = Duration::from_millis(8);
@@ -41,11 +41,14 @@ impl Glide {
         Some(Point::new(between(self.from.x, self.to.x), between(self.from.y, self.to.y)))
     }
 
-    /// Moves the pointer through every step, and answers where it ended.
+    /// Moves the pointer through every step, and answers where it ended. It jumps over blocked windows on the way.
     pub async fn follow(mut self, hand: &Hand<'_>) -> Result<Point> {
         let mut reached = self.from;
         while let Some(point) = self.next().await {
-            reached = hand.move_to(point).await?;
+            match hand.move_to(point).await {
+                Err(error) if error.code == Code::Denied && point != self.to => {}
+                moved => reached = moved?,
+            }
         }
         Ok(reached)
     }

@@ -76,7 +76,8 @@ async fn move_by(hand: &Hand<'_>, mut reached: Point, offset: Point, duration: D
     let mut moved = Point::default();
     let mut glide = Glide::new(moved, offset, duration, 1);
     while let Some(next) = glide.next().await {
-        reached = hand.display.ask(hand.display.compositor.move_pointer_by(next.x - moved.x, next.y - moved.y)).await?;
+        let step = hand.display.compositor.move_pointer_by(next.x - moved.x, next.y - moved.y, hand.scope.clone());
+        reached = hand.display.ask(step).await?;
         moved = next;
     }
     Ok(reached)

@@ -89,7 +89,6 @@ impl Operation for Type {
         let (words, mark) = (format!("type {text}{}", target.words()), target.mark());
         let action = async move {
             let mut hand = Hand::take(call, target.named.as_ref()).await?;
-            hand.allow_keyboard()?;
             let mut acted = match self.method {
                 Method::Paste if !self.text.is_empty() => self.paste(call, &mut hand).await?,
                 _ => self.press_keys(call, &mut hand).await?,
@@ -108,12 +107,15 @@ impl Type {
         let display = hand.display;
         let (mut got_it, mut arrived) = (None, 0);
         let mut wine_tells = display.await_wine(WINE_TRIAL).await? == Some(true);
-        let length = if wine_tells { WINE_PIECE } else { PIECE };
+        let length = match (wine_tells, hand.scope.single_keys) {
+            (true, true) => 1,
+            (true, false) => WINE_PIECE,
+            (false, _) => PIECE,
+        };
         for piece in pieces(&self.text, if delay.is_zero() { length } else { 1 }) {
             let typed = AtomicUsize::new(0);
             let typing = async {
-                hand.allow_keyboard()?;
-                let typing = display.compositor.type_text(piece, hand.aim, &typed);
+                let typing = display.compositor.type_text(piece, hand.scope.clone(), &typed);
                 let typing = async { typing.await.map_err(|error| self.discreet(error)) };
                 let window = display.ask_within(PIECE_TIME, typing).await?;
                 wine_tells = wine_tells && display.await_wine(WINE_PATIENCE).await? == Some(true);

@@ -12,13 +12,13 @@ use crate::aim::{Area, Sight};
 use crate::call::{Call, HostPath, Plan};
 use crate::definition::{Effect, Group, Operation};
 use crate::picture::{Rendered, Shot};
-use crate::{Code, Result, write_file};
+use crate::{Code, Result, home};
 
 /// See the screen, a window or a region. A large image is shrunk, and the reply says how:
 /// screen point = origin + image point / scale. read_text is cheaper when words are enough.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Screenshot {
-    /// Also save it here, never shrunk.
+    /// Also save it here, never shrunk. Only an earlier screenshot is replaced.
     path: Option<HostPath>,
     #[serde(flatten)]
     area: Area,
@@ -89,7 +89,7 @@ impl Screenshot {
         let saved = match &path {
             Some(path) => {
                 let full = shot.full_size(scale).await?;
-                write_file(path, &full.picture.bytes).await?;
+                home::write_image(path, &full.picture.bytes, diorama_vision::is_own_image).await?;
                 Some(full)
             }
             None => None,

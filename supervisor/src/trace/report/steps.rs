@@ -11,7 +11,7 @@ use crate::definition::Object;
 use crate::shorten;
 use crate::trace::log::{Ending, Entry};
 use crate::trace::recording::{Recording, Traced};
-use crate::trace::{Secrets, blank_variables};
+use crate::trace::secrets::{Secrets, blank_for_unknown_target, blank_possible_secrets};
 
 const SOURCE_CHARACTERS: usize = 2000;
 
@@ -29,7 +29,10 @@ pub(super) fn status(entry: &Entry) -> &'static str {
 pub(super) fn source(entry: &Entry, secrets: &Secrets) -> String {
     let mut arguments = Value::from(entry.arguments.clone());
     secrets.hide_in(&mut arguments);
-    blank_variables(&mut arguments);
+    blank_possible_secrets(&mut arguments);
+    if entry.words.is_none() {
+        blank_for_unknown_target(entry.definition, &mut arguments);
+    }
     shorten(&format!("{}: {arguments}", entry.definition.name), SOURCE_CHARACTERS)
 }
 

@@ -1,0 +1,112 @@
+//! Every guard, crossed with every way in which a call can reach a display.
+
+mod blocked;
+mod files;
+mod sandbox;
+mod ways;
+
+use regex::Regex;
+use serde_json::{Value, json};
+
+use crate::harness::eventually;
+use ways::{Session, Way};
+
+const SECRET: &str = "Zebra99-Hunter2";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Guard {
+    /// Shows that each way does get input and launches through.
+    None,
+    SandboxRequired,
+    BlockedApp,
+    DeniedTool,
+    Approval,
+    DryRun,
+    Pause,
+    Secrets,
+}
+
+struct Case {
+    profile: &'static str,
+    steps: Vec<(&'static str, Value)>,
+    /// A regex on all that Diorama says.
+    says: &'static str,
+    /// What the terminal gets.
+    typed: &'static str,
+}
+
+fn case(guard: Guard, way: Way) -> Case {
+    let typing = |more: Value| {
+        let mut arguments = json!({"text": "agent\n"});
+        arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        ("type", arguments)
+    };
+    let escape = ("launch", json!({"app": "touch", "args": ["escaped"], "wait_for": "exit"}));
+    let refused = |profile, says| Case { profile, steps: vec![typing(json!({}))], says, typed: "" };
+    match guard {
+        Guard::None => Case { profile: "", steps: vec![typing(json!({})), escape], says: "", typed: "agent\n" },
+        Guard::SandboxRequired => {
+            let says = if way.uses_the_users_display() { "demands a sandbox" } else { "" };
+            Case { profile: "sandbox = true", steps: vec![typing(json!({})), escape], says, typed: "" }
+        }
+        Guard::BlockedApp => refused("block_apps = ['^vault$']", "blocks the app of w1"),
+        Guard::DeniedTool => refused("deny_tools = ['type']", "does not allow type"),
+        Guard::Approval => refused("ask = ['input']", "did not allow this|cannot ask"),
+        Guard::DryRun if way.uses_the_users_display() => refused("dry_run = true", "would"),
+        // A profile of dry runs opens no display.
+        Guard::DryRun => Case { steps: vec![typing(json!({"dry_run": true}))], ..refused("", "would|rehearsed") },
+        // A rule has no caller to tell, so it waits for the person to hand back.
+        Guard::Pause if way == Way::Rule => Case { typed: "person\nperson\nagent\n", ..refused("", "") },
+        Guard::Pause => {
+            let steps = vec![typing(json!({"timeout_ms": 100}))];
+            Case { profile: "", steps, says: "A person has control", typed: "person\n" }
+        }
+        Guard::Secrets => {
+            let secret = ("type", json!({"text": format!("{SECRET}\n"), "secret": true}));
+            let echoed = ("wait", json!({"output": "Hunt"}));
+            let failing = ("ui_action", json!({"name": "Password", "value": "Walrus77", "timeout_ms": 0}));
+            let says = r"output of a1 ends: \W*\[secret\]";
+            Case { profile: "", steps: vec![secret, echoed, failing], says, typed: "Zebra99-Hunter2\n" }
+        }
+    }
+}
+
+fn check(guard: Guard) {
+    for way in Way::ALL {
+        let Case { profile, steps, says, typed } = case(guard, way);
+        let session = Session::open(way, profile, &steps);
+        let mut person = (guard == Guard::Pause).then(|| session.take_control());
+        let said = session.attempt();
+        if let Some(person) = person.as_mut().filter(|_| way == Way::Rule) {
+            person.type_and_hand_back();
+        }
+        let context = format!("{guard:?} by {way:?}");
+        let outcome = if guard == Guard::Secrets { said + &session.report() } else { said };
+        assert!(Regex::new(says).unwrap().is_match(&outcome), "{context} should say {says:?}: {outcome}");
+        assert!(!outcome.contains("Zebra99") && !outcome.contains("Walrus77"), "{context}: {outcome}");
+        let workspace = &session.workspace;
+        eventually(&context, || (workspace.read("typed").len() >= typed.len()).then_some(()));
+        assert_eq!(workspace.read("typed"), typed, "{context}");
+        assert_eq!(workspace.path("escaped").exists(), guard == Guard::None, "{context}");
+    }
+}
+
+macro_rules! table {
+    ($($name:ident: $guard:ident,)*) => {$(
+        #[test]
+        fn $name() {
+            check(Guard::$guard);
+        }
+    )*};
+}
+
+table! {
+    with_no_guard_every_way_in_works: None,
+    a_required_sandbox_holds_on_every_way_in: SandboxRequired,
+    a_blocked_app_holds_on_every_way_in: BlockedApp,
+    a_denied_tool_holds_on_every_way_in: DeniedTool,
+    approval_holds_on_every_way_in: Approval,
+    a_dry_run_holds_on_every_way_in: DryRun,
+    a_pause_holds_on_every_way_in: Pause,
+    a_secret_holds_on_every_way_in: Secrets,
+}
