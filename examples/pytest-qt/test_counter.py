@@ -9,20 +9,22 @@ The first test is as it was. The others use what is new: a window manager, real 
 import subprocess
 
 import pytest
-from PyQt5.QtCore import Qt
-from PyQt5.QtWidgets import QLabel, QPushButton, QVBoxLayout, QWidget
+from pytestqt.qt_compat import qt_api
 from pytestqt.qtbot import QtBot
+
+# Whichever of PyQt5, PyQt6 and PySide6 pytest-qt has found.
+Qt, QtWidgets = qt_api.QtCore.Qt, qt_api.QtWidgets
 
 PATIENCE_MS = 60_000
 
 
-class Counter(QWidget):
+class Counter(QtWidgets.QWidget):
     def __init__(self) -> None:
         super().__init__(windowTitle="Counter")
         self.count = 0
-        self.label = QLabel("Nothing counted")
-        self.button = QPushButton("Add one", clicked=self.add)
-        layout = QVBoxLayout(self)
+        self.label = QtWidgets.QLabel("Nothing counted")
+        self.button = QtWidgets.QPushButton("Add one", clicked=self.add)
+        layout = QtWidgets.QVBoxLayout(self)
         layout.addWidget(self.label)
         layout.addWidget(self.button)
 
@@ -48,7 +50,7 @@ def diorama(qtbot: QtBot, *arguments: str) -> None:
 
 
 def test_the_button_counts(qtbot: QtBot, counter: Counter) -> None:
-    qtbot.mouseClick(counter.button, Qt.LeftButton)
+    qtbot.mouseClick(counter.button, Qt.MouseButton.LeftButton)
     assert counter.label.text() == "Counted to 1"
 
 

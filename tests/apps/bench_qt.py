@@ -1,13 +1,19 @@
-"""The bench in Qt 5."""
+"""The bench in Qt."""
 
 from collections.abc import Callable
 
 import journal
 from journal import note
-from PyQt5 import QtGui, QtWidgets
-from PyQt5.QtCore import QEvent, QMimeData, QObject, Qt
+from qt_binding import QtCore, QtGui, QtWidgets
 
-BUTTONS = {Qt.LeftButton: 1, Qt.MiddleButton: 2, Qt.RightButton: 3, Qt.BackButton: 8, Qt.ForwardButton: 9}
+Qt, Button = QtCore.Qt, QtCore.Qt.MouseButton
+BUTTONS = {
+    Button.LeftButton: 1,
+    Button.MiddleButton: 2,
+    Button.RightButton: 3,
+    Button.BackButton: 8,
+    Button.ForwardButton: 9,
+}
 
 
 class Pad(QtWidgets.QLabel):
@@ -16,18 +22,18 @@ class Pad(QtWidgets.QLabel):
         self.setFixedHeight(journal.PAD_HEIGHT)
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
-        ctrl = ["ctrl"] if event.modifiers() & Qt.ControlModifier else []
-        note("press", BUTTONS[event.button()], event.x(), event.y(), *ctrl)
+        ctrl = ["ctrl"] if event.modifiers() & Qt.KeyboardModifier.ControlModifier else []
+        note("press", BUTTONS[event.button()], event.pos().x(), event.pos().y(), *ctrl)
 
     def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         self.mousePressEvent(event)
         note("double")
 
     def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
-        note("release", BUTTONS[event.button()], event.x(), event.y())
+        note("release", BUTTONS[event.button()], event.pos().x(), event.pos().y())
 
     def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
-        note("motion", event.x(), event.y())
+        note("motion", event.pos().x(), event.pos().y())
 
     def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
         journal.note_scroll(-event.angleDelta().x(), -event.angleDelta().y())
@@ -35,16 +41,17 @@ class Pad(QtWidgets.QLabel):
 
 class DropDown(QtWidgets.QComboBox):
     def __init__(self) -> None:
-        super().__init__(sizePolicy=QtWidgets.QSizePolicy(QtWidgets.QSizePolicy.Ignored, QtWidgets.QSizePolicy.Ignored))
+        ignored = QtWidgets.QSizePolicy.Policy.Ignored
+        super().__init__(sizePolicy=QtWidgets.QSizePolicy(ignored, ignored))
         self.addItems(["", "", "", ""])
-        self.setItemData(3, QtGui.QColor(journal.ITEM_COLOUR), Qt.BackgroundRole)
+        self.setItemData(3, QtGui.QColor(journal.ITEM_COLOUR), Qt.ItemDataRole.BackgroundRole)
         self.setStyleSheet("combobox-popup: 0")
         self.activated.connect(lambda index: note("chosen" if index == 3 else "missed"))
         self.activated.connect(lambda _: self.setCurrentIndex(0))
         self.view().window().installEventFilter(self)
 
-    def eventFilter(self, _list: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Hide:
+    def eventFilter(self, _list: QtCore.QObject, event: QtCore.QEvent) -> bool:
+        if event.type() == QtCore.QEvent.Type.Hide:
             note("menu closed")
         return False
 
@@ -69,14 +76,14 @@ def begin_move(_event: QtGui.QMouseEvent) -> None:
 
 
 def begin_resize(_event: QtGui.QMouseEvent) -> None:
-    window.windowHandle().startSystemResize(Qt.RightEdge | Qt.BottomEdge)
+    window.windowHandle().startSystemResize(Qt.Edge.RightEdge | Qt.Edge.BottomEdge)
 
 
 def begin_drag(_event: QtGui.QMouseEvent) -> None:
-    drag, data = QtGui.QDrag(window), QMimeData()
+    drag, data = QtGui.QDrag(window), QtCore.QMimeData()
     data.setText(journal.PAYLOAD)
     drag.setMimeData(data)
-    drag.exec(Qt.CopyAction)
+    drag.exec(Qt.DropAction.CopyAction)
 
 
 def stacked(layout: QtWidgets.QBoxLayout, *widgets: QtWidgets.QWidget) -> QtWidgets.QBoxLayout:
@@ -102,7 +109,7 @@ row = QtWidgets.QWidget()
 row.setFixedHeight(journal.CELL_HEIGHT)
 row.setLayout(stacked(QtWidgets.QHBoxLayout(), *cells))
 
-window = QtWidgets.QWidget(flags=Qt.FramelessWindowHint, windowTitle=journal.NAME)
+window = QtWidgets.QWidget(flags=Qt.WindowType.FramelessWindowHint, windowTitle=journal.NAME)
 window.setLayout(stacked(QtWidgets.QVBoxLayout(), view, Pad(), row))
 window.resize(journal.WIDTH, journal.HEIGHT)
 window.show()

@@ -1,46 +1,36 @@
 """A form in Qt that prints what happens to it."""
 
-from PyQt5.QtCore import Qt
-from PyQt5.QtWidgets import (
-    QApplication,
-    QCheckBox,
-    QComboBox,
-    QFormLayout,
-    QLineEdit,
-    QListWidget,
-    QMainWindow,
-    QPushButton,
-    QSlider,
-    QWidget,
-)
+from qt_binding import QtCore, QtWidgets
 
 
 def tell(*words):
     print(*words, flush=True)
 
 
-app = QApplication(["form"])
-window = QMainWindow(windowTitle="Form", minimumWidth=400)
-window.setCentralWidget(QWidget())
+app = QtWidgets.QApplication(["form"])
+window = QtWidgets.QMainWindow(windowTitle="Form", minimumWidth=400)
+window.setCentralWidget(QtWidgets.QWidget())
 menu = window.menuBar().addMenu("&File")
 menu.addAction("&Import").setEnabled(False)
 menu.addAction("&Export", lambda: tell("clicked Export"))
 
-colour = QComboBox()
+colour = QtWidgets.QComboBox()
 colour.addItems(["Red", "Green", "Blue"])
 colour.currentTextChanged.connect(lambda text: tell("colour", text))
-following = QPushButton("Ne&xt", enabled=False, clicked=lambda: tell("clicked Next"))
-rows = QListWidget()
+following = QtWidgets.QPushButton("Ne&xt", enabled=False, clicked=lambda: tell("clicked Next"))
+rows = QtWidgets.QListWidget()
 rows.addItems(f"Row {number}" for number in range(20_000))
 
-form = QFormLayout(window.centralWidget())
-form.addRow("&Name", QLineEdit(textChanged=lambda text: tell("name", text)))
-form.addRow("&Secret", QLineEdit("hunter2", echoMode=QLineEdit.Password))
+form = QtWidgets.QFormLayout(window.centralWidget())
+form.addRow("&Name", QtWidgets.QLineEdit(textChanged=lambda text: tell("name", text)))
+form.addRow("&Secret", QtWidgets.QLineEdit("hunter2", echoMode=QtWidgets.QLineEdit.EchoMode.Password))
 form.addRow("&Colour", colour)
-form.addRow("&Volume", QSlider(Qt.Horizontal, valueChanged=lambda value: tell("volume", value)))
-form.addRow(QCheckBox("&Accept", toggled=following.setEnabled))
+form.addRow(
+    "&Volume", QtWidgets.QSlider(QtCore.Qt.Orientation.Horizontal, valueChanged=lambda value: tell("volume", value))
+)
+form.addRow(QtWidgets.QCheckBox("&Accept", toggled=following.setEnabled))
 form.addRow(following)
-form.addRow(QPushButton(accessibleName="Refresh", clicked=lambda: tell("clicked Refresh")))
+form.addRow(QtWidgets.QPushButton(accessibleName="Refresh", clicked=lambda: tell("clicked Refresh")))
 form.addRow(rows)
 window.show()
 rows.setCurrentRow(9000)

@@ -1,0 +1,1 @@
+../../apps/qt_binding.py
