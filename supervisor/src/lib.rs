@@ -28,12 +28,13 @@ mod trace;
 pub mod viewing;
 
 pub use call::{Approver, Caller, Reply};
-pub use definition::{Definition, Effect, Group, Object, Request, reference, suggest};
+pub use definition::{Definition, Effect, Group, MAX_JSON_VALUES, Object, Request, reference, suggest};
 pub use diorama_compositor::ensure_keymap_folder;
 pub use error::{Code, Error, OrFail, Result};
 pub use foreground::Foreground;
 pub use home::write_file;
 pub use keeper::run_internal_role;
+pub use pattern::with_regex_budget;
 pub use picture::Picture;
 pub use policy::Profile;
 pub use supervisor::Supervisor;

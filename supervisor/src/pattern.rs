@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use regex::{Regex, RegexBuilder};
+use diorama_pattern::{Options, Regex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::{Code, Error, Result};
 
 /// A regex that ignores letter case.
 #[derive(Clone, Debug, Deserialize, JsonSchema, Serialize)]
@@ -14,12 +16,12 @@ pub(crate) struct Pattern(Regex);
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, String> {
-        let regex = RegexBuilder::new(source).case_insensitive(true).build();
-        regex.map(Self).map_err(|error| explain(source, &error))
+        let options = Options { ignore_case: true, ..Options::default() };
+        Regex::new(source, options).map(Self).map_err(|error| error.to_string())
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        self.0.is_match(text)
+        self.0.compiled().is_match(text)
     }
 
     pub fn as_str(&self) -> &str {
@@ -27,11 +29,12 @@ impl Pattern {
     }
 }
 
-/// The regex crate's own message is a drawing of several lines, of which the last names the cause.
-pub(crate) fn explain(source: &str, error: &regex::Error) -> String {
-    let error = error.to_string();
-    let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-    format!("{source:?} is not a regex ({cause}); put \\ before a character that is meant as it is")
+/// Counts the regexes that `read` parses as those of one request. If one is past a limit, the error's code is `limit`.
+pub fn with_regex_budget<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
+    match diorama_pattern::with_budget(read) {
+        (Err(error), true) => Err(Error { code: Code::Limit, ..error }),
+        (outcome, _) => outcome,
+    }
 }
 
 impl TryFrom<String> for Pattern {

@@ -5,6 +5,8 @@ use serde_json::{Number, Value};
 use super::{Object, schema};
 use crate::{Code, Error, Result};
 
+/// The most values in one request. Once parsed, each takes far more memory than the two bytes that it can be sent in.
+pub const MAX_JSON_VALUES: usize = 250_000;
 /// Whole numbers beyond this are not exact as floats.
 const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
 /// How alike two names must be for one to be offered in place of the other.
@@ -13,7 +15,26 @@ const ALIKE: f64 = 0.7;
 const COORDINATES: [&str; 4] = ["x", "y", "to_x", "to_y"];
 
 pub(super) fn arguments(tool: &str, given: Object, schema: &Object) -> Result<Object> {
+    if quoted_values(&given) > MAX_JSON_VALUES {
+        return Err(Code::Limit.because(format!("The arguments may have at most {MAX_JSON_VALUES} JSON values.")));
+    }
     object(tool, "", given, schema)
+}
+
+/// At most how many values [`unquoted`] will make of the strings of JSON in `given`. `text` is never read as JSON.
+fn quoted_values(given: &Object) -> usize {
+    fn count(value: &Value) -> usize {
+        match value {
+            // An escape may stand for a comma in a string of JSON inside this one.
+            Value::String(text) if text.trim_start().starts_with(['[', '{']) => {
+                text.matches([',', '[', '{']).count() + text.matches(r"\u00").count()
+            }
+            Value::Array(items) => items.iter().map(count).sum(),
+            Value::Object(entries) => quoted_values(entries),
+            _ => 0,
+        }
+    }
+    given.iter().filter(|(name, value)| *name != "text" || !value.is_string()).map(|(_, value)| count(value)).sum()
 }
 
 /// A sentence that offers the nearest of the `known` names, or lists them when none is near.

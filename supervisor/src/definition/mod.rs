@@ -13,12 +13,12 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub use lenient::suggest;
+pub use lenient::{MAX_JSON_VALUES, suggest};
 pub use reference::reference;
 pub(crate) use shared::Shared;
 
 use crate::call::{Call, Plan};
-use crate::{Code, OrFail, Result};
+use crate::{Code, OrFail, Result, with_regex_budget};
 
 /// A JSON object: arguments, a reply or a schema.
 pub type Object = Map<String, Value>;
@@ -174,7 +174,7 @@ impl Definition {
     pub fn parse(&'static self, arguments: Object) -> Result<Request> {
         let arguments = lenient::arguments(self.name, arguments, &self.schema)?;
         let shared = Shared::read(&arguments, self)?;
-        let operation = (self.deserialize)(Value::Object(arguments.clone()))?;
+        let operation = with_regex_budget(|| (self.deserialize)(Value::Object(arguments.clone())))?;
         Ok(Request { definition: self, arguments, shared, operation })
     }
 }

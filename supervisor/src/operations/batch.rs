@@ -10,7 +10,7 @@ use super::display::open::DisplayOpen;
 use crate::call::{Call, Caller, Plan};
 use crate::definition::{Effect, Group, Object, Operation, Request};
 use crate::display::{Display, Held};
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, with_regex_budget};
 
 /// Run several operations in order, in one call. All are checked before the first runs. The first error ends it, with
 /// `step` (from 1) and the `results` so far. `id`, `timeout_ms`, `settle_ms` and `dry_run` pass to the steps.
@@ -53,7 +53,7 @@ impl Operation for Batch {
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let mut requests = self.requests()?;
+        let mut requests = with_regex_budget(|| self.requests())?;
         let caller = Caller {
             display: call.shared.id.clone().or_else(|| call.caller.display.clone()),
             timeout: call.chosen_timeout(),

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use diorama_compositor::Cursor;
-use regex::{Regex, RegexBuilder};
+use diorama_pattern::{Options, Regex};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use tokio::sync::Semaphore;
 
 use super::process::{await_exit, find_app};
 use crate::aim::{Sight, Wanted, WindowRef};
@@ -14,7 +15,7 @@ use crate::call::{Call, HostPath, Plan};
 use crate::definition::{Effect, Group, Operation, WAIT_TIMEOUT, exactly_one};
 use crate::display::{Watching, await_quiet};
 use crate::processes::App;
-use crate::{Code, Result, pattern};
+use crate::{Code, OrFail, Result};
 
 /// Wait for one thing: a text or image to appear or go, an app's exit or output, or a quiet screen. It wakes the moment
 /// that happens, so prefer it to `ms`. On a timeout the error says what was there instead.
@@ -193,8 +194,24 @@ async fn resumed(call: &Call) -> Result<Waited> {
 
 /// `^` and `$` hold at each line.
 fn output_regex(source: &str) -> Result<Regex> {
-    let regex = RegexBuilder::new(source).multi_line(true).crlf(true).build();
-    regex.map_err(|error| Code::InvalidArgument.because(format!("`output`: {}.", pattern::explain(source, &error))))
+    Regex::new(source, Options { multi_line: true, ..Options::default() }).or_fail(Code::InvalidArgument, "`output`")
+}
+
+/// The first match. A large regex can take seconds over a long output, so few searches run at once, on other threads.
+async fn search_output(call: &Call, regex: &Regex, app: &App) -> Result<Option<String>> {
+    static SEARCHES: Semaphore = Semaphore::const_new(2);
+    let search = async {
+        let permit = SEARCHES.acquire().await;
+        let (regex, output) = (regex.clone(), call.policy.output(call.display()?, app));
+        crate::off_thread(move || {
+            let _permit = permit;
+            regex.compiled().find(&output).map(|found| output[found.range()].to_owned())
+        })
+        .await
+    };
+    let too_slow =
+        |_| Code::Timeout.because("The search of the apps' output did not end in time. Use a simpler regex.");
+    tokio::time::timeout_at(call.reading_deadline(), search).await.map_err(too_slow)?
 }
 
 async fn printed(call: &Call, regex: Regex) -> Result<Waited> {
@@ -202,12 +219,8 @@ async fn printed(call: &Call, regex: Regex) -> Result<Waited> {
     let mut watch = call.watch(Watching::Content)?;
     loop {
         for app in display.processes.apps().into_iter().rev() {
-            if let Some(found) = regex.find(&call.policy.output(display, &app)) {
-                return Ok(Waited {
-                    found: Some(json!({"text": found.as_str()})),
-                    app: Some(app),
-                    ..Waited::default()
-                });
+            if let Some(found) = search_output(call, &regex, &app).await? {
+                return Ok(Waited { found: Some(json!({"text": found})), app: Some(app), ..Waited::default() });
             }
         }
         if !watch.changed().await? {

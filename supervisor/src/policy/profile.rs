@@ -99,11 +99,12 @@ impl Profile {
 
     fn read(file: &Path) -> Result<Self> {
         let text = crate::text_file::read(file, MAX_BYTES)?;
-        let mut profile: Self = toml::from_str(&text).map_err(|error: toml::de::Error| {
+        let invalid = |error: toml::de::Error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
             let line = before.matches('\n').count() + 1;
             Code::InvalidArgument.because(format!("{}:{line}: {}", file.display(), error.message().trim_end()))
-        })?;
+        };
+        let mut profile: Self = crate::with_regex_budget(|| toml::from_str(&text).map_err(invalid))?;
         for path in profile.paths.iter_mut().flatten() {
             *path = match path.strip_prefix("~") {
                 Ok(rest) => {

@@ -76,7 +76,7 @@ impl Rule {
             }
             definition.parse(args)
         };
-        self.steps.iter().enumerate().map(request).collect()
+        crate::with_regex_budget(|| self.steps.iter().enumerate().map(request).collect())
     }
 
     /// A call to look with. Watching for something is allowed exactly where waiting for it is.

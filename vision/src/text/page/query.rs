@@ -1,6 +1,6 @@
 //! What to look for.
 
-use regex::{Regex, RegexBuilder};
+use diorama_pattern::{Options, Regex};
 
 use super::spelling::{Case, Kind, fold, tokens};
 use crate::Error;
@@ -59,8 +59,11 @@ impl Query {
         if options.fuzzy {
             return Err(Error::Invalid("A regex cannot be fuzzy; ask for one or the other.".into()));
         }
-        let regex = RegexBuilder::new(text).case_insensitive(!options.case_sensitive).build();
-        let regex = regex.map_err(|cause| Error::Invalid(format!("{text:?} is not a valid regex: {cause}")))?;
+        let regex = Regex::new(text, Options { ignore_case: !options.case_sensitive, ..Options::default() });
+        let regex = regex.map_err(|cause| match cause {
+            diorama_pattern::Error::Invalid(why) => Error::Invalid(why + "."),
+            diorama_pattern::Error::Limit(why) => Error::Limit(why + "."),
+        })?;
         Ok(Self { pattern: Pattern::Regex(regex), fuzzy: None })
     }
 

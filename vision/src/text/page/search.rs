@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use regex::Regex;
+use diorama_pattern::Regex;
 
 use super::label::{Joint, Label};
 use super::layout::ends_sentence;
@@ -124,6 +124,7 @@ fn fit(labels: &[Label], spans: &[Span]) -> Fit {
 
 /// Tries each label, so that `^` and `$` mean its ends, and then each row for what spans several.
 pub(super) fn regex(labels: &[Label], regex: &Regex) -> Vec<Match> {
+    let regex = regex.compiled();
     let mut found = Vec::new();
     let mut first = 0;
     for row in labels.chunk_by(|_, next| next.joint != Joint::NewRow) {
@@ -139,7 +140,7 @@ pub(super) fn regex(labels: &[Label], regex: &Regex) -> Vec<Match> {
         places.retain(|spans| spans.len() > 1);
         let mut within_labels = Vec::new();
         for (label, own) in (first..).zip(row) {
-            let hits = regex.find_iter(&own.text).filter(|hit| !hit.as_str().trim().is_empty());
+            let hits = regex.find_iter(&own.text).filter(|hit| !own.text[hit.range()].trim().is_empty());
             within_labels.extend(hits.map(|hit| Span { label, bytes: hit.range() }));
         }
         // Where labels match by themselves, a greedy match across them says nothing new.
