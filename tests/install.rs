@@ -216,3 +216,45 @@ fn a_shared_skill_stays_until_its_last_client_goes() {
     home.install(&["--client", "vscode", "--remove"]);
     assert!(!home.path(SHARED_SKILL).exists());
 }
+
+#[test]
+fn vs_code_gets_the_server_in_each_edition_that_is_there() {
+    let home = Home::new();
+    let files = [".vscode-server/data", ".vscode-server-insiders/data", ".config/Code - Insiders"]
+        .map(|folder| format!("{folder}/User/mcp.json"));
+    home.write(".vscode-server/cli/log", "");
+    home.write(&files[1], r#"{"servers": {"diorama": {"command": "/old/diorama", "args": ["mcp"]}}}"#);
+    home.write(&files[2], r#"{"servers": {}}"#);
+    home.install(&["--client", "vscode"]);
+    for file in &files {
+        assert_eq!(serde_json::from_str::<Value>(&home.read(file)).unwrap()["servers"]["diorama"]["command"], PROGRAM);
+    }
+    assert!(!home.path(".config/Code").exists());
+    home.install(&["--client", "vscode", "--remove"]);
+    assert!(files.iter().all(|file| !home.read(file).contains("diorama")));
+}
+
+#[test]
+fn opencode_keeps_the_form_of_its_file_and_its_entry_is_found() {
+    const FILE: &str = ".config/opencode/opencode.json";
+    let entry = |program| json!({"type": "local", "command": [program, "mcp"]});
+    let first_form = json!({"type": "local", "command": [PROGRAM, "mcp"], "enabled": true});
+    let (new, old, other) = (entry(PROGRAM), entry("/old/diorama"), entry("other"));
+    for (before, after) in [
+        (json!({"servers": {"a": other}}), json!({"servers": {"a": other, "diorama": new}})),
+        (json!({"servers": {"diorama": old}}), json!({"servers": {"diorama": new}})),
+        (json!({"servers": {}, "diorama": old}), json!({"servers": {}, "diorama": new})),
+        (json!({"servers": {"diorama": old}, "diorama": old}), json!({"servers": {"diorama": new}, "diorama": old})),
+        (json!({"servers": other}), json!({"servers": other, "diorama": first_form})),
+    ] {
+        let home = Home::new();
+        home.write(FILE, json!({"mcp": before}).to_string());
+        home.install(&["--client", "opencode"]);
+        assert_eq!(serde_json::from_str::<Value>(&home.read(FILE)).unwrap()["mcp"], after);
+
+        home.write(&format!("{FILE}c"), "{}");
+        assert!(home.install(&["--client", "opencode"]).contains("already has"));
+        home.install(&["--client", "opencode", "--remove"]);
+        assert!(!home.read(FILE).contains("diorama"), "{}", home.read(FILE));
+    }
+}

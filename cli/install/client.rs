@@ -24,11 +24,18 @@ pub enum Client {
     Vscode,
 }
 
-/// Where a client lists its servers: under one key at the top of a file.
+/// The names that lead from the top of a file to an object in it.
+pub type Key = &'static [&'static str];
+
+/// opencode 2 reads this key before `mcp`, which both versions read.
+const OPENCODE_2: Key = &["mcp", "servers"];
+
+/// A file in which a client lists its servers.
 pub struct ServerList {
     pub file: PathBuf,
     pub syntax: Syntax,
-    pub key: &'static str,
+    /// Where the servers may be, the strongest first.
+    pub keys: &'static [Key],
 }
 
 #[derive(Clone, Copy)]
@@ -59,28 +66,34 @@ impl Client {
         root.join("skills").join(NAME)
     }
 
-    pub fn server_list(self, home: &Path) -> ServerList {
+    /// Each edition of the client that needs the server, as the files that it reads: at least one, the strongest first.
+    pub fn editions(self, home: &Path) -> Vec<Vec<ServerList>> {
         let config = folder_from("XDG_CONFIG_HOME", home.join(".config"));
-        let (file, syntax, key) = match self {
-            Self::ClaudeCode => {
-                (folder_from("CLAUDE_CONFIG_DIR", home).join(".claude.json"), Syntax::Jsonc, "mcpServers")
-            }
+        let json = |file, keys| ServerList { file, syntax: Syntax::Jsonc, keys };
+        let common = |file| json(file, &[&["mcpServers"]]);
+        let list = match self {
+            Self::ClaudeCode => common(folder_from("CLAUDE_CONFIG_DIR", home).join(".claude.json")),
             Self::Codex => {
-                (folder_from("CODEX_HOME", home.join(".codex")).join("config.toml"), Syntax::Toml, "mcp_servers")
+                let file = folder_from("CODEX_HOME", home.join(".codex")).join("config.toml");
+                ServerList { file, syntax: Syntax::Toml, keys: &[&["mcp_servers"]] }
             }
-            Self::Cursor => (home.join(".cursor/mcp.json"), Syntax::Jsonc, "mcpServers"),
-            Self::Gemini => {
-                (folder_from("GEMINI_CLI_HOME", home).join(".gemini/settings.json"), Syntax::Jsonc, "mcpServers")
+            Self::Cursor => common(home.join(".cursor/mcp.json")),
+            Self::Gemini => common(folder_from("GEMINI_CLI_HOME", home).join(".gemini/settings.json")),
+            Self::Hermes => ServerList {
+                file: hermes_home(home).join("config.yaml"),
+                syntax: Syntax::Yaml,
+                keys: &[&["mcp_servers"]],
+            },
+            Self::Opencode => {
+                return vec![opencode_files(&config).map(|file| json(file, &[OPENCODE_2, &["mcp"]])).collect()];
             }
-            Self::Hermes => (hermes_home(home).join("config.yaml"), Syntax::Yaml, "mcp_servers"),
-            Self::Opencode => (opencode_file(&config), Syntax::Jsonc, "mcp"),
-            Self::Vscode => (config.join("Code/User/mcp.json"), Syntax::Jsonc, "servers"),
+            Self::Vscode => return vscode_files(home, &config).map(|file| vec![json(file, &[&["servers"]])]).collect(),
         };
-        ServerList { file, syntax, key }
+        vec![vec![list]]
     }
 
-    /// How to register `program` as the server.
-    pub fn addition(self, program: &str) -> Addition {
+    /// How to register `program` as the server, under `key`.
+    pub fn addition(self, program: &str, key: Key) -> Addition {
         let run = |client, args: &[&str]| Addition::Run(Command::new(client, &[&["mcp", "add"], args].concat()));
         match self {
             Self::ClaudeCode => run("claude", &["--scope", "user", NAME, "--", program, "mcp"]),
@@ -89,6 +102,9 @@ impl Client {
             Self::Hermes => run("hermes", &[NAME, "--command", program, "--args", "mcp"]),
             Self::Cursor | Self::Vscode => {
                 Addition::Insert(json!({"type": "stdio", "command": program, "args": ["mcp"]}))
+            }
+            Self::Opencode if key == OPENCODE_2 => {
+                Addition::Insert(json!({"type": "local", "command": [program, "mcp"]}))
             }
             Self::Opencode => Addition::Insert(json!({"type": "local", "command": [program, "mcp"], "enabled": true})),
         }
@@ -128,7 +144,21 @@ fn hermes_home(home: &Path) -> PathBuf {
     folder_from("HERMES_HOME", home.join(".hermes"))
 }
 
-fn opencode_file(config: &Path) -> PathBuf {
+/// opencode merges both files.
+fn opencode_files(config: &Path) -> impl Iterator<Item = PathBuf> {
     let commented = config.join("opencode/opencode.jsonc");
-    if commented.exists() { commented } else { commented.with_extension("json") }
+    let plain = commented.with_extension("json");
+    commented.exists().then_some(commented).into_iter().chain([plain])
+}
+
+/// The file of each edition that has run here, or else the desktop's. Over SSH, in WSL and in a container, VS Code runs
+/// as a server that reads only its own file.
+fn vscode_files(home: &Path, config: &Path) -> impl Iterator<Item = PathBuf> {
+    let desktops = ["Code", "Code - Insiders"].map(|name| (config.join(name), "User/mcp.json"));
+    let servers = [".vscode-server", ".vscode-server-insiders"].map(|name| (home.join(name), "data/User/mcp.json"));
+    let mut editions: Vec<_> = desktops.iter().chain(&servers).filter(|(folder, _)| folder.is_dir()).cloned().collect();
+    if editions.is_empty() {
+        editions.push(desktops[0].clone());
+    }
+    editions.into_iter().map(|(folder, file)| folder.join(file))
 }

@@ -8,6 +8,7 @@ use jsonc_parser::errors::ParseError;
 use serde_json::Value;
 
 use super::NAME;
+use super::client::Key;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -41,30 +42,32 @@ impl Document {
     }
 
     /// Adds our server to the object under `key`, which is made if need be.
-    pub fn add_server(&self, key: &str, entry: CstInputValue) -> Result<(), String> {
-        let top = self.root.object_value_or_create().ok_or("it does not hold a JSON object")?;
-        // Clients read the last of two equal keys, and the tree would give us the first.
-        if top.properties().iter().filter(|property| property.decoded_name().as_deref() == Some(key)).count() > 1 {
-            return Err(format!("it has \"{key}\" twice"));
+    pub fn add_server(&self, key: Key, entry: CstInputValue) -> Result<(), String> {
+        let mut servers = self.root.object_value_or_create().ok_or("it does not hold a JSON object")?;
+        for name in key {
+            // Clients read the last of two equal keys, and the tree would give us the first.
+            if servers.properties().iter().filter(|it| it.decoded_name().as_deref() == Some(name)).count() > 1 {
+                return Err(format!("it has \"{name}\" twice"));
+            }
+            servers = servers.object_value_or_create(name).ok_or_else(|| format!("its \"{name}\" is not an object"))?;
         }
-        let servers = top.object_value_or_create(key).ok_or_else(|| format!("its \"{key}\" is not an object"))?;
         servers.append(NAME, entry);
         Ok(())
     }
 
     /// Changes the program that our server's entry starts, and nothing else in it.
-    pub fn set_program(&self, key: &str, program: &str) -> Option<()> {
+    pub fn set_program(&self, key: Key, program: &str) -> Option<()> {
         let command = self.server(key)?.object_value()?.get("command")?.value()?;
         let first_word = command.as_array().map_or(Some(command), |words| words.elements().into_iter().next())?;
         first_word.as_string_lit()?.replace_with(program.into()).map(drop)
     }
 
-    pub fn remove_server(&self, key: &str) -> Option<()> {
+    pub fn remove_server(&self, key: Key) -> Option<()> {
         self.server(key).map(CstObjectProp::remove)
     }
 
-    fn server(&self, key: &str) -> Option<CstObjectProp> {
-        self.root.object_value()?.object_value(key)?.get(NAME)
+    fn server(&self, key: Key) -> Option<CstObjectProp> {
+        key.iter().try_fold(self.root.object_value()?, |object, name| object.object_value(name))?.get(NAME)
     }
 }
 

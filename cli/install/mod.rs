@@ -49,15 +49,15 @@ fn installation(client: Option<Client>, home: &Path) -> Result<Vec<Step>> {
         Some(client) => registration::add(client, home, &own_path()?)?,
         None => {
             let names: Vec<_> = Client::value_variants().iter().map(Client::flag).collect();
-            Step::Note(format!("To register the server too, add --client with one of: {}.", names.join(", ")))
+            vec![Step::Note(format!("To register the server too, add --client with one of: {}.", names.join(", ")))]
         }
     };
     let copies = skill_folders(client, home).into_iter().map(|folder| skill::copy_to(&folder));
-    Ok([registration].into_iter().chain(copies).collect())
+    Ok(registration.into_iter().chain(copies).collect())
 }
 
 fn removal(client: Option<Client>, home: &Path) -> Result<Vec<Step>> {
-    let mut steps = Vec::from_iter(client.map(|client| registration::remove(client, home)).transpose()?);
+    let mut steps = client.map(|client| registration::remove(client, home)).transpose()?.unwrap_or_default();
     for folder in skill_folders(client, home) {
         steps.push(match client.and_then(|client| other_reader(client, home)) {
             Some(other) => Step::Note(format!("Kept {}, which {other} still uses.", folder.display())),
@@ -78,7 +78,7 @@ fn other_reader(client: Client, home: &Path) -> Option<Client> {
     Client::value_variants().iter().copied().find(|&other| {
         other != client
             && other.skill_folder(home) == client.skill_folder(home)
-            && matches!(registration::find(other, home), Ok(Some(_)))
+            && registration::is_registered(other, home).unwrap_or(false)
     })
 }
 

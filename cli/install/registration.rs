@@ -1,4 +1,4 @@
-//! Planning the server's entry on a client's list.
+//! Planning the server's entry on a client's lists.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -8,59 +8,110 @@ use diorama_supervisor::{Code, Error, Result};
 use serde_json::Value;
 
 use super::NAME;
-use super::client::{Addition, Client, ServerList, Syntax};
+use super::client::{Addition, Client, Key, ServerList, Syntax};
 use super::jsonc::Document;
 use super::step::Step;
 
+/// Our server as a client already has it.
+struct Entry<'a> {
+    list: &'a ServerList,
+    key: Key,
+    /// What it starts.
+    program: String,
+}
+
+/// One step for each edition of the client.
+pub fn add(client: Client, home: &Path, program: &str) -> Result<Vec<Step>> {
+    client.editions(home).iter().map(|lists| add_to_edition(client, lists, program)).collect()
+}
+
 /// An entry that exists may hold a profile or approvals, so it is never replaced.
-pub fn add(client: Client, home: &Path, program: &str) -> Result<Step> {
-    let list = client.server_list(home);
-    Ok(match (find(client, home)?, client.addition(program)) {
-        (None, Addition::Run(command)) => Step::Run(command),
-        (None, Addition::Insert(entry)) => {
+fn add_to_edition(client: Client, lists: &[ServerList], program: &str) -> Result<Step> {
+    let Some(Entry { list, key, program: known }) = find(lists)? else {
+        let list = &lists[0];
+        let key = list.key_for_new_entry()?;
+        return Ok(match client.addition(program, key) {
+            Addition::Run(command) => Step::Run(command),
+            Addition::Insert(entry) => {
+                let document = list.document()?;
+                document.add_server(key, entry).map_err(|cause| list.refusal(cause))?;
+                list.saving(&document)
+            }
+        });
+    };
+    let file = list.file.display();
+    Ok(match client.addition(program, key) {
+        _ if known == program => Step::Note(format!("{client} already has the server, in {file}.")),
+        Addition::Insert(_) if Path::new(&known).ends_with(NAME) => {
             let document = list.document()?;
-            document.add_server(list.key, entry).map_err(|cause| list.refusal(cause))?;
+            document.set_program(key, program).ok_or_else(|| list.refusal("its entry cannot be edited"))?;
             list.saving(&document)
         }
-        (Some(known), _) if known == program => Step::Note(format!("{client} already has the server.")),
-        (Some(known), Addition::Insert(_)) if Path::new(&known).ends_with(NAME) => {
-            let document = list.document()?;
-            document.set_program(list.key, program).ok_or_else(|| list.refusal("its entry cannot be edited"))?;
-            list.saving(&document)
-        }
-        (Some(known), _) => Step::Note(format!(
-            "{client} already has a server named {NAME}, which starts `{known}`. To replace it, run this with \
-             --remove first."
+        _ => Step::Note(format!(
+            "{client} already has a server named {NAME} in {file}, which starts `{known}`. To replace it, run this \
+             with --remove first."
         )),
     })
 }
 
-pub fn remove(client: Client, home: &Path) -> Result<Step> {
+pub fn remove(client: Client, home: &Path) -> Result<Vec<Step>> {
     if let Some(command) = client.removal() {
-        return Ok(if find(client, home)?.is_some() { Step::Run(command) } else { Step::Attempt(command) });
+        return Ok(vec![if is_registered(client, home)? { Step::Run(command) } else { Step::Attempt(command) }]);
     }
-    let absent = Step::Note(format!("{client} does not have the server."));
-    let list = client.server_list(home);
-    let document = list.document()?;
-    Ok(document.remove_server(list.key).map_or(absent, |()| list.saving(&document)))
+    let mut steps = Vec::new();
+    for list in client.editions(home).iter().flatten() {
+        let document = list.document()?;
+        if list.keys.iter().filter_map(|key| document.remove_server(key)).count() > 0 {
+            steps.push(list.saving(&document));
+        }
+    }
+    if steps.is_empty() {
+        steps.push(Step::Note(format!("{client} does not have the server.")));
+    }
+    Ok(steps)
 }
 
-/// What the client starts as our server, if we can see an entry for it.
-pub fn find(client: Client, home: &Path) -> Result<Option<String>> {
-    let list = client.server_list(home);
-    let settings: Value = match list.syntax {
-        Syntax::Jsonc => list.document()?.value(),
-        Syntax::Toml => toml::from_str(&list.text()?).map_err(|cause| list.refusal(cause))?,
-        // Only Hermes has YAML, and its own command keeps an entry that exists.
-        Syntax::Yaml => return Ok(None),
-    };
-    Ok(settings[list.key].get(NAME).map(|entry| {
-        let command = &entry["command"];
-        command.as_str().or(command[0].as_str()).map_or_else(|| entry.to_string(), str::to_owned)
-    }))
+/// Whether we can see an entry for our server in any edition of the client.
+pub fn is_registered(client: Client, home: &Path) -> Result<bool> {
+    client.editions(home).iter().try_fold(false, |found, lists| Ok(found || find(lists)?.is_some()))
+}
+
+/// The entry that the client uses.
+fn find(lists: &[ServerList]) -> Result<Option<Entry<'_>>> {
+    for list in lists {
+        let settings = list.settings()?;
+        if let Some((key, entry)) = list.keys.iter().find_map(|key| Some((*key, under(&settings, key).get(NAME)?))) {
+            let command = &entry["command"];
+            let program = command.as_str().or(command[0].as_str()).map_or_else(|| entry.to_string(), str::to_owned);
+            return Ok(Some(Entry { list, key, program }));
+        }
+    }
+    Ok(None)
+}
+
+fn under(settings: &Value, key: Key) -> &Value {
+    key.iter().fold(settings, |value, name| &value[name])
 }
 
 impl ServerList {
+    /// The first key that the file already has servers under, or else the last. An object with a `type` is itself a
+    /// server, which happens to be named like the key.
+    fn key_for_new_entry(&self) -> Result<Key> {
+        let settings = self.settings()?;
+        let is_list = |value: &Value| value.is_object() && !value["type"].is_string();
+        let in_use = self.keys.iter().find(|key| is_list(under(&settings, key)));
+        Ok(in_use.or(self.keys.last()).copied().unwrap_or_default())
+    }
+
+    fn settings(&self) -> Result<Value> {
+        match self.syntax {
+            Syntax::Jsonc => Ok(self.document()?.value()),
+            Syntax::Toml => toml::from_str(&self.text()?).map_err(|cause| self.refusal(cause)),
+            // Only Hermes has YAML, and its own command keeps an entry that exists.
+            Syntax::Yaml => Ok(Value::Null),
+        }
+    }
+
     fn text(&self) -> Result<String> {
         match fs::read_to_string(&self.file) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(String::new()),
@@ -72,8 +123,8 @@ impl ServerList {
         Document::parse(&self.text()?).map_err(|cause| self.refusal(cause))
     }
 
-    fn saving(self, document: &Document) -> Step {
-        Step::Write { path: self.file, text: document.to_string() }
+    fn saving(&self, document: &Document) -> Step {
+        Step::Write { path: self.file.clone(), text: document.to_string() }
     }
 
     fn refusal(&self, cause: impl fmt::Display) -> Error {
