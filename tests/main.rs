@@ -22,6 +22,7 @@ mod mcp;
 mod processes;
 mod profiles;
 mod report;
+mod requests;
 mod rules;
 mod run;
 mod sandbox;

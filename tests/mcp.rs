@@ -1,6 +1,7 @@
 //! The protocol side of `diorama mcp`.
 
 use std::process::Command;
+use std::rc::Rc;
 
 use serde_json::{Value, json};
 
@@ -90,4 +91,56 @@ fn the_installed_skill_passes_the_validator() {
     workspace.run(&["install"]).success();
     let skill = workspace.path("home/.agents/skills/diorama");
     Ran::of(Command::new(python_tool("agentskills")).arg("validate").arg(skill)).success();
+}
+
+#[test]
+fn only_an_accepted_form_with_allow_true_approves() {
+    for flags in [&["mcp", "--profile", "ask.toml"][..], &["mcp", "--profile", "ask.toml", "--shared"]] {
+        let workspace = Rc::new(Workspace::new());
+        workspace.write("ask.toml", "ask = [\"clipboard_set\"]");
+        let server = Server::spawn(workspace.clone(), workspace.command(flags), json!({"elicitation": {}}));
+        server.call("display_open", json!({"shell": "wayland"}));
+        for (answer, is_approved) in [
+            (r#""id":ID,"result":{"action":"accept","content":{"allow":true}}"#, true),
+            (r#""id":ID,"result":{"action":"accept","content":{"allow":false}}"#, false),
+            (r#""id":ID,"result":{"action":"accept","content":{"allow":"true"}}"#, false),
+            (r#""id":ID,"result":{"action":"accept","content":{}}"#, false),
+            (r#""id":ID,"result":{"action":"accept"}"#, false),
+            (r#""id":ID,"result":{"action":"decline","content":{"allow":true}}"#, false),
+            (r#""result":{"action":"accept","content":{"allow":true,"note":"\ud83d"}},"id":ID"#, false),
+            (r#""id":ID,"result":7"#, false),
+            (r#""id":ID,"error":"no""#, false),
+            (r#""id":ID"#, false),
+            (r#""id":null,"error":{"code":-32700,"message":"Parse error"}"#, false),
+        ] {
+            let call = server.begin("clipboard_set", json!({"text": is_approved}));
+            let question = server.receive(|message| message["method"] == "elicitation/create");
+            let form = &question["params"]["requestedSchema"];
+            assert_eq!(
+                (&form["required"], &form["properties"]["allow"]["type"]),
+                (&json!(["allow"]), &json!("boolean"))
+            );
+            server.send_line(&format!(r#"{{"jsonrpc":"2.0",{}}}"#, answer.replace("ID", &question["id"].to_string())));
+            assert_eq!(server.finish(call).json["error"]["code"] == "denied", !is_approved, "{answer}");
+            assert_eq!(server.call("clipboard_get", json!({}))["text"], "true", "{answer}");
+        }
+    }
+}
+
+#[test]
+fn the_argument_that_gemini_adds_is_ignored_over_mcp_only() {
+    let server = Server::start();
+    let step =
+        json!({"tool": "clipboard_set", "args": {"text": "set", "wait_for_previous": true}, "wait_for_previous": true});
+    let rules = json!([{"window": "Update", "steps": [step]}]);
+    server.call("display_open", json!({"shell": "wayland", "rules": rules, "wait_for_previous": false}));
+    server.call("batch", json!({"steps": [step], "wait_for_previous": true}));
+    assert_eq!(server.call("clipboard_get", json!({"wait_for_previous": true}))["text"], "set");
+
+    server.workspace.write("a.yaml", "steps:\n  - windows: {wait_for_previous: true}");
+    let steps = json!([step]).to_string();
+    for command in [&["test", "a.yaml"][..], &["windows", "--wait-for-previous"], &["batch", &steps, "--id", "d1"]] {
+        let ran = server.workspace.run(command);
+        assert!(ran.code != Some(0) && (ran.stdout + &ran.stderr).contains("previous"), "{command:?}");
+    }
 }

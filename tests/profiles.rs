@@ -47,7 +47,7 @@ fn a_shared_display_keeps_its_openers_profile() {
             question["params"]["message"],
             format!("Allow the agent to put \"{text}\" on the clipboard on display d1?")
         );
-        server.send(json!({"id": question["id"], "result": {"action": action, "content": {}}}));
+        server.send(json!({"id": question["id"], "result": {"action": action, "content": {"allow": true}}}));
         assert_eq!(server.finish(call).is_error, action == "decline");
     }
     assert!(workspace.run(&["clipboard-set", "unasked"]).stderr.contains("[denied]"));
@@ -156,7 +156,7 @@ fn approved_input_goes_to_no_other_window_than_the_one_asked_about() {
         let call = server.begin("type", json!({"text": text, "timeout_ms": PATIENCE_MS}));
         let question = server.receive(|message| message["method"] == "elicitation/create");
         meanwhile();
-        server.send(json!({"id": question["id"], "result": {"action": "accept", "content": {}}}));
+        server.send(json!({"id": question["id"], "result": {"action": "accept", "content": {"allow": true}}}));
         server.finish(call)
     };
     launch("first");

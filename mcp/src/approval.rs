@@ -3,7 +3,7 @@
 //! Up to revision 2025-11-25 the server sends a request in the middle of the call. From 2026-07-28 it answers the call
 //! with the question, and the client calls again with the answer; meanwhile the call is parked here.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -15,10 +15,13 @@ use rmcp::model::{
     InputRequest, InputRequiredResult, ProtocolVersion,
 };
 use rmcp::service::RequestContext;
+use serde_json::json;
 use tokio::sync::{mpsc, oneshot};
 use tokio_util::task::AbortOnDropHandle;
 
 const QUESTION_KEY: &str = "approval";
+/// The form's one field.
+const FIELD: &str = "allow";
 /// Beyond this the oldest unanswered call is given up.
 const MAX_PARKED: usize = 64;
 
@@ -54,9 +57,11 @@ pub fn asks_by_result(context: &RequestContext<RoleServer>) -> bool {
 }
 
 impl Question {
-    /// A form with no fields: accepting it is the approval.
+    /// The form has a required field because Codex accepts one without fields by itself, unseen by the user.
     fn form(&self) -> ElicitRequestParams {
-        let requested_schema = ElicitationSchema::new(BTreeMap::new());
+        let requested_schema = ElicitationSchema::builder()
+            .required_bool_with(FIELD, |field| field.title("Allow this action").with_default(false))
+            .build_unchecked();
         ElicitRequestParams::FormElicitationParams { meta: None, message: self.words.clone(), requested_schema }
     }
 
@@ -66,8 +71,18 @@ impl Question {
     }
 
     fn settle(self, result: Option<ElicitResult>) {
+        let accepted = result.filter(|result| result.action == ElicitationAction::Accept);
+        let is_approved = accepted.and_then(|result| result.content).is_some_and(|content| content[FIELD] == true);
         // A call that was cancelled meanwhile needs no answer.
-        let _ = self.answer.send(result.is_some_and(|result| result.action == ElicitationAction::Accept));
+        let _ = self.answer.send(is_approved);
+    }
+}
+
+/// The answer to the form of a [`Question`], for passing on the user's decision.
+pub fn answer(is_approved: bool) -> ElicitResult {
+    match is_approved {
+        true => ElicitResult::new(ElicitationAction::Accept).with_content(json!({FIELD: true})),
+        false => ElicitResult::new(ElicitationAction::Decline),
     }
 }
 

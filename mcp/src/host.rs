@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::server::{Connection, Server};
-use crate::transport::noting_end;
+use crate::transport::Lines;
 
 /// How long the last replies get to reach their callers when the process is about to end.
 const FAREWELL: Duration = Duration::from_millis(300);
@@ -54,7 +54,7 @@ pub(crate) async fn serve(supervisor: Supervisor, mut stream: UnixStream) {
     let input = std::io::Cursor::new([first]).chain(input);
     let caller = Caller { pid: peer.pid().unwrap_or_default().unsigned_abs(), ..Caller::here() };
     let server = Server::new(Connection::Control(supervisor), caller, ended.clone());
-    if let Ok(service) = server.serve((noting_end(input, ended), output)).await {
+    if let Ok(service) = server.serve(Lines::new(input, output, ended)).await {
         let _ = service.waiting().await;
     }
 }

@@ -4,6 +4,7 @@ mod approval;
 mod control;
 mod host;
 mod server;
+mod signals;
 mod stdio;
 mod tools;
 mod transport;
@@ -11,5 +12,5 @@ mod wire;
 
 pub use control::{call_anywhere, serve_background};
 pub use host::Host;
+pub use signals::ending_signal;
 pub use stdio::{Displays, serve_stdio};
-pub use transport::ending_signal;

@@ -42,43 +42,37 @@ impl Server {
         Self { connection, caller, abandoned, parking: Parking::default() }
     }
 
-    fn start(
-        &self,
-        request: &CallToolRequestParams,
-        context: &RequestContext<RoleServer>,
-    ) -> Result<Running, ErrorData> {
+    fn start(&self, request: &CallToolRequestParams, context: &RequestContext<RoleServer>) -> Running {
         let (approver, questions) = approval::approver(context);
         let caller = Caller { approver, ..self.caller.clone() };
         let (supervisor, caller) = match &self.connection {
-            Connection::Client(supervisor) => (Some(supervisor.clone()), caller),
-            Connection::SharingClient => (None, caller),
-            Connection::Control(supervisor) => (Some(supervisor.clone()), Introduction::apply(&context.meta, caller)?),
+            Connection::Client(supervisor) => (Some(supervisor.clone()), Ok(caller)),
+            Connection::SharingClient => (None, Ok(caller)),
+            Connection::Control(supervisor) => (Some(supervisor.clone()), Introduction::apply(&context.meta, caller)),
         };
-        let (tool, arguments) = (request.name.clone(), request.arguments.clone().unwrap_or_default());
+        let (tool, mut arguments) = (request.name.clone(), request.arguments.clone().unwrap_or_default());
+        tools::remove_client_arguments(&mut arguments);
         let task = tokio::spawn(async move {
+            let caller = caller?;
             match supervisor {
                 Some(supervisor) => supervisor.call(&caller, &tool, arguments).await,
                 None => control::call_anywhere(&caller, &tool, arguments).await,
             }
         });
-        Ok(Running { task: AbortOnDropHandle::new(task), questions })
+        Running { task: AbortOnDropHandle::new(task), questions }
     }
 
-    async fn attend(
-        &self,
-        request: CallToolRequestParams,
-        context: &RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let mut running = self.parking.resume(&request).map_or_else(|| self.start(&request, context), Ok)?;
+    async fn attend(&self, request: CallToolRequestParams, context: &RequestContext<RoleServer>) -> CallToolResponse {
+        let mut running = self.parking.resume(&request).unwrap_or_else(|| self.start(&request, context));
         loop {
             tokio::select! {
                 outcome = &mut running.task => {
                     let outcome = outcome.unwrap_or_else(|cause| Err(Code::Internal.because(cause.to_string())));
-                    return Ok(wire::to_result(outcome).into());
+                    return wire::to_result(outcome).into();
                 }
                 Some(question) = running.questions.recv() => {
                     if approval::asks_by_result(context) {
-                        return Ok(self.parking.park(request, question, running).into());
+                        return self.parking.park(request, question, running).into();
                     }
                     question.ask(context).await;
                 }
@@ -120,7 +114,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         tokio::select! {
-            response = self.attend(request, &context) => return response,
+            response = self.attend(request, &context) => return Ok(response),
             () = report_progress(&context) => {}
             () = context.ct.cancelled() => {}
             () = self.abandoned.cancelled() => {}

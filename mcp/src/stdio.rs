@@ -8,7 +8,8 @@ use tokio_util::sync::CancellationToken;
 
 use crate::host::Host;
 use crate::server::{Connection, Server};
-use crate::transport::{ending_signal, noting_end};
+use crate::signals::ending_signal;
+use crate::transport::Lines;
 
 /// How long calls that are under way when the input ends may take to finish.
 const LAST_CALLS: Duration = Duration::from_millis(500);
@@ -32,7 +33,7 @@ pub async fn serve_stdio(caller: Caller, displays: Displays) -> Result<()> {
     };
     let (ended, abandoned) = (CancellationToken::new(), CancellationToken::new());
     let serving = async {
-        let transport = (noting_end(tokio::io::stdin(), ended.clone()), tokio::io::stdout());
+        let transport = Lines::new(tokio::io::stdin(), tokio::io::stdout(), ended.clone());
         match Server::new(connection, caller, abandoned.clone()).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).or_fail(Code::Internal, "The MCP server failed"),
             Err(_) if ended.is_cancelled() => Ok(()),

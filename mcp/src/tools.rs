@@ -1,7 +1,11 @@
-//! The tool list.
+//! The tool list, and what clients add to it.
 
-use diorama_supervisor::{Definition, Effect, Profile, operations};
+use diorama_supervisor::{Definition, Effect, Object, Profile, operations};
 use rmcp::model::{Tool, ToolAnnotations};
+use serde_json::Value;
+
+/// Gemini CLI adds this argument to every tool's schema, to order its own calls, and then sends it on.
+const CLIENT_ARGUMENT: &str = "wait_for_previous";
 
 pub const INSTRUCTIONS: &str = "\
 Diorama runs Linux and Windows (Wine) GUI programs on private, headless displays. Open one with display_open, then work \
@@ -12,6 +16,18 @@ display_close.";
 
 pub fn listed(profile: &Profile) -> Vec<Tool> {
     operations::all().iter().filter(|definition| profile.allows(definition)).map(tool).collect()
+}
+
+/// Removes [`CLIENT_ARGUMENT`] from a call, and from the steps of a batch or a rule, where a model may copy it.
+pub fn remove_client_arguments(arguments: &mut Object) {
+    arguments.shift_remove(CLIENT_ARGUMENT);
+    for (_, nested) in arguments.iter_mut().filter(|(name, _)| matches!(name.as_str(), "steps" | "rules" | "args")) {
+        let items = match nested {
+            Value::Array(items) => items.as_mut_slice(),
+            single => std::slice::from_mut(single),
+        };
+        items.iter_mut().filter_map(Value::as_object_mut).for_each(remove_client_arguments);
+    }
 }
 
 fn tool(definition: &Definition) -> Tool {

@@ -2,6 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use diorama_supervisor::{Code, Error, OrFail, Picture, Reply, Result};
+use rmcp::ErrorData;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -17,6 +18,12 @@ pub fn to_result(outcome: Result<Reply>) -> CallToolResult {
         }
         Err(error) => CallToolResult::error(vec![ContentBlock::text(json!({"error": error}).to_string())]),
     }
+}
+
+/// A request that was refused before it became a call. `data.code` is there if it was past a limit.
+pub fn from_rpc_error(error: ErrorData) -> Error {
+    let code = error.data.and_then(|data| Code::deserialize(&data["code"]).ok());
+    code.unwrap_or(Code::InvalidArgument).because(error.message)
 }
 
 pub fn from_result(result: &CallToolResult) -> Result<Reply> {

@@ -16,7 +16,7 @@ questions = []
 
 async def answer(_context, params):
     questions.append(params.message)
-    return ElicitResult(action="decline" if "refused" in params.message else "accept", content={})
+    return ElicitResult(action="accept", content={"allow": "refused" not in params.message})
 
 
 async def main(binary, lifecycle, profile):

@@ -89,7 +89,11 @@ impl Server {
     /// Sends a JSON-RPC message as it is.
     pub fn send(&self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
-        self.input.borrow_mut().as_mut().unwrap().write_all(format!("{message}\n").as_bytes()).unwrap();
+        self.send_line(&message.to_string());
+    }
+
+    pub fn send_line(&self, line: &str) {
+        self.input.borrow_mut().as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
     }
 
     /// The first message that is `wanted`.

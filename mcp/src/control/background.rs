@@ -11,7 +11,7 @@ use diorama_supervisor::{Code, OrFail, Profile, Result};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
 use crate::host::{self, Host};
-use crate::transport::ending_signal;
+use crate::signals::ending_signal;
 
 const FAILED: &str = "Cannot start the background supervisor";
 

@@ -3,15 +3,13 @@
 use std::time::Duration;
 
 use diorama_supervisor::{Approver, Caller, Code, Object, OrFail, Reply, Result};
-use rmcp::model::{
-    CallToolRequestParams, ClientConfig, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationCapability,
-};
+use rmcp::model::{CallToolRequestParams, ClientConfig, ElicitRequestParams, ElicitResult, ElicitationCapability};
 use rmcp::service::RequestContext;
-use rmcp::{ClientHandler, ErrorData, RoleClient, ServiceExt};
+use rmcp::{ClientHandler, ErrorData, RoleClient, ServiceError, ServiceExt};
 use tokio::net::UnixStream;
 
 use super::Introduction;
-use crate::wire;
+use crate::{approval, wire};
 
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 const LOST: &str = "The process that has the display ended during the call";
@@ -35,7 +33,7 @@ impl ClientHandler for Relay {
             (ElicitRequestParams::FormElicitationParams { message, .. }, Some(approver)) => approver(message).await,
             _ => false,
         };
-        Ok(ElicitResult::new(if approved { ElicitationAction::Accept } else { ElicitationAction::Decline }))
+        Ok(approval::answer(approved))
     }
 }
 
@@ -46,5 +44,8 @@ pub async fn call(stream: UnixStream, caller: &Caller, tool: &str, arguments: Ob
     let service = service.or_fail(Code::NoDisplay, LOST)?;
     let mut request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
     request.meta = Some(Introduction::meta(caller).or_fail(Code::Internal, "Cannot describe the caller")?);
-    wire::from_result(&service.call_tool(request).await.or_fail(Code::NoDisplay, LOST)?)
+    match service.call_tool(request).await {
+        Err(ServiceError::McpError(refusal)) => Err(wire::from_rpc_error(refusal)),
+        result => wire::from_result(&result.or_fail(Code::NoDisplay, LOST)?),
+    }
 }

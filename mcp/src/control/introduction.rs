@@ -3,17 +3,21 @@
 use std::ffi::OsString;
 use std::sync::Arc;
 
-use diorama_supervisor::{Caller, Profile};
-use rmcp::ErrorData;
+use diorama_supervisor::{Caller, Code, MAX_JSON_VALUES, OrFail, Profile, Result, with_regex_budget};
 use rmcp::model::RequestMetaObject;
 use serde::{Deserialize, Serialize};
 
 const KEY: &str = "diorama/caller";
+/// The lists and objects around a variable's bytes.
+const VALUES_PER_VARIABLE: usize = 5;
 
 #[derive(Deserialize, Serialize)]
 pub(crate) struct Introduction {
     cwd: OsString,
     env: Vec<(OsString, OsString)>,
+    /// The part of a large environment that does not fit in `env`, where each byte is a JSON value.
+    #[serde(default)]
+    more_env: Vec<(String, String)>,
     /// It can only add restrictions to those of the supervisor and the display.
     profile: Profile,
     display: Option<String>,
@@ -22,9 +26,18 @@ pub(crate) struct Introduction {
 
 impl Introduction {
     pub fn meta(caller: &Caller) -> serde_json::Result<RequestMetaObject> {
+        let (mut env, mut more_env, mut values) = (Vec::new(), Vec::new(), 0);
+        for (name, value) in caller.env.iter() {
+            values += name.len() + value.len() + VALUES_PER_VARIABLE;
+            match name.to_str().zip(value.to_str()).filter(|_| values > MAX_JSON_VALUES / 2) {
+                Some((name, value)) => more_env.push((name.to_owned(), value.to_owned())),
+                None => env.push((name.clone(), value.clone())),
+            }
+        }
         let introduction = Self {
             cwd: caller.cwd.clone().into(),
-            env: caller.env.iter().map(|(name, value)| (name.clone(), value.clone())).collect(),
+            env,
+            more_env,
             profile: Profile::clone(&caller.profile),
             display: caller.display.clone(),
             visible: caller.visible,
@@ -35,13 +48,14 @@ impl Introduction {
     }
 
     /// `caller`, as the request describes it, if it does.
-    pub fn apply(meta: &RequestMetaObject, caller: Caller) -> Result<Caller, ErrorData> {
+    pub fn apply(meta: &RequestMetaObject, caller: Caller) -> Result<Caller> {
         let Some(described) = meta.get(KEY) else { return Ok(caller) };
-        let Self { cwd, env, profile, display, visible } =
-            Self::deserialize(described).map_err(|cause| ErrorData::invalid_params(format!("{KEY}: {cause}"), None))?;
+        let Self { cwd, env, more_env, profile, display, visible } =
+            with_regex_budget(|| Self::deserialize(described).or_fail(Code::InvalidArgument, KEY))?;
+        let more_env = more_env.into_iter().map(|(name, value)| (name.into(), value.into()));
         Ok(Caller {
             cwd: cwd.into(),
-            env: Arc::new(env.into_iter().collect()),
+            env: Arc::new(env.into_iter().chain(more_env).collect()),
             profile: Arc::new(profile),
             display,
             visible,
