@@ -1,6 +1,7 @@
 //! The command line.
 
 mod allocator;
+mod doctor_window;
 mod install;
 mod man;
 mod print;
@@ -94,6 +95,9 @@ fn main() -> ExitCode {
     if let Some(code) = diorama_supervisor::run_internal_role() {
         return code;
     }
+    if std::env::args_os().nth(1).is_some_and(|role| role == diorama_supervisor::doctor::WINDOW_ROLE) {
+        return doctor_window::run();
+    }
     allocator::tune();
     // SAFETY: no thread has been started yet.
     unsafe { diorama_supervisor::ensure_keymap_folder() };
@@ -161,5 +165,6 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
 }
 
 fn shell_caller() -> Caller {
-    Caller { display: std::env::var(DISPLAY_VARIABLE).ok().filter(|id| !id.is_empty()), ..Caller::here() }
+    let display = std::env::var(DISPLAY_VARIABLE).ok().filter(|id| !id.is_empty());
+    Caller { display, progress: Some(print::err), ..Caller::here() }
 }

@@ -63,7 +63,6 @@ fn exit_codes_tell_a_failure_from_wrong_usage() {
         let ran = workspace.run(args);
         assert!(ran.code == Some(code) && format!("{}{}", ran.stdout, ran.stderr).contains(cause), "{args:?}: {ran:?}");
     }
-    assert_eq!(workspace.run(&["doctor", "--json"]).json()["ready"], true);
     assert!(workspace.run(&["completions", "bash"]).stdout.contains("--hold-ms"));
     assert!(workspace.run(&["man"]).stdout.contains(r"diorama\-click(1)"));
     workspace.run(&["man", "--into", "pages/man1"]);

@@ -14,8 +14,8 @@ pub fn readable(tool: &str, reply: &Object) -> String {
         // As it is, so that `$(diorama clipboard-get)` works.
         ("clipboard_get", Some(Value::String(text)), _) if !std::io::stdout().is_terminal() => text.clone(),
         ("doctor", _, Some(Value::Array(checks))) => {
-            let verdict = if reply.get("ready") == Some(&Value::Bool(true)) { "Ready." } else { "Not ready." };
-            checks.iter().map(check).chain([format!("{verdict}\n")]).collect()
+            let verdict = reply.get("verdict").map(|verdict| plain(verdict) + "\n");
+            harmless(&checks.iter().map(check).chain(verdict).collect::<String>())
         }
         _ => harmless(&fields(reply, "")),
     }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
+use crate::doctor::sockets;
 use crate::{Code, OrFail, Result, processes};
 
 /// Names another folder, which gives a set of displays and a background supervisor apart from the usual ones.
@@ -27,7 +28,9 @@ pub(crate) struct Claim {
 }
 
 impl Directory {
+    /// Fails if this process may not use sockets, since every display would then look closed.
     pub fn open() -> Result<Self> {
+        sockets::require()?;
         let folder = match std::env::var_os(FOLDER_VARIABLE) {
             Some(folder) => folder.into(),
             None => processes::user_folder()?.join("control"),
@@ -53,7 +56,8 @@ impl Directory {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let named =
             |entry: fs::DirEntry| Some((entry.file_name().to_str()?.split_once('.')?.0.to_owned(), entry.path()));
-        entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_socket())).filter_map(named).collect()
+        let sockets = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_socket()));
+        sockets.filter_map(named).filter(|(id, _)| !id.is_empty()).collect()
     }
 
     pub async fn connect(&self, id: &str) -> Option<tokio::net::UnixStream> {
@@ -94,11 +98,20 @@ impl Directory {
         let listed = self.displays();
         let is_free = |id: &String| !listed.iter().any(|(other, socket)| other == id && is_alive(socket));
         let Some(id) = ids.into_iter().find(is_free) else { return Ok(None) };
+        self.bind(&format!("{id}."), id).map(Some)
+    }
+
+    /// Makes a socket that [`Self::displays`] leaves out, so that nobody finds the display and `id` stays free.
+    pub(crate) fn claim_unlisted(&self, id: &str) -> Result<Claim> {
+        self.bind(".", id.to_owned())
+    }
+
+    fn bind(&self, prefix: &str, id: String) -> Result<Claim> {
         // The random ending keeps the keeper of a dead display from removing the socket of its successor.
-        let bound = tempfile::Builder::new().prefix(&format!("{id}.")).make_in(&self.folder, listen);
+        let bound = tempfile::Builder::new().prefix(prefix).make_in(&self.folder, listen);
         let (listener, socket) =
             bound.or_fail(Code::Unavailable, "Cannot make the display's control socket")?.into_parts();
-        Ok(Some(Claim { id, listener, socket }))
+        Ok(Claim { id, listener, socket })
     }
 }
 

@@ -31,13 +31,25 @@ struct Inner {
     secrets: Secrets,
     keeps_closing_windows: AtomicBool,
     profile: Arc<Profile>,
-    door: Box<dyn Fn(Supervisor, UnixStream) + Send + Sync>,
+    /// `None` for a supervisor whose displays no other process can find.
+    door: Option<ControlHandler>,
 }
+
+type ControlHandler = Box<dyn Fn(Supervisor, UnixStream) + Send + Sync>;
 
 impl Supervisor {
     /// Starts nothing until a display is opened. `profile` binds every call, whoever makes it, and `door` serves each
     /// connection to a display's control socket.
     pub fn new(profile: Arc<Profile>, door: impl Fn(Supervisor, UnixStream) + Send + Sync + 'static) -> Self {
+        Self::with(profile, Some(Box::new(door)))
+    }
+
+    /// For `doctor`: its displays are not listed, take none of the user's ids, and serve no connection.
+    pub(crate) fn unlisted() -> Self {
+        Self::with(Arc::default(), None)
+    }
+
+    fn with(profile: Arc<Profile>, door: Option<ControlHandler>) -> Self {
         Self(Arc::new(Inner {
             displays: watch::Sender::default(),
             places: Arc::new(Semaphore::new(MAX_DISPLAYS)),
@@ -47,7 +59,7 @@ impl Supervisor {
             secrets: Secrets::default(),
             keeps_closing_windows: AtomicBool::new(false),
             profile,
-            door: Box::new(door),
+            door,
         }))
     }
 
@@ -112,6 +124,9 @@ impl Supervisor {
 
     fn claim(&self, name: Option<String>) -> Result<Claim> {
         let directory = Directory::open()?;
+        if self.0.door.is_none() {
+            return directory.claim_unlisted("doctor");
+        }
         let claim = match &name {
             Some(name) => directory.claim([name.clone()]),
             None => directory.claim(std::iter::repeat_with(|| {
@@ -136,8 +151,8 @@ impl Supervisor {
     }
 
     async fn answer(self, listener: UnixListener) {
-        loop {
-            (self.0.door)(self.clone(), next_caller(&listener).await);
+        while let Some(door) = &self.0.door {
+            door(self.clone(), next_caller(&listener).await);
         }
     }
 
@@ -158,6 +173,11 @@ impl Supervisor {
         self.close(self.displays()).await;
         self.0.closing.close();
         self.0.closing.wait().await;
+    }
+
+    /// Shuts another supervisor down in the background. Our own [`Self::shut_down`] waits for that.
+    pub(crate) fn shut_down_later(&self, other: Self) {
+        self.0.closing.spawn(async move { other.shut_down().await });
     }
 
     /// Answers once no display is open.

@@ -1,5 +1,6 @@
 //! A part that dies or stops during a call, or a machine that runs short: a clear error, and other displays go on.
 
+mod no_sockets;
 mod parts;
 mod rules;
 mod shortage;

@@ -1,28 +1,92 @@
 //! `diorama doctor`.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::harness::{Ran, Workspace};
+use crate::harness::{PATIENCE_MS, Process, Ran, Server, Workspace, eventually, require};
 
-/// The report of a doctor that finds the programs in the workspace's `bin` first, and one of its checks.
+/// Runs `doctor` on a machine that finds the programs in the workspace's `bin` first, and has no other Wine.
+fn doctor(workspace: &Workspace, flags: &[&str]) -> Ran {
+    let installed = ["/usr/bin/wine", "/usr/bin/wine64"].into_iter().filter_map(|it| std::fs::canonicalize(it).ok());
+    let installed: Vec<_> = installed.collect();
+    let hidden: Vec<_> = installed.iter().flat_map(|it| ["--ro-bind", "/dev/null", it.to_str().unwrap()]).collect();
+    let command = workspace.command(&[&["doctor", "--timeout-ms", &PATIENCE_MS.to_string()], flags].concat());
+    let command = workspace.behind(&["/usr/bin/env", &format!("PATH={}", workspace.path("bin").display())], &command);
+    Ran::of(&mut workspace.contained(&hidden, &command))
+}
+
+/// The same, with one check of its report.
 pub fn examine(workspace: &Workspace, name: &str) -> (Ran, Value) {
-    let ran = Ran::of(workspace.command(&["doctor", "--json"]).env("PATH", workspace.path("bin")));
-    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
-    let check = report["checks"].as_array().unwrap().iter().find(|check| check["name"] == name).unwrap().clone();
+    let ran = doctor(workspace, &["--json"]);
+    let check = check(&serde_json::from_str(&ran.stdout).unwrap(), name);
     (ran, check)
 }
 
+#[track_caller]
+fn check(report: &Value, name: &str) -> Value {
+    let found = report["checks"].as_array().unwrap().iter().find(|check| check["name"] == name);
+    found.unwrap_or_else(|| panic!("no {name} in {report}")).clone()
+}
+
 #[test]
-fn a_broken_optional_part_is_reported_and_a_broken_needed_one_fails() {
+fn without_wine_or_a_sandbox_it_is_ready_for_linux_apps() {
     let workspace = Workspace::new();
     workspace.script("bin/bwrap", "echo 'bwrap: No permissions to create new namespace' >&2; exit 1");
-    let (ran, check) = examine(&workspace, "bubblewrap");
-    assert_eq!(ran.json()["ready"], true);
-    assert!(check["ok"] == false && check["fix"].as_str().unwrap().contains("namespaces"), "{check}");
+    let ran = doctor(&workspace, &[]);
+    let report = ran.success();
+    assert!(report.contains("absent  bubblewrap") && report.contains("namespaces"), "{report}");
+    assert!(report.contains("ok      display") && report.contains("ok      session bus"), "{report}");
+    assert!(report.lines().last().unwrap().starts_with("Ready for Linux apps."), "{report}");
+    assert!(ran.stderr.starts_with("Typing into a window"), "{ran:?}");
+}
 
-    workspace.script("bin/Xwayland", "echo 'cannot open shared object file' >&2; exit 127");
-    let (ran, check) = examine(&workspace, "Xwayland");
-    assert_eq!(ran.code, Some(1));
-    assert!(check["detail"].as_str().unwrap().contains("shared object"), "{check}");
-    assert!(check["fix"].as_str().unwrap().to_lowercase().contains("xwayland"), "{check}");
+#[test]
+fn a_program_that_is_installed_and_does_not_work_makes_it_not_ready() {
+    let only_version = r#"case $1 in *-version) echo 1.0;; *) echo 'no libfoo.so' >&2; exit 139;; esac"#;
+    for (program, script, name, cause, fix) in [
+        ("Xwayland", "echo 'no libfoo.so' >&2; exit 127", "Xwayland", "libfoo", "xwayland"),
+        ("Xwayland", only_version, "display", "libfoo", "reinstall"),
+        ("dbus-daemon", only_version, "session bus", "does not answer", "dbus-daemon"),
+        ("wine", only_version, "windows program", "libfoo", "install them again"),
+        ("wine", "echo 1.0", "windows program", "exit code 0", "install them again"),
+    ] {
+        let workspace = Workspace::new();
+        workspace.script(&format!("bin/{program}"), script);
+        let (ran, check) = examine(&workspace, name);
+        assert!(ran.code == Some(1) && check["ok"] == false, "{ran:?}");
+        assert!(check["detail"].as_str().unwrap().contains(cause), "{check}");
+        assert!(check["fix"].as_str().unwrap().contains(fix), "{check}");
+    }
+}
+
+#[test]
+fn it_runs_a_windows_program_under_a_profile_that_allows_nothing_else() {
+    require("wine", "wine");
+    let server = Server::under("allow_tools = ['doctor']\nsandbox = true\ndry_run = true\nblock_apps = ['.']");
+    let report = server.call("doctor", json!({}));
+    assert!(report["ready"] == true && report["verdict"] == "Ready.", "{report}");
+    assert_eq!(check(&report, "windows program")["ok"], true);
+    assert_eq!(std::fs::read_dir(server.workspace.path("control")).unwrap().count(), 0);
+    eventually("the end of its processes", || Process::below(server.pid()).is_empty().then_some(()));
+}
+
+#[test]
+fn its_display_is_hidden_from_other_calls_and_goes_when_it_is_cancelled() {
+    let workspace = Workspace::new();
+    let note = workspace.path("started");
+    let script = format!(r#"[ $1 = --version ] && exit; echo "$HOME" > {}; exec sleep 1000"#, note.display());
+    workspace.script("bin/wine", &script);
+    let path = format!("{}:/usr/bin:/bin", workspace.path("bin").display());
+    let server = Server::start_with(workspace, |command| _ = command.env("PATH", path));
+    let call = server.begin("doctor", json!({"timeout_ms": PATIENCE_MS}));
+    let home = eventually("Wine's start", || server.workspace.read("started").strip_suffix('\n').map(str::to_owned));
+    let processes = Process::below(server.pid());
+
+    assert_eq!(server.workspace.run(&["list", "--json"]).json()["displays"], json!([]));
+    assert_eq!(server.call("display_open", json!({"shell": "wayland"}))["id"], "d1");
+    assert_eq!(server.call("apps", json!({}))["apps"], json!([]));
+
+    server.cancel(call);
+    eventually("the end of its processes", || (!processes.iter().any(Process::is_running)).then_some(()));
+    assert!(!std::path::Path::new(&home).exists());
+    assert_eq!(std::fs::read_dir(server.workspace.path("control")).unwrap().count(), 1);
 }

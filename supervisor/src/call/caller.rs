@@ -22,6 +22,8 @@ pub struct Caller {
     pub profile: Arc<Profile>,
     /// `None` when there is nobody to ask.
     pub approver: Option<Approver>,
+    /// Shows a line about what a slow call is doing.
+    pub progress: Option<fn(&str)>,
     /// The display for a call that names none.
     pub display: Option<String>,
     /// The timeout for a call that gives none.
@@ -46,6 +48,7 @@ impl Caller {
             env: Arc::new(std::env::vars_os().collect()),
             profile: Arc::new(Profile::standard()),
             approver: None,
+            progress: None,
             display: None,
             timeout: None,
             foreground: false,

@@ -1,6 +1,7 @@
 //! Finds out whether this machine has what Diorama needs, and says how to get the rest.
 
 pub(crate) mod packages;
+pub(crate) mod sockets;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -16,15 +17,10 @@ use crate::processes::{find_program, user_folder, wine};
 use crate::{controls, sandbox};
 use packages::Package;
 
+/// The first argument that makes our program the window that `doctor` types into.
+pub const WINDOW_ROLE: &str = "__doctor-window";
 /// How long a program may take to tell its version.
 const PATIENCE: Duration = Duration::from_secs(10);
-
-#[derive(Debug, JsonSchema, Serialize)]
-pub struct Report {
-    /// Whether displays can be opened and read. Optional parts, such as Wine, do not count.
-    pub ready: bool,
-    pub checks: Vec<Check>,
-}
 
 #[derive(Debug, JsonSchema, Serialize)]
 pub struct Check {
@@ -37,11 +33,11 @@ pub struct Check {
 }
 
 impl Check {
-    fn passed(name: &'static str, detail: impl Into<String>) -> Self {
+    pub fn passed(name: &'static str, detail: impl Into<String>) -> Self {
         Self { name, ok: true, optional: false, detail: detail.into(), fix: None }
     }
 
-    fn failed(name: &'static str, detail: impl Into<String>, fix: String) -> Self {
+    pub fn failed(name: &'static str, detail: impl Into<String>, fix: String) -> Self {
         Self { name, ok: false, optional: false, detail: detail.into(), fix: Some(fix) }
     }
 
@@ -53,12 +49,13 @@ impl Check {
         )
     }
 
-    fn optional(self) -> Self {
+    pub fn optional(self) -> Self {
         Self { optional: true, ..self }
     }
 }
 
-pub async fn examine() -> Report {
+/// The checks that need no display.
+pub async fn examine() -> Vec<Check> {
     let (xwayland, bus, wine, sandbox) = tokio::join!(
         program(
             "Xwayland",
@@ -71,9 +68,9 @@ pub async fn examine() -> Report {
         program("wine", wine::loader(), "--version", &packages::WINE, "no Windows program can run"),
         bubblewrap(),
     );
-    let mut checks = vec![xwayland, bus, keyboard_data(), english(), fonts(), folder()];
+    let mut checks = vec![xwayland, bus, keyboard_data(), english(), fonts(), folder(), unix_sockets()];
     checks.extend([wine, wine32(), sandbox, accessibility(), wine_controls()].map(Check::optional));
-    Report { ready: checks.iter().all(|check| check.ok || check.optional), checks }
+    checks
 }
 
 /// Runs the program, since one whose libraries are missing is found all the same.
@@ -149,6 +146,14 @@ fn folder() -> Check {
     match user_folder() {
         Ok(folder) => Check::passed("folder", folder.display().to_string()),
         Err(error) => Check::failed("folder", error.message, "Diorama needs a folder of its own in /tmp.".to_owned()),
+    }
+}
+
+fn unix_sockets() -> Check {
+    const NAME: &str = "unix sockets";
+    match sockets::are_forbidden() {
+        true => Check::failed(NAME, sockets::PROBLEM, sockets::FIX.to_owned()),
+        false => Check::passed(NAME, "This process may use them"),
     }
 }
 
