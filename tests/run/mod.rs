@@ -2,6 +2,7 @@
 
 mod command;
 mod machine;
+mod snap;
 mod terminal;
 
 use std::process::Command;

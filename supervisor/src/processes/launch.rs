@@ -12,7 +12,7 @@ use super::descriptors::{self, Newcomer};
 use super::environment::Environment;
 use super::invocation::Invocation;
 use super::program::{Link, Program, Streams};
-use super::{App, AppId, Launch, Processes, ShellChoice, wine};
+use super::{App, AppId, Launch, Processes, ShellChoice, snap, wine};
 use crate::keeper::protocol::{Command, Role};
 use crate::{Code, OrFail, Result};
 
@@ -50,6 +50,7 @@ impl Processes {
         wine::interpret(&mut invocation)?;
         wine::tmpdir::replace_for_command(&mut invocation);
         wine::allow_control_panel(&mut invocation);
+        snap::prepare(&mut invocation, &self.setup, &self.bus_address())?;
         self.confinement.iter().try_for_each(|confinement| confinement.check(&invocation))?;
         wine::check(&invocation, self.keeper.pid).await?;
         self.ensure_bus().await?;

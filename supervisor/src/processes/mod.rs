@@ -13,6 +13,7 @@ mod keeper_handle;
 mod launch;
 mod program;
 mod setup;
+mod snap;
 pub(crate) mod wine;
 
 use std::collections::BTreeMap;
