@@ -1,11 +1,13 @@
 //! A full disk, a missing folder, and a low limit on open files.
 
+use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
+use std::process::Command;
 
 use serde_json::json;
 
 use super::{Terminal, failure};
-use crate::harness::{Process, Ran, Server, Workspace, eventually};
+use crate::harness::{PATIENCE, Process, Ran, Server, Workspace, eventually};
 
 const FULL: &str = "No space left on device";
 
@@ -131,4 +133,39 @@ fn the_background_supervisor_answers_again_once_it_has_files_to_spare() {
     drop(callers);
     eventually("the callers' end", || (open_files() < LIMIT / 2).then_some(()));
     workspace.run(&["windows"]).success();
+}
+
+#[test]
+fn a_wayland_client_that_finds_no_descriptor_free_waits_and_the_compositor_sleeps() {
+    let server = Server::start();
+    let display = server.call("display_open", json!({"shell": "wayland"}));
+    let pid = server.pid().to_string();
+    let limit_files = |soft: usize| {
+        Ran::of(Command::new("prlimit").args(["--pid", &pid, &format!("--nofile={soft}:")])).success();
+    };
+    // A thread that spins never gives up the processor of its own accord.
+    let sleeps = || {
+        let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
+        let mut statuses = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("status")).ok());
+        let status = statuses.find(|status| status.starts_with("Name:\tdisplay d1")).unwrap();
+        let count = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")).unwrap();
+        count.trim().parse::<u64>().unwrap()
+    };
+    let free: Vec<_> = (0..1000).filter(|fd| std::fs::read_link(format!("/proc/{pid}/fd/{fd}")).is_err()).collect();
+
+    // A client takes three descriptors.
+    for spare in 0..3 {
+        limit_files(free[spare]);
+        let mut client = UnixStream::connect(display["env"]["WAYLAND_DISPLAY"].as_str().unwrap()).unwrap();
+        let wl_display_sync = [1_u32, 12 << 16, 2].map(u32::to_ne_bytes).concat();
+        client.write_all(&wl_display_sync).unwrap();
+        let before = sleeps();
+        eventually("the compositor's sleep", || (sleeps() > before + 3).then_some(()));
+
+        limit_files(1000);
+        let mut callback = [0; 4];
+        client.set_read_timeout(Some(PATIENCE)).unwrap();
+        client.read_exact(&mut callback).unwrap();
+        assert_eq!(u32::from_ne_bytes(callback), 2);
+    }
 }

@@ -5,7 +5,14 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use super::run;
-use crate::harness::{Ran, Workspace};
+use crate::harness::{PYTHON, Ran, Workspace};
+
+/// Connects with libxcb, and with python-xlib, which has its own code for finding the socket and the cookie.
+fn both_clients() -> String {
+    format!(
+        "xdpyinfo > /dev/null && {PYTHON} -c 'import Xlib.display as x; print(x.Display().screen().width_in_pixels)'"
+    )
+}
 
 /// Runs a command with the workspace's `tmp` as its `/tmp`, as in a fresh container.
 fn in_container(workspace: &Workspace, options: &[&str], inner: &Command) -> Ran {
@@ -57,4 +64,25 @@ fn a_stale_lock_and_no_socket_folder_do_not_keep_it_from_starting() {
         in_container(&workspace, &[], &run(&workspace, &["-n", "99"], r#"xdpyinfo > /dev/null && echo "$DISPLAY""#));
     assert_eq!(ran.stdout, ":99\n", "{ran:?}");
     assert!(!tmp.join(".X99-lock").exists() && !tmp.join(".X11-unix/X99").exists());
+}
+
+#[test]
+fn python_xlib_finds_the_cookie() {
+    let workspace = Workspace::new();
+    for flags in [&[][..], &["-f", "cookies"], &["--sandbox"]] {
+        assert_eq!(Ran::of(&mut run(&workspace, flags, &both_clients())).success(), "1280\n", "{flags:?}");
+    }
+    assert_eq!(workspace.read("cookies"), "");
+}
+
+#[test]
+fn a_read_only_socket_folder_gives_a_display_that_still_needs_its_cookie() {
+    let workspace = Workspace::new();
+    // With a network of its own, its abstract sockets are apart from those of other tests, as its `/tmp` is.
+    let read_only = ["--unshare-net", "--tmpfs", "/tmp/.X11-unix", "--remount-ro", "/tmp/.X11-unix"];
+    let script = format!("{} && ! XAUTHORITY=/dev/null xdpyinfo", both_clients());
+    for flags in [&[][..], &["--sandbox"], &["--sandbox", "--network"]] {
+        let ran = in_container(&workspace, &read_only, &run(&workspace, flags, &script));
+        assert_eq!(ran.success(), "1280\n", "{flags:?}");
+    }
 }

@@ -30,6 +30,9 @@ pub struct XwaylandConfig {
     pub folder: PathBuf,
     /// Where the compositor writes the cookie that X clients need.
     pub auth_file: PathBuf,
+    /// Whether to listen on the abstract socket if `/tmp/.X11-unix` cannot be written. A sandbox must not get one: it
+    /// is denied abstract sockets, and libxcb tries no other socket after that refusal.
+    pub abstract_fallback: bool,
 }
 
 /// A running Xwayland, and the files that it leaves behind if nobody cleans up after it.
@@ -38,5 +41,7 @@ pub struct X11Server {
     pub number: u32,
     pub pid: u32,
     pub socket: PathBuf,
+    /// Where clients look for `socket`. If that folder cannot be written, `socket` is beside the cookie instead.
+    pub usual_socket: PathBuf,
     pub lock: PathBuf,
 }

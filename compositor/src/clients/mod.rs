@@ -5,6 +5,7 @@
 
 mod allowance;
 mod files;
+mod listener;
 mod objects;
 mod relay;
 
@@ -19,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use nix::sys::epoll::{Epoll, EpollCreateFlags, EpollEvent, EpollFlags, EpollTimeout};
 use nix::sys::socket::{getsockopt, sockopt};
 use smithay::reexports::calloop::generic::Generic;
-use smithay::reexports::calloop::{Interest, LoopHandle, Mode, PostAction};
+use smithay::reexports::calloop::{Interest, LoopHandle, Mode, PostAction, RegistrationToken};
 use smithay::wayland::compositor::CompositorClientState;
 use wayland_server::backend::{ClientData, ClientId, DisconnectReason};
 use wayland_server::protocol::wl_surface::WlSurface;
@@ -69,6 +70,8 @@ pub struct Clients {
     links: Vec<Link>,
     /// Watches the clients' own sockets.
     sockets: Epoll,
+    /// The listening socket's place in the event loop.
+    listener: Option<RegistrationToken>,
 }
 
 struct Link {
@@ -120,7 +123,7 @@ impl Clients {
         // This only wakes the loop: every turn hears the clients.
         let bell = Generic::new(sockets.0.try_clone()?, Interest::READ, Mode::Level);
         event_loop.insert_source(bell, |_, _, _| Ok(PostAction::Continue))?;
-        Ok(Self { links: Vec::new(), sockets })
+        Ok(Self { links: Vec::new(), sockets, listener: None })
     }
 
     /// Whether one has been cut off, and needs a turn in which what it owns is freed.
@@ -138,14 +141,20 @@ impl Clients {
 }
 
 impl State {
-    pub fn admit_client(&mut self, socket: UnixStream, role: Role) -> io::Result<Client> {
+    /// `inner` and `its_end` are a fresh pair of sockets, for the client's [`Relay`].
+    pub fn admit_client(
+        &mut self,
+        socket: UnixStream,
+        (inner, its_end): (UnixStream, UnixStream),
+        role: Role,
+    ) -> io::Result<Client> {
         let pid = u32::try_from(getsockopt(&socket, sockopt::PeerCredentials)?.pid()).ok().filter(|&pid| pid != 0);
         let scale = if role == Role::App { self.windows.stack.scale() } else { Scale::ONE };
         let compositor = CompositorClientState::default();
         compositor.set_client_scale(units_per_pixel(scale));
         let data = Arc::new(ClientState { compositor, scale, pid, is_gone: AtomicBool::new(false) });
 
-        let (relay, its_end) = Relay::new(socket)?;
+        let relay = Relay::new(socket, inner);
         let client = self.display.insert_client(its_end, data.clone())?;
         let (awaited, objects, files) = (EpollFlags::EPOLLIN, Objects::default(), Passed::default());
         let link = Link { client: client.clone(), data, role, relay, awaited, objects, files };
@@ -213,7 +222,7 @@ impl State {
     }
 
     pub fn answer_clients(&mut self, display: &mut Display<Self>) {
-        let Clients { links, sockets } = &mut self.clients;
+        let Clients { links, sockets, .. } = &mut self.clients;
         for link in links {
             let mut has_more = true;
             while has_more {

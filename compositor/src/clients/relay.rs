@@ -29,10 +29,9 @@ pub struct Parcel {
 }
 
 impl Relay {
-    /// Also gives the socket for wayland-server.
-    pub fn new(outer: UnixStream) -> io::Result<(Self, UnixStream)> {
-        let (inner, its_end) = UnixStream::pair()?;
-        Ok((Self { outer, inner, backlog: VecDeque::new() }, its_end))
+    /// `outer` leads to the client, and `inner` to wayland-server.
+    pub fn new(outer: UnixStream, inner: UnixStream) -> Self {
+        Self { outer, inner, backlog: VecDeque::new() }
     }
 
     pub fn backlog(&self) -> impl Iterator<Item = &Parcel> {

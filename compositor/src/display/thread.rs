@@ -2,20 +2,18 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::Shared;
+use smithay::reexports::calloop::EventLoop;
 use smithay::reexports::calloop::channel::{self, Channel, Sender};
-use smithay::reexports::calloop::generic::Generic;
-use smithay::reexports::calloop::{EventLoop, Interest, Mode, PostAction};
-use wayland_server::{Display, ListeningSocket};
+use wayland_server::Display;
 
 use super::{Failure, Listener, State};
-use crate::clients::{MAX_BACKLOG_BYTES, Role};
+use crate::clients::MAX_BACKLOG_BYTES;
 use crate::xwayland::Launched;
 use crate::{Config, Error, Event, Result, Scene, X11Server};
 
@@ -89,28 +87,12 @@ impl Server {
         display.handle().set_default_max_buffer_size(MAX_BACKLOG_BYTES);
         let state = State::new(config, display.handle(), event_loop.handle(), listener, status)?;
         let mut server = Self { state, display, event_loop };
-        server.listen(&config.wayland_socket)?;
+        server.state.listen(&config.wayland_socket)?;
         server.take_requests(inbox)?;
         if let Some(xwayland) = xwayland {
             server.state.adopt_xwayland(xwayland)?;
         }
         Ok(server)
-    }
-
-    fn listen(&mut self, path: &Path) -> Result<(), Failure> {
-        let socket = ListeningSocket::bind_absolute(path.to_owned())
-            .map_err(|error| format!("the socket {} could not be made ({error})", path.display()))?;
-        // One client in each turn, so that they are counted as they come.
-        let door = Generic::new(socket, Interest::READ, Mode::Level);
-        self.event_loop.handle().insert_source(door, |_, socket, state| {
-            if let Ok(Some(stream)) = socket.accept()
-                && let Err(error) = state.admit_client(stream, Role::App)
-            {
-                tracing::warn!(%error, "a Wayland client could not be accepted");
-            }
-            Ok(PostAction::Continue)
-        })?;
-        Ok(())
     }
 
     fn take_requests(&self, inbox: Channel<Request>) -> Result<(), Failure> {

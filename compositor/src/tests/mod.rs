@@ -152,7 +152,14 @@ fn an_xwayland_that_cannot_start_says_why_and_gives_its_number_up() {
     let folder = tempfile::tempdir().unwrap();
     let command = ["sh", "-c", "echo no such luck >&2; exit 3"].map(Into::into).into();
     let auth_file = folder.path().join("cookie");
-    let xwayland = XwaylandConfig { command, number: None, opengl: false, folder: folder.path().into(), auth_file };
+    let xwayland = XwaylandConfig {
+        command,
+        number: None,
+        opengl: false,
+        folder: folder.path().into(),
+        auth_file,
+        abstract_fallback: true,
+    };
     let wayland_socket = folder.path().join("wayland");
     let config =
         Config { name: "test".to_owned(), size: SCREEN, scale: Scale::ONE, wayland_socket, xwayland: Some(xwayland) };

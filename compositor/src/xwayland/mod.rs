@@ -10,6 +10,7 @@ mod process;
 mod waits;
 mod wm;
 
+use std::os::unix::net::UnixStream;
 use std::rc::Rc;
 
 use smithay::reexports::calloop::generic::Generic;
@@ -71,7 +72,7 @@ type Spawned = (Process, Connections);
 
 impl Launched {
     pub fn new(config: XwaylandConfig, scale: Scale) -> Result<Self, Failure> {
-        let number = DisplayNumber::claim(config.number)?;
+        let number = DisplayNumber::claim(&config)?;
         let cookie = process::write_cookie(&config.auth_file, number.number)
             .map_err(|error| format!("{} could not be written ({error})", config.auth_file.display()))?;
         Ok(Self { spawned: spawn(&config, &number, scale)?, number, config, cookie })
@@ -166,7 +167,7 @@ impl State {
         cookie: Cookie,
     ) -> Result<Box<Server>, Failure> {
         let ((process, connections), scale) = (spawned, self.windows.stack.scale());
-        let client = self.admit_client(connections.wayland, Role::Xwayland)?;
+        let client = self.admit_client(connections.wayland, UnixStream::pair()?, Role::Xwayland)?;
         let entrance = wm::Entrance { socket: number.socket.path.clone(), cookie };
         let (commands, news) = wm::spawn(connections.wm, entrance, self.windows.stack.screen(), scale)?;
         let news_source = self.event_loop.insert_source(news, |event, (), state| match event {
@@ -181,7 +182,8 @@ impl State {
         })?;
 
         let (socket, lock) = (number.socket.path.clone(), number.lock.path.clone());
-        self.status.set_x11(X11Server { number: number.number, pid: process.pid(), socket, lock });
+        let usual_socket = number::usual_socket(number.number);
+        self.status.set_x11(X11Server { number: number.number, pid: process.pid(), socket, usual_socket, lock });
         Ok(Box::new(Server {
             process,
             output_source,

@@ -1,4 +1,4 @@
-//! An X display number: its lock file and its listening socket.
+//! An X display number: its lock file and its listening sockets.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
@@ -13,6 +13,7 @@ use nix::sys::signal::kill;
 use nix::sys::socket::{self, AddressFamily, SockFlag, SockType, UnixAddr};
 use nix::unistd::Pid;
 
+use crate::XwaylandConfig;
 use crate::display::Failure;
 
 /// Every X client looks here, whatever `TMPDIR` says.
@@ -25,7 +26,7 @@ const NUMBERS: u32 = 800;
 /// Dropping it gives the number up.
 pub struct DisplayNumber {
     pub number: u32,
-    pub listener: UnixListener,
+    pub listeners: Vec<UnixListener>,
     // The socket goes before the lock that guards it.
     pub socket: OwnedPath,
     pub lock: OwnedPath,
@@ -34,18 +35,18 @@ pub struct DisplayNumber {
 }
 
 impl DisplayNumber {
-    pub fn claim(wanted: Option<u32>) -> Result<Self, Failure> {
+    pub fn claim(config: &XwaylandConfig) -> Result<Self, Failure> {
         make_socket_folder().map_err(|error| format!("{SOCKET_FOLDER} could not be made ({error})"))?;
         let unusable = |error| format!("no X socket or lock could be made in {LOCK_FOLDER} ({error})");
-        if let Some(number) = wanted {
-            return Ok(Self::try_claim(number)
+        if let Some(number) = config.number {
+            return Ok(Self::try_claim(number, config)
                 .map_err(unusable)?
                 .ok_or(format!("the X display :{number} is in use"))?);
         }
         // Processes that start together begin their search at different numbers.
         for offset in 0..NUMBERS {
             let number = FIRST_NUMBER + (std::process::id() + offset) % NUMBERS;
-            if let Some(claimed) = Self::try_claim(number).map_err(unusable)? {
+            if let Some(claimed) = Self::try_claim(number, config).map_err(unusable)? {
                 return Ok(claimed);
             }
         }
@@ -53,9 +54,9 @@ impl DisplayNumber {
     }
 
     /// `None` if the number is somebody else's.
-    fn try_claim(number: u32) -> io::Result<Option<Self>> {
+    fn try_claim(number: u32, config: &XwaylandConfig) -> io::Result<Option<Self>> {
         let lock_path = Path::new(LOCK_FOLDER).join(format!(".X{number}-lock"));
-        let socket_path = Path::new(SOCKET_FOLDER).join(format!("X{number}"));
+        let socket_path = usual_socket(number);
         if has_server(&socket_path) {
             return Ok(None);
         }
@@ -63,12 +64,37 @@ impl DisplayNumber {
         let Some(lock_file) = create_lock(&lock_path)? else { return Ok(None) };
         let lock = OwnedPath::new(lock_path)?;
         let _ = fs::remove_file(&socket_path);
-        let listener = match UnixListener::bind(&socket_path) {
-            Err(error) if error.kind() == ErrorKind::AddrInUse => return Ok(None),
-            listener => listener?,
-        };
-        Ok(Some(Self { number, listener, socket: OwnedPath::new(socket_path)?, lock, _lock_file: lock_file }))
+        match listen(socket_path, config) {
+            Ok((socket, listeners)) => Ok(Some(Self { number, listeners, socket, lock, _lock_file: lock_file })),
+            Err(error) if error.kind() == ErrorKind::AddrInUse => Ok(None),
+            Err(error) => Err(error),
+        }
     }
+}
+
+pub fn usual_socket(number: u32) -> PathBuf {
+    Path::new(SOCKET_FOLDER).join(format!("X{number}"))
+}
+
+/// Listens at the usual path if it can. WSL mounts that folder read-only, and elsewhere it may be another user's or a
+/// dangling link. Then apps connect to the abstract socket of the same name, and a socket beside the cookie serves the
+/// window manager and sandboxes, which mount it at the usual path.
+fn listen(usual: PathBuf, config: &XwaylandConfig) -> io::Result<(OwnedPath, Vec<UnixListener>)> {
+    use ErrorKind::{NotFound, PermissionDenied, ReadOnlyFilesystem};
+    match UnixListener::bind(&usual) {
+        Ok(listener) => Ok((OwnedPath::new(usual)?, vec![listener])),
+        Err(error) if matches!(error.kind(), ReadOnlyFilesystem | PermissionDenied | NotFound) => {
+            let mut listeners = Vec::from_iter(config.abstract_fallback.then(|| bind_abstract(&usual)).transpose()?);
+            let path = config.auth_file.with_file_name("x11");
+            listeners.push(UnixListener::bind(&path)?);
+            Ok((OwnedPath::new(path)?, listeners))
+        }
+        Err(error) => Err(error),
+    }
+}
+
+fn bind_abstract(name: &Path) -> io::Result<UnixListener> {
+    UnixListener::bind_addr(&SocketAddr::from_abstract_name(name.as_os_str().as_encoded_bytes())?)
 }
 
 /// A file that is removed on drop, unless somebody has removed it already and another has taken its name.
@@ -105,8 +131,7 @@ fn make_socket_folder() -> io::Result<()> {
 
 /// A server may run without a lock. Clients try the abstract name first, so one there would get our apps.
 fn has_server(path: &Path) -> bool {
-    let abstract_name = SocketAddr::from_abstract_name(path.as_os_str().as_encoded_bytes());
-    let bound = abstract_name.and_then(|name| UnixListener::bind_addr(&name).map(drop));
+    let bound = bind_abstract(path).map(drop);
     let answers = || {
         let flags = SockFlag::SOCK_NONBLOCK | SockFlag::SOCK_CLOEXEC;
         let probe = socket::socket(AddressFamily::Unix, SockType::Stream, flags, None)?;

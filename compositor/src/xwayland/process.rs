@@ -13,6 +13,7 @@ use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use nix::sys::prctl;
 use nix::sys::signal::{Signal, killpg};
 use nix::sys::socket::{setsockopt, sockopt};
+use nix::sys::utsname::uname;
 use nix::unistd::Pid;
 
 use super::number::DisplayNumber;
@@ -22,7 +23,8 @@ use crate::{Scale, XwaylandConfig};
 const KEPT_OUTPUT_BYTES: usize = 600;
 /// Xwayland dies when it finds its socket full. The kernel grants as much of this as `net.core.wmem_max` allows.
 const WAYLAND_SOCKET_BYTES: usize = 4 << 20;
-/// In an Xauthority entry: any host.
+/// In an Xauthority entry: the local host of a given name, and any host.
+const FAMILY_LOCAL: u16 = 256;
 const FAMILY_WILD: u16 = 0xffff;
 pub const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
 
@@ -49,13 +51,16 @@ impl Process {
         let (wm, its_wm) = UnixStream::pair()?;
         let (output, its_output) = io::pipe()?;
         fcntl(&output, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
-        let inherited = [its_wayland.as_raw_fd(), its_wm.as_raw_fd(), number.listener.as_raw_fd()];
-        let [wayland_fd, wm_fd, listen_fd] = inherited.map(|fd| fd.to_string());
+        let connections = [its_wayland.as_raw_fd(), its_wm.as_raw_fd()];
+        let [wayland_fd, wm_fd] = connections.map(|fd| fd.to_string());
+        let listeners = number.listeners.iter().map(AsRawFd::as_raw_fd);
+        let inherited: Vec<_> = listeners.clone().chain(connections).collect();
 
         let mut command = Command::new(program);
         command.args(arguments).arg(format!(":{}", number.number));
-        // Given a socket, Xwayland opens none of its own, and so no abstract one.
-        command.args(["-rootless", "-shm", "-noreset", "-wm", &wm_fd, "-listenfd", &listen_fd]);
+        command.args(["-rootless", "-shm", "-noreset", "-wm", &wm_fd]);
+        // Given a socket, Xwayland opens none of its own.
+        command.args(listeners.flat_map(|fd| ["-listenfd".to_owned(), fd.to_string()]));
         command.arg("-auth").arg(&config.auth_file).arg("-dpi").arg(scale.dpi().to_string());
         if !config.opengl {
             command.args(["-extension", "GLX"]);
@@ -64,7 +69,7 @@ impl Process {
         command.env("WAYLAND_SOCKET", wayland_fd).env("XDG_RUNTIME_DIR", &config.folder);
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(its_output).process_group(0);
         let prepare = move || {
-            for fd in inherited {
+            for &fd in &inherited {
                 // SAFETY: the parent keeps these open until `spawn` returns, so the child has them too.
                 fcntl(unsafe { BorrowedFd::borrow_raw(fd) }, FcntlArg::F_SETFD(FdFlag::empty()))?;
             }
@@ -116,11 +121,15 @@ impl Drop for Process {
 pub fn write_cookie(path: &Path, number: u32) -> io::Result<Cookie> {
     let mut cookie = Cookie::default();
     File::open("/dev/urandom")?.read_exact(&mut cookie)?;
-    let mut entry = FAMILY_WILD.to_be_bytes().to_vec();
-    for field in [b"".as_slice(), number.to_string().as_bytes(), COOKIE_KIND, &cookie] {
-        entry.extend((field.len() as u16).to_be_bytes());
-        entry.extend(field);
+    let mut entries = Vec::new();
+    // python-xlib accepts only the first entry. The second serves a client whose host name differs, as in a container.
+    for (family, host) in [(FAMILY_LOCAL, uname()?.nodename().as_encoded_bytes()), (FAMILY_WILD, b"")] {
+        entries.extend(family.to_be_bytes());
+        for field in [host, number.to_string().as_bytes(), COOKIE_KIND, &cookie] {
+            entries.extend((field.len() as u16).to_be_bytes());
+            entries.extend(field);
+        }
     }
-    OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?.write_all(&entry)?;
+    OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?.write_all(&entries)?;
     Ok(cookie)
 }

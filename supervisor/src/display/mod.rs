@@ -110,6 +110,7 @@ impl Display {
                     opengl,
                     folder: processes.private_folder().to_owned(),
                     auth_file: processes.auth_file(),
+                    abstract_fallback: !processes.is_sandboxed(),
                 });
             let config = Config { name: id.clone(), size, scale, wayland_socket: processes.wayland_socket(), xwayland };
             Ok(Compositor::start(config, on_event).await?)

@@ -6,6 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use diorama_compositor::X11Server;
 use tokio::time::timeout;
 
 use super::apps::read_waiting;
@@ -60,9 +61,17 @@ impl Confinement {
     }
 
     /// Starts the sandbox below the keeper. `sockets` are the display's, which the apps can use and cannot replace.
-    pub async fn start(&self, keeper: &Link, sockets: Vec<PathBuf>) -> Result<(Link, Confined)> {
+    pub async fn start(
+        &self,
+        keeper: &Link,
+        sockets: Vec<PathBuf>,
+        x11: Option<X11Server>,
+    ) -> Result<(Link, Confined)> {
         let mut view = self.view.clone();
         sockets.into_iter().filter(|socket| socket.exists()).for_each(|socket| view.add(socket, Mount::ReadOnly));
+        if let Some(x11) = x11.filter(|x11| x11.socket != x11.usual_socket) {
+            view.add(x11.usual_socket, Mount::File(x11.socket));
+        }
         let (own_program, stdout) = own_program().or_fail(Code::Internal, "Cannot open Diorama's own program")?;
         view.add(LAUNCHER, own_program);
         let mut args = self.sandbox.command(&view)?;

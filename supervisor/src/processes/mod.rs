@@ -173,7 +173,7 @@ impl Processes {
     /// Call it once, when the compositor listens. Answers when apps can be launched.
     pub async fn attach(&self, x11: Option<X11Server>) -> Result<()> {
         let mut sockets = vec![self.wayland_socket()];
-        if let Some(X11Server { number, socket, lock, .. }) = x11 {
+        if let Some(X11Server { number, socket, lock, .. }) = x11.clone() {
             self.x11_number.get_or_init(|| number);
             sockets.extend([socket.clone(), self.auth_file()]);
             self.keeper.link.tell(&Order::Adopt(X11Files { socket, lock }));
@@ -182,7 +182,7 @@ impl Processes {
             self.note_home().await?;
         }
         if let Some(confinement) = &self.confinement {
-            let (launcher, confined) = confinement.start(&self.keeper.link, sockets).await?;
+            let (launcher, confined) = confinement.start(&self.keeper.link, sockets, x11).await?;
             self.keeper.adopt_sandbox(launcher);
             self.confined.get_or_init(|| confined);
         }

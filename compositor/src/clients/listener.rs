@@ -1,0 +1,45 @@
+//! The socket on which Wayland apps connect.
+
+use std::io;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::Duration;
+
+use smithay::reexports::calloop::generic::Generic;
+use smithay::reexports::calloop::timer::{TimeoutAction, Timer};
+use smithay::reexports::calloop::{Interest, Mode, PostAction};
+use wayland_server::ListeningSocket;
+
+use super::Role;
+use crate::display::{Failure, State};
+
+/// How long the socket is ignored after a failure. It stays readable, so trying again at once would spin.
+const PAUSE: Duration = Duration::from_millis(100);
+
+impl State {
+    pub fn listen(&mut self, path: &Path) -> Result<(), Failure> {
+        let socket = ListeningSocket::bind_absolute(path.to_owned())
+            .map_err(|error| format!("the socket {} could not be made ({error})", path.display()))?;
+        // One client in each turn, so that they are counted as they come.
+        let source = Generic::new(socket, Interest::READ, Mode::Level);
+        let token = self.event_loop.insert_source(source, |_, socket, state| {
+            let Err(error) = state.accept_client(socket) else { return Ok(PostAction::Continue) };
+            tracing::debug!(%error, "a Wayland client could not be accepted");
+            let resume = state.event_loop.insert_source(Timer::from_duration(PAUSE), |_, (), state| {
+                match state.clients.listener.map(|token| state.event_loop.enable(&token)) {
+                    Some(Err(_)) => TimeoutAction::ToDuration(PAUSE),
+                    _ => TimeoutAction::Drop,
+                }
+            });
+            resume.map(|_| PostAction::Disable).map_err(|error| io::Error::other(error.error))
+        })?;
+        self.clients.listener = Some(token);
+        Ok(())
+    }
+
+    /// Takes the relay's descriptors first. If they are short, the client then waits and is not disconnected.
+    fn accept_client(&mut self, socket: &ListeningSocket) -> io::Result<()> {
+        let relay_sockets = UnixStream::pair()?;
+        socket.accept()?.map_or(Ok(()), |stream| self.admit_client(stream, relay_sockets, Role::App).map(drop))
+    }
+}
