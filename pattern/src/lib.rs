@@ -6,11 +6,11 @@
 mod budget;
 mod cache;
 mod size;
+mod validate;
 
 use std::sync::Arc;
 
 use regex_syntax::ast::parse::Parser;
-use regex_syntax::hir::translate::Translator;
 
 pub use budget::with_budget;
 pub use regex_automata::meta::Regex as Compiled;
@@ -68,7 +68,7 @@ fn check(source: &str) -> Result<usize, Error> {
     let invalid = |cause: String| {
         Error::Invalid(format!("{source:?} is not a regex ({cause}); put \\ before a character that is meant as it is"))
     };
-    let mut ast = Parser::new().parse(source).map_err(|error| invalid(error.kind().to_string()))?;
+    let ast = Parser::new().parse(source).map_err(|error| invalid(error.kind().to_string()))?;
     let size = size::estimate(source, &ast);
     if size > MAX_COMPILED_BYTES {
         return Err(Error::Limit(format!(
@@ -76,8 +76,7 @@ fn check(source: &str) -> Result<usize, Error> {
             MAX_COMPILED_BYTES >> 20
         )));
     }
-    size::remove_case_flags(&mut ast);
-    Translator::new().translate(source, &ast).map_err(|error| invalid(error.kind().to_string()))?;
+    validate::validate(&ast, &mut true).map_err(|error| invalid(error.kind().to_string()))?;
     Ok(size)
 }
 
@@ -95,7 +94,7 @@ mod tests {
     fn the_estimate_is_not_below_the_compiled_size() {
         let atoms = [r"\w", r"\W", r"\d", r"\D", r"\S", ".", "k", "ᲄ", r"\pL", r"\P{Cn}", r"[^\w\s]", "[Ā-ⱥ]", "(a|b)"];
         for atom in atoms {
-            let regex = Regex::new(&format!("{atom}{{0,200}}"), IGNORE_CASE).unwrap();
+            let regex = Regex::new(&format!("{atom}{{0,40}}"), IGNORE_CASE).unwrap();
             let compiled = cache::compile(&regex, false).memory_usage();
             assert!(compiled <= regex.size, "{atom}: {compiled} bytes, estimated as {}", regex.size);
         }

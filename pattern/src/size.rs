@@ -3,10 +3,7 @@
 //! The regex library's own size limit applies only after it has expanded and case-folded every class, which can take
 //! seconds. The parser's limit on nesting bounds the recursion here.
 
-use regex_syntax::ast::{
-    Ast, ClassPerl, ClassPerlKind, ClassSet, ClassSetItem, Flag, Flags, FlagsItemKind, GroupKind, RepetitionKind,
-    RepetitionRange,
-};
+use regex_syntax::ast::{Ast, ClassPerl, ClassPerlKind, ClassSet, ClassSetItem, RepetitionKind, RepetitionRange};
 
 /// A character, `.`, `\s` or an assertion. It is set high enough to bound the time of parsing and searching too.
 const ATOM_BYTES: usize = 512;
@@ -77,11 +74,11 @@ impl Class {
 fn perl(class: &ClassPerl) -> Class {
     let (bytes, code_points) = match class.kind {
         ClassPerlKind::Space => (2 * ATOM_BYTES, 25),
+        ClassPerlKind::Digit if class.negated => (2 * SMALL_CLASS_BYTES, 1000),
         ClassPerlKind::Digit => (SMALL_CLASS_BYTES, 1000),
         ClassPerlKind::Word => (LARGE_CLASS_BYTES, WORD_CODE_POINTS),
     };
-    Class { bytes: bytes * if class.negated && class.kind == ClassPerlKind::Digit { 2 } else { 1 }, code_points }
-        .negated_if(class.negated)
+    Class { bytes, code_points }.negated_if(class.negated)
 }
 
 fn set(class: &ClassSet, folded: &mut usize) -> Class {
@@ -111,23 +108,5 @@ fn item(class: &ClassSetItem, folded: &mut usize) -> Class {
         ClassSetItem::Union(union) => {
             union.items.iter().map(|part| item(part, folded)).fold(Class::default(), Class::union)
         }
-    }
-}
-
-/// Removes each `i` from `(?i)` and `(?i:..)`, so that validating the tree folds no case.
-pub(crate) fn remove_case_flags(ast: &mut Ast) {
-    let remove = |flags: &mut Flags| flags.items.retain(|item| item.kind != FlagsItemKind::Flag(Flag::CaseInsensitive));
-    match ast {
-        Ast::Flags(set) => remove(&mut set.flags),
-        Ast::Group(group) => {
-            if let GroupKind::NonCapturing(flags) = &mut group.kind {
-                remove(flags);
-            }
-            remove_case_flags(&mut group.ast);
-        }
-        Ast::Repetition(repetition) => remove_case_flags(&mut repetition.ast),
-        Ast::Concat(concat) => concat.asts.iter_mut().for_each(remove_case_flags),
-        Ast::Alternation(alternation) => alternation.asts.iter_mut().for_each(remove_case_flags),
-        _ => {}
     }
 }
