@@ -42,7 +42,7 @@ impl Server {
         Self { connection, caller, abandoned, parking: Parking::default() }
     }
 
-    fn start(&self, request: &CallToolRequestParams, context: &RequestContext<RoleServer>) -> Running {
+    fn start(&self, request: &mut CallToolRequestParams, context: &RequestContext<RoleServer>) -> Running {
         let (approver, questions) = approval::approver(context);
         let caller = Caller { approver, ..self.caller.clone() };
         let (supervisor, caller) = match &self.connection {
@@ -50,7 +50,10 @@ impl Server {
             Connection::SharingClient => (None, Ok(caller)),
             Connection::Control(supervisor) => (Some(supervisor.clone()), Introduction::apply(&context.meta, caller)),
         };
-        let (tool, mut arguments) = (request.name.clone(), request.arguments.clone().unwrap_or_default());
+        // Only a call that may be parked needs its arguments again, to be recognised.
+        let may_park = caller.as_ref().is_ok_and(|it| it.approver.is_some()) && approval::asks_by_result(context);
+        let arguments = if may_park { request.arguments.clone() } else { request.arguments.take() };
+        let (tool, mut arguments) = (request.name.clone(), arguments.unwrap_or_default());
         tools::remove_client_arguments(&mut arguments);
         let task = tokio::spawn(async move {
             let caller = caller?;
@@ -62,8 +65,12 @@ impl Server {
         Running { task: AbortOnDropHandle::new(task), questions }
     }
 
-    async fn attend(&self, request: CallToolRequestParams, context: &RequestContext<RoleServer>) -> CallToolResponse {
-        let mut running = self.parking.resume(&request).unwrap_or_else(|| self.start(&request, context));
+    async fn attend(
+        &self,
+        mut request: CallToolRequestParams,
+        context: &RequestContext<RoleServer>,
+    ) -> CallToolResponse {
+        let mut running = self.parking.resume(&request).unwrap_or_else(|| self.start(&mut request, context));
         loop {
             tokio::select! {
                 outcome = &mut running.task => {

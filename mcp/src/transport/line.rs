@@ -3,7 +3,7 @@
 use diorama_supervisor::{Code, MAX_JSON_VALUES};
 use rmcp::ErrorData;
 use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt};
 
 use super::envelope::Scanner;
@@ -56,34 +56,48 @@ impl Line {
         !self.is_too_long && self.text().trim_ascii().is_empty()
     }
 
-    /// Frees the line's bytes.
-    pub fn into_scanner(self) -> Scanner {
-        self.scanner
+    /// The message or why there is none, and what the scan found. It consumes the line to free its bytes.
+    pub fn parse(self) -> (Result<ClientJsonRpcMessage, ErrorData>, Scanner) {
+        (self.json().and_then(|json| message(json, &self.scanner)), self.scanner)
     }
 
-    pub fn parse(&self) -> Result<ClientJsonRpcMessage, ErrorData> {
+    fn json(&self) -> Result<Value, ErrorData> {
         let limit = |message: String| Err(ErrorData::invalid_request(message, Some(json!({"code": Code::Limit}))));
-        let invalid = |message: &'static str| Err(ErrorData::invalid_request(message, None));
         if self.is_too_long {
             return limit(format!("A message may have at most {} MiB.", MAX_BYTES >> 20));
         }
         if self.scanner.values > MAX_JSON_VALUES {
             return limit(format!("A message may have at most {MAX_JSON_VALUES} JSON values."));
         }
-        let envelope = self.scanner.messages.first();
-        match serde_json::from_slice(self.text()) {
-            Err(cause) if !cause.is_data() => {
-                Err(ErrorData::parse_error(format!("The message cannot be read as JSON: {cause}."), None))
+        serde_json::from_slice(self.text())
+            .map_err(|cause| ErrorData::parse_error(format!("The message cannot be read as JSON: {cause}."), None))
+    }
+}
+
+fn message(mut json: Value, scanner: &Scanner) -> Result<ClientJsonRpcMessage, ErrorData> {
+    let invalid = |message: &'static str| Err(ErrorData::invalid_request(message, None));
+    if scanner.is_batch {
+        return invalid("JSON-RPC batches are not supported. Send one message on each line.");
+    }
+    let is_request = json.get("method").is_some() && json.get("id").is_some();
+    // rmcp copies a message several times while it finds its type, so a call's arguments are kept out of that.
+    let is_call = json["method"] == "tools/call";
+    let arguments = json.pointer_mut("/params/arguments").and_then(Value::as_object_mut).filter(|_| is_call);
+    let arguments = arguments.map(std::mem::take);
+    match serde_json::from_value(json) {
+        Ok(JsonRpcMessage::Request(mut sent)) => {
+            check_params(&sent.request)?;
+            if let ClientRequest::CallToolRequest(call) = &mut sent.request {
+                call.params.arguments = arguments;
             }
-            _ if self.scanner.is_batch => invalid("JSON-RPC batches are not supported. Send one message on each line."),
-            Ok(JsonRpcMessage::Request(sent)) => check_params(&sent.request).map(|()| JsonRpcMessage::Request(sent)),
-            // rmcp reads a request that it cannot make sense of as a notification or a response, if it can.
-            Ok(message) if !envelope.is_some_and(|it| it.has_method && it.has_id) => Ok(message),
-            _ => invalid(
-                "A request needs `jsonrpc: \"2.0\"`, a string or 64-bit integer as `id`, a string as `method`, and an \
-                 object as `params` and as `_meta`.",
-            ),
+            Ok(JsonRpcMessage::Request(sent))
         }
+        // rmcp reads a request that it cannot make sense of as a notification or a response, if it can.
+        Ok(message) if !is_request => Ok(message),
+        _ => invalid(
+            "A request needs `jsonrpc: \"2.0\"`, a string or 64-bit integer as `id`, a string as `method`, and an object \
+             as `params` and as `_meta`.",
+        ),
     }
 }
 

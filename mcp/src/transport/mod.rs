@@ -124,8 +124,7 @@ struct Reader {
 
 impl Reader {
     async fn handle(&self, line: Line) {
-        let parsed = line.parse();
-        let scanner = line.into_scanner();
+        let (parsed, scanner) = line.parse();
         match parsed.and_then(|message| self.unanswered.lock().admit(message)) {
             Ok(message) => _ = self.to_server.send(message).await,
             Err(error) => self.refuse(&scanner, error).await,
