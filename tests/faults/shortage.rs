@@ -153,9 +153,9 @@ fn a_wayland_client_that_finds_no_descriptor_free_waits_and_the_compositor_sleep
     };
     let free: Vec<_> = (0..1000).filter(|fd| std::fs::read_link(format!("/proc/{pid}/fd/{fd}")).is_err()).collect();
 
-    // A client takes three descriptors.
-    for spare in 0..3 {
-        limit_files(free[spare]);
+    // A client takes three descriptors, and these limits leave none, one and two.
+    for &limit in &free[..3] {
+        limit_files(limit);
         let mut client = UnixStream::connect(display["env"]["WAYLAND_DISPLAY"].as_str().unwrap()).unwrap();
         let wl_display_sync = [1_u32, 12 << 16, 2].map(u32::to_ne_bytes).concat();
         client.write_all(&wl_display_sync).unwrap();
