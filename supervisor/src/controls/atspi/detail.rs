@@ -63,7 +63,13 @@ impl Detail<'_> {
             self.session.call(self.object, ACCESSIBLE, "GetRelationSet", ()).await?;
         let relations: HashMap<_, _> = relations.into_iter().collect();
         let label = relations.get(&(RelationType::LabelledBy as u32))?.first()?;
-        Some(self.session.name(label).await).filter(|name| !name.is_empty())
+        let mut name = self.session.name(label).await;
+        // GTK 4.18 gives a menu item's label no name, only its text.
+        if name.is_empty() {
+            self.session.require(label, TEXT).await?;
+            name = Detail { object: label, ..*self }.text().await?.replace(EMBEDDED_OBJECT, " ");
+        }
+        Some(name).filter(|name| !name.trim().is_empty())
     }
 
     async fn text(&self) -> Option<String> {
