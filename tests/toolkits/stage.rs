@@ -30,6 +30,12 @@ pub const DROP_TARGET: Point = Point::new(550, 375);
 static NEW_XWAYLAND: LazyLock<PathBuf> =
     LazyLock::new(|| Ran::of(&mut Command::new(repository("scripts/fetch-xwayland"))).success().trim().into());
 
+/// Newer versions of foot round their size down to whole characters without this option, and older ones refuse it.
+const FOOT_EXACT_SIZES: &str = "--override=resize-by-cells=no";
+static FOOT_CAN_ROUND_SIZES: LazyLock<bool> = LazyLock::new(|| {
+    Ran::of(Command::new("foot").args(["--check-config", "--config=/dev/null", FOOT_EXACT_SIZES])).code == Some(0)
+});
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Platform {
     Wayland,
@@ -117,7 +123,11 @@ impl Stage {
         let (program, title) = if platform == Platform::Wayland { ("foot", "--title") } else { ("xterm", "-T") };
         require(program, program);
         let script = format!("stty -icanon; exec cat > {name}.txt");
-        let terminal = self.launch(name, platform, program, &[title, name, "-e", "sh", "-c", &script]);
+        let mut args = vec![title, name, "-e", "sh", "-c", &script];
+        if program == "foot" && *FOOT_CAN_ROUND_SIZES {
+            args.insert(0, FOOT_EXACT_SIZES);
+        }
+        let terminal = self.launch(name, platform, program, &args);
         eventually("the terminal's program", || self.workspace.path(&format!("{name}.txt")).exists().then_some(()));
         terminal
     }
