@@ -15,6 +15,8 @@ static UNMARKED: LazyLock<RegexSet> = LazyLock::new(|| {
         r"/drive_c/windows/(system32|syswow64|globalization/sorting)/([^/]+\.nls|winevulkan\.json)$",
         r"/drive_c/windows/system32/(drivers/etc/(hosts|networks|protocol|services)|spool/drivers/color/[^/]+)$",
         r"/drive_c/windows/(inf/[^/]+\.[ip]nf|winsxs/manifests/[^/]+_deadbeef\.manifest)$",
+        // Wine 10 keeps a copy of the .inf file of each of its own drivers.
+        r"/drive_c/windows/system32/driverstore/filerepository/(input|wine[a-z]+)\.inf_\d+/[^/]+\.inf$",
     ];
     RegexSet::new(patterns).unwrap_or_default()
 });
