@@ -50,7 +50,8 @@ fn a_full_disk_leaves_the_file_that_was_to_be_replaced() {
     let server = Server::spawn(workspace.into(), command, json!({}));
     // Even blank, a screen of this size takes more than the one page that the earlier file has.
     let display = server.call("display_open", json!({"shell": "wayland", "width": 2000, "height": 2000}));
-    let fill = "echo earlier > file; ln -s file link; head -c 99999 /dev/zero > ~/big; ! cat /dev/zero > filler";
+    server.call("screenshot", json!({"path": "disk/file", "x": 0, "y": 0, "width": 8, "height": 8}));
+    let fill = "cp file ~/earlier; ln -s file link; head -c 99999 /dev/zero > ~/big; ! cat /dev/zero > filler";
     assert!(server.shell(&display, &format!("cd disk; {fill}")).contains(FULL));
 
     for path in ["disk/file", "disk/link", "disk/new"] {
@@ -62,8 +63,8 @@ fn a_full_disk_leaves_the_file_that_was_to_be_replaced() {
         ] {
             failure(&server, server.begin(tool, arguments), "limit", FULL);
         }
-        let left = server.shell(&display, "cd disk; ls -A; readlink link; cat file");
-        assert_eq!(left, "file\nfiller\nlink\nfile\nearlier\n", "after writing {path}");
+        let left = server.shell(&display, "cd disk; ls -A; readlink link; cmp file ~/earlier");
+        assert_eq!(left, "file\nfiller\nlink\nfile\n", "after writing {path}");
     }
 }
 
