@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-const SOURCE: &str = "src/controls/win32/helper";
+const SOURCE: &str = "src/win32/helper";
 const COMPILER: &str = "x86_64-w64-mingw32-gcc";
 /// A windowed program, so that Wine starts no console for it. It prints with Wine's own C library, to stay small.
 const FLAGS: [&str; 5] = ["-std=c11", "-Os", "-s", "-mwindows", "-D__USE_MINGW_ANSI_STDIO=0"];

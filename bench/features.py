@@ -1,4 +1,4 @@
-"""What a sandbox, a new Wine home, a tree of controls and the viewer cost.
+"""What a sandbox, a new Wine home, an accessibility tree and the viewer cost.
 
 usage: features.py DIORAMA
 """
@@ -9,12 +9,12 @@ import sys
 import time
 from collections.abc import Iterator
 
-from gauges import PATIENCE_S, cpu_percent, median_of, print_table, timed
+from metrics import TIMEOUT_S, cpu_percent, median_of, print_table, timed
 from stacks import Ours, fresh
-from work import APPS, STARTING_S, build_wizard, open_factory
+from work import APPS, STARTUP_S, build_wizard, open_factory
 
 Row = list[str]
-PATIENT = {"timeout_ms": PATIENCE_S * 1000}
+LONG_TIMEOUT = {"timeout_ms": TIMEOUT_S * 1000}
 
 
 def opening_clicking_and_capture(confined: bool) -> list[float]:
@@ -44,7 +44,7 @@ def wine_homes() -> Iterator[Row]:
         def first_program(**env: str) -> float:
             start = time.perf_counter()
             stack.start(["wine", "notepad"], env=env)
-            stack.call("wait_for_window", pattern="Notepad", **PATIENT)
+            stack.call("wait_for_window", pattern="Notepad", **LONG_TIMEOUT)
             elapsed = (time.perf_counter() - start) * 1000
             stack.stop()
             return elapsed
@@ -59,7 +59,7 @@ def controls() -> Iterator[Row]:
     with fresh(Ours) as stack:
         build_wizard(stack.folder)
         stack.start(["wine", "setup.exe"])
-        stack.call("click", text="Next", **PATIENT)
+        stack.call("click", text="Next", **LONG_TIMEOUT)
         yield ["`ui_tree` of an installer's page", f"{median_of(11, lambda: timed(stack.call, 'ui_tree')):.0f} ms", ""]
     for count in (250, 1000):
         with fresh(Ours) as stack:
@@ -83,17 +83,17 @@ def viewer(shell: str) -> Iterator[Row]:
         def frames() -> int:
             return (desktop.folder / "viewer.log").read_text().count("the viewer shows a frame")
 
-        time.sleep(STARTING_S)
+        time.sleep(STARTUP_S)
         before, start = frames(), time.perf_counter()
         busy = cpu_percent(pids, 5)
         rate = (frames() - before) / (time.perf_counter() - start)
         yield [f"Viewer on {shell}, all of 1280x800 moving", f"{rate:.0f} frames a second", f"{busy:.0f}% of a core"]
         stack.call("app_stop", app=moving["app"]["id"])
-        time.sleep(STARTING_S)
+        time.sleep(STARTUP_S)
         yield [f"Viewer on {shell}, a still screen", f"{cpu_percent(pids):.1f}% of a core", ""]
 
 
 if __name__ == "__main__":
     print_table(
-        ["Work", "Median", "Beside"], [*sandbox(), *wine_homes(), *controls(), *viewer("wayland"), *viewer("x11")]
+        ["Work", "Median", "Comparison"], [*sandbox(), *wine_homes(), *controls(), *viewer("wayland"), *viewer("x11")]
     )

@@ -1,4 +1,4 @@
-"""Clocks, and what the kernel says about a tree of processes."""
+"""Timers, and the memory and CPU use of a process tree."""
 
 import os
 import select
@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-PATIENCE_S = 120
+TIMEOUT_S = 120
 
 
 def timed(work: Callable[..., object], *arguments: object, **named: object) -> float:
@@ -31,7 +31,7 @@ def stat(pid: int | str) -> list[str]:
         return []
 
 
-def family(*roots: int) -> list[int]:
+def process_tree(*roots: int) -> list[int]:
     """The processes and all their descendants."""
     parents = {int(pid): int(fields[1]) for pid in os.listdir("/proc") if pid.isdigit() and (fields := stat(pid))}
     found = list(roots)
@@ -66,18 +66,18 @@ def cpu_percent(pids: list[int], seconds: float = 3) -> float:
     return (used() - before) / seconds * 100
 
 
-class Bell:
-    """A named pipe on which an app says that it has got somewhere, so that every stack is timed to the same event."""
+class ReadyPipe:
+    """A named pipe on which an app signals that it is ready, so that every stack is timed to the same event."""
 
     def __init__(self, path: Path) -> None:
         os.mkfifo(path)
         self.path = path
-        self.ring = f"echo > {path}"
+        self.notify = f"echo > {path}"
         self.pipe = os.open(path, os.O_RDWR)
 
-    def wait(self, seconds: float = PATIENCE_S) -> None:
+    def wait(self, seconds: float = TIMEOUT_S) -> None:
         if not select.select([self.pipe], [], [], seconds)[0]:
-            raise TimeoutError("the app did not get there")
+            raise TimeoutError("the app did not become ready")
         os.read(self.pipe, select.PIPE_BUF)
 
 

@@ -10,15 +10,15 @@ import time
 from collections.abc import Callable, Iterator
 
 import wizard
-from gauges import Bell, cpu_percent, median_of, print_table, pss_mb, timed
+from metrics import ReadyPipe, cpu_percent, median_of, print_table, pss_mb, timed
 from stacks import Ours, Stack, Sway, Xvfb, fresh
-from work import LABEL, STARTING_S, open_factory, time_start, time_typing, xterm
+from work import LABEL, STARTUP_S, open_factory, time_start, time_typing, xterm
 
 KINDS = (Ours, Xvfb, Sway)
 PASSES = 3
 
 
-def screenshot(stack: Stack, _bell: Bell) -> list[float]:
+def screenshot(stack: Stack, _ready: ReadyPipe) -> list[float]:
     change = open_factory(stack)
     elapsed = median_of(21, lambda: (change(), timed(stack.screenshot))[1])
     size = len(stack.screenshot()) / 1000
@@ -26,7 +26,7 @@ def screenshot(stack: Stack, _bell: Bell) -> list[float]:
     return [elapsed, size]
 
 
-def finding(stack: Stack, _bell: Bell) -> list[float]:
+def finding(stack: Stack, _ready: ReadyPipe) -> list[float]:
     change = open_factory(stack)
     elapsed = median_of(7, lambda: (change(), timed(stack.shows, LABEL))[1])
     if not stack.shows(LABEL):
@@ -35,14 +35,14 @@ def finding(stack: Stack, _bell: Bell) -> list[float]:
     return [elapsed]
 
 
-def clicking(stack: Stack, bell: Bell) -> list[float]:
+def clicking(stack: Stack, ready: ReadyPipe) -> list[float]:
     if isinstance(stack, Sway):
         return []
     events = "stdbuf -oL xev -event button -geometry 800x600+0+0 | grep --line-buffered ^ButtonRelease"
-    stack.start(["sh", "-c", f"{events} > {bell.path}"])
-    time.sleep(STARTING_S)
+    stack.start(["sh", "-c", f"{events} > {ready.path}"])
+    time.sleep(STARTUP_S)
     places = itertools.cycle(range(200, 500))
-    elapsed = median_of(201, lambda: timed(lambda: (stack.click(next(places), 300), bell.wait())))
+    elapsed = median_of(201, lambda: timed(lambda: (stack.click(next(places), 300), ready.wait())))
     stack.stop()
     return [elapsed]
 
@@ -51,41 +51,41 @@ def idling(stack: Stack, **options: object) -> list[float]:
     """For Diorama, what the display adds to a running server, and then the whole server with it."""
     before = pss_mb(stack.processes())
     stack.start([], **options)
-    time.sleep(STARTING_S)
+    time.sleep(STARTUP_S)
     whole = pss_mb(stack.processes())
     figures = [whole - before, whole, cpu_percent(stack.processes())]
     stack.stop()
     return figures
 
 
-def idling_without_opengl(stack: Stack, _bell: Bell) -> list[float]:
+def idling_without_opengl(stack: Stack, _ready: ReadyPipe) -> list[float]:
     """sway has no setting for it."""
     return [] if isinstance(stack, Sway) else idling(stack, opengl=False)[:2]
 
 
-def starting(stack: Stack, bell: Bell) -> list[float]:
+def starting(stack: Stack, ready: ReadyPipe) -> list[float]:
     """With a server that is running, and with the server's own start. The usual stacks have none."""
-    usual = time_start(stack, bell)
+    usual = time_start(stack, ready)
     if not isinstance(stack, Ours):
         return [usual, usual]
 
     def with_server() -> float:
-        stack.leave()
-        return timed(lambda: (stack.serve(), stack.start(xterm(f"{bell.ring}; cat")), bell.wait()))
+        stack.close()
+        return timed(lambda: (stack.serve(), stack.start(xterm(f"{ready.notify}; cat")), ready.wait()))
 
     return [usual, median_of(21, with_server)]
 
 
-def installing(stack: Stack, _bell: Bell) -> list[float]:
+def installing(stack: Stack, _ready: ReadyPipe) -> list[float]:
     return [] if isinstance(stack, Sway) else wizard.times(stack)
 
 
-Work = Callable[[Stack, Bell], list[float]]
+Work = Callable[[Stack, ReadyPipe], list[float]]
 WORK: list[tuple[Work, list[str]]] = [
     (starting, ["Start to a mapped xterm, ms", "With the server's own start, ms"]),
     (screenshot, ["PNG after a small change, ms", "Its size, kB"]),
     (clicking, ["Click with no hold and no settling, ms"]),
-    (lambda stack, bell: [time_typing(stack, bell, 1000)], ["1,000 characters into xterm, ms"]),
+    (lambda stack, ready: [time_typing(stack, ready, 1000)], ["1,000 characters into xterm, ms"]),
     (finding, ["Finding a label after a small change, ms"]),
     (installing, ["NSIS wizard from launch to exit, ms", "With no settling, ms", "Its very first run, ms"]),
     (lambda stack, _: idling(stack), ["Memory of an idle display, MB", "With all of the server, MB", "Its CPU, %"]),
@@ -100,7 +100,7 @@ def measure(work: Work) -> list[list[float] | Exception]:
     for _, (place, kind) in itertools.product(range(PASSES), enumerate(KINDS)):
         try:
             with fresh(kind) as stack:
-                passes[place].append(work(stack, Bell(stack.folder / "bell")))
+                passes[place].append(work(stack, ReadyPipe(stack.folder / "pipe")))
         except (TimeoutError, ValueError) as error:
             failures[place] = error
     medians = [[statistics.median(figure) for figure in zip(*own, strict=True)] for own in passes]

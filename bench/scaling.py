@@ -7,7 +7,7 @@ import statistics
 import time
 from collections.abc import Callable
 
-from gauges import Bell, median_of, print_table, pss_mb, timed
+from metrics import ReadyPipe, median_of, print_table, pss_mb, timed
 from stacks import Ours, fresh
 from work import LABEL, open_factory, time_typing, xterm
 
@@ -31,7 +31,7 @@ def finding(stack: Ours, height: int) -> Figures:
 
 
 def typing(stack: Ours, length: int) -> Figures:
-    return time_typing(stack, Bell(stack.folder / "bell"), length), memory(stack)
+    return time_typing(stack, ReadyPipe(stack.folder / "pipe"), length), memory(stack)
 
 
 def windows(stack: Ours, count: int) -> Figures:

@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from gauges import PATIENCE_S, Bell, family, with_variable
 from mcp_client import Diorama
+from metrics import TIMEOUT_S, ReadyPipe, process_tree, with_variable
 
 SIZE = (1280, 800)
 
@@ -39,11 +39,11 @@ class Ours:
     def stop(self) -> None:
         self.call("display_close")
 
-    def leave(self) -> None:
+    def close(self) -> None:
         self.server.close()
 
     def processes(self) -> list[int]:
-        return family(self.server.process.pid)
+        return process_tree(self.server.process.pid)
 
     def screenshot(self) -> bytes:
         return base64.b64decode(self.server.request("tools/call", {"name": "screenshot"})["content"][1]["data"])
@@ -58,7 +58,7 @@ class Ours:
         return bool(self.call("find_text", text=text)["matches"])
 
 
-class Glued(ABC):
+class ToolStack(ABC):
     """What the usual stacks share: a program for each step."""
 
     def __init__(self, folder: Path) -> None:
@@ -81,7 +81,7 @@ class Glued(ABC):
                 os.killpg(child.pid, signal.SIGTERM)
             child.wait()
 
-    leave = stop
+    close = stop
 
     def processes(self) -> list[int]:
         """Known by their home, since sway's Xwayland detaches itself."""
@@ -96,12 +96,12 @@ class Glued(ABC):
         return text.encode() in self.run("tesseract", "-", "-", *options, "tsv", stdin=self.raw_screenshot(*capture))
 
 
-class Xvfb(Glued):
+class Xvfb(ToolStack):
     name = "Xvfb"
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.ready = Bell(folder / "openbox")
+        self.ready = ReadyPipe(folder / "openbox")
 
     def start(self, command: list[str], opengl: bool = True) -> None:
         options = [
@@ -114,7 +114,7 @@ class Xvfb(Glued):
         ]
         server = self.spawn("Xvfb", *options, stdout=subprocess.PIPE)
         self.env["DISPLAY"] = f":{int(server.stdout.readline())}"
-        self.spawn("openbox", "--sm-disable", "--startup", shlex.join(["sh", "-c", self.ready.ring]))
+        self.spawn("openbox", "--sm-disable", "--startup", shlex.join(["sh", "-c", self.ready.notify]))
         self.ready.wait()
         if command:
             self.spawn(*command)
@@ -138,28 +138,28 @@ class Xvfb(Glued):
         self.run("xdotool", "type", "--delay", "0", text)
 
 
-class Sway(Glued):
+class Sway(ToolStack):
     """It has no pointer without a device, so it cannot click."""
 
     name = "sway"
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self.ready = Bell(folder / "sway")
+        self.ready = ReadyPipe(folder / "sway")
         self.env |= {"XDG_RUNTIME_DIR": str(folder), "WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman"}
 
     def start(self, command: list[str]) -> None:
-        (self.folder / "ready").write_text(f"echo $DISPLAY $WAYLAND_DISPLAY > names; {self.ready.ring}")
+        (self.folder / "ready").write_text(f"echo $DISPLAY $WAYLAND_DISPLAY > names; {self.ready.notify}")
         settings = ["output * resolution {}x{}".format(*SIZE), "xwayland force", "swaybg_command -"]
         settings += ['for_window [shell=".*"] floating enable', "exec sh ready"]
         (self.folder / "sway.conf").write_text("\n".join(settings))
         # It refuses to run as root.
-        disguise = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
-        self.spawn(*disguise, "sway", "--config", "sway.conf")
+        unshare = ["unshare", "--map-user=1000", "--map-group=1000"] if os.geteuid() == 0 else []
+        self.spawn(*unshare, "sway", "--config", "sway.conf")
         self.ready.wait()
         self.env["DISPLAY"], self.env["WAYLAND_DISPLAY"] = (self.folder / "names").read_text().split()
         # Without a keyboard that stays, apps would learn of wtype's only after its first keys.
-        self.spawn("wtype", "-s", str(PATIENCE_S * 1000))
+        self.spawn("wtype", "-s", str(TIMEOUT_S * 1000))
         if command:
             self.spawn(*command)
 
@@ -185,4 +185,4 @@ def fresh(kind: type[Kind]) -> Iterator[Kind]:
         try:
             yield stack
         finally:
-            stack.leave()
+            stack.close()

@@ -5,9 +5,9 @@ import subprocess
 import time
 from collections.abc import Callable
 
-from gauges import PATIENCE_S, timed
+from metrics import TIMEOUT_S, timed
 from stacks import Ours, Xvfb
-from work import STARTING_S, build_wizard
+from work import STARTUP_S, build_wizard
 
 ROUNDS = 3
 LABELS = ["Next", "I accept the terms", "Next", "Next", "Install", "Yes", "Next", "Finish"]
@@ -26,22 +26,22 @@ KEEP_WARM = ["sh", "-c", "sleep infinity | wine cmd /k echo warm"]
 
 
 def times(stack: Ours | Xvfb) -> list[float]:
-    """With Diorama's defaults, with no settling, and the first time, when it has read none of the pages before.
+    """With Diorama's defaults, with no settling, and the first time, when the OCR cache is empty.
 
     The usual stack never settles, so its first two figures are one.
     """
     build_wizard(stack.folder)
     if isinstance(stack, Ours):
         stack.start(KEEP_WARM)
-        stack.call("wait", output="warm", timeout_ms=PATIENCE_S * 1000)
-        time.sleep(STARTING_S)
+        stack.call("wait", output="warm", timeout_ms=TIMEOUT_S * 1000)
+        time.sleep(STARTUP_S)
         first, usual = first_and_median(lambda: timed(by_labels, stack))
         return [usual, first_and_median(lambda: timed(by_labels, stack, settle_ms=0))[1], first]
     stack.env |= {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe="}
     stack.start([])
     stack.spawn(*KEEP_WARM, stdout=subprocess.PIPE).stdout.readline()
     try:
-        time.sleep(STARTING_S)
+        time.sleep(STARTUP_S)
         first, usual = first_and_median(lambda: timed(by_keys, stack))
         return [usual, usual, first]
     finally:
@@ -61,7 +61,7 @@ def by_labels(stack: Ours, **options: object) -> None:
 
 def by_keys(stack: Xvfb) -> None:
     installer = stack.spawn("wine", "setup.exe")
-    deadline = time.monotonic() + PATIENCE_S
+    deadline = time.monotonic() + TIMEOUT_S
     for text, keys in PAGES:
         while not stack.shows(text, "--focused"):
             if time.monotonic() > deadline:

@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from gauges import Bell, median_of, timed
+from metrics import ReadyPipe, median_of, timed
 from stacks import Stack
 
 APPS = Path(__file__).resolve().parent.parent / "tests/apps"
 LABEL = "checkbutton"
-# What an app gets to paint in. Every stack gets the same, and it is never part of a figure.
-PAINTING_S = 0.05
-STARTING_S = 3
+# The time that an app gets to paint. Every stack gets the same, and it is never part of a figure.
+PAINT_S = 0.05
+STARTUP_S = 3
 
 
 def xterm(script: str, *options: str) -> list[str]:
@@ -22,24 +22,25 @@ def xterm(script: str, *options: str) -> list[str]:
     return ["xterm", "-wf", *options, "-e", "sh", "-c", script]
 
 
-def time_start(stack: Stack, bell: Bell, **options: object) -> float:
+def time_start(stack: Stack, ready: ReadyPipe, **options: object) -> float:
     def once() -> float:
-        elapsed = timed(lambda: (stack.start(xterm(f"{bell.ring}; cat"), **options), bell.wait()))
+        elapsed = timed(lambda: (stack.start(xterm(f"{ready.notify}; cat"), **options), ready.wait()))
         stack.stop()
         return elapsed
 
     return median_of(21, once)
 
 
-def time_typing(stack: Stack, bell: Bell, length: int, rounds: int = 9, **options: object) -> float:
+def time_typing(stack: Stack, ready: ReadyPipe, length: int, rounds: int = 9, **options: object) -> float:
     """Fails unless xterm got exactly the text, every time."""
     text = "".join(itertools.islice(itertools.cycle(string.ascii_letters + string.digits + " .,!?"), length))
-    stack.start(xterm(f"stty -icanon; while {bell.ring}; do head -c {length} > next; mv next typed; done"), **options)
+    script = f"stty -icanon; while {ready.notify}; do head -c {length} > next; mv next typed; done"
+    stack.start(xterm(script), **options)
     try:
-        bell.wait()
+        ready.wait()
 
         def once() -> float:
-            elapsed = timed(lambda: (stack.type(text), bell.wait(30)))
+            elapsed = timed(lambda: (stack.type(text), ready.wait(30)))
             if (stack.folder / "typed").read_text() != text:
                 raise ValueError("characters were lost or changed")
             return elapsed
@@ -50,14 +51,14 @@ def time_typing(stack: Stack, bell: Bell, length: int, rounds: int = 9, **option
 
 
 def open_factory(stack: Stack, **options: object) -> Callable[[], None]:
-    """Starts gtk3-widget-factory, and gives a way to change a little of it: new text in its focused field."""
+    """Starts gtk3-widget-factory, and returns a function that makes a small change: new text in its focused field."""
     stack.start(["env", "GDK_BACKEND=x11", "gtk3-widget-factory"], **options)
-    time.sleep(STARTING_S)
+    time.sleep(STARTUP_S)
     letters = itertools.cycle("abcdefghijklmnopqrstuvwxyz")
 
     def change() -> None:
         stack.type(next(letters))
-        time.sleep(PAINTING_S)
+        time.sleep(PAINT_S)
 
     return change
 

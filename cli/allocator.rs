@@ -1,6 +1,6 @@
-//! Tunes glibc's allocator for a process whose threads come and go with its displays.
+//! Tunes glibc's allocator for a process that starts and ends threads with each display.
 
-/// As many threads as read text at once.
+/// The maximum number of threads that run OCR at once.
 const MAX_ARENAS: usize = 8;
 
 /// Allows one arena for each core instead of eight: every arena that a display has used keeps its frames' memory.
@@ -13,9 +13,9 @@ pub fn tune() {
     };
 }
 
-/// Hands the free pages between allocations back to the system. By itself glibc keeps all but those at an arena's end,
+/// Returns the free pages between allocations to the system. By itself glibc keeps all but those at an arena's end,
 /// and a long run leaves tens of megabytes of them among the trace's calls and frames.
-pub fn give_back() {
+pub fn trim() {
     // SAFETY: this takes the allocator's own locks, and touches no memory that is in use.
     #[cfg(target_env = "gnu")]
     unsafe {

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::process::ExitCode;
 
-use diorama_compositor::letter;
+use diorama_compositor::render_text;
 use diorama_geometry::Size;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -17,7 +17,6 @@ const HEIGHT: u16 = 120;
 const MARGIN: i16 = 40;
 const LINE: Size = Size::new(400, 32);
 
-/// Runs until it is killed, or its display fails.
 pub fn run() -> ExitCode {
     let Err(error) = show();
     crate::print::err(&format!("diorama: the X11 connection failed: {error}"));
@@ -46,7 +45,7 @@ fn show() -> Result<std::convert::Infallible, Box<dyn Error>> {
             Event::Expose(_) => {}
             _ => continue,
         }
-        let ink = letter(&text, LINE);
+        let ink = render_text(&text, LINE);
         let pixels: Vec<u8> = ink.iter().flat_map(|coverage| [u8::MAX - coverage; 4]).collect();
         let (width, height, depth) = (ink.width().try_into()?, ink.height().try_into()?, screen.root_depth);
         x.put_image(ImageFormat::Z_PIXMAP, window, context, width, height, MARGIN, MARGIN, 0, depth, &pixels)?

@@ -6,8 +6,8 @@ mod install;
 mod man;
 mod print;
 mod run;
+mod subcommand;
 mod test;
-mod verb;
 mod view;
 
 use std::process::ExitCode;
@@ -56,7 +56,7 @@ enum Command {
     /// Copy the skill, and register the server with an MCP client
     Install(install::Args),
     /// Run an operation with JSON in and out
-    Call(verb::Call),
+    Call(subcommand::Call),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the man page
@@ -64,7 +64,11 @@ enum Command {
     /// Print the reference of all operations, in Markdown
     Reference,
     /// Print the JSON Schema of scenario files, for editors
-    Schema,
+    Schema {
+        /// Print the schemas of every operation's arguments and reply instead, for generating a client
+        #[arg(long)]
+        operations: bool,
+    },
     /// Be the background supervisor, on the listening socket that is standard input
     #[command(hide = true)]
     Supervise,
@@ -105,13 +109,13 @@ fn main() -> ExitCode {
     log_to_stderr();
     block_on(dispatch(&matches)).unwrap_or_else(|failure| {
         let (error, code) = failure.parts();
-        print::complain(&error);
+        print::report_error(&error);
         code
     })
 }
 
 fn command_line() -> clap::Command {
-    Command::command().mut_subcommand(run::NAME, run::with_display_flags).subcommands(verb::commands())
+    Command::command().mut_subcommand(run::NAME, run::with_display_flags).subcommands(subcommand::commands())
 }
 
 /// Silent unless `DIORAMA_LOG` names a level, since the terminal belongs to the user's command.
@@ -126,8 +130,8 @@ fn log_to_stderr() {
 
 fn block_on(command: impl Future<Output = Result<ExitCode, Failure>>) -> Result<ExitCode, Failure> {
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    // A thread for blocking work stops when it has had none for ten seconds, which is a good time to tidy up.
-    let runtime = runtime.worker_threads(2).on_thread_stop(allocator::give_back).enable_all().build();
+    // A thread for blocking work stops when it has had none for ten seconds, which is a good time to trim the heap.
+    let runtime = runtime.worker_threads(2).on_thread_stop(allocator::trim).enable_all().build();
     let runtime = runtime.or_fail(Code::Internal, "Cannot start")?;
     let outcome = runtime.block_on(command);
     // A thread that is blocked reading standard input would keep an orderly shutdown waiting for ever.
@@ -136,7 +140,7 @@ fn block_on(command: impl Future<Output = Result<ExitCode, Failure>>) -> Result<
 }
 
 async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
-    if let Some(invocation) = verb::Invocation::of(matches) {
+    if let Some(invocation) = subcommand::Invocation::of(matches) {
         return Ok(invocation.run(&shell_caller()).await);
     }
     match Command::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
@@ -154,11 +158,15 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command_line(), "diorama", &mut script);
-            print::deliver(String::from_utf8_lossy(&script))?;
+            print::try_out(String::from_utf8_lossy(&script))?;
         }
         Command::Man(args) => man::run(args, command_line())?,
-        Command::Reference => print::deliver(diorama_supervisor::reference())?,
-        Command::Schema => print::deliver(format_args!("{:#}\n", diorama_supervisor::scenario::schema()))?,
+        Command::Reference => print::try_out(diorama_supervisor::reference())?,
+        Command::Schema { operations } => {
+            let schema =
+                if operations { diorama_supervisor::operations_schema } else { diorama_supervisor::scenario::schema };
+            print::try_out(format_args!("{:#}\n", schema()))?;
+        }
         Command::Supervise => diorama_mcp::serve_background().await?,
     }
     Ok(ExitCode::SUCCESS)

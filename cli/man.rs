@@ -23,5 +23,5 @@ pub fn run(args: Args, command_line: clap::Command) -> Result<()> {
     let mut page = Vec::new();
     let rendered = Man::new(command_line.disable_help_subcommand(true)).render(&mut page);
     rendered.or_fail(Code::Internal, "Cannot make the man page")?;
-    print::deliver(String::from_utf8_lossy(&page))
+    print::try_out(String::from_utf8_lossy(&page))
 }

@@ -7,11 +7,11 @@ use std::os::fd::AsFd;
 use diorama_supervisor::{Code, Error, OrFail, Result};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 
-/// Waits for room in a stream that another process has made non-blocking, as Node does to the pipes that it shares.
-pub struct Patient<W>(pub W);
+/// Blocks on a full stream that another process has made non-blocking, as Node does to the pipes that it shares.
+pub struct Blocking<W>(pub W);
 
-impl<W: Write + AsFd> Patient<W> {
-    fn persist<T>(&mut self, mut attempt: impl FnMut(&mut W) -> io::Result<T>) -> io::Result<T> {
+impl<W: Write + AsFd> Blocking<W> {
+    fn retry<T>(&mut self, mut attempt: impl FnMut(&mut W) -> io::Result<T>) -> io::Result<T> {
         loop {
             match attempt(&mut self.0) {
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => {
@@ -24,40 +24,40 @@ impl<W: Write + AsFd> Patient<W> {
     }
 }
 
-impl<W: Write + AsFd> Write for Patient<W> {
+impl<W: Write + AsFd> Write for Blocking<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.persist(|stream| stream.write(bytes))
+        self.retry(|stream| stream.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.persist(W::flush)
+        self.retry(W::flush)
     }
 }
 
-/// For what the command was run to get. A reader that has gone, as `head` does, is no failure of ours.
-pub fn deliver(text: impl Display) -> Result<()> {
-    let mut output = Patient(io::stdout().lock());
+/// Prints a command's result. A closed pipe, as after `head`, is not an error.
+pub fn try_out(text: impl Display) -> Result<()> {
+    let mut output = Blocking(io::stdout().lock());
     match write!(output, "{text}").and_then(|()| output.flush()) {
         Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.or_fail(Code::Failed, "Cannot write to standard output"),
     }
 }
 
-/// For news of work that goes on whether or not it can be told.
+/// Prints progress, and ignores write errors.
 pub fn out(text: impl Display) {
-    let _ = deliver(text);
+    let _ = try_out(text);
 }
 
-pub fn complain(error: &Error) {
+pub fn report_error(error: &Error) {
     err(&format!("diorama: {} [{}]", error.message, error.code.name()));
 }
 
 pub fn err(line: &str) {
-    let _ = writeln!(Patient(io::stderr().lock()), "{}", harmless(line));
+    let _ = writeln!(Blocking(io::stderr().lock()), "{}", sanitize(line));
 }
 
-/// Apps choose their titles and output, and must not get to steer the terminal through them.
-pub fn harmless(text: &str) -> String {
+/// Escapes control characters, so that an app's title or output cannot send escape sequences to the terminal.
+pub fn sanitize(text: &str) -> String {
     let escaped =
         |c: char| if c.is_control() && !"\n\t".contains(c) { c.escape_default().collect() } else { String::from(c) };
     text.chars().map(escaped).collect()
@@ -74,7 +74,7 @@ mod tests {
         let (mut writer, reader) = UnixStream::pair().unwrap();
         writer.set_nonblocking(true).unwrap();
         let filled: usize = std::iter::from_fn(|| writer.write(&[b'x'; 4096]).ok()).sum();
-        let writing = std::thread::spawn(move || Patient(writer).write_all(&vec![b'x'; 4 << 20]));
+        let writing = std::thread::spawn(move || Blocking(writer).write_all(&vec![b'x'; 4 << 20]));
         assert_eq!(io::read_to_string(reader).unwrap().len(), filled + (4 << 20));
         writing.join().unwrap().unwrap();
     }

@@ -8,7 +8,7 @@ permissions:
 
 jobs:
   gui:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     strategy:
       fail-fast: false

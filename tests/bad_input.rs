@@ -55,7 +55,7 @@ fn mistakes_are_refused_and_the_display_goes_on() {
 }
 
 #[test]
-fn without_tesseract_or_its_data_only_reading_is_unavailable() {
+fn without_tesseract_or_its_data_only_ocr_is_unavailable() {
     for (variable, package) in [("TESSDATA_PREFIX", "tesseract-ocr-eng"), ("LD_LIBRARY_PATH", "tesseract-ocr ")] {
         let workspace = Workspace::new();
         for ending in ["", ".4", ".5"] {

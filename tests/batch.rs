@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{PATIENCE_MS, Server, eventually};
+use crate::harness::{Server, TIMEOUT_MS, eventually};
 
 #[test]
 fn a_mistake_in_any_step_stops_the_first_from_running() {
@@ -28,7 +28,7 @@ fn a_cancelled_paste_gives_the_clipboard_back_and_closing_ends_a_long_press() {
     server.open_labels(&["keys:"]);
     server.call("clipboard_set", json!({"text": "earlier"}));
     // The window has no field, so the paste waits for a reader that never comes.
-    let pasting = server.begin("type", json!({"text": "secret", "method": "paste", "timeout_ms": PATIENCE_MS}));
+    let pasting = server.begin("type", json!({"text": "secret", "method": "paste", "timeout_ms": TIMEOUT_MS}));
     server.call("wait", json!({"output": "^released Insert$"}));
     server.cancel(pasting);
     eventually("the earlier text", || (server.call("clipboard_get", json!({}))["text"] == "earlier").then_some(()));

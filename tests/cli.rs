@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use serde_json::json;
 
-use crate::harness::{PATIENCE_MS, Ran, Server, Workspace, eventually, require};
+use crate::harness::{Output, Server, TIMEOUT_MS, Workspace, eventually, require};
 
 #[test]
-fn a_display_outlives_the_command_and_its_supervisor_leaves_with_it() {
+fn a_display_outlives_the_command_and_its_supervisor_exits_with_it() {
     require("xterm", "xterm");
     let workspace = Workspace::new();
-    let patience = format!("--timeout-ms={PATIENCE_MS}");
+    let timeout = format!("--timeout-ms={TIMEOUT_MS}");
     let succeed = |args: &[&str]| workspace.run(args).success().to_owned();
     let script = "head -n 1 > typed; echo \"$GREETING $EXTRA\" > seen";
     let mut open = workspace.command(&[
@@ -28,18 +28,18 @@ fn a_display_outlives_the_command_and_its_supervisor_leaves_with_it() {
         "-c",
         script,
     ]);
-    assert_eq!(Ran::of(open.env("GREETING", "hello")).json()["width"], 640);
+    assert_eq!(Output::of(open.env("GREETING", "hello")).json()["width"], 640);
 
-    assert!(succeed(&["wait-for-window", "xterm", &patience]).contains("w1 \"sh\" (XTerm, x11"));
+    assert!(succeed(&["wait-for-window", "xterm", &timeout]).contains("w1 \"sh\" (XTerm, x11"));
     assert!(succeed(&["list"]).contains("id: d1"));
     succeed(&["screenshot", "shot.png"]);
     assert_eq!(image::image_dimensions(workspace.path("shot.png")).unwrap(), (640, 480));
     succeed(&["clipboard-set", "007"]);
     assert_eq!(succeed(&["clipboard-get"]), "007");
-    succeed(&["scroll", "-1", "--window", "w1", &patience]);
-    succeed(&["type", "--text", "--not a flag", &patience]);
+    succeed(&["scroll", "-1", "--window", "w1", &timeout]);
+    succeed(&["type", "--text", "--not a flag", &timeout]);
     succeed(&["call", "key", r#"{"combo": "enter"}"#]);
-    succeed(&["wait", "--exit", "a1", &patience]);
+    succeed(&["wait", "--exit", "a1", &timeout]);
     assert_eq!((workspace.read("typed"), workspace.read("seen")), ("--not a flag\n".into(), "hello a=b\n".into()));
 
     assert!(succeed(&["close"]).contains("closed: d1"));
@@ -49,7 +49,7 @@ fn a_display_outlives_the_command_and_its_supervisor_leaves_with_it() {
 }
 
 #[test]
-fn exit_codes_tell_a_failure_from_wrong_usage() {
+fn exit_codes_distinguish_a_failure_from_wrong_usage() {
     let workspace = Workspace::new();
     for (args, code, cause) in [
         (&["screenshot"][..], 1, "No display is open"),
@@ -60,8 +60,8 @@ fn exit_codes_tell_a_failure_from_wrong_usage() {
         (&["call", "clik"], 2, "click"),
         (&["mcp", "--profile", "none"], 2, "confined"),
     ] {
-        let ran = workspace.run(args);
-        assert!(ran.code == Some(code) && format!("{}{}", ran.stdout, ran.stderr).contains(cause), "{args:?}: {ran:?}");
+        let out = workspace.run(args);
+        assert!(out.code == Some(code) && format!("{}{}", out.stdout, out.stderr).contains(cause), "{args:?}: {out:?}");
     }
     assert!(workspace.run(&["completions", "bash"]).stdout.contains("--hold-ms"));
     assert!(workspace.run(&["man"]).stdout.contains(r"diorama\-click(1)"));
@@ -74,12 +74,12 @@ fn exit_codes_tell_a_failure_from_wrong_usage() {
 fn a_reply_that_cannot_be_written_fails_and_a_reader_that_has_gone_stops_nothing() {
     let workspace = Workspace::new();
     let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
-    let ran = Ran::of(workspace.command(&["list", "--json"]).stdout(full));
-    assert!(ran.code == Some(1) && ran.stderr.contains("No space left"), "{ran:?}");
+    let out = Output::of(workspace.command(&["list", "--json"]).stdout(full));
+    assert!(out.code == Some(1) && out.stderr.contains("No space left"), "{out:?}");
 
     for command in ["list", "install"] {
         let (_, unread) = std::io::pipe().unwrap();
-        Ran::of(workspace.command(&[command]).stdout(unread)).success();
+        Output::of(workspace.command(&[command]).stdout(unread)).success();
     }
     assert!(workspace.path("home/.claude/skills/diorama/SKILL.md").exists());
 }
@@ -93,7 +93,7 @@ fn commands_reach_the_displays_of_a_running_server() {
     assert_eq!(socket.metadata().unwrap().permissions().mode() & 0o077, 0);
 
     let elsewhere =
-        |args: &[&str]| Ran::of(workspace.command(args).env_remove("HOME").env("XDG_RUNTIME_DIR", "/nowhere"));
+        |args: &[&str]| Output::of(workspace.command(args).env_remove("HOME").env("XDG_RUNTIME_DIR", "/nowhere"));
     assert_eq!(elsewhere(&["list", "--json"]).json()["displays"][0]["id"], "agent");
     assert_eq!(elsewhere(&["screenshot", "--id", "agent", "--json", "s.png"]).json()["width"], 320);
     assert!(elsewhere(&["windows"]).stderr.contains("agent"));

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use crate::harness::{Ran, Workspace, python_tool, repository, require};
+use crate::harness::{Output, Workspace, python_tool, repository, require};
 
 #[test]
 fn the_form_scenario_passes() {
     require("zenity", "zenity");
     let workspace = Workspace::new();
-    let ran = Ran::of(workspace.command(&["test"]).arg(repository("examples/scenarios/form.yaml")));
-    assert!(ran.code == Some(0) && ran.stdout.contains("1 passed"), "{ran:?}");
+    let out = Output::of(workspace.command(&["test"]).arg(repository("examples/scenarios/form.yaml")));
+    assert!(out.code == Some(0) && out.stdout.contains("1 passed"), "{out:?}");
 }
 
 #[test]
@@ -21,6 +21,6 @@ fn the_pytest_qt_suite_passes_under_run() {
         .arg(python_tool("python"))
         .args(["-B", "-m", "pytest", "-p", "no:cacheprovider"])
         .arg(repository("examples/pytest-qt"));
-    let ran = Ran::of(command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap())));
-    assert!(ran.code == Some(0) && ran.stdout.contains("3 passed"), "{ran:?}");
+    let out = Output::of(command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap())));
+    assert!(out.code == Some(0) && out.stdout.contains("3 passed"), "{out:?}");
 }

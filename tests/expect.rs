@@ -44,7 +44,7 @@ fn each_condition_holds_or_says_what_was_there_instead() {
 }
 
 #[test]
-fn two_displays_draw_the_same_pixels_and_a_difference_is_pictured() {
+fn two_displays_draw_the_same_pixels_and_a_difference_gets_a_diff_image() {
     let server = Server::start();
     for id in ["one", "two"] {
         open_terminal(&server, id, "echo Balance due; cat");

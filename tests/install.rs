@@ -6,7 +6,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::{Value, json};
 
-use crate::harness::{Ran, Workspace};
+use crate::harness::{Output, Workspace};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_diorama");
 const SKILL: &str = include_str!("../SKILL.md");
@@ -34,8 +34,8 @@ impl Home {
         self.script(&format!("bin/{name}"), &format!("echo \"$*\" >> \"$HOME/calls\"\n{script}"));
     }
 
-    fn attempt(&self, args: &[&str]) -> Ran {
-        Ran::of(self.command(&["install"]).args(args).env("HOME", self.root()).env("PATH", self.path("bin")))
+    fn attempt(&self, args: &[&str]) -> Output {
+        Output::of(self.command(&["install"]).args(args).env("HOME", self.root()).env("PATH", self.path("bin")))
     }
 
     #[track_caller]
@@ -45,9 +45,9 @@ impl Home {
 
     #[track_caller]
     fn refusal(&self, args: &[&str]) -> String {
-        let ran = self.attempt(args);
-        assert_eq!(ran.code, Some(1), "{ran:?}");
-        ran.stderr
+        let out = self.attempt(args);
+        assert_eq!(out.code, Some(1), "{out:?}");
+        out.stderr
     }
 }
 
@@ -126,7 +126,7 @@ fn a_missing_or_failing_client_is_reported() {
 }
 
 #[test]
-fn a_file_as_people_keep_it_comes_back_byte_for_byte() {
+fn a_hand_edited_file_comes_back_byte_for_byte() {
     let lines = [
         "\u{feff}// mine, für später",
         "{",

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::harness::{Ran, Server, repository, require};
+use crate::harness::{Output, Server, repository, require};
 
 #[test]
 fn a_wizard_and_a_package_install_files_and_registry_values() {
@@ -14,7 +14,7 @@ fn a_wizard_and_a_package_install_files_and_registry_values() {
     require("wixl", "wixl");
     let mut wixl = Command::new("wixl");
     wixl.current_dir(repository("")).args(["--arch", "x64", "tests/apps/package.wxs", "--output"]);
-    Ran::of(wixl.arg(workspace.path("package.msi"))).success();
+    Output::of(wixl.arg(workspace.path("package.msi"))).success();
 
     server.call("display_open", json!({"app": "wine", "args": ["setup.exe"], "home": "kept"}));
     server.complete_wizard();

@@ -6,7 +6,7 @@ use diorama_geometry::Rect;
 use serde_json::{Value, json};
 
 use crate::harness::Server;
-use crate::toolkits::stage::{Platform, Stage, rect_of};
+use crate::toolkits::display::{Platform, TestDisplay, rect_of};
 
 const FOLDER: &str = "home/.local/state/diorama/layouts";
 /// Users have such files, so this one is never changed.
@@ -26,13 +26,13 @@ fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a Value> {
 
 #[test]
 fn restore_and_undo_return_to_the_state_before() {
-    let stage = Stage::open(Platform::X11);
+    let display = TestDisplay::open(Platform::X11);
     let [editor, logs] =
-        [("editor", Platform::Wayland), ("logs", Platform::X11)].map(|(name, shell)| stage.terminal(name, shell));
-    stage.fail("layout", json!({"action": "undo"}), "not_found");
-    let saved = stage.windows();
-    assert_eq!(layout(&stage, "save", "work")["layouts"][0]["windows"], 2);
-    assert_eq!(layout(&stage, "diff", "work")["changes"], json!([]));
+        [("editor", Platform::Wayland), ("logs", Platform::X11)].map(|(name, shell)| display.terminal(name, shell));
+    display.fail("layout", json!({"action": "undo"}), "not_found");
+    let saved = display.windows();
+    assert_eq!(layout(&display, "save", "work")["layouts"][0]["windows"], 2);
+    assert_eq!(layout(&display, "diff", "work")["changes"], json!([]));
 
     let operations = [
         ("window_set", json!({"window": editor.id(), "x": 10, "y": 40, "width": 400, "height": 200})),
@@ -40,70 +40,70 @@ fn restore_and_undo_return_to_the_state_before() {
         ("window_set", json!({"window": logs.id(), "state": "maximized", "workspace": 3})),
         ("display_set", json!({"workspace": 3})),
     ];
-    let trail = operations.map(|(tool, arguments)| (stage.windows(), stage.call(tool, arguments)).0);
-    let disturbed = stage.windows();
+    let history = operations.map(|(tool, arguments)| (display.windows(), display.call(tool, arguments)).0);
+    let changed = display.windows();
 
-    let diff = layout(&stage, "diff", "work");
+    let diff = layout(&display, "diff", "work");
     assert_eq!(column(&diff["changes"], "change"), ["workspace", "rect", "stacking", "state", "workspace", "stacking"]);
     assert_eq!(
         diff["changes"][3],
         json!({"window": logs.id(), "title": "logs", "change": "state", "from": "maximized", "to": "normal"})
     );
-    assert!(stage.call("layout", json!({"action": "restore", "name": "work", "dry_run": true}))["would"].is_string());
-    assert_eq!(stage.windows(), disturbed);
+    assert!(display.call("layout", json!({"action": "restore", "name": "work", "dry_run": true}))["would"].is_string());
+    assert_eq!(display.windows(), changed);
 
-    assert_eq!(layout(&stage, "restore", "work")["changes"].as_array().unwrap().len(), 6);
-    assert_eq!(stage.windows(), saved);
-    stage.call("type", json!({"text": "restored"}));
+    assert_eq!(layout(&display, "restore", "work")["changes"].as_array().unwrap().len(), 6);
+    assert_eq!(display.windows(), saved);
+    display.call("type", json!({"text": "restored"}));
     logs.assert_text("restored");
 
-    for earlier in [&disturbed].into_iter().chain(trail.iter().rev()) {
-        undo(&stage);
-        assert_eq!(&stage.windows(), earlier);
+    for earlier in [&changed].into_iter().chain(history.iter().rev()) {
+        undo(&display);
+        assert_eq!(&display.windows(), earlier);
     }
-    stage.fail("layout", json!({"action": "undo"}), "not_found");
+    display.fail("layout", json!({"action": "undo"}), "not_found");
 }
 
 #[test]
 fn a_stored_version_1_finds_its_windows_in_another_display_and_closes_nothing() {
-    let stage = Stage::open(Platform::X11);
-    stage.workspace.write(&format!("{FOLDER}/old.json"), VERSION_1);
+    let display = TestDisplay::open(Platform::X11);
+    display.workspace.write(&format!("{FOLDER}/old.json"), VERSION_1);
     // Their ids are not those in the file.
     let [editor, logs, extra] = [("editor", Platform::Wayland), ("logs", Platform::X11), ("extra", Platform::X11)]
-        .map(|(name, shell)| stage.terminal(name, shell));
+        .map(|(name, shell)| display.terminal(name, shell));
 
     assert_eq!(
-        layout(&stage, "restore", "old")["missing"],
+        layout(&display, "restore", "old")["missing"],
         json!([{"id": "w3", "title": "Übersicht", "app_id": "gimp"}])
     );
-    let windows = json!(stage.windows());
+    let windows = json!(display.windows());
     assert_eq!(column(&windows, "id"), [editor.id(), logs.id(), extra.id()]);
     assert_eq!(column(&windows, "workspace"), [2, 2, 1]);
     assert_eq!(column(&windows, "pinned"), [false, true, false]);
     assert_eq!(column(&windows, "focused"), [true, false, false]);
     assert_eq!(column(&windows, "state"), ["normal", "maximized", "normal"]);
     assert_eq!((rect_of(&windows[0]), &windows[2]["rect"]), (Rect::new(40, 60, 500, 300), &extra.window["rect"]));
-    let unmaximized = stage.call("window_set", json!({"window": logs.id(), "state": "normal"}));
+    let unmaximized = display.call("window_set", json!({"window": logs.id(), "state": "normal"}));
     assert_eq!(rect_of(&unmaximized["window"]), Rect::new(700, 400, 364, 134));
 }
 
 #[test]
 fn a_bad_name_or_file_is_a_clear_error_that_changes_nothing() {
-    let stage = Stage::open(Platform::Wayland);
-    stage.terminal("editor", Platform::Wayland);
-    let before = stage.windows();
-    let outside = stage.workspace.write("home/.local/state/diorama/outside.json", VERSION_1);
+    let display = TestDisplay::open(Platform::Wayland);
+    display.terminal("editor", Platform::Wayland);
+    let before = display.windows();
+    let outside = display.workspace.write("home/.local/state/diorama/outside.json", VERSION_1);
     let absolute = outside.with_extension("");
     for name in ["../outside", absolute.to_str().unwrap(), "a/b", "..", ".hidden", "a\\b", "a\0b", "", &"n".repeat(61)]
     {
         for action in ["save", "restore", "delete"] {
-            stage.fail_saying("layout", json!({"action": action, "name": name}), "invalid_argument", "no path");
+            display.fail_saying("layout", json!({"action": action, "name": name}), "invalid_argument", "no path");
         }
     }
     assert_eq!(std::fs::read_to_string(outside).unwrap(), VERSION_1);
-    assert!(!stage.workspace.path(FOLDER).exists());
-    stage.fail("layout", json!({"action": "save"}), "invalid_argument");
-    stage.fail("layout", json!({"action": "restore", "name": "absent"}), "not_found");
+    assert!(!display.workspace.path(FOLDER).exists());
+    display.fail("layout", json!({"action": "save"}), "invalid_argument");
+    display.fail("layout", json!({"action": "restore", "name": "absent"}), "not_found");
 
     for (content, code, cause) in [
         (String::new(), "invalid_argument", "damaged"),
@@ -117,17 +117,17 @@ fn a_bad_name_or_file_is_a_clear_error_that_changes_nothing() {
         (r#"{"version": 2, "scenes": []}"#.to_owned(), "invalid_argument", "has version 2"),
         (" ".repeat(5 << 20), "limit", "limit"),
     ] {
-        stage.workspace.write(&format!("{FOLDER}/bad.json"), content);
-        let message = stage.fail("layout", json!({"action": "restore", "name": "bad"}), code)["message"].take();
+        display.workspace.write(&format!("{FOLDER}/bad.json"), content);
+        let message = display.fail("layout", json!({"action": "restore", "name": "bad"}), code)["message"].take();
         assert!([cause, "bad.json"].iter().all(|part| message.as_str().unwrap().contains(part)), "{message}");
-        assert_eq!(stage.call("layout", json!({"action": "list"}))["layouts"][0]["error"], message);
+        assert_eq!(display.call("layout", json!({"action": "list"}))["layouts"][0]["error"], message);
     }
-    assert_eq!(stage.windows(), before);
-    assert_eq!(layout(&stage, "delete", "bad")["layouts"], json!([]));
+    assert_eq!(display.windows(), before);
+    assert_eq!(layout(&display, "delete", "bad")["layouts"], json!([]));
 
-    stage.workspace.write(&format!("{FOLDER}/edited.json"), format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n")));
-    layout(&stage, "restore", "edited");
-    assert_eq!(rect_of(&stage.windows()[0]), Rect::new(40, 60, 500, 300));
+    display.workspace.write(&format!("{FOLDER}/edited.json"), format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n")));
+    layout(&display, "restore", "edited");
+    assert_eq!(rect_of(&display.windows()[0]), Rect::new(40, 60, 500, 300));
 }
 
 #[test]

@@ -1,8 +1,8 @@
-//! Clicking by label and by picture, settling, and waiting for what is on the screen.
+//! Clicking by label and by image, settling, and waiting for what is on the screen.
 
 use serde_json::{Value, json};
 
-use crate::harness::{PATIENCE_MS, PYTHON, Server, repository};
+use crate::harness::{PYTHON, Server, TIMEOUT_MS, repository};
 
 fn message(error: &Value) -> &str {
     error["message"].as_str().unwrap()
@@ -14,7 +14,7 @@ fn a_label_beats_prose_and_a_near_miss_is_never_clicked() {
     server.open_labels(&["say:Click Next to continue", "I do not accept the terms|Edit", "Next|Copy|Copy"]);
     server.call("click", json!({"text": "Next"}));
 
-    // A timeout of 0 is one whole look, however slow the machine.
+    // A timeout of 0 is one complete check, however slow the machine.
     let miss = server.fail("click", json!({"text": "I accept the terms", "timeout_ms": 0}), "not_found");
     assert!(miss["nearest"][0]["text"].as_str().unwrap().contains("do not accept"), "{miss}");
     server.fail("click", json!({"text": "Exit", "timeout_ms": 0}), "not_found");
@@ -22,7 +22,7 @@ fn a_label_beats_prose_and_a_near_miss_is_never_clicked() {
     assert!(message(&prose).contains("partial"), "{prose}");
     assert_eq!(server.call("click", json!({"text": "to continue", "partial": true}))["match"]["partial"], true);
 
-    let twice = server.fail("click", json!({"text": "Copy", "timeout_ms": PATIENCE_MS}), "ambiguous");
+    let twice = server.fail("click", json!({"text": "Copy", "timeout_ms": TIMEOUT_MS}), "ambiguous");
     assert_eq!(twice["matches"].as_array().unwrap().len(), 2);
     server.call("click", json!({"text": "copy", "nth": 2}));
     assert_eq!(server.printed_up_to("Copy"), ["Next 2.0 on Page 1", "Copy 2.2 on Page 1"]);
@@ -90,7 +90,7 @@ fn an_endless_animation_neither_settles_nor_stops_a_click() {
 }
 
 #[test]
-fn a_picture_is_found_clicked_and_waited_out() {
+fn an_image_is_found_clicked_and_awaited_until_gone() {
     let server = Server::start();
     let window = server.open_labels(&["First|Second|Third"]);
     server.call("wait", json!({"idle_ms": 300}));
@@ -112,7 +112,7 @@ fn keys_wait_for_an_app_that_has_no_window_yet() {
     nix::unistd::mkfifo(&server.workspace.path("gate"), nix::sys::stat::Mode::S_IRWXU).unwrap();
     let gated = "cat gate; exec xterm -e sh -c 'head -n 1 > typed'";
     server.call("display_open", json!({"app": "sh", "args": ["-c", gated]}));
-    let typing = server.begin("type", json!({"text": "early\n", "timeout_ms": PATIENCE_MS}));
+    let typing = server.begin("type", json!({"text": "early\n", "timeout_ms": TIMEOUT_MS}));
     server.workspace.write("gate", "");
     assert_eq!(server.finish(typing).json["typed"], 6);
     server.call("wait", json!({"exit": "a1"}));
@@ -123,14 +123,14 @@ fn keys_wait_for_an_app_that_has_no_window_yet() {
 fn a_click_waits_for_a_greyed_out_button_or_says_that_it_did_not_react() {
     let server = Server::start();
     server.open_labels(&["Back|wake:Next"]);
-    let waiting = server.begin("click", json!({"text": "Next", "timeout_ms": PATIENCE_MS}));
+    let waiting = server.begin("click", json!({"text": "Next", "timeout_ms": TIMEOUT_MS}));
     assert_eq!(server.fail("click", json!({"text": "Next", "timeout_ms": 0}), "not_found")["disabled"], true);
     server.call("key", json!({"combo": "F5"}));
     assert!(!server.finish(waiting).is_error);
     assert_eq!(server.printed_up_to("Next"), ["Next 0.1 on Page 1"]);
     server.call("app_stop", json!({"app": "a1"}));
 
-    // Without a tree of controls only the pixels tell, and the button that the pointer leaves changes some.
+    // With no accessibility tree only pixels show the state, and the button that the pointer leaves changes some.
     let args = json!([repository("tests/apps/labels.py"), "Back|off:Next"]);
     server.call("launch", json!({"app": PYTHON, "args": args, "env": {"NO_AT_BRIDGE": "1"}, "wait_for": "window"}));
     assert!(server.call("click", json!({"text": "Back"})).get("note").is_none());
@@ -152,7 +152,7 @@ fn input_that_would_miss_its_window_is_refused_before_the_pointer_moves() {
     }
     assert_eq!(server.call("pointer_move", json!({"dx": 0}))["x"], inside["x"]);
 
-    // A window in which a button is down hears of the pointer wherever it goes.
+    // A window in which a button is down gets all pointer motion, also outside it.
     server.call("click", json!({"action": "down"}));
     server.call("pointer_move", json!({"window": title, "x": 9, "y": 9}));
 }

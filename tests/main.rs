@@ -3,7 +3,6 @@
 // So that clippy takes the fixtures for test code too.
 #![cfg(test)]
 
-mod aiming;
 mod bad_input;
 mod batch;
 mod capture;
@@ -17,7 +16,9 @@ mod harness;
 mod hostile;
 mod install;
 mod installers;
+mod layers;
 mod layouts;
+mod locating;
 mod mcp;
 mod processes;
 mod profiles;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Ran, Server, Workspace, python_tool, repository, require};
+use crate::harness::{Output, Server, Workspace, python_tool, repository, require};
 
 /// Fails on anything in a schema that some client refuses.
 fn assert_plain(schema: &Value, at: &str) {
@@ -65,7 +65,7 @@ fn drive_with_the_official_client(lifecycle: &str) {
     let client = [python_tool("python"), repository("tests/apps/official_client.py")];
     let client = client.each_ref().map(|path| path.to_str().unwrap());
 
-    let seen = Ran::of(&mut workspace.behind(&client, &workspace.command(&[lifecycle, "ask.toml"]))).json();
+    let seen = Output::of(&mut workspace.wrapped(&client, &workspace.command(&[lifecycle, "ask.toml"]))).json();
     assert_eq!(workspace.read("typed"), "one\ntwö\n");
     assert!(seen["tools"].as_array().unwrap().contains(&json!("click")));
     assert_eq!(seen["image"], "image/png");
@@ -90,7 +90,7 @@ fn the_installed_skill_passes_the_validator() {
     let workspace = Workspace::new();
     workspace.run(&["install"]).success();
     let skill = workspace.path("home/.agents/skills/diorama");
-    Ran::of(Command::new(python_tool("agentskills")).arg("validate").arg(skill)).success();
+    Output::of(Command::new(python_tool("agentskills")).arg("validate").arg(skill)).success();
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn the_argument_that_gemini_adds_is_ignored_over_mcp_only() {
     server.workspace.write("a.yaml", "steps:\n  - windows: {wait_for_previous: true}");
     let steps = json!([step]).to_string();
     for command in [&["test", "a.yaml"][..], &["windows", "--wait-for-previous"], &["batch", &steps, "--id", "d1"]] {
-        let ran = server.workspace.run(command);
-        assert!(ran.code != Some(0) && (ran.stdout + &ran.stderr).contains("previous"), "{command:?}");
+        let out = server.workspace.run(command);
+        assert!(out.code != Some(0) && (out.stdout + &out.stderr).contains("previous"), "{command:?}");
     }
 }

@@ -1,11 +1,11 @@
-//! What a profile lets an agent do, by every door.
+//! What a profile lets an agent do, at every entry point.
 
 use std::rc::Rc;
 
 use image::Rgb;
 use serde_json::json;
 
-use crate::harness::{PATIENCE_MS, Server, Workspace, require};
+use crate::harness::{Server, TIMEOUT_MS, Workspace, require};
 
 fn tools(server: &Server) -> Vec<String> {
     let list = server.request("tools/list", json!({}));
@@ -13,7 +13,7 @@ fn tools(server: &Server) -> Vec<String> {
 }
 
 #[test]
-fn a_tool_that_is_not_allowed_is_unlisted_and_denied_by_every_door() {
+fn a_tool_that_is_not_allowed_is_unlisted_and_denied_at_every_entry_point() {
     let server = Server::under(
         "\u{feff}allow = [\"read\", \"clipboard\"]\r\nallow_tools = [\"display_open\"]\r\ndeny_tools = [\"clipboard_set\", \"screenshot\"]\r\n",
     );
@@ -153,7 +153,7 @@ fn approved_input_goes_to_no_other_window_than_the_one_asked_about() {
         server.call("launch", json!({"app": "foot", "args": args, "wait_for": "window"}));
     };
     let type_while = |text: &str, meanwhile: &dyn Fn()| {
-        let call = server.begin("type", json!({"text": text, "timeout_ms": PATIENCE_MS}));
+        let call = server.begin("type", json!({"text": text, "timeout_ms": TIMEOUT_MS}));
         let question = server.receive(|message| message["method"] == "elicitation/create");
         meanwhile();
         server.send(json!({"id": question["id"], "result": {"action": "accept", "content": {"allow": true}}}));
@@ -181,9 +181,9 @@ fn a_dry_run_resolves_its_target_and_changes_nothing() {
     server.call("click", json!({"text": "Keep"}));
     assert_eq!(server.printed_up_to("Keep"), ["Keep 0.1 on Page 1"]);
 
-    let rehearsing = Server::under("dry_run = true");
-    assert!(rehearsing.call("display_open", json!({"dry_run": false}))["would"].is_string());
-    assert_eq!(rehearsing.call("display_list", json!({}))["displays"], json!([]));
+    let dry_running = Server::under("dry_run = true");
+    assert!(dry_running.call("display_open", json!({"dry_run": false}))["would"].is_string());
+    assert_eq!(dry_running.call("display_list", json!({}))["displays"], json!([]));
 }
 
 #[test]
@@ -205,7 +205,7 @@ fn a_profile_with_a_mistake_stops_the_server_at_its_line() {
         ("sandbox = \"yes\"", "boolean"),
     ] {
         workspace.write("bad.toml", format!("# mine\n{mistake}\n"));
-        let ran = workspace.run(&["mcp", "--profile", "bad.toml"]);
-        assert!(ran.code == Some(2) && ran.stderr.contains("bad.toml:2:") && ran.stderr.contains(cause), "{ran:?}");
+        let out = workspace.run(&["mcp", "--profile", "bad.toml"]);
+        assert!(out.code == Some(2) && out.stderr.contains("bad.toml:2:") && out.stderr.contains(cause), "{out:?}");
     }
 }

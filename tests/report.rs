@@ -5,7 +5,7 @@ use std::process::Command;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Ran, Server, Workspace, repository, require};
+use crate::harness::{Output, PYTHON, Server, Workspace, repository, require};
 
 /// What tests/apps/inspect_report.js finds in headless Chromium.
 fn inspect(workspace: &Workspace, report: &str) -> Value {
@@ -18,9 +18,9 @@ fn inspect(workspace: &Workspace, report: &str) -> Value {
         .arg(format!("--user-data-dir={}", workspace.path("chromium").display()));
     command.args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]);
     command.args(["--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1300,900", "--virtual-time-budget=600000"]);
-    let ran = Ran::of(command.arg("--dump-dom").arg(page));
-    let seen = ran.stdout.split_once("<body>SEEN:").and_then(|(_, rest)| rest.split_once(':'));
-    let (seen, _) = seen.unwrap_or_else(|| panic!("the inspection did not end: {}", ran.stderr));
+    let out = Output::of(command.arg("--dump-dom").arg(page));
+    let seen = out.stdout.split_once("<body>SEEN:").and_then(|(_, rest)| rest.split_once(':'));
+    let (seen, _) = seen.unwrap_or_else(|| panic!("the inspection did not end: {}", out.stderr));
     serde_json::from_slice(&BASE64_STANDARD.decode(seen).unwrap()).unwrap()
 }
 
@@ -62,8 +62,8 @@ fn a_failing_command_leaves_its_output_and_each_window_as_it_was() {
             "$0" wait --text "$1" --timeout-ms 120000 && "$0" key Return && wait && "$0" wait-for-window --gone
         } >/dev/null 2>&1
         show 'Disk is full'; show 'Giving up'; echo to output; echo to error >&2; exit 3"#;
-    let ran = workspace.run(&["run", "--report", "out", "--", "sh", "-c", script, env!("CARGO_BIN_EXE_diorama")]);
-    assert_eq!((ran.code, ran.stdout.as_str(), ran.stderr.as_str()), (Some(3), "to output\n", "to error\n"));
+    let out = workspace.run(&["run", "--report", "out", "--", "sh", "-c", script, env!("CARGO_BIN_EXE_diorama")]);
+    assert_eq!((out.code, out.stdout.as_str(), out.stderr.as_str()), (Some(3), "to output\n", "to error\n"));
     for (file, words) in [("out/window-w1.png", "Disk is full"), ("out/window-w2.png", "Giving up")] {
         let found = workspace.run(&["find-text", words, "--path", file, "--timeout-ms", "120000", "--json"]).json();
         assert_eq!(found["matches"].as_array().unwrap().len(), 1, "{file}");

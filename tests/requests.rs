@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::harness::{PATIENCE, Ran, Server, Workspace};
+use crate::harness::{Output, Server, TIMEOUT, Workspace};
 
 const PARSE_ERROR: i64 = -32700;
 const INVALID_REQUEST: i64 = -32600;
@@ -50,7 +50,7 @@ impl<R: Read, W: Write> Raw<R, W> {
 fn connect(server: &Server) -> Raw<UnixStream, UnixStream> {
     let mut sockets = server.workspace.path("control").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let stream = UnixStream::connect(sockets.find(|path| path.file_stem().unwrap() == "d1").unwrap()).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(TIMEOUT)).unwrap();
     Raw(BufReader::new(stream.try_clone().unwrap()), stream)
 }
 
@@ -138,7 +138,7 @@ fn an_environment_with_more_bytes_than_a_message_has_values_reaches_the_app() {
     let workspace = Workspace::new();
     let large = ["A", "B", "C"].map(|name| (name, name.repeat(100_000)));
     let open = ["open", "--shell", "wayland", "--", "sh", "-c", "echo ${#A} ${#B} ${#C}"];
-    Ran::of(workspace.command(&open).envs(large)).success();
+    Output::of(workspace.command(&open).envs(large)).success();
     workspace.run(&["wait", "--output", "^100000 100000 100000$"]).success();
 }
 
@@ -151,7 +151,7 @@ fn peak_megabytes(server: &Server) -> u64 {
 #[test]
 fn costly_regexes_are_refused_in_little_memory_and_the_display_lives() {
     let workspace = Rc::new(Workspace::new());
-    let capped = workspace.behind(&["prlimit", "--data=1000000000", "--core=0"], &workspace.command(&["mcp"]));
+    let capped = workspace.wrapped(&["prlimit", "--data=1000000000", "--core=0"], &workspace.command(&["mcp"]));
     let server = Server::spawn(workspace, capped, json!({}));
     let script = "echo abcdefghijklmnopqrst 42; exec sleep infinity";
     server.call("display_open", json!({"shell": "wayland", "app": "sh", "args": ["-c", script]}));

@@ -1,4 +1,4 @@
-//! Steps that run by themselves, and apps that stand still between calls.
+//! Rules, and frozen displays.
 
 use serde_json::{Value, json};
 
@@ -8,7 +8,7 @@ fn step(tool: &str, args: Value) -> Value {
     json!({"tool": tool, "args": args})
 }
 
-/// The rules that replies tell of, until one is `last`.
+/// The firings that replies report, until one is `last`.
 fn firings_up_to(server: &Server, replies: &[Value], last: impl Fn(&Value) -> bool) -> Vec<Value> {
     let of = |reply: &Value| reply["rules"].as_array().cloned().unwrap_or_default();
     let mut firings: Vec<_> = replies.iter().flat_map(of).collect();
@@ -59,22 +59,22 @@ fn a_window_that_opens_while_a_rule_runs_still_goes_to_the_first_match() {
 }
 
 #[test]
-fn a_rules_keys_go_to_the_window_that_matched_and_an_error_tells_of_the_rule() {
+fn a_rules_keys_go_to_the_window_that_matched_and_an_error_reports_the_rule() {
     let server = Server::start();
     server.open_labels(&["keys:Listen"]);
     server.call("window_set", json!({"window": "Labels", "workspace": 2}));
     let rules = json!([{"window": "Labels", "steps": [step("key", json!({"combo": "F7"}))]}]);
     let set = server.call("display_set", json!({"rules": rules}));
-    let told = eventually("the rule", || {
+    let reported = eventually("the rule", || {
         let error = server.fail("wait", json!({"output": "never", "timeout_ms": 10}), "timeout");
         set.get("rules").or(error.get("rules")).cloned()
     });
-    assert_eq!(told, json!([{"rule": 1, "window": "w1"}]));
+    assert_eq!(reported, json!([{"rule": 1, "window": "w1"}]));
     server.call("wait", json!({"output": "pressed F7"}));
 }
 
 #[test]
-fn a_rule_that_sets_itself_off_is_stopped() {
+fn a_rule_that_triggers_itself_is_stopped() {
     let server = Server::start();
     let again = step("launch", json!({"app": "xterm", "args": ["-e", "cat"]}));
     let rules = json!([{"window": "xterm", "steps": [step("window_close", json!({"force": true})), again]}]);

@@ -9,7 +9,7 @@ use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Process, Ran, Workspace, eventually, python_tool, repository, require};
+use crate::harness::{Output, PYTHON, Process, Workspace, eventually, python_tool, repository, require};
 
 /// A scenario that runs a script and expects it to succeed, in line 4.
 fn script(name: &str, script: &str) -> String {
@@ -24,7 +24,7 @@ fn script(name: &str, script: &str) -> String {
 fn junit(file: &Path) -> Value {
     let code = "import json, sys, xml.etree.ElementTree as xml
 print(json.dumps([{**case.attrib, **{part.tag: part.text for part in case}} for case in xml.parse(sys.argv[1]).iter('testcase')]))";
-    Ran::of(Command::new(PYTHON).args(["-c", code]).arg(file)).json()
+    Output::of(Command::new(PYTHON).args(["-c", code]).arg(file)).json()
 }
 
 #[test]
@@ -32,24 +32,24 @@ fn a_value_that_yaml_swallowed_is_a_mistake() {
     let workspace = Workspace::new();
     let steps = ["click: &Next", "click: #1", "expect: {file: a, contains: }", "type: {text: Hello, world}"];
     workspace.write("lost.yaml", format!("steps:\n- {}\n- wait: Done\n- click\n- windows:\n", steps.join("\n- ")));
-    let ran = workspace.run(&["test", "lost.yaml"]);
-    let lines: Vec<_> = ran.stderr.lines().collect();
-    assert_eq!((ran.code, lines.len()), (Some(2), 5), "{ran:?}");
+    let out = workspace.run(&["test", "lost.yaml"]);
+    let lines: Vec<_> = out.stderr.lines().collect();
+    assert_eq!((out.code, lines.len()), (Some(2), 5), "{out:?}");
     for (line, message) in (2..).zip(&lines[..4]) {
         assert!(message.starts_with(&format!("lost.yaml:{line}: A value is missing.")), "{message}");
     }
-    assert!(lines[4].contains("{text: Done}"), "{ran:?}");
+    assert!(lines[4].contains("{text: Done}"), "{out:?}");
 }
 
 #[test]
 fn a_stored_scenario_of_version_1_passes() {
     let workspace = Workspace::new();
-    let ran = Ran::of(workspace.command(&["test"]).arg(repository("tests/stored")).env("GREETING", "a: b # \"c\""));
-    assert!(ran.code == Some(0) && ran.stdout.contains("1 passed"), "{ran:?}");
+    let out = Output::of(workspace.command(&["test"]).arg(repository("tests/stored")).env("GREETING", "a: b # \"c\""));
+    assert!(out.code == Some(0) && out.stdout.contains("1 passed"), "{out:?}");
 }
 
 #[test]
-fn a_suite_runs_side_by_side_and_leads_to_what_failed() {
+fn a_suite_runs_in_parallel_and_locates_failures() {
     let workspace = Workspace::new();
     let name = "<b id=\"injected\"> & ]]>";
     // Each of these two can end only while the other runs.
@@ -58,10 +58,10 @@ fn a_suite_runs_side_by_side_and_leads_to_what_failed() {
     workspace.write("suite/deep/a.yml", script("B", "cat ../../pipe > ids; echo $DIORAMA_DISPLAY >> ids"));
     workspace.write("suite/fails.yaml", script(name, r"printf 'it <broke> \033\001\357\277\277'; exit 7"));
     workspace.write("suite/.github/no-scenario.yaml", "on: push");
-    let ran = workspace.run(&["test", "suite", "--jobs", "2", "--junit", "out/junit.xml", "--report", "out"]);
-    assert_eq!(ran.code, Some(1), "{ran:?}");
+    let out = workspace.run(&["test", "suite", "--jobs", "2", "--junit", "out/junit.xml", "--report", "out"]);
+    assert_eq!(out.code, Some(1), "{out:?}");
     for words in ["suite/fails.yaml:4: expect: Expected exit code 0", "out/fails.html", "2 passed, 1 failed"] {
-        assert!(ran.stdout.contains(words), "{words}: {ran:?}");
+        assert!(out.stdout.contains(words), "{words}: {out:?}");
     }
     let ids = workspace.read("suite/deep/ids");
     assert!(matches!(ids.lines().collect::<Vec<_>>()[..], [one, other] if one != other), "{ids}");
@@ -90,15 +90,15 @@ fn a_mistake_in_any_file_stops_all_before_they_start() {
     workspace.write("suite/a.yaml", script("A", "touch started"));
     workspace.write("suite/b.yaml", "\u{feff}# From Windows\r\nsteps:\r\n  - clik: Next\r\n  - type: ${SERIAL}\r\n");
     workspace.write("suite/c.yaml", "#".repeat((8 << 20) + 1));
-    let ran = workspace.run(&["test", "suite", "missing.yaml"]);
-    assert_eq!(ran.code, Some(2));
+    let out = workspace.run(&["test", "suite", "missing.yaml"]);
+    assert_eq!(out.code, Some(2));
     for words in [
         "suite/b.yaml:3: There is no operation `clik`. Did you mean `click`?",
         "suite/b.yaml:4: The variable SERIAL is not set",
         "suite/c.yaml is over the limit",
         "Cannot read missing.yaml",
     ] {
-        assert!(ran.stderr.contains(words), "{words}: {ran:?}");
+        assert!(out.stderr.contains(words), "{words}: {out:?}");
     }
     assert!(!workspace.path("suite/started").exists());
 }
@@ -116,10 +116,10 @@ steps:
 "#;
     workspace.write("suite/look.yaml", scenario);
     let test = |flags: &[&str], word, wait| {
-        Ran::of(workspace.command(&["test", "suite"]).args(flags).env("WORD", word).env("WAIT", wait))
+        Output::of(workspace.command(&["test", "suite"]).args(flags).env("WORD", word).env("WAIT", wait))
     };
-    let ran = test(&[], "due", "120000");
-    assert!(ran.code == Some(1) && ran.stdout.contains("look.yaml:6") && ran.stdout.contains("--update"), "{ran:?}");
+    let out = test(&[], "due", "120000");
+    assert!(out.code == Some(1) && out.stdout.contains("look.yaml:6") && out.stdout.contains("--update"), "{out:?}");
     test(&["--update"], "due", "120000").success();
     test(&[], "due", "120000").success();
     assert_eq!(test(&["--report", "out"], "paid", "0").code, Some(1));
@@ -134,8 +134,8 @@ fn a_busy_display_settles_before_it_closes() {
     let display = json!({"app": "foot", "args": ["sh", "-c", work], "shell": "wayland"});
     let steps = json!([{"wait_for_window": {}}, {"key": {"combo": "Return", "settle_ms": 0, "hold_ms": 0}}]);
     workspace.write("busy.yaml", json!({"display": display, "timeout_ms": 120_000, "steps": steps}).to_string());
-    let ran = workspace.run(&["test", "busy.yaml"]);
-    assert_eq!((ran.code, workspace.read("result").as_str()), (Some(0), "saved\n"), "{ran:?}");
+    let out = workspace.run(&["test", "busy.yaml"]);
+    assert_eq!((out.code, workspace.read("result").as_str()), (Some(0), "saved\n"), "{out:?}");
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn ctrl_c_leaves_no_process_and_a_report_of_what_ran() {
 }
 
 #[test]
-fn the_published_schema_is_current_and_tells_right_from_wrong() {
+fn the_published_schema_is_current_and_rejects_invalid_scenarios() {
     let workspace = Workspace::new();
     let schema = repository("docs/scenario.schema.json");
     let is_current = workspace.run(&["schema"]).stdout == std::fs::read_to_string(&schema).unwrap();
@@ -177,8 +177,8 @@ fn the_published_schema_is_current_and_tells_right_from_wrong() {
     command.current_dir(workspace.root()).args(["--output-format", "json", "--schemafile"]).arg(schema);
     let names: BTreeSet<_> = (0..wrong.len()).map(|index| format!("{index}.yaml")).collect();
     names.iter().zip(wrong).for_each(|(name, text)| drop(workspace.write(name, text)));
-    let ran = Ran::of(command.args(right.map(repository)).args(&names));
-    let verdict: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"));
+    let out = Output::of(command.args(right.map(repository)).args(&names));
+    let verdict: Value = serde_json::from_str(&out.stdout).unwrap_or_else(|_| panic!("{out:?}"));
     let refused = verdict["errors"].as_array().unwrap().iter().map(|error| error["filename"].as_str().unwrap().into());
     assert_eq!((refused.collect(), &verdict["parse_errors"]), (names, &json!([])), "{verdict}");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Ran, Server, Workspace, eventually, repository, require};
+use crate::harness::{Output, PYTHON, Server, Workspace, eventually, repository, require};
 
 /// Clicks a label as a model that reads screenshots does: by its coordinates.
 fn click_at(server: &Server, text: &str, nth: usize) -> Value {
@@ -28,7 +28,7 @@ fn a_wizard_driven_over_mcp_replays_in_a_fresh_home() {
     for label in ["I accept the terms", "Next", "Next", "Install", "Yes"] {
         server.call("click", json!({"text": label}));
     }
-    // Only a look tells that the files have been copied, and looks are not replayed.
+    // Only `find_text` shows that the files have been copied, and read-only calls are not replayed.
     eventually("the last page", || {
         server.call("find_text", json!({"text": "Installation Complete"}))["matches"].get(0).cloned()
     });
@@ -42,12 +42,12 @@ fn a_wizard_driven_over_mcp_replays_in_a_fresh_home() {
     assert!(scenario.contains(r#"display: {app: wine, args: ["./setup.exe"], cwd: ".."}"#), "{scenario}");
     assert!(!scenario.contains("x:") && steps(&scenario).contains(&"click: Finish"), "{scenario}");
     let mut replay = workspace.command(&["test", "--jobs", "2", "tests"]);
-    let ran = Ran::of(replay.arg(repository("examples/scenarios/installer.yaml")).env("INSTALLER", setup));
-    assert!(ran.code == Some(0) && ran.stdout.contains("2 passed"), "{scenario}\n{ran:?}");
+    let out = Output::of(replay.arg(repository("examples/scenarios/installer.yaml")).env("INSTALLER", setup));
+    assert!(out.code == Some(0) && out.stdout.contains("2 passed"), "{scenario}\n{out:?}");
 }
 
 #[test]
-fn an_export_keeps_the_actions_and_names_what_they_aimed_at() {
+fn an_export_keeps_the_actions_and_names_their_targets() {
     let server = Server::start();
     let window = server.open_labels(&["Open|Save", "Open"]);
     server.call("screenshot", json!({}));
@@ -98,7 +98,7 @@ fn an_export_names_controls_keeps_rules_and_hides_a_password() {
     ];
     assert_eq!(steps(&scenario)[..3], expected);
     assert!(!report.contains("swordfish") && !report.contains("t0ken-77"));
-    Ran::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "swordfish")).success();
+    Output::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "swordfish")).success();
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn typed_text_comes_back_unchanged_and_a_secret_shows_nowhere() {
     let log = std::fs::File::create(workspace.path("server.log")).unwrap();
     let server = Server::start_with(workspace, |command| _ = command.env("DIORAMA_LOG", "trace").stderr(log));
     let workspace = &server.workspace;
-    // The app gives each line away in its title, on its screen and in its output.
+    // The app repeats each line in its title, on its screen and in its output.
     let echo = r#"while IFS= read -r line; do printf '%s\n' "$line" >> typed; printf '\033]2;%s\007' "$line"; done"#;
     let args = json!(["-f", "DejaVu Sans Mono:size=14", "sh", "-c", echo]);
     server.call("display_open", json!({"app": "foot", "args": args, "shell": "wayland"}));
@@ -142,12 +142,12 @@ fn typed_text_comes_back_unchanged_and_a_secret_shows_nowhere() {
     workspace.write("typed", "");
     workspace.write("typing.yaml", workspace.read("typing.yaml") + "  - expect: {text: Welcome, timeout_ms: 0}\n");
     let mut replay = workspace.command(&["test", "typing.yaml", "--junit", "junit.xml", "--report", "out"]);
-    let ran = Ran::of(replay.env("SECRET_1", SECRET).env("DIORAMA_LOG", "trace"));
-    assert!(ran.stdout.contains("Expected the text \"Welcome\""), "{ran:?}");
+    let out = Output::of(replay.env("SECRET_1", SECRET).env("DIORAMA_LOG", "trace"));
+    assert!(out.stdout.contains("Expected the text \"Welcome\""), "{out:?}");
     assert_eq!(workspace.read("typed"), typed);
 
     let files = ["typing.yaml", "typing.html", "server.log", "junit.xml", "out/typing.html", "out/index.html"];
-    for text in files.map(|file| workspace.read(file)).into_iter().chain([said, ran.stdout, ran.stderr]) {
+    for text in files.map(|file| workspace.read(file)).into_iter().chain([said, out.stdout, out.stderr]) {
         assert_eq!(text.lines().find(|line| line.contains("hunter")).map(|line| line.get(..500).unwrap_or(line)), None);
     }
     assert!(workspace.read("typing.html").contains("key=[secret]"));
@@ -165,20 +165,20 @@ fn a_replay_keeps_a_forced_sandbox_and_a_dollar_before_a_secret() {
     server.call("trace_export", json!({"path": "price.yaml"}));
 
     workspace.write("out/price", "");
-    let ran = Ran::of(workspace.command(&["test", "price.yaml"]).env("SECRET_1", "4711"));
-    assert_eq!((ran.code, workspace.read("out/price").as_str()), (Some(0), "$$4711\n"), "{ran:?}");
+    let out = Output::of(workspace.command(&["test", "price.yaml"]).env("SECRET_1", "4711"));
+    assert_eq!((out.code, workspace.read("out/price").as_str()), (Some(0), "$$4711\n"), "{out:?}");
     assert!(!workspace.read("price.yaml").contains("4711"));
 }
 
 #[test]
-fn a_full_trace_drops_looks_first_and_never_exports_half_a_scenario() {
+fn a_full_trace_drops_read_only_calls_first_and_never_exports_half_a_scenario() {
     let server = Server::start();
     server.call("display_open", json!({"shell": "wayland"}));
     server.fail("trace_export", json!({"path": "none.yaml"}), "not_found");
     server.call("clipboard_set", json!({"text": "first"}));
-    let looks = vec![json!({"tool": "apps"}); 1000];
+    let reads = vec![json!({"tool": "apps"}); 1000];
     for _ in 0..6 {
-        server.call("batch", json!({"steps": looks}));
+        server.call("batch", json!({"steps": reads}));
     }
     server.call("trace_export", json!({"path": "looks.yaml"}));
     assert_eq!(steps(&server.workspace.read("looks.yaml")), ["clipboard_set: first"]);

@@ -1,4 +1,6 @@
 //! One tree of controls for every toolkit: Linux apps' through AT-SPI, Wine programs' through a helper of our own.
+//!
+//! Independent of OCR and policy.
 
 mod atspi;
 mod naming;
@@ -9,104 +11,56 @@ mod win32;
 
 use std::time::Duration;
 
-use diorama_compositor::{Scene, Stretch, Window};
-use diorama_geometry::Rect;
-use parking_lot::Mutex;
-use schemars::JsonSchema;
-use serde::Serialize;
+use diorama_compositor::{Scene, Window};
+use diorama_error::Result;
+use diorama_process::Processes;
+pub use naming::NameFit;
+pub use node::{Handle, Incomplete, Interaction, Node, Scope, Tree, Win32Item, WindowContext};
+pub use refs::{Control, Ref, Refs};
 use tokio::time::Instant;
+pub use vocabulary::{Action, Role, State};
+pub use win32::missing_helper;
 
-pub(crate) use naming::NameFit;
-pub(crate) use node::{Answer, Deed, Gap, Node, Scope, Tree};
-pub(crate) use refs::Ref;
-pub(crate) use vocabulary::{Action, Role, State};
-pub(crate) use win32::missing_helper;
+/// How often a wait reads a tree again while the screen stays as it is.
+pub const TREE_POLL_INTERVAL: Duration = Duration::from_millis(300);
 
-use crate::processes::Processes;
-use crate::{Code, Result, shorten};
-use node::Handle;
-
-/// How often a tree is read again while the screen stays as it is.
-pub(crate) const TREE_PACE: Duration = Duration::from_millis(300);
-
-/// What a display keeps for reading controls. Nothing is started until it is needed.
+/// One display's connections to its apps' trees. Nothing is started until it is needed.
 #[derive(Default)]
-pub(crate) struct Controls {
-    bus: atspi::Link,
+pub struct Accessibility {
+    bus: atspi::BusConnection,
     helpers: win32::Helpers,
-    pub refs: Mutex<refs::Refs>,
 }
 
-/// A control as callers see it.
-#[derive(Clone, Serialize, JsonSchema)]
-pub(crate) struct Described {
-    #[serde(rename = "ref")]
-    id: Ref,
-    depth: usize,
-    #[schemars(with = "String")]
-    role: Role,
-    name: String,
-    value: Option<String>,
-    states: Vec<State>,
-    #[schemars(with = "serde_json::Value")]
-    rect: Rect,
-    actions: Vec<Action>,
-}
-
-impl Described {
-    pub fn shortened(self, most: usize) -> Self {
-        Self { name: shorten(&self.name, most), value: self.value.map(|value| shorten(&value, most)), ..self }
-    }
-}
-
-/// A window to read, and where to find out more about it.
-#[derive(Clone, Copy)]
-pub(crate) struct Subject<'a> {
-    pub processes: &'a Processes,
-    pub scene: &'a Scene,
-    pub window: &'a Window,
-    pub stretch: Stretch,
-}
-
-impl Controls {
-    /// The window's controls, as far as the deadline allows. None at all is no error.
-    pub async fn read(&self, subject: Subject<'_>, scope: Scope, deadline: Instant) -> Result<Tree> {
-        let tree = match win32::Prefix::of(subject.window) {
-            Some(prefix) => self.helpers.read(&prefix, subject, scope, deadline).await?,
-            None => self.bus.read(subject, scope, deadline).await?,
+impl Accessibility {
+    /// The window's controls, as many as the deadline allows. An empty tree is not an error.
+    pub async fn read(&self, context: WindowContext<'_>, scope: Scope, deadline: Instant) -> Result<Tree> {
+        let tree = match win32::Prefix::of(context.window) {
+            Some(prefix) => self.helpers.read(&prefix, context, scope, deadline).await?,
+            None => self.bus.read(context, scope, deadline).await?,
         };
-        Ok(tree.tidied())
+        Ok(tree.normalised())
     }
 
     /// Starts whatever reading the window will need, so that it can get ready during other work.
     pub async fn prepare(&self, processes: &Processes, window: &Window) {
         if let Some(prefix) = win32::Prefix::of(window) {
-            // The read that follows meets the same error.
+            // The read that follows reports the same error.
             self.helpers.helper(&prefix, processes).await.ok();
         }
     }
 
-    /// Waits until the focused Wine program has dealt with all its input, and tells whether it did so in time.
-    /// Wine answers the compositor's pings while input still queues. `None` for any other app.
-    pub async fn await_wine(&self, processes: &Processes, scene: &Scene, patience: Duration) -> Option<bool> {
+    /// Waits until the focused Wine program has handled all its input, since Wine answers the compositor's pings while
+    /// input is still queued. False on a timeout, and `None` for any other app.
+    pub async fn await_wine(&self, processes: &Processes, scene: &Scene, timeout: Duration) -> Option<bool> {
         let window = scene.focused()?;
-        self.helpers.has_taken_input(&win32::Prefix::of(window)?, processes, window, patience).await
+        self.helpers.drain_input(&win32::Prefix::of(window)?, processes, window, timeout).await
     }
 
-    pub async fn perform(&self, subject: Subject<'_>, node: &Node, deed: &Deed) -> Result<Answer> {
+    /// False if the toolkit offers no way to do it.
+    pub async fn perform(&self, context: WindowContext<'_>, node: &Node, interaction: &Interaction) -> Result<bool> {
         match &node.handle {
-            Handle::Atspi(object) => self.bus.perform(subject.processes, object, node, deed).await,
-            Handle::Win32(item) => self.helpers.perform(subject, *item, deed).await,
+            Handle::Atspi(object) => self.bus.perform(context.processes, object, node, interaction).await,
+            Handle::Win32(item) => self.helpers.perform(context, *item, interaction).await,
         }
     }
-
-    pub fn describe(&self, node: Node) -> Described {
-        let id = self.refs.lock().issue(&node);
-        let Node { depth, role, name, value, states, rect, actions, .. } = node;
-        Described { id, depth, role, name, value, states, rect, actions }
-    }
-}
-
-fn unanswered() -> crate::Error {
-    Code::Unresponsive.because("The app does not answer. It may still act on this: look before trying again.")
 }

@@ -1,8 +1,8 @@
 //! Whether a control's name is the one that a caller gave.
 
-/// The better fits are the smaller.
+/// Ordered best first.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
-pub(crate) enum NameFit {
+pub enum NameFit {
     Exact,
     /// The same words, as "next" is of "Next >".
     SameWords,

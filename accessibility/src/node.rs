@@ -1,27 +1,53 @@
-//! Controls as they were read.
+//! A snapshot of a window's controls.
 
 use std::fmt;
 
-use diorama_compositor::{LayerKind, Scene, WindowId};
+use diorama_compositor::{LayerKind, Scene, Stretch, Window, WindowId};
+use diorama_error::{Code, Error, shorten};
 use diorama_geometry::{Point, Rect};
+use diorama_process::Processes;
+use serde::Deserialize;
+use zbus::zvariant::{OwnedObjectPath, Type};
 
-use super::{Action, Role, State, atspi, win32};
+use crate::vocabulary::{Action, Role, State};
 
-/// The most that is kept of a name or a value.
 pub(super) const MAX_TEXT_CHARACTERS: usize = 4096;
-/// The most controls that are read of one window.
+/// The limit for one window.
 pub(super) const MAX_NODES: usize = 5000;
 const NAME_IN_MESSAGE: usize = 80;
 
-/// How to reach a control again.
+/// Identifies a control in later requests.
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
-pub(crate) enum Handle {
-    Atspi(atspi::Object),
-    Win32(win32::Item),
+pub enum Handle {
+    Atspi(Object),
+    Win32(Win32Item),
+}
+
+/// An AT-SPI control, by its app's name on the bus and its path there.
+#[derive(Clone, Debug, Deserialize, Eq, Hash, PartialEq, Type)]
+pub struct Object {
+    pub(crate) app: String,
+    pub(crate) path: OwnedObjectPath,
+}
+
+/// A Win32 control, or one item in it.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq)]
+pub struct Win32Item {
+    pub window: u32,
+    pub item: u64,
+}
+
+/// A window to read, and where to find out more about it.
+#[derive(Clone, Copy)]
+pub struct WindowContext<'a> {
+    pub processes: &'a Processes,
+    pub scene: &'a Scene,
+    pub window: &'a Window,
+    pub stretch: Stretch,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
+pub struct Node {
     pub window: WindowId,
     pub handle: Handle,
     /// 0 for the window itself.
@@ -37,21 +63,20 @@ pub(crate) struct Node {
 
 /// The visible controls of a window, each before those inside it.
 #[derive(Default)]
-pub(crate) struct Tree {
+pub struct Tree {
     pub nodes: Vec<Node>,
-    pub gap: Option<Gap>,
+    pub incomplete: Option<Incomplete>,
 }
 
-/// Why a tree is not whole.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(crate) enum Gap {
+pub enum Incomplete {
     Hung,
     TooLarge,
 }
 
 /// How much of a tree is needed. A reader may give more.
 #[derive(Clone, Copy)]
-pub(crate) enum Scope {
+pub enum Scope {
     Everything,
     /// What can be pressed, without values.
     Buttons,
@@ -59,18 +84,14 @@ pub(crate) enum Scope {
     ButtonAt(Point),
 }
 
-/// Something to do to a control.
 #[derive(Clone)]
-pub(crate) enum Deed {
+pub enum Interaction {
     Invoke(Action),
     Set(String),
 }
 
-/// Whether the toolkit had a way to do a deed.
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub(crate) enum Answer {
-    Done,
-    Refused,
+pub(crate) fn unresponsive() -> Error {
+    Code::Unresponsive.because("The app does not answer. It may still act on this: look before trying again.")
 }
 
 impl Node {
@@ -87,7 +108,7 @@ impl Node {
         scene.layers.iter().any(|layer| layer.kind == LayerKind::Popup && layer.rect.contains(self.rect.center()))
     }
 
-    /// Whether it tells anything, and is not just a box round other controls.
+    /// False for an unnamed container.
     fn is_informative(&self) -> bool {
         !self.name.is_empty() || self.value.is_some() || !self.role.is_passive()
     }
@@ -95,22 +116,21 @@ impl Node {
 
 impl fmt::Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {:?}", self.role, crate::shorten(&self.name, NAME_IN_MESSAGE))
+        write!(f, "{} {:?}", self.role, shorten(&self.name, NAME_IN_MESSAGE))
     }
 }
 
 impl Tree {
-    /// Bounds what the app sent, drops what tells nothing, and counts depth by what is left.
-    pub(super) fn tidied(self) -> Self {
-        let gap = self.gap.or((self.nodes.len() > MAX_NODES).then_some(Gap::TooLarge));
+    /// Applies the size limits, drops uninformative nodes, and renumbers the depths.
+    pub(super) fn normalised(self) -> Self {
+        let incomplete = self.incomplete.or((self.nodes.len() > MAX_NODES).then_some(Incomplete::TooLarge));
         let mut nodes: Vec<Node> = Vec::new();
         // The depth that each kept ancestor was read at, and its place in `nodes`.
         let mut ancestors: Vec<(usize, usize)> = Vec::new();
         for mut node in self.nodes.into_iter().take(MAX_NODES) {
-            node.name =
-                crate::shorten(&node.name.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT_CHARACTERS);
+            node.name = shorten(&node.name.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT_CHARACTERS);
             node.value = node.value.filter(|_| node.role != Role::Password);
-            node.value = node.value.map(|value| crate::shorten(&value, MAX_TEXT_CHARACTERS));
+            node.value = node.value.map(|value| shorten(&value, MAX_TEXT_CHARACTERS));
             ancestors.retain(|&(depth, _)| depth < node.depth);
             let parent = ancestors.last().and_then(|&(_, place)| nodes.get(place));
             if node.is_informative() && !parent.is_some_and(|parent| repeats(&node, parent)) {
@@ -118,7 +138,7 @@ impl Tree {
                 nodes.push(Node { depth: ancestors.len() - 1, ..node });
             }
         }
-        Self { nodes, gap }
+        Self { nodes, incomplete }
     }
 }
 

@@ -1,26 +1,51 @@
-//! Short names for controls, which are never given to a second one.
+//! Short ids for controls, which are never reused.
 
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
 use diorama_compositor::WindowId;
+use diorama_error::{Result, shorten};
+use diorama_geometry::Rect;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::Node;
+use crate::node::Node;
+use crate::vocabulary::{Action, Role, State};
 
-/// Beyond this, all refs go stale and counting goes on.
+/// Beyond this, all refs become stale. Numbering continues.
 const MAX_REFS: usize = 50_000;
 
 /// Written as `c12`.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, JsonSchema, PartialEq)]
 #[serde(try_from = "String")]
 #[schemars(with = "String")]
-pub(crate) struct Ref(u64);
+pub struct Ref(u64);
+
+/// A control of an app.
+#[derive(Clone, JsonSchema, Serialize)]
+pub struct Control {
+    #[serde(rename = "ref")]
+    id: Ref,
+    /// 0 for the window itself.
+    depth: usize,
+    role: Role,
+    name: String,
+    value: Option<String>,
+    states: Vec<State>,
+    /// The part of it that shows.
+    rect: Rect,
+    actions: Vec<Action>,
+}
+
+impl Control {
+    pub fn shortened(self, max: usize) -> Self {
+        Self { name: shorten(&self.name, max), value: self.value.map(|value| shorten(&value, max)), ..self }
+    }
+}
 
 #[derive(Default)]
-pub(crate) struct Refs {
+pub struct Refs {
     by_identity: HashMap<u64, Ref>,
     windows: HashMap<Ref, WindowId>,
     issued: u64,
@@ -28,14 +53,19 @@ pub(crate) struct Refs {
 }
 
 impl Refs {
-    /// A wizard makes its "Next" into "Install", and a list gives a row new text. To a caller that is another
-    /// control, so the name is a part of its identity.
+    /// Includes the name: when "Next" becomes "Install" or a list row gets new text, callers see another control.
     fn identity(&self, node: &Node) -> u64 {
         self.hasher.hash_one((node.window, &node.handle, node.role, &node.name))
     }
 
+    pub fn describe(&mut self, node: Node) -> Control {
+        let id = self.issue(&node);
+        let Node { depth, role, name, value, states, rect, actions, .. } = node;
+        Control { id, depth, role, name, value, states, rect, actions }
+    }
+
     /// The control's ref, which is the same each time that it is read.
-    pub fn issue(&mut self, node: &Node) -> Ref {
+    fn issue(&mut self, node: &Node) -> Ref {
         if self.windows.len() >= MAX_REFS {
             self.by_identity.clear();
             self.windows.clear();

@@ -5,10 +5,10 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// The aliases are what AT-SPI, Win32 and ARIA call the same things.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
+// The aliases are what AT-SPI, Win32 and ARIA call the same things.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Role {
+pub enum Role {
     #[serde(alias = "push_button", alias = "toggle_button")]
     Button,
     #[serde(alias = "check_box", alias = "switch")]
@@ -83,7 +83,7 @@ impl Role {
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum State {
+pub enum State {
     Disabled,
     Checked,
     Focused,
@@ -94,7 +94,7 @@ pub(crate) enum State {
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Action {
+pub enum Action {
     Click,
     Select,
     Toggle,

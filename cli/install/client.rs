@@ -1,4 +1,4 @@
-//! What each MCP client calls things, and where it keeps them.
+//! Each MCP client's configuration files, keys and commands.
 
 use std::path::{Path, PathBuf};
 use std::{env, fmt};
@@ -24,7 +24,7 @@ pub enum Client {
     Vscode,
 }
 
-/// The names that lead from the top of a file to an object in it.
+/// The path of keys from a file's root to an object in it.
 pub type Key = &'static [&'static str];
 
 /// opencode 2 reads this key before `mcp`, which both versions read.
@@ -34,7 +34,7 @@ const OPENCODE_2: Key = &["mcp", "servers"];
 pub struct ServerList {
     pub file: PathBuf,
     pub syntax: Syntax,
-    /// Where the servers may be, the strongest first.
+    /// Where the servers may be, in order of precedence.
     pub keys: &'static [Key],
 }
 
@@ -45,7 +45,6 @@ pub enum Syntax {
     Yaml,
 }
 
-/// How a server gets onto a client's list.
 pub enum Addition {
     Run(Command),
     Insert(CstInputValue),
@@ -66,7 +65,7 @@ impl Client {
         root.join("skills").join(NAME)
     }
 
-    /// Each edition of the client that needs the server, as the files that it reads: at least one, the strongest first.
+    /// For each edition of the client that needs the server, the files that it reads (one or more), by precedence.
     pub fn editions(self, home: &Path) -> Vec<Vec<ServerList>> {
         let config = folder_from("XDG_CONFIG_HOME", home.join(".config"));
         let json = |file, keys| ServerList { file, syntax: Syntax::Jsonc, keys };
@@ -110,7 +109,7 @@ impl Client {
         }
     }
 
-    /// The client's own command for taking the server off its list, if it has one.
+    /// The client's own command for removing the server, if it has one.
     pub fn removal(self) -> Option<Command> {
         match self {
             Self::ClaudeCode => Some(Command::new("claude", &["mcp", "remove", "--scope", "user", NAME])),

@@ -25,8 +25,8 @@ impl Command {
             }
             spawned => spawned.or_fail(Code::LaunchFailed, format_args!("Cannot run `{self}`"))?,
         };
-        // Hermes 0.19 asks one question, and gives up at the end of input. An empty line takes its default answer.
-        // The other clients read nothing, and may have gone already.
+        // Hermes 0.19 asks one question, and aborts at the end of input. An empty line takes its default answer.
+        // The other clients read nothing, and may have exited already.
         if let Some(mut input) = child.stdin.take() {
             input.write_all(b"\n").ok();
         }
@@ -35,7 +35,7 @@ impl Command {
     }
 }
 
-/// As a shell would take it.
+/// Quoted for a shell.
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.program, shell_words::join(&self.args))

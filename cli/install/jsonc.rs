@@ -27,14 +27,14 @@ const DIALECT: ParseOptions = ParseOptions {
 };
 
 pub struct Document {
-    mark: &'static str,
+    bom: &'static str,
     root: CstRootNode,
 }
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, ParseError> {
-        let (mark, text) = text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest));
-        Ok(Self { mark, root: CstRootNode::parse(text, &DIALECT)? })
+        let (bom, text) = text.strip_prefix(BYTE_ORDER_MARK).map_or(("", text), |rest| (BYTE_ORDER_MARK, rest));
+        Ok(Self { bom, root: CstRootNode::parse(text, &DIALECT)? })
     }
 
     pub fn value(&self) -> Value {
@@ -73,6 +73,6 @@ impl Document {
 
 impl fmt::Display for Document {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.mark, self.root)
+        write!(f, "{}{}", self.bom, self.root)
     }
 }

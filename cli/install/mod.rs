@@ -17,7 +17,7 @@ use crate::print;
 use client::Client;
 use step::Step;
 
-/// What both the server and the skill are called.
+/// The name of both the server and the skill.
 const NAME: &str = "diorama";
 
 #[derive(clap::Args)]
@@ -38,8 +38,8 @@ pub fn run(args: Args) -> Result<()> {
     // Everything is planned first, so that a file that is refused leaves all the others as they were.
     let steps = if args.remove { removal(args.client, &home)? } else { installation(args.client, &home)? };
     for step in steps {
-        let news = if args.dry_run { step.preview() } else { step.take()? };
-        print::out(format_args!("{news}\n"));
+        let message = if args.dry_run { step.preview() } else { step.apply()? };
+        print::out(format_args!("{message}\n"));
     }
     Ok(())
 }
@@ -59,7 +59,7 @@ fn installation(client: Option<Client>, home: &Path) -> Result<Vec<Step>> {
 fn removal(client: Option<Client>, home: &Path) -> Result<Vec<Step>> {
     let mut steps = client.map(|client| registration::remove(client, home)).transpose()?.unwrap_or_default();
     for folder in skill_folders(client, home) {
-        steps.push(match client.and_then(|client| other_reader(client, home)) {
+        steps.push(match client.and_then(|client| other_skill_user(client, home)) {
             Some(other) => Step::Note(format!("Kept {}, which {other} still uses.", folder.display())),
             None => skill::remove_from(&folder),
         });
@@ -74,7 +74,7 @@ fn skill_folders(client: Option<Client>, home: &Path) -> Vec<PathBuf> {
 }
 
 /// Another client that has the server registered and reads the skill from the same folder.
-fn other_reader(client: Client, home: &Path) -> Option<Client> {
+fn other_skill_user(client: Client, home: &Path) -> Option<Client> {
     Client::value_variants().iter().copied().find(|&other| {
         other != client
             && other.skill_folder(home) == client.skill_folder(home)
@@ -84,7 +84,7 @@ fn other_reader(client: Client, home: &Path) -> Option<Client> {
 
 /// Clients start servers with a short `PATH`, so they are given the whole path.
 fn own_path() -> Result<String> {
-    let path = env::current_exe().or_fail(Code::Internal, "Cannot tell where this program is")?;
+    let path = env::current_exe().or_fail(Code::Internal, "Cannot find this program's path")?;
     path.into_os_string().into_string().map_err(|path| {
         Code::InvalidArgument.because(format!("A client cannot store the path {path:?}, which is not UTF-8."))
     })

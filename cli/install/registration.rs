@@ -12,15 +12,13 @@ use super::client::{Addition, Client, Key, ServerList, Syntax};
 use super::jsonc::Document;
 use super::step::Step;
 
-/// Our server as a client already has it.
+/// An existing entry for our server.
 struct Entry<'a> {
     list: &'a ServerList,
     key: Key,
-    /// What it starts.
     program: String,
 }
 
-/// One step for each edition of the client.
 pub fn add(client: Client, home: &Path, program: &str) -> Result<Vec<Step>> {
     client.editions(home).iter().map(|lists| add_to_edition(client, lists, program)).collect()
 }
@@ -34,8 +32,8 @@ fn add_to_edition(client: Client, lists: &[ServerList], program: &str) -> Result
             Addition::Run(command) => Step::Run(command),
             Addition::Insert(entry) => {
                 let document = list.document()?;
-                document.add_server(key, entry).map_err(|cause| list.refusal(cause))?;
-                list.saving(&document)
+                document.add_server(key, entry).map_err(|cause| list.file_error(cause))?;
+                list.write_step(&document)
             }
         });
     };
@@ -44,8 +42,8 @@ fn add_to_edition(client: Client, lists: &[ServerList], program: &str) -> Result
         _ if known == program => Step::Note(format!("{client} already has the server, in {file}.")),
         Addition::Insert(_) if Path::new(&known).ends_with(NAME) => {
             let document = list.document()?;
-            document.set_program(key, program).ok_or_else(|| list.refusal("its entry cannot be edited"))?;
-            list.saving(&document)
+            document.set_program(key, program).ok_or_else(|| list.file_error("its entry cannot be edited"))?;
+            list.write_step(&document)
         }
         _ => Step::Note(format!(
             "{client} already has a server named {NAME} in {file}, which starts `{known}`. To replace it, run this \
@@ -62,7 +60,7 @@ pub fn remove(client: Client, home: &Path) -> Result<Vec<Step>> {
     for list in client.editions(home).iter().flatten() {
         let document = list.document()?;
         if list.keys.iter().filter_map(|key| document.remove_server(key)).count() > 0 {
-            steps.push(list.saving(&document));
+            steps.push(list.write_step(&document));
         }
     }
     if steps.is_empty() {
@@ -80,7 +78,7 @@ pub fn is_registered(client: Client, home: &Path) -> Result<bool> {
 fn find(lists: &[ServerList]) -> Result<Option<Entry<'_>>> {
     for list in lists {
         let settings = list.settings()?;
-        if let Some((key, entry)) = list.keys.iter().find_map(|key| Some((*key, under(&settings, key).get(NAME)?))) {
+        if let Some((key, entry)) = list.keys.iter().find_map(|key| Some((*key, value_at(&settings, key).get(NAME)?))) {
             let command = &entry["command"];
             let program = command.as_str().or(command[0].as_str()).map_or_else(|| entry.to_string(), str::to_owned);
             return Ok(Some(Entry { list, key, program }));
@@ -89,7 +87,7 @@ fn find(lists: &[ServerList]) -> Result<Option<Entry<'_>>> {
     Ok(None)
 }
 
-fn under(settings: &Value, key: Key) -> &Value {
+fn value_at(settings: &Value, key: Key) -> &Value {
     key.iter().fold(settings, |value, name| &value[name])
 }
 
@@ -99,14 +97,14 @@ impl ServerList {
     fn key_for_new_entry(&self) -> Result<Key> {
         let settings = self.settings()?;
         let is_list = |value: &Value| value.is_object() && !value["type"].is_string();
-        let in_use = self.keys.iter().find(|key| is_list(under(&settings, key)));
+        let in_use = self.keys.iter().find(|key| is_list(value_at(&settings, key)));
         Ok(in_use.or(self.keys.last()).copied().unwrap_or_default())
     }
 
     fn settings(&self) -> Result<Value> {
         match self.syntax {
             Syntax::Jsonc => Ok(self.document()?.value()),
-            Syntax::Toml => toml::from_str(&self.text()?).map_err(|cause| self.refusal(cause)),
+            Syntax::Toml => toml::from_str(&self.text()?).map_err(|cause| self.file_error(cause)),
             // Only Hermes has YAML, and its own command keeps an entry that exists.
             Syntax::Yaml => Ok(Value::Null),
         }
@@ -115,20 +113,20 @@ impl ServerList {
     fn text(&self) -> Result<String> {
         match fs::read_to_string(&self.file) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(String::new()),
-            read => read.map_err(|cause| self.refusal(cause)),
+            read => read.map_err(|cause| self.file_error(cause)),
         }
     }
 
     fn document(&self) -> Result<Document> {
-        Document::parse(&self.text()?).map_err(|cause| self.refusal(cause))
+        Document::parse(&self.text()?).map_err(|cause| self.file_error(cause))
     }
 
-    fn saving(&self, document: &Document) -> Step {
+    fn write_step(&self, document: &Document) -> Step {
         Step::Write { path: self.file.clone(), text: document.to_string() }
     }
 
-    fn refusal(&self, cause: impl fmt::Display) -> Error {
+    fn file_error(&self, cause: impl fmt::Display) -> Error {
         let file = self.file.display();
-        Code::InvalidArgument.because(format!("Nothing was changed, because {file} needs mending first: {cause}"))
+        Code::InvalidArgument.because(format!("Nothing was changed, because {file} must be fixed first: {cause}"))
     }
 }

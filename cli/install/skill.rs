@@ -10,7 +10,7 @@ const TEXT: &str = include_str!("../../SKILL.md");
 
 pub fn copy_to(folder: &Path) -> Step {
     let path = folder.join(FILE);
-    spare_clone(folder).unwrap_or_else(|| {
+    skip_git_clone(folder).unwrap_or_else(|| {
         if fs::read(&path).is_ok_and(|bytes| bytes == TEXT.as_bytes()) {
             Step::Note(format!("{} is up to date.", path.display()))
         } else {
@@ -21,12 +21,12 @@ pub fn copy_to(folder: &Path) -> Step {
 
 pub fn remove_from(folder: &Path) -> Step {
     let path = folder.join(FILE);
-    spare_clone(folder).unwrap_or_else(|| {
+    skip_git_clone(folder).unwrap_or_else(|| {
         if path.exists() { Step::Delete(path) } else { Step::Note(format!("{} has no skill.", folder.display())) }
     })
 }
 
 /// A clone of the repository is a skill as it is, and git keeps it current.
-fn spare_clone(folder: &Path) -> Option<Step> {
+fn skip_git_clone(folder: &Path) -> Option<Step> {
     folder.join(".git").exists().then(|| Step::Note(format!("Left {} alone: it is a git clone.", folder.display())))
 }

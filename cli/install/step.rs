@@ -1,4 +1,4 @@
-//! One change to the user's machine, which can be shown or made.
+//! One change to the user's machine, which can be previewed or applied.
 
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind, Write};
@@ -36,8 +36,8 @@ impl Step {
         }
     }
 
-    /// Makes the change, and says what was done.
-    pub fn take(self) -> Result<String> {
+    /// Makes the change, and returns a message for the user.
+    pub fn apply(self) -> Result<String> {
         match self {
             Self::Write { path, text } => {
                 replace(&path, &text).or_fail(Code::Failed, format_args!("Cannot write {}", path.display()))?;
@@ -50,13 +50,13 @@ impl Step {
                 Ok(format!("Deleted {}.", path.display()))
             }
             Self::Run(command) => command.run().map(|()| format!("Ran: {command}")),
-            Self::Attempt(command) => Self::Run(command).take().or_else(|error| Ok(error.message)),
+            Self::Attempt(command) => Self::Run(command).apply().or_else(|error| Ok(error.message)),
             Self::Note(note) => Ok(note),
         }
     }
 }
 
-/// Replaces a file all at once. A link stays a link, and the file keeps its owner and permissions.
+/// Replaces a file atomically. A link stays a link, and the file keeps its owner and permissions.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = if path.is_symlink() { &fs::canonicalize(path)? } else { path };
     let folder = path.parent().ok_or(ErrorKind::InvalidInput)?;

@@ -6,13 +6,13 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 /// Our entry in the caller's file, which is taken out again on drop. The other entries stay as they are.
-pub struct LentCookie {
+pub struct CookieEntry {
     file: PathBuf,
     entry: Vec<u8>,
 }
 
-impl LentCookie {
-    pub fn lend(own_file: &Path, file: PathBuf) -> io::Result<Self> {
+impl CookieEntry {
+    pub fn add(own_file: &Path, file: PathBuf) -> io::Result<Self> {
         let entry = std::fs::read(own_file)?;
         // Clients take the first entry that fits, and an older one may have our display's number.
         edit(&file, |entries| drop(entries.splice(..0, entry.iter().copied())))?;
@@ -20,7 +20,7 @@ impl LentCookie {
     }
 }
 
-impl Drop for LentCookie {
+impl Drop for CookieEntry {
     fn drop(&mut self) {
         let length = self.entry.len().max(1);
         let _ = edit(&self.file, |entries| {

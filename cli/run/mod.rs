@@ -15,15 +15,15 @@ use std::time::Duration;
 
 use clap::ArgMatches;
 use diorama_mcp::Host;
-use diorama_supervisor::{Caller, Code, Definition, Error, Foreground, Object, OrFail, Result, operations};
+use diorama_supervisor::{Caller, Capability, Code, Definition, Error, Foreground, Object, OrFail, Result, operations};
 use nix::errno::Errno;
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 use tokio::time::timeout;
 
-use crate::verb::flags;
+use crate::subcommand::flags;
 use crate::{Failure, print};
-use cookie::LentCookie;
+use cookie::CookieEntry;
 use report::Tap;
 use signals::Caught;
 
@@ -32,9 +32,9 @@ pub const NAME: &str = "run";
 const NOT_FLAGS: [&str; 4] = ["app", "args", "dry_run", "screenshot"];
 
 /// CI machines start dozens of displays at once on a few cores.
-const OPENING_PATIENCE_MS: u64 = 120_000;
+const OPEN_TIMEOUT_MS: u64 = 120_000;
 /// How long a signal waits for a command that is just being started.
-const LAUNCH_PATIENCE: Duration = Duration::from_secs(2);
+const LAUNCH_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// The exit codes of a shell.
 const NOT_EXECUTABLE: u8 = 126;
@@ -54,19 +54,19 @@ pub struct Args {
     xvfb: xvfb::Flags,
 }
 
-fn display_open() -> Result<&'static Definition> {
-    operations::find("display_open")
+fn display_open() -> &'static Definition {
+    operations::providing(Capability::OpenDisplay)
 }
 
 /// Adds `display_open`'s arguments as flags.
 pub fn with_display_flags(command: clap::Command) -> clap::Command {
-    let all = display_open().map(flags::named).unwrap_or_default();
+    let all = flags::named(display_open());
     let reword = |flag: clap::Arg| match flag.get_id().as_str() {
         "home" => {
             flag.help("\"user\" for the real home (the default without --sandbox), \"temp\", or a folder to keep")
         }
         "shell" => flag.help("The protocols that the command is offered [default: x11]"),
-        "timeout_ms" => flag.help(format!("How long the display may take to start [default: {OPENING_PATIENCE_MS}]")),
+        "timeout_ms" => flag.help(format!("How long the display may take to start [default: {OPEN_TIMEOUT_MS}]")),
         _ => flag,
     };
     let offered = all.into_iter().filter(|flag| !NOT_FLAGS.contains(&flag.get_id().as_str()));
@@ -81,12 +81,12 @@ pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode, Failure> 
     let caller = Caller::here();
     let host = Host::new(caller.profile.clone());
     if args.report.is_some() {
-        host.supervisor.keep_closing_windows();
+        host.supervisor.keep_last_frames();
     }
     let (mut tap, mut report) = (Tap::default(), None);
     let outcome = async {
         let display = host.supervisor.open_foreground(&caller, arguments).await?;
-        let outcome = attend(&display, &args, &mut tap, &mut signals).await;
+        let outcome = run_command(&display, &args, &mut tap, &mut signals).await;
         if args.report.is_some() && !matches!(outcome, Ok(0)) {
             report = Some(display.report(&host.supervisor, &command_line(&args)).await);
         }
@@ -96,11 +96,11 @@ pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode, Failure> 
     host.shut_down().await;
     let output = tap.finish();
     if let Some((folder, report)) = args.report.as_deref().zip(report) {
-        report::write(folder, report, &outcome, output).await.unwrap_or_else(|error| print::complain(&error));
+        report::write(folder, report, &outcome, output).await.unwrap_or_else(|error| print::report_error(&error));
     }
     Ok(outcome.map_or_else(
         |error| {
-            print::complain(&error);
+            print::report_error(&error);
             let _ = log.map(|mut log| writeln!(log, "diorama: {error}"));
             exit_code_for(&error)
         },
@@ -114,9 +114,9 @@ fn command_line(args: &Args) -> String {
 
 fn display_arguments(args: &Args, matches: &ArgMatches) -> Result<Object> {
     let mut arguments = args.xvfb.display_arguments()?;
-    arguments.extend(flags::arguments(display_open()?, matches)?);
-    let mut arguments = display_open()?.parse(arguments)?.arguments;
-    arguments.entry("timeout_ms").or_insert(OPENING_PATIENCE_MS.into());
+    arguments.extend(flags::arguments(display_open(), matches)?);
+    let mut arguments = display_open().parse(arguments)?.arguments;
+    arguments.entry("timeout_ms").or_insert(OPEN_TIMEOUT_MS.into());
     arguments.entry("shell").or_insert("x11".into());
     if arguments.get("sandbox") != Some(&Value::Bool(true)) {
         arguments.entry("home").or_insert("user".into());
@@ -128,13 +128,13 @@ fn display_arguments(args: &Args, matches: &ArgMatches) -> Result<Object> {
     Ok(arguments)
 }
 
-/// Runs the command to its end, and passes signals on to it.
-async fn attend(display: &Foreground, args: &Args, tap: &mut Tap, signals: &mut Receiver<Caught>) -> Result<u8> {
-    let lend = |file: &Path| {
+/// Runs the command until it exits, and forwards signals to it.
+async fn run_command(display: &Foreground, args: &Args, tap: &mut Tap, signals: &mut Receiver<Caught>) -> Result<u8> {
+    let add = |file: &Path| {
         let what = format!("Cannot keep the X cookie in {}", file.display());
-        LentCookie::lend(&display.auth_file(), file.to_owned()).or_fail(Code::InvalidArgument, what)
+        CookieEntry::add(&display.auth_file(), file.to_owned()).or_fail(Code::InvalidArgument, what)
     };
-    let _cookie = args.xvfb.auth_file.as_deref().map(lend).transpose()?;
+    let _cookie = args.xvfb.auth_file.as_deref().map(add).transpose()?;
     let streams = report::own_streams().and_then(|own| if args.report.is_some() { tap.insert(own) } else { Ok(own) });
     let streams = streams.or_fail(Code::Limit, "Cannot pass on the standard streams")?;
     let mut launching = pin!(display.launch(&args.command, streams));
@@ -142,7 +142,7 @@ async fn attend(display: &Foreground, args: &Args, tap: &mut Tap, signals: &mut 
         biased;
         Some(caught) = signals.recv() => {
             // The command may be running already, with a handler of its own.
-            let Ok(app) = timeout(LAUNCH_PATIENCE, &mut launching).await else {
+            let Ok(app) = timeout(LAUNCH_TIMEOUT, &mut launching).await else {
                 return Ok(SIGNALLED + caught.signal as u8);
             };
             app.inspect(|&app| display.signal(app, caught.signal))?

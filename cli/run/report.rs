@@ -1,4 +1,4 @@
-//! `run --report`: what a failing command leaves behind.
+//! `run --report`: the output, screenshots and report of a failing command.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -10,16 +10,15 @@ use std::thread::JoinHandle;
 
 use diorama_supervisor::{Code, Failure, Report, Result, write_file};
 
-use crate::print::Patient;
+use crate::print::Blocking;
 
 const KEPT_BYTES: usize = 1 << 20;
 const READ_BYTES: usize = 64 << 10;
 
-/// Copies the command's output on its way through, and keeps the end of it.
+/// Forwards the command's output, and keeps its tail.
 #[derive(Default)]
 pub struct Tap(Vec<JoinHandle<VecDeque<u8>>>);
 
-/// Our own standard streams.
 pub fn own_streams() -> io::Result<[OwnedFd; 3]> {
     let (input, output, error) = (io::stdin(), io::stdout(), io::stderr());
     Ok([input.as_fd().try_clone_to_owned()?, output.as_fd().try_clone_to_owned()?, error.as_fd().try_clone_to_owned()?])
@@ -31,9 +30,9 @@ impl Tap {
         let (output, error) = (File::from(output), File::from(error));
         let identity = |file: &File| file.metadata().map(|it| (it.dev(), it.ino()));
         // Two streams into one place keep their order only through one pipe.
-        let is_one = identity(&output)? == identity(&error)?;
+        let is_same_file = identity(&output)? == identity(&error)?;
         let output = self.tapped(output)?;
-        let error = if is_one { output.try_clone()? } else { self.tapped(error)? };
+        let error = if is_same_file { output.try_clone()? } else { self.tapped(error)? };
         Ok([input, output, error])
     }
 
@@ -42,12 +41,13 @@ impl Tap {
             return Ok(destination.into());
         }
         let (reader, writer) = io::pipe()?;
-        self.0
-            .push(std::thread::Builder::new().name("output".into()).spawn(move || copy(reader, Patient(destination)))?);
+        self.0.push(
+            std::thread::Builder::new().name("output".into()).spawn(move || copy(reader, Blocking(destination)))?,
+        );
         Ok(writer.into())
     }
 
-    /// Waits until all has been passed on, which is once the display's processes have gone.
+    /// Waits until all output is forwarded, which is once the display's processes have exited.
     pub fn finish(self) -> String {
         let kept: Vec<u8> = self.0.into_iter().filter_map(|thread| thread.join().ok()).flatten().collect();
         String::from_utf8_lossy(&kept).into_owned()

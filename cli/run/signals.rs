@@ -18,7 +18,7 @@ pub struct Caught {
     pub from_keyboard: bool,
 }
 
-/// Catches them from now on. One that our caller has us ignore, as `nohup` does, stays ignored for the command too.
+/// Installs the handlers. A signal that is already ignored, as under `nohup`, stays ignored for the command too.
 pub fn catch() -> io::Result<mpsc::Receiver<Caught>> {
     let wanted = PASSED_ON.into_iter().filter(|&signal| !is_ignored(signal)).map(|signal| signal as i32);
     let mut signals = SignalsInfo::<WithRawSiginfo>::new(wanted)?;
@@ -27,7 +27,7 @@ pub fn catch() -> io::Result<mpsc::Receiver<Caught>> {
         for info in &mut signals {
             if let Ok(signal) = Signal::try_from(info.si_signo) {
                 let from_keyboard = info.si_code == libc::SI_KERNEL && signal != Signal::SIGHUP;
-                // With nobody listening we are cleaning up, which a signal must not cut short.
+                // The receiver is dropped during cleanup, which a signal must not cut short.
                 let _ = sender.blocking_send(Caught { signal, from_keyboard });
             }
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use diorama_supervisor::{Code, Error, Object, Result};
 
-/// Xwayland always has these, so asking for them asks for nothing.
+/// Xwayland always has these, so `+extension` with one of them has no effect.
 const EXTENSIONS: [&str; 12] = [
     "COMPOSITE",
     "DAMAGE",
@@ -71,7 +71,7 @@ fn server_arguments(line: &str) -> Result<Object> {
     loop {
         rest = match rest {
             [] => return Ok(arguments),
-            // Xvfb overlooks the comma, which much-copied recipes have.
+            // Xvfb ignores the comma, which widely copied examples have.
             ["-screen", "0" | "0,", geometry, rest @ ..] => {
                 let (width, height) = screen_size(geometry)?;
                 arguments.extend([("width".into(), width.into()), ("height".into(), height.into())]);

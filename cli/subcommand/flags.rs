@@ -1,8 +1,8 @@
-//! An operation's arguments as flags. Values stay text, which the operation reads as it reads a model's.
+//! An operation's arguments as flags. Values stay strings, which the operation coerces like those of an MCP call.
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
-use diorama_supervisor::{Code, Definition, Object, Result};
+use diorama_supervisor::{Code, Definition, Effect, Group, Object, Result};
 use serde_json::Value;
 
 const POSITIONAL: &str = "positional";
@@ -16,9 +16,9 @@ fn takes(definition: &Definition, argument: &str) -> bool {
     definition.arguments().any(|(name, _)| name == argument)
 }
 
-/// The argument that a bare word stands for.
+/// The argument that can be given as a positional. For closing a display, that is its id.
 fn main_argument(definition: &Definition) -> Option<&'static str> {
-    definition.main.or((definition.name == "display_close").then_some("id"))
+    definition.main.or((definition.group == Some(Group::Display) && definition.effect == Effect::Ends).then_some("id"))
 }
 
 /// The main argument without its flag. A program is followed by its own arguments.
@@ -33,7 +33,7 @@ pub fn positional(definition: &Definition) -> Option<Arg> {
 
 pub fn named(definition: &Definition) -> Vec<Arg> {
     let mut flags: Vec<_> = definition.arguments().flat_map(|(name, schema)| flags_for(name, schema)).collect();
-    if matches!(definition.name, "display_open" | "display_set") {
+    if definition.group == Some(Group::Display) && takes(definition, "width") {
         let size = Arg::new(SIZE).long(SIZE).value_name("WxH").conflicts_with_all(["width", "height"]);
         flags.push(size.help("Width and height together"));
     }

@@ -1,4 +1,4 @@
-//! Every operation as a command.
+//! Every operation as a subcommand.
 
 pub mod flags;
 mod readable;
@@ -7,14 +7,13 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use diorama_supervisor::{Caller, Code, Definition, Object, OrFail, Picture, Reply, Result, operations};
+use diorama_supervisor::{
+    Caller, Capability, Code, Definition, Object, OrFail, Picture, Reply, Request, Result, operations,
+};
 use serde_json::{Value, json};
 
 use crate::{Failure, print};
 use readable::readable;
-
-/// The commands that people type most also go without their prefix.
-const SHORT_NAMES: [(&str, &str); 3] = [("display_open", "open"), ("display_list", "list"), ("display_close", "close")];
 
 pub fn commands() -> impl Iterator<Item = Command> {
     operations::all().iter().map(command)
@@ -22,9 +21,9 @@ pub fn commands() -> impl Iterator<Item = Command> {
 
 fn command(definition: &Definition) -> Command {
     let summary = definition.description.split(". ").next().unwrap_or_default().trim_end_matches('.');
-    let short_name = SHORT_NAMES.iter().find(|(name, _)| *name == definition.name).map(|(_, short)| *short);
+
     Command::new(flags::dashed(definition.name))
-        .visible_aliases(short_name)
+        .visible_aliases(definition.command_alias)
         .aliases(definition.name.contains('_').then_some(definition.name))
         .about(summary.to_owned())
         .long_about(definition.description.clone())
@@ -78,9 +77,9 @@ impl Invocation {
     pub async fn run(self, caller: &Caller) -> ExitCode {
         let Self { tool, arguments, style } = self;
         let answered = call(caller, &tool, arguments).await.and_then(|reply| {
-            print::deliver(match style {
+            print::try_out(match style {
                 Style::Json => format!("{}\n", json!(reply)),
-                Style::Readable => readable(&tool, &reply),
+                Style::Readable => readable(operations::find(&tool)?, &reply),
             })?;
             Ok(reply)
         });
@@ -89,9 +88,9 @@ impl Invocation {
             Ok(_) => ExitCode::SUCCESS,
             Err(failure) => {
                 let (error, code) = failure.parts();
-                let as_json = || print::deliver(format_args!("{}\n", json!({"error": error})));
+                let as_json = || print::try_out(format_args!("{}\n", json!({"error": error})));
                 if matches!(style, Style::Readable) || as_json().is_err() {
-                    print::complain(&error);
+                    print::report_error(&error);
                 }
                 code
             }
@@ -101,19 +100,19 @@ impl Invocation {
 
 async fn call(caller: &Caller, tool: &str, arguments: Result<Object>) -> Result<Object, Failure> {
     let request = arguments.and_then(|arguments| operations::find(tool)?.parse(arguments));
-    let mut arguments = request.map_err(Failure::Usage)?.arguments;
+    let Request { mut arguments, definition, .. } = request.map_err(Failure::Usage)?;
+    let is_screenshot = definition.provides == Some(Capability::Screenshot);
     // A terminal shows no image, so the reply describes the file, which is never shrunk.
-    if tool == "screenshot" && arguments.contains_key("path") {
+    if is_screenshot && arguments.contains_key("path") {
         arguments.insert("include_image".into(), false.into());
     }
     let Reply { mut json, pictures } = diorama_mcp::call_anywhere(caller, tool, arguments).await?;
     if let Some(picture) = pictures.last() {
-        json.insert(if tool == "screenshot" { "path" } else { "screenshot" }.into(), save(picture)?.into());
+        json.insert(if is_screenshot { "path" } else { "screenshot" }.into(), save(picture)?.into());
     }
     Ok(json)
 }
 
-/// Puts an image that was given no path in a temporary file.
 fn save(picture: &Picture) -> Result<String> {
     let ending = picture.mime_type.replace("image/", ".");
     let saved = tempfile::Builder::new().prefix("screenshot-").suffix(&ending).disable_cleanup(true).tempfile();

@@ -1,23 +1,25 @@
-//! An operation's reply in words, for people at a terminal.
+//! An operation's reply as human-readable text.
 
 use std::io::IsTerminal;
 
 use diorama_geometry::Rect;
-use diorama_supervisor::Object;
+use diorama_supervisor::{Capability, Definition, Object};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::print::harmless;
+use crate::print::sanitize;
 
-pub fn readable(tool: &str, reply: &Object) -> String {
-    match (tool, reply.get("text"), reply.get("checks")) {
+pub fn readable(definition: &Definition, reply: &Object) -> String {
+    match (definition.provides, reply.get("text"), reply.get("checks")) {
         // As it is, so that `$(diorama clipboard-get)` works.
-        ("clipboard_get", Some(Value::String(text)), _) if !std::io::stdout().is_terminal() => text.clone(),
-        ("doctor", _, Some(Value::Array(checks))) => {
-            let verdict = reply.get("verdict").map(|verdict| plain(verdict) + "\n");
-            harmless(&checks.iter().map(check).chain(verdict).collect::<String>())
+        (Some(Capability::ReadClipboard), Some(Value::String(text)), _) if !std::io::stdout().is_terminal() => {
+            text.clone()
         }
-        _ => harmless(&fields(reply, "")),
+        (.., Some(Value::Array(checks))) => {
+            let verdict = reply.get("verdict").map(|verdict| plain(verdict) + "\n");
+            sanitize(&checks.iter().map(check).chain(verdict).collect::<String>())
+        }
+        _ => sanitize(&fields(reply, "")),
     }
 }
 
@@ -66,7 +68,7 @@ fn plain(value: &Value) -> String {
     }
 }
 
-/// One line for the things that replies are full of: rects, points, windows, matches, apps and controls.
+/// One line for the common shapes in replies: rects, points, windows, matches, apps and controls.
 fn summary(value: &Value) -> Option<String> {
     let object = value.as_object()?;
     let has = |name| object.contains_key(name);

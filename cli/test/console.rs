@@ -7,7 +7,7 @@ use diorama_supervisor::scenario::{Progress, Scenario};
 use indicatif::{MultiProgress, ProgressBar};
 
 use super::results::Case;
-use crate::print::{harmless, out};
+use crate::print::{out, sanitize};
 
 pub struct Console {
     running: MultiProgress,
@@ -15,7 +15,6 @@ pub struct Console {
     total: usize,
 }
 
-/// A running scenario's line.
 pub struct Line {
     bar: ProgressBar,
     name: String,
@@ -35,7 +34,7 @@ impl Console {
 
     pub fn begin(&self, scenario: &Scenario) -> Line {
         let bar = self.running.add(ProgressBar::new_spinner());
-        Line { bar, name: harmless(&scenario.name), steps: scenario.step_count() }
+        Line { bar, name: sanitize(&scenario.name), steps: scenario.step_count() }
     }
 
     pub fn finish(&self, line: Line, case: &Case) {
@@ -43,13 +42,13 @@ impl Console {
         let (number, time) = (self.finished.fetch_add(1, Ordering::Relaxed) + 1, case.duration().as_secs_f32());
         let (status, file) = (case.status(), case.scenario.file.display());
         let text = format!("[{number}/{}] {status}  {} ({file}, {time:.1} s)\n", self.total, line.name);
-        self.running.suspend(|| out(harmless(&text)));
+        self.running.suspend(|| out(sanitize(&text)));
     }
 
-    pub fn sum_up(&self, cases: &[Case], summary: &str, reports: Option<&Path>) {
-        for (case, complaint) in cases.iter().filter_map(|case| Some((case, case.complaint()?))) {
+    pub fn summarize(&self, cases: &[Case], summary: &str, reports: Option<&Path>) {
+        for (case, failure) in cases.iter().filter_map(|case| Some((case, case.failure()?))) {
             let report = reports.map(|folder| format!("  Report: {}\n", folder.join(&case.report_name).display()));
-            out(harmless(&format!("\n{complaint}\n{}", report.unwrap_or_default())));
+            out(sanitize(&format!("\n{failure}\n{}", report.unwrap_or_default())));
         }
         out(format_args!("\n{summary}\n"));
         if let Some(folder) = reports {

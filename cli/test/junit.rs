@@ -7,7 +7,7 @@ use diorama_supervisor::{Code, OrFail, Result};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::results::Case;
-use crate::print::harmless;
+use crate::print::sanitize;
 
 const SUITE: &str = "diorama";
 
@@ -20,7 +20,7 @@ pub fn xml(cases: &[Case], time: Duration) -> Result<String> {
 }
 
 fn test_case(case: &Case) -> TestCase {
-    let (mut status, line) = match case.ran.as_ref().map(|ran| &ran.verdict) {
+    let (mut status, line) = match case.run.as_ref().map(|run| &run.verdict) {
         None => (TestCaseStatus::skipped(), None),
         Some(Verdict::Passed) => (TestCaseStatus::success(), None),
         Some(Verdict::Interrupted { line }) => (TestCaseStatus::non_success(NonSuccessKind::Error), Some(line)),
@@ -30,21 +30,21 @@ fn test_case(case: &Case) -> TestCase {
             (status, Some(line))
         }
     };
-    if let Some(complaint) = case.complaint().as_deref().map(legal) {
-        status.set_message(&complaint).set_description(&complaint);
+    if let Some(failure) = case.failure().as_deref().map(xml_safe) {
+        status.set_message(&failure).set_description(&failure);
     }
-    let file = legal(&case.scenario.file.to_string_lossy());
-    let mut test = TestCase::new(legal(&case.scenario.name), status);
+    let file = xml_safe(&case.scenario.file.to_string_lossy());
+    let mut test = TestCase::new(xml_safe(&case.scenario.name), status);
     test.set_classname(&file).set_time(case.duration());
     test.extra.insert("file".into(), file.into());
     test.extra.extend(line.map(|line| ("line".into(), line.to_string().into())));
-    if let Some(ran) = &case.ran {
-        test.set_system_out(legal(&ran.log));
+    if let Some(run) = &case.run {
+        test.set_system_out(xml_safe(&run.log));
     }
     test
 }
 
 /// XML cannot hold control characters, or these two, in any form.
-fn legal(text: &str) -> String {
-    harmless(&text.replace("\r\n", "\n")).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+fn xml_safe(text: &str) -> String {
+    sanitize(&text.replace("\r\n", "\n")).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

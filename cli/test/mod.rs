@@ -20,7 +20,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{Failure, print};
 use console::Console;
-use results::{Case, Ran};
+use results::{Case, Run};
 use suite::Shard;
 
 #[derive(clap::Args)]
@@ -51,7 +51,6 @@ pub struct Args {
     check: bool,
 }
 
-/// What the jobs share.
 struct Runner {
     caller: Caller,
     console: Console,
@@ -66,8 +65,8 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
     let baselines = if args.update { Baselines::Update } else { Baselines::Compare };
     let scenarios = match suite::load(&args.paths, &caller, baselines) {
         Ok(all) => args.shard.pick(results::with_report_names(all)),
-        Err(mistakes) => {
-            mistakes.iter().for_each(|mistake| print::err(&mistake.message));
+        Err(errors) => {
+            errors.iter().for_each(|error| print::err(&error.message));
             return Ok(ExitCode::from(2));
         }
     };
@@ -75,7 +74,7 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
         scenarios.iter().for_each(|(scenario, _)| print::out(format_args!("{}\n", scenario.file.display())));
         return Ok(ExitCode::SUCCESS);
     }
-    // A place that cannot be written is better known before the suite has run than after.
+    // Fail on an unwritable path before the suite runs.
     let index = args.report.as_ref().map(|folder| folder.join("index.html"));
     for file in args.junit.iter().chain(&index) {
         write_file(file, "").await.map_err(Failure::Usage)?;
@@ -83,13 +82,13 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
 
     let (started, stop) = (Instant::now(), CancellationToken::new());
     let interruption = tokio::spawn(interruption(stop.clone())?);
-    let turns = Arc::new(Semaphore::new(args.jobs.get().min(scenarios.len())));
+    let permits = Arc::new(Semaphore::new(args.jobs.get().min(scenarios.len())));
     let runner = Arc::new(Runner { caller, console: Console::new(scenarios.len()), stop, reports: args.report });
     let mut jobs = Vec::new();
     for (scenario, report_name) in scenarios {
         // Taken here and not in the job, so that scenarios start in their order.
-        let turn = turns.clone().acquire_owned().await.or_fail(Code::Internal, "Cannot start a job")?;
-        jobs.push(tokio::spawn(runner.clone().attend(scenario, report_name, turn)));
+        let permit = permits.clone().acquire_owned().await.or_fail(Code::Internal, "Cannot start a job")?;
+        jobs.push(tokio::spawn(runner.clone().replay(scenario, report_name, permit)));
     }
     let mut cases = Vec::new();
     for job in jobs {
@@ -97,7 +96,7 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
     }
 
     let summary = results::summary(&cases, started.elapsed());
-    runner.console.sum_up(&cases, &summary, runner.reports.as_deref());
+    runner.console.summarize(&cases, &summary, runner.reports.as_deref());
     if let Some(file) = &args.junit {
         write_file(file, junit::xml(&cases, started.elapsed())?).await?;
     }
@@ -112,12 +111,12 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
 
 impl Runner {
     /// A supervisor of its own keeps a scenario's steps, such as closing all displays, from reaching another's.
-    async fn attend(self: Arc<Self>, scenario: Scenario, report_name: String, _turn: OwnedSemaphorePermit) -> Case {
-        let mut case = Case { scenario, report_name, ran: None };
+    async fn replay(self: Arc<Self>, scenario: Scenario, report_name: String, _permit: OwnedSemaphorePermit) -> Case {
+        let mut case = Case { scenario, report_name, run: None };
         if !self.stop.is_cancelled() {
             let host = Host::new(self.caller.profile.clone());
             if self.reports.is_some() {
-                host.supervisor.keep_closing_windows();
+                host.supervisor.keep_last_frames();
             }
             let line = self.console.begin(&case.scenario);
             let outcome =
@@ -125,16 +124,16 @@ impl Runner {
             host.shut_down().await;
             if let Some(folder) = &self.reports {
                 let written = write_file(&folder.join(&case.report_name), outcome.report.html()).await;
-                written.unwrap_or_else(|error| print::complain(&error));
+                written.unwrap_or_else(|error| print::report_error(&error));
             }
-            case.ran = Some(Ran { verdict: outcome.verdict, duration: outcome.duration, log: outcome.report.log() });
+            case.run = Some(Run { verdict: outcome.verdict, duration: outcome.duration, log: outcome.report.log() });
             self.console.finish(line, &case);
         }
         case
     }
 }
 
-/// Catches the signals that end a run from now on. The future stops the run at the first, and gives a shell's exit code.
+/// Catches SIGINT and SIGTERM. At the first, the future stops the run and returns a shell's exit code for it.
 fn interruption(stop: CancellationToken) -> Result<impl Future<Output = ExitCode>> {
     let catch = |kind| signal(kind).or_fail(Code::Internal, "Cannot catch signals");
     let (mut interrupt, mut terminate) = (catch(SignalKind::interrupt())?, catch(SignalKind::terminate())?);

@@ -1,21 +1,21 @@
-//! What came of each scenario.
+//! Each scenario's result.
 
 use std::collections::HashSet;
 use std::time::Duration;
 
 use diorama_supervisor::scenario::{Scenario, Verdict};
-use diorama_supervisor::{Listed, index_page};
+use diorama_supervisor::{IndexEntry, index_page};
 
 const NAME_CHARACTERS: usize = 50;
 
 pub struct Case {
     pub scenario: Scenario,
     pub report_name: String,
-    /// `None` if the run was interrupted before its turn.
-    pub ran: Option<Ran>,
+    /// `None` if the run was interrupted before this scenario started.
+    pub run: Option<Run>,
 }
 
-pub struct Ran {
+pub struct Run {
     pub verdict: Verdict,
     pub duration: Duration,
     pub log: String,
@@ -23,11 +23,11 @@ pub struct Ran {
 
 impl Case {
     pub fn has_passed(&self) -> bool {
-        self.ran.as_ref().is_some_and(|ran| matches!(ran.verdict, Verdict::Passed))
+        self.run.as_ref().is_some_and(|run| matches!(run.verdict, Verdict::Passed))
     }
 
     pub fn status(&self) -> &'static str {
-        match &self.ran {
+        match &self.run {
             None => "skipped",
             Some(_) if self.has_passed() => "passed",
             Some(_) => "failed",
@@ -35,12 +35,12 @@ impl Case {
     }
 
     pub fn duration(&self) -> Duration {
-        self.ran.as_ref().map(|ran| ran.duration).unwrap_or_default()
+        self.run.as_ref().map(|run| run.duration).unwrap_or_default()
     }
 
     /// Why it failed, after its file and line.
-    pub fn complaint(&self) -> Option<String> {
-        match &self.ran.as_ref()?.verdict {
+    pub fn failure(&self) -> Option<String> {
+        match &self.run.as_ref()?.verdict {
             Verdict::Passed => None,
             Verdict::Failed { line, operation, error } => {
                 Some(format!("{}: {operation}: {error}", self.scenario.place(*line)))
@@ -50,7 +50,7 @@ impl Case {
     }
 }
 
-/// Gives each a file name of its own, which is safe in a link and the same in every shard.
+/// Gives each scenario a unique file name, which is safe in a link and the same in every shard.
 pub fn with_report_names(scenarios: Vec<Scenario>) -> Vec<(Scenario, String)> {
     let mut taken = HashSet::from(["index".to_owned()]);
     let name = |scenario: Scenario| {
@@ -73,12 +73,12 @@ pub fn summary(cases: &[Case], time: Duration) -> String {
 }
 
 pub fn index(cases: &[Case], summary: &str) -> String {
-    let listed = cases.iter().map(|case| Listed {
+    let listed = cases.iter().map(|case| IndexEntry {
         name: &case.scenario.name,
         status: case.status(),
         duration: case.duration(),
-        report: case.ran.as_ref().map(|_| case.report_name.as_str()),
-        message: case.complaint(),
+        report: case.run.as_ref().map(|_| case.report_name.as_str()),
+        message: case.failure(),
     });
     index_page(summary, listed.collect())
 }

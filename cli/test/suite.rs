@@ -7,22 +7,22 @@ use std::str::FromStr;
 use diorama_supervisor::scenario::{Baselines, Scenario};
 use diorama_supervisor::{Caller, Code, Error, OrFail, Result};
 
-/// Every scenario, or every mistake in any of them.
+/// Loads every scenario, or returns the errors of all files.
 pub fn load(paths: &[PathBuf], caller: &Caller, baselines: Baselines) -> Result<Vec<Scenario>, Vec<Error>> {
-    let (mut scenarios, mut mistakes, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let (mut scenarios, mut errors, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for path in paths {
         let files = files(path).unwrap_or_else(|error| {
-            mistakes.push(error);
+            errors.push(error);
             Vec::new()
         });
         for file in files.into_iter().filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone()))) {
             match Scenario::load(&file, caller, baselines) {
                 Ok(scenario) => scenarios.push(scenario),
-                Err(error) => mistakes.push(error),
+                Err(error) => errors.push(error),
             }
         }
     }
-    if mistakes.is_empty() { Ok(scenarios) } else { Err(mistakes) }
+    if errors.is_empty() { Ok(scenarios) } else { Err(errors) }
 }
 
 fn files(path: &Path) -> Result<Vec<PathBuf>> {
@@ -34,7 +34,7 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     if found.is_empty() {
         return Err(Code::InvalidArgument.because(format!("{} has no .yaml or .yml file.", path.display())));
     }
-    // Every machine of a matrix must see the same order, whatever its file system says.
+    // Every machine of a matrix must see the same order, whatever its file system.
     found.sort();
     Ok(found)
 }
@@ -63,7 +63,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Deals the scenarios out in turn, so that a folder of slow ones is spread over the machines.
+    /// Assigns the scenarios round-robin, so that a folder of slow ones is spread over the machines.
     pub fn pick<T>(self, all: Vec<T>) -> Vec<T> {
         all.into_iter().skip(self.index).step_by(self.count).collect()
     }

@@ -1,4 +1,4 @@
-//! The viewer's life in winit's loop: it is opened, gets its events, and ends the loop if it fails.
+//! winit's event handler: it opens the viewer, dispatches its events, and ends the loop if it fails.
 
 use std::mem::ManuallyDrop;
 
@@ -11,14 +11,14 @@ use winit::window::WindowId;
 
 use super::Message;
 use super::viewer::Viewer;
-use super::window::{Failure, Opener};
+use super::window::{BoxError, Opener};
 
 /// winit lets a window be made only once its loop runs, which is before any other event.
 pub struct Application {
     unopened: Option<(Link, Opener, EventLoopProxy<Message>)>,
     /// Never dropped: the clipboard's thread uses the window's connection until the process ends.
     viewer: Option<ManuallyDrop<Viewer>>,
-    outcome: Result<(), Failure>,
+    outcome: Result<(), BoxError>,
 }
 
 impl Application {
@@ -30,7 +30,7 @@ impl Application {
         self.outcome.or_fail(Code::Unavailable, "The viewer's window failed")
     }
 
-    fn stop_on(&mut self, outcome: Result<(), Failure>, event_loop: &ActiveEventLoop) {
+    fn stop_on(&mut self, outcome: Result<(), BoxError>, event_loop: &ActiveEventLoop) {
         if outcome.is_err() {
             self.outcome = outcome;
             event_loop.exit();
@@ -48,7 +48,7 @@ impl ApplicationHandler<Message> for Application {
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, message: Message) {
         if let Some(viewer) = &mut self.viewer {
-            viewer.hear(message, event_loop);
+            viewer.handle_message(message, event_loop);
         }
     }
 

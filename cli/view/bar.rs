@@ -1,12 +1,12 @@
 //! The bar below the screen: who has control, what the agent does, and the buttons.
 
 use diorama_geometry::{Point, Rect, Size};
-use diorama_supervisor::viewing::{Access, Control, Status, letter};
+use diorama_supervisor::viewing::{Access, Control, Status, render_text};
 
 use super::canvas::{Canvas, Colour};
 use super::layout::scaled;
 
-/// The colour of a person's having control.
+/// The colour that shows that a person has control.
 pub const PERSON: Colour = Colour(0xff_c1_3b);
 const DARK: Colour = Colour(0x1c_20_27);
 const BRIGHT: Colour = Colour(0xf4_f6_f8);
@@ -36,7 +36,7 @@ impl Command {
     }
 }
 
-/// All that decides how the bar looks.
+/// The state from which the bar is drawn.
 #[derive(Clone, PartialEq)]
 pub struct Content {
     pub size: Size,
@@ -66,7 +66,7 @@ impl Content {
         }
     }
 
-    fn words(&self) -> String {
+    fn message(&self) -> String {
         let Status { control, action, under_way, .. } = &self.status;
         match (&self.notice, control, action) {
             (Some(notice), ..) => notice.clone(),
@@ -103,7 +103,7 @@ impl Bar {
 
         let (mut buttons, mut right) = (Vec::new(), size.width as i32 - gap);
         for &command in content.commands() {
-            let width = letter(command.label(), Size::new(size.width, line as u32)).width() as i32;
+            let width = render_text(command.label(), Size::new(size.width, line as u32)).width() as i32;
             let area = between(right - width - 2 * padding, right);
             let (face, ink) = if command == Command::HandBack { (DARK, BRIGHT) } else { (button, text) };
             canvas.fill(area, face);
@@ -112,12 +112,12 @@ impl Bar {
             right = area.x - gap;
         }
         let heading_end = padding + canvas.write(content.heading(), between(padding, right), heading) as i32;
-        canvas.write(&content.words(), between(heading_end + 2 * padding, right), text);
+        canvas.write(&content.message(), between(heading_end + 2 * padding, right), text);
         Self { content, pixels, buttons }
     }
 
-    /// `place` counts from the bar's corner.
-    pub fn command_at(&self, place: Point) -> Option<Command> {
-        self.buttons.iter().find(|(_, area)| area.contains(place)).map(|(command, _)| *command)
+    /// `position` is relative to the bar's corner.
+    pub fn command_at(&self, position: Point) -> Option<Command> {
+        self.buttons.iter().find(|(_, area)| area.contains(position)).map(|(command, _)| *command)
     }
 }

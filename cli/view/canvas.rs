@@ -1,7 +1,7 @@
-//! Drawing the viewer's own shapes and words. Whatever falls outside the canvas is left out.
+//! Drawing the viewer's own shapes and text, clipped to the canvas.
 
 use diorama_geometry::{Point, Rect, Size};
-use diorama_supervisor::viewing::letter;
+use diorama_supervisor::viewing::render_text;
 
 /// As 0xRRGGBB.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,27 +34,27 @@ impl Canvas<'_> {
     pub fn ring(&mut self, centre: Point, radius: f64, thickness: f64, colour: Colour) {
         let reach = (radius + thickness).ceil() as i32;
         for (dx, dy) in (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy))) {
-            let cover = thickness / 2.0 + 0.5 - (f64::from(dx).hypot(dy.into()) - radius).abs();
-            self.blend(Point::new(centre.x + dx, centre.y + dy), colour, (cover * 255.0) as u8);
+            let alpha = thickness / 2.0 + 0.5 - (f64::from(dx).hypot(dy.into()) - radius).abs();
+            self.blend(Point::new(centre.x + dx, centre.y + dy), colour, (alpha * 255.0) as u8);
         }
     }
 
-    /// Writes one line, cut short if it is too long, and answers with its width.
+    /// Writes one line, truncated if it is too long, and returns its width.
     pub fn write(&mut self, text: &str, area: Rect, colour: Colour) -> u32 {
-        let ink = letter(text, area.size());
-        for (x, y, cover) in ink.enumerate_pixels() {
-            self.blend(Point::new(area.x + x as i32, area.y + y as i32), colour, cover[0]);
+        let ink = render_text(text, area.size());
+        for (x, y, alpha) in ink.enumerate_pixels() {
+            self.blend(Point::new(area.x + x as i32, area.y + y as i32), colour, alpha[0]);
         }
         ink.width()
     }
 
-    fn blend(&mut self, at: Point, colour: Colour, cover: u8) {
-        if cover == 0 || !Rect::from(self.size).contains(at) {
+    fn blend(&mut self, at: Point, colour: Colour, alpha: u8) {
+        if alpha == 0 || !Rect::from(self.size).contains(at) {
             return;
         }
         let pixel = &mut self.pixels[self.index(at)];
-        let (under, over, cover) = (pixel.to_be_bytes(), colour.0.to_be_bytes(), u32::from(cover));
-        let mix = |channel: usize| (u32::from(under[channel]) * (255 - cover) + u32::from(over[channel]) * cover) / 255;
+        let (under, over, alpha) = (pixel.to_be_bytes(), colour.0.to_be_bytes(), u32::from(alpha));
+        let mix = |channel: usize| (u32::from(under[channel]) * (255 - alpha) + u32::from(over[channel]) * alpha) / 255;
         *pixel = mix(1) << 16 | mix(2) << 8 | mix(3);
     }
 

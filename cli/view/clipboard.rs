@@ -9,12 +9,12 @@ use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::Window;
 
 use super::Message;
-use super::window::Failure;
+use super::window::BoxError;
 
-const X11_PATIENCE: Duration = Duration::from_secs(5);
+const X11_TIMEOUT: Duration = Duration::from_secs(5);
 const MAX_WAITING_JOBS: usize = 4;
 
-/// It has a thread, since the program that owns the clipboard may be slow to give it up.
+/// It has a thread, since the program that owns the clipboard may be slow to answer.
 pub struct Clipboard(SyncSender<Job>);
 
 enum Job {
@@ -28,10 +28,10 @@ enum Backend {
 }
 
 impl Clipboard {
-    pub fn open(window: &Window, answers: EventLoopProxy<Message>) -> Result<Self, Failure> {
+    pub fn open(window: &Window, answers: EventLoopProxy<Message>) -> Result<Self, BoxError> {
         let backend = match window.display_handle()?.as_raw() {
             RawDisplayHandle::Wayland(handle) => {
-                // SAFETY: the connection is winit's, and `Application` never lets go of the window that keeps it open.
+                // SAFETY: the connection is winit's, and `Application` never drops the window that keeps it open.
                 Backend::Wayland(unsafe { smithay_clipboard::Clipboard::new(handle.display.as_ptr()) })
             }
             _ => Backend::X11(Box::new(x11_clipboard::Clipboard::new()?)),
@@ -69,7 +69,7 @@ impl Backend {
             Self::Wayland(clipboard) => clipboard.load().or_fail(Code::NotFound, FAILED),
             Self::X11(clipboard) => {
                 let atoms = &clipboard.getter.atoms;
-                let bytes = clipboard.load(atoms.clipboard, atoms.utf8_string, atoms.property, X11_PATIENCE);
+                let bytes = clipboard.load(atoms.clipboard, atoms.utf8_string, atoms.property, X11_TIMEOUT);
                 Ok(String::from_utf8_lossy(&bytes.or_fail(Code::NotFound, FAILED)?).into_owned())
             }
         }

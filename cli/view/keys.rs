@@ -15,7 +15,7 @@ const MODIFIERS: [(ModifiersState, &str); 4] = [
 #[derive(Default)]
 pub struct Keyboard {
     modifiers: ModifiersState,
-    /// The name under which each key went down, since its symbol may be another by the time it comes up.
+    /// The name under which each key went down, since its symbol may change before its release.
     down: HashMap<PhysicalKey, String>,
 }
 
@@ -30,7 +30,7 @@ impl Keyboard {
     }
 
     /// `text` is what the key types, once dead keys and compose sequences are applied. A repeat is another press.
-    pub fn press(&mut self, place: PhysicalKey, symbol: &Key, text: Option<&str>) -> Option<Input> {
+    pub fn press(&mut self, physical: PhysicalKey, symbol: &Key, text: Option<&str>) -> Option<Input> {
         let mut modifiers = self.modifiers;
         let is_shortcut = !(modifiers - ModifiersState::SHIFT).is_empty();
         let key = match (symbol, text) {
@@ -38,7 +38,7 @@ impl Keyboard {
             (Key::Named(NamedKey::Space), Some(" ") | None) => "space".to_owned(),
             (Key::Named(NamedKey::Space) | Key::Character(_), Some(text)) => match text.as_bytes() {
                 [letter] if letter.is_ascii_alphabetic() => {
-                    // Caps Lock is not passed on, and makes no shortcut another.
+                    // Caps Lock is not forwarded, and must not add Shift to a shortcut.
                     if !is_shortcut {
                         modifiers.set(ModifiersState::SHIFT, letter.is_ascii_uppercase());
                     }
@@ -49,18 +49,18 @@ impl Keyboard {
                     modifiers.remove(ModifiersState::SHIFT);
                     text.to_owned()
                 }
-                _ if is_shortcut => latin_name(place)?,
+                _ if is_shortcut => latin_name(physical)?,
                 _ => return Some(Input::Text(text.to_owned())),
             },
             (Key::Named(key), _) => name_of(*key)?,
             _ => return None,
         };
-        self.down.insert(place, key.clone());
+        self.down.insert(physical, key.clone());
         Some(Input::KeyDown { key, modifiers: names(modifiers) })
     }
 
-    pub fn release(&mut self, place: PhysicalKey) -> Vec<Input> {
-        let key = self.down.remove(&place);
+    pub fn release(&mut self, physical: PhysicalKey) -> Vec<Input> {
+        let key = self.down.remove(&physical);
         key.into_iter().flat_map(|key| [Input::KeyUp(key), Input::Modifiers(self.modifiers())]).collect()
     }
 }
@@ -69,9 +69,9 @@ fn names(modifiers: ModifiersState) -> Vec<String> {
     MODIFIERS.iter().filter(|(flag, _)| modifiers.contains(*flag)).map(|(_, name)| (*name).to_owned()).collect()
 }
 
-/// What a US keyboard has at this place, so that ctrl+c copies in a Cyrillic or Greek layout too.
-fn latin_name(place: PhysicalKey) -> Option<String> {
-    let PhysicalKey::Code(code) = place else { return None };
+/// The name of this physical key on a US keyboard, so that ctrl+c copies in a Cyrillic or Greek layout too.
+fn latin_name(physical: PhysicalKey) -> Option<String> {
+    let PhysicalKey::Code(code) = physical else { return None };
     let name = format!("{code:?}");
     ["Key", "Digit"].iter().find_map(|family| name.strip_prefix(family)).map(str::to_ascii_lowercase)
 }
@@ -107,9 +107,9 @@ mod tests {
 
     use super::*;
 
-    fn pressed(modifiers: ModifiersState, place: KeyCode, symbol: Key, text: Option<&str>) -> Option<String> {
+    fn pressed(modifiers: ModifiersState, physical: KeyCode, symbol: Key, text: Option<&str>) -> Option<String> {
         let mut keyboard = Keyboard { modifiers, ..Keyboard::default() };
-        keyboard.press(place.into(), &symbol, text).map(|input| match input {
+        keyboard.press(physical.into(), &symbol, text).map(|input| match input {
             Input::KeyDown { key, modifiers } => [modifiers, vec![key]].concat().join("+"),
             other => format!("{other:?}"),
         })
@@ -118,7 +118,7 @@ mod tests {
     #[test]
     fn a_key_is_passed_on_as_what_the_layout_made_of_it() {
         let (none, shift, ctrl) = (ModifiersState::empty(), ModifiersState::SHIFT, ModifiersState::CONTROL);
-        for (modifiers, place, text, expected) in [
+        for (modifiers, physical, text, expected) in [
             (none, KeyCode::KeyY, "z", "z"),
             (shift, KeyCode::Digit7, "/", "/"),
             (shift, KeyCode::Digit1, "1", "1"),
@@ -128,7 +128,7 @@ mod tests {
             (ctrl | shift, KeyCode::KeyC, "\u{421}", "ctrl+shift+c"),
             (shift, KeyCode::Semicolon, "Ö", r#"Text("Ö")"#),
         ] {
-            assert_eq!(pressed(modifiers, place, Key::Character(text.into()), Some(text)).unwrap(), expected);
+            assert_eq!(pressed(modifiers, physical, Key::Character(text.into()), Some(text)).unwrap(), expected);
         }
         assert_eq!(pressed(none, KeyCode::Space, NamedKey::Space.into(), Some("^")).unwrap(), "^");
         assert_eq!(pressed(shift, KeyCode::Tab, NamedKey::Tab.into(), Some("\t")).unwrap(), "shift+Tab");

@@ -33,11 +33,10 @@ pub struct Args {
     attached: bool,
 }
 
-/// What other threads tell the window.
+/// A message from another thread to the window's event loop.
 enum Message {
     Update(Update),
     DisplayClosed,
-    /// What the desktop's clipboard holds.
     HostClipboard(Result<String>),
 }
 
@@ -59,7 +58,7 @@ pub async fn run(args: Args, caller: &Caller) -> Result<()> {
         Some(id) if args.attached => (Link::inherit(id, access, listener).await?, Opener::Agent),
         id => {
             let (id, control) = Directory::open()?.connect_to_one(id.as_deref()).await?;
-            (Link::dial(control, id, access, listener).await?, Opener::Person)
+            (Link::connect(control, id, access, listener).await?, Opener::Person)
         }
     };
     let mut application = Application::new(link, opener, event_loop.create_proxy());

@@ -7,12 +7,12 @@ use pixman::{Filter, FormatCode, Image, Operation, Repeat, Transform};
 use super::bar::PERSON;
 use super::canvas::{Canvas, Colour};
 use super::layout::{Layout, scaled};
-use super::window::Failure;
+use super::window::BoxError;
 
 const WINDOW_FORMAT: FormatCode = FormatCode::X8R8G8B8;
 const MARGIN: Colour = Colour(0x101216);
 const MARK: Colour = Colour(0xff2d55);
-/// Sets the mark off from an app of its own colour.
+/// An outline that keeps the mark visible on an app of the same colour.
 const MARK_EDGE: Colour = Colour(0xffffff);
 const MARK_RADIUS: f64 = 18.0;
 const MARK_THICKNESS: f64 = 4.0;
@@ -24,11 +24,11 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(size: Size) -> Result<Self, Failure> {
+    pub fn new(size: Size) -> Result<Self, BoxError> {
         Ok(Self { image: Image::new(WINDOW_FORMAT, size.width as usize, size.height as usize, true)?, size })
     }
 
-    pub fn update(&mut self, pixels: &mut SharedPixels, change: &Change) -> Result<(), Failure> {
+    pub fn update(&mut self, pixels: &mut SharedPixels, change: &Change) -> Result<(), BoxError> {
         if change.size != self.size {
             *self = Self::new(change.size)?;
         }
@@ -39,34 +39,37 @@ impl Screen {
         Ok(())
     }
 
-    /// Draws all that is above the bar.
-    pub fn draw(&mut self, canvas: &mut Canvas, layout: Layout, status: &Status) -> Result<(), Failure> {
+    pub fn draw(&mut self, canvas: &mut Canvas, layout: Layout, status: &Status) -> Result<(), BoxError> {
         if !layout.picture.is_empty() {
             self.fit(canvas, layout.picture)?;
         }
-        canvas.surround(layout.picture, layout.room, MARGIN);
+        canvas.surround(layout.picture, layout.viewport, MARGIN);
         if let Some(mark) = status.mark {
             draw_mark(canvas, layout.to_window(mark), layout.scale);
         }
         if status.control == Control::ThisViewer {
-            let (room, border) = (layout.room, scaled(CONTROL_BORDER, layout.scale) as i32);
-            canvas.surround(Rect::from_edges(border, border, room.right() - border, room.bottom()), room, PERSON);
+            let (viewport, border) = (layout.viewport, scaled(CONTROL_BORDER, layout.scale) as i32);
+            canvas.surround(
+                Rect::from_edges(border, border, viewport.right() - border, viewport.bottom()),
+                viewport,
+                PERSON,
+            );
         }
         Ok(())
     }
 
-    fn fit(&mut self, canvas: &mut Canvas, place: Rect) -> Result<(), Failure> {
-        let shrinking = |screen: u32, picture: u32| f64::from(screen) / f64::from(picture);
-        let (x, y) = (shrinking(self.size.width, place.width), shrinking(self.size.height, place.height));
+    fn fit(&mut self, canvas: &mut Canvas, area: Rect) -> Result<(), BoxError> {
+        let ratio = |screen: u32, picture: u32| f64::from(screen) / f64::from(picture);
+        let (x, y) = (ratio(self.size.width, area.width), ratio(self.size.height, area.height));
         self.image.set_transform(Transform::from_scale(x, y))?;
-        self.image.set_filter(if place.size() == self.size { Filter::Nearest } else { Filter::Bilinear }, &[])?;
+        self.image.set_filter(if area.size() == self.size { Filter::Nearest } else { Filter::Bilinear }, &[])?;
         self.image.set_repeat(Repeat::Pad);
 
         let (width, height) = (canvas.size.width as usize, canvas.size.height as usize);
         let mut window =
             Image::from_slice_mut(WINDOW_FORMAT, width, height, canvas.pixels, width * size_of::<u32>(), false)?;
-        let size = (place.width.try_into()?, place.height.try_into()?);
-        window.composite32(Operation::Src, &self.image, None, (0, 0), (0, 0), (place.x, place.y), size);
+        let size = (area.width.try_into()?, area.height.try_into()?);
+        window.composite32(Operation::Src, &self.image, None, (0, 0), (0, 0), (area.x, area.y), size);
         Ok(())
     }
 }

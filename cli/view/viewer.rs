@@ -1,4 +1,4 @@
-//! What the viewer does about each event of the desktop and each update from the display.
+//! Handles the desktop's events and the display's updates.
 
 use std::num::NonZeroU32;
 use std::rc::Rc;
@@ -18,7 +18,7 @@ use super::keys::Keyboard;
 use super::layout::Layout;
 use super::mouse::Mouse;
 use super::screen::Screen;
-use super::window::{self, Failure, Opener};
+use super::window::{self, BoxError, Opener};
 
 pub struct Viewer {
     link: Link,
@@ -27,7 +27,7 @@ pub struct Viewer {
     clipboard: Clipboard,
     screen: Screen,
     /// It is taken only when the desktop wants a redraw, so a hidden viewer is sent no frames.
-    waiting_frame: Option<Change>,
+    pending_frame: Option<Change>,
     layout: Layout,
     bar: Option<Bar>,
     status: Status,
@@ -45,7 +45,7 @@ impl Viewer {
         link: Link,
         opener: Opener,
         proxy: EventLoopProxy<Message>,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, BoxError> {
         let size = link.welcome.size;
         let window = window::open(event_loop, &link.welcome.title, size, opener)?;
         Ok(Self {
@@ -53,7 +53,7 @@ impl Viewer {
             screen: Screen::new(size)?,
             clipboard: Clipboard::open(&window, proxy)?,
             layout: Layout::new(inner_size(&window), window.scale_factor(), size),
-            waiting_frame: None,
+            pending_frame: None,
             bar: None,
             status: Status::default(),
             notice: None,
@@ -65,7 +65,7 @@ impl Viewer {
         })
     }
 
-    pub fn hear(&mut self, message: Message, event_loop: &ActiveEventLoop) {
+    pub fn handle_message(&mut self, message: Message, event_loop: &ActiveEventLoop) {
         match message {
             Message::DisplayClosed => event_loop.exit(),
             Message::Update(Update::Frame(change)) => {
@@ -74,7 +74,7 @@ impl Viewer {
                 if change.size != self.screen.size && self.window.inner_size() == natural(self.screen.size) {
                     let _ = self.window.request_inner_size(natural(change.size));
                 }
-                self.waiting_frame = Some(change);
+                self.pending_frame = Some(change);
             }
             Message::Update(Update::Status(status)) => {
                 if status.control == Control::Agent && status.action != self.status.action {
@@ -97,12 +97,12 @@ impl Viewer {
         self.window.request_redraw();
     }
 
-    pub fn handle(&mut self, event: WindowEvent, event_loop: &ActiveEventLoop) -> Result<(), Failure> {
+    pub fn handle(&mut self, event: WindowEvent, event_loop: &ActiveEventLoop) -> Result<(), BoxError> {
         match event {
             WindowEvent::RedrawRequested => self.draw()?,
             WindowEvent::Resized(_) => self.window.request_redraw(),
             WindowEvent::ScaleFactorChanged { scale_factor, mut inner_size_writer } => {
-                // Otherwise a desktop that tells its scale late would stretch a screen that is shown pixel for pixel.
+                // Otherwise a desktop that reports its scale late would stretch a screen that is shown pixel for pixel.
                 if self.window.inner_size() == window::size_for(event_loop, self.screen.size, self.layout.scale)
                     || self.bar.is_none()
                 {
@@ -116,11 +116,11 @@ impl Viewer {
             }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Focused(false) => {
-                self.mouse.let_go();
+                self.mouse.release_all();
                 self.link.send(Input::LetGo);
             }
             WindowEvent::ModifiersChanged(modifiers) => self.link.send(self.keyboard.set_modifiers(modifiers.state())),
-            // winit makes up presses for the keys that are down when the focus comes.
+            // winit synthesises presses for the keys that are down when the window gains the focus.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.key(&event),
             WindowEvent::CursorMoved { position, .. } => {
                 let input = self.mouse.move_to(Point::new(position.x as i32, position.y as i32), self.layout);
@@ -156,7 +156,7 @@ impl Viewer {
 
     fn button(&mut self, button: MouseButton, state: ElementState) {
         let press = if state.is_pressed() { Press::Down } else { Press::Up };
-        let in_bar = Point::new(self.mouse.place.x, self.mouse.place.y - self.layout.bar.y);
+        let in_bar = Point::new(self.mouse.position.x, self.mouse.position.y - self.layout.bar.y);
         let command = self.bar.as_ref().and_then(|bar| bar.command_at(in_bar)).filter(|_| button == MouseButton::Left);
         let input = self.mouse.button(button, press, self.keyboard.modifiers(), self.layout);
         self.send(input);
@@ -179,14 +179,14 @@ impl Viewer {
         }
     }
 
-    /// The display's cursor follows that of a person who has control, and two would be one too many.
+    /// Hides the desktop's cursor while the person has control, since the display's cursor then follows it.
     fn choose_cursor(&self) {
         self.window
             .set_cursor_visible(self.status.control != Control::ThisViewer || !self.mouse.is_on_screen(self.layout));
     }
 
-    fn draw(&mut self) -> Result<(), Failure> {
-        if let Some(change) = self.waiting_frame.take() {
+    fn draw(&mut self) -> Result<(), BoxError> {
+        if let Some(change) = self.pending_frame.take() {
             self.screen.update(&mut self.link.pixels, &change)?;
             self.link.frame_shown();
             tracing::debug!("the viewer shows a frame");
@@ -208,8 +208,8 @@ impl Viewer {
 
         self.surface.resize(width, height)?;
         let mut buffer = self.surface.buffer_mut()?;
-        let (above, below) = buffer.split_at_mut(layout.room.area() as usize);
-        self.screen.draw(&mut Canvas { pixels: above, size: layout.room.size() }, layout, &self.status)?;
+        let (above, below) = buffer.split_at_mut(layout.viewport.area() as usize);
+        self.screen.draw(&mut Canvas { pixels: above, size: layout.viewport.size() }, layout, &self.status)?;
         below[..bar.pixels.len()].copy_from_slice(&bar.pixels);
         self.bar = Some(bar);
         self.window.pre_present_notify();

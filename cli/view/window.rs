@@ -18,11 +18,11 @@ use super::layout::{self, BAR_HEIGHT};
 
 const APP_ID: &str = "diorama";
 /// Enough for the heading and the buttons of the bar.
-const LEAST_WIDTH: u32 = 500;
+const MIN_WIDTH: u32 = 500;
 /// How much of a monitor a window may cover at first, in tenths, so that its frame and the panels have room.
 const MONITOR_TENTHS: u32 = 9;
 
-pub type Failure = Box<dyn StdError>;
+pub type BoxError = Box<dyn StdError>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Opener {
@@ -31,11 +31,11 @@ pub enum Opener {
     Agent,
 }
 
-pub fn open(event_loop: &ActiveEventLoop, title: &str, screen: Size, opener: Opener) -> Result<Rc<Window>, Failure> {
+pub fn open(event_loop: &ActiveEventLoop, title: &str, screen: Size, opener: Opener) -> Result<Rc<Window>, BoxError> {
     let attributes = Window::default_attributes()
         .with_title(title.replace(char::is_control, " "))
         .with_name(APP_ID, APP_ID)
-        .with_min_inner_size(LogicalSize::new(LEAST_WIDTH, 2 * BAR_HEIGHT))
+        .with_min_inner_size(LogicalSize::new(MIN_WIDTH, 2 * BAR_HEIGHT))
         .with_inner_size(size_for(event_loop, screen, 1.0))
         .with_visible(false);
     let window = event_loop.create_window(attributes)?;
@@ -58,11 +58,11 @@ pub fn size_for(event_loop: &ActiveEventLoop, screen: Size, scale: f64) -> Physi
         }
         _ => screen,
     };
-    PhysicalSize::new(picture.width.max(layout::scaled(LEAST_WIDTH, scale)), picture.height + bar)
+    PhysicalSize::new(picture.width.max(layout::scaled(MIN_WIDTH, scale)), picture.height + bar)
 }
 
-/// An X11 window asks for that with a user time of 0. On Wayland it is the desktop's choice alone.
-fn decline_focus(window: &Window) -> Result<(), Failure> {
+/// An X11 window declines the focus with a user time of 0. On Wayland only the desktop decides.
+fn decline_focus(window: &Window) -> Result<(), BoxError> {
     let RawWindowHandle::Xlib(handle) = window.window_handle()?.as_raw() else { return Ok(()) };
     let (x11, _) = x11rb::connect(None)?;
     let user_time = x11.intern_atom(false, b"_NET_WM_USER_TIME")?.reply()?.atom;
@@ -71,7 +71,7 @@ fn decline_focus(window: &Window) -> Result<(), Failure> {
         .check()?)
 }
 
-/// winit starts its messages with a place in its own source, which says nothing to a user.
+/// winit starts its messages with a source location, which is of no use to a user.
 pub fn unreachable_desktop(error: EventLoopError) -> Error {
     let message = error.to_string();
     let cause =

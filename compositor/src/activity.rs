@@ -1,37 +1,37 @@
-//! Whether a process is at work, as the kernel sees it.
+//! Whether a process is busy, as the kernel sees it.
 
 use std::fs;
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Activity {
-    /// Every thread sleeps. Two equal counts of their naps mean that none has woken in between.
+    /// Every thread sleeps. Two equal counts of context switches mean that none has woken in between.
     Asleep {
-        naps: u64,
+        context_switches: u64,
     },
     Busy,
     /// By a signal or a debugger.
     Stopped,
 }
 
-/// A process that has gone is asleep for good.
+/// A process that has exited counts as asleep.
 pub fn activity(pid: u32) -> Activity {
-    let mut naps = 0;
+    let mut context_switches = 0;
     for status in of_each_thread(pid, "status") {
         let field = |name| status.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim();
         match field("State:").chars().next() {
             Some('R' | 'D') => return Activity::Busy,
             Some('T' | 't') => return Activity::Stopped,
-            _ => naps += field("voluntary_ctxt_switches:").parse().unwrap_or(0),
+            _ => context_switches += field("voluntary_ctxt_switches:").parse().unwrap_or(0),
         }
     }
-    Activity::Asleep { naps }
+    Activity::Asleep { context_switches }
 }
 
-/// Whether any thread of a process, or of one below it, is running or waits for a core or the disk.
+/// Whether any thread of a process or its descendants is running, or waits for a core or the disk.
 ///
 /// Java's first thread only waits for the others, and a browser draws its pages in child processes.
-pub fn is_at_work(pid: u32) -> bool {
-    let any_child = |children: String| children.split_whitespace().flat_map(str::parse).any(is_at_work);
+pub fn is_process_busy(pid: u32) -> bool {
+    let any_child = |children: String| children.split_whitespace().flat_map(str::parse).any(is_process_busy);
     activity(pid) == Activity::Busy || of_each_thread(pid, "children").any(any_child)
 }
 

@@ -1,7 +1,7 @@
 //! One headless display: protocols, windows, input, capture and Xwayland.
 //!
-//! A display is a thread that owns all of its state. [`Compositor`] is the handle through which others ask it for
-//! things. Every coordinate in this API is a pixel of the full-size screenshot.
+//! A display is a thread that owns all of its state. [`Compositor`] is the handle through which others send it
+//! requests. Every coordinate in this API is a pixel of the full-size screenshot.
 
 mod activity;
 mod api;
@@ -14,8 +14,8 @@ mod selection;
 mod windows;
 mod xwayland;
 
-pub use activity::is_at_work;
-pub use api::arrangement::{Arrangement, Placing, Rearrangement, Site, States, Transition, Workspace};
+pub use activity::is_process_busy;
+pub use api::arrangement::{Arrangement, Assignment, Rearrangement, States, Transition, WindowPlacement, Workspace};
 pub use api::config::{Config, X11Server, XwaylandConfig};
 pub use api::error::{Error, Result};
 pub use api::handle::Compositor;
@@ -28,9 +28,9 @@ pub use api::seat::{Button, MAX_SELECTION_BYTES, Press, Selection};
 pub use input::combo::{Combo, ComboError};
 pub use input::key::Key;
 pub use input::keymap_files::ensure_keymap_folder;
-pub use input::scope::{InputScope, WindowFilter};
+pub use input::scope::InputScope;
 pub use render::RGB_FORMAT;
-pub use render::lettering::letter;
+pub use render::text::render_text;
 pub use windows::stretch::Stretch;
 
 #[cfg(test)]

@@ -1,15 +1,15 @@
-//! Telling a blinking caret from a change that matters.
+//! Distinguishing a blinking caret from other changes.
 
 use diorama_geometry::Rect;
 use image::RgbImage;
 
 /// The widest bar, and the thickest underscore.
-const STROKE: u32 = 3;
+const MAX_STROKE: u32 = 3;
 const LINE_HEIGHTS: std::ops::RangeInclusive<u32> = 8..=64;
 const CELL_WIDTHS: std::ops::RangeInclusive<u32> = 5..=24;
 
 /// The area in which two pictures differ, unless only a caret has come or gone.
-pub(crate) fn change(before: &RgbImage, after: &RgbImage) -> Option<Rect> {
+pub fn change_beyond_caret(before: &RgbImage, after: &RgbImage) -> Option<Rect> {
     if std::ptr::eq(before, after) {
         return None;
     }
@@ -23,12 +23,12 @@ pub(crate) fn change(before: &RgbImage, after: &RgbImage) -> Option<Rect> {
 fn is_caret(rect: Rect, before: &RgbImage, after: &RgbImage) -> bool {
     let is_line_high = LINE_HEIGHTS.contains(&rect.height);
     let is_block = is_line_high && rect.height * 2 >= rect.width * 3;
-    let is_cell = CELL_WIDTHS.contains(&rect.width) && (is_block || rect.height <= STROKE);
-    let is_plain = |image| {
+    let is_cell = CELL_WIDTHS.contains(&rect.width) && (is_block || rect.height <= MAX_STROKE);
+    let is_uniform = |image| {
         let cell = diorama_vision::crop(image, rect);
         cell.pixels().all(|pixel| Some(pixel) == cell.pixels().next())
     };
-    (is_line_high && rect.width <= STROKE) || (is_cell && is_plain(before) && is_plain(after))
+    (is_line_high && rect.width <= MAX_STROKE) || (is_cell && is_uniform(before) && is_uniform(after))
 }
 
 #[cfg(test)]
@@ -40,7 +40,7 @@ mod tests {
     fn with_marks(marks: &[Rect]) -> Option<Rect> {
         let is_marked = |x, y| marks.iter().any(|mark| mark.contains(diorama_geometry::Point::new(x as i32, y as i32)));
         let after = RgbImage::from_fn(400, 200, |x, y| Rgb([if is_marked(x, y) { 255 } else { 0 }; 3]));
-        change(&RgbImage::new(400, 200), &after)
+        change_beyond_caret(&RgbImage::new(400, 200), &after)
     }
 
     #[test]

@@ -1,59 +1,54 @@
-//! What aiming remembers of earlier actions on a display.
+//! What the locator remembers of the last action on a display.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use diorama_compositor::Frame;
 use diorama_geometry::Rect;
 use image::RgbImage;
 use tokio::time::Instant;
 
-use super::Sight;
-
 /// How long a click may take to show an effect before a second one on the same label goes ahead.
-const EFFECT_TIME: Duration = Duration::from_secs(2);
-/// How far above and below its label a button draws its own pressed, hovered and focused looks.
-pub(super) const BUTTON_REACH: u32 = 16;
+const EFFECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// How far above and below its label a button draws its pressed, hovered and focused states.
+pub(crate) const BUTTON_MARGIN: u32 = 16;
 
 #[derive(Default)]
-pub(crate) struct Memory {
-    /// The screen at the end of the last action, if it had come to rest.
+pub(crate) struct History {
+    /// The screen at the end of the last action, if it had settled.
     settled: Weak<RgbImage>,
-    clicked: Option<Clicked>,
+    click: Option<Click>,
 }
 
-struct Clicked {
+struct Click {
     label: Rect,
     /// The screen just before the click.
     image: Arc<RgbImage>,
     at: Instant,
 }
 
-impl Memory {
-    /// Any other input makes the last click old news.
-    pub fn note_settled(&mut self, frame: Option<&Frame>) {
-        self.settled = frame.map(|frame| Arc::downgrade(&frame.image)).unwrap_or_default();
-        self.clicked = None;
+impl History {
+    /// Called after any input. It also clears the previous click.
+    pub fn record_settled(&mut self, image: Option<&Arc<RgbImage>>) {
+        *self = Self { settled: image.map(Arc::downgrade).unwrap_or_default(), click: None };
     }
 
-    pub fn note_click(&mut self, label: Rect, before: &Sight) {
-        self.clicked = Some(Clicked { label, image: before.image.clone(), at: Instant::now() });
+    pub fn record_click(&mut self, label: Rect, before: Arc<RgbImage>) {
+        self.click = Some(Click { label, image: before, at: Instant::now() });
     }
 
-    pub(super) fn is_settled(&self, sight: &Sight) -> bool {
-        std::ptr::eq(self.settled.as_ptr(), &*sight.image)
+    pub fn is_settled(&self, image: &RgbImage) -> bool {
+        std::ptr::eq(self.settled.as_ptr(), image)
     }
 
     /// If the last click was on this label and has shown no effect beyond it, until when to wait for one.
     ///
     /// A wizard that is slow to turn its page still shows the old "Next", and a second click there would be lost or
     /// would skip a page unseen.
-    pub(super) fn effect_pending(&self, label: Rect, sight: &Sight) -> Option<Instant> {
-        let clicked = self.clicked.as_ref().filter(|clicked| clicked.label.intersection(label).is_some())?;
-        let button = label.grown_by(BUTTON_REACH);
-        let changes = diorama_vision::differences(&clicked.image, &sight.image);
+    pub fn effect_pending(&self, label: Rect, image: &RgbImage) -> Option<Instant> {
+        let click = self.click.as_ref().filter(|click| click.label.intersection(label).is_some())?;
+        let button = label.grown_by(BUTTON_MARGIN);
         // The button that had the focus before redraws too, in the same row.
         let is_in_row = |change: &Rect| change.y >= button.y && change.bottom() <= button.bottom();
-        changes.iter().all(is_in_row).then_some(clicked.at + EFFECT_TIME)
+        diorama_vision::differences(&click.image, image).iter().all(is_in_row).then_some(click.at + EFFECT_TIMEOUT)
     }
 }

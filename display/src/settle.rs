@@ -1,35 +1,34 @@
 //! Waiting for the screen to be quiet.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_compositor::{Frame, Scene, is_at_work};
+use diorama_compositor::{Cursor, Frame, Window};
+use diorama_error::Result;
 use image::RgbImage;
 use tokio::time::Instant;
 
-use super::{Display, caret};
-use crate::Result;
+use crate::caret::change_beyond_caret;
+use crate::view::View;
 
-pub(crate) const DEFAULT_SETTLE_MS: u64 = 80;
-/// The most that an endless animation costs an action.
-const RESTLESS_LIMIT: Duration = Duration::from_secs(1);
-/// How much longer to give an app that is still computing when the quiet time is up.
-const GRACE: Duration = Duration::from_millis(20);
+pub const DEFAULT_SETTLE_MS: u64 = 80;
+/// The maximum delay that an endless animation adds to an action.
+const MAX_SETTLE_TIME: Duration = Duration::from_secs(1);
+/// How often to check on an app that is still computing when the quiet time is up.
+const BUSY_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Waits until nothing but a caret has changed in the part that `look` sees for `quiet`. False if `deadline` came first.
-pub(crate) async fn await_quiet<F: Future<Output = Result<Arc<RgbImage>>>>(
-    display: &Display,
-    quiet: Duration,
-    deadline: Instant,
-    look: impl Fn() -> F,
-) -> Result<bool> {
-    let mut watch = display.watch(deadline);
-    let mut last = look().await?;
+/// Waits until nothing but a caret has changed for `quiet`, on the screen or in `window`. False at the deadline.
+pub async fn await_quiet(view: View<'_>, window: Option<&Window>, quiet: Duration, deadline: Instant) -> Result<bool> {
+    let mut watch = view.watch_until(deadline);
+    let mut last = pixels(view, window).await?;
     let mut quiet_at = Instant::now() + quiet;
     loop {
         let woken = watch.changed_before(quiet_at).await?;
-        let now = look().await?;
-        if caret::change(&last, &now).is_some() {
+        let now = pixels(view, window).await?;
+        if change_beyond_caret(&last, &now).is_some() {
             quiet_at = Instant::now() + quiet;
         }
         last = now;
@@ -39,53 +38,39 @@ pub(crate) async fn await_quiet<F: Future<Output = Result<Arc<RgbImage>>>>(
     }
 }
 
-/// The state of a display just before an action, to settle against afterwards.
-pub(super) struct Before {
-    pub frame: Frame,
-    /// An app that computes all the time, as some games do, says nothing by doing so after the action.
-    was_busy: bool,
+async fn pixels(view: View<'_>, window: Option<&Window>) -> Result<Arc<RgbImage>> {
+    match window {
+        Some(window) => Ok(view.capture_window(window, Cursor::Hidden).await?.cropped().into()),
+        None => view.pixels().await,
+    }
 }
 
-impl Before {
-    pub async fn take(display: &Display) -> Result<Self> {
-        let frame = display.frame().await?;
-        Ok(Self { was_busy: is_busy(display, &frame.scene), frame })
+/// Returns the screen after an action, and whether it settled. It does not wait for an app to become idle if that
+/// `was_busy` before the action, as some games always are.
+pub(crate) async fn settle(view: View<'_>, quiet: Duration, was_busy: bool) -> Result<(Frame, bool)> {
+    let screen = view.screen;
+    // A Wine program that works through a backlog may draw nothing meanwhile.
+    if screen.await_wine(MAX_SETTLE_TIME).await? == Some(false) {
+        return Ok((screen.frame(Cursor::Hidden).await?, false));
     }
-
-    /// The screen after the action, and whether it came to rest.
-    pub async fn settle(&self, display: &Display, quiet: Duration) -> Result<(Frame, bool)> {
-        // A Wine program that works through a backlog may draw nothing meanwhile.
-        if display.await_wine(RESTLESS_LIMIT).await? == Some(false) {
-            return Ok((display.frame().await?, false));
+    let deadline = Instant::now() + MAX_SETTLE_TIME.max(quiet * 2);
+    loop {
+        let mut settled = await_quiet(view, None, quiet, deadline).await?;
+        let frame = screen.frame(Cursor::Hidden).await?;
+        // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet.
+        while settled && !was_busy && screen.is_busy(&frame.scene) {
+            tokio::time::sleep(BUSY_INTERVAL).await;
+            settled = Instant::now() < deadline;
         }
-        let deadline = Instant::now() + RESTLESS_LIMIT.max(quiet * 2);
-        loop {
-            let mut settled = await_quiet(display, quiet, deadline, || display.pixels()).await?;
-            let frame = display.frame().await?;
-            // On a loaded machine a quiet screen may only mean that the app has not had its turn yet.
-            while settled && !self.was_busy && is_busy(display, &frame.scene) {
-                tokio::time::sleep(GRACE).await;
-                settled = Instant::now() < deadline;
-            }
-            let last = display.frame().await?;
-            if !settled || caret::change(&frame.image, &last.image).is_none() {
-                return Ok((last, settled));
-            }
+        let last = screen.frame(Cursor::Hidden).await?;
+        if !settled || change_beyond_caret(&frame.image, &last.image).is_none() {
+            return Ok((last, settled));
         }
     }
 }
 
-impl Display {
-    /// Waits until the screen is still and the focused app has stopped computing, or until the deadline.
-    pub async fn come_to_rest(&self, quiet: Duration, deadline: Instant) -> Result<()> {
-        let start = Before { frame: self.frame().await?, was_busy: false };
-        while !start.settle(self, quiet).await?.1 && Instant::now() < deadline {}
-        Ok(())
-    }
-}
-
-/// Whether the focused app or the X server is running, or waiting for a core or the disk.
-fn is_busy(display: &Display, scene: &Scene) -> bool {
-    let focused = scene.focused().and_then(|window| window.pid);
-    focused.into_iter().chain(display.compositor.x11().map(|server| server.pid)).any(is_at_work)
+/// Waits until the screen is quiet and the focused app has stopped computing, or until the view's deadline.
+pub async fn await_idle(view: View<'_>, quiet: Duration) -> Result<()> {
+    while !settle(view, quiet, false).await?.1 && Instant::now() < view.timeout.deadline() {}
+    Ok(())
 }

@@ -1,15 +1,16 @@
-//! The one error that every operation answers with.
+//! The error type of every operation.
 
 use std::any::Any;
 use std::{fmt, io};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The kind of failure. Programs branch on it, so the names are fixed.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     InvalidArgument,
@@ -20,11 +21,11 @@ pub enum Code {
     LaunchFailed,
     Unresponsive,
     Denied,
-    /// Something that Diorama itself needs is missing. The message names its package.
+    // Something that Diorama itself needs is missing. The message names its package.
     Unavailable,
     Limit,
     Paused,
-    /// An `expect` did not hold.
+    // An `expect` did not hold.
     Failed,
     Internal,
 }
@@ -35,7 +36,7 @@ impl Code {
         Error { code: self, message: message.into(), details: Box::default() }
     }
 
-    /// As replies spell it.
+    /// The name used in replies.
     pub fn name(self) -> String {
         serde_json::json!(self).as_str().unwrap_or_default().to_owned()
     }
@@ -50,7 +51,8 @@ impl Code {
     }
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize, thiserror::Error)]
+/// Why a call failed. Further fields depend on the failure.
+#[derive(Clone, Debug, Deserialize, JsonSchema, Serialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
     pub code: Code,
@@ -61,16 +63,23 @@ pub struct Error {
 }
 
 impl Error {
-    /// Adds a fact for programs.
+    /// Adds a machine-readable field.
     pub fn with(mut self, name: &str, detail: impl Serialize) -> Self {
         self.details.insert(name.to_owned(), serde_json::to_value(detail).unwrap_or_default());
         self
     }
 
-    /// Adds a sentence to the message.
     pub fn and(mut self, sentence: impl fmt::Display) -> Self {
         self.message = format!("{} {sentence}", self.message);
         self
+    }
+}
+
+/// Truncates to `max` characters and an ellipsis.
+pub fn shorten(text: &str, max: usize) -> String {
+    match text.char_indices().nth(max) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
 }
 

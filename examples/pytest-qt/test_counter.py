@@ -15,7 +15,7 @@ from pytestqt.qtbot import QtBot
 # Whichever of PyQt5, PyQt6 and PySide6 pytest-qt has found.
 Qt, QtWidgets = qt_api.QtCore.Qt, qt_api.QtWidgets
 
-PATIENCE_MS = 60_000
+TIMEOUT_MS = 60_000
 
 
 class Counter(QtWidgets.QWidget):
@@ -37,15 +37,15 @@ class Counter(QtWidgets.QWidget):
 def counter(qtbot: QtBot) -> Counter:
     widget = Counter()
     qtbot.addWidget(widget)
-    with qtbot.waitExposed(widget, timeout=PATIENCE_MS):
+    with qtbot.waitExposed(widget, timeout=TIMEOUT_MS):
         widget.show()
     return widget
 
 
 def diorama(qtbot: QtBot, *arguments: str) -> None:
-    """Runs a command on this display. The app lives in this process, so Qt's loop has to turn meanwhile."""
-    with subprocess.Popen(["diorama", *arguments, f"--timeout-ms={PATIENCE_MS}"]) as command:
-        qtbot.waitUntil(lambda: command.poll() is not None, timeout=2 * PATIENCE_MS)
+    """Runs a command on this display. The app lives in this process, so Qt's loop has to run meanwhile."""
+    with subprocess.Popen(["diorama", *arguments, f"--timeout-ms={TIMEOUT_MS}"]) as command:
+        qtbot.waitUntil(lambda: command.poll() is not None, timeout=2 * TIMEOUT_MS)
     assert command.returncode == 0
 
 
@@ -55,7 +55,7 @@ def test_the_button_counts(qtbot: QtBot, counter: Counter) -> None:
 
 
 def test_the_window_gets_the_focus(qtbot: QtBot, counter: Counter) -> None:
-    qtbot.waitUntil(counter.isActiveWindow, timeout=PATIENCE_MS)
+    qtbot.waitUntil(counter.isActiveWindow, timeout=TIMEOUT_MS)
 
 
 def test_a_real_click_shows_on_screen(qtbot: QtBot, counter: Counter) -> None:

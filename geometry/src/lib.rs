@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// One pixel of the screen.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, JsonSchema, PartialEq, Serialize)]
 pub struct Point {
     pub x: i32,
     pub y: i32,
@@ -24,7 +25,7 @@ impl fmt::Display for Point {
 }
 
 /// A width and a height.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, JsonSchema, PartialEq, Serialize)]
 pub struct Size {
     pub width: u32,
     pub height: u32,
@@ -48,8 +49,8 @@ impl fmt::Display for Size {
     }
 }
 
-/// An area. Apps and callers choose the numbers, so all arithmetic on it saturates.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, PartialEq, Serialize)]
+/// An area.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Hash, JsonSchema, PartialEq, Serialize)]
 pub struct Rect {
     pub x: i32,
     pub y: i32,
@@ -57,6 +58,7 @@ pub struct Rect {
     pub height: u32,
 }
 
+/// Apps and callers choose the numbers, so all arithmetic saturates.
 impl Rect {
     pub const fn new(x: i32, y: i32, width: u32, height: u32) -> Self {
         Self { x, y, width, height }

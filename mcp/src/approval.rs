@@ -22,31 +22,31 @@ use tokio_util::task::AbortOnDropHandle;
 const QUESTION_KEY: &str = "approval";
 /// The form's one field.
 const FIELD: &str = "allow";
-/// Beyond this the oldest unanswered call is given up.
+/// Beyond this the oldest unanswered call is cancelled.
 const MAX_PARKED: usize = 64;
 
 pub struct Question {
-    words: String,
+    message: String,
     answer: oneshot::Sender<bool>,
 }
 
-/// A call under way. Dropping it cancels the call.
+/// A call in progress. Dropping it cancels the call.
 pub struct Running {
     pub task: AbortOnDropHandle<Result<Reply>>,
     pub questions: mpsc::Receiver<Question>,
 }
 
-/// An approver for a client that can ask, and where its questions arrive.
+/// An approver, if the client supports elicitation, and the receiver of its questions.
 pub fn approver(context: &RequestContext<RoleServer>) -> (Option<Approver>, mpsc::Receiver<Question>) {
     let (sender, questions) = mpsc::channel(1);
     let elicitation = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
-    // An empty capability means forms, from before there was anything else.
+    // An empty capability means forms, the only mode of earlier revisions.
     let can_ask = elicitation.is_some_and(|modes| modes.form.is_some() || modes.url.is_none());
-    let approver: Approver = Arc::new(move |words| {
+    let approver: Approver = Arc::new(move |message| {
         let sender = sender.clone();
         Box::pin(async move {
             let (answer, answered) = oneshot::channel();
-            sender.send(Question { words, answer }).await.is_ok() && answered.await.unwrap_or(false)
+            sender.send(Question { message, answer }).await.is_ok() && answered.await.unwrap_or(false)
         })
     });
     (can_ask.then_some(approver), questions)
@@ -62,15 +62,15 @@ impl Question {
         let requested_schema = ElicitationSchema::builder()
             .required_bool_with(FIELD, |field| field.title("Allow this action").with_default(false))
             .build_unchecked();
-        ElicitRequestParams::FormElicitationParams { meta: None, message: self.words.clone(), requested_schema }
+        ElicitRequestParams::FormElicitationParams { meta: None, message: self.message.clone(), requested_schema }
     }
 
     pub async fn ask(self, context: &RequestContext<RoleServer>) {
         let result = context.peer.create_elicitation(self.form()).await;
-        self.settle(result.ok());
+        self.resolve(result.ok());
     }
 
-    fn settle(self, result: Option<ElicitResult>) {
+    fn resolve(self, result: Option<ElicitResult>) {
         let accepted = result.filter(|result| result.action == ElicitationAction::Accept);
         let is_approved = accepted.and_then(|result| result.content).is_some_and(|content| content[FIELD] == true);
         // A call that was cancelled meanwhile needs no answer.
@@ -94,12 +94,12 @@ struct Parked {
 }
 
 #[derive(Default)]
-pub struct Parking {
+pub struct ParkedCalls {
     calls: Mutex<VecDeque<Parked>>,
     count: AtomicU64,
 }
 
-impl Parking {
+impl ParkedCalls {
     pub fn park(&self, request: CallToolRequestParams, question: Question, running: Running) -> InputRequiredResult {
         let state = self.count.fetch_add(1, Ordering::Relaxed).to_string();
         let asked = [(QUESTION_KEY.to_owned(), InputRequest::Elicitation(ElicitRequest::new(question.form())))];
@@ -113,15 +113,15 @@ impl Parking {
 
     /// The parked call that this request answers. An answer counts once, and only for the very call that asked.
     pub fn resume(&self, request: &CallToolRequestParams) -> Option<Running> {
-        let is_it = |parked: &Parked| {
+        let is_match = |parked: &Parked| {
             Some(&parked.state) == request.request_state.as_ref()
                 && (&parked.request.name, &parked.request.arguments) == (&request.name, &request.arguments)
         };
         let mut calls = self.calls.lock();
-        let index = calls.iter().position(is_it)?;
+        let index = calls.iter().position(is_match)?;
         let Parked { question, running, .. } = calls.remove(index)?;
         let response = request.input_responses.as_ref().and_then(|responses| responses.get(QUESTION_KEY));
-        question.settle(response.and_then(|response| serde_json::from_value(response.clone()).ok()));
+        question.resolve(response.and_then(|response| serde_json::from_value(response.clone()).ok()));
         Some(running)
     }
 }

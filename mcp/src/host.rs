@@ -13,8 +13,8 @@ use tokio_util::task::TaskTracker;
 use crate::server::{Connection, Server};
 use crate::transport::Lines;
 
-/// How long the last replies get to reach their callers when the process is about to end.
-const FAREWELL: Duration = Duration::from_millis(300);
+/// How long the last replies may take to reach their callers at shutdown.
+const DRAIN_TIMEOUT: Duration = Duration::from_millis(300);
 
 pub struct Host {
     pub supervisor: Supervisor,
@@ -22,31 +22,31 @@ pub struct Host {
 }
 
 impl Host {
-    /// `profile` binds every call, whichever door it comes by.
+    /// `profile` applies to every call, from any entry point.
     pub fn new(profile: Arc<Profile>) -> Self {
         let connections = TaskTracker::new();
-        // A closed tracker still takes tasks; it only means that `wait` answers whenever there is none.
+        // A closed tracker still takes tasks; it only means that `wait` returns whenever there is none.
         connections.close();
         let tracker = connections.clone();
-        let door = move |supervisor, stream| drop(tracker.spawn(serve(supervisor, stream)));
-        Self { supervisor: Supervisor::new(profile, door), connections }
+        let on_connection = move |supervisor, stream| drop(tracker.spawn(serve(supervisor, stream)));
+        Self { supervisor: Supervisor::new(profile, on_connection), connections }
     }
 
-    /// Closes every display, and answers when nothing is left of any.
+    /// Closes every display, and returns when their processes and files are gone.
     pub async fn shut_down(&self) {
         self.supervisor.shut_down().await;
-        let _ = tokio::time::timeout(FAREWELL, self.connections.wait()).await;
+        let _ = tokio::time::timeout(DRAIN_TIMEOUT, self.connections.wait()).await;
     }
 }
 
-/// Serves a control connection, if it comes from this user: a viewer's, or else MCP. Hanging up cancels its calls.
+/// Serves a control connection, if it comes from this user: a viewer's, or else MCP. Closing it cancels its calls.
 pub(crate) async fn serve(supervisor: Supervisor, mut stream: UnixStream) {
     let Some(peer) = stream.peer_cred().ok().filter(|peer| peer.uid() == nix::unistd::geteuid().as_raw()) else {
         return;
     };
-    // A connection that ends without a word was only a check that the socket is alive.
+    // A connection that sends nothing was only a liveness check.
     let Ok(first) = stream.read_u8().await else { return };
-    if first == viewing::GREETING {
+    if first == viewing::VIEWER_MAGIC_BYTE {
         return supervisor.serve_viewer(stream).await;
     }
     let ended = CancellationToken::new();

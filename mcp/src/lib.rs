@@ -1,6 +1,7 @@
 //! The operations as MCP tools: on stdio for a client, and on control sockets for the command line.
 
 mod approval;
+mod background;
 mod control;
 mod host;
 mod server;
@@ -10,7 +11,8 @@ mod tools;
 mod transport;
 mod wire;
 
-pub use control::{call_anywhere, serve_background};
+pub use background::serve_background;
+pub use control::call_anywhere;
 pub use host::Host;
 pub use signals::ending_signal;
 pub use stdio::{Displays, serve_stdio};

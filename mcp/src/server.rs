@@ -13,11 +13,11 @@ use tokio::time::{Instant, interval_at};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::approval::{self, Parking, Running};
-use crate::control::{self, Introduction};
+use crate::approval::{self, ParkedCalls, Running};
+use crate::control::{self, CallerMeta};
 use crate::{tools, wire};
 
-const PROGRESS_EVERY: Duration = Duration::from_secs(1);
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Who is connected, which decides where calls go.
 pub enum Connection {
@@ -25,21 +25,20 @@ pub enum Connection {
     Client(Supervisor),
     /// An MCP client that shares the command line's displays.
     SharingClient,
-    /// Another process of ours, which says with each call on whose behalf it calls.
+    /// Another process of ours, which sends a [`CallerMeta`] with each call.
     Control(Supervisor),
 }
 
 pub struct Server {
     connection: Connection,
     caller: Caller,
-    /// Cancels every call.
-    abandoned: CancellationToken,
-    parking: Parking,
+    cancel_all: CancellationToken,
+    parked: ParkedCalls,
 }
 
 impl Server {
-    pub fn new(connection: Connection, caller: Caller, abandoned: CancellationToken) -> Self {
-        Self { connection, caller, abandoned, parking: Parking::default() }
+    pub fn new(connection: Connection, caller: Caller, cancel_all: CancellationToken) -> Self {
+        Self { connection, caller, cancel_all, parked: ParkedCalls::default() }
     }
 
     fn start(&self, request: &mut CallToolRequestParams, context: &RequestContext<RoleServer>) -> Running {
@@ -48,7 +47,7 @@ impl Server {
         let (supervisor, caller) = match &self.connection {
             Connection::Client(supervisor) => (Some(supervisor.clone()), Ok(caller)),
             Connection::SharingClient => (None, Ok(caller)),
-            Connection::Control(supervisor) => (Some(supervisor.clone()), Introduction::apply(&context.meta, caller)),
+            Connection::Control(supervisor) => (Some(supervisor.clone()), CallerMeta::apply(&context.meta, caller)),
         };
         // Only a call that may be parked needs its arguments again, to be recognised.
         let may_park = caller.as_ref().is_ok_and(|it| it.approver.is_some()) && approval::asks_by_result(context);
@@ -65,12 +64,12 @@ impl Server {
         Running { task: AbortOnDropHandle::new(task), questions }
     }
 
-    async fn attend(
+    async fn run_call(
         &self,
         mut request: CallToolRequestParams,
         context: &RequestContext<RoleServer>,
     ) -> CallToolResponse {
-        let mut running = self.parking.resume(&request).unwrap_or_else(|| self.start(&mut request, context));
+        let mut running = self.parked.resume(&request).unwrap_or_else(|| self.start(&mut request, context));
         loop {
             tokio::select! {
                 outcome = &mut running.task => {
@@ -79,7 +78,7 @@ impl Server {
                 }
                 Some(question) = running.questions.recv() => {
                     if approval::asks_by_result(context) {
-                        return self.parking.park(request, question, running).into();
+                        return self.parked.park(request, question, running).into();
                     }
                     question.ask(context).await;
                 }
@@ -92,7 +91,7 @@ impl Server {
 async fn report_progress(context: &RequestContext<RoleServer>) {
     let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
     let started = Instant::now();
-    let mut ticks = interval_at(started + PROGRESS_EVERY, PROGRESS_EVERY);
+    let mut ticks = interval_at(started + PROGRESS_INTERVAL, PROGRESS_INTERVAL);
     loop {
         let seconds = (ticks.tick().await - started).as_secs_f64().round();
         // A client that has gone is noticed by the transport.
@@ -121,10 +120,10 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         tokio::select! {
-            response = self.attend(request, &context) => return Ok(response),
+            response = self.run_call(request, &context) => return Ok(response),
             () = report_progress(&context) => {}
             () = context.ct.cancelled() => {}
-            () = self.abandoned.cancelled() => {}
+            () = self.cancel_all.cancelled() => {}
         }
         Ok(wire::to_result(Err(Code::Internal.because("The call was cancelled."))).into())
     }

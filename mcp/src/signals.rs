@@ -1,9 +1,9 @@
-//! The signals that ask a process to end.
+//! Termination signals.
 
 use diorama_supervisor::{Code, OrFail, Result};
 use tokio::signal::unix::{SignalKind, signal};
 
-/// Starts to catch the signals that ask a process to end. The future is ready once one has come.
+/// Installs handlers for SIGTERM, SIGINT and SIGHUP. The future is ready once one has arrived.
 pub fn ending_signal() -> Result<impl Future<Output = ()>> {
     let catch = |kind| signal(kind).or_fail(Code::Internal, "Cannot catch signals");
     let (mut term, mut interrupt, mut hangup) =

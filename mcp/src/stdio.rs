@@ -12,9 +12,8 @@ use crate::signals::ending_signal;
 use crate::transport::Lines;
 
 /// How long calls that are under way when the input ends may take to finish.
-const LAST_CALLS: Duration = Duration::from_millis(500);
+const SHUTDOWN_GRACE: Duration = Duration::from_millis(500);
 
-/// Whose displays a server works on.
 #[derive(Clone, Copy)]
 pub enum Displays {
     /// Its own, which end with it.
@@ -31,10 +30,10 @@ pub async fn serve_stdio(caller: Caller, displays: Displays) -> Result<()> {
         Displays::Own => Connection::Client(host.supervisor.clone()),
         Displays::Shared => Connection::SharingClient,
     };
-    let (ended, abandoned) = (CancellationToken::new(), CancellationToken::new());
+    let (ended, cancel_all) = (CancellationToken::new(), CancellationToken::new());
     let serving = async {
         let transport = Lines::new(tokio::io::stdin(), tokio::io::stdout(), ended.clone());
-        match Server::new(connection, caller, abandoned.clone()).serve(transport).await {
+        match Server::new(connection, caller, cancel_all.clone()).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).or_fail(Code::Internal, "The MCP server failed"),
             Err(_) if ended.is_cancelled() => Ok(()),
             Err(cause) => Err(cause).or_fail(Code::InvalidArgument, "The client did not start an MCP conversation"),
@@ -43,9 +42,9 @@ pub async fn serve_stdio(caller: Caller, displays: Displays) -> Result<()> {
     let outcome = tokio::select! {
         outcome = serving => outcome,
         () = signalled => Ok(()),
-        () = async { ended.cancelled().await; tokio::time::sleep(LAST_CALLS).await } => Ok(()),
+        () = async { ended.cancelled().await; tokio::time::sleep(SHUTDOWN_GRACE).await } => Ok(()),
     };
-    abandoned.cancel();
+    cancel_all.cancel();
     host.shut_down().await;
     outcome
 }

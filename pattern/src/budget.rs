@@ -22,9 +22,9 @@ thread_local! {
 }
 
 /// Ends the budget when dropped, so also on a panic.
-struct Outermost;
+struct BudgetGuard;
 
-impl Drop for Outermost {
+impl Drop for BudgetGuard {
     fn drop(&mut self) {
         BUDGET.set(None);
     }
@@ -33,9 +33,9 @@ impl Drop for Outermost {
 /// Counts the regexes that `read` makes as those of one request; a nested call shares the count.
 /// Also returns whether a regex was refused for a limit, which serde's errors do not preserve.
 pub fn with_budget<T>(read: impl FnOnce() -> T) -> (T, bool) {
-    let _outermost = BUDGET.with_borrow(Option::is_none).then(|| {
+    let _guard = BUDGET.with_borrow(Option::is_none).then(|| {
         BUDGET.set(Some(Budget::default()));
-        Outermost
+        BudgetGuard
     });
     (read(), BUDGET.with_borrow(|budget| budget.as_ref().is_some_and(|budget| budget.is_exceeded)))
 }

@@ -5,6 +5,7 @@
 
 mod budget;
 mod cache;
+mod pattern;
 mod size;
 mod validate;
 
@@ -13,12 +14,13 @@ use std::sync::Arc;
 use regex_syntax::ast::parse::Parser;
 
 pub use budget::with_budget;
+pub use pattern::{Pattern, with_regex_budget};
 pub use regex_automata::meta::Regex as Compiled;
 
 const MAX_CHARACTERS: usize = 8192;
 const MAX_COMPILED_BYTES: usize = 5 << 20;
 
-/// Why a regex is refused. Each holds a sentence without its full stop.
+/// Why a regex is refused, as a sentence without its full stop.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]

@@ -1,18 +1,19 @@
-//! Regular expressions that callers write.
+//! A regex as an argument or in a profile.
 
 use std::fmt;
 
-use diorama_pattern::{Options, Regex};
+use diorama_error::{Code, Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Error, Result};
+use crate::budget::with_budget;
+use crate::{Options, Regex};
 
 /// A regex that ignores letter case.
 #[derive(Clone, Debug, Deserialize, JsonSchema, Serialize)]
 #[serde(try_from = "String", into = "String")]
 #[schemars(with = "String")]
-pub(crate) struct Pattern(Regex);
+pub struct Pattern(Regex);
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, String> {
@@ -31,7 +32,7 @@ impl Pattern {
 
 /// Counts the regexes that `read` parses as those of one request. If one is past a limit, the error's code is `limit`.
 pub fn with_regex_budget<T>(read: impl FnOnce() -> Result<T>) -> Result<T> {
-    match diorama_pattern::with_budget(read) {
+    match with_budget(read) {
         (Err(error), true) => Err(Error { code: Code::Limit, ..error }),
         (outcome, _) => outcome,
     }

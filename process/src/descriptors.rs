@@ -3,12 +3,11 @@
 use std::fs;
 use std::sync::LazyLock;
 
+use diorama_error::{Code, Result};
 use nix::sys::resource::{Resource, getrlimit, rlim_t, setrlimit};
 
-use crate::{Code, Result};
-
-/// The usual soft limit of 1024 holds some twenty displays, as Xwayland passes a file for every pixmap. The first use
-/// raises ours as far as it goes.
+/// The usual soft limit of 1024 allows about twenty displays, as Xwayland passes a descriptor for every pixmap. The
+/// first use raises ours to the hard limit.
 static INHERITED: LazyLock<rlim_t> = LazyLock::new(|| {
     let (soft, hard) = limits();
     let _ = setrlimit(Resource::RLIMIT_NOFILE, hard, hard);
@@ -17,7 +16,7 @@ static INHERITED: LazyLock<rlim_t> = LazyLock::new(|| {
 
 /// What is about to be started.
 #[derive(Clone, Copy)]
-pub(crate) enum Newcomer {
+pub enum Consumer {
     Display,
     App,
 }
@@ -27,7 +26,6 @@ pub(super) fn inherited_limit() -> rlim_t {
     *INHERITED
 }
 
-/// Sets this process's soft limit.
 pub(crate) fn set_limit(soft: rlim_t) -> nix::Result<()> {
     setrlimit(Resource::RLIMIT_NOFILE, soft, limits().1)
 }
@@ -37,11 +35,11 @@ fn limits() -> (rlim_t, rlim_t) {
 }
 
 /// Refuses while some descriptors are still free: with none, a running app's next buffer would disconnect it.
-pub(crate) fn check_room(newcomer: Newcomer) -> Result<()> {
+pub fn check_capacity(consumer: Consumer) -> Result<()> {
     LazyLock::force(&INHERITED);
-    let (wanted, name) = match newcomer {
-        Newcomer::Display => (80, "display"),
-        Newcomer::App => (40, "app"),
+    let (wanted, name) = match consumer {
+        Consumer::Display => (80, "display"),
+        Consumer::App => (40, "app"),
     };
     let limit = limits().0;
     let open = fs::read_dir("/proc/self/fd").map_or(limit, |entries| entries.count() as rlim_t);

@@ -1,4 +1,4 @@
-//! The little that we need to know of a Windows executable's header.
+//! Reads a few fields of a Windows executable's PE header.
 
 use std::fs::File;
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
@@ -22,10 +22,10 @@ const SECTION_ENTRY_BYTES: u64 = 40;
 const I386: u64 = 0x14c;
 const DISCARDABLE: u64 = 0x0200_0000;
 /// What Wine's own programs and libraries have in the place of the DOS stub.
-const WINE_MARKS: [&[u8; 16]; 2] = [b"Wine builtin DLL", b"Wine placeholder"];
+const WINE_SIGNATURES: [&[u8; 16]; 2] = [b"Wine builtin DLL", b"Wine placeholder"];
 
-pub(crate) fn is_wines_own(file: &File) -> bool {
-    bytes(file, DOS_STUB).is_some_and(|mark| WINE_MARKS.contains(&&mark))
+pub(crate) fn is_wine_builtin(file: &File) -> bool {
+    bytes(file, DOS_STUB).is_some_and(|mark| WINE_SIGNATURES.contains(&&mark))
 }
 
 pub(super) struct Executable {
@@ -48,9 +48,10 @@ impl Executable {
     }
 
     /// For one of Wine's own files, where the debugging information and symbols at its end begin.
-    pub fn length_without_debugging(&self) -> Option<u64> {
+    pub fn length_without_debug_info(&self) -> Option<u64> {
         let table = self.header + OPTIONAL_HEADER + self.short(self.header + OPTIONAL_HEADER_SIZE)?;
-        let count = self.short(self.header + SECTION_COUNT).filter(|&count| count > 0 && is_wines_own(&self.file))?;
+        let count =
+            self.short(self.header + SECTION_COUNT).filter(|&count| count > 0 && is_wine_builtin(&self.file))?;
         let mut length = table + count * SECTION_ENTRY_BYTES;
         for entry in (0..count).map(|index| table + index * SECTION_ENTRY_BYTES) {
             // A name such as `.debug_info` is too long for its field, which then holds a slash and a number.

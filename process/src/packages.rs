@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::processes::find_program;
-use crate::{Code, Result};
+use diorama_error::{Code, Result};
+
+use crate::search_path::find_program;
 
 pub struct Package {
     debian: &'static str,

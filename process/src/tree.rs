@@ -1,12 +1,16 @@
 //! The tree of processes, as `/proc` shows it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
+use std::os::fd::{FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 use nix::sys::signal::{self, Signal};
 use nix::unistd::Pid;
+use tokio::io::Interest;
+use tokio::io::unix::AsyncFd;
 
 /// Wine starts these for a whole prefix, below whichever app comes first. They belong to no app.
 const WINE_SERVICES: [&str; 7] =
@@ -40,10 +44,21 @@ impl Process {
         }
     }
 
-    /// Asks the process to end, and lets it run so that it can.
+    /// Sends SIGTERM, and SIGCONT in case it is stopped.
     pub fn terminate(&self) {
         self.signal(Signal::SIGTERM);
         self.signal(Signal::SIGCONT);
+    }
+
+    /// Waits for its end. `None` at once if that cannot be watched for.
+    pub async fn exited(&self) -> Option<()> {
+        // SAFETY: the call takes only integers. What it gives is a new descriptor, which stays open as an `OwnedFd`.
+        let pidfd = unsafe {
+            let opened = nix::libc::syscall(nix::libc::SYS_pidfd_open, local_pid(self.pid)?.as_raw(), 0);
+            let pidfd = OwnedFd::from_raw_fd(opened.try_into().ok().filter(|number| *number >= 0)?);
+            AsyncFd::register_with_interest(pidfd, Interest::READABLE).ok()?
+        };
+        pidfd.readable().await.ok().map(drop)
     }
 
     pub fn is_wineserver(&self) -> bool {
@@ -85,15 +100,25 @@ pub fn descendants() -> Vec<Process> {
 
 /// Every process below one of `roots`, parents first.
 pub fn below(roots: &[u32]) -> Vec<Process> {
-    let mut by_parent: HashMap<u32, Vec<Process>> = HashMap::new();
-    all().for_each(|process| by_parent.entry(process.parent).or_default().push(process));
-    let mut found: Vec<_> = roots.iter().filter_map(|root| by_parent.remove(root)).flatten().collect();
+    // A kernel that is built without CONFIG_PROC_CHILDREN lists no children, and then every process has to be read.
+    let everything = (!Path::new("/proc/thread-self/children").exists()).then(|| all().collect::<Vec<_>>());
+    let children_of = |parent: u32| match &everything {
+        Some(everything) => everything.iter().filter(|process| process.parent == parent).cloned().collect(),
+        None => children(parent),
+    };
+    let mut found: Vec<_> = roots.iter().flat_map(|&root| children_of(root)).collect();
     let mut next = 0;
     while let Some(process) = found.get(next) {
-        found.extend(by_parent.remove(&process.pid).unwrap_or_default());
+        found.extend(children_of(process.pid));
         next += 1;
     }
     found
+}
+
+fn children(parent: u32) -> Vec<Process> {
+    let threads = fs::read_dir(format!("/proc/{parent}/task")).into_iter().flatten().flatten();
+    let pids: String = threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
+    pids.split_whitespace().filter_map(|pid| Process::find(pid.parse().ok()?)).collect()
 }
 
 /// The variables that a process was started with. `None` for one of another user.
@@ -106,7 +131,7 @@ pub fn environment(pid: u32) -> Option<BTreeMap<OsString, OsString>> {
     Some(block.split(|&byte| byte == 0).filter_map(pair).collect())
 }
 
-/// Our pid as `/proc` counts.
+/// Our pid in the namespace of `/proc`.
 fn own_pid() -> Option<u32> {
     fs::read_link("/proc/self").ok()?.to_str()?.parse().ok()
 }

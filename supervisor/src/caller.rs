@@ -1,4 +1,4 @@
-//! Whoever is on the other side of a door.
+//! The client that makes a call: its folder, environment and profile.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -10,7 +10,7 @@ use futures::future::BoxFuture;
 
 use crate::policy::Profile;
 
-/// Puts a question to the user, and says whether they agreed.
+/// Asks the user a question, and returns whether they agreed.
 pub type Approver = Arc<dyn Fn(String) -> BoxFuture<'static, bool> + Send + Sync>;
 
 #[derive(Clone)]
@@ -34,14 +34,14 @@ pub struct Caller {
     pub visible: bool,
     /// Whether updating a baseline may replace an image that another program wrote. Only `diorama test` does that.
     pub replaces_any_baseline: bool,
-    /// The calling process, above which the user's desktop is looked for.
+    /// The calling process, whose ancestors are searched for the user's desktop.
     pub pid: u32,
     /// The rule, from 1, whose step this call is.
     pub rule: Option<usize>,
 }
 
 impl Caller {
-    /// Whoever started this process, under the default profile.
+    /// The user who started this process, under the default profile.
     pub fn here() -> Self {
         Self {
             cwd: std::env::current_dir().unwrap_or_else(|_| "/".into()),

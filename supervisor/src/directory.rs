@@ -7,20 +7,20 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use diorama_error::{Code, OrFail, Result};
 use tempfile::TempPath;
 
 use crate::doctor::sockets;
-use crate::{Code, OrFail, Result, processes};
 
 /// Names another folder, which gives a set of displays and a background supervisor apart from the usual ones.
 const FOLDER_VARIABLE: &str = "DIORAMA_CONTROL_DIR";
-const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+const ACCEPT_RETRY_DELAY: Duration = Duration::from_millis(100);
 
 pub struct Directory {
     folder: PathBuf,
 }
 
-/// A display's id, held for as long as its socket answers.
+/// A display's id, reserved for as long as its socket accepts connections.
 pub(crate) struct Claim {
     pub id: String,
     pub listener: UnixListener,
@@ -33,7 +33,7 @@ impl Directory {
         sockets::require()?;
         let folder = match std::env::var_os(FOLDER_VARIABLE) {
             Some(folder) => folder.into(),
-            None => processes::user_folder()?.join("control"),
+            None => diorama_process::user_folder()?.join("control"),
         };
         let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
         made.or_fail(Code::Unavailable, format_args!("Cannot make the folder {}", folder.display()))?;
@@ -45,13 +45,13 @@ impl Directory {
         self.folder.join("background")
     }
 
-    /// Keeps every other process from claiming a name until the answer is dropped.
+    /// Keeps every other process from claiming a name until the returned file is dropped.
     pub fn lock(&self) -> Result<File> {
         let locked = File::open(&self.folder).and_then(|folder| folder.lock().map(|()| folder));
         locked.or_fail(Code::Unavailable, format_args!("Cannot lock {}", self.folder.display()))
     }
 
-    /// Each display's id and socket. One whose supervisor was killed is listed until its keeper has tidied up.
+    /// Each display's id and socket. One whose supervisor was killed is listed until its keeper has cleaned up.
     pub fn displays(&self) -> Vec<(String, PathBuf)> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let named =
@@ -69,7 +69,7 @@ impl Directory {
         None
     }
 
-    /// Connects to the display that is named or, if none is, to the user's only one. Answers with its id too.
+    /// Connects to the display that is named or, if none is, to the user's only one. Returns its id too.
     pub async fn connect_to_one(&self, id: Option<&str>) -> Result<(String, tokio::net::UnixStream)> {
         let mut ids: Vec<_> =
             self.displays().into_iter().filter(|(_, socket)| listens(socket)).map(|it| it.0).collect();
@@ -107,7 +107,7 @@ impl Directory {
     }
 
     fn bind(&self, prefix: &str, id: String) -> Result<Claim> {
-        // The random ending keeps the keeper of a dead display from removing the socket of its successor.
+        // The random suffix keeps the keeper of a dead display from removing the socket of its successor.
         let bound = tempfile::Builder::new().prefix(prefix).make_in(&self.folder, listen);
         let (listener, socket) =
             bound.or_fail(Code::Unavailable, "Cannot make the display's control socket")?.into_parts();
@@ -132,17 +132,17 @@ pub fn is_alive(socket: &Path) -> bool {
 }
 
 fn listens(socket: &Path) -> bool {
-    let is_absence = |error: std::io::Error| matches!(error.kind(), ErrorKind::ConnectionRefused | ErrorKind::NotFound);
-    !UnixStream::connect(socket).is_err_and(is_absence)
+    let is_unbound = |error: std::io::Error| matches!(error.kind(), ErrorKind::ConnectionRefused | ErrorKind::NotFound);
+    !UnixStream::connect(socket).is_err_and(is_unbound)
 }
 
-/// The next connection to a control socket. One that finds us out of descriptors waits until there is room.
-pub async fn next_caller(listener: &tokio::net::UnixListener) -> tokio::net::UnixStream {
+/// Accepts the next connection to a control socket. If no file descriptor is free, it retries until one is.
+pub async fn accept_connection(listener: &tokio::net::UnixListener) -> tokio::net::UnixStream {
     loop {
         match listener.accept().await {
             Ok((stream, _)) => return stream,
             // The socket stays readable, so trying again at once would spin.
-            Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
+            Err(_) => tokio::time::sleep(ACCEPT_RETRY_DELAY).await,
         }
     }
 }

@@ -5,25 +5,30 @@ use std::os::fd::OwnedFd;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use diorama_error::{Code, Result};
+use diorama_process::AppId;
 use nix::sys::signal::Signal;
 
-use crate::display::Display;
-use crate::processes::AppId;
-use crate::{Caller, Code, Object, Report, Result, Supervisor};
+use crate::call::Supervisor;
+use crate::caller::Caller;
+use crate::displays::OpenDisplay;
+use crate::properties::{Capability, Object};
+use crate::report::Report;
 
-pub struct Foreground(Arc<Display>);
+pub struct Foreground(Arc<OpenDisplay>);
 
 impl Supervisor {
     /// Opens this supervisor's one display. The arguments are those of `display_open`.
     pub async fn open_foreground(&self, caller: &Caller, arguments: Object) -> Result<Foreground> {
-        self.call(&Caller { foreground: true, ..caller.clone() }, "display_open", arguments).await?;
-        self.display(None).map(Foreground)
+        let open = self.catalog().providing(Capability::OpenDisplay).name;
+        self.call(&Caller { foreground: true, ..caller.clone() }, open, arguments).await?;
+        self.displays().find(None).map(Foreground)
     }
 }
 
 impl Foreground {
     pub fn id(&self) -> &str {
-        &self.0.id
+        self.0.id()
     }
 
     pub fn auth_file(&self) -> PathBuf {

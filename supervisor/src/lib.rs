@@ -1,59 +1,42 @@
-//! Displays by id, and every operation on them.
+//! Displays by id, the operations on them, and what surrounds a call: policy, the trace, rules, viewers and scenarios.
 //!
-//! [`Supervisor::call`] is the one way in. [`operations`] lists what can be called.
+//! [`Supervisor::call`] is the one way in, and [`operations`] lists what can be called. It never knows MCP.
 
-mod aim;
+mod arguments;
 mod call;
-mod controls;
-mod definition;
+mod caller;
+mod control;
 pub mod directory;
-mod display;
+mod displays;
 pub mod doctor;
-mod error;
+mod export;
 mod foreground;
-pub mod home;
-mod keeper;
 mod layouts;
 pub mod operations;
-mod pattern;
 mod picture;
 mod policy;
-pub mod processes;
+mod profile_file;
+mod properties;
+mod reference;
+mod report;
 mod rules;
-pub mod sandbox;
 pub mod scenario;
-mod supervisor;
+mod scenario_format;
+mod secrets;
 mod text_file;
 mod trace;
 pub mod viewing;
 
-pub use call::{Approver, Caller, Reply};
-pub use definition::{Definition, Effect, Group, MAX_JSON_VALUES, Object, Request, reference, suggest};
+pub use arguments::{MAX_JSON_VALUES, suggest};
+pub use call::{Definition, Reply, Request, Supervisor};
+pub use caller::{Approver, Caller};
 pub use diorama_compositor::ensure_keymap_folder;
-pub use error::{Code, Error, OrFail, Result};
+pub use diorama_error::{Code, Error, OrFail, Result};
+pub use diorama_pattern::with_regex_budget;
+pub use diorama_process::{self as processes, home, run_internal_role, sandbox, write_file};
 pub use foreground::Foreground;
-pub use home::write_file;
-pub use keeper::run_internal_role;
-pub use pattern::with_regex_budget;
 pub use picture::Picture;
 pub use policy::Profile;
-pub use supervisor::Supervisor;
-pub use trace::{Failure, Listed, Report, index_page};
-
-/// Runs work that blocks or computes, away from the threads that serve calls.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.or_fail(Code::Internal, "A worker thread failed")
-}
-
-/// Text for a message, cut to `most` characters.
-fn shorten(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-/// The default of an argument that is on unless turned off.
-fn yes() -> bool {
-    true
-}
+pub use properties::{Capability, Effect, Group, Object, Properties, WorksOn};
+pub use reference::{operations_schema, reference};
+pub use report::{Failure, IndexEntry, Report, index_page};

@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use diorama_compositor::Cursor;
+use diorama_display::Capture;
+use diorama_error::{Code, Result};
 use diorama_geometry::{Rect, Size};
+use diorama_process::off_thread;
 use diorama_vision::{Encoder, Format};
-
-use crate::aim::Sight;
-use crate::call::Call;
-use crate::definition::Object;
-use crate::display::Display;
-use crate::{Code, Result, off_thread};
+use parking_lot::Mutex;
 
 // Models' APIs refuse or silently rescale images beyond these, which makes clicks drift.
 const INLINE_SIDE: f64 = 1568.0;
@@ -19,7 +16,6 @@ const INLINE_PIXELS: f64 = 1_150_000.0;
 const INLINE_BYTES: usize = 525_000;
 const MAX_PIXELS: u64 = 8192 * 8192;
 
-/// An encoded image.
 #[derive(Clone, Debug)]
 pub struct Picture {
     pub mime_type: String,
@@ -33,34 +29,34 @@ pub(crate) struct Rendered {
     pub scale: f64,
 }
 
-/// The area of a sight, ready to encode.
+/// The area of a capture, ready to encode.
 #[derive(Clone)]
-pub(crate) struct Shot {
-    sight: Sight,
+pub(crate) struct Rendering {
+    capture: Capture,
     format: Format,
-    /// Whose encoder remembers the last image.
-    display: Option<Arc<Display>>,
+    encoder: Arc<Mutex<Encoder>>,
 }
 
-impl Shot {
-    pub fn new(call: &Call, sight: Sight, format: Format) -> Self {
-        Self { sight, format, display: call.display().ok().cloned() }
+impl Rendering {
+    /// A display's `encoder` is quicker than a new one, since it remembers the last image.
+    pub fn new(capture: Capture, format: Format, encoder: Option<&Arc<Mutex<Encoder>>>) -> Self {
+        Self { capture, format, encoder: encoder.cloned().unwrap_or_default() }
     }
 
     pub async fn full_size(&self, scale: f64) -> Result<Rendered> {
-        let shot = self.clone();
-        off_thread(move || shot.render(scale)).await?
+        let rendering = self.clone();
+        off_thread(move || rendering.render(scale)).await?
     }
 
     /// At `scale`, or as much smaller as it takes to stay within the limits of an inline image.
     pub async fn inline(&self, scale: f64) -> Result<Rendered> {
-        let shot = self.clone();
+        let rendering = self.clone();
         off_thread(move || {
-            let area = shot.sight.area;
+            let area = rendering.capture.area;
             let by_side = INLINE_SIDE / f64::from(area.width.max(area.height));
             let mut scale = scale.min(by_side).min((INLINE_PIXELS / area.area() as f64).sqrt());
             loop {
-                let rendered = shot.render(scale)?;
+                let rendered = rendering.render(scale)?;
                 if rendered.picture.bytes.len() <= INLINE_BYTES {
                     return Ok(rendered);
                 }
@@ -71,8 +67,8 @@ impl Shot {
     }
 
     fn render(&self, scale: f64) -> Result<Rendered> {
-        let Sight { image, area, .. } = &self.sight;
-        // The nudge keeps a product such as 1280 * 0.7 from falling just short of a whole number.
+        let Capture { image, area, .. } = &self.capture;
+        // The epsilon keeps a product such as 1280 * 0.7 from falling just short of a whole number.
         let scaled = |length: u32| ((f64::from(length) * scale + 1e-6) as u32).max(1);
         let size = Size::new(scaled(area.width), scaled(area.height));
         if Rect::from(size).area() > MAX_PIXELS {
@@ -87,22 +83,8 @@ impl Shot {
         if size != area.size() {
             image = Arc::new(diorama_vision::resize(&image, size));
         }
-        let bytes = match &self.display {
-            Some(display) => display.encoder.lock().encode(&image, self.format)?,
-            None => Encoder::default().encode(&image, self.format)?,
-        };
+        let bytes = self.encoder.lock().encode(&image, self.format)?;
         let mime_type = if matches!(self.format, Format::Png) { "image/png" } else { "image/jpeg" }.to_owned();
         Ok(Rendered { picture: Picture { mime_type, bytes }, size, scale: (scale * 1e5).round() / 1e5 })
     }
-}
-
-/// Serves `screenshot: true`.
-pub(crate) async fn add_screen(call: &Call, reply: &mut Object) -> Result<()> {
-    let sight = Sight::of_screen(call, Cursor::Hidden).await?;
-    let Rendered { picture, scale, .. } = Shot::new(call, sight, Format::Png).inline(1.0).await?;
-    if scale < 1.0 {
-        reply.insert("scale".into(), scale.into());
-    }
-    call.attach(picture);
-    Ok(())
 }

@@ -1,19 +1,28 @@
-//! `${NAME}` in a scenario's values.
+//! What the reader and the writer of scenarios agree on: the version, the size, and `${NAME}` in values.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 
-use super::MAX_BYTES;
+use diorama_error::Result;
+use serde_json::Value;
 
-pub(super) type Environment = BTreeMap<OsString, OsString>;
+pub(crate) const VERSION: u32 = 1;
+pub(crate) const MAX_BYTES: usize = 8 << 20;
+
+pub(crate) type Environment = BTreeMap<OsString, OsString>;
 
 const OPENING: &str = "${";
 const LITERAL: &str = "$${";
 /// A dollar sign that does not make the variable after it a literal.
 const DOLLAR: &str = "${$}";
 
+/// Whether a schema is that of one step of a batch or a rule.
+pub(crate) fn is_step(schema: &Value) -> bool {
+    schema["properties"].get("tool").is_some()
+}
+
 /// The text with its variables filled in, and their values.
-pub(super) fn fill<'a>(mut text: &str, env: &'a Environment) -> Result<(String, Vec<&'a str>), String> {
+pub(crate) fn fill<'a>(mut text: &str, env: &'a Environment) -> Result<(String, Vec<&'a str>), String> {
     let (mut filled, mut values) = (String::new(), Vec::new());
     while let Some((before, after)) = text.split_once(OPENING) {
         if let Some(before) = before.strip_suffix('$') {

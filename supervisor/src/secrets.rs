@@ -1,4 +1,4 @@
-//! Values marked `secret`, and keeping them out of what Diorama says.
+//! Values marked `secret`, and redacting them from Diorama's output.
 //!
 //! An app can echo a secret into its title, its output or its window, from where it reaches messages escaped, cut short
 //! or misread. So besides the exact text, any run of its letters and digits is hidden.
@@ -7,22 +7,22 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use diorama_accessibility::Role;
+use diorama_error::{Code, Error, Result};
 use parking_lot::RwLock;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::controls::Role;
-use crate::definition::{Definition, Object};
-use crate::{Code, Error, Result, operations};
+use crate::properties::Object;
 
 const MASK: &str = "[secret]";
 const MAX_BYTES: usize = 256 << 10;
-/// This many letters of a secret in a row give it away.
-const RUN: usize = 6;
+/// This many consecutive letters of a secret are enough to be redacted.
+const MAX_NGRAM: usize = 6;
 /// A shorter secret is part of too many words, so it is hidden only where it stands alone.
-const SHORTEST_RUN: usize = 4;
+const MIN_NGRAM: usize = 4;
 
-type Run = [char; RUN];
+type Ngram = [char; MAX_NGRAM];
 
 #[derive(Clone, Default)]
 pub(crate) struct Secrets(Arc<RwLock<Known>>);
@@ -30,12 +30,12 @@ pub(crate) struct Secrets(Arc<RwLock<Known>>);
 #[derive(Clone, Default)]
 struct Known {
     texts: Vec<String>,
-    runs: HashSet<Run>,
+    ngrams: HashSet<Ngram>,
 }
 
 /// A text, cut where secrets are.
-pub(super) enum Piece<'a> {
-    Open(&'a str),
+pub(crate) enum Piece<'a> {
+    Plain(&'a str),
     Secret(&'a str),
 }
 
@@ -50,7 +50,9 @@ impl Secrets {
             return Err(Code::Limit.because(format!("All secrets together may have at most {MAX_BYTES} bytes.")));
         }
         let letters: Vec<_> = letters(secret).map(|(_, letter)| letter).collect();
-        known.runs.extend(letters.windows(letters.len().clamp(SHORTEST_RUN, RUN)).map(|it| run(it.iter().copied())));
+        known
+            .ngrams
+            .extend(letters.windows(letters.len().clamp(MIN_NGRAM, MAX_NGRAM)).map(|it| ngram(it.iter().copied())));
         known.texts.push(secret.to_owned());
         Ok(())
     }
@@ -61,7 +63,7 @@ impl Secrets {
     }
 
     /// Adds what a call marks as secret or means for a password field, in its own arguments or in those of its steps.
-    pub(super) fn learn(&self, arguments: &Object) -> Result<()> {
+    pub fn learn(&self, arguments: &Object) -> Result<()> {
         let is_marked =
             |flag: &Value| *flag == true || flag.as_str().is_some_and(|it| it.trim().eq_ignore_ascii_case("true"));
         let is_password = |role: &Value| matches!(Role::deserialize(role), Ok(Role::Password));
@@ -79,8 +81,8 @@ impl Secrets {
     pub fn hide(&self, text: &str) -> String {
         let known = self.0.read();
         let mut places = known.exact(text);
-        places.extend(known.alike(text));
-        // Text can come here twice, and a secret can have the mask's word in it.
+        places.extend(known.fuzzy(text));
+        // A text can be redacted twice, and a secret can contain the word in the mask.
         let masks = text.match_indices(MASK).map(|(start, _)| start..start + MASK.len());
         places.extend(masks.filter(|_| !known.texts.is_empty()));
         places.sort_by_key(|place| place.start);
@@ -94,11 +96,11 @@ impl Secrets {
         hidden + &text[done..]
     }
 
-    pub(super) fn shows_in(&self, text: &str) -> bool {
+    pub fn appears_in(&self, text: &str) -> bool {
         self.hide(text) != text
     }
 
-    pub(super) fn hide_in(&self, value: &mut Value) {
+    pub fn hide_in(&self, value: &mut Value) {
         match value {
             Value::String(text) => *text = self.hide(text),
             Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in(item)),
@@ -107,21 +109,21 @@ impl Secrets {
         }
     }
 
-    pub(super) fn hide_in_error(&self, mut error: Error) -> Error {
+    pub fn hide_in_error(&self, mut error: Error) -> Error {
         error.details.values_mut().for_each(|detail| self.hide_in(detail));
         Error { message: self.hide(&error.message), ..error }
     }
 
     /// Cuts only at exact secrets, so that the pieces add up to the same text again.
-    pub(super) fn split<'a>(&self, text: &'a str) -> Vec<Piece<'a>> {
+    pub fn split<'a>(&self, text: &'a str) -> Vec<Piece<'a>> {
         let (mut pieces, mut done) = (Vec::new(), 0);
         for place in self.0.read().exact(text) {
             if place.start >= done {
-                pieces.extend([Piece::Open(&text[done..place.start]), Piece::Secret(&text[place.clone()])]);
+                pieces.extend([Piece::Plain(&text[done..place.start]), Piece::Secret(&text[place.clone()])]);
                 done = place.end;
             }
         }
-        pieces.push(Piece::Open(&text[done..]));
+        pieces.push(Piece::Plain(&text[done..]));
         pieces
     }
 }
@@ -135,53 +137,23 @@ impl Known {
         };
         let found = self.texts.iter().flat_map(|secret| text.match_indices(secret.as_str()));
         let places = found.map(|(start, secret)| start..start + secret.len());
-        let mut places: Vec<_> = places.filter(|place| place.len() >= SHORTEST_RUN || stands_alone(place)).collect();
+        let mut places: Vec<_> = places.filter(|place| place.len() >= MIN_NGRAM || stands_alone(place)).collect();
         places.sort_by_key(|place| (place.start, std::cmp::Reverse(place.end)));
         places
     }
 
-    fn alike(&self, text: &str) -> Vec<Range<usize>> {
-        if self.runs.is_empty() {
+    fn fuzzy(&self, text: &str) -> Vec<Range<usize>> {
+        if self.ngrams.is_empty() {
             return Vec::new();
         }
         let letters: Vec<_> = letters(text).collect();
-        let windows = (SHORTEST_RUN..=RUN).flat_map(|length| letters.windows(length));
-        let telling = windows.filter(|window| self.runs.contains(&run(window.iter().map(|(_, letter)| *letter))));
-        telling.map(|window| window[0].0.start..window[window.len() - 1].0.end).collect()
+        let windows = (MIN_NGRAM..=MAX_NGRAM).flat_map(|length| letters.windows(length));
+        let matching = windows.filter(|window| self.ngrams.contains(&ngram(window.iter().map(|(_, letter)| *letter))));
+        matching.map(|window| window[0].0.start..window[window.len() - 1].0.end).collect()
     }
 }
 
-/// Blanks what may be a secret though it is not marked as one, in a call's arguments and in those of its steps: the
-/// values of `env`, where tokens travel, and what a step means for a field that may be a password's.
-pub(crate) fn blank_possible_secrets(arguments: &mut Value) {
-    match arguments {
-        Value::Array(items) => items.iter_mut().for_each(blank_possible_secrets),
-        Value::Object(entries) => {
-            match entries.get_mut("env") {
-                Some(Value::Object(variables)) => variables.values_mut().for_each(blank),
-                // A step's arguments are kept as they were sent, which can be as a string of JSON.
-                other => other.into_iter().for_each(blank),
-            }
-            let step = entries.get("tool").and_then(Value::as_str).and_then(|tool| operations::find(tool).ok());
-            if let Some((definition, arguments)) = step.zip(entries.get_mut("args")) {
-                blank_for_unknown_target(definition, arguments);
-            }
-            entries.values_mut().for_each(blank_possible_secrets);
-        }
-        _ => {}
-    }
-}
-
-/// For a call whose target has not been found.
-pub(super) fn blank_for_unknown_target(definition: &Definition, arguments: &mut Value) {
-    definition.possible_secret.and_then(|name| arguments.get_mut(name)).into_iter().for_each(blank);
-}
-
-fn blank(value: &mut Value) {
-    *value = "…".into();
-}
-
-/// The letters and digits and their places, with those that a reader of screens mixes up made the same.
+/// The letters and digits with their byte ranges, normalising those that OCR confuses.
 fn letters(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
     text.char_indices().filter(|(_, c)| c.is_alphanumeric()).map(|(start, c)| {
         let letter = match c.to_lowercase().next().unwrap_or(c) {
@@ -193,7 +165,7 @@ fn letters(text: &str) -> impl Iterator<Item = (Range<usize>, char)> {
     })
 }
 
-fn run(mut letters: impl Iterator<Item = char>) -> Run {
+fn ngram(mut letters: impl Iterator<Item = char>) -> Ngram {
     std::array::from_fn(|_| letters.next().unwrap_or_default())
 }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::{Code, OrFail, Result};
+use diorama_error::{Code, OrFail, Result};
 
 /// Reads UTF-8, or UTF-16 with a byte-order mark, and refuses a file of more than `max_bytes`.
 pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<String> {

@@ -7,7 +7,7 @@ import ctypes
 import time
 
 import journal
-from journal import note
+from journal import log
 
 FRAME_SECONDS = 1 / 30
 INIT_VIDEO = 0x20
@@ -36,7 +36,7 @@ while True:
         down.add("click" if sdl.SDL_GetRelativeMouseMode() else f"click {x.value} {y.value}")
     sdl.SDL_GetRelativeMouseState(ctypes.byref(x), ctypes.byref(y))
     if sdl.SDL_GetRelativeMouseMode() and (x.value or y.value):
-        note("turn", x.value, y.value)
+        log("turn", x.value, y.value)
     for pressed in down - were_down:
         if pressed in ("key l", "key escape"):
             sdl.SDL_SetRelativeMouseMode(pressed == "key l")
@@ -44,7 +44,7 @@ while True:
             sdl.SDL_SetWindowGrab(window, True)
         if pressed == "key f":
             sdl.SDL_SetWindowFullscreen(window, FULLSCREEN)
-        note(pressed)
+        log(pressed)
     were_down = down
 
     surface = ctypes.c_void_p(sdl.SDL_GetWindowSurface(window))

@@ -1,7 +1,7 @@
-"""What the bench programs and the game have in common: their record of what they received.
+"""What the testbed programs and the game have in common: their record of what they received.
 
-A bench is one window of 600x400, the same in every toolkit. From the top: a text view of 200 pixels, a coloured pad of
-150 that notes pointer events, and a row of six cells: menu, dialog, move, resize, drag and drop.
+A testbed is one window of 600x400, the same in every toolkit. From the top: a text view of 200 pixels, a coloured pad
+of 150 that logs pointer events, and a row of six cells: menu, dialog, move, resize, drag and drop.
 """
 
 import os
@@ -15,19 +15,19 @@ ITEM_COLOUR = "#e0218a"
 PAYLOAD = "dragged é"
 
 
-def note(*words: object) -> None:
-    with open(f"{NAME}.log", "a", encoding="utf-8") as log:
-        log.write(" ".join(map(str, words)) + "\n")
+def log(*words: object) -> None:
+    with open(f"{NAME}.log", "a", encoding="utf-8") as file:
+        file.write(" ".join(map(str, words)) + "\n")
 
 
-def note_scroll(right: float, down: float) -> None:
+def log_scroll(right: float, down: float) -> None:
     if down:
-        note("scroll", "down" if down > 0 else "up")
+        log("scroll", "down" if down > 0 else "up")
     if right:
-        note("scroll", "right" if right > 0 else "left")
+        log("scroll", "right" if right > 0 else "left")
 
 
-def keep_text(text: str) -> None:
+def save_text(text: str) -> None:
     with open(f"{NAME}.new", "w", encoding="utf-8") as draft:
         draft.write(text)
     os.replace(f"{NAME}.new", f"{NAME}.txt")

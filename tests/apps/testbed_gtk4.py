@@ -1,10 +1,10 @@
-"""The bench in GTK 4."""
+"""The testbed in GTK 4."""
 
 from collections.abc import Callable
 
 import gi
 import journal
-from journal import note
+from journal import log
 
 gi.require_versions({"Gdk": "4.0", "Gtk": "4.0"})
 from gi.repository import Gdk, GLib, Gtk
@@ -30,25 +30,25 @@ def on_click(widget: Gtk.Widget, signal: str, handler: Handler) -> Gtk.Widget:
     return widget
 
 
-def note_press(gesture: Gtk.GestureClick, count: int, x: float, y: float) -> None:
+def log_press(gesture: Gtk.GestureClick, count: int, x: float, y: float) -> None:
     ctrl = ["ctrl"] if gesture.get_current_event_state() & Gdk.ModifierType.CONTROL_MASK else []
-    note("press", gesture.get_current_button(), round(x), round(y), *ctrl)
+    log("press", gesture.get_current_button(), round(x), round(y), *ctrl)
     if count == 2:
-        note("double")
+        log("double")
 
 
-def note_drag(drag: Gtk.GestureDrag, dx: float, dy: float, *words: object) -> None:
+def log_drag(drag: Gtk.GestureDrag, dx: float, dy: float, *words: object) -> None:
     _, x, y = drag.get_start_point()
-    note(*words, round(x + dx), round(y + dy))
+    log(*words, round(x + dx), round(y + dy))
 
 
 def make_pad() -> Gtk.Widget:
-    pad = on_click(area(200, journal.PAD_HEIGHT, journal.PAD_COLOUR), "pressed", note_press)
+    pad = on_click(area(200, journal.PAD_HEIGHT, journal.PAD_COLOUR), "pressed", log_press)
     drag = Gtk.GestureDrag(button=0)
-    drag.connect("drag-update", note_drag, "motion")
-    drag.connect("drag-end", lambda _, dx, dy: note_drag(drag, dx, dy, "release", drag.get_current_button()))
+    drag.connect("drag-update", log_drag, "motion")
+    drag.connect("drag-end", lambda _, dx, dy: log_drag(drag, dx, dy, "release", drag.get_current_button()))
     wheel = Gtk.EventControllerScroll(flags=Gtk.EventControllerScrollFlags.BOTH_AXES)
-    wheel.connect("scroll", lambda _, dx, dy: journal.note_scroll(dx, dy))
+    wheel.connect("scroll", lambda _, dx, dy: journal.log_scroll(dx, dy))
     pad.add_controller(drag)
     pad.add_controller(wheel)
     return pad
@@ -56,9 +56,9 @@ def make_pad() -> Gtk.Widget:
 
 def open_menu(gesture: Gtk.GestureClick, *_: object) -> None:
     menu = Gtk.Popover()
-    menu.set_child(on_click(area(80, 80, journal.ITEM_COLOUR), "released", lambda *_: (note("chosen"), menu.popdown())))
+    menu.set_child(on_click(area(80, 80, journal.ITEM_COLOUR), "released", lambda *_: (log("chosen"), menu.popdown())))
     menu.set_parent(gesture.get_widget())
-    menu.connect("closed", lambda _: note("menu closed"))
+    menu.connect("closed", lambda _: log("menu closed"))
     menu.popup()
 
 
@@ -92,13 +92,13 @@ def make_cells() -> Gtk.Widget:
     on_click(resize, "pressed", begin_resize)
     source.add_controller(Gtk.DragSource(content=Gdk.ContentProvider.new_for_value(journal.PAYLOAD)))
     drop = Gtk.DropTarget.new(str, Gdk.DragAction.COPY)
-    drop.connect("drop", lambda _target, text, *_: note("dropped", text) or True)
+    drop.connect("drop", lambda _target, text, *_: log("dropped", text) or True)
     target.add_controller(drop)
     return row
 
 
 view = Gtk.TextView()
-view.get_buffer().connect("changed", lambda buffer: journal.keep_text(buffer.props.text))
+view.get_buffer().connect("changed", lambda buffer: journal.save_text(buffer.props.text))
 column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 for part in (Gtk.ScrolledWindow(child=view, vexpand=True), make_pad(), make_cells()):
     column.append(part)

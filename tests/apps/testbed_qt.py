@@ -1,9 +1,9 @@
-"""The bench in Qt."""
+"""The testbed in Qt."""
 
 from collections.abc import Callable
 
 import journal
-from journal import note
+from journal import log
 from qt_binding import QtCore, QtGui, QtWidgets
 
 Qt, Button = QtCore.Qt, QtCore.Qt.MouseButton
@@ -23,20 +23,20 @@ class Pad(QtWidgets.QLabel):
 
     def mousePressEvent(self, event: QtGui.QMouseEvent) -> None:
         ctrl = ["ctrl"] if event.modifiers() & Qt.KeyboardModifier.ControlModifier else []
-        note("press", BUTTONS[event.button()], event.pos().x(), event.pos().y(), *ctrl)
+        log("press", BUTTONS[event.button()], event.pos().x(), event.pos().y(), *ctrl)
 
     def mouseDoubleClickEvent(self, event: QtGui.QMouseEvent) -> None:
         self.mousePressEvent(event)
-        note("double")
+        log("double")
 
     def mouseReleaseEvent(self, event: QtGui.QMouseEvent) -> None:
-        note("release", BUTTONS[event.button()], event.pos().x(), event.pos().y())
+        log("release", BUTTONS[event.button()], event.pos().x(), event.pos().y())
 
     def mouseMoveEvent(self, event: QtGui.QMouseEvent) -> None:
-        note("motion", event.pos().x(), event.pos().y())
+        log("motion", event.pos().x(), event.pos().y())
 
     def wheelEvent(self, event: QtGui.QWheelEvent) -> None:
-        journal.note_scroll(-event.angleDelta().x(), -event.angleDelta().y())
+        journal.log_scroll(-event.angleDelta().x(), -event.angleDelta().y())
 
 
 class DropDown(QtWidgets.QComboBox):
@@ -46,13 +46,13 @@ class DropDown(QtWidgets.QComboBox):
         self.addItems(["", "", "", ""])
         self.setItemData(3, QtGui.QColor(journal.ITEM_COLOUR), Qt.ItemDataRole.BackgroundRole)
         self.setStyleSheet("combobox-popup: 0")
-        self.activated.connect(lambda index: note("chosen" if index == 3 else "missed"))
+        self.activated.connect(lambda index: log("chosen" if index == 3 else "missed"))
         self.activated.connect(lambda _: self.setCurrentIndex(0))
         self.view().window().installEventFilter(self)
 
     def eventFilter(self, _list: QtCore.QObject, event: QtCore.QEvent) -> bool:
         if event.type() == QtCore.QEvent.Type.Hide:
-            note("menu closed")
+            log("menu closed")
         return False
 
 
@@ -96,14 +96,14 @@ def stacked(layout: QtWidgets.QBoxLayout, *widgets: QtWidgets.QWidget) -> QtWidg
 
 app = QtWidgets.QApplication([journal.NAME])
 view = QtWidgets.QPlainTextEdit()
-view.textChanged.connect(lambda: journal.keep_text(view.toPlainText()))
+view.textChanged.connect(lambda: journal.save_text(view.toPlainText()))
 cells = [
     DropDown(),
     Cell(mouseReleaseEvent=open_dialog),
     Cell(mousePressEvent=begin_move),
     Cell(mousePressEvent=begin_resize),
     Cell(mouseMoveEvent=begin_drag),
-    Cell(dragEnterEvent=lambda event: event.accept(), dropEvent=lambda event: note("dropped", event.mimeData().text())),
+    Cell(dragEnterEvent=lambda event: event.accept(), dropEvent=lambda event: log("dropped", event.mimeData().text())),
 ]
 row = QtWidgets.QWidget()
 row.setFixedHeight(journal.CELL_HEIGHT)

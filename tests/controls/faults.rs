@@ -101,7 +101,7 @@ fn wrong_and_stale_controls_are_refused_and_nothing_is_pressed() {
 }
 
 #[test]
-fn replies_tell_what_became_of_a_control() {
+fn replies_report_a_controls_new_state() {
     let server = Server::start();
     server.call("display_open", gtk("3", "wayland"));
     let ticked = server.call("click", json!({"role": "checkbox", "name": "Accept"}));

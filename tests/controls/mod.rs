@@ -1,4 +1,4 @@
-//! The tree of controls. The same form is written for each toolkit, in `forms/`, and prints what happens to it.
+//! The accessibility tree. The same form is written for each toolkit, in `forms/`, and prints what happens to it.
 
 mod faults;
 mod recording;
@@ -74,7 +74,6 @@ fn check_rectangles(server: &Server) {
     server.call("expect", json!({"role": "checkbox", "name": "Accept", "state": "checked"}));
 }
 
-/// What every form has.
 fn check_fields(server: &Server) {
     let name = server.await_control("textbox", "Name");
     assert!(has_state(&name, "editable"), "{name}");
@@ -106,7 +105,7 @@ fn check_menu(server: &Server) {
     server.await_output("clicked Export");
 }
 
-/// Faster than any hand: no look at the screen lies between the clicks.
+/// Faster than a person clicks: there is no capture between the clicks.
 fn check_quick_clicks(server: &Server) {
     let file = server.await_control("menu", "File");
     server.click_centre(&file);

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::gtk;
-use crate::harness::{Ran, Server};
+use crate::harness::{Output, Server};
 
 #[test]
 fn a_password_that_never_reached_its_field_stays_out_of_the_trace() {
@@ -36,5 +36,5 @@ fn a_recorded_scenario_has_names_for_refs_and_no_password_and_replays() {
     let scenario = server.workspace.read("form.yaml");
     assert!(scenario.contains("role: checkbox") && scenario.contains("nth: 2"), "{scenario}");
     assert!(!scenario.contains("ref") && !scenario.contains("horse"), "{scenario}");
-    Ran::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "correct horse")).success();
+    Output::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "correct horse")).success();
 }

@@ -1,19 +1,18 @@
-//! Windows programs, of both widths.
+//! Windows programs, 32-bit and 64-bit.
 
 use std::process::Command;
 
 use serde_json::json;
 
 use super::{check_fields, check_long_list, check_menu, form, has_state, tree_while_stopped};
-use crate::harness::{Ran, Server, eventually, require};
+use crate::harness::{Output, Server, eventually, require};
 
-/// Builds the form with a compiler such as `i686`, and gives the program's name.
 fn build_form(server: &Server, architecture: &str) -> String {
     let (compiler, program) = (format!("{architecture}-w64-mingw32-gcc"), format!("form-{architecture}.exe"));
     require(&compiler, &format!("gcc-mingw-w64-{}-win32", architecture.replace('_', "-")));
     let mut command = Command::new(compiler);
     command.arg(form("win32.c")).args(["-mwindows", "-lcomctl32", "-o"]).arg(server.workspace.path(&program));
-    Ran::of(&mut command).success();
+    Output::of(&mut command).success();
     program
 }
 
@@ -44,7 +43,7 @@ fn check_common_controls(server: &Server) {
     assert!(has_state(&server.control("item", "Pear"), "selected"));
 }
 
-fn check_receipt(server: &Server) {
+fn check_ack(server: &Server) {
     server.call("click", json!({"role": "textbox", "name": "Slow"}));
     server.call("type", json!({"text": "añb€c", "settle_ms": 0}));
     let printed = server.call("apps", json!({"tail": 1}));
@@ -97,12 +96,12 @@ fn check_wizard(server: &Server) {
 
 /// One prefix serves all, since making one is slow. Wine ends between the programs, and the helper with it.
 #[test]
-fn programs_of_both_widths_and_a_wizard_in_a_sandbox() {
+fn programs_of_32_and_64_bits_and_a_wizard_in_a_sandbox() {
     let server = Server::start();
     for architecture in ["x86_64", "i686"] {
         let program = build_form(&server, architecture);
         server.call("display_open", json!({"app": "wine", "args": [program], "home": "kept"}));
-        [check_fields, check_menu, check_long_list, check_common_controls, check_receipt, check_hung, check_minimized]
+        [check_fields, check_menu, check_long_list, check_common_controls, check_ack, check_hung, check_minimized]
             .iter()
             .for_each(|check| check(&server));
         server.call("display_close", json!({}));

@@ -1,4 +1,4 @@
-//! A part that dies or stops during a call, or a machine that runs short: a clear error, and other displays go on.
+//! A part that dies or stops during a call, or a resource that runs out: a clear error, and other displays go on.
 
 mod no_sockets;
 mod parts;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use nix::libc::{self, c_long};
 
-use crate::harness::{Ran, Workspace};
+use crate::harness::{Output, Workspace};
 
 /// Makes these system calls fail with `EPERM` in the command.
 fn forbid(command: &mut Command, calls: &[c_long]) {
@@ -42,9 +42,9 @@ fn every_command_says_that_sockets_are_forbidden_and_what_to_do() {
         {
             let mut command = workspace.command(&line.split(' ').collect::<Vec<_>>());
             forbid(&mut command, calls);
-            let ran = Ran::of(&mut command);
-            let said = format!("{}{}", ran.stdout, ran.stderr);
-            assert!(ran.code == Some(1) && said.contains("outside that sandbox"), "{line}: {ran:?}");
+            let out = Output::of(&mut command);
+            let said = format!("{}{}", out.stdout, out.stderr);
+            assert!(out.code == Some(1) && said.contains("outside that sandbox"), "{line}: {out:?}");
         }
     }
     workspace.run(&["windows"]).success();

@@ -4,7 +4,7 @@ use nix::sys::signal::Signal;
 use serde_json::json;
 
 use super::{Terminal, failure};
-use crate::harness::{Footprint, PATIENCE_MS, PYTHON, Process, Server, eventually, repository};
+use crate::harness::{Footprint, PYTHON, Process, Server, TIMEOUT_MS, eventually, repository};
 
 /// Runs `fault` on a display with an xterm, beside a display that must not notice. Closing it then leaves nothing.
 fn check(fault: impl FnOnce(&Server, &Terminal, &Footprint)) {
@@ -55,7 +55,7 @@ fn a_killed_keeper_fails_every_call_with_the_reason() {
             json!({"id": "victim", "app": "sh", "args": ["-c", "trap '' TERM; echo deaf; sleep 1000"]}),
         );
         server.call("wait", json!({"id": "victim", "output": "deaf"}));
-        let waiting = server.begin("wait", json!({"id": "victim", "output": "never", "timeout_ms": PATIENCE_MS}));
+        let waiting = server.begin("wait", json!({"id": "victim", "output": "never", "timeout_ms": TIMEOUT_MS}));
         let typing = begin_typing(victim);
         footprint.named("diorama-keeper").signal(Signal::SIGKILL);
         for call in [waiting, typing] {
@@ -69,7 +69,7 @@ fn a_killed_keeper_fails_every_call_with_the_reason() {
 #[test]
 fn a_stopped_keeper_holds_nothing_up() {
     check(|server, victim, footprint| {
-        let waiting = server.begin("wait", json!({"id": "victim", "output": "alive", "timeout_ms": PATIENCE_MS}));
+        let waiting = server.begin("wait", json!({"id": "victim", "output": "alive", "timeout_ms": TIMEOUT_MS}));
         let keeper = footprint.named("diorama-keeper");
         keeper.signal(Signal::SIGSTOP);
         victim.assert_working();
@@ -98,7 +98,7 @@ fn a_stopped_or_killed_bus_fails_the_reading_of_controls_and_is_back_for_the_nex
         };
         let buses: Vec<_> = Process::below(server.pid()).into_iter().filter(is_its_bus).collect();
         assert_eq!(buses.len(), 2, "the session's and the accessibility bus");
-        let read = || server.begin("ui_tree", json!({"id": "victim", "window": window, "timeout_ms": PATIENCE_MS}));
+        let read = || server.begin("ui_tree", json!({"id": "victim", "window": window, "timeout_ms": TIMEOUT_MS}));
 
         buses.iter().for_each(|bus| bus.signal(Signal::SIGSTOP));
         failure(server, read(), "unresponsive", "accessibility bus");
@@ -110,7 +110,7 @@ fn a_stopped_or_killed_bus_fails_the_reading_of_controls_and_is_back_for_the_nex
         assert!(error["message"].as_str().unwrap().contains("accessibility bus"), "{error}");
 
         server.call("app_stop", json!({"id": "victim", "app": "a2"}));
-        eventually("the end of the bus's shepherd", || Process::find(buses[0].parent).is_none().then_some(()));
+        eventually("the exit of the bus's parent", || Process::find(buses[0].parent).is_none().then_some(()));
         launch("3");
         press("B2");
     });

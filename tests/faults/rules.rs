@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::harness::{Server, eventually};
 
 #[test]
-fn a_rule_that_is_replaced_midway_lets_go_of_its_keys() {
+fn a_rule_that_is_replaced_midway_releases_its_keys() {
     let server = Server::start();
     server.open_labels(&["keys:Listen"]);
     let held = || server.call("key", json!({"combo": "F9", "settle_ms": 0}))["held"].as_array().unwrap().len();

@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::json;
 
 use super::{Terminal, failure};
-use crate::harness::{PATIENCE, Process, Ran, Server, Workspace, eventually};
+use crate::harness::{Output, Process, Server, TIMEOUT, Workspace, eventually};
 
 const FULL: &str = "No space left on device";
 
@@ -97,9 +97,9 @@ fn cursors_that_come_and_go_leave_no_files_open() {
 }
 
 #[test]
-fn the_limit_on_open_files_is_raised_and_then_refuses_newcomers_only() {
+fn the_limit_on_open_files_is_raised_and_then_refuses_only_new_displays_and_apps() {
     let workspace = Workspace::new();
-    let command = workspace.behind(&["prlimit", "--nofile=64:220"], &workspace.command(&["mcp"]));
+    let command = workspace.wrapped(&["prlimit", "--nofile=64:220"], &workspace.command(&["mcp"]));
     let server = Server::spawn(workspace.into(), command, json!({}));
     let terminals = [Terminal::open(&server, "x11", "x11"), Terminal::open(&server, "wayland", "wayland")];
     assert_eq!(server.shell(&terminals[0].display, "ulimit -n"), "64\n");
@@ -123,8 +123,8 @@ fn the_background_supervisor_answers_again_once_it_has_files_to_spare() {
     const LIMIT: usize = 120;
     let workspace = Workspace::new();
     let open = workspace.command(&["open", "--json", "--shell", "wayland", "--", "sleep", "1000"]);
-    let opened = Ran::of(&mut workspace.behind(&["prlimit", &format!("--nofile={LIMIT}")], &open)).json();
-    // Above the app are its shepherd, the keeper and the supervisor.
+    let opened = Output::of(&mut workspace.wrapped(&["prlimit", &format!("--nofile={LIMIT}")], &open)).json();
+    // The app's ancestors are its `diorama-app` process, the keeper and the supervisor.
     let supervisor = (0..3).fold(Process::of(&opened["app"]), |below, _| Process::find(below.parent).unwrap());
 
     let callers: Vec<_> =
@@ -142,9 +142,9 @@ fn a_wayland_client_that_finds_no_descriptor_free_waits_and_the_compositor_sleep
     let display = server.call("display_open", json!({"shell": "wayland"}));
     let pid = server.pid().to_string();
     let limit_files = |soft: usize| {
-        Ran::of(Command::new("prlimit").args(["--pid", &pid, &format!("--nofile={soft}:")])).success();
+        Output::of(Command::new("prlimit").args(["--pid", &pid, &format!("--nofile={soft}:")])).success();
     };
-    // A thread that spins never gives up the processor of its own accord.
+    // A thread that spins makes no voluntary context switches.
     let sleeps = || {
         let threads = std::fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
         let mut statuses = threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("status")).ok());
@@ -165,7 +165,7 @@ fn a_wayland_client_that_finds_no_descriptor_free_waits_and_the_compositor_sleep
 
         limit_files(1000);
         let mut callback = [0; 4];
-        client.set_read_timeout(Some(PATIENCE)).unwrap();
+        client.set_read_timeout(Some(TIMEOUT)).unwrap();
         client.read_exact(&mut callback).unwrap();
         assert_eq!(u32::from_ne_bytes(callback), 2);
     }

@@ -1,4 +1,4 @@
-//! The ways in which a call can reach a display, each with a terminal that copies what it gets to the file `typed`.
+//! The entry points to a display, each with a terminal that copies its input to the file `typed`.
 
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
@@ -8,10 +8,10 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::harness::{PATIENCE_MS, Server, Workspace, eventually, require};
+use crate::harness::{Server, TIMEOUT_MS, Workspace, eventually, require};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Way {
+pub enum EntryPoint {
     Mcp,
     Shared,
     CommandLine,
@@ -21,7 +21,7 @@ pub enum Way {
     ControlSocket,
 }
 
-impl Way {
+impl EntryPoint {
     pub const ALL: [Self; 7] =
         [Self::Mcp, Self::Shared, Self::CommandLine, Self::Batch, Self::Rule, Self::Scenario, Self::ControlSocket];
 
@@ -32,7 +32,7 @@ impl Way {
 }
 
 pub struct Session {
-    way: Way,
+    entry: EntryPoint,
     steps: Vec<(&'static str, Value)>,
     server: Option<Server>,
     scenario: RefCell<Option<Child>>,
@@ -40,21 +40,21 @@ pub struct Session {
 }
 
 impl Session {
-    /// Answers once the terminal of display `d1` has its window.
-    pub fn open(way: Way, profile: &str, steps: &[(&'static str, Value)]) -> Self {
+    /// Returns once the terminal of display `d1` has its window.
+    pub fn open(entry: EntryPoint, profile: &str, steps: &[(&'static str, Value)]) -> Self {
         require("foot", "foot");
         let workspace = Rc::new(Workspace::new());
         workspace.write("profile.toml", profile);
         // What is typed also becomes the app's output, which errors and reports quote.
         let terminal = "exec 3>&1; exec foot -T vault sh -c 'tee typed >&3' 2>/dev/null";
         let opening = json!({"app": "sh", "args": ["-c", terminal], "shell": "wayland", "width": 800, "height": 600});
-        let mut session = Self { way, steps: steps.to_vec(), server: None, scenario: None.into(), workspace };
+        let mut session = Self { entry, steps: steps.to_vec(), server: None, scenario: None.into(), workspace };
         let workspace = &session.workspace;
-        if way == Way::Scenario {
+        if entry == EntryPoint::Scenario {
             let waiting = [("wait_for_window", json!({})), ("expect", json!({"file": workspace.path("go")}))];
             let steps: Vec<_> = waiting.iter().chain(steps).map(|(tool, args)| json!({*tool: args})).collect();
             workspace
-                .write("s.yaml", json!({"display": opening, "timeout_ms": PATIENCE_MS, "steps": steps}).to_string());
+                .write("s.yaml", json!({"display": opening, "timeout_ms": TIMEOUT_MS, "steps": steps}).to_string());
             let flags = ["test", "s.yaml", "--profile", "profile.toml", "--report", ".", "--junit", "junit.xml"];
             session.scenario = Some(workspace.command(&flags).stdout(Stdio::piped()).spawn().unwrap()).into();
             eventually("the scenario's display", || {
@@ -62,20 +62,20 @@ impl Session {
             });
         } else {
             let mut command = workspace.command(&["mcp", "--profile", "profile.toml"]);
-            command.args(way.uses_the_users_display().then_some("--shared"));
+            command.args(entry.uses_the_users_display().then_some("--shared"));
             let server = Server::spawn(workspace.clone(), command, json!({"elicitation": {}}));
-            if way.uses_the_users_display() {
+            if entry.uses_the_users_display() {
                 workspace.run(&["call", "display_open", &opening.to_string()]).success();
             } else {
                 server.call("display_open", opening);
             }
             session.server = Some(server);
         }
-        workspace.run(&["wait-for-window", "--id", "d1", "--timeout-ms", &PATIENCE_MS.to_string()]).success();
+        workspace.run(&["wait-for-window", "--id", "d1", "--timeout-ms", &TIMEOUT_MS.to_string()]).success();
         session
     }
 
-    /// Makes the calls, and gives all that Diorama said of them: replies and errors.
+    /// Makes the calls, and returns their replies and errors.
     pub fn attempt(&self) -> String {
         let listed = |steps: &[(&str, Value)]| -> Vec<_> {
             steps.iter().map(|(tool, args)| json!({"tool": tool, "args": args})).collect()
@@ -83,13 +83,13 @@ impl Session {
         let each = |call: &dyn Fn(&str, &Value) -> String| -> String {
             self.steps.iter().map(|(tool, args)| call(tool, args)).collect()
         };
-        match self.way {
-            Way::Mcp | Way::Shared => each(&|tool, args| self.call_declining(tool, args).to_string()),
-            Way::CommandLine => each(&|tool, args| self.command_line(tool, args)),
-            Way::ControlSocket => each(&|tool, args| self.call_on_socket(tool, args)),
-            Way::Batch => self.call_declining("batch", &json!({"steps": listed(&self.steps)})).to_string(),
-            Way::Rule => self.run_rule(listed(&[&self.steps[..], &[("window_set", json!({"x": 7}))]].concat())),
-            Way::Scenario => {
+        match self.entry {
+            EntryPoint::Mcp | EntryPoint::Shared => each(&|tool, args| self.call_declining(tool, args).to_string()),
+            EntryPoint::CommandLine => each(&|tool, args| self.command_line(tool, args)),
+            EntryPoint::ControlSocket => each(&|tool, args| self.call_on_socket(tool, args)),
+            EntryPoint::Batch => self.call_declining("batch", &json!({"steps": listed(&self.steps)})).to_string(),
+            EntryPoint::Rule => self.run_rule(listed(&[&self.steps[..], &[("window_set", json!({"x": 7}))]].concat())),
+            EntryPoint::Scenario => {
                 self.workspace.write("go", "");
                 let console = self.scenario.take().unwrap().wait_with_output().unwrap().stdout;
                 String::from_utf8(console).unwrap() + &self.workspace.read("junit.xml") + &self.text_of("s.html")
@@ -97,7 +97,7 @@ impl Session {
         }
     }
 
-    /// The display's report. A scenario's is among what its attempt gives.
+    /// The display's report. For a scenario, `attempt` returns it.
     pub fn report(&self) -> String {
         let Some(server) = &self.server else { return String::new() };
         server.call("trace_export", json!({"path": "report.html"}));
@@ -111,8 +111,8 @@ impl Session {
 
     fn command_line(&self, tool: &str, arguments: &Value) -> String {
         let mut command = self.workspace.command(&["call", tool, &arguments.to_string()]);
-        let ran = crate::harness::Ran::of(command.env("DIORAMA_DISPLAY", "d1"));
-        ran.stdout + &ran.stderr
+        let out = crate::harness::Output::of(command.env("DIORAMA_DISPLAY", "d1"));
+        out.stdout + &out.stderr
     }
 
     /// The JSON of a tool's result, from a client whose user declines every question.
@@ -148,7 +148,7 @@ impl Session {
         UnixStream::connect(own.next().unwrap().path()).unwrap()
     }
 
-    /// As a program that speaks MCP on the display's socket, and says nothing of itself.
+    /// As a program that speaks MCP on the display's socket, and sends no caller metadata.
     fn call_on_socket(&self, tool: &str, arguments: &Value) -> String {
         let mut socket = self.connect();
         let client =

@@ -1,21 +1,21 @@
-//! Every guard, crossed with every way in which a call can reach a display.
+//! Every guard, crossed with every entry point by which a call can reach a display.
 
 mod blocked;
+mod entry_points;
 mod files;
 mod sandbox;
-mod ways;
 
 use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::harness::eventually;
-use ways::{Session, Way};
+use entry_points::{EntryPoint, Session};
 
 const SECRET: &str = "Zebra99-Hunter2";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Guard {
-    /// Shows that each way does get input and launches through.
+    /// Shows that each entry point does get input and launches through.
     None,
     SandboxRequired,
     BlockedApp,
@@ -29,13 +29,13 @@ enum Guard {
 struct Case {
     profile: &'static str,
     steps: Vec<(&'static str, Value)>,
-    /// A regex on all that Diorama says.
+    /// A regex on all of Diorama's replies and errors.
     says: &'static str,
     /// What the terminal gets.
     typed: &'static str,
 }
 
-fn case(guard: Guard, way: Way) -> Case {
+fn case(guard: Guard, entry: EntryPoint) -> Case {
     let typing = |more: Value| {
         let mut arguments = json!({"text": "agent\n"});
         arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
@@ -46,17 +46,17 @@ fn case(guard: Guard, way: Way) -> Case {
     match guard {
         Guard::None => Case { profile: "", steps: vec![typing(json!({})), escape], says: "", typed: "agent\n" },
         Guard::SandboxRequired => {
-            let says = if way.uses_the_users_display() { "demands a sandbox" } else { "" };
+            let says = if entry.uses_the_users_display() { "demands a sandbox" } else { "" };
             Case { profile: "sandbox = true", steps: vec![typing(json!({})), escape], says, typed: "" }
         }
         Guard::BlockedApp => refused("block_apps = ['^vault$']", "blocks the app of w1"),
         Guard::DeniedTool => refused("deny_tools = ['type']", "does not allow type"),
         Guard::Approval => refused("ask = ['input']", "did not allow this|cannot ask"),
-        Guard::DryRun if way.uses_the_users_display() => refused("dry_run = true", "would"),
+        Guard::DryRun if entry.uses_the_users_display() => refused("dry_run = true", "would"),
         // A profile of dry runs opens no display.
-        Guard::DryRun => Case { steps: vec![typing(json!({"dry_run": true}))], ..refused("", "would|rehearsed") },
-        // A rule has no caller to tell, so it waits for the person to hand back.
-        Guard::Pause if way == Way::Rule => Case { typed: "person\nperson\nagent\n", ..refused("", "") },
+        Guard::DryRun => Case { steps: vec![typing(json!({"dry_run": true}))], ..refused("", "would|dry-run") },
+        // A rule has no caller to fail, so it waits for the person to hand back.
+        Guard::Pause if entry == EntryPoint::Rule => Case { typed: "person\nperson\nagent\n", ..refused("", "") },
         Guard::Pause => {
             let steps = vec![typing(json!({"timeout_ms": 100}))];
             Case { profile: "", steps, says: "A person has control", typed: "person\n" }
@@ -72,15 +72,15 @@ fn case(guard: Guard, way: Way) -> Case {
 }
 
 fn check(guard: Guard) {
-    for way in Way::ALL {
-        let Case { profile, steps, says, typed } = case(guard, way);
-        let session = Session::open(way, profile, &steps);
+    for entry in EntryPoint::ALL {
+        let Case { profile, steps, says, typed } = case(guard, entry);
+        let session = Session::open(entry, profile, &steps);
         let mut person = (guard == Guard::Pause).then(|| session.take_control());
         let said = session.attempt();
-        if let Some(person) = person.as_mut().filter(|_| way == Way::Rule) {
+        if let Some(person) = person.as_mut().filter(|_| entry == EntryPoint::Rule) {
             person.type_and_hand_back();
         }
-        let context = format!("{guard:?} by {way:?}");
+        let context = format!("{guard:?} by {entry:?}");
         let outcome = if guard == Guard::Secrets { said + &session.report() } else { said };
         assert!(Regex::new(says).unwrap().is_match(&outcome), "{context} should say {says:?}: {outcome}");
         assert!(!outcome.contains("Zebra99") && !outcome.contains("Walrus77"), "{context}: {outcome}");
@@ -101,12 +101,12 @@ macro_rules! table {
 }
 
 table! {
-    with_no_guard_every_way_in_works: None,
-    a_required_sandbox_holds_on_every_way_in: SandboxRequired,
-    a_blocked_app_holds_on_every_way_in: BlockedApp,
-    a_denied_tool_holds_on_every_way_in: DeniedTool,
-    approval_holds_on_every_way_in: Approval,
-    a_dry_run_holds_on_every_way_in: DryRun,
-    a_pause_holds_on_every_way_in: Pause,
-    a_secret_holds_on_every_way_in: Secrets,
+    with_no_guard_every_entry_point_works: None,
+    a_required_sandbox_holds_at_every_entry_point: SandboxRequired,
+    a_blocked_app_holds_at_every_entry_point: BlockedApp,
+    a_denied_tool_holds_at_every_entry_point: DeniedTool,
+    approval_holds_at_every_entry_point: Approval,
+    a_dry_run_holds_at_every_entry_point: DryRun,
+    a_pause_holds_at_every_entry_point: Pause,
+    a_secret_holds_at_every_entry_point: Secrets,
 }

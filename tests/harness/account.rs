@@ -1,4 +1,4 @@
-//! Running the binary as a user who is not root, or in surroundings of the test's own.
+//! Running the binary as a user who is not root, or in a mount namespace of the test's own.
 
 use std::os::unix::process::CommandExt;
 use std::process::Command;
@@ -17,7 +17,7 @@ pub enum Account {
 }
 
 impl Account {
-    /// The binary as this user, who is let at everything that is in the workspace so far.
+    /// The binary as this user, who becomes the owner of the workspace's current files.
     pub fn command(self, workspace: &Workspace, args: &[&str]) -> Command {
         if !matches!(self, Self::Ordinary) || !Uid::effective().is_root() {
             return workspace.command(args);
@@ -41,24 +41,24 @@ impl Workspace {
     pub fn command_of_copy(&self, args: &[&str]) -> Command {
         let original = self.command(args);
         self.place_program(original.get_program().as_ref(), "diorama");
-        self.taking_over(Command::new(self.path("diorama")), &original)
+        self.copy_settings(Command::new(self.path("diorama")), &original)
     }
 
     /// `inner` in a mount namespace that bubblewrap's `options` shape. The workspace and the binary stay where they are.
     pub fn contained(&self, options: &[&str], inner: &Command) -> Command {
         let [root, binary] = [self.root().as_os_str(), inner.get_program()].map(|path| path.to_str().unwrap());
         let kept = ["--bind", root, root, "--bind", binary, binary];
-        self.behind(&[&["bwrap", "--die-with-parent", "--dev-bind", "/", "/"], options, &kept].concat(), inner)
+        self.wrapped(&[&["bwrap", "--die-with-parent", "--dev-bind", "/", "/"], options, &kept].concat(), inner)
     }
 
     /// `inner`, started by the command `wrapper`.
-    pub fn behind(&self, wrapper: &[&str], inner: &Command) -> Command {
+    pub fn wrapped(&self, wrapper: &[&str], inner: &Command) -> Command {
         let mut words = Command::new(wrapper[0]);
         words.args(&wrapper[1..]).arg(inner.get_program());
-        self.taking_over(words, inner)
+        self.copy_settings(words, inner)
     }
 
-    fn taking_over(&self, mut command: Command, original: &Command) -> Command {
+    fn copy_settings(&self, mut command: Command, original: &Command) -> Command {
         command.args(original.get_args()).current_dir(self.root()).env_clear();
         command.envs(original.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command

@@ -5,14 +5,14 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::{Ran, Server, Workspace, repository, require};
+use super::{Output, Server, Workspace, repository, require};
 
 /// The system's Python, which has the GTK and Qt bindings.
 pub const PYTHON: &str = "/usr/bin/python3";
 
 /// A program of tests/requirements.txt.
 pub fn python_tool(name: &str) -> PathBuf {
-    PathBuf::from(Ran::of(&mut Command::new(repository("scripts/python-tools"))).success().trim()).join(name)
+    PathBuf::from(Output::of(&mut Command::new(repository("scripts/python-tools"))).success().trim()).join(name)
 }
 
 impl Workspace {
@@ -23,13 +23,13 @@ impl Workspace {
         let setup = self.path("setup.exe");
         let mut command = Command::new("makensis");
         command.arg(format!("-DOUT={}", setup.display())).args(defines.iter().map(|define| format!("-D{define}")));
-        Ran::of(command.arg(repository("tests/apps/wizard.nsi"))).success();
+        Output::of(command.arg(repository("tests/apps/wizard.nsi"))).success();
         setup
     }
 }
 
 impl Server {
-    /// Opens a display with tests/apps/labels.py in it, and gives its window.
+    /// Opens a display with tests/apps/labels.py in it, and returns its window.
     pub fn open_labels(&self, rows: &[&str]) -> Value {
         let script = repository("tests/apps/labels.py");
         let args: Vec<_> = [script.to_str().unwrap()].into_iter().chain(rows.iter().copied()).collect();

@@ -10,6 +10,7 @@ mod account;
 mod apps;
 mod journal;
 mod process;
+mod schema;
 mod server;
 mod workspace;
 
@@ -21,14 +22,13 @@ pub use apps::{PYTHON, python_tool};
 pub use journal::Journal;
 pub use process::{Footprint, Process};
 pub use server::Server;
-pub use workspace::{Ran, Workspace};
+pub use workspace::{Output, Workspace};
 
 /// The longest that a test waits for anything. It is generous, since only a failing test ever waits it out.
-pub const PATIENCE: Duration = Duration::from_secs(120);
-pub const PATIENCE_MS: u64 = PATIENCE.as_secs() * 1000;
-const POLL: Duration = Duration::from_millis(10);
+pub const TIMEOUT: Duration = Duration::from_secs(120);
+pub const TIMEOUT_MS: u64 = TIMEOUT.as_secs() * 1000;
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// A file of this repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -44,12 +44,12 @@ pub fn require(program: &str, package: &str) {
 /// Waits for something outside the server, such as a file that an app writes.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + TIMEOUT;
     loop {
         if let Some(found) = check() {
             return found;
         }
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::park_timeout(POLL);
+        std::thread::park_timeout(POLL_INTERVAL);
     }
 }

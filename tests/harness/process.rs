@@ -1,4 +1,4 @@
-//! Looking at the processes below a server, and at what they leave behind.
+//! Inspects a server's descendant processes, and the files that they leave behind.
 
 use std::fs;
 use std::path::PathBuf;
@@ -115,7 +115,7 @@ impl Footprint {
 }
 
 impl Server {
-    /// Runs a shell script as an app, which must succeed, and gives what it printed.
+    /// Runs a shell script as an app, which must succeed, and returns its output.
     #[track_caller]
     pub fn shell(&self, display: &Value, script: &str) -> String {
         let app =

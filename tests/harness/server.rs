@@ -11,7 +11,7 @@ use diorama_geometry::Point;
 use image::RgbImage;
 use serde_json::{Value, json};
 
-use super::{PATIENCE, PATIENCE_MS, Workspace};
+use super::{TIMEOUT, TIMEOUT_MS, Workspace};
 
 pub struct Server {
     pub workspace: Rc<Workspace>,
@@ -19,11 +19,10 @@ pub struct Server {
     input: RefCell<Option<ChildStdin>>,
     messages: Receiver<Value>,
     /// Messages that came while another was awaited.
-    set_aside: RefCell<Vec<Value>>,
+    buffered: RefCell<Vec<Value>>,
     last_id: Cell<u64>,
 }
 
-/// A tool's result.
 #[derive(Debug)]
 pub struct Answer {
     pub is_error: bool,
@@ -68,7 +67,7 @@ impl Server {
             lines.try_for_each(|line| sender.send(serde_json::from_str(&line).expect("only JSON is on stdout")))
         });
         let input = RefCell::new(child.stdin.take());
-        let server = Self { workspace, child, input, messages, set_aside: RefCell::default(), last_id: Cell::new(0) };
+        let server = Self { workspace, child, input, messages, buffered: RefCell::default(), last_id: Cell::new(0) };
         let client = json!({"name": "tests", "version": "1"});
         server.request(
             "initialize",
@@ -86,7 +85,6 @@ impl Server {
         self.input.take();
     }
 
-    /// Sends a JSON-RPC message as it is.
     pub fn send(&self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
         self.send_line(&message.to_string());
@@ -96,19 +94,18 @@ impl Server {
         self.input.borrow_mut().as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
     }
 
-    /// The first message that is `wanted`.
     #[track_caller]
     pub fn receive(&self, wanted: impl Fn(&Value) -> bool) -> Value {
-        let mut set_aside = self.set_aside.borrow_mut();
+        let mut buffered = self.buffered.borrow_mut();
         loop {
-            if let Some(index) = set_aside.iter().position(&wanted) {
-                return set_aside.remove(index);
+            if let Some(index) = buffered.iter().position(&wanted) {
+                return buffered.remove(index);
             }
-            set_aside.push(self.messages.recv_timeout(PATIENCE * 2).expect("the server answers"));
+            buffered.push(self.messages.recv_timeout(TIMEOUT * 2).expect("the server answers"));
         }
     }
 
-    /// Sends a request without waiting for its result, and gives its id.
+    /// Sends a request without waiting for its result, and returns its id.
     pub fn begin_request(&self, method: &str, params: Value) -> u64 {
         let id = self.last_id.get() + 1;
         self.last_id.set(id);
@@ -128,7 +125,7 @@ impl Server {
         self.result(self.begin_request(method, params))
     }
 
-    /// Starts a call that runs beside later ones.
+    /// Starts a call without waiting for its result.
     pub fn begin(&self, tool: &str, arguments: Value) -> u64 {
         self.begin_request("tools/call", json!({"name": tool, "arguments": arguments}))
     }
@@ -157,19 +154,19 @@ impl Server {
     /// A call that must succeed, with its images. Unless it has a timeout, it gets one that suits a loaded machine.
     #[track_caller]
     pub fn answer(&self, tool: &str, mut arguments: Value) -> Answer {
-        arguments.as_object_mut().unwrap().entry("timeout_ms").or_insert(PATIENCE_MS.into());
+        arguments.as_object_mut().unwrap().entry("timeout_ms").or_insert(TIMEOUT_MS.into());
         let answer = self.finish(self.begin(tool, arguments));
         assert!(!answer.is_error, "{tool} failed: {}", answer.json);
+        super::schema::check_reply(tool, &answer.json);
         answer
     }
 
-    /// The reply of a call that must succeed.
     #[track_caller]
     pub fn call(&self, tool: &str, arguments: Value) -> Value {
         self.answer(tool, arguments).json
     }
 
-    /// The same, at a point that counts from a window's corner.
+    /// Calls a tool at a point relative to a window's corner.
     #[track_caller]
     pub fn call_at(&self, tool: &str, window: &Value, Point { x, y }: Point, mut more: Value) -> Value {
         let place = json!({"window": window["id"], "relative": true, "x": x, "y": y});
@@ -185,7 +182,7 @@ impl Server {
         answer.json["error"].take()
     }
 
-    /// The same, where its message must have these words.
+    /// Like [`Self::fail`], and the message must contain `words`.
     #[track_caller]
     pub fn fail_saying(&self, tool: &str, arguments: Value, code: &str, words: &str) -> Value {
         let error = self.fail(tool, arguments, code);

@@ -8,15 +8,14 @@ use tempfile::TempDir;
 
 pub struct Workspace(TempDir);
 
-/// A command that has ended.
 #[derive(Debug)]
-pub struct Ran {
+pub struct Output {
     pub code: Option<i32>,
     pub stdout: String,
     pub stderr: String,
 }
 
-impl Ran {
+impl Output {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
@@ -30,7 +29,6 @@ impl Ran {
         &self.stdout
     }
 
-    /// The same, as JSON.
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(self.success()).unwrap()
@@ -60,7 +58,6 @@ impl Workspace {
         path
     }
 
-    /// Writes a shell script that can be run.
     pub fn script(&self, name: &str, body: &str) {
         let draft = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&draft, format!("#!/bin/sh\n{body}\n")).unwrap();
@@ -69,7 +66,7 @@ impl Workspace {
 
     /// Another process makes the copy: a file cannot be run while another test's fork has it open for writing.
     pub(super) fn place_program(&self, program: &Path, name: &str) {
-        Ran::of(Command::new("install").arg("-D").arg(program).arg(self.path(name))).success();
+        Output::of(Command::new("install").arg("-D").arg(program).arg(self.path(name))).success();
     }
 
     /// Empty if the file is not there yet.
@@ -87,8 +84,8 @@ impl Workspace {
         command
     }
 
-    pub fn run(&self, args: &[&str]) -> Ran {
-        Ran::of(&mut self.command(args))
+    pub fn run(&self, args: &[&str]) -> Output {
+        Output::of(&mut self.command(args))
     }
 }
 

@@ -8,15 +8,15 @@ use serde_json::json;
 use super::Bystanders;
 use super::wire::*;
 use crate::harness::eventually;
-use crate::toolkits::stage::{Platform, Stage};
+use crate::toolkits::display::{Platform, TestDisplay};
 
 /// Far more than any bound.
-const COUNTLESS: u32 = 1_000_000;
+const MAX_ATTEMPTS: u32 = 1_000_000;
 
 /// What a client does, and a part of the reason for which it is then disconnected.
-type Offence = (fn(&mut Wire), &'static str);
+type Abuse = (fn(&mut Wire), &'static str);
 
-const OFFENCES: [Offence; 11] = [
+const ABUSES: [Abuse; 11] = [
     (countless_windows, "256 windows"),
     (countless_surfaces, "2048 surfaces"),
     (nested_subsurfaces, "512 subsurfaces"),
@@ -30,28 +30,28 @@ const OFFENCES: [Offence; 11] = [
     (files_that_nothing_asked_for, "open files"),
 ];
 
-/// Does something until the display no longer listens.
-fn persist<T>(wire: &mut Wire, mut offend: impl FnMut(&mut Wire) -> T) {
-    let is_heard = |_| {
-        offend(wire);
-        wire.is_heard
+/// Repeats `abuse` until the compositor disconnects the client.
+fn repeat_until_dropped<T>(wire: &mut Wire, mut abuse: impl FnMut(&mut Wire) -> T) {
+    let is_connected = |_| {
+        abuse(wire);
+        wire.is_connected
     };
-    assert!(!(0..COUNTLESS).all(is_heard), "the client was never stopped");
+    assert!(!(0..MAX_ATTEMPTS).all(is_connected), "the client was never stopped");
 }
 
 fn countless_windows(wire: &mut Wire) {
-    persist(wire, Wire::toplevel);
+    repeat_until_dropped(wire, Wire::toplevel);
 }
 
 fn countless_surfaces(wire: &mut Wire) {
     let compositor = wire.bind("wl_compositor");
-    persist(wire, |wire| wire.make(compositor, CREATE_SURFACE, &[]));
+    repeat_until_dropped(wire, |wire| wire.make(compositor, CREATE_SURFACE, &[]));
 }
 
 fn nested_subsurfaces(wire: &mut Wire) {
     let (compositor, subcompositor) = (wire.bind("wl_compositor"), wire.bind("wl_subcompositor"));
     let mut parent = wire.toplevel().surface;
-    persist(wire, |wire| {
+    repeat_until_dropped(wire, |wire| {
         let child = wire.make(compositor, CREATE_SURFACE, &[]);
         wire.make(subcompositor, GET_SUBSURFACE, &[child, std::mem::replace(&mut parent, child)]);
     });
@@ -59,23 +59,23 @@ fn nested_subsurfaces(wire: &mut Wire) {
 
 fn countless_pointers(wire: &mut Wire) {
     let seat = wire.bind("wl_seat");
-    persist(wire, |wire| wire.make(seat, GET_POINTER, &[]));
+    repeat_until_dropped(wire, |wire| wire.make(seat, GET_POINTER, &[]));
 }
 
 fn countless_objects(wire: &mut Wire) {
     let compositor = wire.bind("wl_compositor");
-    persist(wire, |wire| wire.make(compositor, CREATE_REGION, &[]));
+    repeat_until_dropped(wire, |wire| wire.make(compositor, CREATE_REGION, &[]));
 }
 
 fn endless_damage(wire: &mut Wire) {
     let surface = wire.toplevel().surface;
-    persist(wire, |wire| wire.send(surface, DAMAGE, &[0, 0, 1, 1]));
+    repeat_until_dropped(wire, |wire| wire.send(surface, DAMAGE, &[0, 0, 1, 1]));
 }
 
 fn endless_region(wire: &mut Wire) {
     let compositor = wire.bind("wl_compositor");
     let region = wire.make(compositor, CREATE_REGION, &[]);
-    persist(wire, |wire| wire.send(region, ADD_RECT, &[0, 0, 1, 1]));
+    repeat_until_dropped(wire, |wire| wire.send(region, ADD_RECT, &[0, 0, 1, 1]));
 }
 
 fn a_huge_buffer(wire: &mut Wire) {
@@ -97,7 +97,7 @@ fn stretch_a_pixel(wire: &mut Wire, side: u32) {
 
 fn countless_pools(wire: &mut Wire) {
     let (shm, (_, file)) = (wire.bind("wl_shm"), wire.pool(4));
-    persist(wire, |wire| {
+    repeat_until_dropped(wire, |wire| {
         let pool = wire.new_id();
         wire.send_with_files(&request(shm, CREATE_POOL, &[pool, 4]), &[file.as_raw_fd()]);
     });
@@ -105,42 +105,42 @@ fn countless_pools(wire: &mut Wire) {
 
 fn files_that_nothing_asked_for(wire: &mut Wire) {
     let (surface, file) = (wire.toplevel().surface, tempfile::tempfile().unwrap());
-    persist(wire, |wire| wire.send_with_files(&request(surface, COMMIT, &[]), &[file.as_raw_fd(); 4]));
+    repeat_until_dropped(wire, |wire| wire.send_with_files(&request(surface, COMMIT, &[]), &[file.as_raw_fd(); 4]));
 }
 
-fn open_files(stage: &Stage) -> usize {
-    std::fs::read_dir(format!("/proc/{}/fd", stage.pid())).unwrap().count()
+fn open_files(display: &TestDisplay) -> usize {
+    std::fs::read_dir(format!("/proc/{}/fd", display.pid())).unwrap().count()
 }
 
 #[test]
-fn a_client_that_takes_too_much_is_told_why_it_is_disconnected() {
-    let stage = Stage::open(Platform::X11);
-    let bystanders = Bystanders::join(&stage);
-    let files_before = open_files(&stage);
-    for (offend, reason) in OFFENCES {
-        let mut wire = Wire::connect(&stage);
-        offend(&mut wire);
-        let (told, warning) = (wire.round_trip().expect_err(reason), bystanders.warning());
-        assert!(told.contains(reason), "{told:?} is not about {reason}");
+fn a_client_that_takes_too_much_is_disconnected_with_the_reason() {
+    let display = TestDisplay::open(Platform::X11);
+    let bystanders = Bystanders::join(&display);
+    let files_before = open_files(&display);
+    for (abuse, reason) in ABUSES {
+        let mut wire = Wire::connect(&display);
+        abuse(&mut wire);
+        let (error, warning) = (wire.round_trip().expect_err(reason), bystanders.warning());
+        assert!(error.contains(reason), "{error:?} is not about {reason}");
         assert!(warning.contains(reason) && warning.contains(&format!("pid {}", std::process::id())), "{warning}");
         bystanders.assert_alone();
     }
 
-    let mut crowd: Vec<Wire> = (0..300).map(|_| Wire::connect(&stage)).collect();
-    assert!(crowd[0].round_trip().unwrap_err().contains("256 connections"));
-    drop(crowd);
+    let mut clients: Vec<Wire> = (0..300).map(|_| Wire::connect(&display)).collect();
+    assert!(clients[0].round_trip().unwrap_err().contains("256 connections"));
+    drop(clients);
     bystanders.assert_alone();
-    eventually("their files to close", || (open_files(&stage) < files_before + 50).then_some(()));
+    eventually("their files to close", || (open_files(&display) < files_before + 50).then_some(()));
 
-    stage.call("display_open", json!({"id": "next", "app": "xterm"}));
-    stage.call("wait_for_window", json!({"id": "next"}));
+    display.call("display_open", json!({"id": "next", "app": "xterm"}));
+    display.call("wait_for_window", json!({"id": "next"}));
 }
 
 #[test]
 fn a_flood_gets_only_its_share_and_a_client_that_never_reads_is_disconnected() {
-    let stage = Stage::open(Platform::X11);
-    let bystanders = Bystanders::join(&stage);
-    let mut wire = Wire::connect(&stage);
+    let display = TestDisplay::open(Platform::X11);
+    let bystanders = Bystanders::join(&display);
+    let mut wire = Wire::connect(&display);
     let window = wire.toplevel();
     wire.show(&window, 10, 10);
     let burst = [request(window.surface, DAMAGE, &[0, 0, 5, 5]), request(window.surface, COMMIT, &[])].concat();
@@ -150,7 +150,7 @@ fn a_flood_gets_only_its_share_and_a_client_that_never_reads_is_disconnected() {
     let flooding = Arc::new(());
     let goes_on = Arc::downgrade(&flooding);
     let flood = std::thread::spawn(move || {
-        while goes_on.strong_count() > 0 && wire.is_heard {
+        while goes_on.strong_count() > 0 && wire.is_connected {
             wire.write(&burst);
         }
         wire
@@ -160,44 +160,44 @@ fn a_flood_gets_only_its_share_and_a_client_that_never_reads_is_disconnected() {
     let mut wire = flood.join().unwrap();
     assert_eq!(wire.round_trip(), Ok(()));
 
-    persist(&mut wire, |wire| wire.make(DISPLAY, SYNC, &[]));
+    repeat_until_dropped(&mut wire, |wire| wire.make(DISPLAY, SYNC, &[]));
     assert!(bystanders.warning().contains("unread"));
     bystanders.assert_alone();
 }
 
 #[test]
 fn broken_buffers_and_long_titles_harm_only_their_client() {
-    let stage = Stage::open(Platform::X11);
-    let bystanders = Bystanders::join(&stage);
+    let display = TestDisplay::open(Platform::X11);
+    let bystanders = Bystanders::join(&display);
 
-    let mut wire = Wire::connect(&stage);
+    let mut wire = Wire::connect(&display);
     let window = wire.toplevel();
     let file = wire.show(&window, 900, 700);
     wire.round_trip().unwrap();
     file.set_len(0).unwrap();
-    stage.call("screenshot", json!({}));
+    display.call("screenshot", json!({}));
     assert!(wire.round_trip().unwrap_err().contains("Bad pool size"));
     bystanders.assert_alone();
 
-    let mut wire = Wire::connect(&stage);
+    let mut wire = Wire::connect(&display);
     let (pool, _file) = wire.pool(4096);
     wire.send(pool, RESIZE_POOL, &[0]);
     assert!(wire.round_trip().unwrap_err().contains("invalid wl_shm_pool size"));
     bystanders.assert_alone();
 
-    let mut wire = Wire::connect(&stage);
+    let mut wire = Wire::connect(&display);
     stretch_a_pixel(&mut wire, 32_767);
     wire.round_trip().unwrap();
     bystanders.assert_served();
     drop(wire);
     bystanders.assert_alone();
 
-    let mut wire = Wire::connect(&stage);
+    let mut wire = Wire::connect(&display);
     let window = wire.toplevel();
     wire.show(&window, 10, 10);
     wire.send(window.role, SET_TITLE, &string(&"t".repeat(4000)));
     wire.round_trip().unwrap();
-    assert_eq!(stage.windows()[0]["title"], "t".repeat(512));
+    assert_eq!(display.windows()[0]["title"], "t".repeat(512));
     // A request has 16 bits for its length, so this one is malformed.
     wire.send(window.role, SET_TITLE, &string(&"t".repeat(1 << 20)));
     assert!(wire.round_trip().is_err());

@@ -8,10 +8,10 @@ use std::path::Path;
 
 use nix::sys::socket::{ControlMessage, MsgFlags, sendmsg};
 
-use crate::harness::PATIENCE;
-use crate::toolkits::stage::Stage;
+use crate::harness::TIMEOUT;
+use crate::toolkits::display::TestDisplay;
 
-/// A request, by its place in its interface.
+/// A request's opcode.
 #[derive(Clone, Copy)]
 pub struct Op(u32);
 
@@ -41,8 +41,8 @@ const REGISTRY: u32 = 2;
 
 pub struct Wire {
     socket: BufReader<UnixStream>,
-    /// Whether the display took the latest request.
-    pub is_heard: bool,
+    /// Whether the latest write succeeded.
+    pub is_connected: bool,
     last_id: u32,
     /// The sender and the arguments of each event of the latest round trip.
     events: Vec<(u32, Vec<u8>)>,
@@ -71,14 +71,14 @@ pub fn request(object: u32, Op(opcode): Op, arguments: &[u32]) -> Vec<u8> {
 }
 
 impl Wire {
-    pub fn connect(stage: &Stage) -> Self {
-        let variable = |name: &str| stage.display["env"][name].as_str().unwrap();
+    pub fn connect(display: &TestDisplay) -> Self {
+        let variable = |name: &str| display.opened["env"][name].as_str().unwrap();
         let socket = UnixStream::connect(Path::new(variable("XDG_RUNTIME_DIR")).join(variable("WAYLAND_DISPLAY")));
         let socket = socket.unwrap();
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        socket.set_read_timeout(Some(TIMEOUT)).unwrap();
         let mut wire = Self {
             socket: BufReader::new(socket),
-            is_heard: true,
+            is_connected: true,
             last_id: DISPLAY,
             events: Vec::new(),
             globals: Vec::new(),
@@ -91,7 +91,7 @@ impl Wire {
     }
 
     pub fn write(&mut self, bytes: &[u8]) {
-        self.is_heard = self.socket.get_mut().write_all(bytes).is_ok();
+        self.is_connected = self.socket.get_mut().write_all(bytes).is_ok();
     }
 
     pub fn send(&mut self, object: u32, op: Op, arguments: &[u32]) {
@@ -100,7 +100,8 @@ impl Wire {
 
     pub fn send_with_files(&mut self, request: &[u8], files: &[RawFd]) {
         let (socket, files) = (self.socket.get_ref().as_raw_fd(), [ControlMessage::ScmRights(files)]);
-        self.is_heard = sendmsg::<()>(socket, &[IoSlice::new(request)], &files, MsgFlags::MSG_NOSIGNAL, None).is_ok();
+        self.is_connected =
+            sendmsg::<()>(socket, &[IoSlice::new(request)], &files, MsgFlags::MSG_NOSIGNAL, None).is_ok();
     }
 
     pub fn new_id(&mut self) -> u32 {
@@ -122,7 +123,7 @@ impl Wire {
         id
     }
 
-    /// If the client is disconnected, this fails with what it was told.
+    /// If the client is disconnected, this fails with the protocol error's message.
     pub fn round_trip(&mut self) -> Result<(), String> {
         let callback = self.make(DISPLAY, SYNC, &[]);
         self.events.clear();
@@ -163,7 +164,7 @@ impl Wire {
         Toplevel { surface, xdg, role: self.make(xdg, GET_TOPLEVEL, &[]) }
     }
 
-    /// Takes a new toplevel to its first frame, and gives the file behind that.
+    /// Takes a new toplevel to its first frame, and returns its buffer's file.
     pub fn show(&mut self, window: &Toplevel, width: u32, height: u32) -> File {
         self.send(window.surface, COMMIT, &[]);
         self.round_trip().unwrap();

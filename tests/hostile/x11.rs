@@ -16,7 +16,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::Bystanders;
 use crate::harness::eventually;
-use crate::toolkits::stage::{Platform, Stage, rect_of};
+use crate::toolkits::display::{Platform, TestDisplay, rect_of};
 
 const COOKIE_BYTES: usize = 16;
 
@@ -25,8 +25,8 @@ type Outcome<T = ()> = Result<T, ReplyOrIdError>;
 struct Client(RustConnection);
 
 impl Client {
-    fn connect(stage: &Stage) -> Self {
-        let variable = |name: &str| stage.display["env"][name].as_str().unwrap();
+    fn connect(display: &TestDisplay) -> Self {
+        let variable = |name: &str| display.opened["env"][name].as_str().unwrap();
         let socket = UnixStream::connect(variable("DISPLAY").replace(':', "/tmp/.X11-unix/X")).unwrap();
         let entry = std::fs::read(variable("XAUTHORITY")).unwrap();
         let (method, cookie) = (b"MIT-MAGIC-COOKIE-1".to_vec(), entry[entry.len() - COOKIE_BYTES..].to_vec());
@@ -70,10 +70,10 @@ fn popup() -> CreateWindowAux {
 
 #[test]
 fn a_client_with_countless_windows_or_requests_is_disconnected() {
-    let stage = Stage::open(Platform::X11);
-    let bystanders = Bystanders::join(&stage);
+    let display = TestDisplay::open(Platform::X11);
+    let bystanders = Bystanders::join(&display);
     for settings in [CreateWindowAux::new(), popup()] {
-        let client = Client::connect(&stage);
+        let client = Client::connect(&display);
         let _until_stopped = (0..600).try_for_each(|_| client.window((20, 20), settings).map(drop));
         client.await_disconnection();
         assert!(bystanders.warning().contains("256 X11 windows"));
@@ -81,7 +81,7 @@ fn a_client_with_countless_windows_or_requests_is_disconnected() {
     }
 
     // Each of these costs the client one request, and the window manager several round trips.
-    let client = Client::connect(&stage);
+    let client = Client::connect(&display);
     let (window, root) = (client.0.generate_id().unwrap(), client.root());
     client.0.create_window(0, window, root, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &popup()).unwrap();
     let blink = |_| client.0.unmap_window(window).and_then(|_| client.0.map_window(window)).map(drop);
@@ -92,22 +92,22 @@ fn a_client_with_countless_windows_or_requests_is_disconnected() {
 
 #[test]
 fn huge_windows_long_titles_and_a_client_that_never_reads_are_bounded() {
-    let stage = Stage::open(Platform::X11);
-    let bystanders = Bystanders::join(&stage);
-    let client = Client::connect(&stage);
+    let display = TestDisplay::open(Platform::X11);
+    let bystanders = Bystanders::join(&display);
+    let client = Client::connect(&display);
     let window = client.window((32_767, 32_767), CreateWindowAux::new()).unwrap();
     (0..16).for_each(|_| client.retitle(window, PropMode::APPEND, &"t".repeat(1 << 16)).unwrap());
-    let listed = stage.call("wait_for_window", json!({"pattern": "^ttt"}))["window"].take();
+    let listed = display.call("wait_for_window", json!({"pattern": "^ttt"}))["window"].take();
     assert_eq!(listed["title"], "t".repeat(512));
     assert_eq!(rect_of(&listed).size(), (1274, 770).into(), "with its frame it fills the screen");
 
     client.0.configure_window(window, &ConfigureWindowAux::new().width(32_767).height(10)).unwrap();
     client.window((32_767, 10), popup()).unwrap();
-    eventually("the largest width", || stage.windows().iter().any(|it| rect_of(it).width == 16_384).then_some(()));
+    eventually("the largest width", || display.windows().iter().any(|it| rect_of(it).width == 16_384).then_some(()));
     bystanders.assert_served();
 
     (0..10_000).for_each(|count| client.retitle(window, PropMode::REPLACE, &count.to_string()).unwrap());
-    stage.call("wait_for_window", json!({"pattern": "^9999$"}));
+    display.call("wait_for_window", json!({"pattern": "^9999$"}));
 
     // It asks for megabytes of replies, straight on its socket, and reads none of them.
     let question = [[GET_INPUT_FOCUS_REQUEST, 0], 1u16.to_ne_bytes()].concat().repeat(100_000);
@@ -119,35 +119,35 @@ fn huge_windows_long_titles_and_a_client_that_never_reads_are_bounded() {
 
 #[test]
 fn countless_pixmaps_cost_only_the_x11_apps_of_their_display() {
-    let stage = Stage::open(Platform::X11);
-    let bystanders = Bystanders::join(&stage);
-    let client = Client::connect(&stage);
+    let display = TestDisplay::open(Platform::X11);
+    let bystanders = Bystanders::join(&display);
+    let client = Client::connect(&display);
     client.pixmaps(500).unwrap();
     bystanders.assert_served();
 
     assert!(client.pixmaps(100_000).is_err(), "the client was never stopped");
     assert!(bystanders.warning().starts_with("Xwayland"));
-    stage.call("wait_for_window", json!({"pattern": "xterm", "gone": true}));
-    let ([foot, _], later) = (&bystanders.terminals, stage.terminal("later", Platform::X11));
+    display.call("wait_for_window", json!({"pattern": "xterm", "gone": true}));
+    let ([foot, _], later) = (&bystanders.terminals, display.terminal("later", Platform::X11));
     for (terminal, expected) in [(foot, "kon"), (&later, "on")] {
-        stage.call("type", json!({"window": terminal.id(), "text": "on"}));
+        display.call("type", json!({"window": terminal.id(), "text": "on"}));
         terminal.assert_text(expected);
     }
 }
 
 #[test]
 fn a_window_on_another_workspace_cannot_take_the_keys() {
-    let stage = Stage::open(Platform::X11);
-    let terminal = stage.terminal("xterm", Platform::X11);
-    let client = Client::connect(&stage);
+    let display = TestDisplay::open(Platform::X11);
+    let terminal = display.terminal("xterm", Platform::X11);
+    let client = Client::connect(&display);
     let window = client.window((50, 50), CreateWindowAux::new()).unwrap();
     client.retitle(window, PropMode::REPLACE, "thief").unwrap();
-    stage.call("window_set", json!({"window": "thief", "workspace": 2}));
+    display.call("window_set", json!({"window": "thief", "workspace": 2}));
     let has_focus = || client.0.get_input_focus().unwrap().reply().unwrap().focus == window;
     eventually("the focus to leave", || (!has_focus()).then_some(()));
 
     client.0.set_input_focus(InputFocus::PARENT, window, x11rb::CURRENT_TIME).unwrap();
     eventually("the focus to be taken back", || (!has_focus()).then_some(()));
-    stage.call("type", json!({"text": "mine"}));
+    display.call("type", json!({"text": "mine"}));
     terminal.assert_text("mine");
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{PATIENCE_MS, Process, Server, eventually};
+use crate::harness::{Process, Server, TIMEOUT_MS, eventually};
 
 fn display() -> (Server, Value) {
     let server = Server::start();
@@ -33,7 +33,7 @@ fn an_app_runs_until_its_detached_child_ends_and_is_stopped_alone() {
 fn an_app_that_fails_ends_the_wait_for_its_window_and_a_launcher_that_leaves_a_child_does_not() {
     let (server, _) = display();
     server.call("launch", json!({"app": "sh", "args": ["-c", "echo no licence >&2; exit 3"]}));
-    let error = server.fail("wait_for_window", json!({"timeout_ms": PATIENCE_MS}), "launch_failed");
+    let error = server.fail("wait_for_window", json!({"timeout_ms": TIMEOUT_MS}), "launch_failed");
     assert_eq!([&error["exit_code"], &error["output"]], [&json!(3), &json!("no licence")]);
 
     let launcher = "(while kill -0 $$; do sleep 0.01; done; exec foot cat) &";

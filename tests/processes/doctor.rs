@@ -2,23 +2,23 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{PATIENCE_MS, Process, Ran, Server, Workspace, eventually, require};
+use crate::harness::{Output, Process, Server, TIMEOUT_MS, Workspace, eventually, require};
 
 /// Runs `doctor` on a machine that finds the programs in the workspace's `bin` first, and has no other Wine.
-fn doctor(workspace: &Workspace, flags: &[&str]) -> Ran {
+fn doctor(workspace: &Workspace, flags: &[&str]) -> Output {
     let installed = ["/usr/bin/wine", "/usr/bin/wine64"].into_iter().filter_map(|it| std::fs::canonicalize(it).ok());
     let installed: Vec<_> = installed.collect();
     let hidden: Vec<_> = installed.iter().flat_map(|it| ["--ro-bind", "/dev/null", it.to_str().unwrap()]).collect();
-    let command = workspace.command(&[&["doctor", "--timeout-ms", &PATIENCE_MS.to_string()], flags].concat());
-    let command = workspace.behind(&["/usr/bin/env", &format!("PATH={}", workspace.path("bin").display())], &command);
-    Ran::of(&mut workspace.contained(&hidden, &command))
+    let command = workspace.command(&[&["doctor", "--timeout-ms", &TIMEOUT_MS.to_string()], flags].concat());
+    let command = workspace.wrapped(&["/usr/bin/env", &format!("PATH={}", workspace.path("bin").display())], &command);
+    Output::of(&mut workspace.contained(&hidden, &command))
 }
 
 /// The same, with one check of its report.
-pub fn examine(workspace: &Workspace, name: &str) -> (Ran, Value) {
-    let ran = doctor(workspace, &["--json"]);
-    let check = check(&serde_json::from_str(&ran.stdout).unwrap(), name);
-    (ran, check)
+pub fn doctor_check(workspace: &Workspace, name: &str) -> (Output, Value) {
+    let out = doctor(workspace, &["--json"]);
+    let check = check(&serde_json::from_str(&out.stdout).unwrap(), name);
+    (out, check)
 }
 
 #[track_caller]
@@ -31,12 +31,12 @@ fn check(report: &Value, name: &str) -> Value {
 fn without_wine_or_a_sandbox_it_is_ready_for_linux_apps() {
     let workspace = Workspace::new();
     workspace.script("bin/bwrap", "echo 'bwrap: No permissions to create new namespace' >&2; exit 1");
-    let ran = doctor(&workspace, &[]);
-    let report = ran.success();
+    let out = doctor(&workspace, &[]);
+    let report = out.success();
     assert!(report.contains("absent  bubblewrap") && report.contains("namespaces"), "{report}");
     assert!(report.contains("ok      display") && report.contains("ok      session bus"), "{report}");
     assert!(report.lines().last().unwrap().starts_with("Ready for Linux apps."), "{report}");
-    assert!(ran.stderr.starts_with("Typing into a window"), "{ran:?}");
+    assert!(out.stderr.starts_with("Typing into a window"), "{out:?}");
 }
 
 #[test]
@@ -51,8 +51,8 @@ fn a_program_that_is_installed_and_does_not_work_makes_it_not_ready() {
     ] {
         let workspace = Workspace::new();
         workspace.script(&format!("bin/{program}"), script);
-        let (ran, check) = examine(&workspace, name);
-        assert!(ran.code == Some(1) && check["ok"] == false, "{ran:?}");
+        let (out, check) = doctor_check(&workspace, name);
+        assert!(out.code == Some(1) && check["ok"] == false, "{out:?}");
         assert!(check["detail"].as_str().unwrap().contains(cause), "{check}");
         assert!(check["fix"].as_str().unwrap().contains(fix), "{check}");
     }
@@ -72,12 +72,12 @@ fn it_runs_a_windows_program_under_a_profile_that_allows_nothing_else() {
 #[test]
 fn its_display_is_hidden_from_other_calls_and_goes_when_it_is_cancelled() {
     let workspace = Workspace::new();
-    let note = workspace.path("started");
-    let script = format!(r#"[ $1 = --version ] && exit; echo "$HOME" > {}; exec sleep 1000"#, note.display());
+    let marker = workspace.path("started");
+    let script = format!(r#"[ $1 = --version ] && exit; echo "$HOME" > {}; exec sleep 1000"#, marker.display());
     workspace.script("bin/wine", &script);
     let path = format!("{}:/usr/bin:/bin", workspace.path("bin").display());
     let server = Server::start_with(workspace, |command| _ = command.env("PATH", path));
-    let call = server.begin("doctor", json!({"timeout_ms": PATIENCE_MS}));
+    let call = server.begin("doctor", json!({"timeout_ms": TIMEOUT_MS}));
     let home = eventually("Wine's start", || server.workspace.read("started").strip_suffix('\n').map(str::to_owned));
     let processes = Process::below(server.pid());
 

@@ -18,7 +18,7 @@ fn on_a_desktop() -> Server {
     workspace.write("host/pulse/native", "");
     let host = workspace.path("host").display().to_string();
     Server::start_with(workspace, |command| {
-        let leads = [
+        let names = [
             "DISPLAY",
             "WAYLAND_DISPLAY",
             "XAUTHORITY",
@@ -27,7 +27,7 @@ fn on_a_desktop() -> Server {
             "WINEPREFIX",
             "XDG_CONFIG_HOME",
         ];
-        command.envs(leads.map(|name| (name, &host))).env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={host}/bus"));
+        command.envs(names.map(|name| (name, &host))).env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={host}/bus"));
         command.env("GDK_BACKEND", "broadway").env("NO_AT_BRIDGE", "1").env("LANG", "xx_XX.UTF-8").env("OWN", "mine");
         command.env("ATSPI_DBUS_IMPLEMENTATION", "dbus-broker");
     })

@@ -9,18 +9,18 @@ use crate::harness::{Account, Footprint, Process, Server, Workspace};
 
 /// Leaves a process that has detached itself and ignores SIGTERM, a folder that cannot be entered, and a link out of
 /// the home. It then waits, and saves its work slowly when it is asked to end.
-const STUBBORN: &str = r#"
+const HARD_TO_KILL: &str = r#"
 mkdir -p ~/locked/in; chmod 0 ~/locked; ln -s "$PWD/results" ~/link
 setsid --fork sh -c 'trap "" TERM HUP; echo detached; exec sleep 1000'
 trap 'sleep 0.1; echo saved > results/work; exit' TERM
 echo waiting; sleep 1000 & wait"#;
 
-fn stubborn_display(account: Account, mut arguments: Value) -> (Server, Footprint) {
+fn hard_to_kill_display(account: Account, mut arguments: Value) -> (Server, Footprint) {
     let workspace = Workspace::new();
     workspace.write("results/precious", "kept");
     let server = account.serve(workspace, |_| {});
     arguments["app"] = "sh".into();
-    arguments["args"] = json!(["-c", STUBBORN]);
+    arguments["args"] = json!(["-c", HARD_TO_KILL]);
     arguments["opengl"] = false.into();
     let display = server.call("display_open", arguments);
     for line in ["detached", "waiting"] {
@@ -31,7 +31,7 @@ fn stubborn_display(account: Account, mut arguments: Value) -> (Server, Footprin
 }
 
 fn check(account: Account, arguments: Value, end: impl FnOnce(&Server, &Footprint)) -> Server {
-    let (server, footprint) = stubborn_display(account, arguments);
+    let (server, footprint) = hard_to_kill_display(account, arguments);
     end(&server, &footprint);
     footprint.await_gone();
     assert_eq!(server.workspace.read("results/work"), "saved\n");

@@ -1,17 +1,17 @@
-//! Wine as users meet it.
+//! Wine's architectures, prefixes, prompts and wineserver.
 
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use super::doctor::examine;
-use crate::harness::{Process, Ran, Server, Workspace, eventually, repository, require};
+use super::doctor::doctor_check;
+use crate::harness::{Output, Process, Server, Workspace, eventually, repository, require};
 
 fn server_with_installer() -> Server {
     require("makensis", "nsis");
     let server = Server::start();
     let output = format!("-XOutFile {}", server.workspace.path("setup.exe").display());
-    Ran::of(Command::new("makensis").arg(output).arg(repository("tests/processes/handover.nsi"))).success();
+    Output::of(Command::new("makensis").arg(output).arg(repository("tests/processes/handover.nsi"))).success();
     server
 }
 
@@ -22,24 +22,24 @@ fn a_32_bit_installer_with_only_64_bit_wine_names_the_package() {
     server.workspace.write("lib/wine/x86_64-windows/ntdll.dll", "");
     let arguments = json!({"app": server.workspace.path("bin/wine"), "args": ["setup.exe"], "shell": "wayland"});
     server.fail_saying("display_open", arguments.clone(), "launch_failed", "wine32");
-    assert_eq!(examine(&server.workspace, "wine32").1["ok"], false);
+    assert_eq!(doctor_check(&server.workspace, "wine32").1["ok"], false);
 
     server.workspace.write("lib/wine/i386-windows/ntdll.dll", "");
     server.call("display_open", arguments);
-    assert_eq!(examine(&server.workspace, "wine32").1["ok"], true);
+    assert_eq!(doctor_check(&server.workspace, "wine32").1["ok"], true);
 }
 
-/// Debian's Wine never prompts, so this looks at what any Wine would be told.
+/// Debian's Wine never prompts, so this checks the overrides that any Wine would get.
 #[test]
 fn mono_and_gecko_are_not_offered_unless_the_users_overrides_ask() {
     let server = Server::start();
     server.workspace.script("bin/wine", r#"printf %s "$WINEDLLOVERRIDES""#);
     server.call("display_open", json!({"shell": "wayland"}));
-    let told =
+    let dlls =
         |env: Value| server.call("launch", json!({"app": "bin/wine", "env": env, "wait_for": "exit"}))["output"].take();
-    assert_eq!(told(json!({})), "control.exe=;winemenubuilder.exe=");
-    assert_eq!(told(json!({"WINEDLLOVERRIDES": "MSCOREE=b;d3d9=n"})), "mshtml=;winemenubuilder.exe=;MSCOREE=b;d3d9=n");
-    assert_eq!(told(json!({"WINEDLLOVERRIDES": "control.exe=b"})), "winemenubuilder.exe=;control.exe=b");
+    assert_eq!(dlls(json!({})), "control.exe=;winemenubuilder.exe=");
+    assert_eq!(dlls(json!({"WINEDLLOVERRIDES": "MSCOREE=b;d3d9=n"})), "mshtml=;winemenubuilder.exe=;MSCOREE=b;d3d9=n");
+    assert_eq!(dlls(json!({"WINEDLLOVERRIDES": "control.exe=b"})), "winemenubuilder.exe=;control.exe=b");
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn wine_runs_whoever_sets_tmpdir_and_leaves_no_socket_folder() {
 
     let display = server.call("display_open", json!({"shell": "wayland"}));
     run(&echo);
-    // Wine's own answer to where its socket is: the working folder of the server that a script's Wine has started.
+    // Wine's socket is in the working folder of the server that a script's Wine has started.
     server.shell(&display, "wineserver -w; wineserver -p; \"$(command -v wine)\" cmd /c exit");
     let wineserver = Process::below(server.pid()).into_iter().find(|it| it.name.starts_with("wineserver")).unwrap();
     let sockets = std::fs::read_link(format!("/proc/{}/cwd", wineserver.pid)).unwrap();
@@ -105,7 +105,7 @@ fn wine_runs_whoever_sets_tmpdir_and_leaves_no_socket_folder() {
 
     let mut command = server.workspace.command(&["run", "--", "sh", "-c", "wine cmd /c echo started"]);
     command.env("TMPDIR", &tmpdir).env("WINEPREFIX", server.workspace.path("kept/.wine"));
-    assert_eq!(Ran::of(&mut command).success().trim(), "started");
+    assert_eq!(Output::of(&mut command).success().trim(), "started");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-/* A Windows game that switches the screen to 640x480, notes where it is clicked, and ends on Escape.
+/* A Windows game that switches the screen to 640x480, prints where it is clicked, and ends on Escape.
  *
  * D opens a dialog and the right button a menu. H switches to 800x600, and W back to a window on the usual screen.
  */

@@ -1,4 +1,4 @@
-# A DOS program that reports the mouse's way between a left click and a right click, as a game would read it.
+# A DOS program that reports the mouse's motion between a left click and a right click, as a game would read it.
 
         .code16
         .set DOS, 0x21

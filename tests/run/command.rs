@@ -8,7 +8,7 @@ use std::path::Path;
 use nix::sys::signal::Signal;
 
 use super::run;
-use crate::harness::{Account, Process, Ran, Workspace, eventually, require};
+use crate::harness::{Account, Output, Process, Workspace, eventually, require};
 
 #[test]
 fn streams_arguments_and_the_exit_code_pass_through_and_nothing_is_added() {
@@ -16,8 +16,8 @@ fn streams_arguments_and_the_exit_code_pass_through_and_nothing_is_added() {
     for flags in [&[][..], &["--sandbox"]] {
         let mut command = run(&workspace, flags, r#"cat; printf '%s|' "$@" | tr '\377' X; echo error >&2; exit 42"#);
         command.args(["~", "--help", ""]).arg(OsStr::from_bytes(b"\xff"));
-        let ran = Ran::of(command.stdin(File::open(workspace.write("input", "input\n")).unwrap()));
-        assert_eq!((ran.code, &*ran.stdout, &*ran.stderr), (Some(42), "input\n~|--help||X|", "error\n"));
+        let out = Output::of(command.stdin(File::open(workspace.write("input", "input\n")).unwrap()));
+        assert_eq!((out.code, &*out.stdout, &*out.stderr), (Some(42), "input\n~|--help||X|", "error\n"));
     }
 }
 
@@ -37,9 +37,9 @@ fn failures_have_a_shells_exit_codes() {
 fn it_returns_after_ending_what_the_command_left() {
     let workspace = Workspace::new();
     let script = r#"trap "" TERM; setsid sleep 1000 & echo $! "$XDG_RUNTIME_DIR" "$HOME" "${WAYLAND_DISPLAY-x11}""#;
-    let ran = Ran::of(&mut run(&workspace, &[], script));
-    let words: Vec<_> = ran.stdout.split_whitespace().collect();
-    assert!(Process::find(words[0].parse().unwrap()).is_none() && !Path::new(words[1]).exists(), "{ran:?}");
+    let out = Output::of(&mut run(&workspace, &[], script));
+    let words: Vec<_> = out.stdout.split_whitespace().collect();
+    assert!(Process::find(words[0].parse().unwrap()).is_none() && !Path::new(words[1]).exists(), "{out:?}");
     assert_eq!(words[2..], [workspace.path("home").to_str().unwrap(), "x11"]);
 }
 
@@ -59,8 +59,8 @@ fn the_command_drives_its_own_display_with_no_id() {
     workspace.run(&["open", "--shell", "wayland", "--json"]).json();
     let script = r#"set -e; xterm -T mine -e 'head -1 > typed' &
         for step in 'wait-for-window mine' 'type hello' 'key Return'; do "$0" $step --timeout-ms 120000; done; wait"#;
-    let ran = Ran::of(&mut run(&workspace, &[], script));
-    assert_eq!((ran.code, &*workspace.read("typed")), (Some(0), "hello\n"), "{ran:?}");
+    let out = Output::of(&mut run(&workspace, &[], script));
+    assert_eq!((out.code, &*workspace.read("typed")), (Some(0), "hello\n"), "{out:?}");
 }
 
 #[test]
@@ -72,7 +72,7 @@ socket.socket(socket.AF_UNIX).connect(sys.argv[1]); print("reached")' control/d1
         let printed = |flags: &[&str]| {
             let workspace = Workspace::new();
             let args = [&["run", "--shell", "wayland"], flags, &["sh", "-c", script]].concat();
-            Ran::of(&mut account.command(&workspace, &args)).stdout
+            Output::of(&mut account.command(&workspace, &args)).stdout
         };
         assert!(printed(&[]).ends_with("reached\n"));
         assert_eq!(printed(&["--sandbox", "--share", "."]), "control/d1.*\n");
@@ -86,8 +86,8 @@ fn xvfb_runs_flags_work_or_are_refused_by_name() {
     let earlier_entry = b"\xff\xff\0\0\0\x0598765\0\x01x\0\x01y";
     let cookies = workspace.write("cookies", earlier_entry);
     let flags = ["-a", "-w", "5", "-f", "cookies", "-s", "-screen 0 1920x1080x24 -ac", "--"];
-    let ran = Ran::of(&mut run(&workspace, &flags, r#"xdpyinfo; echo "$XAUTHORITY""#));
-    assert!(ran.stdout.contains("1920x1080 pixels") && ran.stdout.ends_with("/cookies\n"), "{ran:?}");
+    let out = Output::of(&mut run(&workspace, &flags, r#"xdpyinfo; echo "$XAUTHORITY""#));
+    assert!(out.stdout.contains("1920x1080 pixels") && out.stdout.ends_with("/cookies\n"), "{out:?}");
     assert_eq!(std::fs::read(cookies).unwrap(), earlier_entry);
 
     for (flags, name) in [
@@ -96,7 +96,7 @@ fn xvfb_runs_flags_work_or_are_refused_by_name() {
         (&["-q"], "-q"),
         (&["--size", "1x1"], "width"),
     ] {
-        let ran = Ran::of(&mut run(&workspace, flags, "touch ran"));
-        assert!(ran.code == Some(2) && ran.stderr.contains(name) && !workspace.path("ran").exists(), "{ran:?}");
+        let out = Output::of(&mut run(&workspace, flags, "touch ran"));
+        assert!(out.code == Some(2) && out.stderr.contains(name) && !workspace.path("ran").exists(), "{out:?}");
     }
 }

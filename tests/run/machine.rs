@@ -1,11 +1,11 @@
-//! Busy and bare machines.
+//! Many displays at once, and minimal containers.
 
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use super::run;
-use crate::harness::{PYTHON, Ran, Workspace};
+use crate::harness::{Output, PYTHON, Workspace};
 
 /// Connects with libxcb, and with python-xlib, which has its own code for finding the socket and the cookie.
 fn both_clients() -> String {
@@ -15,9 +15,9 @@ fn both_clients() -> String {
 }
 
 /// Runs a command with the workspace's `tmp` as its `/tmp`, as in a fresh container.
-fn in_container(workspace: &Workspace, options: &[&str], inner: &Command) -> Ran {
+fn in_container(workspace: &Workspace, options: &[&str], inner: &Command) -> Output {
     std::fs::create_dir_all(workspace.path("tmp")).unwrap();
-    Ran::of(&mut workspace.contained(&[&["--bind", "tmp", "/tmp"], options].concat(), inner))
+    Output::of(&mut workspace.contained(&[&["--bind", "tmp", "/tmp"], options].concat(), inner))
 }
 
 #[test]
@@ -44,12 +44,12 @@ fn as_process_1_it_works_and_reaps() {
         until [ -e ready ]; do sleep 0.01; done; xdpyinfo > /dev/null && exit 5";
     // Without a `/proc` of its own is how `unshare --pid --fork` leaves it.
     for own_proc in [&["--proc", "/proc"][..], &[]] {
-        let ran = in_container(
+        let out = in_container(
             &workspace,
             &[&["--unshare-pid", "--as-pid-1"], own_proc].concat(),
             &run(&workspace, &[], script),
         );
-        assert_eq!(ran.code, Some(5), "{ran:?}");
+        assert_eq!(out.code, Some(5), "{out:?}");
         ["ready", "ended"].into_iter().for_each(|name| std::fs::remove_file(workspace.path(name)).unwrap());
     }
 }
@@ -60,9 +60,9 @@ fn a_stale_lock_and_no_socket_folder_do_not_keep_it_from_starting() {
     // No process has this id, which is beyond the kernel's limit.
     workspace.write("tmp/.X99-lock", "   9999999\n");
     let tmp = workspace.path("tmp");
-    let ran =
+    let out =
         in_container(&workspace, &[], &run(&workspace, &["-n", "99"], r#"xdpyinfo > /dev/null && echo "$DISPLAY""#));
-    assert_eq!(ran.stdout, ":99\n", "{ran:?}");
+    assert_eq!(out.stdout, ":99\n", "{out:?}");
     assert!(!tmp.join(".X99-lock").exists() && !tmp.join(".X11-unix/X99").exists());
 }
 
@@ -70,7 +70,7 @@ fn a_stale_lock_and_no_socket_folder_do_not_keep_it_from_starting() {
 fn python_xlib_finds_the_cookie() {
     let workspace = Workspace::new();
     for flags in [&[][..], &["-f", "cookies"], &["--sandbox"]] {
-        assert_eq!(Ran::of(&mut run(&workspace, flags, &both_clients())).success(), "1280\n", "{flags:?}");
+        assert_eq!(Output::of(&mut run(&workspace, flags, &both_clients())).success(), "1280\n", "{flags:?}");
     }
     assert_eq!(workspace.read("cookies"), "");
 }
@@ -82,7 +82,7 @@ fn a_read_only_socket_folder_gives_a_display_that_still_needs_its_cookie() {
     let read_only = ["--unshare-net", "--tmpfs", "/tmp/.X11-unix", "--remount-ro", "/tmp/.X11-unix"];
     let script = format!("{} && ! XAUTHORITY=/dev/null xdpyinfo", both_clients());
     for flags in [&[][..], &["--sandbox"], &["--sandbox", "--network"]] {
-        let ran = in_container(&workspace, &read_only, &run(&workspace, flags, &script));
-        assert_eq!(ran.success(), "1280\n", "{flags:?}");
+        let out = in_container(&workspace, &read_only, &run(&workspace, flags, &script));
+        assert_eq!(out.success(), "1280\n", "{flags:?}");
     }
 }

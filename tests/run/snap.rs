@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 
 use nix::unistd::Uid;
 
-use crate::harness::{Ran, Workspace};
+use crate::harness::{Output, Workspace};
 
 #[test]
 fn a_confined_snap_is_refused_with_advice_until_it_has_what_it_needs() {
@@ -21,7 +21,7 @@ fn a_confined_snap_is_refused_with_advice_until_it_has_what_it_needs() {
     let runtime = format!("/run/user/{}", Uid::effective());
     let run = |folder: &str, line: &str| {
         let command = workspace.command(&["run", "--no-opengl"].into_iter().chain(line.split(' ')).collect::<Vec<_>>());
-        Ran::of(&mut workspace.contained(&["--tmpfs", "/run", "--dir", folder], &command))
+        Output::of(&mut workspace.contained(&["--tmpfs", "/run", "--dir", folder], &command))
     };
 
     for (folder, line, advice) in [
@@ -30,8 +30,8 @@ fn a_confined_snap_is_refused_with_advice_until_it_has_what_it_needs() {
         (&runtime, "--sandbox ./wrapper", "no `sandbox`"),
         ("/run/user", "./wrapper", "enable-linger"),
     ] {
-        let ran = run(folder, line);
-        assert!(ran.code == Some(1) && ran.stdout.is_empty() && ran.stderr.contains(advice), "{line}: {ran:?}");
+        let out = run(folder, line);
+        assert!(out.code == Some(1) && out.stdout.is_empty() && out.stderr.contains(advice), "{line}: {out:?}");
     }
     let own_bus = format!("--env DBUS_SESSION_BUS_ADDRESS=unix:path={runtime}/bus");
     assert_eq!(run(&runtime, &format!("{own_bus} ./wrapper")).success(), "connected 1\n");

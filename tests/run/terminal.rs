@@ -11,7 +11,7 @@ use nix::{libc, unistd};
 use super::run;
 use crate::harness::{Workspace, eventually};
 
-/// Starts a command in the foreground of a new terminal, and gives that terminal's keyboard.
+/// Starts a command in the foreground of a new terminal, and returns the terminal's master side.
 fn in_terminal(mut command: Command) -> (Child, File) {
     let terminal = openpty(None, None).unwrap();
     let take_terminal = || {

@@ -93,8 +93,8 @@ fn nothing_is_written_through_a_link_in_a_share() {
 
     let script = format!("{plant}; exit 3");
     let flags = ["run", "--shell", "wayland", "--sandbox", "--share", "shared", "--report", "shared"];
-    let ran = workspace.run(&[&flags[..], &["sh", "-c", &script]].concat());
-    assert!(ran.code == Some(3) && workspace.read("shared/output.log").contains("exit code 3"), "{ran:?}");
+    let out = workspace.run(&[&flags[..], &["sh", "-c", &script]].concat());
+    assert!(out.code == Some(3) && workspace.read("shared/output.log").contains("exit code 3"), "{out:?}");
     assert_eq!(workspace.read("outside/kept"), "kept");
 }
 
@@ -111,7 +111,7 @@ fn a_copied_folder_stays_inside_its_destination() {
 }
 
 #[test]
-fn the_real_home_is_not_looked_into() {
+fn the_real_home_is_not_listed() {
     let server = Server::start();
     server.call("display_open", json!({"home": "user", "shell": "wayland"}));
     server.fail("files", json!({}), "invalid_argument");

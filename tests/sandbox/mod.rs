@@ -1,4 +1,4 @@
-//! The sandbox, and looking into a home that its apps have written to.
+//! The sandbox, and `files` on a home that its apps have written to.
 
 mod files;
 mod installer;

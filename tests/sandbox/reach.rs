@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 
 use crate::harness::{Account, Process, Server, Workspace, repository};
 
-/// The names of the targets that the probe reaches from a display.
 fn reached(server: &Server, display: &Value, targets: &Value) -> BTreeSet<String> {
     let mut targets = targets.clone();
     add_sockets(&mut targets, "own", display);
@@ -93,7 +92,7 @@ fn a_sandbox_reaches_only_its_display_and_its_shares() {
 }
 
 #[test]
-fn so_does_that_of_an_ordinary_user() {
+fn an_ordinary_users_sandbox_is_as_confined() {
     check(Account::Ordinary);
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::stage::Platform;
+use super::display::Platform;
 use crate::harness::{Server, require};
 
 const PAGE: &str = r#"<input autofocus onfocus="document.title = 'ready'" onchange="document.title = `[${value}]`">"#;

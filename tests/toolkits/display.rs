@@ -10,13 +10,13 @@ use image::Rgb;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
-use crate::harness::{Journal, PYTHON, Process, Ran, Server, Workspace, eventually, repository, require};
+use crate::harness::{Journal, Output, PYTHON, Process, Server, Workspace, eventually, repository, require};
 
 pub const SCREEN: Rect = Rect::new(0, 0, 1280, 800);
 pub const PAD_COLOUR: Rgb<u8> = Rgb([0x12, 0xa4, 0xf6]);
 pub const ITEM_COLOUR: Rgb<u8> = Rgb([0xe0, 0x21, 0x8a]);
 
-/// The parts of a bench, counted from its corner.
+/// The parts of a testbed, counted from its corner.
 pub const TEXT: Point = Point::new(300, 100);
 pub const PAD: Point = Point::new(0, 200);
 pub const MENU: Point = Point::new(50, 375);
@@ -28,7 +28,7 @@ pub const DROP_TARGET: Point = Point::new(550, 375);
 
 /// A folder with an Xwayland that is 23.1 or later.
 static NEW_XWAYLAND: LazyLock<PathBuf> =
-    LazyLock::new(|| Ran::of(&mut Command::new(repository("scripts/fetch-xwayland"))).success().trim().into());
+    LazyLock::new(|| Output::of(&mut Command::new(repository("scripts/fetch-xwayland"))).success().trim().into());
 
 /// Newer versions of foot round their size down to whole characters without this option, and older ones refuse it.
 const FOOT_EXACT_SIZES: &str = "--override=resize-by-cells=no";
@@ -58,14 +58,14 @@ pub enum Toolkit {
 }
 
 /// A server with one display, which offers both shells.
-pub struct Stage {
+pub struct TestDisplay {
     server: Server,
     pub platform: Platform,
     /// The reply to `display_open`.
-    pub display: Value,
+    pub opened: Value,
 }
 
-impl Deref for Stage {
+impl Deref for TestDisplay {
     type Target = Server;
 
     fn deref(&self) -> &Server {
@@ -73,7 +73,7 @@ impl Deref for Stage {
     }
 }
 
-impl Stage {
+impl TestDisplay {
     pub fn open(platform: Platform) -> Self {
         Self::open_with(platform, json!({}))
     }
@@ -86,8 +86,8 @@ impl Stage {
             }
         });
         arguments["env"] = json!({"PYTHONDONTWRITEBYTECODE": "1"});
-        let display = server.call("display_open", arguments);
-        Self { server, platform, display }
+        let opened = server.call("display_open", arguments);
+        Self { server, platform, opened }
     }
 
     /// Launches a program whose window is titled `name`, and which writes `name`.txt or `name`.log.
@@ -96,7 +96,7 @@ impl Stage {
         let window = self.call("launch", launch)["window"].take();
         assert_eq!(window["shell"], platform.shell());
         App {
-            stage: self,
+            display: self,
             name: name.to_owned(),
             window,
             journal: Journal::new(self.workspace.path(&format!("{name}.log"))),
@@ -109,13 +109,13 @@ impl Stage {
         self.launch(name, platform, PYTHON, &[script.to_str().unwrap(), name])
     }
 
-    pub fn bench(&self, toolkit: Toolkit) -> App<'_> {
+    pub fn testbed(&self, toolkit: Toolkit) -> App<'_> {
         let script = match toolkit {
-            Toolkit::Gtk3 => "bench_gtk3.py",
-            Toolkit::Gtk4 => "bench_gtk4.py",
-            Toolkit::Qt => "bench_qt.py",
+            Toolkit::Gtk3 => "testbed_gtk3.py",
+            Toolkit::Gtk4 => "testbed_gtk4.py",
+            Toolkit::Qt => "testbed_qt.py",
         };
-        self.script("bench", self.platform, script)
+        self.script("testbed", self.platform, script)
     }
 
     /// foot or xterm, with what is typed into it going to `name`.txt.
@@ -137,7 +137,7 @@ impl Stage {
         serde_json::from_value(self.call("windows", json!({}))["windows"].take()).unwrap()
     }
 
-    /// Waits for a colour to show in a screenshot, and gives the area that it spans on the screen.
+    /// Waits for a colour to show in a screenshot, and returns the area that it spans on the screen.
     #[track_caller]
     pub fn find_colour(&self, colour: Rgb<u8>, screenshot: &Value) -> Rect {
         eventually(&format!("{colour:?}"), || {
@@ -151,7 +151,7 @@ impl Stage {
 }
 
 pub struct App<'a> {
-    stage: &'a Stage,
+    display: &'a TestDisplay,
     name: String,
     /// As it was when it opened.
     pub window: Value,
@@ -165,13 +165,13 @@ impl App<'_> {
 
     /// As it is now.
     pub fn now(&self) -> Value {
-        self.stage.windows().into_iter().find(|window| window["id"] == *self.id()).unwrap()
+        self.display.windows().into_iter().find(|window| window["id"] == *self.id()).unwrap()
     }
 
     /// Calls a tool at a point that counts from the window's corner.
     #[track_caller]
     pub fn at(&self, tool: &str, point: Point, more: Value) -> Value {
-        self.stage.call_at(tool, &self.window, point, more)
+        self.display.call_at(tool, &self.window, point, more)
     }
 
     pub fn drag(&self, from: Point, to: Point) {
@@ -187,16 +187,16 @@ impl App<'_> {
     pub fn assert_text(&self, expected: &str) {
         let ending: String = expected.chars().skip(expected.chars().count().saturating_sub(4)).collect();
         let text = eventually(&format!("a text that ends with {ending:?}"), || {
-            let text = self.stage.workspace.read(&format!("{}.txt", self.name));
+            let text = self.display.workspace.read(&format!("{}.txt", self.name));
             (text.len() >= expected.len() || text.ends_with(&ending)).then_some(text)
         });
         assert_eq!(text, expected);
     }
 
-    /// Waits for a note that starts with `last`, and gives all notes since the previous call, up to that one.
+    /// Waits for an event that starts with `last`, and returns all events since the previous call, up to that one.
     #[track_caller]
-    pub fn notes_until(&self, last: &str) -> Vec<String> {
-        self.journal.until(last, |note| note.starts_with(last))
+    pub fn events_until(&self, last: &str) -> Vec<String> {
+        self.journal.until(last, |event| event.starts_with(last))
     }
 }
 

@@ -38,11 +38,11 @@ macro_rules! in_every_toolkit {
 
 mod chromium;
 mod clipboard;
+pub mod display;
 mod game;
 mod notepad;
 mod pointer;
 mod scale;
-pub mod stage;
 mod title_bars;
 mod typing;
 mod windows;

@@ -3,7 +3,7 @@
 use diorama_geometry::{Point, Rect};
 use serde_json::json;
 
-use super::stage::*;
+use super::display::*;
 use crate::harness::{PYTHON, Server, require};
 
 const REPORT_MONITOR: &str = "
@@ -12,32 +12,32 @@ monitor = Gdk.Display.get_default().get_monitor(0)
 print(monitor.get_scale_factor(), monitor.get_geometry().width)";
 
 fn coordinates_are_pixels(toolkit: Toolkit, platform: Platform, scale: f64) {
-    let stage = Stage::open_with(platform, json!({"scale": scale, "width": 1400, "height": 1300}));
-    assert_eq!(stage.display["scale"].as_f64(), Some(scale));
-    let bench = stage.bench(toolkit);
+    let display = TestDisplay::open_with(platform, json!({"scale": scale, "width": 1400, "height": 1300}));
+    assert_eq!(display.opened["scale"].as_f64(), Some(scale));
+    let app = display.testbed(toolkit);
     let length = |units: i32| (f64::from(units) * scale) as i32;
     let pixel = |point: Point| Point::new(length(point.x), length(point.y));
-    let window = rect_of(&bench.window);
+    let window = rect_of(&app.window);
     assert_eq!((window.width as i32, window.height as i32), (length(600), length(400)));
 
     // A picture that is shrunk to a fractional scale has blended edges.
     let pad = Rect::new(window.x, window.y + length(PAD.y), window.width, length(150) as u32);
-    let drawn = stage.find_colour(PAD_COLOUR, &json!({"window": bench.id()}));
+    let drawn = display.find_colour(PAD_COLOUR, &json!({"window": app.id()}));
     assert!(pad.union(drawn) == pad && drawn.grown_by(1).union(pad) == drawn.grown_by(1), "{drawn} is not {pad}");
 
     for (x, y) in [(0, 0), (598, 148)] {
-        bench.at("click", pixel(on_pad(x, y)), json!({}));
-        assert_eq!(bench.notes_until("release"), [format!("press 1 {x} {y}"), format!("release 1 {x} {y}")]);
+        app.at("click", pixel(on_pad(x, y)), json!({}));
+        assert_eq!(app.events_until("release"), [format!("press 1 {x} {y}"), format!("release 1 {x} {y}")]);
     }
-    bench.at("click", pixel(MENU), json!({}));
-    let item = stage.find_colour(ITEM_COLOUR, &json!({"window": bench.id()})).center();
+    app.at("click", pixel(MENU), json!({}));
+    let item = display.find_colour(ITEM_COLOUR, &json!({"window": app.id()})).center();
     assert!(Rect::new(window.x, window.bottom(), length(100) as u32, length(120) as u32).contains(item), "{item}");
-    stage.call("click", json!({"x": item.x, "y": item.y}));
-    bench.notes_until("chosen");
-    bench.drag(pixel(DRAG_SOURCE), pixel(DROP_TARGET));
-    assert_eq!(bench.notes_until("dropped").last().unwrap(), "dropped dragged é");
+    display.call("click", json!({"x": item.x, "y": item.y}));
+    app.events_until("chosen");
+    app.drag(pixel(DRAG_SOURCE), pixel(DROP_TARGET));
+    assert_eq!(app.events_until("dropped").last().unwrap(), "dropped dragged é");
 
-    let resized = stage.call("window_set", json!({"window": bench.id(), "x": 7, "y": 9, "width": 1302, "height": 900}));
+    let resized = display.call("window_set", json!({"window": app.id(), "x": 7, "y": 9, "width": 1302, "height": 900}));
     assert_eq!(rect_of(&resized["window"]), Rect::new(7, 9, 1302, 900));
 }
 cases!(coordinates_are_pixels:
@@ -47,9 +47,9 @@ cases!(coordinates_are_pixels:
     gtk3_new_x11(Toolkit::Gtk3, Platform::NewX11, 2.0),
 );
 
-/// An app that was not told would be enlarged by us, to the right size but blurred.
+/// An app that does not get the scale would be enlarged by the compositor, to the right size but blurred.
 #[test]
-fn apps_are_told_the_scale_on_both_shells() {
+fn apps_get_the_scale_on_both_shells() {
     let server = Server::start();
     for scale in [0.5, 3.5] {
         server.fail("display_open", json!({"scale": scale}), "invalid_argument");

@@ -4,7 +4,7 @@ use diorama_geometry::{Point, Rect};
 use image::Rgb;
 use serde_json::json;
 
-use super::stage::*;
+use super::display::*;
 use crate::harness::{PYTHON, eventually, repository};
 
 const FOCUSED: Rgb<u8> = Rgb([0x2b, 0x62, 0xa8]);
@@ -15,15 +15,15 @@ fn framed(content: Rect) -> Rect {
 }
 
 fn a_frame_moves_resizes_and_closes_its_window(platform: Platform) {
-    let stage = Stage::open(platform);
-    let terminal = stage.terminal("first", platform);
+    let display = TestDisplay::open(platform);
+    let terminal = display.terminal("first", platform);
     let start = rect_of(&terminal.now());
-    assert_eq!(stage.find_colour(FOCUSED, &json!({})), framed(start));
-    let shot = stage.answer("screenshot", json!({"window": terminal.id()})).image();
+    assert_eq!(display.find_colour(FOCUSED, &json!({})), framed(start));
+    let shot = display.answer("screenshot", json!({"window": terminal.id()})).image();
     assert_eq!(shot.dimensions(), (start.width, start.height), "a window's picture is its content");
 
     let drag = |from: Point, dx: i32, dy: i32| {
-        stage.call("drag", json!({"x": from.x, "y": from.y, "to_x": from.x + dx, "to_y": from.y + dy}));
+        display.call("drag", json!({"x": from.x, "y": from.y, "to_x": from.x + dx, "to_y": from.y + dy}));
         rect_of(&terminal.now())
     };
     let moved = drag(Point::new(start.x + 100, start.y - 12), -150, -40);
@@ -31,39 +31,39 @@ fn a_frame_moves_resizes_and_closes_its_window(platform: Platform) {
     // xterm's cells are 6 by 13 pixels.
     drag(Point::new(moved.right() + 1, moved.bottom() + 1), 60, 26);
     let resized = Rect { width: moved.width + 60, height: moved.height + 26, ..moved };
-    eventually("the larger frame", || (stage.find_colour(FOCUSED, &json!({})) == framed(resized)).then_some(()));
+    eventually("the larger frame", || (display.find_colour(FOCUSED, &json!({})) == framed(resized)).then_some(()));
     for earlier in [moved, start] {
-        stage.call("layout", json!({"action": "undo"}));
+        display.call("layout", json!({"action": "undo"}));
         assert_eq!(rect_of(&terminal.now()), earlier, "a whole drag is one operation");
     }
 
-    let other = stage.terminal("second", platform);
-    stage.call("window_set", json!({"window": other.id(), "x": start.x + 20, "y": start.y + 60}));
-    assert_eq!(stage.find_colour(UNFOCUSED, &json!({})).origin(), framed(start).origin());
-    stage.call("click", json!({"x": start.x + 100, "y": start.y - 12}));
-    stage.call("type", json!({"text": "by its bar"}));
+    let other = display.terminal("second", platform);
+    display.call("window_set", json!({"window": other.id(), "x": start.x + 20, "y": start.y + 60}));
+    assert_eq!(display.find_colour(UNFOCUSED, &json!({})).origin(), framed(start).origin());
+    display.call("click", json!({"x": start.x + 100, "y": start.y - 12}));
+    display.call("type", json!({"text": "by its bar"}));
     terminal.assert_text("by its bar");
 
     let button = Point::new(start.right() - 12, start.y - 12);
     assert_eq!(drag(button, -100, 0), start, "a press that leaves the button does nothing");
-    stage.call("click", json!({"x": button.x, "y": button.y}));
-    stage.call("wait_for_window", json!({"pattern": "first", "gone": true}));
+    display.call("click", json!({"x": button.x, "y": button.y}));
+    display.call("wait_for_window", json!({"pattern": "first", "gone": true}));
     assert_eq!(other.now()["focused"], true);
 }
 cases!(a_frame_moves_resizes_and_closes_its_window: wayland(Platform::Wayland), x11(Platform::X11));
 
 #[test]
 fn a_title_never_competes_with_a_label() {
-    let stage = Stage::open(Platform::X11);
+    let display = TestDisplay::open(Platform::X11);
     let script = repository("tests/apps/labels.py");
-    let app = stage.launch("Labels", Platform::X11, PYTHON, &[script.to_str().unwrap(), "Labels|Other"]);
+    let app = display.launch("Labels", Platform::X11, PYTHON, &[script.to_str().unwrap(), "Labels|Other"]);
     let content = rect_of(&app.window);
     // An X11 window's first frame can be its bare background.
-    stage.call("wait", json!({"text": "Other"}));
-    stage.call("screenshot", json!({"path": "screen.png", "include_image": false}));
-    let drawn = stage.call("find_text", json!({"text": "Labels", "path": "screen.png"}));
+    display.call("wait", json!({"text": "Other"}));
+    display.call("screenshot", json!({"path": "screen.png", "include_image": false}));
+    let drawn = display.call("find_text", json!({"text": "Labels", "path": "screen.png"}));
     assert_eq!(drawn["matches"].as_array().unwrap().len(), 2, "the title is drawn, and is legible: {drawn}");
 
-    assert!(stage.call("click", json!({"text": "Labels"}))["y"].as_i64().unwrap() > content.y.into());
-    assert_eq!(stage.printed_up_to("Labels 0.0"), ["Labels 0.0 on Page 1"]);
+    assert!(display.call("click", json!({"text": "Labels"}))["y"].as_i64().unwrap() > content.y.into());
+    assert_eq!(display.printed_up_to("Labels 0.0"), ["Labels 0.0 on Page 1"]);
 }

@@ -1,60 +1,60 @@
-//! Xwayland keeps strangers out, and its trouble never hangs a call.
+//! Xwayland requires the cookie, and its faults never hang a call.
 
 use std::process::Command;
 
 use nix::sys::signal::Signal;
 use serde_json::json;
 
-use super::stage::{Platform, Stage};
-use crate::harness::{Process, Ran, eventually};
+use super::display::{Platform, TestDisplay};
+use crate::harness::{Output, Process, eventually};
 
 /// It is not known by its name, since the newer one is started through a loader.
-fn xwayland(stage: &Stage) -> Process {
-    Process::below(stage.pid()).into_iter().find(|process| process.has_argument("-rootless")).unwrap()
+fn xwayland(display: &TestDisplay) -> Process {
+    Process::below(display.pid()).into_iter().find(|process| process.has_argument("-rootless")).unwrap()
 }
 
 fn a_killed_xwayland_is_replaced_and_wayland_apps_go_on(platform: Platform) {
-    let stage = Stage::open(platform);
-    let survivor = stage.terminal("survivor", Platform::Wayland);
-    stage.terminal("victim", platform);
-    stage.call("clipboard_set", json!({"text": "kept"}));
-    xwayland(&stage).signal(Signal::SIGKILL);
+    let display = TestDisplay::open(platform);
+    let survivor = display.terminal("survivor", Platform::Wayland);
+    display.terminal("victim", platform);
+    display.call("clipboard_set", json!({"text": "kept"}));
+    xwayland(&display).signal(Signal::SIGKILL);
 
-    stage.call("wait_for_window", json!({"pattern": "victim", "gone": true}));
-    stage.call("type", json!({"text": "still hére"}));
+    display.call("wait_for_window", json!({"pattern": "victim", "gone": true}));
+    display.call("type", json!({"text": "still hére"}));
     survivor.assert_text("still hére");
-    let successor = stage.terminal("successor", platform);
-    stage.call("type", json!({"text": "back agaín"}));
+    let successor = display.terminal("successor", platform);
+    display.call("type", json!({"text": "back agaín"}));
     successor.assert_text("back agaín");
     let paste = json!({"app": "xclip", "args": ["-out", "-selection", "clipboard"], "wait_for": "exit"});
-    assert_eq!(stage.call("launch", paste)["output"], "kept");
+    assert_eq!(display.call("launch", paste)["output"], "kept");
 }
 on_both_xwaylands!(a_killed_xwayland_is_replaced_and_wayland_apps_go_on);
 
 fn a_stopped_xwayland_hangs_nothing_and_ends_with_its_display(platform: Platform) {
-    let stage = Stage::open(platform);
-    let wayland = stage.terminal("wayland", Platform::Wayland);
-    stage.terminal("x11", platform);
-    let xwayland = xwayland(&stage);
+    let display = TestDisplay::open(platform);
+    let wayland = display.terminal("wayland", Platform::Wayland);
+    display.terminal("x11", platform);
+    let xwayland = xwayland(&display);
     xwayland.signal(Signal::SIGSTOP);
 
-    stage.fail_saying("type", json!({"text": "lost"}), "unresponsive", "Xwayland");
-    stage.call("type", json!({"window": wayland.id(), "text": "still hére"}));
+    display.fail_saying("type", json!({"text": "lost"}), "unresponsive", "Xwayland");
+    display.call("type", json!({"window": wayland.id(), "text": "still hére"}));
     wayland.assert_text("still hére");
 
-    stage.call("display_close", json!({}));
+    display.call("display_close", json!({}));
     eventually("the end of Xwayland", || xwayland.is_reaped().then_some(()));
 }
 on_both_xwaylands!(a_stopped_xwayland_hangs_nothing_and_ends_with_its_display);
 
 fn only_the_cookie_opens_the_display(platform: Platform) {
-    let stage = Stage::open(platform);
-    stage.call("clipboard_set", json!({"text": "secret"}));
-    let env = |name: &str| stage.display["env"][name].as_str().unwrap();
+    let display = TestDisplay::open(platform);
+    display.call("clipboard_set", json!({"text": "secret"}));
+    let env = |name: &str| display.opened["env"][name].as_str().unwrap();
     let paste = |cookie_file: &str| {
         let mut xclip = Command::new("xclip");
         xclip.args(["-out", "-selection", "clipboard"]).env("DISPLAY", env("DISPLAY")).env("XAUTHORITY", cookie_file);
-        Ran::of(&mut xclip)
+        Output::of(&mut xclip)
     };
     assert_eq!(paste(env("XAUTHORITY")).stdout, "secret");
     assert!(paste("/dev/null").stderr.contains("Can't open display"));

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use diorama_geometry::Point;
 use serde_json::{Value, json};
 
-use super::theatre::{TITLE, Theatre};
-use crate::harness::{PATIENCE_MS, Server, Workspace, eventually, require};
+use super::fixture::{Fixture, TITLE};
+use crate::harness::{Server, TIMEOUT_MS, Workspace, eventually, require};
 
 /// A server that sees no process above a shell, and the test's own runtime folder: the machine's desktop stays out of
 /// it. Only the shell has `variables`, as only an MCP client has the desktop's.
@@ -25,17 +25,17 @@ fn server_below_client(workspace: Rc<Workspace>, variables: &Value, flags: &[&st
     Server::spawn(workspace, client, json!({}))
 }
 
-fn opens_on_the_clients_desktop(shell: &str) -> Theatre {
-    let theatre = Theatre::empty(shell, |workspace, desktop| server_below_client(workspace, desktop, &["--visible"]));
-    let Theatre { agent, person, .. } = &theatre;
-    assert_eq!(theatre.open_stage("wayland")["visible"], true);
-    let viewer = theatre.find_viewer();
+fn opens_on_the_clients_desktop(shell: &str) -> Fixture {
+    let fixture = Fixture::empty(shell, |workspace, desktop| server_below_client(workspace, desktop, &["--visible"]));
+    let Fixture { agent, person, .. } = &fixture;
+    assert_eq!(fixture.open_display("wayland")["visible"], true);
+    let viewer = fixture.find_viewer();
     assert_eq!((&viewer.window["title"], &viewer.window["shell"]), (&json!(TITLE), &json!(shell)));
     viewer.await_mirror();
 
     // The agent cannot take the window from a person who is using it.
     viewer.at("click", Point::new(50, 50), json!({}));
-    theatre.notes_until("release 1 50 50");
+    fixture.events_until("release 1 50 50");
     agent.fail("display_set", json!({"visible": false, "timeout_ms": 50}), "paused");
     viewer.press("Hand back");
     assert_eq!(agent.call("display_set", json!({"visible": false}))["visible"], false);
@@ -44,21 +44,21 @@ fn opens_on_the_clients_desktop(shell: &str) -> Theatre {
     for _ in 0..2 {
         assert_eq!(agent.call("display_set", json!({"visible": true}))["visible"], true);
     }
-    theatre.find_viewer().await_mirror();
+    fixture.find_viewer().await_mirror();
     assert_eq!(person.call("windows", json!({}))["windows"].as_array().unwrap().len(), 1);
-    theatre
+    fixture
 }
 
 #[test]
 fn visible_finds_a_wayland_desktop_above_a_stripped_server() {
-    let theatre = opens_on_the_clients_desktop("wayland");
-    let Theatre { agent, person, .. } = &theatre;
-    theatre.find_viewer().close();
+    let fixture = opens_on_the_clients_desktop("wayland");
+    let Fixture { agent, person, .. } = &fixture;
+    fixture.find_viewer().close();
     eventually("the display to be unseen", || {
         (agent.call("display_list", json!({}))["displays"][0]["visible"] == false).then_some(())
     });
     agent.call("display_set", json!({"visible": true}));
-    theatre.find_viewer();
+    fixture.find_viewer();
     agent.close_input();
     person.call("wait_for_window", json!({"pattern": "^diorama$", "gone": true}));
 }
@@ -66,9 +66,9 @@ fn visible_finds_a_wayland_desktop_above_a_stripped_server() {
 #[test]
 fn visible_finds_an_x11_desktop_and_declines_the_focus() {
     require("xprop", "x11-utils");
-    let theatre = opens_on_the_clients_desktop("x11");
+    let fixture = opens_on_the_clients_desktop("x11");
     let script = "xprop -id $(xprop -root _NET_CLIENT_LIST | grep -o '0x.*') _NET_WM_USER_TIME";
-    let asked = theatre.person.call("launch", json!({"app": "sh", "args": ["-c", script], "wait_for": "exit"}));
+    let asked = fixture.person.call("launch", json!({"app": "sh", "args": ["-c", script], "wait_for": "exit"}));
     assert_eq!(asked["output"].as_str().unwrap().trim(), "_NET_WM_USER_TIME(CARDINAL) = 0");
 }
 
@@ -86,20 +86,20 @@ fn visible_without_a_desktop_says_so_and_opens_nothing() {
     let server = Server::start_with(workspace, |command| {
         command.env("WAYLAND_DISPLAY", dead);
     });
-    let opening = json!({"visible": true, "shell": "wayland", "timeout_ms": PATIENCE_MS});
+    let opening = json!({"visible": true, "shell": "wayland", "timeout_ms": TIMEOUT_MS});
     server.fail_saying("display_open", opening, "unavailable", "The desktop cannot be reached");
     assert_eq!(server.call("display_list", json!({}))["displays"], json!([]));
 }
 
 #[test]
 fn visible_falls_back_on_the_runtime_folder_also_for_shared_displays() {
-    let theatre = Theatre::empty("wayland", |workspace, desktop| {
+    let fixture = Fixture::empty("wayland", |workspace, desktop| {
         std::fs::create_dir(workspace.path("runtime")).unwrap();
         let socket = desktop["WAYLAND_DISPLAY"].as_str().unwrap();
         std::os::unix::fs::symlink(socket, workspace.path("runtime/wayland-1")).unwrap();
         server_below_client(workspace, &json!({}), &["--visible", "--shared"])
     });
-    assert_eq!(theatre.open_stage("wayland")["visible"], true);
-    theatre.find_viewer().await_mirror();
-    theatre.agent.call("display_close", json!({}));
+    assert_eq!(fixture.open_display("wayland")["visible"], true);
+    fixture.find_viewer().await_mirror();
+    fixture.agent.call("display_close", json!({}));
 }

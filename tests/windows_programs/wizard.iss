@@ -1,4 +1,4 @@
-; A wizard with a license, a text field and an optional task. It writes what it was told to receipt.txt, beside itself.
+; A wizard with a license, a text field and an optional task. It writes what was entered to receipt.txt, beside itself.
 
 [Setup]
 AppName=Field Notes

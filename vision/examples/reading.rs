@@ -1,4 +1,4 @@
-//! Measures reading text, beside plain Tesseract on the whole screen. docs/benchmarks.md describes the method.
+//! Benchmarks our OCR against plain Tesseract on the whole screen. docs/benchmarks.md describes the method.
 
 #[path = "../tests/labelled/mod.rs"]
 mod labelled;
@@ -9,7 +9,7 @@ use diorama_geometry::{Point, Rect};
 use diorama_vision::{Reader, crop, load};
 use image::RgbImage;
 use image::imageops::{self, FilterType};
-use labelled::{Fallible, Score, Screen, no_hurry, query, read, screens, whole};
+use labelled::{Fallible, Score, Screen, far_deadline, query, read, screens, whole};
 use leptess::{LepTess, Variable};
 use tempfile::NamedTempFile;
 
@@ -30,7 +30,7 @@ fn main() -> Fallible<()> {
         eprintln!("{set}: missed {:?}, misplaced {:?}", score.missed, score.misplaced);
         for (mode, zoom) in PEER_SETTINGS {
             let (score, time) = measure_tesseract(&screens, mode, zoom)?;
-            // It remembers nothing, so every screen is new to it.
+            // It has no cache, so all four times are the same.
             print_row(set, &format!("Tesseract, psm {mode}, {zoom}x"), &score, [time; 4]);
         }
     }
@@ -68,7 +68,7 @@ fn measure_diorama(screens: &[Screen]) -> Fallible<(Score, [f64; 4])> {
         let (wanted, all) = (query(&target.text)?, whole(&image));
 
         let reader = warm_reader(&image, target.rect())?;
-        let page = timed(&mut one_label, || reader.read_for(&wanted, &image, &[all], all, "eng", no_hurry()))?;
+        let page = timed(&mut one_label, || reader.read_for(&wanted, &image, &[all], all, "eng", far_deadline()))?;
         page.find(&wanted);
 
         let reader = warm_reader(&image, target.rect())?;
@@ -84,7 +84,7 @@ fn measure_diorama(screens: &[Screen]) -> Fallible<(Score, [f64; 4])> {
     Ok((score, [new, one_label, changed, unchanged].map(median)))
 }
 
-/// A reader that has loaded its engines, by reading mirror writing, and remembers nothing of use.
+/// A reader with its engines loaded and nothing useful cached: it has only read mirrored text.
 fn warm_reader(image: &RgbImage, text: Rect) -> Fallible<Reader> {
     let reader = Reader::new();
     read(&reader, &imageops::flip_horizontal(&crop(image, text.grown_by(100))))?;

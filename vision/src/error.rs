@@ -1,4 +1,6 @@
-/// Why work on pixels failed. Each holds a whole sentence for the user.
+use diorama_error::Code;
+
+/// Each variant holds a whole sentence for the user.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     /// The caller's mistake: an empty text, a bad regex, an unknown language, a file that is no image.
@@ -12,4 +14,15 @@ pub enum Error {
     Unavailable(String),
     #[error("{0}")]
     Internal(String),
+}
+
+impl From<Error> for diorama_error::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Invalid(why) => Code::InvalidArgument.because(why),
+            Error::Limit(why) => Code::Limit.because(why),
+            Error::Unavailable(why) => Code::Unavailable.because(why),
+            Error::Internal(why) => Code::Internal.because(why),
+        }
+    }
 }

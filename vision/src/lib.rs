@@ -1,4 +1,4 @@
-//! Work on pixels: encoding, comparing, reading text and finding pictures.
+//! Image processing: encoding, comparing, OCR and template matching.
 //!
 //! Everything here is synchronous and bound by the CPU, so callers keep it off their event loops.
 

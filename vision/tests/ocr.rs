@@ -1,4 +1,4 @@
-//! Reading real screenshots.
+//! OCR of real screenshots.
 
 #![cfg(test)]
 
@@ -10,7 +10,7 @@ use std::time::Instant;
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Encoder, Error, Fit, Format, Match, Page, Reader, crop, load};
 use image::{Rgb, RgbImage};
-use labelled::{Score, no_hurry, query, read, screens, testdata, whole};
+use labelled::{Score, far_deadline, query, read, screens, testdata, whole};
 
 static READER: LazyLock<Reader> = LazyLock::new(Reader::new);
 
@@ -26,23 +26,23 @@ fn lines(page: &Page) -> Vec<String> {
     page.lines().into_iter().map(|line| line.text).collect()
 }
 
-fn check_set(set: &str, least_percent: f64) {
+fn check_set(set: &str, min_percent: f64) {
     let mut score = Score::default();
     for screen in screens(set).unwrap() {
         let page = read(&READER, &load(&screen.image).unwrap()).unwrap();
         screen.targets.iter().for_each(|target| score.add(target, target.best_match(&page).unwrap()));
     }
-    assert!(score.percent_found() >= least_percent && score.misplaced.is_empty(), "{score:?}");
+    assert!(score.percent_found() >= min_percent && score.misplaced.is_empty(), "{score:?}");
 }
 
 #[test]
-fn labels_are_found_on_the_screens_that_shaped_the_method() {
+fn labels_are_found_on_the_tuning_screens() {
     check_set("desktop", 97.0);
     check_set("varied", 97.0);
 }
 
 #[test]
-fn labels_are_found_on_screens_that_did_not() {
+fn labels_are_found_on_held_out_screens() {
     check_set("held_out", 94.0);
 }
 
@@ -53,7 +53,7 @@ fn white_and_black_labels_are_found_over_a_picture() {
     for (x, y, pixel) in picture.enumerate_pixels_mut() {
         let beam = [[20, 30, 60], [130, 110, 70], [50, 120, 90]][(x + 2 * y) as usize / 47 % 3];
         let ink = u32::from(pixel[1].saturating_sub(90)).min(120);
-        *pixel = Rgb(beam.map(|ground| (ground + (255 - ground) * ink / 120) as u8));
+        *pixel = Rgb(beam.map(|background| (background + (255 - background) * ink / 120) as u8));
     }
     for ink in ["white", "black"] {
         let (page, mut score) = (read(&READER, &picture).unwrap(), Score::default());
@@ -100,7 +100,7 @@ fn terminals_keep_their_spaces_and_stops() {
 }
 
 #[test]
-fn a_name_from_code_is_a_line_though_tesseract_doubts_it() {
+fn a_low_confidence_identifier_is_still_a_line() {
     let sidebar = crop(&image("varied/chromium_rustdoc.png"), Rect::new(0, 424, 188, 86));
     assert_eq!(lines(&read(&READER, &sidebar).unwrap()), ["duration_since", "elapsed", "now"]);
 }
@@ -116,7 +116,9 @@ fn a_jpeg_reads_too() {
 fn reading_for_a_label_skips_prose_only_if_the_label_is_there() {
     let screen = image("desktop/nsis_components.png");
     let read_for = |text| {
-        READER.read_for(&query(text).unwrap(), &screen, &[whole(&screen)], whole(&screen), "eng", no_hurry()).unwrap()
+        READER
+            .read_for(&query(text).unwrap(), &screen, &[whole(&screen)], whole(&screen), "eng", far_deadline())
+            .unwrap()
     };
     let next = read_for("Next");
     assert_eq!(find(&next, "Next")[0].fit, Fit::Whole);
@@ -132,31 +134,31 @@ fn panes_and_the_area_decide_what_is_read() {
     let screen = image("desktop/nsis_components.png");
     let (window, buttons) = (Rect::new(390, 223, 499, 354), Rect::new(630, 540, 260, 30));
     assert_eq!(
-        lines(&READER.read(&screen, &[window], buttons, "eng", no_hurry()).unwrap()),
+        lines(&READER.read(&screen, &[window], buttons, "eng", far_deadline()).unwrap()),
         ["< Back", "Next >", "Cancel"]
     );
 
     let over_desktop = Rect::new(560, 389, 67, 15);
-    let page = READER.read(&screen, &[over_desktop, window], window, "eng", no_hurry()).unwrap();
+    let page = READER.read(&screen, &[over_desktop, window], window, "eng", far_deadline()).unwrap();
     assert!(find(&page, "Desktop shortcut").is_empty());
     let place = |text| find(&page, text).first().map(|found| (found.pane, found.fit));
     assert_eq!([place("Desktop"), place("shortcut")], [Some((0, Fit::Whole)), Some((1, Fit::Inside))]);
 }
 
 #[test]
-fn a_deadline_cuts_reading_short_but_not_what_is_remembered() {
+fn a_deadline_stops_ocr_but_cached_results_are_returned() {
     let (reader, screen) = (Reader::new(), crop(&image("desktop/tk.png"), Rect::new(430, 420, 220, 40)));
-    let hurried = || reader.read(&screen, &[whole(&screen)], whole(&screen), "eng", Instant::now()).unwrap();
-    assert!(!hurried().complete);
+    let read_expired = || reader.read(&screen, &[whole(&screen)], whole(&screen), "eng", Instant::now()).unwrap();
+    assert!(!read_expired().complete);
     assert!(read(&reader, &screen).unwrap().complete);
-    assert!(hurried().complete);
-    assert_eq!(lines(&hurried()), ["OK", "Apply", "Delete"]);
+    assert!(read_expired().complete);
+    assert_eq!(lines(&read_expired()), ["OK", "Apply", "Delete"]);
 }
 
 #[test]
 fn languages_are_checked() {
     assert!(Reader::languages().contains(&"eng".to_owned()));
-    let refusal = READER.read(&RgbImage::new(9, 9), &[Rect::default()], Rect::default(), "klingon", no_hurry());
+    let refusal = READER.read(&RgbImage::new(9, 9), &[Rect::default()], Rect::default(), "klingon", far_deadline());
     assert!(matches!(refusal, Err(Error::Invalid(why)) if why.contains("klingon") && why.contains("eng")));
 }
 
@@ -168,6 +170,6 @@ fn odd_pictures_and_panes_are_read_to_the_end() {
     for (width, height) in [(0, 0), (1, 1), (1, 300), (300, 1), (300, 7), (120, 120)] {
         let picture = RgbImage::from_fn(width, height, noise);
         let panes = [Rect::default(), Rect::new(50, -5, 20, 30), everywhere, everywhere];
-        assert!(READER.read(&picture, &panes, everywhere, "eng", no_hurry()).unwrap().complete);
+        assert!(READER.read(&picture, &panes, everywhere, "eng", far_deadline()).unwrap().complete);
     }
 }

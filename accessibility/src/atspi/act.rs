@@ -6,24 +6,29 @@ use futures::future::join_all;
 use zbus::zvariant::Value;
 
 use super::session::{ACCESSIBLE, Object, PROPERTIES, SELECTION, Session, VALUE};
-use crate::controls::{Action, Deed, Node, Role};
+use crate::{Action, Interaction, Node, Role};
 
-pub(super) const PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const TIMEOUT: Duration = Duration::from_secs(5);
 const ACTION: &str = "org.a11y.atspi.Action";
 const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
 const MAX_ACTIONS: i32 = 32;
 const MAX_CHOICES: usize = 2000;
 
-/// `Some(true)` if the app took it.
-pub(super) async fn perform(session: &Session, object: &Object, node: &Node, deed: &Deed) -> Option<bool> {
-    match (deed, node.role) {
-        (Deed::Invoke(action), _) => invoke(session, object, native_names(*action)).await,
-        (Deed::Set(number), Role::Slider | Role::Spinbox) => {
+/// `Some(true)` if the app accepted it.
+pub(super) async fn perform(
+    session: &Session,
+    object: &Object,
+    node: &Node,
+    interaction: &Interaction,
+) -> Option<bool> {
+    match (interaction, node.role) {
+        (Interaction::Invoke(action), _) => invoke(session, object, native_names(*action)).await,
+        (Interaction::Set(number), Role::Slider | Role::Spinbox) => {
             let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
             session.call(object, PROPERTIES, "Set", (VALUE, "CurrentValue", Value::F64(number))).await.map(|()| true)
         }
-        (Deed::Set(choice), Role::Combobox) => choose(session, object, choice).await,
-        (Deed::Set(text), _) => {
+        (Interaction::Set(choice), Role::Combobox) => choose(session, object, choice).await,
+        (Interaction::Set(text), _) => {
             session.require(object, EDITABLE_TEXT).await?;
             session.call(object, EDITABLE_TEXT, "SetTextContents", (text,)).await
         }

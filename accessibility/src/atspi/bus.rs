@@ -8,6 +8,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use atspi::proxy::bus::BusProxy;
+use diorama_error::{Code, OrFail, Result};
+use diorama_process::{Processes, packages};
 use tokio::net::UnixStream;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
@@ -17,23 +19,19 @@ use zbus::fdo::DBusProxy;
 use zbus::names::WellKnownName;
 use zbus::{Address, Connection};
 
-use crate::doctor::packages;
-use crate::processes::Processes;
-use crate::{Code, OrFail, Result};
-
 const LAUNCHER: WellKnownName = WellKnownName::from_static_str_unchecked("org.a11y.Bus");
-const PATIENCE: Duration = Duration::from_secs(5);
+const TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub(in crate::controls) struct Link(Mutex<Option<Bus>>);
+pub(crate) struct BusConnection(Mutex<Option<Bus>>);
 
 #[derive(Clone)]
 pub(super) struct Bus {
     pub connection: Connection,
-    pub reached: Instant,
+    pub connected_at: Instant,
 }
 
-impl Link {
+impl BusConnection {
     /// `None` if the bus does not run and is not worth starting.
     pub(super) async fn connect(
         &self,
@@ -44,10 +42,10 @@ impl Link {
         let mut known = self.0.lock().await;
         if known.as_ref().is_none_or(|bus| bus.connection.is_closed()) {
             let found =
-                timeout(PATIENCE, discover(processes, worth_starting)).await.or_fail(Code::Unresponsive, WHAT)?;
+                timeout(TIMEOUT, discover(processes, worth_starting)).await.or_fail(Code::Unresponsive, WHAT)?;
             let found =
                 found.or_fail(Code::Unavailable, WHAT).map_err(|error| error.and(packages::ACCESSIBILITY.fix()))?;
-            *known = found.map(|connection| Bus { connection, reached: Instant::now() });
+            *known = found.map(|connection| Bus { connection, connected_at: Instant::now() });
         }
         Ok(known.clone())
     }

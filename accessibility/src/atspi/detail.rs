@@ -3,29 +3,30 @@
 use std::collections::HashMap;
 
 use atspi::{Granularity, RelationType, Role as Native};
+use diorama_error::shorten;
+use diorama_toolkit::Quirks;
 
 use super::session::{ACCESSIBLE, Object, SELECTION, Session, VALUE};
-use super::toolkit::Toolkit;
-use crate::controls::node::MAX_TEXT_CHARACTERS;
-use crate::controls::{Action, Node, Role, State};
+use crate::node::MAX_TEXT_CHARACTERS;
+use crate::{Action, Node, Role, State};
 
 const TEXT: &str = "org.a11y.atspi.Text";
-/// Stands in a web page's text for each control within it.
+/// The placeholder for each embedded control in a web page's text.
 const EMBEDDED_OBJECT: char = '\u{fffc}';
 
 pub(super) struct Detail<'a> {
     pub session: &'a Session,
     pub object: &'a Object,
-    pub toolkit: Toolkit,
+    pub quirks: Quirks,
     pub native: Native,
 }
 
 impl Detail<'_> {
     pub async fn fill_in(&self, node: Node) -> Node {
         let (own_name, value) = tokio::join!(self.session.name(self.object), self.value(node.role));
-        let own_name = Some(own_name).filter(|name| !name.is_empty() && !self.toolkit.is_stand_in(name));
+        let own_name = Some(own_name).filter(|name| !name.is_empty() && !self.is_class_name(name));
         let (name, value) = match (node.role, own_name) {
-            (Role::Combobox, choice) if self.toolkit.names_combo_by_choice() => {
+            (Role::Combobox, choice) if self.quirks.names_combo_by_choice => {
                 let value = value.or(choice.clone());
                 (self.label().await.or(choice.filter(|name| Some(name) != value.as_ref())), value)
             }
@@ -36,9 +37,14 @@ impl Detail<'_> {
         Node { name: name.unwrap_or_default(), value, role: if is_secret { Role::Password } else { node.role }, ..node }
     }
 
-    /// GTK 4.8 gives out the text of an entry that shows dots. Only a single character is given as it is drawn.
+    fn is_class_name(&self, name: &str) -> bool {
+        let class = ["Gtk", "Adw"].iter().find_map(|prefix| name.strip_prefix(prefix));
+        self.quirks.names_by_class && class.is_some_and(|it| it.starts_with(char::is_uppercase) && !it.contains(' '))
+    }
+
+    /// Whether an entry is masked although it exposes its text. Asking for one character returns it as drawn.
     async fn is_masked(&self, text: &str) -> bool {
-        let Some(first) = text.chars().next().filter(|_| self.toolkit == Toolkit::Gtk4) else { return false };
+        let Some(first) = text.chars().next().filter(|_| self.quirks.reveals_masked_text) else { return false };
         let drawn = self.session.call(self.object, TEXT, "GetStringAtOffset", (0, Granularity::Char)).await;
         drawn.is_none_or(|(drawn, _, _): (String, i32, i32)| !drawn.starts_with(first))
     }
@@ -76,7 +82,7 @@ impl Detail<'_> {
         let length: i32 = self.session.property(self.object, TEXT, "CharacterCount").await?;
         let range = (0, length.min(MAX_TEXT_CHARACTERS as i32 + 1));
         let text: String = self.session.call(self.object, TEXT, "GetText", range).await?;
-        Some(crate::shorten(&text, MAX_TEXT_CHARACTERS))
+        Some(shorten(&text, MAX_TEXT_CHARACTERS))
     }
 
     async fn value(&self, role: Role) -> Option<String> {
@@ -95,23 +101,20 @@ impl Detail<'_> {
         }
     }
 
-    /// GTK keeps the selection in the box, and Chromium in the list inside it.
     async fn choice(&self) -> Option<String> {
         let session = self.session;
-        let holder = match self.toolkit {
-            Toolkit::Chromium | Toolkit::Other => {
-                session.object(self.object, ACCESSIBLE, "GetChildAtIndex", (0,)).await?
-            }
-            _ => self.object.clone(),
+        let container = match self.quirks.keeps_choice_in_list {
+            true => session.object(self.object, ACCESSIBLE, "GetChildAtIndex", (0,)).await?,
+            false => self.object.clone(),
         };
-        session.require(&holder, SELECTION).await?;
-        let chosen = session.object(&holder, SELECTION, "GetSelectedChild", (0,)).await?;
-        Some(session.name(&chosen).await).filter(|name| !name.is_empty() && !self.toolkit.is_stand_in(name))
+        session.require(&container, SELECTION).await?;
+        let chosen = session.object(&container, SELECTION, "GetSelectedChild", (0,)).await?;
+        Some(session.name(&chosen).await).filter(|name| !name.is_empty() && !self.is_class_name(name))
     }
 }
 
-/// Adds what only the controls inside a control can tell of it.
-pub(super) fn complete(node: &mut Node, inside: &[Node], toolkit: Toolkit) {
+/// Fills in the name, value and state that come from a control's descendants.
+pub(super) fn complete(node: &mut Node, inside: &[Node], quirks: Quirks) {
     let label = inside.iter().find(|inner| inner.role == Role::Label && !inner.name.is_empty());
     let label = label.map(|label| label.name.clone());
     if node.role == Role::Combobox {
@@ -124,8 +127,7 @@ pub(super) fn complete(node: &mut Node, inside: &[Node], toolkit: Toolkit) {
             node.actions = vec![Action::Collapse];
         }
     } else if let Some(label) = label.filter(|_| node.role.is_pressable() || node.role == Role::Item) {
-        // GTK 4.8 leaves the mnemonic's mark in a button's name, and may say the label twice.
-        let repeats = toolkit == Toolkit::Gtk4 && node.name.replace('_', "").replace(&label, "").trim().is_empty();
+        let repeats = quirks.repeats_label_in_name && node.name.replace('_', "").replace(&label, "").trim().is_empty();
         if node.name.is_empty() || repeats {
             node.name = label;
         }

@@ -3,13 +3,12 @@
 use atspi::{Role, State};
 use diorama_compositor::Shell;
 use diorama_geometry::Rect;
+use diorama_toolkit::{Quirks, Toolkit};
 use futures::future::join_all;
 
 use super::placement::Placement;
-use super::session::{BUS, Object, Session};
-use super::toolkit::Toolkit;
-use crate::controls::Subject;
-use crate::keeper::tree::pids_by_namespace;
+use super::session::{BUS, Object, Session, is_showing};
+use crate::WindowContext;
 
 const MAX_APPS: usize = 256;
 const MAX_TOP_LEVELS: usize = 256;
@@ -17,7 +16,7 @@ const MAX_TOP_LEVELS: usize = 256;
 pub(super) struct Frames {
     pub main: Object,
     pub placement: Placement,
-    pub toolkit: Toolkit,
+    pub quirks: Quirks,
     /// Top-level objects that may be the window's open menus.
     pub popups: Vec<Object>,
 }
@@ -30,15 +29,20 @@ struct TopLevel {
     is_popup: bool,
 }
 
-pub(super) async fn find(session: &Session, subject: Subject<'_>) -> Option<Frames> {
-    let window = subject.window;
+pub(super) async fn find(session: &Session, context: WindowContext<'_>) -> Option<Frames> {
+    let window = context.window;
     let apps = apps_of(session, window.pid?).await?;
-    let toolkit = Toolkit::of(session, apps.first()?).await;
+    let mut kind = window.app_kind().clone();
+    if kind.toolkit == Toolkit::Other {
+        let name: Option<String> = session.property(apps.first()?, "org.a11y.atspi.Application", "ToolkitName").await;
+        kind.toolkit = Toolkit::named(&name.unwrap_or_default());
+    }
+    let quirks = kind.quirks();
     let objects = join_all(apps.iter().map(|app| session.children(app))).await.into_iter().flatten();
-    let tops = join_all(objects.take(MAX_TOP_LEVELS).map(|object| read_top(session, object, toolkit))).await;
-    let shown = || tops.iter().flatten().filter(|top| toolkit.is_showing(top.states));
+    let tops = join_all(objects.take(MAX_TOP_LEVELS).map(|object| read_top(session, object, quirks))).await;
+    let shown = || tops.iter().flatten().filter(|top| is_showing(quirks, top.states));
     let main = shown().rev().max_by_key(|top| {
-        let fit = Placement::of_window(top.extents, subject, toolkit);
+        let fit = Placement::of_window(top.extents, context, quirks);
         let is_in_place = window.shell == Shell::X11 && fit.apply(top.extents) == top.extents;
         (
             top.title == window.title,
@@ -48,20 +52,20 @@ pub(super) async fn find(session: &Session, subject: Subject<'_>) -> Option<Fram
             top.states.contains(State::Active) == window.focused,
         )
     })?;
-    let placement = Placement::of_window(main.extents, subject, toolkit);
+    let placement = Placement::of_window(main.extents, context, quirks);
     // A window that the app does not publish must not get the controls of another.
     if main.title != window.title && !placement.is_exact {
         return None;
     }
     let popups = shown().filter(|top| top.is_popup && top.object != main.object).map(|top| top.object.clone());
-    Some(Frames { main: main.object.clone(), placement, toolkit, popups: popups.collect() })
+    Some(Frames { main: main.object.clone(), placement, quirks, popups: popups.collect() })
 }
 
-/// The application objects of one process. Only the bus is asked, so no hung app is in the way. The registry would
-/// list them too, but Qt 5.15 on X11 is sometimes missing there.
+/// The application objects of one process. Only the bus is queried, so a hung app cannot block this. The registry lists
+/// them too, but sometimes omits Qt 5.15 on X11.
 async fn apps_of(session: &Session, pid: u32) -> Option<Vec<Object>> {
-    // A bus inside a sandbox knows a process by its number in there.
-    let pid = *pids_by_namespace(pid)?.last()?;
+    // A bus inside a sandbox uses the pids of that namespace.
+    let pid = *diorama_process::tree::pids_by_namespace(pid)?.last()?;
     let daemon = Object::daemon()?;
     let names: Vec<String> = session.call(&daemon, BUS, "ListNames", ()).await?;
     let apps = names.iter().filter(|name| name.starts_with(':')).take(MAX_APPS).map(async |name| {
@@ -71,10 +75,10 @@ async fn apps_of(session: &Session, pid: u32) -> Option<Vec<Object>> {
     Some(join_all(apps).await.into_iter().flatten().collect())
 }
 
-async fn read_top(session: &Session, object: Object, toolkit: Toolkit) -> Option<TopLevel> {
+async fn read_top(session: &Session, object: Object, quirks: Quirks) -> Option<TopLevel> {
     let (title, extents, states, role) = tokio::join!(
         session.name(&object),
-        session.extents(&object, toolkit),
+        session.extents(&object, quirks),
         session.states(&object),
         session.role(&object)
     );

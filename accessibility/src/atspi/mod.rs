@@ -6,59 +6,64 @@ mod detail;
 mod frames;
 mod placement;
 mod session;
-mod toolkit;
 mod translate;
 mod walk;
 
 use std::time::Duration;
 
+use diorama_error::{Code, Result};
+use diorama_process::Processes;
 use tokio::time::{Instant, sleep};
 
-pub(super) use bus::Link;
-pub(crate) use session::Object;
+use super::{Incomplete, Interaction, Node, Scope, Tree, WindowContext};
+use crate::node::unresponsive;
+use session::{Object, Session};
 
-use super::{Answer, Deed, Gap, Node, Scope, Subject, Tree, unanswered};
-use crate::processes::Processes;
-use crate::{Code, Result};
-use session::Session;
+pub(super) use bus::BusConnection;
 
-/// How long to give a browser to build the tree of a page or Qt to join a new bus, and how often to look meanwhile.
-const ARRIVAL_PATIENCE: Duration = Duration::from_millis(1500);
-const ARRIVAL_PACE: Duration = Duration::from_millis(50);
+/// How long a browser may take to build a page's tree, or Qt to join a new bus.
+const TREE_READY_TIMEOUT: Duration = Duration::from_millis(1500);
+const TREE_READY_INTERVAL: Duration = Duration::from_millis(50);
 
-impl Link {
-    pub async fn read(&self, subject: Subject<'_>, scope: Scope, deadline: Instant) -> Result<Tree> {
+impl BusConnection {
+    pub async fn read(&self, context: WindowContext<'_>, scope: Scope, deadline: Instant) -> Result<Tree> {
         let is_whole = matches!(scope, Scope::Everything);
-        let is_qt = || subject.window.pid.is_some_and(toolkit::is_qt_process);
-        // A click on a game's label does not pay for starting a bus that has nothing to tell.
-        let worth_starting = || is_whole || is_qt();
-        let Some(bus) = self.connect(subject.processes, worth_starting).await? else { return Ok(Tree::default()) };
-        let last_try = (Instant::now() + ARRIVAL_PATIENCE).min(deadline);
+        let waits_for_bus = context.window.app_kind().quirks().waits_for_bus;
+        // A click on a game's label should not wait for a bus that would have no tree.
+        let worth_starting = || is_whole || waits_for_bus;
+        let Some(bus) = self.connect(context.processes, worth_starting).await? else { return Ok(Tree::default()) };
+        let last_try = (Instant::now() + TREE_READY_TIMEOUT).min(deadline);
         loop {
             let session = Session::new(bus.connection.clone(), deadline);
-            let nodes = match frames::find(&session, subject).await {
-                Some(frames) => walk::read(&session, subject, scope, frames).await,
-                None if !is_whole || Session::bus_answers(bus.connection.clone()).await.is_some() => Vec::new(),
+            let nodes = match frames::find(&session, context).await {
+                Some(frames) => walk::read(&session, context, scope, frames).await,
+                None if !is_whole || Session::ping_bus(bus.connection.clone()).await.is_some() => Vec::new(),
                 None => {
                     let reason = "The display's accessibility bus does not answer. Use read_text, and click by `text`.";
                     return Err(Code::Unresponsive.because(reason));
                 }
             };
-            let is_joining = nodes.is_empty() && bus.reached.elapsed() < ARRIVAL_PATIENCE && is_qt();
-            if !(is_joining || session.has_page_to_come()) || Instant::now() + ARRIVAL_PACE > last_try {
-                return Ok(Tree { nodes, gap: session.gap() });
+            let is_joining = nodes.is_empty() && bus.connected_at.elapsed() < TREE_READY_TIMEOUT && waits_for_bus;
+            if !(is_joining || session.is_page_loading()) || Instant::now() + TREE_READY_INTERVAL > last_try {
+                return Ok(Tree { nodes, incomplete: session.incomplete() });
             }
-            sleep(ARRIVAL_PACE).await;
+            sleep(TREE_READY_INTERVAL).await;
         }
     }
 
-    pub async fn perform(&self, processes: &Processes, object: &Object, node: &Node, deed: &Deed) -> Result<Answer> {
-        let bus = self.connect(processes, || false).await?.ok_or_else(unanswered)?.connection;
-        let session = Session::new(bus, Instant::now() + act::PATIENCE);
-        match act::perform(&session, object, node, deed).await {
-            Some(true) => Ok(Answer::Done),
-            _ if session.gap() == Some(Gap::Hung) => Err(unanswered()),
-            _ => Ok(Answer::Refused),
+    pub async fn perform(
+        &self,
+        processes: &Processes,
+        object: &Object,
+        node: &Node,
+        interaction: &Interaction,
+    ) -> Result<bool> {
+        let bus = self.connect(processes, || false).await?.ok_or_else(unresponsive)?.connection;
+        let session = Session::new(bus, Instant::now() + act::TIMEOUT);
+        match act::perform(&session, object, node, interaction).await {
+            Some(true) => Ok(true),
+            _ if session.incomplete() == Some(Incomplete::Hung) => Err(unresponsive()),
+            _ => Ok(false),
         }
     }
 }

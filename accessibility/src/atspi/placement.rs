@@ -1,17 +1,17 @@
-//! From where an app believes its controls to be, to where they are on the screen.
+//! Converts an app's coordinates to screen pixels.
 //!
-//! A Wayland app is not told where its windows are, and a scaled app counts in units of its own. So we measure: the
-//! app's rectangle for a whole window, laid over the compositor's, gives the origin and the scale of all within it.
+//! A Wayland app does not know its windows' positions, and a scaled app has its own units. Comparing the app's
+//! rectangle for a whole window with the compositor's gives the origin and scale of everything in it.
 
 use diorama_compositor::{LayerKind, Shell};
 use diorama_geometry::{Point, Rect};
+use diorama_toolkit::Quirks;
 
-use super::toolkit::Toolkit;
-use crate::controls::Subject;
+use crate::WindowContext;
 
 /// Besides the display's scale, an app may have one of its own. Those come in steps of a quarter.
 const SCALE_STEPS: f64 = 4.0;
-/// What rounding may leave between two measures of one window, in the app's units.
+/// The rounding error allowed between two measurements of one window, in the app's units.
 const ROUNDING: f64 = 2.0;
 /// The most that a shadow or a border adds to the width or the height of a menu, in the app's units.
 const MENU_MARGIN: f64 = 32.0;
@@ -27,23 +27,22 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub fn of_window(extents: Rect, subject: Subject, toolkit: Toolkit) -> Self {
-        let (content, corner) = (subject.window.rect, subject.window.surface_origin);
+    pub fn of_window(extents: Rect, context: WindowContext, quirks: Quirks) -> Self {
+        let (content, corner) = (context.window.rect, context.window.surface_origin);
         // GTK3 counts its shadow as a part of the window. The shadow is as wide on the right as on the left.
         let shadow = content.x.saturating_sub(corner.x);
         let surface = Rect::from_edges(corner.x, corner.y, content.right().saturating_add(shadow), content.bottom());
-        let fits = [content, surface].map(|drawn| Self::over(extents, drawn, subject.scene.scale.factor()));
+        let fits = [content, surface].map(|drawn| Self::over(extents, drawn, context.scene.scale.factor()));
         let same_height =
             |fit: &Self| fit.apply(extents).height.abs_diff(content.height) <= (ROUNDING * fit.scale) as u32;
         match fits {
             [on_content, _] if on_content.is_exact && same_height(&on_content) => on_content,
             [_, on_surface] if on_surface.is_exact => on_surface,
-            // GTK4 leaves out the border that it draws in place of a shadow.
-            [on_content, _] if toolkit == Toolkit::Gtk4 => {
+            [on_content, _] if quirks.omits_window_border => {
                 Self { from: extents.center(), to: content.center(), ..on_content }
             }
             // While a window is being resized, the app and the compositor disagree for a moment.
-            [on_content, _] if subject.window.shell == Shell::Wayland => on_content,
+            [on_content, _] if context.window.shell == Shell::Wayland => on_content,
             [on_content, _] => Self { to: on_content.scaled(extents.origin()), ..on_content },
         }
     }
@@ -56,24 +55,25 @@ impl Placement {
         Self { from: extents.origin(), to: drawn.origin(), scale, is_exact }
     }
 
-    /// The placement inside the window's open menu that has this size, and that menu's place.
-    pub fn of_popup(self, extents: Rect, subject: Subject) -> Option<(Self, Rect)> {
-        let believed = self.apply(extents);
-        let misfit = |drawn: &Rect| drawn.width.abs_diff(believed.width).max(drawn.height.abs_diff(believed.height));
-        let distance = |drawn: &Rect| drawn.x.abs_diff(believed.x).saturating_add(drawn.y.abs_diff(believed.y));
-        let fitting = popups(subject).filter(|drawn| f64::from(misfit(drawn)) <= MENU_MARGIN * self.scale);
-        let drawn = fitting.min_by_key(|drawn| misfit(drawn).saturating_add(distance(drawn)))?;
+    /// The placement inside the window's open menu of this size, and that menu's rect.
+    pub fn of_popup(self, extents: Rect, context: WindowContext) -> Option<(Self, Rect)> {
+        let reported = self.apply(extents);
+        let size_error =
+            |drawn: &Rect| drawn.width.abs_diff(reported.width).max(drawn.height.abs_diff(reported.height));
+        let distance = |drawn: &Rect| drawn.x.abs_diff(reported.x).saturating_add(drawn.y.abs_diff(reported.y));
+        let fitting = popups(context).filter(|drawn| f64::from(size_error(drawn)) <= MENU_MARGIN * self.scale);
+        let drawn = fitting.min_by_key(|drawn| size_error(drawn).saturating_add(distance(drawn)))?;
         let is_within = |inner: Rect, outer: Rect| inner.intersection(outer) == Some(inner);
-        if is_within(believed, drawn) || is_within(drawn, believed) {
+        if is_within(reported, drawn) || is_within(drawn, reported) {
             return Some((self, drawn));
         }
         Some((Self { from: extents.center(), to: drawn.center(), ..self }, drawn))
     }
 
-    /// Chromium counts its own controls in its units, and those of a page in pixels. Such a page is wider than its
-    /// holder by just the scale.
-    pub fn of_page(self, page: Rect, holder: Rect) -> Self {
-        let is_in_pixels = (f64::from(page.width) / self.scale - f64::from(holder.width)).abs() <= ROUNDING;
+    /// Chromium reports its own controls in scaled units and a page's in pixels. Such a page is wider than its
+    /// container by exactly the scale.
+    pub fn of_page(self, page: Rect, container: Rect) -> Self {
+        let is_in_pixels = (f64::from(page.width) / self.scale - f64::from(container.width)).abs() <= ROUNDING;
         if is_in_pixels { Self { from: self.scaled(self.from), scale: 1.0, ..self } } else { self }
     }
 
@@ -90,16 +90,16 @@ impl Placement {
         Rect::from_edges(first.x, first.y, last.x, last.y)
     }
 
-    /// Where in the app's units a point of the screen is.
-    pub fn undo(self, point: Point) -> Point {
+    /// Converts a screen point to the app's units.
+    pub fn to_app(self, point: Point) -> Point {
         let back = Self { from: self.to, to: self.from, scale: self.scale.recip(), ..self };
         back.apply(Rect::new(point.x, point.y, 0, 0)).origin()
     }
 }
 
 /// Where the window's open menus are.
-pub(super) fn popups(subject: Subject<'_>) -> impl Iterator<Item = Rect> {
-    let is_its = move |window: Option<_>| window.is_none_or(|id| id == subject.window.id);
-    let layers = subject.scene.layers.iter();
+pub(super) fn popups(context: WindowContext<'_>) -> impl Iterator<Item = Rect> {
+    let is_its = move |window: Option<_>| window.is_none_or(|id| id == context.window.id);
+    let layers = context.scene.layers.iter();
     layers.filter(move |layer| layer.kind == LayerKind::Popup && is_its(layer.window)).map(|layer| layer.rect)
 }

@@ -1,25 +1,27 @@
 //! The calls of one read or one action: many in flight, all under one deadline.
 //!
-//! Every answer is optional, because a control can go at any moment and toolkits leave interfaces out. Roles and states
-//! are read as numbers, since the typed proxies refuse a whole answer for one value that is newer than they are.
+//! Every reply is optional, because a control can vanish at any moment and toolkits omit interfaces. Roles and states
+//! are read as numbers, since the typed proxies reject a whole reply over one unknown value.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use atspi::{State, StateSet};
+use atspi::{CoordType, State, StateSet};
+use diorama_error::shorten;
 use diorama_geometry::Rect;
+use diorama_toolkit::Quirks;
 use parking_lot::Mutex;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 use zbus::Connection;
-use zbus::zvariant::{DynamicType, OwnedObjectPath, OwnedValue, Type};
+use zbus::zvariant::{DynamicType, OwnedValue, Type};
 
-use super::toolkit::Toolkit;
-use crate::controls::Gap;
-use crate::controls::node::MAX_TEXT_CHARACTERS;
-use crate::shorten;
+use crate::Incomplete;
+use crate::node::MAX_TEXT_CHARACTERS;
+
+pub(super) use crate::node::Object;
 
 pub(super) const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 pub(super) const BUS: &str = "org.freedesktop.DBus";
@@ -30,21 +32,13 @@ pub(super) const VALUE: &str = "org.a11y.atspi.Value";
 const NO_OBJECT: &str = "/org/a11y/atspi/null";
 const IN_FLIGHT: usize = 64;
 /// An app that leaves one call unanswered for this long counts as hung.
-const PATIENCE: Duration = Duration::from_secs(2);
-
-/// A control, by its app's name on the bus and its path there.
-#[derive(Clone, Debug, Deserialize, Eq, Hash, PartialEq, Type)]
-pub(crate) struct Object {
-    app: String,
-    path: OwnedObjectPath,
-}
+const TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Object {
     pub(super) fn at(app: &str, path: &str) -> Option<Self> {
         Some(Self { app: app.to_owned(), path: path.try_into().ok()? })
     }
 
-    /// The bus itself.
     pub(super) fn daemon() -> Option<Self> {
         Self::at(BUS, "/org/freedesktop/DBus")
     }
@@ -54,46 +48,60 @@ impl Object {
     }
 }
 
+/// The coordinate system to ask for. Only screen coordinates are the same for a window and its menus.
+pub(super) fn origin(quirks: Quirks) -> CoordType {
+    if quirks.has_no_screen_coordinates { CoordType::Window } else { CoordType::Screen }
+}
+
+pub(super) fn is_showing(quirks: Quirks, states: StateSet) -> bool {
+    quirks.omits_showing || states.contains(State::Showing)
+}
+
 pub(super) struct Session {
     bus: Connection,
     deadline: Instant,
     in_flight: Semaphore,
-    gap: Mutex<Option<Gap>>,
-    page_to_come: AtomicBool,
+    incomplete: Mutex<Option<Incomplete>>,
+    page_loading: AtomicBool,
 }
 
 impl Session {
     pub fn new(bus: Connection, deadline: Instant) -> Self {
-        Self { bus, deadline, in_flight: Semaphore::new(IN_FLIGHT), gap: Mutex::default(), page_to_come: false.into() }
+        Self {
+            bus,
+            deadline,
+            in_flight: Semaphore::new(IN_FLIGHT),
+            incomplete: Mutex::default(),
+            page_loading: false.into(),
+        }
     }
 
-    /// Tells a dead or stopped bus from an app that says nothing.
-    pub async fn bus_answers(bus: Connection) -> Option<()> {
-        let session = Self::new(bus, Instant::now() + PATIENCE);
+    /// Distinguishes a dead or stopped bus from an app that exposes no tree.
+    pub async fn ping_bus(bus: Connection) -> Option<()> {
+        let session = Self::new(bus, Instant::now() + TIMEOUT);
         session.call::<String>(&Object::daemon()?, BUS, "GetId", ()).await.map(drop)
     }
 
-    pub fn gap(&self) -> Option<Gap> {
-        *self.gap.lock()
+    pub fn incomplete(&self) -> Option<Incomplete> {
+        *self.incomplete.lock()
     }
 
-    /// Notes that a browser is still building the tree of its page.
-    pub fn note_page_to_come(&self) {
-        self.page_to_come.store(true, Ordering::Relaxed);
+    pub fn mark_page_loading(&self) {
+        self.page_loading.store(true, Ordering::Relaxed);
     }
 
-    pub fn has_page_to_come(&self) -> bool {
-        self.page_to_come.load(Ordering::Relaxed)
+    pub fn is_page_loading(&self) -> bool {
+        self.page_loading.load(Ordering::Relaxed)
     }
 
-    /// The first one counts.
-    pub fn note_gap(&self, gap: Gap) {
-        self.gap.lock().get_or_insert(gap);
+    /// Only the first reason is kept.
+    pub fn mark_incomplete(&self, incomplete: Incomplete) {
+        self.incomplete.lock().get_or_insert(incomplete);
     }
 
     /// Makes no more calls.
-    fn give_up(&self, gap: Gap) {
-        self.note_gap(gap);
+    fn give_up(&self, incomplete: Incomplete) {
+        self.mark_incomplete(incomplete);
         self.in_flight.close();
     }
 
@@ -104,18 +112,17 @@ impl Session {
         method: &str,
         arguments: impl Serialize + DynamicType,
     ) -> Option<R> {
-        let _place = self.in_flight.acquire().await.ok()?;
-        let hung_at = Instant::now() + PATIENCE;
+        let _permit = self.in_flight.acquire().await.ok()?;
+        let hung_at = Instant::now() + TIMEOUT;
         let call = self.bus.call_method(Some(object.app.as_str()), &object.path, Some(interface), method, &arguments);
         let Ok(reply) = timeout_at(hung_at.min(self.deadline), call).await else {
-            self.give_up(if hung_at <= self.deadline { Gap::Hung } else { Gap::TooLarge });
+            self.give_up(if hung_at <= self.deadline { Incomplete::Hung } else { Incomplete::TooLarge });
             return None;
         };
         let answer = reply.and_then(|reply| reply.body().deserialize());
         answer.inspect_err(|error| tracing::debug!("{method} of {object:?}: {error}")).ok()
     }
 
-    /// A call that answers with a control.
     pub async fn object(
         &self,
         object: &Object,
@@ -139,7 +146,7 @@ impl Session {
         Some(shorten(&self.property::<String>(object, ACCESSIBLE, name).await?, MAX_TEXT_CHARACTERS))
     }
 
-    /// An app that is asked for an interface which the control lacks complains of it in its output.
+    /// Checks for an interface first, since calling a missing one makes the app print a warning.
     pub async fn require(&self, object: &Object, interface: &str) -> Option<()> {
         let interfaces: Vec<String> = self.call(object, ACCESSIBLE, "GetInterfaces", ()).await?;
         interfaces.iter().any(|name| name == interface).then_some(())
@@ -162,9 +169,9 @@ impl Session {
         StateSet::from_bits((high << u32::BITS | low) & KNOWN).ok()
     }
 
-    /// Where the app believes the control to be, in its own units.
-    pub async fn extents(&self, object: &Object, toolkit: Toolkit) -> Option<Rect> {
-        let reply = self.call::<((i32, i32, i32, i32),)>(object, COMPONENT, "GetExtents", (toolkit.origin(),)).await;
+    /// The control's rect in the app's own coordinates.
+    pub async fn extents(&self, object: &Object, quirks: Quirks) -> Option<Rect> {
+        let reply = self.call::<((i32, i32, i32, i32),)>(object, COMPONENT, "GetExtents", (origin(quirks),)).await;
         let ((x, y, width, height),) = reply?;
         Some(Rect::new(x, y, width.try_into().ok()?, height.try_into().ok()?)).filter(|rect| !rect.is_empty())
     }

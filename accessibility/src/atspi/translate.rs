@@ -2,7 +2,7 @@
 
 use atspi::{Role as Native, State as NativeState, StateSet};
 
-use crate::controls::{Action, Role, State};
+use crate::{Action, Role, State};
 
 /// The first role that is newer than the atspi crate's list.
 const SWITCH: u32 = 130;
@@ -11,7 +11,7 @@ pub(super) fn native_role(number: u32) -> Native {
     Native::try_from(number).unwrap_or(if number == SWITCH { Native::CheckBox } else { Native::Unknown })
 }
 
-/// `None` for what is of no use to a caller, with all that is inside it.
+/// `None` for a control that is left out, along with its descendants.
 pub(super) fn role(native: Native, parent: Native, states: StateSet) -> Option<Role> {
     use Native::*;
     Some(match native {
@@ -49,10 +49,10 @@ pub(super) fn is_disabled(states: StateSet) -> bool {
 }
 
 pub(super) fn states(native: Native, states: StateSet) -> Vec<State> {
-    let is_latched = native == Native::ToggleButton && states.contains(NativeState::Pressed);
+    let is_toggled_on = native == Native::ToggleButton && states.contains(NativeState::Pressed);
     let all = [
         (State::Disabled, is_disabled(states)),
-        (State::Checked, states.contains(NativeState::Checked) || is_latched),
+        (State::Checked, states.contains(NativeState::Checked) || is_toggled_on),
         (State::Focused, states.contains(NativeState::Focused)),
         (State::Selected, states.contains(NativeState::Selected)),
         (State::Expanded, states.contains(NativeState::Expanded)),
@@ -61,7 +61,7 @@ pub(super) fn states(native: Native, states: StateSet) -> Vec<State> {
     all.into_iter().filter_map(|(state, holds)| holds.then_some(state)).collect()
 }
 
-/// Toolkits name their actions as they please, and some in the user's language. These follow from what a control is.
+/// Derived from role and state, since action names vary by toolkit and some are translated.
 pub(super) fn actions(role: Role, states: StateSet) -> Vec<Action> {
     let is_open = states.contains(NativeState::Expanded);
     let opens = role == Role::Combobox || role == Role::Item && states.contains(NativeState::Expandable);

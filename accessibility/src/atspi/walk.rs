@@ -1,9 +1,10 @@
-//! Reading a window's controls. All branches are read at once, and none that is out of view is entered.
+//! Reads a window's controls. Branches are read concurrently, and those out of view are skipped.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use atspi::Role as Native;
 use diorama_geometry::{Point, Rect};
+use diorama_toolkit::Quirks;
 use futures::StreamExt;
 use futures::future::{OptionFuture, join_all};
 use futures::stream::FuturesUnordered;
@@ -12,11 +13,10 @@ use parking_lot::Mutex;
 use super::detail::{self, Detail};
 use super::frames::Frames;
 use super::placement::{Placement, popups};
-use super::session::{ACCESSIBLE, COMPONENT, Object, Session};
-use super::toolkit::Toolkit;
+use super::session::{ACCESSIBLE, COMPONENT, Object, Session, is_showing, origin};
 use super::translate;
-use crate::controls::node::MAX_NODES;
-use crate::controls::{Gap, Handle, Node, Role, Scope, Subject};
+use crate::node::MAX_NODES;
+use crate::{Handle, Incomplete, Node, Role, Scope, WindowContext};
 
 const MAX_DEPTH: usize = 100;
 /// Hidden objects count too.
@@ -31,22 +31,20 @@ const CELLS_AROUND: i32 = 12;
 
 struct Walk<'a> {
     session: &'a Session,
-    subject: Subject<'a>,
+    context: WindowContext<'a>,
     scope: Scope,
-    toolkit: Toolkit,
+    quirks: Quirks,
     has_popups: bool,
     visited: Mutex<HashSet<Object>>,
 }
 
-/// What a control takes over from those that hold it.
 #[derive(Clone, Copy)]
-struct Surroundings {
+struct Inherited {
     depth: usize,
     parent: Native,
-    /// The extents of the nearest control around that has any.
-    holder: Rect,
+    /// The extents of the nearest ancestor that has any.
+    container: Rect,
     placement: Placement,
-    /// Outside of this nothing shows.
     clip: Rect,
 }
 
@@ -54,25 +52,25 @@ struct Visit {
     /// `None` for a control that only holds others, or that is not wanted.
     node: Option<Node>,
     children: Vec<Object>,
-    inside: Surroundings,
+    inside: Inherited,
 }
 
-pub(super) async fn read(session: &Session, subject: Subject<'_>, scope: Scope, frames: Frames) -> Vec<Node> {
-    let Frames { main, placement, toolkit, popups: popup_objects } = frames;
-    if matches!(toolkit, Toolkit::Chromium | Toolkit::Other) {
-        wake_chromium(session, &main).await;
+pub(super) async fn read(session: &Session, context: WindowContext<'_>, scope: Scope, frames: Frames) -> Vec<Node> {
+    let Frames { main, placement, quirks, popups: popup_objects } = frames;
+    if quirks.publishes_on_demand {
+        enable_chromium_tree(session, &main).await;
     }
-    let has_popups = popups(subject).next().is_some();
-    let walk = Walk { session, subject, scope, toolkit, has_popups, visited: Mutex::default() };
-    let window = Surroundings {
+    let has_popups = popups(context).next().is_some();
+    let walk = Walk { session, context, scope, quirks, has_popups, visited: Mutex::default() };
+    let window = Inherited {
         depth: 0,
         parent: Native::Application,
-        holder: Rect::default(),
+        container: Rect::default(),
         placement,
-        clip: subject.window.rect,
+        clip: context.window.rect,
     };
     // A drop-down's items may be listed under its box too. They are read here first, where their place can be measured.
-    let outside = Surroundings { depth: 1, clip: Rect::default(), ..window };
+    let outside = Inherited { depth: 1, clip: Rect::default(), ..window };
     let mut menus = walk.visit_all(popup_objects.into_iter().filter(|_| has_popups).collect(), outside).await;
     let mut nodes = walk.visit_all(vec![main], window).await;
     if let Some(first) = nodes.first_mut().filter(|first| first.depth == 0) {
@@ -83,21 +81,21 @@ pub(super) async fn read(session: &Session, subject: Subject<'_>, scope: Scope, 
 }
 
 /// Chromium publishes its pages only once it has been asked something that a screen reader would ask.
-async fn wake_chromium(session: &Session, frame: &Object) {
+async fn enable_chromium_tree(session: &Session, frame: &Object) {
     session.call::<HashMap<String, String>>(frame, ACCESSIBLE, "GetAttributes", ()).await;
 }
 
 impl Walk<'_> {
-    /// These controls and all inside them, in order. One flat set of visits, so that no depth can exhaust the stack.
-    async fn visit_all(&self, objects: Vec<Object>, around: Surroundings) -> Vec<Node> {
-        let visits_under = |parent: Vec<usize>, objects: Vec<Object>, around| {
-            let admitted = objects.into_iter().take(MAX_VISITS).filter(move |object| self.admit(object, around));
+    /// These controls and their descendants, in pre-order. It is iterative, so no depth can overflow the stack.
+    async fn visit_all(&self, objects: Vec<Object>, inherited: Inherited) -> Vec<Node> {
+        let visits_under = |parent: Vec<usize>, objects: Vec<Object>, inherited| {
+            let admitted = objects.into_iter().take(MAX_VISITS).filter(move |object| self.admit(object, inherited));
             admitted.enumerate().map(move |(index, object)| {
                 let path = [&parent[..], &[index]].concat();
-                async move { (path, self.visit(object, around).await) }
+                async move { (path, self.visit(object, inherited).await) }
             })
         };
-        let mut visits: FuturesUnordered<_> = visits_under(Vec::new(), objects, around).collect();
+        let mut visits: FuturesUnordered<_> = visits_under(Vec::new(), objects, inherited).collect();
         // Paths of child indices sort a control before those inside it.
         let mut found = BTreeMap::new();
         while let Some((path, visit)) = visits.next().await {
@@ -109,76 +107,78 @@ impl Walk<'_> {
         for (index, path) in paths.iter().enumerate() {
             let count = paths[index..].partition_point(|other| other.starts_with(path));
             if let [node, inside @ ..] = &mut nodes[index..index + count] {
-                detail::complete(node, inside, self.toolkit);
+                detail::complete(node, inside, self.quirks);
             }
         }
         nodes
     }
 
     /// `None` if the control does not show.
-    async fn visit(&self, object: Object, around: Surroundings) -> Option<Visit> {
+    async fn visit(&self, object: Object, inherited: Inherited) -> Option<Visit> {
         let session = self.session;
-        let states = session.states(&object).await.filter(|&states| self.toolkit.is_showing(states))?;
-        let (native, extents) = tokio::join!(session.role(&object), session.extents(&object, self.toolkit));
-        let native = translate::native_role(native?);
-        let role = translate::role(native, around.parent, states)?;
-        let (rect, inside) = self.place(native, extents, around);
-        if native == Native::DocumentWeb && extents.is_none() {
-            session.note_page_to_come();
+        let mut states = session.states(&object).await.filter(|&states| is_showing(self.quirks, states))?;
+        if self.quirks.read_only_implies_enabled && states.contains(atspi::State::ReadOnly) {
+            states.insert(atspi::State::Enabled);
         }
-        // Qt on Wayland calls a combo box's closed list showing. It has no size.
+        let (native, extents) = tokio::join!(session.role(&object), session.extents(&object, self.quirks));
+        let native = translate::native_role(native?);
+        let role = translate::role(native, inherited.parent, states)?;
+        let (rect, inside) = self.place(native, extents, inherited);
+        if native == Native::DocumentWeb && extents.is_none() {
+            session.mark_page_loading();
+        }
+        // Qt on Wayland marks a combo box's closed list as showing, but gives it no size.
         if extents.map_or(role == Role::List, |_| !self.may_hold_wanted(native, rect)) {
             return None;
         }
         let node = rect.filter(|_| self.wants(role)).map(|rect| Node {
-            window: self.subject.window.id,
+            window: self.context.window.id,
             handle: Handle::Atspi(object.clone()),
-            depth: around.depth,
+            depth: inherited.depth,
             role,
             name: String::new(),
             value: None,
-            states: translate::states(native, self.toolkit.completed(states)),
+            states: translate::states(native, states),
             rect,
             actions: translate::actions(role, states),
         });
-        let detail = Detail { session, object: &object, toolkit: self.toolkit, native };
+        let detail = Detail { session, object: &object, quirks: self.quirks, native };
         let filled_in = OptionFuture::from(node.map(|node| detail.fill_in(node)));
         let (node, children) = tokio::join!(filled_in, self.children(&object, role, rect, inside));
-        let is_gtk3_menu = role == Role::Menu && self.has_popups && self.toolkit == Toolkit::Gtk3;
-        let menu = if is_gtk3_menu { self.inside_menu(&children, inside).await } else { None };
+        let lacks_object = role == Role::Menu && self.has_popups && self.quirks.has_no_menu_object;
+        let menu = if lacks_object { self.inside_menu(&children, inside).await } else { None };
         Some(Visit { node, children, inside: menu.unwrap_or(inside) })
     }
 
-    /// An app can send a tree with loops in it, or one without end.
-    fn admit(&self, object: &Object, around: Surroundings) -> bool {
+    /// Guards against a cyclic or endless tree.
+    fn admit(&self, object: &Object, inherited: Inherited) -> bool {
         let mut visited = self.visited.lock();
-        if visited.len() >= MAX_VISITS || around.depth >= MAX_DEPTH {
-            self.session.note_gap(Gap::TooLarge);
+        if visited.len() >= MAX_VISITS || inherited.depth >= MAX_DEPTH {
+            self.session.mark_incomplete(Incomplete::TooLarge);
             return false;
         }
         object.exists() && visited.insert(object.clone())
     }
 
-    /// The part of a control that shows, and the surroundings of what is inside it.
-    fn place(&self, native: Native, extents: Option<Rect>, around: Surroundings) -> (Option<Rect>, Surroundings) {
+    /// The visible part of a control, and what its children inherit.
+    fn place(&self, native: Native, extents: Option<Rect>, inherited: Inherited) -> (Option<Rect>, Inherited) {
         use Native::*;
-        let mut inside = Surroundings { depth: around.depth + 1, parent: native, ..around };
+        let mut inside = Inherited { depth: inherited.depth + 1, parent: native, ..inherited };
         let Some(extents) = extents else { return (None, inside) };
-        inside.holder = extents;
+        inside.container = extents;
         if native == DocumentWeb {
-            inside.placement = around.placement.of_page(extents, around.holder);
+            inside.placement = inherited.placement.of_page(extents, inherited.container);
         }
         if matches!(native, Window | PopupMenu | Menu | List | ListBox)
-            && around.depth > 0
-            && let Some((placement, clip)) = around.placement.of_popup(extents, self.subject)
+            && inherited.depth > 0
+            && let Some((placement, clip)) = inherited.placement.of_popup(extents, self.context)
         {
-            inside = Surroundings { placement, clip, ..inside };
+            inside = Inherited { placement, clip, ..inside };
         }
         let rect = inside.placement.apply(extents).intersection(inside.clip);
-        let rect = rect.and_then(|rect| rect.intersection(self.subject.scene.size.into()));
-        // A list in a web page may have items outside it.
+        let rect = rect.and_then(|rect| rect.intersection(self.context.scene.size.into()));
         if matches!(native, ScrollPane | DocumentWeb | Table | TreeTable | Tree)
-            || native == List && self.toolkit == Toolkit::Qt
+            || native == List && self.quirks.clips_list_items
         {
             inside.clip = rect.unwrap_or_default();
         }
@@ -198,10 +198,12 @@ impl Walk<'_> {
         matches!(self.scope, Scope::Everything) || role.is_pressable() || role == Role::Label
     }
 
-    async fn children(&self, object: &Object, role: Role, rect: Option<Rect>, inside: Surroundings) -> Vec<Object> {
+    async fn children(&self, object: &Object, role: Role, rect: Option<Rect>, inside: Inherited) -> Vec<Object> {
         let session = self.session;
+        let is_simple =
+            matches!(inside.parent, Native::Button | Native::CheckBox | Native::RadioButton | Native::Label);
         match (role, rect) {
-            _ if self.toolkit.is_leaf(inside.parent) => Vec::new(),
+            _ if is_simple && self.quirks.has_leaf_buttons => Vec::new(),
             (Role::Image | Role::Password | Role::Slider | Role::Progress, _) => Vec::new(),
             (Role::List | Role::Tree, Some(rect)) => match session.property(object, ACCESSIBLE, "ChildCount").await {
                 Some(MANY_CELLS..) => self.visible_cells(object, rect, inside.placement).await,
@@ -217,9 +219,9 @@ impl Walk<'_> {
         let heights =
             CELL_PROBES.iter().flat_map(|&inset| [rect.y.saturating_add(inset), rect.bottom().saturating_sub(inset)]);
         let probes = heights.map(async |y| {
-            let point = placement.undo(Point::new(rect.center().x, y));
+            let point = placement.to_app(Point::new(rect.center().x, y));
             let cell = session
-                .object(list, COMPONENT, "GetAccessibleAtPoint", (point.x, point.y, self.toolkit.origin()))
+                .object(list, COMPONENT, "GetAccessibleAtPoint", (point.x, point.y, origin(self.quirks)))
                 .await?;
             session.call::<i32>(&cell, ACCESSIBLE, "GetIndexInParent", ()).await
         });
@@ -236,13 +238,13 @@ impl Walk<'_> {
     }
 
     /// GTK3 has no object for an open menu, only for its title and its items. Together the items have its size.
-    async fn inside_menu(&self, items: &[Object], around: Surroundings) -> Option<Surroundings> {
+    async fn inside_menu(&self, items: &[Object], inherited: Inherited) -> Option<Inherited> {
         let extents = items.iter().take(MAX_CELLS as usize).map(async |item| {
-            self.session.states(item).await.filter(|&states| self.toolkit.is_showing(states))?;
-            self.session.extents(item, self.toolkit).await
+            self.session.states(item).await.filter(|&states| is_showing(self.quirks, states))?;
+            self.session.extents(item, self.quirks).await
         });
         let menu = join_all(extents).await.into_iter().flatten().reduce(Rect::union)?;
-        let (placement, clip) = around.placement.of_popup(menu, self.subject)?;
-        Some(Surroundings { placement, clip, ..around })
+        let (placement, clip) = inherited.placement.of_popup(menu, self.context)?;
+        Some(Inherited { placement, clip, ..inherited })
     }
 }

@@ -1,9 +1,11 @@
-//! Requests to one helper, in turn. A task owns its pipes, so a call that is cancelled leaves them in step.
+//! Sends requests to one helper, one at a time. A task owns the pipes, so a cancelled call cannot desynchronise them.
 
 use std::fmt;
 use std::time::Duration;
 
 use diorama_compositor::Window;
+use diorama_error::{Code, OrFail, Result};
+use diorama_process::Helper;
 use futures::StreamExt;
 use tokio::io::AsyncWriteExt;
 use tokio::sync::{mpsc, oneshot};
@@ -11,15 +13,13 @@ use tokio::time::timeout;
 use tokio_util::codec::{FramedRead, LinesCodec};
 
 use super::Reply;
-use crate::processes::Helper;
-use crate::{Code, OrFail, Result};
 
 const MAX_REPLY_BYTES: usize = 8 << 20;
 const MAX_WAITING: usize = 16;
-/// A helper bounds its own waits for an app, so one that is silent for this long is itself stuck, and is stopped.
-const PATIENCE: Duration = Duration::from_secs(20);
+/// A helper has its own timeouts for apps, so one that takes this long to reply is stuck, and is stopped.
+const TIMEOUT: Duration = Duration::from_secs(20);
 
-/// As `helper/main.c` reads it.
+/// In the format that `helper/main.c` parses.
 pub(super) struct Request(String);
 
 impl Request {
@@ -32,15 +32,15 @@ impl Request {
     }
 }
 
-type Question = (Request, oneshot::Sender<String>);
+type Pending = (Request, oneshot::Sender<String>);
 
 #[derive(Clone)]
-pub(in crate::controls) struct Channel(mpsc::Sender<Question>);
+pub(crate) struct Channel(mpsc::Sender<Pending>);
 
 impl Channel {
     pub(super) fn to(helper: Helper) -> Self {
-        let (sender, questions) = mpsc::channel(MAX_WAITING);
-        tokio::spawn(relay(helper, questions));
+        let (sender, requests) = mpsc::channel(MAX_WAITING);
+        tokio::spawn(relay(helper, requests));
         Self(sender)
     }
 
@@ -48,32 +48,32 @@ impl Channel {
         !self.0.is_closed()
     }
 
-    pub(super) async fn ask(&self, request: Request) -> Result<Reply> {
+    pub(super) async fn send(&self, request: Request) -> Result<Reply> {
         let (sender, answer) = oneshot::channel();
-        // If this fails it drops the sender, which is noticed next.
+        // A failed send drops `sender`, which fails the await below.
         self.0.send((request, sender)).await.ok();
         let line = answer.await.map_err(|_| {
             Code::Unavailable.because("The helper that reads Wine's controls has ended. It needs a 64-bit Wine prefix.")
         })?;
-        serde_json::from_str(&line).or_fail(Code::Internal, "The helper that reads Wine's controls sent nonsense")
+        serde_json::from_str(&line).or_fail(Code::Internal, "The helper that reads Wine's controls sent bad JSON")
     }
 }
 
 /// Runs until the helper or the display has gone.
-async fn relay(mut helper: Helper, mut questions: mpsc::Receiver<Question>) -> Option<()> {
+async fn relay(mut helper: Helper, mut requests: mpsc::Receiver<Pending>) -> Option<()> {
     let mut lines = FramedRead::new(&mut helper.output, LinesCodec::new_with_max_length(MAX_REPLY_BYTES));
     loop {
-        let (Request(request), asker) = tokio::select! {
-            question = questions.recv() => question?,
+        let (Request(request), reply_to) = tokio::select! {
+            pending = requests.recv() => pending?,
             _ = lines.next() => return None,
         };
-        if asker.is_closed() {
+        if reply_to.is_closed() {
             continue;
         }
         let exchange = async {
             helper.input.write_all(request.as_bytes()).await.ok()?;
             lines.next().await?.ok()
         };
-        asker.send(timeout(PATIENCE, exchange).await.ok()??).ok();
+        reply_to.send(timeout(TIMEOUT, exchange).await.ok()??).ok();
     }
 }

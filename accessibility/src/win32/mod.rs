@@ -8,31 +8,24 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use diorama_compositor::Window;
+use diorama_error::{Code, Result};
 use diorama_geometry::{Point, Rect};
+use diorama_process::{Processes, packages};
 use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
-pub(super) use prefix::Prefix;
-
-use super::{Action, Answer, Deed, Gap, Handle, Node, Role, Scope, State, Subject, Tree, unanswered};
-use crate::doctor::packages;
-use crate::processes::Processes;
-use crate::{Code, Result};
+use super::{Action, Handle, Incomplete, Interaction, Node, Role, Scope, State, Tree, WindowContext};
+use crate::node::{Win32Item, unresponsive};
 use channel::{Channel, Request};
+
+pub(super) use prefix::Prefix;
 
 /// Empty in a build that had no cross-compiler.
 const HELPER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/helper.exe"));
 const MAX_PREFIXES: usize = 16;
-const START_PATIENCE: Duration = Duration::from_secs(3);
-const ACTION_PATIENCE: Duration = Duration::from_secs(5);
-
-/// A control, or one item in it.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq)]
-pub(crate) struct Item {
-    window: u32,
-    item: u64,
-}
+const START_TIMEOUT: Duration = Duration::from_secs(3);
+const ACTION_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Deserialize)]
 struct Reply {
@@ -45,7 +38,7 @@ struct Reply {
 #[derive(Deserialize)]
 struct Reported {
     #[serde(flatten)]
-    item: Item,
+    item: Win32Item,
     depth: usize,
     role: Role,
     edges: [i32; 4],
@@ -69,8 +62,8 @@ enum Outcome {
 #[derive(Default)]
 pub(super) struct Helpers {
     by_prefix: Mutex<HashMap<PathBuf, Channel>>,
-    /// The last process beside which a helper failed.
-    unable: parking_lot::Mutex<Option<u32>>,
+    /// The last process for which a helper failed.
+    failed_pid: parking_lot::Mutex<Option<u32>>,
 }
 
 impl Helpers {
@@ -96,84 +89,98 @@ impl Helpers {
     }
 
     /// `None` if the deadline came first.
-    async fn ask(
+    async fn send(
         &self,
         prefix: &Prefix,
         processes: &Processes,
         request: Request,
         deadline: Instant,
     ) -> Result<Option<Reply>> {
-        let reply = async { self.helper(prefix, processes).await?.ask(request).await };
+        let reply = async { self.helper(prefix, processes).await?.send(request).await };
         timeout_at(deadline, reply).await.ok().transpose()
     }
 
-    pub async fn read(&self, prefix: &Prefix, subject: Subject<'_>, scope: Scope, deadline: Instant) -> Result<Tree> {
+    pub async fn read(
+        &self,
+        prefix: &Prefix,
+        context: WindowContext<'_>,
+        scope: Scope,
+        deadline: Instant,
+    ) -> Result<Tree> {
         let verb = if matches!(scope, Scope::Everything) { "tree" } else { "buttons" };
-        let request = Request::about(verb, subject.window, 0);
-        let Some(reply) = self.ask(prefix, subject.processes, request, deadline).await? else {
-            return Ok(Tree { nodes: Vec::new(), gap: Some(Gap::Hung) });
+        let request = Request::about(verb, context.window, 0);
+        let Some(reply) = self.send(prefix, context.processes, request, deadline).await? else {
+            return Ok(Tree { nodes: Vec::new(), incomplete: Some(Incomplete::Hung) });
         };
-        let gap = match reply.outcome {
-            Outcome::Hung => Some(Gap::Hung),
-            Outcome::Cut => Some(Gap::TooLarge),
+        let incomplete = match reply.outcome {
+            Outcome::Hung => Some(Incomplete::Hung),
+            Outcome::Cut => Some(Incomplete::TooLarge),
             Outcome::Done | Outcome::Missing | Outcome::Refused => None,
         };
-        let origin = if reply.in_virtual_desktop { subject.window.rect.origin() } else { Point::default() };
-        Ok(Tree { nodes: reply.nodes.into_iter().filter_map(|node| node.placed(subject, origin)).collect(), gap })
+        let origin = if reply.in_virtual_desktop { context.window.rect.origin() } else { Point::default() };
+        Ok(Tree {
+            nodes: reply.nodes.into_iter().filter_map(|node| node.placed(context, origin)).collect(),
+            incomplete,
+        })
     }
 
-    /// `None` if the helper cannot tell.
-    pub async fn has_taken_input(
+    /// `None` if the helper cannot find out.
+    pub async fn drain_input(
         &self,
         prefix: &Prefix,
         processes: &Processes,
         window: &Window,
-        patience: Duration,
+        timeout: Duration,
     ) -> Option<bool> {
-        // Where the helper cannot run, as in a 32-bit prefix, no further input pays for trying.
-        if *self.unable.lock() == window.pid {
+        // If the helper cannot run, as in a 32-bit prefix, do not retry for every input.
+        if *self.failed_pid.lock() == window.pid {
             return None;
         }
-        let request = Request::about("drain", window, patience.as_millis().try_into().ok()?);
-        match self.ask(prefix, processes, request, Instant::now() + START_PATIENCE + patience).await {
+        let request = Request::about("drain", window, timeout.as_millis().try_into().ok()?);
+        match self.send(prefix, processes, request, Instant::now() + START_TIMEOUT + timeout).await {
             Ok(reply) => Some(!matches!(reply?.outcome, Outcome::Hung)),
             Err(_) => {
-                *self.unable.lock() = window.pid;
+                *self.failed_pid.lock() = window.pid;
                 None
             }
         }
     }
 
-    pub async fn perform(&self, subject: Subject<'_>, Item { window, item }: Item, deed: &Deed) -> Result<Answer> {
+    pub async fn perform(
+        &self,
+        context: WindowContext<'_>,
+        Win32Item { window, item }: Win32Item,
+        interaction: &Interaction,
+    ) -> Result<bool> {
         let gone = || Code::NotFound.because("The control has gone.");
-        let prefix = Prefix::of(subject.window).ok_or_else(gone)?;
-        let request = match deed {
-            Deed::Invoke(action) => Request::new(action, window, item, ""),
-            Deed::Set(value) => Request::new("set", window, item, value),
+        let prefix = Prefix::of(context.window).ok_or_else(gone)?;
+        let request = match interaction {
+            Interaction::Invoke(action) => Request::new(action, window, item, ""),
+            Interaction::Set(value) => Request::new("set", window, item, value),
         };
-        let reply = self.ask(&prefix, subject.processes, request, Instant::now() + ACTION_PATIENCE).await?;
+        let reply = self.send(&prefix, context.processes, request, Instant::now() + ACTION_TIMEOUT).await?;
         match reply.map(|reply| reply.outcome) {
-            Some(Outcome::Done | Outcome::Cut) => Ok(Answer::Done),
-            Some(Outcome::Refused) => Ok(Answer::Refused),
+            Some(Outcome::Done | Outcome::Cut) => Ok(true),
+            Some(Outcome::Refused) => Ok(false),
             Some(Outcome::Missing) => Err(gone()),
-            Some(Outcome::Hung) | None => Err(unanswered()),
+            Some(Outcome::Hung) | None => Err(unresponsive()),
         }
     }
 }
 
 impl Reported {
     /// `None` for a control that is off the screen.
-    fn placed(self, subject: Subject, origin: Point) -> Option<Node> {
+    fn placed(self, context: WindowContext, origin: Point) -> Option<Node> {
         let Self { item, depth, role, edges: [left, top, right, bottom], name, value, states, actions } = self;
-        // Wine counts a frame round the window, which nobody draws.
+        // Wine's rect includes a window frame that is never drawn.
         let rect = if depth == 0 {
-            subject.window.rect
+            context.window.rect
         } else {
-            subject.stretch.to_screen(Rect::from_edges(left, top, right, bottom)).moved_by(origin.x, origin.y)
+            context.stretch.to_screen(Rect::from_edges(left, top, right, bottom)).moved_by(origin.x, origin.y)
         };
-        let rect = rect.intersection(subject.scene.size.into())?;
+        let rect = rect.intersection(context.scene.size.into())?;
         Some(Node {
-            window: subject.window.id,
+            window: context.window.id,
             handle: Handle::Win32(item),
             depth,
             role,
@@ -186,8 +193,8 @@ impl Reported {
     }
 }
 
-/// What is wrong and how to mend it, in a build that has no helper.
-pub(crate) fn missing_helper() -> Option<(&'static str, String)> {
+/// The problem and its fix, if this build has no helper.
+pub fn missing_helper() -> Option<(&'static str, String)> {
     let detail = "Diorama was built without a Windows cross-compiler, so it cannot read the controls of Wine programs.";
     HELPER.is_empty().then(|| (detail, format!("{} Then build Diorama again.", packages::CROSS_COMPILER.fix())))
 }

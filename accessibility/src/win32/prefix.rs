@@ -1,39 +1,32 @@
-//! Telling a Wine program from the process behind a window, and how to start another beside it.
+//! The Wine prefix of the program behind a window, and how to start another program in it.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use diorama_compositor::Window;
+use diorama_process::{Launch, tree};
 
-use crate::keeper::tree;
-use crate::processes::Launch;
-
-/// What Wine hands from one of its processes to the next, and which would mislead a new one.
-const HANDED_DOWN: [&str; 3] = ["WINELOADERNOEXEC", "WINEPRELOADRESERVE", "WINESERVERSOCKET"];
+/// Variables that Wine passes between its own processes, and that would mislead a new one.
+const WINE_INTERNAL: [&str; 3] = ["WINELOADERNOEXEC", "WINEPRELOADRESERVE", "WINESERVERSOCKET"];
 /// Besides Wine's own variables, these decide which prefix, server and libraries a process gets.
-const DECISIVE: [&str; 5] = ["HOME", "LD_LIBRARY_PATH", "PATH", "TMPDIR", "XDG_RUNTIME_DIR"];
+const PREFIX_VARIABLES: [&str; 5] = ["HOME", "LD_LIBRARY_PATH", "PATH", "TMPDIR", "XDG_RUNTIME_DIR"];
 
-pub(in crate::controls) struct Prefix {
+pub(crate) struct Prefix {
     loader: String,
     env: BTreeMap<String, String>,
 }
 
 impl Prefix {
     pub fn of(window: &Window) -> Option<Self> {
-        let pid = window.pid?;
-        let program = fs::read_link(format!("/proc/{pid}/exe")).ok()?;
-        let loader = program.to_str()?.trim_end_matches("-preloader");
-        if !matches!(loader.rsplit('/').next(), Some("wine" | "wine64")) {
-            return None;
-        }
+        let (pid, loader) = window.pid.zip(window.app_kind().wine_loader.as_deref())?;
         // The 32-bit loader would hand the helper to start.exe, which waits for it and so keeps Wine alive.
         let wide = format!("{loader}64");
         let loader = if Path::new(&wide).exists() { wide } else { loader.to_owned() };
         let environment = tree::environment(pid)?;
         let variables = environment.iter().filter_map(|(name, value)| name.to_str().zip(value.to_str()));
-        let needed = variables
-            .filter(|(name, _)| DECISIVE.contains(name) || name.starts_with("WINE") && !HANDED_DOWN.contains(name));
+        let needed = variables.filter(|(name, _)| {
+            PREFIX_VARIABLES.contains(name) || name.starts_with("WINE") && !WINE_INTERNAL.contains(name)
+        });
         Some(Self { loader, env: needed.map(|(name, value)| (name.into(), value.into())).collect() })
     }
 

@@ -1,15 +1,17 @@
-//! Where windows are, as far as that is for the user to decide and not for their apps.
+//! The window layout that the user controls: positions, states, stacking order and workspaces.
 
 use std::fmt;
 
 use diorama_geometry::{Rect, Size};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{WindowId, WindowState};
 
 /// One of a display's screenfuls of windows, counted from 1. All of them exist from the start.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, JsonSchema, PartialEq, Serialize)]
 #[serde(try_from = "u32")]
+#[schemars(with = "u32")]
 pub struct Workspace(u32);
 
 impl Workspace {
@@ -37,16 +39,16 @@ impl fmt::Display for Workspace {
     }
 }
 
-/// Where a window shows. A dialog is always with its parent.
+/// The workspace that a window is on. A dialog is always on its parent's.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Site {
+pub enum Assignment {
     On(Workspace),
     /// On every workspace.
     Pinned,
 }
 
-impl Site {
-    /// The workspace on which it is found while `current` shows.
+impl Assignment {
+    /// The workspace that the window counts as being on while `current` is shown.
     pub fn workspace(self, current: Workspace) -> Workspace {
         match self {
             Self::On(workspace) => workspace,
@@ -55,7 +57,7 @@ impl Site {
     }
 }
 
-/// The states that a window has. Each hides those before it, which come back when it ends.
+/// A window's state flags. Each overrides those before it, which apply again when it is cleared.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct States {
@@ -65,7 +67,7 @@ pub struct States {
 }
 
 impl States {
-    pub fn foremost(self) -> WindowState {
+    pub fn effective(self) -> WindowState {
         match self {
             Self { minimized: true, .. } => WindowState::Minimized,
             Self { fullscreen: true, .. } => WindowState::Fullscreen,
@@ -77,12 +79,12 @@ impl States {
 
 /// One window's part of an [`Arrangement`].
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub struct Placing {
+pub struct WindowPlacement {
     pub id: WindowId,
-    /// Its content when it is neither maximised nor fullscreen.
+    /// The content rect when the window is neither maximised nor fullscreen.
     pub rect: Rect,
     pub states: States,
-    pub site: Site,
+    pub assignment: Assignment,
 }
 
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -92,16 +94,16 @@ pub struct Arrangement {
     pub workspace: Workspace,
     pub focus: Option<WindowId>,
     /// Topmost first.
-    pub windows: Vec<Placing>,
+    pub windows: Vec<WindowPlacement>,
 }
 
 impl Arrangement {
-    pub fn get(&self, id: WindowId) -> Option<&Placing> {
-        self.windows.iter().find(|placing| placing.id == id)
+    pub fn get(&self, id: WindowId) -> Option<&WindowPlacement> {
+        self.windows.iter().find(|placement| placement.id == id)
     }
 
     pub fn order(&self) -> Vec<WindowId> {
-        self.windows.iter().map(|placing| placing.id).collect()
+        self.windows.iter().map(|placement| placement.id).collect()
     }
 }
 
@@ -112,13 +114,12 @@ pub enum Rearrangement {
     Focus(WindowId),
     Change(WindowId, crate::WindowChange),
     Show(Workspace),
-    /// Windows that it does not name keep their places, beneath those that it names.
+    /// Windows that it does not list keep their positions, below those that it lists.
     Restore(Arrangement),
-    /// Takes back the latest operation that is not taken back yet.
+    /// Reverts the latest operation that has not been undone yet.
     Undo,
 }
 
-/// What a [`Rearrangement`] does.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Transition {
     pub before: Arrangement,

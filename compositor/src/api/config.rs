@@ -28,14 +28,13 @@ pub struct XwaylandConfig {
     pub opengl: bool,
     /// A folder private to this display, for Xwayland's scratch files.
     pub folder: PathBuf,
-    /// Where the compositor writes the cookie that X clients need.
     pub auth_file: PathBuf,
     /// Whether to listen on the abstract socket if `/tmp/.X11-unix` cannot be written. A sandbox must not get one: it
     /// is denied abstract sockets, and libxcb tries no other socket after that refusal.
     pub abstract_fallback: bool,
 }
 
-/// A running Xwayland, and the files that it leaves behind if nobody cleans up after it.
+/// A running Xwayland, and the files that it leaves behind without cleanup.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct X11Server {
     pub number: u32,

@@ -1,8 +1,9 @@
 //! What can go wrong with a request.
 
+use diorama_error::Code;
 use diorama_geometry::Point;
 
-use crate::{Window, WindowId};
+use crate::WindowId;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -21,16 +22,33 @@ pub enum Error {
     OffScreen(Point),
     #[error("An app has locked the pointer, so it has no position; move it with dx and dy.")]
     PointerLocked,
-    #[error("The input is meant for {aim}, but would land on {}. `windows` tells where each is.", obstacle(*by))]
-    Covered { aim: WindowId, by: Option<WindowId> },
-    #[error("The input would reach {}, which is blocked.", .0.id)]
-    Blocked(Box<Window>),
+    #[error("The input is meant for {intended}, but would land on {}. `windows` tells where each is.", obstacle(*by))]
+    Covered { intended: WindowId, by: Option<WindowId> },
+    #[error("{0}")]
+    Blocked(String),
     #[error("{0}")]
     Unresponsive(String),
     #[error("The character U+{:04X} cannot be typed, as no key stands for it.", u32::from(*.0))]
     Untypable(char),
     #[error("{0}")]
     Limit(String),
+}
+
+impl From<Error> for diorama_error::Error {
+    fn from(error: Error) -> Self {
+        let code = match error {
+            Error::Gone(_) => Code::Internal,
+            Error::Start(_) => Code::Unavailable,
+            Error::NoWindow(_) | Error::NoFocus => Code::NotFound,
+            Error::OffScreen(_) | Error::PointerLocked | Error::Covered { .. } | Error::Untypable(_) => {
+                Code::InvalidArgument
+            }
+            Error::Blocked(_) => Code::Denied,
+            Error::Unresponsive(_) => Code::Unresponsive,
+            Error::Limit(_) => Code::Limit,
+        };
+        code.because(error.to_string())
+    }
 }
 
 fn obstacle(window: Option<WindowId>) -> String {

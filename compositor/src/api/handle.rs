@@ -1,4 +1,4 @@
-//! The handle to a display's thread: its life, its windows, its pixels and its selections.
+//! The handle to a display's thread: start and shutdown, windows, capture and selections.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use smithay::reexports::calloop::channel;
 
 use crate::display::thread::{self, Request, Status};
 use crate::display::{State, Then, Wait};
-use crate::input::receipt::{Depth, Receipt};
+use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::windows::control::Resizing;
 use crate::xwayland::CaughtUp;
 use crate::{
@@ -18,13 +18,13 @@ use crate::{
     Stretch, Transition, Window, WindowId, X11Server,
 };
 
-const XWAYLAND_START_PATIENCE: Duration = Duration::from_secs(30);
-/// For Xwayland to carry out what the window manager has asked of it.
-const XWAYLAND_PATIENCE: Duration = Duration::from_secs(3);
+const XWAYLAND_START_TIMEOUT: Duration = Duration::from_secs(30);
+/// For Xwayland to execute the window manager's requests.
+const XWAYLAND_TIMEOUT: Duration = Duration::from_secs(3);
 /// For an app to read a new size, and then to draw at it. One that picks another size costs the second wait in full.
-const CONFIGURE_PATIENCE: Duration = Duration::from_secs(3);
-const REDRAW_PATIENCE: Duration = Duration::from_secs(1);
-const SELECTION_PATIENCE: Duration = Duration::from_secs(5);
+const CONFIGURE_TIMEOUT: Duration = Duration::from_secs(3);
+const REDRAW_TIMEOUT: Duration = Duration::from_secs(1);
+const SELECTION_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// One display. Dropping it ends the display, without waiting for that.
 ///
@@ -35,7 +35,7 @@ pub struct Compositor {
 }
 
 impl Compositor {
-    /// Answers once the sockets listen, so that apps can start while Xwayland still boots.
+    /// Returns once the sockets listen, so that apps can start while Xwayland still boots.
     ///
     /// `events` is called on the display's thread, so it should do no more than wake waiters.
     pub async fn start(config: Config, events: impl Fn(Event) + Send + 'static) -> Result<Self> {
@@ -52,9 +52,9 @@ impl Compositor {
         self.status.x11()
     }
 
-    /// Waits until Xwayland accepts clients, or says why it never will.
+    /// Waits until Xwayland accepts clients, or fails with the reason that it never will.
     pub async fn x11_ready(&self) -> Result<()> {
-        self.wait(XWAYLAND_START_PATIENCE, |_| Ok(crate::xwayland::Ready)).await
+        self.wait(XWAYLAND_START_TIMEOUT, |_| Ok(crate::xwayland::Ready)).await
     }
 
     /// Ends Xwayland, disconnects all clients and removes the sockets. A second call does nothing.
@@ -65,17 +65,17 @@ impl Compositor {
 
     pub async fn resize(&self, size: Size) -> Result<()> {
         self.call(move |state| state.resize(size)).await?;
-        self.wait(XWAYLAND_PATIENCE, |state| Ok(Receipt::of_xwayland(state))).await
+        self.wait(XWAYLAND_TIMEOUT, |state| Ok(Acknowledgment::of_xwayland(state))).await
     }
 
     pub async fn scene(&self) -> Result<Scene> {
         self.call(|state| Ok(state.scene())).await
     }
 
-    /// The scene as the display's thread last left it, without waking that thread.
+    /// The scene that the display's thread last published, without waking that thread.
     ///
-    /// It has the effect of every request that has been answered. Unlike [`Self::scene`], it gives the thread no turn
-    /// in which to hear what apps have done since, and does not find out whether the display still works.
+    /// It reflects every completed request. Unlike [`Self::scene`], it does not let the thread dispatch newer client
+    /// requests first, and does not detect that the display has failed.
     pub fn last_scene(&self) -> Arc<Scene> {
         self.status.scene()
     }
@@ -90,7 +90,7 @@ impl Compositor {
         self.call(move |state| state.capture_window(id)).await
     }
 
-    /// As [`Rearrangement::Focus`], for input: it is no window operation, and so is not what an undo takes back.
+    /// Like [`Rearrangement::Focus`], but for input: it is not recorded in the undo history.
     pub async fn focus(&self, id: WindowId) -> Result<Window> {
         self.call(move |state| state.focus(id)).await
     }
@@ -99,7 +99,7 @@ impl Compositor {
         self.call(move |state| state.window(id)).await
     }
 
-    /// From the pixels in which a window's app counts to the screen's. They differ once it has switched resolution.
+    /// Maps the app's pixels to the screen's. They differ once the app has switched resolution.
     pub async fn stretch(&self, id: WindowId) -> Result<Stretch> {
         self.call(move |state| {
             let stack = &state.windows.stack;
@@ -113,20 +113,19 @@ impl Compositor {
         self.call(|state| Ok((state.windows.stack.arrangement(), state.listed_windows()))).await
     }
 
-    /// Carries out a window operation, and answers once apps have drawn their windows at the new sizes.
+    /// Performs a window operation, and returns once apps have drawn their windows at the new sizes.
     pub async fn rearrange(&self, operation: Rearrangement) -> Result<Transition> {
         let (transition, resizings) = self.call(move |state| state.rearrange(&operation)).await?;
         let redrawn = |resizing: Resizing| async move {
             let id = resizing.id;
-            self.wait(CONFIGURE_PATIENCE, move |state| Ok(Receipt::new(state, [id], Depth::Input))).await?;
-            self.wait(REDRAW_PATIENCE, move |_| Ok(resizing)).await
+            self.wait(CONFIGURE_TIMEOUT, move |state| Ok(Acknowledgment::new(state, [id], Level::Input))).await?;
+            self.wait(REDRAW_TIMEOUT, move |_| Ok(resizing)).await
         };
         try_join_all(resizings.into_iter().map(redrawn)).await?;
         Ok(transition)
     }
 
-    /// What a window operation would do.
-    pub async fn rehearse(&self, operation: Rearrangement) -> Result<Transition> {
+    pub async fn preview(&self, operation: Rearrangement) -> Result<Transition> {
         self.call(move |state| Ok(state.windows.stack.clone().rearrange(&operation))).await
     }
 
@@ -135,28 +134,28 @@ impl Compositor {
         self.call(move |state| state.request_close(id)).await
     }
 
-    /// Cuts the connection of the window's app, which takes all its windows away.
+    /// Disconnects the window's app, which closes all its windows.
     pub async fn disconnect(&self, id: WindowId) -> Result<()> {
         self.call(move |state| state.disconnect(id)).await
     }
 
     /// The text of a selection, or `None` if it is empty or holds something else.
     pub async fn selection(&self, which: Selection) -> Result<Option<String>> {
-        self.share_selections().await?;
-        self.wait(SELECTION_PATIENCE, move |state| state.read_selection_text(which)).await
+        self.sync_selections().await?;
+        self.wait(SELECTION_TIMEOUT, move |state| state.read_selection_text(which)).await
     }
 
     pub async fn set_selection(&self, which: Selection, text: String) -> Result<()> {
         if text.len() > MAX_SELECTION_BYTES {
             return Err(crate::selection::too_large());
         }
-        self.share_selections().await?;
+        self.sync_selections().await?;
         self.call(move |state| {
             state.set_selection_text(which, text);
             Ok(())
         })
         .await?;
-        self.share_selections().await
+        self.sync_selections().await
     }
 
     /// Puts back what [`Self::selection`] gave, without waiting. Meant for `Drop` guards.
@@ -164,26 +163,26 @@ impl Compositor {
         self.send(move |state| state.set_selection_text(which, text));
     }
 
-    /// How often apps have read our text to its end, which tells that a paste has arrived.
+    /// How often apps have read our text to its end, which shows that a paste has arrived.
     pub async fn selection_served(&self, which: Selection) -> Result<u64> {
         self.call(move |state| Ok(state.selections.served(which))).await
     }
 
-    /// Lets both sides learn who owns the selections. A stopped Xwayland must not take them from Wayland apps.
-    async fn share_selections(&self) -> Result<()> {
-        match self.wait(XWAYLAND_PATIENCE, |state| Ok(CaughtUp::new(state))).await {
+    /// Syncs selection ownership with X11. A stopped Xwayland is no error, so Wayland apps' selections keep working.
+    async fn sync_selections(&self) -> Result<()> {
+        match self.wait(XWAYLAND_TIMEOUT, |state| Ok(CaughtUp::new(state))).await {
             Err(Error::Unresponsive(_)) => Ok(()),
             outcome => outcome,
         }
     }
 
-    /// Runs `work` on the display's thread, unless the caller has lost interest by then.
+    /// Runs `work` on the display's thread, unless the caller has cancelled by then.
     pub(super) async fn call<T: Send + 'static>(
         &self,
         work: impl FnOnce(&mut State) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.ask(|state, reply| {
-            let _ = reply.send(state.carry_out(work));
+        self.round_trip(|state, reply| {
+            let _ = reply.send(state.run_and_refresh(work));
         })
         .await
     }
@@ -191,11 +190,11 @@ impl Compositor {
     /// Runs `begin` on the display's thread, and waits there for what it returns.
     pub(super) async fn wait<W: Wait>(
         &self,
-        patience: Duration,
+        timeout: Duration,
         begin: impl FnOnce(&mut State) -> Result<W> + Send + 'static,
     ) -> Result<W::Output> {
-        self.ask(move |state, reply| match begin(state) {
-            Ok(wait) => state.waits.add(wait, patience, reply),
+        self.round_trip(move |state, reply| match begin(state) {
+            Ok(wait) => state.waits.add(wait, timeout, reply),
             Err(error) => drop(reply.send(Err(error))),
         })
         .await
@@ -203,20 +202,20 @@ impl Compositor {
 
     /// Waits for X11 to catch up if `target` names one of its windows, and then does `work` in the same request.
     ///
-    /// X11 routes input by its own idea of the windows' places and of the focus, which must be ours by then.
+    /// X11 routes input by its own record of window positions and focus, which must match ours by then.
     pub(super) async fn send_input<T: Send + 'static>(
         &self,
         target: impl FnOnce(&mut State) -> Result<Option<WindowId>> + Send + 'static,
         work: impl FnOnce(&mut State) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.wait(XWAYLAND_PATIENCE, |state| {
-            let target = state.carry_out(target)?;
+        self.wait(XWAYLAND_TIMEOUT, |state| {
+            let target = state.run_and_refresh(target)?;
             Ok(Then::new(CaughtUp::before_input(state, target), work))
         })
         .await
     }
 
-    async fn ask<T: Send + 'static>(
+    async fn round_trip<T: Send + 'static>(
         &self,
         request: impl FnOnce(&mut State, oneshot::Sender<Result<T>>) + Send + 'static,
     ) -> Result<T> {

@@ -6,26 +6,26 @@ use std::time::Duration;
 use diorama_geometry::Point;
 
 use crate::display::State;
+use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::input::pointer::Notches;
-use crate::input::receipt::{Depth, Receipt};
 use crate::{Button, Compositor, Error, InputScope, Key, Press, Result, WindowId};
 
-/// How long input is held back for an app that lags, before it is sent all the same.
-const MOMENT: Duration = Duration::from_secs(2);
-/// GTK takes a press of half a second for a long one, and closes a menu at its release.
-const LONGEST_CLICK: Duration = Duration::from_millis(300);
+/// How long input is delayed for an app that lags, before it is sent anyway.
+const LAG_TIMEOUT: Duration = Duration::from_secs(2);
+/// GTK treats a press of half a second as a long press, and closes a menu at its release.
+const MAX_CLICK_TIME: Duration = Duration::from_millis(300);
 
 impl Compositor {
-    /// Answers with where the pointer ended up, which differs from `to` if an app confines it.
+    /// Returns where the pointer ended up, which differs from `to` if an app confines it.
     pub async fn move_pointer(&self, to: Point, scope: InputScope) -> Result<Point> {
         self.send_input(move |state| Ok(state.window_at(to)), move |state| state.move_pointer_to(to, &scope)).await
     }
 
-    /// Refuses a point at which the pointer's input would not go to `aim`.
-    pub async fn check_reach(&self, point: Point, aim: WindowId) -> Result<()> {
-        self.call(move |state| match state.pointer.is_pressed() && state.pointer_window() == Some(aim) {
+    /// Refuses a point at which the pointer's input would not go to `intended`.
+    pub async fn check_reach(&self, point: Point, intended: WindowId) -> Result<()> {
+        self.call(move |state| match state.pointer.is_pressed() && state.pointer_window() == Some(intended) {
             true => Ok(()),
-            false => state.check_intended(Some(aim), state.window_at(point)),
+            false => state.check_intended(Some(intended), state.window_at(point)),
         })
         .await
     }
@@ -35,7 +35,7 @@ impl Compositor {
         self.send_input(under_pointer, move |state| state.move_pointer_by(dx, dy, &scope)).await
     }
 
-    /// Answers with the window that got the button.
+    /// Returns the window that got the button.
     pub async fn button(&self, button: Button, press: Press, scope: InputScope) -> Result<Option<WindowId>> {
         match press {
             Press::Down => self.press_button(button, scope).await,
@@ -47,12 +47,13 @@ impl Compositor {
     pub async fn scroll(&self, dx: i32, dy: i32, scope: InputScope) -> Result<Option<WindowId>> {
         let notches = Notches::new(dx, dy)?;
         self.send_input(under_pointer, |_| Ok(())).await?;
-        // Qt 5 on X11 asks where the wheel stands when the pointer enters, and misses the turns that come before that.
-        self.let_apps_catch_up(MOMENT, |state| state.pointer_window().filter(|&id| state.windows.is_x11(id))).await?;
+        // Qt 5 on X11 queries the scroll position when the pointer enters, and misses scrolling that comes before that.
+        self.let_apps_catch_up(LAG_TIMEOUT, |state| state.pointer_window().filter(|&id| state.windows.is_x11(id)))
+            .await?;
         self.call(move |state| state.scroll(notches, &scope)).await
     }
 
-    /// Presses or releases any key, also one that the US layout lacks, and answers with the window that got it.
+    /// Presses or releases any key, also one that the US layout lacks, and returns the window that got it.
     pub async fn key(&self, key: Key, press: Press, scope: InputScope) -> Result<Option<WindowId>> {
         if press == Press::Up {
             return self.call(move |state| Ok(state.release_key(key))).await;
@@ -74,24 +75,24 @@ impl Compositor {
         });
     }
 
-    /// Waits until the apps that got input since the last such call have taken it. A closed window counts as taken.
-    pub async fn acknowledged(&self, patience: Duration) -> Result<()> {
-        self.wait(patience, |state| {
+    /// Waits until the apps that got input since the last call have acknowledged it, or their windows have closed.
+    pub async fn acknowledged(&self, timeout: Duration) -> Result<()> {
+        self.wait(timeout, |state| {
             let windows = std::mem::take(&mut state.recipients);
-            Ok(Receipt::new(state, windows, Depth::Input))
+            Ok(Acknowledgment::new(state, windows, Level::Input))
         })
         .await
     }
 
-    /// Waits a moment for the same, so that a program which polls its devices does not find a press already undone.
-    pub async fn let_input_sink_in(&self) -> Result<()> {
+    /// Waits briefly for apps to read their input, so that one which polls its devices sees a press before its release.
+    pub async fn wait_for_input_read(&self) -> Result<()> {
         let is_clicking = self.call(|state| Ok(state.pointer.is_pressed())).await?;
-        let patience = if is_clicking { LONGEST_CLICK } else { MOMENT };
-        self.let_apps_catch_up(patience, |state| state.recipients.clone()).await
+        let timeout = if is_clicking { MAX_CLICK_TIME } else { LAG_TIMEOUT };
+        self.let_apps_catch_up(timeout, |state| state.recipients.clone()).await
     }
 
-    /// After a drop-down has closed, GTK 4.8 on X11 finds what is under the pointer only at its second motion. It merges
-    /// those that it reads together.
+    /// After a drop-down has closed, GTK 4.8 on X11 finds what is under the pointer only at its second motion. It
+    /// merges motions that it reads together.
     async fn press_button(&self, button: Button, scope: InputScope) -> Result<Option<WindowId>> {
         let [focus_scope, press_scope] = [scope.clone(), scope.clone()];
         let focus =
@@ -101,7 +102,7 @@ impl Compositor {
             None => state.press_button(button, &press_scope).map(ControlFlow::Break),
         };
         match self.send_input(focus.clone(), press_unless_new).await? {
-            ControlFlow::Continue(window) => self.let_apps_catch_up(MOMENT, move |_| [window]).await?,
+            ControlFlow::Continue(window) => self.let_apps_catch_up(LAG_TIMEOUT, move |_| [window]).await?,
             ControlFlow::Break(window) => return Ok(window),
         }
         let move_and_press = move |state: &mut State| {
@@ -120,20 +121,20 @@ impl Compositor {
         };
         for _ in 0..2 {
             match self.call(release_unless_dragging.clone()).await? {
-                ControlFlow::Continue(windows) => self.let_apps_catch_up(MOMENT, |_| windows).await?,
+                ControlFlow::Continue(windows) => self.let_apps_catch_up(LAG_TIMEOUT, |_| windows).await?,
                 ControlFlow::Break(window) => return Ok(window),
             }
         }
         self.call(move |state| Ok(state.release_button(button))).await
     }
 
-    /// Gives apps a moment to take their input. One that does not is no error here.
+    /// Waits for apps to read their input. A timeout is no error here.
     async fn let_apps_catch_up<I: IntoIterator<Item = WindowId>>(
         &self,
-        patience: Duration,
+        timeout: Duration,
         windows: impl FnOnce(&State) -> I + Send + 'static,
     ) -> Result<()> {
-        match self.wait(patience, |state| Ok(Receipt::new(state, windows(state), Depth::Input))).await {
+        match self.wait(timeout, |state| Ok(Acknowledgment::new(state, windows(state), Level::Input))).await {
             Err(Error::Unresponsive(_)) => Ok(()),
             outcome => outcome,
         }

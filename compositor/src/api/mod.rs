@@ -1,4 +1,4 @@
-//! What the crate's users see: the handle, and the plain values that pass through it.
+//! The public API: the handle, and the values that pass through it.
 
 pub mod arrangement;
 pub mod config;

@@ -3,37 +3,37 @@
 use std::fmt;
 use std::num::ParseIntError;
 use std::str::FromStr;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use diorama_geometry::{Point, Rect, Size};
+use diorama_toolkit::AppKind;
 use image::RgbImage;
+use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Key, Scale, Site, Workspace};
+use crate::{Assignment, Key, Scale, Workspace};
 
-/// News from the display's thread.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Event {
     /// Pixels may have changed. It comes once, and not again until after the next capture.
     Damage,
     /// A window opened, closed, moved, was retitled or got the focus.
     Windows,
-    /// An app has read our text from a selection.
-    Served,
+    /// A selection has a new owner, or an app has read ours.
+    Selection,
     /// The display is dead, or has lost its Xwayland.
     Failed(String),
-    /// An app was disconnected for its conduct. It is a whole sentence.
-    Expelled(String),
+    /// An app was disconnected for misbehaving. The message is a whole sentence.
+    Evicted(String),
 }
 
 impl Event {
-    pub(crate) fn expulsion(pid: Option<u32>, reason: fmt::Arguments) -> Self {
+    pub(crate) fn eviction(pid: Option<u32>, reason: fmt::Arguments) -> Self {
         let which = pid.map(|pid| format!(" (pid {pid})")).unwrap_or_default();
-        Self::Expelled(format!("An app{which} was disconnected: {reason}."))
+        Self::Evicted(format!("An app{which} was disconnected: {reason}."))
     }
 }
 
-/// Whether a capture includes the cursor.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub enum Cursor {
     Hidden,
@@ -41,7 +41,8 @@ pub enum Cursor {
 }
 
 /// Written as `w3`, and never reused within a display.
-#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Debug, Eq, Hash, JsonSchema, Ord, PartialEq, PartialOrd)]
+#[schemars(with = "String")]
 pub struct WindowId(pub u32);
 
 impl fmt::Display for WindowId {
@@ -71,14 +72,14 @@ impl<'de> Deserialize<'de> for WindowId {
     }
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Eq, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shell {
     Wayland,
     X11,
 }
 
-#[derive(Clone, Copy, Debug, Default, Eq, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Eq, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum WindowState {
     #[default]
@@ -89,7 +90,7 @@ pub enum WindowState {
 }
 
 /// A top-level window that has painted.
-#[derive(Clone, Debug, Eq, PartialEq, Serialize)]
+#[derive(Clone, Debug, Eq, JsonSchema, PartialEq, Serialize)]
 pub struct Window {
     pub id: WindowId,
     pub title: String,
@@ -111,9 +112,23 @@ pub struct Window {
     pub surface_origin: Point,
     #[serde(skip)]
     pub x11_id: Option<u32>,
+    /// Filled in by [`Self::app_kind`], and shared by every copy of this window.
+    #[serde(skip)]
+    pub identity: Arc<OnceLock<AppKind>>,
 }
 
-/// A window, and then those among `all` of which it is a dialog, nearest first.
+impl Window {
+    /// The first call reads the app's files in `/proc`.
+    pub fn app_kind(&self) -> &AppKind {
+        self.identity.get_or_init(|| {
+            let kind = AppKind::of(self.pid, &self.app_id);
+            tracing::debug!("The app of {} is {kind:?}", self.id);
+            kind
+        })
+    }
+}
+
+/// A window, and then its ancestors among `all`, nearest first.
 pub fn ancestry<'a>(all: &'a [Window], window: &'a Window) -> impl Iterator<Item = &'a Window> {
     let parent = |child: &&Window| all.iter().find(|other| Some(other.id) == child.parent);
     // Apps can make windows each other's parents.
@@ -128,7 +143,7 @@ pub struct WindowChange {
     pub width: Option<u32>,
     pub height: Option<u32>,
     pub state: Option<WindowState>,
-    pub site: Option<Site>,
+    pub assignment: Option<Assignment>,
 }
 
 /// Everything about a display but its pixels.
@@ -136,7 +151,7 @@ pub struct WindowChange {
 pub struct Scene {
     pub size: Size,
     pub scale: Scale,
-    /// The one that shows.
+    /// The one that is shown.
     pub workspace: Workspace,
     /// Topmost first, with the minimised ones and those of other workspaces.
     pub windows: Vec<Window>,
@@ -148,7 +163,6 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// That of a display on which nothing has happened.
     pub fn empty(size: Size, scale: Scale) -> Self {
         Self {
             size,
@@ -189,12 +203,12 @@ pub struct Layer {
 pub enum LayerKind {
     Content,
     Popup,
-    /// The title bar and border that we draw. Its rect takes in the content, whose layer lies just above it.
+    /// The title bar and border that we draw. Its rect includes the content, whose layer lies just above it.
     Frame,
 }
 
 /// How an app holds the pointer.
-#[derive(Clone, Copy, Debug, Eq, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Eq, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum PointerHold {
     Locked,
@@ -204,7 +218,7 @@ pub enum PointerHold {
 /// The screen's pixels, and what they show.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    /// The very same `Arc` for as long as no pixel changes.
+    /// The same `Arc` for as long as no pixel changes.
     pub image: Arc<RgbImage>,
     pub scene: Scene,
 }

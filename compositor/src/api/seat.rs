@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The most text that a selection may hold, in either direction.
+/// The size limit of a selection, for both reading and writing.
 pub const MAX_SELECTION_BYTES: usize = 16 << 20;
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]

@@ -1,7 +1,7 @@
-//! The files that clients pass. All displays share one table of open files, which no client may fill.
+//! Counts the file descriptors that clients pass. All displays share one descriptor table, which no client may fill.
 //!
 //! Smithay keeps one open for each pool of memory, and wayland-server keeps those for which no request has asked.
-//! Neither tells how many, so they are looked for among the open files of the process.
+//! Neither reports how many, so they are looked up among the open files of the process.
 
 use std::collections::{HashMap, HashSet};
 use std::os::fd::OwnedFd;
@@ -11,12 +11,12 @@ use nix::sys::resource::{Resource, getrlimit};
 use nix::sys::stat::{FileStat, fstat, stat};
 
 const USUAL_LIMIT: u64 = 1024;
-const MOST_FILES: u64 = 8192;
+const MAX_FILES: u64 = 8192;
 
 /// How many files the clients of one display may keep open here: a quarter of what the process can have.
-pub static ALLOWANCE: LazyLock<usize> = LazyLock::new(|| {
+pub static QUOTA: LazyLock<usize> = LazyLock::new(|| {
     let limit = getrlimit(Resource::RLIMIT_NOFILE).map_or(USUAL_LIMIT, |(soft, _)| soft);
-    (limit / 4).min(MOST_FILES) as usize
+    (limit / 4).min(MAX_FILES) as usize
 });
 
 /// A device and an inode.
@@ -36,16 +36,15 @@ impl OpenFiles {
     }
 }
 
-/// What one client has passed.
 #[derive(Default)]
-pub struct Passed {
+pub struct PassedFiles {
     identities: HashSet<Identity>,
     /// At most this many of them are still open.
     pub count: usize,
 }
 
-impl Passed {
-    pub fn note(&mut self, files: &[OwnedFd]) {
+impl PassedFiles {
+    pub fn record(&mut self, files: &[OwnedFd]) {
         self.identities.extend(files.iter().filter_map(|file| fstat(file).ok()).map(identity));
         self.count += files.len();
     }

@@ -20,7 +20,7 @@ impl State {
     pub fn listen(&mut self, path: &Path) -> Result<(), Failure> {
         let socket = ListeningSocket::bind_absolute(path.to_owned())
             .map_err(|error| format!("the socket {} could not be made ({error})", path.display()))?;
-        // One client in each turn, so that they are counted as they come.
+        // One client per loop iteration, so that quotas are checked after each.
         let source = Generic::new(socket, Interest::READ, Mode::Level);
         let token = self.event_loop.insert_source(source, |_, socket, state| {
             let Err(error) = state.accept_client(socket) else { return Ok(PostAction::Continue) };
@@ -37,9 +37,9 @@ impl State {
         Ok(())
     }
 
-    /// Takes the relay's descriptors first. If they are short, the client then waits and is not disconnected.
+    /// Creates the relay's sockets first, so that a client waits and is not disconnected when descriptors run out.
     fn accept_client(&mut self, socket: &ListeningSocket) -> io::Result<()> {
         let relay_sockets = UnixStream::pair()?;
-        socket.accept()?.map_or(Ok(()), |stream| self.admit_client(stream, relay_sockets, Role::App).map(drop))
+        socket.accept()?.map_or(Ok(()), |stream| self.add_client(stream, relay_sockets, Role::App).map(drop))
     }
 }

@@ -13,17 +13,17 @@ use smithay::reexports::rustix::net::{
 };
 
 /// The most that Wayland libraries read at a time.
-const PARCEL_BYTES: usize = 4096;
-const PARCEL_FILES: usize = 28;
+const CHUNK_BYTES: usize = 4096;
+const CHUNK_FILES: usize = 28;
 
 pub struct Relay {
     pub outer: UnixStream,
     inner: UnixStream,
-    /// Events for which the client's socket has no room.
-    backlog: VecDeque<Parcel>,
+    /// Events that do not fit into the client's socket yet.
+    backlog: VecDeque<Chunk>,
 }
 
-pub struct Parcel {
+pub struct Chunk {
     pub bytes: Vec<u8>,
     pub files: Vec<OwnedFd>,
 }
@@ -34,22 +34,22 @@ impl Relay {
         Self { outer, inner, backlog: VecDeque::new() }
     }
 
-    pub fn backlog(&self) -> impl Iterator<Item = &Parcel> {
+    pub fn backlog(&self) -> impl Iterator<Item = &Chunk> {
         self.backlog.iter()
     }
 
-    /// Passes on one parcel of requests, after `inspect` has seen it. Fails with `WouldBlock` if there is none.
-    pub fn pass_requests(&self, inspect: impl FnOnce(&Parcel)) -> io::Result<()> {
-        let mut parcel = Parcel::receive(&self.outer)?;
-        inspect(&parcel);
-        // wayland-server empties its socket in every turn, so this one is never merely full.
-        parcel.send(&self.inner).map_err(io::Error::other)
+    /// Forwards one chunk of requests, after `inspect` has seen it. Fails with `WouldBlock` if there is none.
+    pub fn pass_requests(&self, inspect: impl FnOnce(&Chunk)) -> io::Result<()> {
+        let mut chunk = Chunk::receive(&self.outer)?;
+        inspect(&chunk);
+        // wayland-server drains its socket in every iteration, so a full socket is a real error here.
+        chunk.send(&self.inner).map_err(io::Error::other)
     }
 
     pub fn pass_events(&mut self) {
-        self.backlog.extend(std::iter::from_fn(|| Parcel::receive(&self.inner).ok()));
-        while let Some(parcel) = self.backlog.front_mut() {
-            match parcel.send(&self.outer) {
+        self.backlog.extend(std::iter::from_fn(|| Chunk::receive(&self.inner).ok()));
+        while let Some(chunk) = self.backlog.front_mut() {
+            match chunk.send(&self.outer) {
                 Ok(()) => drop(self.backlog.pop_front()),
                 // The client has left, but its last requests may still wait to be read.
                 Err(error) if error.kind() == ErrorKind::BrokenPipe => self.backlog.clear(),
@@ -59,9 +59,9 @@ impl Relay {
     }
 }
 
-impl Parcel {
+impl Chunk {
     fn receive(socket: &UnixStream) -> io::Result<Self> {
-        let (mut bytes, mut space) = ([0; PARCEL_BYTES], [MaybeUninit::uninit(); cmsg_space!(ScmRights(PARCEL_FILES))]);
+        let (mut bytes, mut space) = ([0; CHUNK_BYTES], [MaybeUninit::uninit(); cmsg_space!(ScmRights(CHUNK_FILES))]);
         let mut extras = RecvAncillaryBuffer::new(&mut space);
         let flags = RecvFlags::DONTWAIT | RecvFlags::CMSG_CLOEXEC;
         let length = recvmsg(socket, &mut [IoSliceMut::new(&mut bytes)], &mut extras, flags)?.bytes;
@@ -72,15 +72,15 @@ impl Parcel {
             RecvAncillaryMessage::ScmRights(files) => Some(files),
             _ => None,
         });
-        Ok(Self { bytes: bytes[..length].to_vec(), files: files.flatten().take(PARCEL_FILES).collect() })
+        Ok(Self { bytes: bytes[..length].to_vec(), files: files.flatten().take(CHUNK_FILES).collect() })
     }
 
-    /// If it fails, what is left of the parcel is what has not been sent.
+    /// On failure, the chunk keeps the part that has not been sent.
     fn send(&mut self, socket: &UnixStream) -> io::Result<()> {
         while !self.bytes.is_empty() {
             let sent = {
                 let files: Vec<_> = self.files.iter().map(AsFd::as_fd).collect();
-                let mut space = [MaybeUninit::uninit(); cmsg_space!(ScmRights(PARCEL_FILES))];
+                let mut space = [MaybeUninit::uninit(); cmsg_space!(ScmRights(CHUNK_FILES))];
                 let mut extras = SendAncillaryBuffer::new(&mut space);
                 if !files.is_empty() {
                     extras.push(SendAncillaryMessage::ScmRights(&files));

@@ -1,6 +1,6 @@
 //! A display's thread, and the state that it alone owns.
 
-mod news;
+mod events;
 pub mod thread;
 mod waits;
 
@@ -11,8 +11,8 @@ use smithay::reexports::calloop::LoopHandle;
 use smithay::utils::{Clock, Monotonic};
 use wayland_server::DisplayHandle;
 
-pub use self::news::Listener;
-use self::news::Reporter;
+pub use self::events::Listener;
+use self::events::Reporter;
 use self::thread::Status;
 use self::waits::Waits;
 pub use self::waits::{Pause, Then, Wait};
@@ -30,7 +30,7 @@ use crate::{Config, WindowId};
 /// Why a display could not start or go on, as part of a sentence.
 pub type Failure = Box<dyn std::error::Error>;
 
-/// Each subject keeps its own part, and adds the methods that need more than one part.
+/// Each module defines its own field's type, and adds the methods of `State` that need more than one field.
 pub struct State {
     pub display: DisplayHandle,
     pub event_loop: LoopHandle<'static, State>,
@@ -41,7 +41,7 @@ pub struct State {
     pub input_clock: InputClock,
     pub keyboard: Keyboard,
     pub pointer: Pointer,
-    /// The windows that got input which they have not been asked to confirm yet.
+    /// The windows that got input which they have not been asked to acknowledge yet.
     pub recipients: BTreeSet<WindowId>,
     pub selections: Selections,
     pub xwayland: Option<Xwayland>,
@@ -80,10 +80,10 @@ impl State {
         })
     }
 
-    /// Brings everything into line with what clients have committed and what the stack says.
+    /// Updates all derived state from what clients have committed and from the window stack.
     ///
-    /// Handlers only record what happened. This draws the consequences, before each request and after each turn of
-    /// the loop, and sends nothing when nothing has changed.
+    /// Handlers only record what happened. This applies the effects, before each request and after each loop
+    /// iteration, and sends nothing when nothing has changed.
     pub fn refresh(&mut self) {
         self.refresh_windows();
         self.refresh_keyboard_focus();
@@ -91,8 +91,8 @@ impl State {
         self.report_changes();
     }
 
-    /// Does a request's work and draws its consequences, so that they are there by the time it is answered.
-    pub fn carry_out<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    /// Runs a request's work and refreshes, so that its effects are visible by the time it returns.
+    pub fn run_and_refresh<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let outcome = work(self);
         self.refresh();
         outcome

@@ -1,4 +1,4 @@
-//! The life of a display's thread. A panic on it ends that display alone.
+//! Starts, runs and ends a display's thread. A panic on it ends that display alone.
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
@@ -23,7 +23,7 @@ const CLOSED: &str = "it was closed";
 
 pub type Request = Box<dyn FnOnce(&mut State) + Send>;
 
-/// What the handle can learn without asking the thread.
+/// What the handle can read without a request to the thread.
 pub struct Status {
     x11: Mutex<Option<X11Server>>,
     scene: Mutex<Arc<Scene>>,
@@ -47,7 +47,7 @@ impl Status {
         std::mem::replace(&mut self.scene.lock().unwrap_or_else(PoisonError::into_inner), scene)
     }
 
-    /// Waits until the display has ended and cleaned up after itself, and tells why it ended.
+    /// Waits until the display has ended and cleaned up, and returns why it ended.
     pub async fn ended(&self) -> String {
         self.end.clone().await.unwrap_or_else(|_| CLOSED.to_owned())
     }
@@ -61,13 +61,13 @@ pub fn spawn(config: Config, listener: Listener) -> Result<(Sender<Request>, Arc
     let status = Arc::new(Status { x11: Mutex::new(None), scene, end: end.shared() });
     let thread_status = status.clone();
     let thread = std::thread::Builder::new().name(format!("display {}", config.name.escape_debug()));
-    let life = move || {
-        let outcome = contained(|| Server::new(&config, inbox, listener, thread_status)?.live());
+    let body = move || {
+        let outcome = catch_failure(|| Server::new(&config, inbox, listener, thread_status)?.run());
         let _ = announce_end.send(outcome.err().unwrap_or_else(|| CLOSED.to_owned()));
     };
     thread
         .stack_size(STACK_BYTES)
-        .spawn(life)
+        .spawn(body)
         .map_err(|error| Error::Start(format!("no thread could be made for it ({error})")))?;
     Ok((requests, status))
 }
@@ -106,15 +106,15 @@ impl Server {
         source.map(drop).map_err(|error| error.error.into())
     }
 
-    fn live(mut self) -> Result<(), Failure> {
-        let outcome = contained(|| self.serve());
+    fn run(mut self) -> Result<(), Failure> {
+        let outcome = catch_failure(|| self.serve());
         if let Err(reason) = &outcome {
-            self.state.reporter.tell(Event::Failed(reason.clone()));
+            self.state.reporter.emit(Event::Failed(reason.clone()));
         }
         self.state.xwayland = None;
         // A panic may have left locks poisoned, so this can panic too. The first reason is the one to report.
-        let _ = contained(|| {
-            self.state.dismiss_everyone(&mut self.display);
+        let _ = catch_failure(|| {
+            self.state.disconnect_all(&mut self.display);
             Ok(())
         });
         Ok(outcome?)
@@ -124,17 +124,17 @@ impl Server {
         while !self.state.stopping {
             let sleep = if self.state.clients.any_gone() { Some(Duration::ZERO) } else { self.state.waits.time_left() };
             self.event_loop.dispatch(sleep, &mut self.state)?;
-            self.state.hear_clients(&mut self.display);
+            self.state.dispatch_clients(&mut self.display);
             self.state.refresh();
             self.state.poll_waits();
-            self.state.answer_clients(&mut self.display);
+            self.state.flush_clients(&mut self.display);
         }
         Ok(())
     }
 }
 
 /// Runs `work`, and turns its failure or its panic into a reason.
-pub fn contained(work: impl FnOnce() -> Result<(), Failure>) -> Result<(), String> {
+pub fn catch_failure(work: impl FnOnce() -> Result<(), Failure>) -> Result<(), String> {
     match panic::catch_unwind(AssertUnwindSafe(work)) {
         Ok(outcome) => outcome.map_err(|failure| failure.to_string()),
         Err(panic) => Err(format!("its compositor crashed ({})", panic_message(panic.as_ref()))),

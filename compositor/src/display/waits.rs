@@ -1,4 +1,4 @@
-//! Requests that answer later: when something has happened, or at their deadline.
+//! Requests that complete later: when a condition is met, or at their deadline.
 
 use std::time::{Duration, Instant};
 
@@ -7,18 +7,17 @@ use futures::channel::oneshot;
 use super::State;
 use crate::Result;
 
-/// Something to wait for on the display's thread.
 pub trait Wait: 'static {
     type Output: Send + 'static;
 
-    /// Called after every turn of the event loop, until it gives the answer.
+    /// Called after every iteration of the event loop, until it returns a result.
     fn poll(&mut self, state: &mut State) -> Option<Result<Self::Output>>;
 
-    /// The answer if `patience` has run out.
-    fn expire(&mut self, state: &mut State, patience: Duration) -> Result<Self::Output>;
+    /// The result once `timeout` has passed.
+    fn expire(&mut self, state: &mut State, timeout: Duration) -> Result<Self::Output>;
 }
 
-/// Waits for nothing but its time: a timer that needs no runtime.
+/// A timer that needs no async runtime.
 pub struct Pause;
 
 impl Wait for Pause {
@@ -33,7 +32,7 @@ impl Wait for Pause {
     }
 }
 
-/// A wait, and what is done as soon as it is over. Nothing can come between the two, and the caller is woken only once.
+/// A wait, and work that runs as soon as it ends. Nothing can come between the two, and the caller is woken only once.
 pub struct Then<W, F> {
     wait: W,
     work: Option<F>,
@@ -51,12 +50,12 @@ impl<W: Wait, T: Send + 'static, F: FnOnce(&mut State) -> Result<T> + 'static> W
     fn poll(&mut self, state: &mut State) -> Option<Result<T>> {
         let outcome = self.wait.poll(state)?;
         let work = self.work.take()?;
-        Some(outcome.and_then(|_| state.carry_out(work)))
+        Some(outcome.and_then(|_| state.run_and_refresh(work)))
     }
 
-    fn expire(&mut self, state: &mut State, patience: Duration) -> Result<T> {
-        self.wait.expire(state, patience)?;
-        state.carry_out(self.work.take().expect("a wait that has answered is dropped"))
+    fn expire(&mut self, state: &mut State, timeout: Duration) -> Result<T> {
+        self.wait.expire(state, timeout)?;
+        state.run_and_refresh(self.work.take().expect("a wait that has answered is dropped"))
     }
 }
 
@@ -64,8 +63,8 @@ impl<W: Wait, T: Send + 'static, F: FnOnce(&mut State) -> Result<T> + 'static> W
 pub struct Waits(Vec<Box<dyn Pending>>);
 
 impl Waits {
-    pub fn add<W: Wait>(&mut self, wait: W, patience: Duration, reply: oneshot::Sender<Result<W::Output>>) {
-        self.0.push(Box::new(Waiter { wait, began: Instant::now(), patience, reply }));
+    pub fn add<W: Wait>(&mut self, wait: W, timeout: Duration, reply: oneshot::Sender<Result<W::Output>>) {
+        self.0.push(Box::new(Waiter { wait, began: Instant::now(), timeout, reply }));
     }
 
     /// How long the event loop may sleep. `None` is for ever.
@@ -83,24 +82,23 @@ impl State {
     }
 }
 
-/// A [`Waiter`], whatever its type.
 trait Pending {
     fn time_left(&self) -> Duration;
 
-    /// Gives itself back unless it has answered, or its caller has gone.
+    /// Returns itself unless it has replied, or its caller has cancelled.
     fn advance(self: Box<Self>, state: &mut State) -> Option<Box<dyn Pending>>;
 }
 
 struct Waiter<W: Wait> {
     wait: W,
     began: Instant,
-    patience: Duration,
+    timeout: Duration,
     reply: oneshot::Sender<Result<W::Output>>,
 }
 
 impl<W: Wait> Pending for Waiter<W> {
     fn time_left(&self) -> Duration {
-        self.patience.saturating_sub(self.began.elapsed())
+        self.timeout.saturating_sub(self.began.elapsed())
     }
 
     fn advance(mut self: Box<Self>, state: &mut State) -> Option<Box<dyn Pending>> {
@@ -109,7 +107,7 @@ impl<W: Wait> Pending for Waiter<W> {
         }
         let answer = match self.wait.poll(state) {
             Some(answer) => answer,
-            None if self.time_left().is_zero() => self.wait.expire(state, self.patience),
+            None if self.time_left().is_zero() => self.wait.expire(state, self.timeout),
             None => return Some(self),
         };
         let _ = self.reply.send(answer);

@@ -1,4 +1,4 @@
-//! Proof that apps have taken what was sent to them.
+//! Waits for apps to acknowledge the input that was sent to them.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -6,100 +6,103 @@ use std::time::Duration;
 use crate::display::{State, Wait};
 use crate::protocols::ping::Ping;
 use crate::windows::Backend;
-use crate::xwayland::messages::Xid;
+use crate::xwayland::messages::{AppProbe, Xid};
 use crate::xwayland::{self, CaughtUp};
 use crate::{Error, Result, WindowId};
 
-/// How sure to be of an X11 app. A Wayland app's pong always settles it.
+/// What an X11 app must acknowledge. A Wayland app's pong satisfies every level.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Depth {
+pub enum Level {
     /// It has read its input.
     Input,
-    /// It has dealt with this many typed keys, and is ready for more.
+    /// It has handled this many typed keys, and is ready for more.
     Text(usize),
     /// It has looked up every key, so the keymap may change.
     Keymap,
 }
 
-pub struct Receipt {
-    depth: Depth,
-    outstanding: Vec<Question>,
+pub struct Acknowledgment {
+    level: Level,
+    outstanding: Vec<Query>,
 }
 
-struct Question {
+struct Query {
     /// `None` for Xwayland itself.
     window: Option<WindowId>,
-    stage: Stage,
+    phase: Phase,
 }
 
-enum Stage {
+enum Phase {
     WaylandApp(Ping),
     /// First Xwayland must have read our events. Then the X11 app is asked, if there is one.
     Xwayland(Ping, Option<Xid>),
     X11(CaughtUp),
 }
 
-impl Receipt {
-    pub fn new(state: &State, windows: impl IntoIterator<Item = WindowId>, depth: Depth) -> Self {
+impl Acknowledgment {
+    pub fn new(state: &State, windows: impl IntoIterator<Item = WindowId>, level: Level) -> Self {
         let ask = |id| {
-            let stage = match state.windows.backend(id)? {
-                Backend::Wayland(toplevel) => Stage::WaylandApp(Ping::new(Rc::new(toplevel.client()))),
-                Backend::X11(window) => Stage::Xwayland(state.xwayland.as_ref()?.ping()?, Some(window.xid)),
+            let phase = match state.windows.backend(id)? {
+                Backend::Wayland(toplevel) => Phase::WaylandApp(Ping::new(Rc::new(toplevel.client()))),
+                Backend::X11(window) => Phase::Xwayland(state.xwayland.as_ref()?.ping()?, Some(window.xid)),
             };
-            Some(Question { window: Some(id), stage })
+            Some(Query { window: Some(id), phase })
         };
-        Self { depth, outstanding: windows.into_iter().filter_map(ask).collect() }
+        Self { level, outstanding: windows.into_iter().filter_map(ask).collect() }
     }
 
     pub fn of_xwayland(state: &State) -> Self {
         let ping = state.xwayland.as_ref().and_then(|xwayland| xwayland.ping());
-        let question = ping.map(|ping| Question { window: None, stage: Stage::Xwayland(ping, None) });
-        Self { depth: Depth::Input, outstanding: question.into_iter().collect() }
+        let query = ping.map(|ping| Query { window: None, phase: Phase::Xwayland(ping, None) });
+        Self { level: Level::Input, outstanding: query.into_iter().collect() }
     }
 }
 
-impl Question {
-    fn is_answered(&mut self, state: &mut State, depth: Depth) -> bool {
+impl Query {
+    fn is_answered(&mut self, state: &mut State, level: Level) -> bool {
         if self.window.is_some_and(|id| state.windows.backend(id).is_none()) {
             return true;
         }
-        match &mut self.stage {
-            Stage::WaylandApp(ping) => ping.poll(),
-            Stage::Xwayland(ping, xid) => {
+        match &mut self.phase {
+            Phase::WaylandApp(ping) => ping.poll(),
+            Phase::Xwayland(ping, xid) => {
                 if !ping.poll() {
                     return false;
                 }
                 let Some(xid) = *xid else { return true };
-                self.stage = Stage::X11(CaughtUp::with_app(state, xid, depth));
-                self.is_answered(state, depth)
+                // Only typing depends on the kind of app, so a click does not pay for identifying it.
+                let window = self.window.filter(|_| level != Level::Input).and_then(|id| state.window(id).ok());
+                let is_queued = window.is_some_and(|it| it.app_kind().quirks().queues_input_in_wineserver);
+                self.phase = Phase::X11(CaughtUp::with_app(state, AppProbe { window: xid, level, is_queued }));
+                self.is_answered(state, level)
             }
-            Stage::X11(probe) => probe.poll(state).is_some(),
+            Phase::X11(probe) => probe.poll(state).is_some(),
         }
     }
 }
 
-impl Wait for Receipt {
+impl Wait for Acknowledgment {
     type Output = ();
 
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
-        self.outstanding.retain_mut(|question| !question.is_answered(state, self.depth));
+        self.outstanding.retain_mut(|query| !query.is_answered(state, self.level));
         self.outstanding.is_empty().then_some(Ok(()))
     }
 
-    fn expire(&mut self, state: &mut State, patience: Duration) -> Result<()> {
-        // A window that hangs in the background must not keep text from the one in front.
-        if self.depth == Depth::Keymap {
-            self.outstanding.retain(|question| question.window == state.windows.stack.focus());
+    fn expire(&mut self, state: &mut State, timeout: Duration) -> Result<()> {
+        // A hung background window must not block typing into the focused one.
+        if self.level == Level::Keymap {
+            self.outstanding.retain(|query| query.window == state.windows.stack.focus());
         }
         match self.outstanding.first() {
             None => Ok(()),
-            Some(Question { window: Some(id), stage: Stage::WaylandApp(_) | Stage::X11(_) }) => {
+            Some(Query { window: Some(id), phase: Phase::WaylandApp(_) | Phase::X11(_) }) => {
                 let title = state.window(*id).map(|window| window.title).unwrap_or_default();
                 Err(Error::Unresponsive(format!(
-                    "The app of {id} ({title:?}) has not responded in {patience:.1?}; it is busy, stopped or hung."
+                    "The app of {id} ({title:?}) has not responded in {timeout:.1?}; it is busy, stopped or hung."
                 )))
             }
-            Some(_) => Err(xwayland::unresponsive(patience)),
+            Some(_) => Err(xwayland::unresponsive(timeout)),
         }
     }
 }

@@ -6,7 +6,7 @@ use smithay::input::keyboard::Keysym;
 
 use super::key::Key;
 
-/// More keys than fingers is a mistake, such as text passed where a combination belongs.
+/// More keys than this is a mistake, such as text passed where a combination belongs.
 const MAX_KEYS: usize = 10;
 /// No key has a longer name, so an error need not repeat more.
 const MAX_NAME_CHARS: usize = 40;

@@ -4,8 +4,8 @@ use diorama_geometry::{Point, Rect, Size};
 
 use crate::WindowId;
 use crate::display::State;
+use crate::windows::decorations::Part;
 use crate::windows::placement::SizeLimits;
-use crate::windows::trim::Part;
 
 /// Left or top, and right or bottom.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -46,44 +46,44 @@ impl Drag {
 }
 
 impl State {
-    pub(super) fn press_trim(&mut self) {
-        if let Some((window, Part::Handle(grip))) = self.trim_at(self.pointer.position) {
+    pub(super) fn press_decoration(&mut self) {
+        if let Some((window, Part::Handle(grip))) = self.decoration_at(self.pointer.position) {
             self.begin_drag(window, grip);
         }
     }
 
     /// Ends a drag, or asks a window to close if the press began and ends on its button.
     pub(super) fn release_window(&mut self) {
-        if let Some(drag) = self.pointer.hold.as_ref().and_then(|hold| hold.drag) {
+        if let Some(drag) = self.pointer.grab.as_ref().and_then(|grab| grab.drag) {
             return self.windows.stack.remember_drag(drag.window, drag.began_with);
         }
-        let Some(hold) = self.pointer.hold.as_ref().filter(|hold| hold.sheet.is_none()) else {
+        let Some(grab) = self.pointer.grab.as_ref().filter(|grab| grab.stacked.is_none()) else {
             return;
         };
-        if let Some(pressed @ (window, Part::CloseButton)) = self.trim_at(hold.began_at)
-            && self.trim_at(self.pointer.position) == Some(pressed)
+        if let Some(pressed @ (window, Part::CloseButton)) = self.decoration_at(grab.began_at)
+            && self.decoration_at(self.pointer.position) == Some(pressed)
         {
             // A window whose button shows is still there.
             let _ = self.request_close(window);
         }
     }
 
-    /// Does nothing unless a button is down on that window, and it floats.
+    /// Does nothing unless a button is down on that window, and the window is floating.
     pub fn begin_drag(&mut self, window: WindowId, grip: Grip) {
         let stack = &self.windows.stack;
         let is_pressed = self.pointer_window() == Some(window);
         let entry = stack.get(window).filter(|entry| is_pressed && entry.is_floating());
-        if let (Some(entry), Some(hold)) = (entry, &mut self.pointer.hold) {
-            hold.drag.get_or_insert(Drag { window, grip, began_with: stack.rect(entry), limits: entry.hints.limits });
+        if let (Some(entry), Some(grab)) = (entry, &mut self.pointer.grab) {
+            grab.drag.get_or_insert(Drag { window, grip, began_with: stack.rect(entry), limits: entry.hints.limits });
             self.continue_drag();
         }
     }
 
-    /// Makes the dragged window follow the pointer, and tells whether there is one.
+    /// Makes the dragged window follow the pointer, and returns whether there is one.
     ///
-    /// The way counts from the press and not from the app's request, so the outcome is the same however slow the app.
+    /// The distance counts from the press and not from the app's request, so a slow app gets the same result.
     pub(super) fn continue_drag(&mut self) -> bool {
-        let Some((from, Some(drag))) = self.pointer.hold.as_ref().map(|hold| (hold.began_at, hold.drag)) else {
+        let Some((from, Some(drag))) = self.pointer.grab.as_ref().map(|grab| (grab.began_at, grab.drag)) else {
             return false;
         };
         self.windows.stack.reshape(drag.window, drag.rect_after(from, self.pointer.position));

@@ -1,10 +1,10 @@
-//! Keys, and the many names that people have for them.
+//! Keys and their names.
 
 use std::fmt;
 
 use smithay::input::keyboard::{Keysym, xkb};
 
-/// Names that XKB does not have, from everyday speech, browsers, xdotool and nut.js. Written as [`fold`] leaves them.
+/// Names that XKB lacks, from common use, browsers, xdotool and nut.js. Written in the form that [`fold`] returns.
 const ALIASES: &[(Keysym, &[&str])] = &[
     (Keysym::Control_L, &["ctrl", "control", "leftcontrol", "leftctrl", "controlleft", "ctrlleft"]),
     (Keysym::Control_R, &["rightcontrol", "rightctrl", "controlright", "ctrlright"]),
@@ -75,7 +75,6 @@ const SHIFTED_SYMBOLS: &str = "~!@#$%^&*()_+{}|:\"<>?";
 /// Added to a code point, this gives the keysym for it.
 const UNICODE_BASE: u32 = 0x0100_0000;
 
-/// A key, known by the symbol that it stands for.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
 pub struct Key(pub(crate) Keysym);
 
@@ -86,7 +85,7 @@ impl Key {
         self.0.is_modifier_key()
     }
 
-    /// The key that types `character`. Control characters have none, but for the few with a key of their own.
+    /// The key that types `character`. Control characters have none, except the few with a key of their own.
     pub fn typing(character: char) -> Option<Self> {
         let keysym = match character {
             '\n' | '\r' => Keysym::Return,
@@ -119,7 +118,6 @@ impl Key {
         capital.map_or(Some(key), |letter| Self::typing(letter.to_ascii_lowercase().into()))
     }
 
-    /// The everyday name that is spelt most like `name`.
     pub(crate) fn nearest_name(name: &str) -> &'static str {
         let folded = fold(name);
         let names = ALIASES.iter().flat_map(|(_, names)| names.iter().copied());

@@ -9,7 +9,7 @@ use smithay::utils::SERIAL_COUNTER;
 use wayland_server::protocol::wl_surface::WlSurface;
 
 use super::layout::{Layout, Stroke};
-use super::spelling::Tap;
+use super::taps::Tap;
 use crate::display::{Failure, State};
 use crate::{Error, InputScope, Key, Result, WindowId};
 
@@ -23,7 +23,7 @@ pub struct Keyboard {
     /// In the order in which they went down.
     held: Vec<(Key, Keycode)>,
     focus: Option<WlSurface>,
-    /// The X11 windows that got keys in the present layout.
+    /// The X11 windows that got keys in the current layout.
     x11_readers: BTreeSet<WindowId>,
 }
 
@@ -41,7 +41,7 @@ impl Keyboard {
         self.held.iter().map(|(key, _)| *key).collect()
     }
 
-    /// A new layout for `upcoming`, unless the present one has the first of them.
+    /// A new layout for `upcoming`, unless the current one has the first of them.
     pub fn layout_for(&self, upcoming: &[Key]) -> Option<Layout> {
         self.layout.stroke(*upcoming.first()?).is_none().then(|| Layout::plan(upcoming, &self.held))
     }
@@ -79,7 +79,7 @@ impl State {
             outcome => drop(outcome?),
         }
         let code = self.keyboard.layout.stroke(key).ok_or_else(|| no_free_key(key))?.code;
-        self.let_go_of(code);
+        self.release_keycode(code);
         self.keyboard.held.push((key, code));
         self.send_key(code, KeyState::Pressed);
         Ok(self.windows.stack.focus())
@@ -87,12 +87,12 @@ impl State {
 
     pub fn release_key(&mut self, key: Key) -> Option<WindowId> {
         if let Some(&(_, code)) = self.keyboard.held.iter().find(|(held, _)| *held == key) {
-            self.let_go_of(code);
+            self.release_keycode(code);
         }
         self.windows.stack.focus()
     }
 
-    /// Taps keys up to the first that the layout lacks. Answers with the window, and how many keys it got.
+    /// Taps keys up to the first that the layout lacks. Returns the window, and how many keys it got.
     pub fn tap_keys(&mut self, taps: &[Tap], scope: &InputScope) -> Result<(WindowId, usize)> {
         let window = self.keyboard_target(scope)?;
         let strokes: Vec<Stroke> = taps.iter().map_while(|tap| self.keyboard.layout.stroke(tap.key)).collect();
@@ -102,7 +102,7 @@ impl State {
         let [control, shift] = [Keysym::Control_L, Keysym::Shift_L].map(|modifier| self.keyboard.code(modifier));
         self.without_modifiers(|state| {
             for (stroke, tap) in strokes.iter().zip(taps) {
-                state.let_go_of(stroke.code);
+                state.release_keycode(stroke.code);
                 let modifiers = [control.filter(|_| tap.with_control), shift.filter(|_| stroke.shifted)];
                 modifiers.into_iter().flatten().for_each(|code| state.send_key(code, KeyState::Pressed));
                 state.tap(stroke.code);
@@ -113,9 +113,9 @@ impl State {
     }
 
     pub fn set_layout(&mut self, layout: Layout) -> Result<()> {
-        self.check_room_for_keymap()?;
+        self.check_space_for_keymap()?;
         let handle = self.keyboard.handle.clone();
-        // A new keymap forgets the locks, so they are turned off for it and on again afterwards.
+        // A new keymap resets Caps Lock and Num Lock, so they are turned off for it and on again afterwards.
         self.without_modifiers(|state| handle.set_keymap_from_string(state, layout.source()))
             .map_err(|_| Error::Limit("XKB accepts no keymap that has these keys.".to_owned()))?;
         self.keyboard.layout = layout;
@@ -138,7 +138,7 @@ impl State {
         outcome
     }
 
-    fn let_go_of(&mut self, code: Keycode) {
+    fn release_keycode(&mut self, code: Keycode) {
         if let Some(index) = self.keyboard.held.iter().position(|(_, held)| *held == code) {
             self.keyboard.held.remove(index);
             self.send_key(code, KeyState::Released);

@@ -10,7 +10,7 @@ use crate::display::State;
 use crate::{Error, Result};
 
 /// More than a keymap takes, as text or compiled.
-const ROOM_BYTES: usize = 64 * 1024;
+const MAX_KEYMAP_BYTES: usize = 64 * 1024;
 const RUNTIME_VARIABLE: &str = "XDG_RUNTIME_DIR";
 
 /// Where Smithay 0.7 writes the keymap for a client whose `wl_keyboard` is older than version 7, as most are.
@@ -24,17 +24,17 @@ fn wayland_folder() -> PathBuf {
 /// It may set a variable, so no other thread may exist yet.
 pub unsafe fn ensure_keymap_folder() {
     if access(&wayland_folder(), AccessFlags::W_OK).is_err() {
-        // SAFETY: the caller vouches that nothing else reads the environment now.
+        // SAFETY: the caller guarantees that nothing else reads the environment now.
         unsafe { env::set_var(RUNTIME_VARIABLE, "/tmp") };
     }
 }
 
 impl State {
-    pub(super) fn check_room_for_keymap(&self) -> Result<()> {
+    pub(super) fn check_space_for_keymap(&self) -> Result<()> {
         // Xwayland 22.1 compiles it into the first of these, and later versions into the second.
         let x11_folders = self.xwayland.iter().flat_map(|xwayland| ["/tmp".into(), xwayland.config.folder.clone()]);
         for folder in x11_folders.chain([wayland_folder()]) {
-            let written = tempfile::tempfile_in(&folder).and_then(|mut file| file.write_all(&[0; ROOM_BYTES]));
+            let written = tempfile::tempfile_in(&folder).and_then(|mut file| file.write_all(&[0; MAX_KEYMAP_BYTES]));
             if let Err(error) = written
                 && matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
             {

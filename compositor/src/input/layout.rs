@@ -1,7 +1,7 @@
-//! The keymap: a US keyboard, some of whose keys can be lent to symbols that it lacks.
+//! The keymap: a US keyboard, some of whose keys can be remapped to symbols that it lacks.
 //!
-//! Loans go on ordinary printable keys. Wine 8 drops characters on spare keycodes, and Chromium takes any symbol on a
-//! key such as Backspace for that key.
+//! Only ordinary printable keys are remapped. Wine 8 drops characters on spare keycodes, and Chromium treats any symbol
+//! on a key such as Backspace as that key.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
@@ -11,14 +11,13 @@ use smithay::input::keyboard::{Keycode, Keysym, xkb};
 
 use super::key::Key;
 
-/// The printable keys by their unshifted symbols, those that will be missed least first.
-const LENDABLE: &str = "`\\][=;'/-0987654321qzxjkbywgpfmudlhrniotevcsa,.";
+/// The printable keys by their unshifted symbols, least used first.
+const REMAPPABLE: &str = "`\\][=;'/-0987654321qzxjkbywgpfmudlhrniotevcsa,.";
 /// X11 has no higher keycode.
 const LAST_KEYCODE: u32 = 255;
 
 static US: LazyLock<UsKeyboard> = LazyLock::new(UsKeyboard::read);
 
-/// How to produce a symbol.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub struct Stroke {
     pub code: Keycode,
@@ -27,53 +26,52 @@ pub struct Stroke {
 
 #[derive(Clone, Debug, Default, Eq, PartialEq)]
 pub struct Layout {
-    loans: BTreeMap<Keycode, Key>,
+    remapped: BTreeMap<Keycode, Key>,
 }
 
 impl Layout {
-    /// A layout that has as long a beginning of `upcoming` as one can, and leaves the `held` keys where they are.
+    /// A layout that covers the longest possible prefix of `upcoming`, and leaves the `held` keys where they are.
     pub fn plan(upcoming: &[Key], held: &[(Key, Keycode)]) -> Self {
         let is_held = |code: &Keycode| held.iter().any(|(_, held)| held == code);
-        let mut loans: BTreeMap<Keycode, Key> =
+        let mut remapped: BTreeMap<Keycode, Key> =
             held.iter().filter(|(key, _)| !US.strokes.contains_key(key)).map(|&(key, code)| (code, key)).collect();
-        let mut free: Vec<Keycode> = US.lendable.iter().copied().filter(|code| !is_held(code)).collect();
-        let mut homeless = Vec::new();
+        let mut free: Vec<Keycode> = US.remappable.iter().copied().filter(|code| !is_held(code)).collect();
+        let mut unassigned = Vec::new();
         for &key in upcoming {
             let own = US.strokes.get(&key).map(|stroke| stroke.code);
-            let spare = free.len() > homeless.len();
-            match (own, US.homes.get(&key)) {
+            let spare = free.len() > unassigned.len();
+            match (own, US.physical_keys.get(&key)) {
                 (Some(code), _) if !free.contains(&code) => {}
                 (Some(code), _) if spare => free.retain(|other| *other != code),
-                (None, Some(&home)) if !is_held(&home) => drop(loans.insert(home, key)),
-                (None, _) if homeless.contains(&key) => {}
-                (None, _) if spare => homeless.push(key),
+                (None, Some(&physical)) if !is_held(&physical) => drop(remapped.insert(physical, key)),
+                (None, _) if unassigned.contains(&key) => {}
+                (None, _) if spare => unassigned.push(key),
                 _ => break,
             }
         }
-        loans.extend(free.into_iter().zip(homeless));
-        Self { loans }
+        remapped.extend(free.into_iter().zip(unassigned));
+        Self { remapped }
     }
 
     pub fn stroke(&self, key: Key) -> Option<Stroke> {
-        let loan = self.loans.iter().find(|(_, borrower)| **borrower == key);
-        let own = || US.strokes.get(&key).copied().filter(|stroke| !self.loans.contains_key(&stroke.code));
-        loan.map(|(&code, _)| Stroke { code, shifted: false }).or_else(own)
+        let mapping = self.remapped.iter().find(|(_, mapped)| **mapped == key);
+        let own = || US.strokes.get(&key).copied().filter(|stroke| !self.remapped.contains_key(&stroke.code));
+        mapping.map(|(&code, _)| Stroke { code, shifted: false }).or_else(own)
     }
 
-    /// The keymap in XKB's text format.
     pub fn source(&self) -> String {
-        let mut lent = String::new();
-        for (code, key) in &self.loans {
+        let mut keys = String::new();
+        for (code, key) in &self.remapped {
             let (name, symbol) = (&US.names[code], key.0.raw());
             // Both levels are given, or X11 would make a lone capital the shifted form of its small letter.
-            let _ = writeln!(lent, r#"replace key <{name}> {{ type = "TWO_LEVEL", [ {symbol:#x}, {symbol:#x} ] }};"#);
+            let _ = writeln!(keys, r#"replace key <{name}> {{ type = "TWO_LEVEL", [ {symbol:#x}, {symbol:#x} ] }};"#);
         }
         format!(
             r#"xkb_keymap {{
                 xkb_keycodes {{ include "evdev+aliases(qwerty)" }};
                 xkb_types {{ include "complete" }};
                 xkb_compat {{ include "complete" }};
-                xkb_symbols {{ include "pc+us+inet(evdev)" {lent} }};
+                xkb_symbols {{ include "pc+us+inet(evdev)" {keys} }};
             }};"#
         )
     }
@@ -88,8 +86,8 @@ impl Layout {
 struct UsKeyboard {
     strokes: HashMap<Key, Stroke>,
     /// Symbols that need more than Shift, such as the keypad's digits, and the key that they are printed on.
-    homes: HashMap<Key, Keycode>,
-    lendable: Vec<Keycode>,
+    physical_keys: HashMap<Key, Keycode>,
+    remappable: Vec<Keycode>,
     names: HashMap<Keycode, String>,
 }
 
@@ -104,12 +102,12 @@ impl UsKeyboard {
             let level = |level| keymap.key_get_syms_by_level(code, 0, level).first().copied();
             keyboard.learn(code, level(0).map(Key), level(1).map(Key));
         }
-        let lendable = LENDABLE.chars().filter_map(|symbol| keyboard.strokes.get(&Key::typing(symbol)?));
-        keyboard.lendable = lendable.map(|stroke| stroke.code).collect();
+        let remappable = REMAPPABLE.chars().filter_map(|symbol| keyboard.strokes.get(&Key::typing(symbol)?));
+        keyboard.remappable = remappable.map(|stroke| stroke.code).collect();
         keyboard
     }
 
-    /// The lowest keycode wins, which prefers the main keys to their doubles.
+    /// The lowest keycode wins, which prefers the main keys to their duplicates.
     fn learn(&mut self, code: Keycode, plain: Option<Key>, second: Option<Key>) {
         if let Some(key) = plain {
             self.strokes.entry(key).or_insert(Stroke { code, shifted: false });
@@ -119,7 +117,7 @@ impl UsKeyboard {
         if is_capital || key.needs_shift() {
             self.strokes.entry(key).or_insert(Stroke { code, shifted: true });
         } else if key.0.is_keypad_key() || key.is_modifier() {
-            self.homes.entry(key).or_insert(code);
+            self.physical_keys.entry(key).or_insert(code);
         }
     }
 }
@@ -135,7 +133,7 @@ mod tests {
         text.chars().filter_map(Key::typing_exactly).collect()
     }
 
-    /// What a client reads when `keys` are struck, up to the first that the layout lacks.
+    /// What a client reads when `keys` are pressed, up to the first that the layout lacks.
     fn read_back(layout: &Layout, keys: &[Key]) -> String {
         let keymap = layout.compile().unwrap();
         let read = |stroke: Stroke| {
@@ -145,7 +143,7 @@ mod tests {
     }
 
     #[test]
-    fn ascii_needs_no_loan() {
+    fn ascii_needs_no_remapping() {
         let ascii: String = (' '..='~').collect();
         assert_eq!(Layout::plan(&keys(&ascii), &[]), Layout::default());
         assert_eq!(read_back(&Layout::default(), &keys(&ascii)), ascii);

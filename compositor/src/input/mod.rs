@@ -1,5 +1,6 @@
-//! Keyboard and pointer input, through the seat, and proof that apps have taken it.
+//! Keyboard and pointer input through the seat, and its acknowledgment by apps.
 
+pub mod acknowledgment;
 pub mod clock;
 pub mod combo;
 mod constraint;
@@ -9,7 +10,5 @@ pub mod keyboard;
 pub mod keymap_files;
 mod layout;
 pub mod pointer;
-pub mod receipt;
 pub mod scope;
-pub mod spelling;
-pub mod toolkit;
+pub mod taps;

@@ -11,7 +11,7 @@ use super::drag::Drag;
 use crate::display::State;
 use crate::protocols::scale::scale_of;
 use crate::protocols::surface::to_logical_point;
-use crate::windows::sheets::{Hit, Sheet};
+use crate::windows::surface_stack::{Hit, StackedSurface};
 use crate::{Button, Error, InputScope, LayerKind, PointerHold, Result, Scale, Shell, WindowId};
 
 const MAX_NOTCHES: u32 = 1000;
@@ -19,8 +19,8 @@ const MAX_NOTCHES: u32 = 1000;
 const NOTCH_DEGREES: f64 = 15.0;
 const NOTCH_V120: i32 = 120;
 /// Zero on the wire. Smithay leaves out a value that is exactly zero.
-const NO_TURN: f64 = f64::EPSILON;
-/// How far into its pixel a scaled app is told that the pointer is. It finds that pixel whether it rounds or truncates.
+const ZERO_SCROLL: f64 = f64::EPSILON;
+/// The pointer's offset within its pixel for a scaled app, which then gets that pixel whether it rounds or truncates.
 const WITHIN_PIXEL: f64 = 0.25;
 
 pub struct Pointer {
@@ -28,23 +28,21 @@ pub struct Pointer {
     /// It starts in the corner, where it hovers over nothing and so raises no tooltip.
     pub position: Point,
     held: Vec<Button>,
-    /// Set while any button is down.
-    pub(super) hold: Option<Hold>,
-    /// The surface that was last told where the pointer is, and its corner at the time.
+    pub(super) grab: Option<ImplicitGrab>,
+    /// The surface that last got the pointer's position, and its origin at the time.
     hovered: Option<(WlSurface, Point)>,
     /// The surface that got the last press.
     pressed: Option<WlSurface>,
-    /// The surface whose lock or confinement is in force.
+    /// The surface whose lock or confinement is active.
     pub(super) constrained: Option<WlSurface>,
-    /// Whether a drag and drop is under way.
-    pub carries_data: bool,
+    pub is_dragging_data: bool,
 }
 
-/// From the first press to the last release.
-pub(super) struct Hold {
+/// Lasts from the first press to the last release.
+pub(super) struct ImplicitGrab {
     pub began_at: Point,
     /// What was pressed, which gets all pointer events until the release.
-    pub sheet: Option<Sheet>,
+    pub stacked: Option<StackedSurface>,
     /// Set if the app has handed the press over to us, to move or resize its window.
     pub drag: Option<Drag>,
 }
@@ -56,20 +54,19 @@ impl Pointer {
             handle,
             position,
             held: Vec::new(),
-            hold: None,
+            grab: None,
             hovered: None,
             pressed: None,
             constrained: None,
-            carries_data: false,
+            is_dragging_data: false,
         }
     }
 
     pub fn is_pressed(&self) -> bool {
-        self.hold.is_some()
+        self.grab.is_some()
     }
 }
 
-/// Turns of the wheel, within the limit.
 #[derive(Clone, Copy)]
 pub struct Notches {
     dx: i32,
@@ -86,12 +83,12 @@ impl Notches {
 }
 
 impl State {
-    /// Windows come, go and move beneath a pointer that stands still.
+    /// Updates the pointer focus, since windows open, close and move under a stationary pointer.
     pub fn refresh_pointer(&mut self) {
         self.pointer.position = clamped(self.pointer.position, self.windows.stack.screen().into());
         self.refresh_constraint();
         let hovered = self.pointer_target().map(|hit| (hit.surface, hit.origin));
-        let is_free = self.pointer.hold.is_none() && self.pointer_hold() != Some(PointerHold::Locked);
+        let is_free = self.pointer.grab.is_none() && self.pointer_hold() != Some(PointerHold::Locked);
         if is_free && hovered != self.pointer.hovered {
             self.send_position();
             self.send_relative_motion(0, 0);
@@ -126,15 +123,15 @@ impl State {
         Ok(self.pointer.position)
     }
 
-    /// Does what a click does before the app sees it. One on the background leaves the focus alone.
+    /// Closes menus and activates the window before the app sees a click. One on the background leaves the focus alone.
     pub fn focus_under_pointer(&mut self, scope: &InputScope) -> Result<()> {
         self.check_target(scope, self.pointer_window())?;
-        if self.pointer.hold.is_none() {
+        if self.pointer.grab.is_none() {
             let hit = self.hit(self.pointer.position);
             self.dismiss_menus_unless_clicked(hit.as_ref().map(|hit| &hit.surface));
             let content = self
-                .sheet_at(self.pointer.position)
-                .map(|sheet| sheet.layer)
+                .stacked_at(self.pointer.position)
+                .map(|stacked| stacked.layer)
                 .filter(|layer| layer.kind == LayerKind::Content);
             content.and_then(|layer| layer.window).into_iter().for_each(|id| self.windows.stack.activate(id));
         }
@@ -143,23 +140,23 @@ impl State {
 
     /// The X11 window under the pointer, unless the last press was on the same surface.
     pub fn newly_hovered_x11(&self) -> Option<WindowId> {
-        let sheet = self.hit(self.pointer.position)?.sheet;
-        let is_new = self.pointer.hold.is_none() && self.pointer.pressed.as_ref() != Some(&sheet.surface);
-        sheet.layer.window.filter(|_| is_new && sheet.shell == Shell::X11)
+        let stacked = self.hit(self.pointer.position)?.stacked;
+        let is_new = self.pointer.grab.is_none() && self.pointer.pressed.as_ref() != Some(&stacked.surface);
+        stacked.layer.window.filter(|_| is_new && stacked.shell == Shell::X11)
     }
 
     pub fn press_button(&mut self, button: Button, scope: &InputScope) -> Result<Option<WindowId>> {
         let window = self.pointer_window();
         self.check_target(scope, window)?;
         if !self.pointer.held.contains(&button) {
-            let sheet = self.hit(self.pointer.position).map(|hit| hit.sheet);
-            self.pointer.pressed = sheet.as_ref().map(|sheet| sheet.surface.clone());
+            let stacked = self.hit(self.pointer.position).map(|hit| hit.stacked);
+            self.pointer.pressed = stacked.as_ref().map(|stacked| stacked.surface.clone());
             self.age_menus();
-            self.pointer.hold.get_or_insert(Hold { began_at: self.pointer.position, sheet, drag: None });
+            self.pointer.grab.get_or_insert(ImplicitGrab { began_at: self.pointer.position, stacked, drag: None });
             self.pointer.held.push(button);
             self.send_button(button, ButtonState::Pressed);
             if self.pointer.held == [Button::Left] {
-                self.press_trim();
+                self.press_decoration();
             }
         }
         Ok(window)
@@ -173,7 +170,7 @@ impl State {
             }
             self.pointer.held.retain(|held| *held != button);
             self.send_button(button, ButtonState::Released);
-            if self.pointer.held.is_empty() && self.pointer.hold.take().is_some_and(|hold| self.has_moved(&hold)) {
+            if self.pointer.held.is_empty() && self.pointer.grab.take().is_some_and(|grab| self.has_moved(&grab)) {
                 self.pointer.hovered = None;
             }
         }
@@ -185,9 +182,9 @@ impl State {
         self.check_target(scope, window)?;
         let time = self.input_clock.now();
         for (axis, count) in [(Axis::Vertical, notches.dy), (Axis::Horizontal, notches.dx)] {
-            // X11 reports a wheel's position, not its turns, so GTK 3 takes the first report for its starting point.
+            // X11 reports a scroll position, not a delta, so GTK 3 uses the first report only as its starting point.
             if count != 0 && window.is_some_and(|id| self.windows.is_x11(id)) {
-                self.send_wheel(AxisFrame::new(time).value(axis, NO_TURN));
+                self.send_wheel(AxisFrame::new(time).value(axis, ZERO_SCROLL));
             }
             let (degrees, v120) = (NOTCH_DEGREES * f64::from(count.signum()), NOTCH_V120 * count.signum());
             for _ in 0..count.unsigned_abs() {
@@ -198,20 +195,20 @@ impl State {
         Ok(window)
     }
 
-    /// If the pointer has moved with a button down, says once more where it is, and names the windows concerned.
+    /// If the pointer has moved with a button down, sends its position again, and returns the windows involved.
     ///
     /// If a blocked window has opened under it, the pointer goes back to the press, so that nothing is dropped there.
     pub fn repeat_drag_motion(&mut self, scope: &InputScope) -> Result<Option<Vec<WindowId>>> {
-        let Some(hold) = self.pointer.hold.as_ref().filter(|hold| self.has_moved(hold)) else { return Ok(None) };
-        let began_at = hold.began_at;
+        let Some(grab) = self.pointer.grab.as_ref().filter(|grab| self.has_moved(grab)) else { return Ok(None) };
+        let began_at = grab.began_at;
         self.move_pointer_by(0, 0, scope).inspect_err(|_| drop(self.move_pointer_to(began_at, scope)))?;
         Ok(Some(self.pointer_window().into_iter().chain(self.window_at(self.pointer.position)).collect()))
     }
 
     /// Lets pointer events go to whatever is under the pointer, although a button is down.
-    pub fn free_pointer(&mut self) {
-        if let Some(hold) = &mut self.pointer.hold {
-            hold.sheet = None;
+    pub fn release_grab(&mut self) {
+        if let Some(grab) = &mut self.pointer.grab {
+            grab.stacked = None;
             // Smithay 0.7 goes back to the surface of the last motion, and after a relative one to none at all.
             self.send_position();
             let time = self.input_clock.now();
@@ -221,15 +218,15 @@ impl State {
     }
 
     pub(super) fn send_position(&mut self) {
-        let (hit, pressed) = (self.pointer_target(), self.pressed_sheet());
-        let receiver = pressed.as_ref().map(|(sheet, _)| sheet).or(hit.as_ref().map(|hit| &hit.sheet));
-        let position = receiver.map_or(self.pointer.position, |sheet| sheet.unstretched(self.pointer.position));
+        let (hit, pressed) = (self.pointer_target(), self.pressed_surface());
+        let receiver = pressed.as_ref().map(|(stacked, _)| stacked).or(hit.as_ref().map(|hit| &hit.stacked));
+        let position = receiver.map_or(self.pointer.position, |stacked| stacked.unstretched(self.pointer.position));
         let target = hit.map(|hit| (hit.surface, hit.origin));
-        // Smithay counts from where the pressed surface was at the press, so its way since then is taken off.
+        // Smithay counts from where the pressed surface was at the press, so its movement since then is subtracted.
         let drift = pressed.map(|(_, drift)| drift).unwrap_or_default();
         let scale = target.as_ref().map(|(surface, _)| scale_of(surface)).unwrap_or_default();
         // Smithay 0.7 gives the position of a drag and drop in our units, not in the app's.
-        let divisor = if self.pointer.carries_data { scale.factor() } else { 1.0 };
+        let divisor = if self.pointer.is_dragging_data { scale.factor() } else { 1.0 };
         let logical = |point: Point| (to_logical_point(point) - to_logical_point(drift)).to_f64().downscale(divisor);
         let focus = target.clone().map(|(surface, origin)| (surface, logical(origin)));
         let inset = if scale == Scale::ONE { 0.0 } else { WITHIN_PIXEL / divisor };
@@ -247,8 +244,8 @@ impl State {
         self.pointer.hovered = target;
     }
 
-    /// Every motion has this part, as a mouse's has. Xwayland credits one without it to another device, and Qt 5 drops
-    /// the first turn of the wheel after each change of device.
+    /// Sent with every motion, as a mouse does. Xwayland attributes a motion without it to another device, and Qt 5
+    /// drops the first scroll event after each change of device.
     fn send_relative_motion(&mut self, dx: i32, dy: i32) {
         let delta = (f64::from(dx), f64::from(dy)).into();
         let utime = Clock::<Monotonic>::new().now().as_micros();
@@ -256,8 +253,8 @@ impl State {
         self.pointer.handle.clone().relative_motion(self, None, &motion);
     }
 
-    fn send_wheel(&mut self, turn: AxisFrame) {
-        self.pointer.handle.clone().axis(self, turn.source(AxisSource::Wheel));
+    fn send_wheel(&mut self, frame: AxisFrame) {
+        self.pointer.handle.clone().axis(self, frame.source(AxisSource::Wheel));
         self.end_pointer_frame();
     }
 
@@ -265,9 +262,8 @@ impl State {
         self.pointer.handle.clone().frame(self);
     }
 
-    /// The window that pointer events go to.
     pub fn pointer_window(&self) -> Option<WindowId> {
-        match self.pointer.hold.as_ref().and_then(|hold| hold.sheet.as_ref()) {
+        match self.pointer.grab.as_ref().and_then(|grab| grab.stacked.as_ref()) {
             Some(pressed) => pressed.layer.window,
             None => self.window_at(self.pointer.position),
         }
@@ -277,22 +273,22 @@ impl State {
     /// menu, that menu stands in for the background.
     fn pointer_target(&self) -> Option<Hit> {
         self.hit(self.pointer.position).or_else(|| {
-            let sheet = self.sheets().into_iter().next()?;
-            let is_x11_menu = sheet.shell == Shell::X11 && sheet.layer.kind == LayerKind::Popup;
-            is_x11_menu.then(|| Hit { surface: sheet.surface.clone(), origin: sheet.origin, sheet })
+            let stacked = self.surface_stack().into_iter().next()?;
+            let is_x11_menu = stacked.shell == Shell::X11 && stacked.layer.kind == LayerKind::Popup;
+            is_x11_menu.then(|| Hit { surface: stacked.surface.clone(), origin: stacked.origin, stacked })
         })
     }
 
     /// What was pressed, as it is now, and how far it has moved since.
-    fn pressed_sheet(&self) -> Option<(Sheet, Point)> {
-        let then = self.pointer.hold.as_ref()?.sheet.as_ref()?;
-        let now = self.sheets().into_iter().find(|sheet| sheet.surface == then.surface)?;
+    fn pressed_surface(&self) -> Option<(StackedSurface, Point)> {
+        let then = self.pointer.grab.as_ref()?.stacked.as_ref()?;
+        let now = self.surface_stack().into_iter().find(|stacked| stacked.surface == then.surface)?;
         let drift = Point::new(now.origin.x.saturating_sub(then.origin.x), now.origin.y.saturating_sub(then.origin.y));
         Some((now, drift))
     }
 
-    fn has_moved(&self, hold: &Hold) -> bool {
-        hold.began_at != self.pointer.position
+    fn has_moved(&self, grab: &ImplicitGrab) -> bool {
+        grab.began_at != self.pointer.position
     }
 
     fn send_button(&mut self, button: Button, state: ButtonState) {
@@ -304,7 +300,7 @@ impl State {
 
     fn end_pointer_input(&mut self) {
         self.end_pointer_frame();
-        let hovered = self.pointer_target().and_then(|hit| hit.sheet.layer.window);
+        let hovered = self.pointer_target().and_then(|hit| hit.stacked.layer.window);
         self.recipients.extend(self.pointer_window().into_iter().chain(hovered));
     }
 }

@@ -7,31 +7,33 @@ use diorama_geometry::Point;
 use crate::display::State;
 use crate::{Error, Result, Window, WindowId, ancestry};
 
-/// Says whether a window is blocked. It runs on the display's thread, so it must be quick.
-pub type WindowFilter = Arc<dyn Fn(&Window) -> bool + Send + Sync>;
+/// Returns the error's message if a window is blocked. It runs on the display's thread, so it must be quick.
+type BlockCheck = Arc<dyn Fn(&Window) -> Option<String> + Send + Sync>;
 
-/// Where a caller's input may land. The default allows every window.
+/// Which windows a caller's input may reach. The default allows all.
 #[derive(Clone, Default)]
 pub struct InputScope {
     /// Presses and the wheel are refused unless they go to this window.
     pub window: Option<WindowId>,
     /// These windows and their dialogs get no input.
-    pub blocked: Option<WindowFilter>,
+    pub blocked: Option<BlockCheck>,
     /// Send each character of a text only once the app has dealt with the one before. A toolkit passes the keys that
     /// it has queued to a modal dialog that it opens meanwhile, so only this keeps them all from a blocked one.
     pub single_keys: bool,
 }
 
 impl State {
-    /// Refuses a press or a turn of the wheel that would land on another window than the scope's, or on a blocked one.
-    pub fn check_target(&self, scope: &InputScope, landing: Option<WindowId>) -> Result<()> {
-        self.check_intended(scope.window, landing)?;
-        self.check_not_blocked(scope, landing)
+    /// Refuses a press or a scroll that would reach a window other than the scope's, or a blocked one.
+    pub fn check_target(&self, scope: &InputScope, target: Option<WindowId>) -> Result<()> {
+        self.check_intended(scope.window, target)?;
+        self.check_not_blocked(scope, target)
     }
 
-    pub fn check_intended(&self, intended: Option<WindowId>, landing: Option<WindowId>) -> Result<()> {
+    pub fn check_intended(&self, intended: Option<WindowId>, target: Option<WindowId>) -> Result<()> {
         match intended {
-            Some(aim) if landing != Some(aim) => self.window(aim).and(Err(Error::Covered { aim, by: landing })),
+            Some(intended) if target != Some(intended) => {
+                self.window(intended).and(Err(Error::Covered { intended, by: target }))
+            }
             _ => Ok(()),
         }
     }
@@ -41,8 +43,8 @@ impl State {
         self.check_not_blocked(scope, self.window_at(to))
     }
 
-    fn check_not_blocked(&self, scope: &InputScope, landing: Option<WindowId>) -> Result<()> {
-        self.refuse_if_blocked(scope, |window| Some(window.id) == landing)
+    fn check_not_blocked(&self, scope: &InputScope, target: Option<WindowId>) -> Result<()> {
+        self.refuse_if_blocked(scope, |window| Some(window.id) == target)
     }
 
     /// Refuses keys for `focus` that a blocked window would get. Besides the window itself, that can be a dialog of
@@ -55,9 +57,9 @@ impl State {
     }
 
     fn refuse_if_blocked(&self, scope: &InputScope, gets_input: impl Fn(&Window) -> bool) -> Result<()> {
-        let Some(is_blocked) = &scope.blocked else { return Ok(()) };
+        let Some(refusal) = &scope.blocked else { return Ok(()) };
         let windows: Vec<_> = self.windows.stack.entries().iter().filter_map(|entry| self.describe(entry)).collect();
-        let refused = windows.iter().find(|it| gets_input(it) && ancestry(&windows, it).any(is_blocked.as_ref()));
-        refused.map_or(Ok(()), |window| Err(Error::Blocked(Box::new(window.clone()))))
+        let mut reached = windows.iter().filter(|it| gets_input(it)).flat_map(|it| ancestry(&windows, it));
+        reached.find_map(refusal.as_ref()).map_or(Ok(()), |message| Err(Error::Blocked(message)))
     }
 }

@@ -1,31 +1,31 @@
-//! The keys that type a text. Some toolkits keep only 16 bits of a key's character, and need an emoji spelt out.
+//! Converts text to key taps. Some toolkits keep only 16 bits of a key's character, and need several for an emoji.
 
-use super::toolkit::Toolkit;
-use crate::{Error, Key, Result, Shell};
+use diorama_toolkit::Astral;
+
+use crate::{Error, Key, Result, Shell, Window};
 
 /// One key of a text, pressed and released.
 #[derive(Clone, Copy)]
 pub struct Tap {
     pub key: Key,
     pub with_control: bool,
-    /// How many characters of the text it completes: two for a CR LF, none in the midst of a spelling.
+    /// How many characters of the text it completes: two for a CR LF, none in the middle of a multi-key sequence.
     pub characters: usize,
 }
 
-/// Fails on a character that no key stands for, before anything is typed.
-pub fn taps(text: &str, toolkit: Toolkit, shell: Shell) -> Result<Vec<Tap>> {
+/// Fails on a character that has no key, before anything is typed.
+pub fn taps(text: &str, window: &Window) -> Result<Vec<Tap>> {
+    let astral = window.app_kind().quirks().astral;
     let mut taps = Vec::new();
     let mut rest = text.chars().peekable();
     while let Some(character) = rest.next() {
         let key = Key::typing_exactly(character).ok_or(Error::Untypable(character))?;
         let plain = |key| Tap { key, with_control: false, characters: 0 };
-        match (character.len_utf16(), toolkit, shell) {
-            // Java 17 joins the two halves again.
-            (2, Toolkit::Awt, Shell::X11) => {
+        match (character.len_utf16(), astral, window.shell) {
+            (2, Astral::Surrogates, Shell::X11) => {
                 taps.extend(character.encode_utf16(&mut [0; 2]).iter().map(|&half| plain(Key::unicode(half.into()))));
             }
-            // Chromium 156 takes Ctrl+Shift+U, a number and a space. On X11, GTK reads the keys for it.
-            (2, Toolkit::Chromium, Shell::Wayland) => {
+            (2, Astral::HexInput, Shell::Wayland) => {
                 taps.extend(Key::typing('U').map(|key| Tap { with_control: true, ..plain(key) }));
                 taps.extend(format!("{:x} ", u32::from(character)).chars().filter_map(Key::typing).map(plain));
             }

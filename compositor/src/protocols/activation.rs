@@ -1,4 +1,4 @@
-//! Apps bringing their windows to the front. Nobody works beside them on a private display, so any may.
+//! xdg-activation. Any app may raise its windows, since a private display has no user to interrupt.
 
 use smithay::wayland::xdg_activation::{
     XdgActivationHandler, XdgActivationState, XdgActivationToken, XdgActivationTokenData,

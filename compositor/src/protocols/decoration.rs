@@ -1,4 +1,4 @@
-//! Who draws a window's frame. An app gets what it asks for, and leaves it to us if it has no preference.
+//! xdg-decoration. An app gets the mode that it asks for, and server-side decorations if it has no preference.
 
 use smithay::reexports::wayland_protocols::xdg::decoration::zv1::server::zxdg_toplevel_decoration_v1::Mode;
 use smithay::wayland::shell::xdg::ToplevelSurface;

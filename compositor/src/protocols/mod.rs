@@ -1,4 +1,4 @@
-//! The Wayland protocols. Their handlers record what clients say, and [`State::refresh`] acts on it.
+//! The Wayland protocols. Their handlers record clients' requests, and [`State::refresh`] acts on them.
 
 mod activation;
 mod decoration;
@@ -39,7 +39,7 @@ pub struct Protocols {
     primary_selection: PrimarySelectionState,
     wlr_data_control: wlr_data_control::DataControlState,
     ext_data_control: ext_data_control::DataControlState,
-    /// Smithay announces a new `xdg_wm_base` without saying whose it is; it waits here for the caller that knows.
+    /// Smithay reports a new `xdg_wm_base` without its client, so it is kept here for `bind`, which knows the client.
     newest_shell: Option<ShellClient>,
 }
 

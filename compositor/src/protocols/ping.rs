@@ -34,7 +34,7 @@ pub fn count_pong(shell: &ShellClient) {
     add_pongs(shell, 1);
 }
 
-/// Gives the count before the addition, or `None` if the client is gone.
+/// Returns the count before the addition, or `None` if the client is gone.
 fn add_pongs(shell: &ShellClient, more: u64) -> Option<u64> {
     shell.with_data(|data| data.get_or_insert_threadsafe(Pongs::default).0.fetch_add(more, Ordering::Relaxed)).ok()
 }

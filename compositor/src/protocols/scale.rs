@@ -1,7 +1,7 @@
 //! Scale, as Wayland clients see it.
 //!
-//! Everything on our side counts in pixels, and so does Xwayland. Any other client counts in units of its own, each
-//! as large as the scale. Smithay converts for surfaces, outputs and the pointer once it knows a client's units.
+//! The compositor and Xwayland count in pixels. Any other client counts in logical units, each of which is as large as
+//! the scale. Smithay converts for surfaces, outputs and the pointer once it knows a client's units.
 //! What it leaves out is converted with the functions here: xdg-shell, drag and drop, and hints for a locked pointer.
 
 use diorama_geometry::Rect;
@@ -30,20 +30,19 @@ pub fn announce_whole_scale(surface: &WlSurface) {
     with_states(surface, |states| send_surface_state(surface, states, whole, Transform::Normal));
 }
 
-/// What Smithay calls a client's scale: its units in one of ours.
+/// What Smithay calls a client's scale: its logical units per pixel.
 pub fn units_per_pixel(scale: Scale) -> f64 {
     let units = scale.factor().recip();
-    // A length that ends on half a pixel is rounded up by the app, and must not be a hair less here.
+    // The app rounds up a length that ends on half a pixel, so floating-point error must not round it down here.
     if scale.is_whole() { units } else { units.next_down() }
 }
 
-/// The scale at which a surface's client counts.
 pub fn scale_of(surface: &WlSurface) -> Scale {
     surface.client().and_then(|client| Some(client.get_data::<ClientState>()?.scale)).unwrap_or_default()
 }
 
 impl Scale {
-    /// For apps that know only whole scales. They draw at this one, and are shrunk.
+    /// For apps that support only integer scales. They draw at this one, and are scaled down.
     pub(crate) fn rounded_up(self) -> i32 {
         self.factor().ceil() as i32
     }

@@ -38,12 +38,12 @@ fn selection(target: SelectionTarget) -> Selection {
 impl ClientDndGrabHandler for State {
     fn started(&mut self, _source: Option<WlDataSource>, icon: Option<WlSurface>, _seat: Seat<Self>) {
         self.screen.cursor.dragged_icon = icon;
-        self.pointer.carries_data = true;
+        self.pointer.is_dragging_data = true;
     }
 
     fn dropped(&mut self, _target: Option<WlSurface>, _validated: bool, _seat: Seat<Self>) {
         self.screen.cursor.dragged_icon = None;
-        self.pointer.carries_data = false;
+        self.pointer.is_dragging_data = false;
     }
 }
 

@@ -22,8 +22,8 @@ use super::scale::{announce_whole_scale, scale_of};
 use crate::clients::ClientState;
 use crate::display::State;
 
-/// The longest side of a surface, and its farthest place from its parent. X11 has the same bound.
-const MAX_REACH: u32 = 32_767;
+/// The maximum side of a surface, and its maximum offset from its parent. X11 has the same bound.
+const MAX_EXTENT: u32 = 32_767;
 /// Smithay compares each rect of damage or of opacity with all the others.
 const MAX_RECTS: usize = 256;
 
@@ -41,11 +41,11 @@ impl CompositorHandler for State {
     }
 
     fn commit(&mut self, surface: &WlSurface) {
-        if let Some(client) = surface.client().filter(|_| with_states(surface, reach) > MAX_REACH) {
-            return self.expel(client.id(), format_args!("one of its surfaces reached beyond {MAX_REACH} pixels"));
+        if let Some(client) = surface.client().filter(|_| with_states(surface, extent) > MAX_EXTENT) {
+            return self.evict(client.id(), format_args!("one of its surfaces reached beyond {MAX_EXTENT} pixels"));
         }
         with_states(surface, simplify);
-        self.clients.note_commit(surface);
+        self.clients.record_commit(surface);
         release_repeated_cursor(surface);
         on_commit_buffer_handler::<Self>(surface);
         self.screen.output.enter(surface);
@@ -74,8 +74,8 @@ smithay::delegate_compositor!(State);
 smithay::delegate_shm!(State);
 smithay::delegate_viewporter!(State);
 
-/// The largest of a committed surface's measures.
-fn reach(states: &SurfaceData) -> u32 {
+/// The largest of a committed surface's dimensions and offsets.
+fn extent(states: &SurfaceData) -> u32 {
     let buffer = match &states.cached_state.get::<SurfaceAttributes>().current().buffer {
         Some(BufferAssignment::NewBuffer(buffer)) => buffer_dimensions(buffer).unwrap_or_default(),
         _ => Default::default(),
@@ -88,7 +88,7 @@ fn reach(states: &SurfaceData) -> u32 {
         .fold(0, u32::max)
 }
 
-/// More damage and less opacity only make for more drawing, and never for another picture.
+/// Collapses long rect lists. More damage and less opacity only cost more drawing, and never change the picture.
 fn simplify(states: &SurfaceData) {
     let mut attributes = states.cached_state.get::<SurfaceAttributes>();
     let committed = attributes.current();

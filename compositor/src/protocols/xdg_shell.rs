@@ -117,19 +117,19 @@ impl State {
     fn grant_state(&mut self, toplevel: &ToplevelSurface, state: WindowState) {
         if let Some(id) = self.windows.with_wayland_surface(toplevel.wl_surface()) {
             self.windows.stack.enter_state(id, state);
-            self.windows.owe_answer(id);
+            self.windows.force_configure(id);
         }
     }
 
     fn revoke_state(&mut self, toplevel: &ToplevelSurface, state: WindowState) {
         if let Some(id) = self.windows.with_wayland_surface(toplevel.wl_surface()) {
             self.windows.stack.leave_state(id, state);
-            self.windows.owe_answer(id);
+            self.windows.force_configure(id);
         }
     }
 }
 
-/// As Smithay's own, but it also notes which `xdg_wm_base` is Xwayland's: that has no toplevel to be found by.
+/// Like Smithay's own, but also records which `xdg_wm_base` is Xwayland's, which has no toplevel to be found by.
 impl GlobalDispatch<XdgWmBase, ()> for State {
     fn bind(
         state: &mut Self,
@@ -141,7 +141,7 @@ impl GlobalDispatch<XdgWmBase, ()> for State {
     ) {
         <XdgShellState as GlobalDispatch<XdgWmBase, (), Self>>::bind(state, display, client, resource, data, init);
         if let (Some(shell), Some(xwayland)) = (state.protocols.newest_shell.take(), &mut state.xwayland) {
-            xwayland.note_shell(client, shell);
+            xwayland.record_shell(client, shell);
         }
     }
 }

@@ -14,7 +14,6 @@ use super::{Element, opaque};
 use crate::display::Failure;
 use crate::protocols::surface::to_logical_rect;
 
-/// The desktop's colour: red, green and blue.
 const BACKGROUND: [u8; 3] = [0x3c, 0x46, 0x54];
 const RGB_BYTES: usize = 3;
 /// The format of a frame, with red in the first byte. pixman names it by its channels within a word.
@@ -41,7 +40,7 @@ impl Canvas {
         })
     }
 
-    /// Gives the very same `Arc` as last time if no pixel differs, whatever apps have claimed to damage.
+    /// Returns the same `Arc` as last time if no pixel differs, whatever damage apps have reported.
     pub fn paint(&mut self, renderer: &mut PixmanRenderer, elements: &[Element]) -> Result<Arc<RgbImage>, Failure> {
         let age = std::mem::take(&mut self.age);
         let mut framebuffer = renderer.bind(&mut self.target)?;

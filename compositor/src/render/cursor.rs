@@ -35,14 +35,13 @@ const ARROW: [&[u8; 12]; 18] = [
     b"       ##   ",
 ];
 
-pub struct CursorLook {
+pub struct CursorImage {
     pub image: CursorImageStatus,
-    /// What a drag and drop carries along.
     pub dragged_icon: Option<WlSurface>,
     arrow: MemoryRenderBuffer,
 }
 
-impl CursorLook {
+impl CursorImage {
     pub fn new() -> Self {
         let rgba = |cell: &u8| match cell {
             b'#' => [0, 0, 0, 255],

@@ -1,4 +1,4 @@
-//! Tells apps when to draw their next frame. The clock ticks only after a commit, so an idle display costs nothing.
+//! Sends frame callbacks. The clock ticks only after a commit, so an idle display costs nothing.
 
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,7 @@ pub const MILLIHERTZ: i32 = 60_000;
 const INTERVAL: Duration = Duration::from_nanos(1_000_000_000_000 / MILLIHERTZ as u64);
 
 pub struct FrameClock {
-    /// A tick is on its way whenever there are any.
+    /// A tick is scheduled whenever this is not empty.
     waiting: Vec<WlCallback>,
     earliest_tick: Instant,
 }

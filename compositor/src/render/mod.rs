@@ -2,10 +2,10 @@
 
 mod canvas;
 mod cursor;
+mod decorations;
 mod frames;
-pub mod lettering;
 mod surface;
-mod trim;
+pub mod text;
 
 use std::collections::hash_map::{Entry, HashMap};
 
@@ -21,13 +21,13 @@ use wayland_server::DisplayHandle;
 
 use self::canvas::Canvas;
 pub use self::canvas::RGB_FORMAT;
-use self::cursor::CursorLook;
+use self::cursor::CursorImage;
+use self::decorations::DecorationCache;
 use self::frames::FrameClock;
-use self::surface::{Untrusted, surface_elements};
-use self::trim::Trims;
+use self::surface::{UntrustedSurface, surface_elements};
 use crate::display::{Failure, State};
 use crate::protocols::surface::to_logical_rect;
-use crate::windows::sheets::Sheet;
+use crate::windows::surface_stack::StackedSurface;
 use crate::xwayland::messages::Command;
 use crate::{Config, Cursor, Error, Frame, LayerKind, Result, Scene, WindowId};
 
@@ -35,17 +35,17 @@ const MAX_SIDE: u32 = 16_384;
 
 smithay::backend::renderer::element::render_elements! {
     Element<=PixmanRenderer>;
-    Surface=Untrusted,
+    Surface=UntrustedSurface,
     Picture=MemoryRenderBufferRenderElement<PixmanRenderer>,
     Fill=SolidColorRenderElement,
 }
 
 pub struct Screen {
     pub output: Output,
-    pub cursor: CursorLook,
+    pub cursor: CursorImage,
     clock: FrameClock,
     renderer: PixmanRenderer,
-    trims: Trims,
+    decorations: DecorationCache,
     /// One with the cursor and one without, each made at its first capture.
     canvases: HashMap<Cursor, Canvas>,
 }
@@ -60,13 +60,13 @@ impl Screen {
             model: config.name.clone(),
         };
         let output = Output::new("DIORAMA-1".to_owned(), properties);
-        // Smithay 0.7 tells a new client this whole number as it is, whatever its units. Xwayland ignores it.
+        // Smithay 0.7 sends a new client this integer unchanged, whatever its units. Xwayland ignores it.
         let scale = Scale::Custom { advertised_integer: config.scale.rounded_up(), fractional: 1.0 };
         output.change_current_state(None, Some(Transform::Normal), Some(scale), None);
         output.create_global::<State>(display);
-        let (cursor, clock) = (CursorLook::new(), FrameClock::new());
-        let (renderer, trims) = (PixmanRenderer::new()?, Trims::default());
-        let mut screen = Self { output, cursor, clock, renderer, trims, canvases: HashMap::new() };
+        let (cursor, clock) = (CursorImage::new(), FrameClock::new());
+        let (renderer, decorations) = (PixmanRenderer::new()?, DecorationCache::default());
+        let mut screen = Self { output, cursor, clock, renderer, decorations, canvases: HashMap::new() };
         screen.set_size(config.size);
         // Smoothing would change the colours of a stretched game, and darken its edges. But pixman shrinks with this
         // filter too, and text that is shrunk to a fractional scale needs smoothing.
@@ -95,33 +95,33 @@ impl State {
     }
 
     pub fn capture(&mut self, cursor: Cursor) -> Result<Frame> {
-        let (scene, sheets) = (self.scene(), self.sheets());
-        let Screen { renderer, canvases, cursor: look, trims, .. } = &mut self.screen;
+        let (scene, surfaces) = (self.scene(), self.surface_stack());
+        let Screen { renderer, canvases, cursor: cursor_image, decorations, .. } = &mut self.screen;
         let mut elements = match cursor {
-            Cursor::Shown => look.elements(renderer, scene.pointer),
+            Cursor::Shown => cursor_image.elements(renderer, scene.pointer),
             Cursor::Hidden => Vec::new(),
         };
-        elements.extend(sheet_elements(renderer, trims, &sheets, &scene));
+        elements.extend(stack_elements(renderer, decorations, &surfaces, &scene));
 
         let canvas = match canvases.entry(cursor) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Canvas::new(scene.size).map_err(unrendered)?),
+            Entry::Vacant(entry) => entry.insert(Canvas::new(scene.size).map_err(render_error)?),
         };
-        let image = canvas.paint(renderer, &elements).map_err(unrendered)?;
+        let image = canvas.paint(renderer, &elements).map_err(render_error)?;
         self.reporter.captured();
         Ok(Frame { image, scene })
     }
 
     pub fn capture_window(&mut self, id: WindowId) -> Result<Frame> {
         self.window(id)?;
-        let mut sheets = self.sheets();
-        sheets.retain(|sheet| sheet.layer.window == Some(id) && sheet.layer.kind == LayerKind::Popup);
-        sheets.extend(self.windows.stack.get(id).and_then(|entry| self.window_sheet(entry)));
-        let scene = Scene { layers: sheets.iter().flat_map(Sheet::layers).collect(), ..self.scene() };
-        let Screen { renderer, trims, .. } = &mut self.screen;
-        let elements = sheet_elements(renderer, trims, &sheets, &scene);
+        let mut surfaces = self.surface_stack();
+        surfaces.retain(|stacked| stacked.layer.window == Some(id) && stacked.layer.kind == LayerKind::Popup);
+        surfaces.extend(self.windows.stack.get(id).and_then(|entry| self.stacked_window(entry)));
+        let scene = Scene { layers: surfaces.iter().flat_map(StackedSurface::layers).collect(), ..self.scene() };
+        let Screen { renderer, decorations, .. } = &mut self.screen;
+        let elements = stack_elements(renderer, decorations, &surfaces, &scene);
         let image = Canvas::new(scene.size).and_then(|mut canvas| canvas.paint(renderer, &elements));
-        Ok(Frame { image: image.map_err(unrendered)?, scene })
+        Ok(Frame { image: image.map_err(render_error)?, scene })
     }
 }
 
@@ -132,16 +132,21 @@ pub fn check_size(size: Size) -> Result<()> {
     Err(Error::Limit(format!("A display cannot be {size}; each side is from 1 to {MAX_SIDE} pixels.")))
 }
 
-fn unrendered(failure: Failure) -> Error {
+fn render_error(failure: Failure) -> Error {
     Error::Limit(format!("The screen could not be drawn: {failure}."))
 }
 
-fn sheet_elements(renderer: &mut PixmanRenderer, trims: &mut Trims, sheets: &[Sheet], scene: &Scene) -> Vec<Element> {
-    trims.forget_closed(scene);
+fn stack_elements(
+    renderer: &mut PixmanRenderer,
+    decorations: &mut DecorationCache,
+    surfaces: &[StackedSurface],
+    scene: &Scene,
+) -> Vec<Element> {
+    decorations.forget_closed(scene);
     let mut elements = Vec::new();
-    for sheet in sheets {
-        elements.extend(trims.elements(renderer, sheet, scene));
-        elements.extend(surface_elements(renderer, &sheet.surface, sheet.origin, sheet.stretch));
+    for stacked in surfaces {
+        elements.extend(decorations.elements(renderer, stacked, scene));
+        elements.extend(surface_elements(renderer, &stacked.surface, stacked.origin, stacked.stretch));
     }
     elements
 }

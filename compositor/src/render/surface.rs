@@ -1,4 +1,4 @@
-//! Apps' surfaces as things to draw. One that cannot be drawn is left out, and does not spoil the picture.
+//! Render elements for apps' surfaces. One that cannot be drawn is skipped, and does not fail the capture.
 
 use diorama_geometry::Point;
 use smithay::backend::renderer::element::surface::{WaylandSurfaceRenderElement, render_elements_from_surface_tree};
@@ -11,8 +11,8 @@ use wayland_server::protocol::wl_surface::WlSurface;
 use super::Element;
 use crate::windows::stretch::Stretch;
 
-/// Its stretch stands in for the scale of the picture, which is always 1.
-pub struct Untrusted(WaylandSurfaceRenderElement<PixmanRenderer>, Scale<f64>);
+/// The second field is the surface's stretch. It replaces the output's scale, which is always 1.
+pub struct UntrustedSurface(WaylandSurfaceRenderElement<PixmanRenderer>, Scale<f64>);
 
 /// A surface and its subsurfaces, topmost first.
 pub(super) fn surface_elements(
@@ -22,10 +22,10 @@ pub(super) fn surface_elements(
     stretch: Stretch,
 ) -> Vec<Element> {
     let tree = render_elements_from_surface_tree(renderer, surface, (origin.x, origin.y), 1.0, 1.0, Kind::Unspecified);
-    tree.into_iter().map(|element| Element::Surface(Untrusted(element, stretch.factors().into()))).collect()
+    tree.into_iter().map(|element| Element::Surface(UntrustedSurface(element, stretch.factors().into()))).collect()
 }
 
-impl RenderElement<PixmanRenderer> for Untrusted {
+impl RenderElement<PixmanRenderer> for UntrustedSurface {
     fn draw(
         &self,
         frame: &mut PixmanFrame<'_, '_>,
@@ -42,7 +42,7 @@ impl RenderElement<PixmanRenderer> for Untrusted {
     }
 }
 
-impl element::Element for Untrusted {
+impl element::Element for UntrustedSurface {
     fn id(&self) -> &Id {
         self.0.id()
     }

@@ -13,34 +13,33 @@ const ELLIPSIS: char = '…';
 static FONT: LazyLock<FontRef<'static>> =
     LazyLock::new(|| FontRef::try_from_slice(dejavu::sans::regular()).expect("the built-in font is valid"));
 
-/// How much ink each pixel gets. The picture is as high as `room` and no wider; a text that is longer is cut short.
-pub fn letter(text: &str, room: Size) -> GrayImage {
-    let (glyphs, width) = lay_out(text, room);
-    let mut ink = GrayImage::new((width.ceil() as u32).clamp(1, room.width.max(1)), room.height);
+/// Returns an alpha mask that is as high as `space` and no wider. Longer text is cut off with an ellipsis.
+pub fn render_text(text: &str, space: Size) -> GrayImage {
+    let (glyphs, width) = lay_out(text, space);
+    let mut mask = GrayImage::new((width.ceil() as u32).clamp(1, space.width.max(1)), space.height);
     for outline in glyphs.into_iter().filter_map(|glyph| FONT.outline_glyph(glyph)) {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
             let place = x.checked_add_signed(corner.x as i32).zip(y.checked_add_signed(corner.y as i32));
-            if let Some(pixel) = place.and_then(|(x, y)| ink.get_pixel_mut_checked(x, y)) {
+            if let Some(pixel) = place.and_then(|(x, y)| mask.get_pixel_mut_checked(x, y)) {
                 pixel[0] = pixel[0].saturating_add((coverage * 255.0) as u8);
             }
         });
     }
-    ink
+    mask
 }
 
-/// The glyphs at their places, and where the last one ends.
-fn lay_out(text: &str, room: Size) -> (Vec<Glyph>, f32) {
-    let font = FONT.as_scaled(room.height as f32 * LINE_SHARE);
-    let baseline = ((room.height as f32 - font.height()) / 2.0 + font.ascent()).round();
+fn lay_out(text: &str, space: Size) -> (Vec<Glyph>, f32) {
+    let font = FONT.as_scaled(space.height as f32 * LINE_SHARE);
+    let baseline = ((space.height as f32 - font.height()) / 2.0 + font.ascent()).round();
     let advance = |character| font.h_advance(font.glyph_id(character));
     let characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
-    let fits = characters.clone().map(advance).sum::<f32>() <= room.width as f32;
-    let limit = room.width as f32 - if fits { 0.0 } else { advance(ELLIPSIS) };
-    let mut reach = 0.0;
+    let fits = characters.clone().map(advance).sum::<f32>() <= space.width as f32;
+    let limit = space.width as f32 - if fits { 0.0 } else { advance(ELLIPSIS) };
+    let mut extent = 0.0;
     let shown = characters.take_while(|&character| {
-        reach += advance(character);
-        reach <= limit
+        extent += advance(character);
+        extent <= limit
     });
 
     let (mut glyphs, mut end) = (Vec::new(), 0.0);
@@ -56,11 +55,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_text_stays_within_its_room() {
+    fn any_text_stays_within_its_space() {
         for text in ["", "Setup", "日本語 😀 \u{202e}\0\n עברית", &"W".repeat(512), &"\u{301}".repeat(512)] {
             for width in [0, 1, 10, 300] {
-                let ink = letter(text, Size::new(width, 24));
-                assert!(ink.width() <= width.max(1) && ink.height() == 24, "{text:?} in {width}");
+                let mask = render_text(text, Size::new(width, 24));
+                assert!(mask.width() <= width.max(1) && mask.height() == 24, "{text:?} in {width}");
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The clipboard and the primary selection, shared between Wayland apps, X11 apps and the display's owner.
 //!
-//! Whoever owns a selection, it is read through a pipe. So any side can read from any other in one way.
+//! A selection is always read through a pipe, whoever owns it, so every side reads from every other in the same way.
 
 mod pipes;
 
@@ -63,7 +63,7 @@ impl State {
         }
     }
 
-    /// For an Xwayland that has just started, and knows of no selection.
+    /// For an Xwayland that has just started, and has no selections yet.
     pub fn offer_selections_to_x11(&mut self) {
         for which in [Selection::Clipboard, Selection::Primary] {
             if let Some(offer) = self.selections.offers.get(&which) {
@@ -79,7 +79,7 @@ impl State {
             (None, _) => {}
             (Some(Owner::Us(text)), _) => self.fill_pipe(pipe, text.clone(), move |state| {
                 *state.selections.served.entry(which).or_default() += 1;
-                state.reporter.tell(Event::Served);
+                state.reporter.emit(Event::Selection);
             }),
             (Some(Owner::X11), _) => self.command_x11(Command::FetchSelection { which, mime, pipe }),
             (Some(Owner::Wayland), Selection::Clipboard) => {
@@ -98,15 +98,15 @@ impl State {
         self.read_selection(which, mime, answer);
     }
 
-    pub fn read_selection_text(&mut self, which: Selection) -> Result<Reading> {
-        let Some(offer) = self.selections.offers.get(&which) else { return Ok(Reading::Known(None)) };
+    pub fn read_selection_text(&mut self, which: Selection) -> Result<SelectionRead> {
+        let Some(offer) = self.selections.offers.get(&which) else { return Ok(SelectionRead::Known(None)) };
         if let Owner::Us(text) = &offer.owner {
-            return Ok(Reading::Known(Some(String::from_utf8_lossy(text).into_owned())));
+            return Ok(SelectionRead::Known(Some(String::from_utf8_lossy(text).into_owned())));
         }
-        let Some(mime) = best_text_type(&offer.types).map(str::to_owned) else { return Ok(Reading::Known(None)) };
+        let Some(mime) = best_text_type(&offer.types).map(str::to_owned) else { return Ok(SelectionRead::Known(None)) };
         let (finish, bytes) = oneshot::channel();
         self.read_selection(which, mime, |_, bytes| drop(finish.send(bytes)));
-        Ok(Reading::Piped(bytes))
+        Ok(SelectionRead::Piped(bytes))
     }
 
     fn read_selection(
@@ -124,7 +124,7 @@ impl State {
         }
     }
 
-    /// Records a new owner, and tells the sides that do not know yet.
+    /// Records a new owner, and notifies the other sides.
     fn announce(&mut self, which: Selection, owner: Owner, types: Vec<String>) {
         if !matches!(owner, Owner::X11) {
             self.command_x11(Command::OfferSelection(which, types.clone()));
@@ -132,6 +132,7 @@ impl State {
         if !matches!(owner, Owner::Wayland) {
             self.offer_to_wayland(which, types.clone());
         }
+        self.reporter.emit(Event::Selection);
         if types.is_empty() {
             self.selections.offers.remove(&which);
         } else {
@@ -150,7 +151,6 @@ impl State {
     }
 }
 
-/// The best of the offered types that is text.
 pub fn best_text_type(offered: &[String]) -> Option<&str> {
     let find = |name: &&str| offered.iter().find(|mime| mime.eq_ignore_ascii_case(name));
     TEXT_TYPES.iter().find_map(find).map(String::as_str)
@@ -160,13 +160,12 @@ pub fn too_large() -> Error {
     Error::Limit(format!("A selection holds at most {} MB.", MAX_SELECTION_BYTES >> 20))
 }
 
-/// A selection's text, on its way from its owner.
-pub enum Reading {
+pub enum SelectionRead {
     Known(Option<String>),
     Piped(oneshot::Receiver<Result<Vec<u8>>>),
 }
 
-impl Wait for Reading {
+impl Wait for SelectionRead {
     type Output = Option<String>;
 
     fn poll(&mut self, _state: &mut State) -> Option<Result<Self::Output>> {
@@ -182,7 +181,7 @@ impl Wait for Reading {
         }
     }
 
-    fn expire(&mut self, _state: &mut State, patience: Duration) -> Result<Self::Output> {
-        Err(Error::Unresponsive(format!("The app that owns the selection has not handed it over in {patience:.1?}.")))
+    fn expire(&mut self, _state: &mut State, timeout: Duration) -> Result<Self::Output> {
+        Err(Error::Unresponsive(format!("The app that owns the selection has not handed it over in {timeout:.1?}.")))
     }
 }

@@ -17,8 +17,7 @@ use smithay::reexports::calloop::{Interest, Mode, PostAction};
 use crate::display::State;
 use crate::{MAX_SELECTION_BYTES, Result};
 
-/// After this long a transfer is abandoned, and beyond this many at once one is not begun.
-const TRANSFER_PATIENCE: Duration = Duration::from_secs(30);
+const TRANSFER_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_TRANSFERS: usize = 64;
 
 impl State {
@@ -43,8 +42,8 @@ impl State {
     pub(super) fn drain_pipe(&mut self, pipe: OwnedFd, then: impl FnOnce(&mut Self, Result<Vec<u8>>) + 'static) {
         let (mut bytes, mut then) = (Vec::new(), Some(then));
         self.transfer(pipe, Interest::READ, move |state, pipe| {
-            let room = (MAX_SELECTION_BYTES + 1 - bytes.len()) as u64;
-            let outcome = match pipe.take(room).read_to_end(&mut bytes) {
+            let space = (MAX_SELECTION_BYTES + 1 - bytes.len()) as u64;
+            let outcome = match pipe.take(space).read_to_end(&mut bytes) {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => return ControlFlow::Continue(()),
                 _ if bytes.len() > MAX_SELECTION_BYTES => Err(super::too_large()),
                 _ => Ok(std::mem::take(&mut bytes)),
@@ -69,19 +68,19 @@ impl State {
             return;
         }
         let (counted, timer) = (self.selections.transfers.clone(), Rc::new(Cell::new(None)));
-        let its_timer = timer.clone();
+        let timer_token = timer.clone();
         let source = Generic::new(File::from(pipe), interest, Mode::Level);
         let Ok(token) = self.event_loop.insert_source(source, move |_, pipe, state| {
             let _counted = &counted;
             if step(state, pipe).is_continue() {
                 return Ok(PostAction::Continue);
             }
-            its_timer.take().into_iter().for_each(|timer| state.event_loop.remove(timer));
+            timer_token.take().into_iter().for_each(|timer| state.event_loop.remove(timer));
             Ok(PostAction::Remove)
         }) else {
             return;
         };
-        let deadline = self.event_loop.insert_source(Timer::from_duration(TRANSFER_PATIENCE), move |_, (), state| {
+        let deadline = self.event_loop.insert_source(Timer::from_duration(TRANSFER_TIMEOUT), move |_, (), state| {
             state.event_loop.remove(token);
             TimeoutAction::Drop
         });

@@ -1,4 +1,4 @@
-//! A display, and a real Wayland client of it that moves on only by round trips.
+//! A test display, and a real Wayland client of it that advances only by round trips.
 
 use std::io::Write;
 use std::os::fd::AsFd;
@@ -73,7 +73,6 @@ pub struct Toplevel {
 }
 
 impl Client {
-    /// Tells whether the client is still connected.
     pub fn round_trip(&mut self) -> bool {
         self.queue.roundtrip(&mut Handlers).is_ok()
     }

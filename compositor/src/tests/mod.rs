@@ -78,7 +78,7 @@ fn input_for_a_covered_window_is_refused_and_its_capture_is_whole() {
     }
     let [upper, lower] = [0, 1].map(|depth| display.windows()[depth].id);
     let scope = InputScope { window: Some(lower), ..InputScope::default() };
-    let covered = Err(Error::Covered { aim: lower, by: Some(upper) });
+    let covered = Err(Error::Covered { intended: lower, by: Some(upper) });
     block_on(compositor.move_pointer(Point::new(200, 150), InputScope::default())).unwrap();
     assert_eq!(block_on(compositor.button(Button::Left, Press::Down, scope.clone())), covered);
     assert_eq!(block_on(compositor.key(Key::SHIFT, Press::Down, scope.clone())), covered);
@@ -126,14 +126,14 @@ fn a_client_that_never_answers_is_unresponsive_until_it_is_gone() {
 
 #[test]
 fn a_panic_ends_its_own_display_and_says_why() {
-    let (broken, sound) = (Display::start(), Display::start());
+    let (broken, healthy) = (Display::start(), Display::start());
     let mut client = broken.connect();
     broken.compositor.send(|_| panic!("on purpose"));
     let reason = "its compositor crashed (on purpose)".to_owned();
     assert_eq!(block_on(broken.compositor.scene()), Err(Error::Gone(reason.clone())));
     assert_eq!(broken.events.try_iter().last(), Some(Event::Failed(reason)));
     assert!(!client.round_trip());
-    assert!(sound.connect().round_trip());
+    assert!(healthy.connect().round_trip());
 }
 
 #[test]

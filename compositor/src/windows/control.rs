@@ -5,7 +5,7 @@ use std::time::Duration;
 use diorama_geometry::Size;
 use wayland_server::Resource;
 
-use super::{Backend, Orders, Windows};
+use super::{Backend, ConfiguredState, Windows};
 use crate::display::{State, Wait};
 use crate::protocols::scale::scale_of;
 use crate::xwayland::messages::Command;
@@ -13,19 +13,19 @@ use crate::{Error, Rearrangement, Result, Transition, Window, WindowId};
 
 impl State {
     pub fn focus(&mut self, id: WindowId) -> Result<Window> {
-        self.windows.stack.summon(id);
+        self.windows.stack.switch_to(id);
         self.refresh();
         self.window(id)
     }
 
-    /// Also gives the windows that their apps now have to redraw.
+    /// Also returns the windows that their apps now have to redraw.
     pub fn rearrange(&mut self, operation: &Rearrangement) -> Result<(Transition, Vec<Resizing>)> {
         if let Rearrangement::Focus(id) | Rearrangement::Change(id, _) = operation {
             self.window(*id)?;
         }
         let shapes = |windows: &Windows| -> Vec<_> {
-            let shape = |orders: Orders| (orders.rect.size(), orders.maximized, orders.fullscreen);
-            windows.toplevels.keys().filter_map(|&id| Some((id, shape(windows.orders(id)?)))).collect()
+            let shape = |config: ConfiguredState| (config.rect.size(), config.maximized, config.fullscreen);
+            windows.toplevels.keys().filter_map(|&id| Some((id, shape(windows.configured_state(id)?)))).collect()
         };
         let former = shapes(&self.windows);
         let transition = self.windows.stack.rearrange(operation);
@@ -46,7 +46,7 @@ impl State {
         match self.windows.backend(id).ok_or(Error::NoWindow(id))? {
             Backend::Wayland(toplevel) => {
                 if let Some(client) = toplevel.wl_surface().client() {
-                    self.dismiss_client(client.id());
+                    self.disconnect_client(client.id());
                 }
             }
             Backend::X11(window) => self.command_x11(Command::Disconnect(window.xid)),
@@ -69,9 +69,9 @@ impl Wait for Resizing {
         let Some(entry) = stack.get(self.id) else { return Some(Ok(())) };
         // An X11 app that wants another size asks for it, and has done so by now.
         let expected = if state.windows.is_x11(self.id) { stack.rect(entry).size() } else { self.size };
-        let sheet = state.window_sheet(entry)?;
-        let in_units = |size: Size| scale_of(&sheet.surface).to_units(size.into());
-        (in_units(sheet.layer.rect.size()) == in_units(expected)).then_some(Ok(()))
+        let stacked = state.stacked_window(entry)?;
+        let in_units = |size: Size| scale_of(&stacked.surface).to_units(size.into());
+        (in_units(stacked.layer.rect.size()) == in_units(expected)).then_some(Ok(()))
     }
 
     fn expire(&mut self, _state: &mut State, _patience: Duration) -> Result<()> {

@@ -1,4 +1,4 @@
-//! The title bar and border that we draw round a window: their measures, and what each part does. Pure arithmetic.
+//! Server-side title bars and borders: their geometry, and what each part does. Pure arithmetic.
 
 use diorama_geometry::{Point, Rect};
 
@@ -9,9 +9,9 @@ use crate::input::drag::{Grip, Side};
 const BAR_HEIGHT: u32 = 24;
 const BORDER_WIDTH: u32 = 3;
 
-/// How far the trim reaches beyond a window's content. All zero for a window that has none.
+/// How far the decorations extend beyond a window's content. All zero for a window that has none.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
-pub struct Trim {
+pub struct Decorations {
     pub bar: u32,
     /// On all four sides, above the bar too.
     pub border: u32,
@@ -23,7 +23,7 @@ pub enum Part {
     CloseButton,
 }
 
-impl Trim {
+impl Decorations {
     pub fn at(scale: Scale) -> Self {
         Self { bar: scale.enlarge(BAR_HEIGHT), border: scale.enlarge(BORDER_WIDTH) }
     }
@@ -36,13 +36,12 @@ impl Trim {
         self.bar + self.border
     }
 
-    /// The content together with its trim.
     pub fn around(self, content: Rect) -> Rect {
         let Rect { x, y, width, height } = content.grown_by(self.border);
         Rect::new(x, y.saturating_sub_unsigned(self.bar), width, height.saturating_add(self.bar))
     }
 
-    /// The content that leaves room for its trim within `outer`. It is never empty.
+    /// The content rect that fits within `outer` together with its decorations. It is never empty.
     pub fn within(self, outer: Rect) -> Rect {
         let (x, y) = (outer.x.saturating_add_unsigned(self.border), outer.y.saturating_add_unsigned(self.top()));
         let width = outer.width.saturating_sub(2 * self.border);
@@ -71,7 +70,7 @@ impl Trim {
         if self.bar_of(content).contains(point) {
             return Some(Part::Handle(Grip::Whole));
         }
-        // The border is thin, so a corner takes in some of both its edges.
+        // The border is thin, so a corner includes some of both its edges.
         let side = |at: i32, start: i32, end: i32| {
             let (from_start, from_end) = (at.abs_diff(start), at.abs_diff(end));
             let nearer = if from_start < from_end { Side::Start } else { Side::End };

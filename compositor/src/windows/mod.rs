@@ -1,27 +1,29 @@
 //! Top-level windows of both shells, and the menus above them.
 //!
-//! The [`Stack`] decides. Each window's [`Backend`] reports what its app has done, and tells the app what was decided.
+//! The [`Stack`] holds the policy. Each window's [`Backend`] reports its app's requests, and sends it the result.
 
 pub mod control;
+pub mod decorations;
 pub mod placement;
 mod popups;
 mod scene;
-pub mod sheets;
 pub mod stack;
 pub mod stretch;
-pub mod trim;
+pub mod surface_stack;
 mod wayland;
 pub mod x11;
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use diorama_geometry::{Rect, Size};
+use diorama_toolkit::AppKind;
 use smithay::wayland::shell::xdg::ToplevelSurface;
 use wayland_server::protocol::wl_surface::WlSurface;
 
+use self::decorations::Decorations;
 use self::popups::Menus;
-use self::stack::{Presence, Stack};
-use self::trim::Trim;
+use self::stack::{Stack, Visibility};
 use self::x11::{X11Popup, X11Window};
 use crate::display::State;
 use crate::xwayland::messages::Command;
@@ -35,20 +37,20 @@ pub enum Backend {
 pub struct Toplevel {
     pub backend: Backend,
     pid: Option<u32>,
-    /// What the app was last told. `None` if it is owed an answer, whether anything has changed or not.
-    told: Option<Orders>,
+    identity: Arc<OnceLock<AppKind>>,
+    /// The state last sent to the app. `None` forces a configure, whether anything has changed or not.
+    sent: Option<ConfiguredState>,
 }
 
-/// How a window is to be, as far as its app needs to know.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub struct Orders {
+pub struct ConfiguredState {
     /// In the app's own pixels, if it has switched resolution.
     pub rect: Rect,
-    pub trim: Trim,
+    pub decorations: Decorations,
     pub maximized: bool,
     pub fullscreen: bool,
     pub minimized: bool,
-    /// On a workspace that does not show.
+    /// On a workspace that is not shown.
     pub elsewhere: bool,
     pub active: bool,
 }
@@ -85,17 +87,21 @@ impl Windows {
         self.stack.remove(id);
     }
 
-    /// Both shells promise an answer to a request, even one that changes nothing.
-    pub fn owe_answer(&mut self, id: WindowId) {
+    /// Both shells must answer a request with a configure, even one that changes nothing.
+    pub fn force_configure(&mut self, id: WindowId) {
         if let Some(toplevel) = self.toplevels.get_mut(&id) {
-            toplevel.told = None;
+            toplevel.sent = None;
         }
     }
 
     fn add(&mut self, backend: Backend, pid: Option<u32>) -> WindowId {
         self.last_id += 1;
         let id = WindowId(self.last_id);
-        self.toplevels.insert(id, Toplevel { backend, pid, told: None });
+        // An app that could not be identified gets another try, since a splash screen may come before its toolkit.
+        let is_known =
+            |it: &&Toplevel| it.pid == pid && it.identity.get().is_some_and(|kind| *kind != AppKind::default());
+        let identity = self.toplevels.values().find(is_known).map(|it| it.identity.clone()).unwrap_or_default();
+        self.toplevels.insert(id, Toplevel { backend, pid, identity, sent: None });
         self.stack.add(id);
         id
     }
@@ -104,17 +110,17 @@ impl Windows {
         self.toplevels.iter().find(|(_, toplevel)| wanted(&toplevel.backend)).map(|(id, _)| *id)
     }
 
-    fn orders(&self, id: WindowId) -> Option<Orders> {
+    fn configured_state(&self, id: WindowId) -> Option<ConfiguredState> {
         let entry = self.stack.get(id)?;
-        // A new window is about to get the focus, and its first frame should look it.
-        let arriving = entry.presence == Presence::Unpainted && !entry.hints.passive;
-        Some(Orders {
+        // A new window is about to get the focus, so its first frame should be drawn as focused.
+        let arriving = entry.visibility == Visibility::Unpainted && !entry.hints.passive;
+        Some(ConfiguredState {
             rect: self.stack.stretch(entry).to_app(self.stack.rect(entry)),
-            trim: self.stack.trim(entry),
+            decorations: self.stack.decorations(entry),
             maximized: entry.maximized,
             fullscreen: entry.fullscreen,
-            minimized: entry.presence == Presence::Minimized,
-            elsewhere: !self.stack.is_here(entry),
+            minimized: entry.visibility == Visibility::Minimized,
+            elsewhere: !self.stack.is_on_shown_workspace(entry),
             active: arriving || self.stack.focus() == Some(id),
         })
     }
@@ -130,7 +136,7 @@ impl State {
                 None => {}
             }
         }
-        ids.into_iter().for_each(|id| self.give_orders(id));
+        ids.into_iter().for_each(|id| self.configure(id));
         self.arrange_x11_windows();
         self.windows.menus.follow_focus(self.windows.stack.focus());
     }
@@ -143,15 +149,16 @@ impl State {
         }
     }
 
-    fn give_orders(&mut self, id: WindowId) {
-        let (Some(orders), Some(toplevel)) = (self.windows.orders(id), self.windows.toplevels.get_mut(&id)) else {
+    fn configure(&mut self, id: WindowId) {
+        let (Some(config), Some(toplevel)) = (self.windows.configured_state(id), self.windows.toplevels.get_mut(&id))
+        else {
             return;
         };
-        let told = toplevel.told.replace(orders);
+        let sent = toplevel.sent.replace(config);
         match (&toplevel.backend, &mut self.xwayland) {
-            _ if told == Some(orders) => {}
-            (Backend::Wayland(toplevel), _) => wayland::give_orders(toplevel, orders, told),
-            (Backend::X11(window), Some(xwayland)) => xwayland.command(Command::Apply(window.xid, orders)),
+            _ if sent == Some(config) => {}
+            (Backend::Wayland(toplevel), _) => wayland::configure(toplevel, config, sent),
+            (Backend::X11(window), Some(xwayland)) => xwayland.command(Command::Apply(window.xid, config)),
             (Backend::X11(_), None) => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use diorama_geometry::{Point, Rect, Size};
 
-use super::trim::Trim;
+use super::decorations::Decorations;
 use crate::WindowChange;
 
 /// No window is given a longer side. X11 counts pixels in 16 signed bits.
@@ -10,7 +10,7 @@ const MAX_SIDE: u32 = 16_384;
 /// How much of a window always stays on the screen, each way, so that it can be seen and clicked.
 const REACHABLE: u32 = 32;
 
-/// The lengths that an app accepts for one side of its window. Zero means that it does not say.
+/// The lengths that an app accepts for one side of its window. Zero means unspecified.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub struct SideLimits {
     pub min: u32,
@@ -47,7 +47,7 @@ impl SizeLimits {
     }
 }
 
-/// `rect`, with those of its measures that a change names.
+/// `rect`, with the position and size fields that the change sets.
 pub fn changed(rect: Rect, WindowChange { x, y, width, height, .. }: WindowChange) -> Rect {
     Rect::new(x.unwrap_or(rect.x), y.unwrap_or(rect.y), width.unwrap_or(rect.width), height.unwrap_or(rect.height))
 }
@@ -59,33 +59,33 @@ pub fn centred(size: Size, over: Rect) -> Rect {
     Rect::at(corner, size)
 }
 
-/// `size`, or where it is larger than the screen, as near to filling that with its trim as the app allows.
-pub fn shrunk_to(screen: Size, size: Size, limits: SizeLimits, trim: Trim) -> Size {
-    let room = trim.within(screen.into());
-    let width = if size.width > screen.width { room.width } else { size.width };
-    let fitting = Size::new(width, if size.height > screen.height { room.height } else { size.height });
+/// `size`, or where that exceeds the screen, as much as fits with the decorations and the app's limits allow.
+pub fn shrunk_to(screen: Size, size: Size, limits: SizeLimits, decorations: Decorations) -> Size {
+    let space = decorations.within(screen.into());
+    let width = if size.width > screen.width { space.width } else { size.width };
+    let fitting = Size::new(width, if size.height > screen.height { space.height } else { size.height });
     if fitting == size { size } else { limits.nearest(fitting) }
 }
 
-/// Moves a window wholly onto the screen. If there is no room for all of its trim, the content comes first.
-pub fn on_screen(screen: Size, content: Rect, trim: Trim) -> Rect {
-    let corner = trim.within(pushed_onto(screen, trim.around(content))).origin();
+/// Moves a window wholly onto the screen. If its decorations do not fit too, the content has priority.
+pub fn on_screen(screen: Size, content: Rect, decorations: Decorations) -> Rect {
+    let corner = decorations.within(pushed_onto(screen, decorations.around(content))).origin();
     let fitted = pushed_onto(screen, Rect::at(corner, content.size()));
-    // Content that is cut off in any case may as well have its bar.
+    // Content that is cut off anyway keeps its title bar on the screen.
     if content.height > screen.height { Rect { y: corner.y.min(signed(screen.height) - 1), ..fitted } } else { fitted }
 }
 
-/// If `rect` is too large for the screen, its top left corner shows.
+/// If `rect` is too large for the screen, its top left corner stays visible.
 fn pushed_onto(screen: Size, rect: Rect) -> Rect {
-    let within = |start: i32, length: u32, room: u32| start.min(signed(room.saturating_sub(length))).max(0);
+    let within = |start: i32, length: u32, space: u32| start.min(signed(space.saturating_sub(length))).max(0);
     Rect { x: within(rect.x, rect.width, screen.width), y: within(rect.y, rect.height, screen.height), ..rect }
 }
 
 /// Moves `rect` just far enough for a corner of it to be on the screen.
 pub fn reachable(screen: Size, rect: Rect) -> Rect {
-    let within = |start: i32, length: u32, room: u32| {
-        let shown = signed(REACHABLE.min(length).min(room));
-        start.min(signed(room) - shown).max(shown - signed(length))
+    let within = |start: i32, length: u32, space: u32| {
+        let shown = signed(REACHABLE.min(length).min(space));
+        start.min(signed(space) - shown).max(shown - signed(length))
     };
     Rect { x: within(rect.x, rect.width, screen.width), y: within(rect.y, rect.height, screen.height), ..rect }
 }

@@ -10,7 +10,7 @@ use crate::WindowId;
 use crate::display::State;
 use crate::protocols::scale::scale_of;
 
-/// Deeper than any real menu. It also ends the walk up a chain of parents that an app has tied into a loop.
+/// Deeper than any real menu. It also ends the walk up a cyclic chain of parents.
 const MAX_NESTING: usize = 32;
 /// GTK 3.24 takes a release within 500 ms of a menu's opening for the end of the click that opened it, and ignores it.
 const MENU_AGE_MS: u32 = 510;
@@ -19,7 +19,7 @@ const MENU_AGE_MS: u32 = 510;
 #[derive(Default)]
 pub struct Menus {
     open: Vec<PopupSurface>,
-    /// When the newest of them opened, by the clock of input.
+    /// When the newest of them opened, by the input clock.
     opened_at: u32,
     focus: Option<WindowId>,
 }
@@ -43,13 +43,13 @@ impl State {
         self.windows.menus.open.push(popup);
         self.windows.menus.opened_at = self.input_clock.now();
         // A button that opened the menu and is still down can be dragged onto an item.
-        self.free_pointer();
+        self.release_grab();
     }
 
-    /// Dates the next click so that an open menu takes it, without anybody having to wait.
+    /// Advances the input clock so that an open menu accepts the next click, without a real wait.
     pub fn age_menus(&mut self) {
         if !self.windows.menus.open.is_empty() {
-            self.input_clock.let_pass(self.windows.menus.opened_at, MENU_AGE_MS);
+            self.input_clock.skip_ahead(self.windows.menus.opened_at, MENU_AGE_MS);
         }
     }
 
@@ -67,9 +67,9 @@ impl State {
         let parent = popup.get_parent_surface().and_then(|parent| self.anchor_of(&parent));
         let corner = parent.map(|(_, corner)| corner).unwrap_or_default();
         let screen = Rect::from(self.windows.stack.screen());
-        let room = screen.moved_by(corner.x.saturating_neg(), corner.y.saturating_neg());
-        let room = scale_of(popup.wl_surface()).to_units(room);
-        popup.with_pending_state(|pending| pending.geometry = pending.positioner.get_unconstrained_geometry(room));
+        let space = screen.moved_by(corner.x.saturating_neg(), corner.y.saturating_neg());
+        let space = scale_of(popup.wl_surface()).to_units(space);
+        popup.with_pending_state(|pending| pending.geometry = pending.positioner.get_unconstrained_geometry(space));
     }
 
     /// The window to which a toplevel or popup belongs, and the corner of that surface's content on the screen.

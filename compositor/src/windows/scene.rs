@@ -1,12 +1,11 @@
 //! Describes the display to its owner.
 
-use super::sheets::Sheet;
-use super::stack::{Entry, Presence};
+use super::stack::{Entry, Visibility};
+use super::surface_stack::StackedSurface;
 use super::{Backend, wayland};
 use crate::display::State;
-use crate::{Error, Result, Scene, Shell, Site, Window, WindowId};
+use crate::{Assignment, Error, Result, Scene, Shell, Window, WindowId};
 
-/// The most of a title or an app id that is passed on.
 const MAX_NAME_CHARS: usize = 512;
 
 impl State {
@@ -16,7 +15,7 @@ impl State {
             scale: self.windows.stack.scale(),
             workspace: self.windows.stack.workspace(),
             windows: self.listed_windows(),
-            layers: self.sheets().iter().flat_map(Sheet::layers).collect(),
+            layers: self.surface_stack().iter().flat_map(StackedSurface::layers).collect(),
             pointer: self.pointer.position,
             pointer_hold: self.pointer_hold(),
             held_keys: self.keyboard.held_keys(),
@@ -24,7 +23,7 @@ impl State {
     }
 
     pub fn listed_windows(&self) -> Vec<Window> {
-        let painted = self.windows.stack.entries().iter().filter(|entry| entry.presence != Presence::Unpainted);
+        let painted = self.windows.stack.entries().iter().filter(|entry| entry.visibility != Visibility::Unpainted);
         painted.filter_map(|entry| self.describe(entry)).collect()
     }
 
@@ -34,24 +33,24 @@ impl State {
     }
 
     pub fn has_painted(&self, id: WindowId) -> bool {
-        self.windows.stack.get(id).is_some_and(|entry| entry.presence != Presence::Unpainted)
+        self.windows.stack.get(id).is_some_and(|entry| entry.visibility != Visibility::Unpainted)
     }
 
     /// Any window, painted or not.
     pub fn describe(&self, entry: &Entry) -> Option<Window> {
         let stack = &self.windows.stack;
         let toplevel = self.windows.toplevels.get(&entry.id)?;
-        let (shell, (title, app_id), x11_id, sheet) = match &toplevel.backend {
-            Backend::Wayland(toplevel) => (Shell::Wayland, wayland::names(toplevel), None, self.window_sheet(entry)),
+        let (shell, (title, app_id), x11_id, stacked) = match &toplevel.backend {
+            Backend::Wayland(toplevel) => (Shell::Wayland, wayland::names(toplevel), None, self.stacked_window(entry)),
             // We set an X11 window's size ourselves, and its surface only follows.
             Backend::X11(window) => {
                 let names = (window.properties.title.clone(), window.properties.class.clone());
                 (Shell::X11, names, Some(window.xid), None)
             }
         };
-        let ordered = stack.rect(entry);
+        let configured = stack.rect(entry);
         let (rect, surface_origin) =
-            sheet.map_or((ordered, ordered.origin()), |sheet| (sheet.layer.rect, sheet.origin));
+            stacked.map_or((configured, configured.origin()), |stacked| (stacked.layer.rect, stacked.origin));
         Some(Window {
             id: entry.id,
             title: bounded(title),
@@ -62,10 +61,11 @@ impl State {
             pid: toplevel.pid,
             state: entry.state(),
             parent: entry.hints.parent.filter(|&parent| self.has_painted(parent)),
-            workspace: entry.site.workspace(stack.workspace()),
-            pinned: entry.site == Site::Pinned,
+            workspace: entry.assignment.workspace(stack.workspace()),
+            pinned: entry.assignment == Assignment::Pinned,
             surface_origin,
             x11_id,
+            identity: toplevel.identity.clone(),
         })
     }
 }

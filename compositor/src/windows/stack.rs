@@ -1,6 +1,6 @@
 //! Window policy: order, focus, place and state. Pure logic, which knows windows only by their ids.
 //!
-//! Windows float. A dialog is always above its parent, and whenever a window that takes the focus shows, one has it.
+//! Windows float. A dialog is always above its parent, and one window has the focus whenever a focusable one is shown.
 //! A method that is given an id which is not in the stack does nothing.
 
 mod history;
@@ -10,40 +10,39 @@ use std::collections::BTreeSet;
 
 use diorama_geometry::{Point, Rect, Size};
 
+use super::decorations::Decorations;
 use super::placement::{self, SizeLimits};
 use super::stretch::Stretch;
-use super::trim::Trim;
-use crate::{Scale, Site, States, Transition, WindowChange, WindowId, WindowState, Workspace};
+use crate::{Assignment, Scale, States, Transition, WindowChange, WindowId, WindowState, Workspace};
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Presence {
+pub enum Visibility {
     /// Not drawn and not listed yet.
     Unpainted,
     Shown,
     Minimized,
 }
 
-/// What an app says about its window.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub struct Hints {
     pub parent: Option<WindowId>,
     pub limits: SizeLimits,
     /// A notification or the like, which gets the focus only by being activated.
     pub passive: bool,
-    /// It leaves its title bar and border to us.
+    /// It wants server-side decorations.
     pub framed: bool,
-    /// The resolution that its app has switched to. It is stretched as that would be over the screen.
+    /// The resolution that its app has switched to. The window is stretched by the ratio of the screen to that.
     pub mode: Option<Size>,
 }
 
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Entry {
     pub id: WindowId,
-    pub presence: Presence,
+    pub visibility: Visibility,
     pub hints: Hints,
     pub maximized: bool,
     pub fullscreen: bool,
-    pub site: Site,
+    pub assignment: Assignment,
     /// Its place when it is neither maximised nor fullscreen.
     floating: Rect,
 }
@@ -53,34 +52,33 @@ impl Entry {
         !self.maximized && !self.fullscreen
     }
 
-    fn floating_trim(&self, scale: Scale) -> Trim {
-        if self.hints.framed { Trim::at(scale) } else { Trim::default() }
+    fn floating_decorations(&self, scale: Scale) -> Decorations {
+        if self.hints.framed { Decorations::at(scale) } else { Decorations::default() }
     }
 
     pub fn state(&self) -> WindowState {
-        self.states().foremost()
+        self.states().effective()
     }
 
     fn states(&self) -> States {
-        let minimized = self.presence == Presence::Minimized;
+        let minimized = self.visibility == Visibility::Minimized;
         States { maximized: self.maximized, fullscreen: self.fullscreen, minimized }
     }
 
-    /// The size nearest to `wanted` that its app takes. The one that it has is always fine.
+    /// The size nearest to `wanted` that its app accepts. Its current size is always accepted.
     fn accepted(&self, wanted: Size) -> Size {
         if wanted == self.floating.size() { wanted } else { self.hints.limits.nearest(wanted) }
     }
 
-    /// Keeps the place that its app knows, when it was stretched in one way and now is in another.
+    /// Keeps its rect the same in its app's pixels when the stretch changes.
     fn restretch(&mut self, former: Stretch, screen: Size) {
         self.floating = Stretch::of_mode(self.hints.mode, screen).to_screen(former.to_app(self.floating));
     }
 
-    /// Moves it, and if need be shrinks it, onto a screen.
     fn fit_onto(&mut self, screen: Size, scale: Scale) {
-        let trim = self.floating_trim(scale);
-        let size = placement::shrunk_to(screen, self.floating.size(), self.hints.limits, trim);
-        self.floating = placement::on_screen(screen, Rect::at(self.floating.origin(), size), trim);
+        let decorations = self.floating_decorations(scale);
+        let size = placement::shrunk_to(screen, self.floating.size(), self.hints.limits, decorations);
+        self.floating = placement::on_screen(screen, Rect::at(self.floating.origin(), size), decorations);
     }
 }
 
@@ -113,14 +111,13 @@ impl Stack {
         self.focus
     }
 
-    /// Topmost first.
     pub fn entries(&self) -> &[Entry] {
         &self.entries
     }
 
     /// The windows that are drawn, topmost first.
     pub fn shown(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.presence == Presence::Shown && self.is_here(entry))
+        self.entries.iter().filter(|entry| entry.visibility == Visibility::Shown && self.is_on_shown_workspace(entry))
     }
 
     pub fn get(&self, id: WindowId) -> Option<&Entry> {
@@ -129,7 +126,8 @@ impl Stack {
 
     /// The area that a window's content is meant to have. It is a whole number of its app's pixels.
     pub fn rect(&self, entry: &Entry) -> Rect {
-        let rect = if entry.is_floating() { entry.floating } else { self.trim(entry).within(self.screen.into()) };
+        let rect =
+            if entry.is_floating() { entry.floating } else { self.decorations(entry).within(self.screen.into()) };
         let stretch = self.stretch(entry);
         stretch.to_screen(stretch.to_app(rect))
     }
@@ -138,13 +136,15 @@ impl Stack {
         Stretch::of_mode(entry.hints.mode, self.screen)
     }
 
-    /// A maximised window keeps its bar, unless that would fill the screen, and a fullscreen one keeps nothing.
-    pub fn trim(&self, entry: &Entry) -> Trim {
-        let trim = entry.floating_trim(self.scale);
+    /// A maximised window keeps its title bar, unless that would fill the screen. A fullscreen one has no decorations.
+    pub fn decorations(&self, entry: &Entry) -> Decorations {
+        let decorations = entry.floating_decorations(self.scale);
         match entry {
-            _ if entry.is_floating() => trim,
-            Entry { fullscreen: false, .. } if trim.bar < self.screen.height => Trim { border: 0, ..trim },
-            _ => Trim::default(),
+            _ if entry.is_floating() => decorations,
+            Entry { fullscreen: false, .. } if decorations.bar < self.screen.height => {
+                Decorations { border: 0, ..decorations }
+            }
+            _ => Decorations::default(),
         }
     }
 
@@ -153,8 +153,9 @@ impl Stack {
         // A window that starts out maximised has no size of its own to go back to.
         let size = Size::new((self.screen.width * 3).div_ceil(4), (self.screen.height * 3).div_ceil(4));
         let floating = placement::centred(size, self.screen.into());
-        let (presence, hints, site) = (Presence::Unpainted, Hints::default(), Site::On(self.workspace));
-        self.entries.insert(0, Entry { id, presence, hints, maximized: false, fullscreen: false, site, floating });
+        let (visibility, hints, assignment) = (Visibility::Unpainted, Hints::default(), Assignment::On(self.workspace));
+        self.entries
+            .insert(0, Entry { id, visibility, hints, maximized: false, fullscreen: false, assignment, floating });
     }
 
     /// Gives a new window its first place: where it asks, or else centred on its parent or on the screen.
@@ -163,16 +164,16 @@ impl Stack {
         let parent = self.get(id).and_then(|entry| self.get(entry.hints.parent?));
         let backdrop = parent.map_or(screen.into(), |parent| self.rect(parent));
         let Some(entry) = self.get_mut(id) else { return };
-        let trim = entry.floating_trim(scale);
-        let size = placement::shrunk_to(screen, size, entry.hints.limits, trim);
+        let decorations = entry.floating_decorations(scale);
+        let size = placement::shrunk_to(screen, size, entry.hints.limits, decorations);
         let rect = asked.map_or(placement::centred(size, backdrop), |corner| Rect::at(corner, size));
-        entry.floating = placement::on_screen(screen, rect, trim);
+        entry.floating = placement::on_screen(screen, rect, decorations);
     }
 
     /// Shows a window that has painted for the first time.
     pub fn reveal(&mut self, id: WindowId) {
-        let Some(entry) = self.get_mut(id).filter(|entry| entry.presence == Presence::Unpainted) else { return };
-        entry.presence = Presence::Shown;
+        let Some(entry) = self.get_mut(id).filter(|entry| entry.visibility == Visibility::Unpainted) else { return };
+        entry.visibility = Visibility::Shown;
         if entry.hints.passive { self.raise(id) } else { self.activate(id) }
     }
 
@@ -199,17 +200,17 @@ impl Stack {
             self.push_onto_screen(id);
         }
         if let Some(parent) = hints.parent.filter(|_| hints.parent != former.parent).and_then(|id| self.get(id)) {
-            let site = parent.site;
-            self.lift(id);
-            self.send(id, site);
+            let assignment = parent.assignment;
+            self.raise_subtree(id);
+            self.assign(id, assignment);
         }
         self.pass_focus_on();
     }
 
     /// Unminimises and raises a window that has painted, and focuses it unless it is on another workspace.
     pub fn activate(&mut self, id: WindowId) {
-        let Some(entry) = self.get_mut(id).filter(|entry| entry.presence != Presence::Unpainted) else { return };
-        entry.presence = Presence::Shown;
+        let Some(entry) = self.get_mut(id).filter(|entry| entry.visibility != Visibility::Unpainted) else { return };
+        entry.visibility = Visibility::Shown;
         self.raise(id);
         if self.shown().any(|entry| entry.id == id) {
             self.focus = Some(id);
@@ -218,18 +219,18 @@ impl Stack {
 
     /// Raises a window together with its ancestors and their dialogs.
     pub fn raise(&mut self, id: WindowId) {
-        let lineage: Vec<WindowId> = self.lineage(id).collect();
-        lineage.into_iter().rev().for_each(|member| self.lift(member));
+        let ancestry: Vec<WindowId> = self.ancestry(id).collect();
+        ancestry.into_iter().rev().for_each(|member| self.raise_subtree(member));
     }
 
-    /// Adds a state to those that a window has, as an app asks for it. `Normal` ends them all.
+    /// Sets one of a window's state flags at its app's request. `Normal` clears maximised and fullscreen.
     pub fn enter_state(&mut self, id: WindowId, state: WindowState) {
         let Some(entry) = self.get_mut(id) else { return };
         match state {
             WindowState::Normal => (entry.maximized, entry.fullscreen) = (false, false),
             WindowState::Maximized => entry.maximized = true,
             WindowState::Fullscreen => entry.fullscreen = true,
-            WindowState::Minimized if entry.presence == Presence::Shown => entry.presence = Presence::Minimized,
+            WindowState::Minimized if entry.visibility == Visibility::Shown => entry.visibility = Visibility::Minimized,
             WindowState::Minimized => {}
         }
         self.pass_focus_on();
@@ -240,17 +241,17 @@ impl Stack {
         match state {
             WindowState::Maximized => entry.maximized = false,
             WindowState::Fullscreen => entry.fullscreen = false,
-            WindowState::Minimized if entry.presence == Presence::Minimized => self.activate(id),
+            WindowState::Minimized if entry.visibility == Visibility::Minimized => self.activate(id),
             WindowState::Minimized | WindowState::Normal => {}
         }
     }
 
-    /// Carries out the user's change. A place or a size, given without a state, makes the window float.
+    /// Applies the user's change. A position or a size, given without a state, makes the window float.
     pub fn change(&mut self, id: WindowId, change: WindowChange) {
         let Some(current) = self.get(id).map(|entry| entry.floating) else { return };
-        let WindowChange { state, site, .. } = change;
-        site.into_iter().for_each(|site| self.send(id, site));
-        let reshapes = change != WindowChange { state, site, ..WindowChange::default() };
+        let WindowChange { state, assignment, .. } = change;
+        assignment.into_iter().for_each(|assignment| self.assign(id, assignment));
+        let reshapes = change != WindowChange { state, assignment, ..WindowChange::default() };
         if reshapes {
             self.reshape(id, placement::changed(current, change));
             self.enter_state(id, WindowState::Normal);
@@ -270,21 +271,20 @@ impl Stack {
         entry.floating = placement::reachable(screen, Rect::at(wanted.origin(), entry.accepted(wanted.size())));
     }
 
-    /// Moves a window wholly onto the screen, as far as it fits.
     pub fn push_onto_screen(&mut self, id: WindowId) {
         let Self { screen, scale, .. } = *self;
         let Some(entry) = self.get_mut(id) else { return };
-        entry.floating = placement::on_screen(screen, entry.floating, entry.floating_trim(scale));
+        entry.floating = placement::on_screen(screen, entry.floating, entry.floating_decorations(scale));
     }
 
-    /// Takes note of the size that an app chose. A window that was wholly on the screen stays so.
+    /// Records the size that an app chose. A window that was wholly on the screen stays so.
     pub fn resized(&mut self, id: WindowId, size: Size) {
         let Self { screen, scale, .. } = *self;
         let Some(entry) = self.get_mut(id).filter(|entry| entry.floating.size() != size) else { return };
         let (former, wanted) = (entry.floating, Rect::at(entry.floating.origin(), size));
-        let kept_with = |trim: &Trim| placement::on_screen(screen, former, *trim) == former;
-        entry.floating = match [entry.floating_trim(scale), Trim::default()].into_iter().find(kept_with) {
-            Some(trim) => placement::on_screen(screen, wanted, trim),
+        let kept_with = |decorations: &Decorations| placement::on_screen(screen, former, *decorations) == former;
+        entry.floating = match [entry.floating_decorations(scale), Decorations::default()].into_iter().find(kept_with) {
+            Some(decorations) => placement::on_screen(screen, wanted, decorations),
             None => placement::reachable(screen, wanted),
         };
     }
@@ -302,37 +302,36 @@ impl Stack {
         self.entries.iter_mut().find(|entry| entry.id == id)
     }
 
-    /// A window, its parent, and so on.
-    fn lineage(&self, id: WindowId) -> impl Iterator<Item = WindowId> {
+    fn ancestry(&self, id: WindowId) -> impl Iterator<Item = WindowId> {
         std::iter::successors(Some(id), |&member| self.get(member)?.hints.parent)
     }
 
     fn descends_from(&self, id: WindowId, ancestor: WindowId) -> bool {
-        self.lineage(id).any(|member| member == ancestor)
+        self.ancestry(id).any(|member| member == ancestor)
     }
 
     /// A window and its descendants. One pass from the bottom finds them, since each is above its parent.
-    fn family(&self, id: WindowId) -> BTreeSet<WindowId> {
-        let mut family = BTreeSet::from([id]);
+    fn subtree(&self, id: WindowId) -> BTreeSet<WindowId> {
+        let mut subtree = BTreeSet::from([id]);
         for entry in self.entries.iter().rev() {
-            if entry.hints.parent.is_some_and(|parent| family.contains(&parent)) {
-                family.insert(entry.id);
+            if entry.hints.parent.is_some_and(|parent| subtree.contains(&parent)) {
+                subtree.insert(entry.id);
             }
         }
-        family
+        subtree
     }
 
     /// Puts a window and its descendants on top, in the order that they have among themselves.
-    fn lift(&mut self, id: WindowId) {
-        let family = self.family(id);
-        self.entries.sort_by_key(|entry| !family.contains(&entry.id));
+    fn raise_subtree(&mut self, id: WindowId) {
+        let subtree = self.subtree(id);
+        self.entries.sort_by_key(|entry| !subtree.contains(&entry.id));
     }
 
-    /// Gives the focus to the topmost window that takes it, unless one that shows has it.
+    /// Focuses the topmost focusable window, unless a shown one has the focus.
     fn pass_focus_on(&mut self) {
         if !self.shown().any(|entry| Some(entry.id) == self.focus) {
-            let heir = self.shown().find(|entry| !entry.hints.passive).map(|entry| entry.id);
-            self.focus = heir;
+            let next = self.shown().find(|entry| !entry.hints.passive).map(|entry| entry.id);
+            self.focus = next;
         }
     }
 }

@@ -11,7 +11,7 @@ pub struct Stretch {
     y: Ratio,
 }
 
-/// So many of the app's pixels to so many of the screen's. Neither is zero, and the app's are not the more.
+/// The ratio of the app's pixels to the screen's. Neither is zero, and `app` is at most `screen`.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 struct Ratio {
     app: u32,
@@ -37,7 +37,7 @@ impl Stretch {
         Point::new(self.x.offset_to_screen(point.x), self.y.offset_to_screen(point.y))
     }
 
-    /// The app's pixel that shows at a point.
+    /// The app's pixel that is drawn at a point.
     pub fn point_to_app(self, point: Point) -> Point {
         Point::new(self.x.offset_to_app(point.x), self.y.offset_to_app(point.y))
     }
@@ -76,7 +76,7 @@ impl Ratio {
         rounded(offset.into(), self.screen, self.app).clamp(i32::MIN.into(), i32::MAX.into()) as i32
     }
 
-    /// It goes by the middle of the screen's pixel, as drawing does.
+    /// Samples the centre of the screen's pixel, as drawing does.
     fn offset_to_app(self, offset: i32) -> i32 {
         ((2 * i128::from(offset) + 1) * i128::from(self.app)).div_euclid(2 * i128::from(self.screen)) as i32
     }
@@ -85,7 +85,7 @@ impl Ratio {
         rounded(length.into(), self.screen, self.app).try_into().unwrap_or(u32::MAX)
     }
 
-    /// What shows at all is a pixel long at least.
+    /// A nonzero length stays at least one pixel.
     fn length_to_app(self, length: u32) -> u32 {
         (rounded(length.into(), self.app, self.screen) as u32).max(length.min(1))
     }

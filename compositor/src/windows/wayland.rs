@@ -10,8 +10,8 @@ use smithay::wayland::shell::xdg::{
 use wayland_server::Resource;
 
 use super::placement::{SideLimits, SizeLimits};
-use super::stack::{Hints, Presence};
-use super::{Backend, Orders, Windows};
+use super::stack::{Hints, Visibility};
+use super::{Backend, ConfiguredState, Windows};
 use crate::WindowId;
 use crate::clients::ClientState;
 use crate::display::State;
@@ -34,11 +34,11 @@ impl State {
         windows.stack.set_hints(id, Hints { parent, limits: limits(&toplevel), framed, ..Hints::default() });
 
         let Some(entry) = windows.stack.get(id) else { return };
-        let (presence, floats) = (entry.presence, entry.is_floating());
+        let (visibility, floats) = (entry.visibility, entry.is_floating());
         let size = content_area(toplevel.wl_surface()).size();
-        match (presence, has_buffer(toplevel.wl_surface())) {
-            (Presence::Unpainted, false) => {}
-            (Presence::Unpainted, true) => {
+        match (visibility, has_buffer(toplevel.wl_surface())) {
+            (Visibility::Unpainted, false) => {}
+            (Visibility::Unpainted, true) => {
                 if floats {
                     windows.stack.place(id, size, None);
                 }
@@ -50,8 +50,8 @@ impl State {
                 self.add_wayland_window(toplevel);
             }
             (_, true) => {
-                let told = windows.toplevels.get(&id).and_then(|toplevel| toplevel.told);
-                if floats && told == windows.orders(id) && has_answered(&toplevel) {
+                let sent = windows.toplevels.get(&id).and_then(|toplevel| toplevel.sent);
+                if floats && sent == windows.configured_state(id) && has_answered(&toplevel) {
                     windows.stack.resized(id, size);
                 }
             }
@@ -60,43 +60,45 @@ impl State {
 }
 
 impl Windows {
-    /// Answers a toplevel's first commit.
     pub fn configure_first(&self, id: WindowId) {
-        let (Some(Backend::Wayland(toplevel)), Some(orders)) = (self.backend(id), self.orders(id)) else { return };
-        let is_closing = self.stack.get(id).is_some_and(|entry| entry.presence != Presence::Unpainted);
+        let (Some(Backend::Wayland(toplevel)), Some(config)) = (self.backend(id), self.configured_state(id)) else {
+            return;
+        };
+        let is_closing = self.stack.get(id).is_some_and(|entry| entry.visibility != Visibility::Unpainted);
         if !toplevel.is_initial_configure_sent() && !is_closing {
             let bounds = self.stack.scale().to_units(self.stack.screen().into()).size;
             toplevel.with_pending_state(|pending| pending.bounds = Some(bounds));
-            prepare_configure(toplevel, orders);
+            prepare_configure(toplevel, config);
             toplevel.send_configure();
         }
     }
 }
 
-pub fn give_orders(toplevel: &ToplevelSurface, orders: Orders, told: Option<Orders>) {
-    let only_moved = told
-        .is_some_and(|told| told.rect.size() == orders.rect.size() && Orders { rect: orders.rect, ..told } == orders);
+pub fn configure(toplevel: &ToplevelSurface, config: ConfiguredState, sent: Option<ConfiguredState>) {
+    let only_moved = sent.is_some_and(|sent| {
+        sent.rect.size() == config.rect.size() && ConfiguredState { rect: config.rect, ..sent } == config
+    });
     if only_moved || !toplevel.is_initial_configure_sent() {
         return;
     }
-    prepare_configure(toplevel, orders);
-    if told.is_none() || toplevel.has_pending_changes() {
+    prepare_configure(toplevel, config);
+    if sent.is_none() || toplevel.has_pending_changes() {
         toplevel.send_configure();
     }
 }
 
-fn prepare_configure(toplevel: &ToplevelSurface, orders: Orders) {
-    // A floating window is told a size only to change it. Repeating its own could undo a change that is on its way.
+fn prepare_configure(toplevel: &ToplevelSurface, config: ConfiguredState) {
+    // A floating window is sent a size only to change it. Repeating its current one could undo a resize in flight.
     let surface = toplevel.wl_surface();
     let in_units = |rect| scale_of(surface).to_units(rect).size;
-    let must_change = has_buffer(surface) && in_units(content_area(surface)) != in_units(orders.rect);
-    let size = (must_change || orders.maximized || orders.fullscreen).then(|| in_units(orders.rect));
+    let must_change = has_buffer(surface) && in_units(content_area(surface)) != in_units(config.rect);
+    let size = (must_change || config.maximized || config.fullscreen).then(|| in_units(config.rect));
     toplevel.with_pending_state(|pending| {
         pending.size = size;
         for (state, holds) in [
-            (xdg_toplevel::State::Maximized, orders.maximized),
-            (xdg_toplevel::State::Fullscreen, orders.fullscreen),
-            (xdg_toplevel::State::Activated, orders.active),
+            (xdg_toplevel::State::Maximized, config.maximized),
+            (xdg_toplevel::State::Fullscreen, config.fullscreen),
+            (xdg_toplevel::State::Activated, config.active),
         ] {
             if holds {
                 pending.states.set(state);

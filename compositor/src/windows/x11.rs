@@ -2,14 +2,14 @@
 
 use diorama_geometry::{Point, Rect, Size};
 
+use super::decorations::Decorations;
 use super::placement;
-use super::stack::{Hints, Presence};
+use super::stack::{Hints, Visibility};
 use super::stretch::Stretch;
-use super::trim::Trim;
 use super::{Backend, Windows};
 use crate::display::State;
 use crate::protocols::surface::has_buffer;
-use crate::xwayland::messages::{Properties, SurfaceId, Switch, WindowNews, Xid};
+use crate::xwayland::messages::{Properties, StateAction, SurfaceId, WindowEvent, Xid};
 use crate::{WindowChange, WindowId, WindowState};
 
 pub struct X11Window {
@@ -33,23 +33,22 @@ pub struct X11Popup {
 }
 
 impl Windows {
-    pub fn apply_x11_news(&mut self, xid: Xid, news: WindowNews) {
-        match news {
-            WindowNews::Opened { rect, pid, mode, properties, states } => {
+    pub fn apply_x11_event(&mut self, xid: Xid, event: WindowEvent) {
+        match event {
+            WindowEvent::Opened { rect, pid, mode, properties, states } => {
                 self.open_x11(X11Window { xid, surface: None, properties, mode, drawn: false }, rect, pid, states);
             }
-            WindowNews::PopupOpened { origin, pid, mode, transient_for } => {
+            WindowEvent::PopupOpened { origin, pid, mode, transient_for } => {
                 let owner = self.owner_of_x11_popup(pid, transient_for);
                 self.x11_popups.insert(0, X11Popup { xid, surface: None, origin, mode, owner });
             }
-            news => match self.with_xid(xid) {
-                Some(id) => self.update_x11_window(id, news),
-                None => self.update_x11_popup(xid, news),
+            event => match self.with_xid(xid) {
+                Some(id) => self.update_x11_window(id, event),
+                None => self.update_x11_popup(xid, event),
             },
         }
     }
 
-    /// For when Xwayland has gone.
     pub fn forget_x11(&mut self) {
         while let Some(id) = self.find(|backend| matches!(backend, Backend::X11(_))) {
             self.remove(id);
@@ -70,39 +69,39 @@ impl Windows {
         states.into_iter().for_each(|state| self.stack.enter_state(id, state));
     }
 
-    fn update_x11_window(&mut self, id: WindowId, news: WindowNews) {
+    fn update_x11_window(&mut self, id: WindowId, event: WindowEvent) {
         let Some(Backend::X11(window)) = self.toplevels.get_mut(&id).map(|toplevel| &mut toplevel.backend) else {
             return;
         };
-        match news {
-            WindowNews::Paired(surface) => window.surface = Some(surface),
-            WindowNews::Drawn => window.drawn = true,
-            WindowNews::Described(properties) => window.properties = properties,
-            WindowNews::ModeSwitched(mode) => window.mode = mode,
-            WindowNews::Closed => self.remove(id),
-            WindowNews::WantsFocus => self.stack.activate(id),
-            WindowNews::WantsRaising => self.stack.raise(id),
-            WindowNews::WantsPlace(change) => self.grant_x11_place(id, change),
-            WindowNews::WantsState(state, switch) => self.grant_x11_state(id, state, switch),
-            WindowNews::Opened { .. } | WindowNews::PopupOpened { .. } | WindowNews::PopupMoved(_) => {}
+        match event {
+            WindowEvent::Paired(surface) => window.surface = Some(surface),
+            WindowEvent::Drawn => window.drawn = true,
+            WindowEvent::PropertiesChanged(properties) => window.properties = properties,
+            WindowEvent::ModeSwitched(mode) => window.mode = mode,
+            WindowEvent::Closed => self.remove(id),
+            WindowEvent::WantsFocus => self.stack.activate(id),
+            WindowEvent::WantsRaising => self.stack.raise(id),
+            WindowEvent::WantsPlace(change) => self.grant_x11_place(id, change),
+            WindowEvent::WantsState(state, action) => self.grant_x11_state(id, state, action),
+            WindowEvent::Opened { .. } | WindowEvent::PopupOpened { .. } | WindowEvent::PopupMoved(_) => {}
         }
-        // A window of fixed size changes its limits and then asks for the new size, and both may come in one turn.
+        // A window of fixed size changes its limits and then asks for the new size, possibly in one loop iteration.
         self.pass_on_x11_hints(id);
     }
 
-    fn update_x11_popup(&mut self, xid: Xid, news: WindowNews) {
+    fn update_x11_popup(&mut self, xid: Xid, event: WindowEvent) {
         let Some(popup) = self.x11_popups.iter_mut().find(|popup| popup.xid == xid) else { return };
-        match news {
-            WindowNews::Paired(surface) => popup.surface = Some(surface),
-            WindowNews::PopupMoved(origin) => popup.origin = origin,
-            WindowNews::ModeSwitched(mode) => popup.mode = mode,
-            WindowNews::Closed => self.x11_popups.retain(|popup| popup.xid != xid),
+        match event {
+            WindowEvent::Paired(surface) => popup.surface = Some(surface),
+            WindowEvent::PopupMoved(origin) => popup.origin = origin,
+            WindowEvent::ModeSwitched(mode) => popup.mode = mode,
+            WindowEvent::Closed => self.x11_popups.retain(|popup| popup.xid != xid),
             _ => {}
         }
     }
 
     fn grant_x11_place(&mut self, id: WindowId, change: WindowChange) {
-        self.owe_answer(id);
+        self.force_configure(id);
         let Some(entry) = self.stack.get(id).filter(|entry| entry.is_floating()) else { return };
         let (stretch, hints) = (self.stack.stretch(entry), entry.hints);
         let wanted = stretch.to_screen(placement::changed(stretch.to_app(self.stack.rect(entry)), change));
@@ -118,16 +117,16 @@ impl Windows {
         }
     }
 
-    fn grant_x11_state(&mut self, id: WindowId, state: WindowState, switch: Switch) {
+    fn grant_x11_state(&mut self, id: WindowId, state: WindowState, action: StateAction) {
         let Some(entry) = self.stack.get(id) else { return };
         let holds = if state == WindowState::Maximized { entry.maximized } else { entry.state() == state };
-        match (switch, holds) {
-            (Switch::On, _) | (Switch::Toggle, false) => self.stack.enter_state(id, state),
-            (Switch::Off, _) | (Switch::Toggle, true) => self.stack.leave_state(id, state),
+        match (action, holds) {
+            (StateAction::On, _) | (StateAction::Toggle, false) => self.stack.enter_state(id, state),
+            (StateAction::Off, _) | (StateAction::Toggle, true) => self.stack.leave_state(id, state),
         }
     }
 
-    /// Few toolkits say whose a menu is. It is then taken to belong to its process's focused or topmost window.
+    /// Few toolkits set a menu's owner. It then defaults to the focused or topmost window of the menu's process.
     fn owner_of_x11_popup(&self, pid: Option<u32>, transient_for: Option<Xid>) -> Option<WindowId> {
         transient_for.and_then(|xid| self.with_xid(xid)).or_else(|| {
             let windows = self.stack.shown().chain(self.stack.entries()).map(|entry| entry.id);
@@ -144,12 +143,12 @@ impl Windows {
             .set_hints(id, Hints { parent, limits, passive: properties.passive, framed: properties.framed, mode });
     }
 
-    /// From a position that an app asks for to that of its content.
+    /// The offset from the position that an app asks for to that of its content.
     fn content_offset(&self, properties: &Properties) -> (i32, i32) {
         if !properties.framed || properties.places_content {
             return (0, 0);
         }
-        let content = Trim::at(self.stack.scale()).within(Rect::default());
+        let content = Decorations::at(self.stack.scale()).within(Rect::default());
         (content.x, content.y)
     }
 
@@ -180,7 +179,10 @@ impl State {
         let Some(xwayland) = &mut self.xwayland else { return };
         let stack = &self.windows.stack;
         let xid = |id| self.windows.x11_window(id).map(|window| window.xid);
-        let hidden = stack.entries().iter().filter(|entry| entry.presence != Presence::Shown || !stack.is_here(entry));
+        let hidden = stack
+            .entries()
+            .iter()
+            .filter(|entry| entry.visibility != Visibility::Shown || !stack.is_on_shown_workspace(entry));
         let order = stack.shown().chain(hidden).filter_map(|entry| xid(entry.id)).collect();
         xwayland.arrange(order, stack.focus().and_then(xid));
     }

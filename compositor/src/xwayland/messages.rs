@@ -1,4 +1,4 @@
-//! What the display's thread and the window manager's thread tell each other.
+//! The messages between the display's thread and the window manager's thread.
 
 use std::os::fd::OwnedFd;
 
@@ -6,27 +6,27 @@ use diorama_geometry::{Point, Rect, Size};
 use futures::channel::oneshot;
 pub use x11rb::protocol::xproto::{SelectionRequestEvent as SelectionRequest, Window as Xid};
 
+use crate::input::acknowledgment::Level;
 use crate::input::drag::Grip;
-use crate::input::receipt::Depth;
-use crate::windows::Orders;
+use crate::windows::ConfiguredState;
 use crate::windows::placement::SizeLimits;
 use crate::{Selection, WindowChange, WindowState};
 
 /// To the window manager.
 pub enum Command {
     /// Gives a window its place and state. The first also maps it.
-    Apply(Xid, Orders),
+    Apply(Xid, ConfiguredState),
     /// All managed windows, topmost first.
     Restack(Vec<Xid>),
     Focus(Option<Xid>),
     Close(Xid),
     Disconnect(Xid),
     ScreenResized(Size),
-    /// Comes back as [`News::CaughtUp`] once X11 has done all earlier commands, and the app, if any, has caught up.
-    CatchUp(Option<(Xid, Depth)>, oneshot::Sender<()>),
+    /// Comes back as [`WmEvent::CaughtUp`] once X11 has done all earlier commands, and the app, if any, has caught up.
+    CatchUp(Option<AppProbe>, oneshot::Sender<()>),
     /// Offers these MIME types to X11 apps. None withdraws the offer.
     OfferSelection(Selection, Vec<String>),
-    /// Comes back as [`News::SelectionFetched`], unless the owner refuses.
+    /// Comes back as [`WmEvent::SelectionFetched`], unless the owner refuses.
     FetchSelection {
         which: Selection,
         mime: String,
@@ -35,14 +35,12 @@ pub enum Command {
     AnswerSelection(SelectionRequest, Option<Vec<u8>>),
 }
 
-/// From the window manager.
-pub enum News {
+pub enum WmEvent {
     /// X11 clients are being accepted.
     Ready,
-    Window(Xid, WindowNews),
+    Window(Xid, WindowEvent),
     WantsDrag(Xid, Grip),
-    /// For the display's owner.
-    Expelled(crate::Event),
+    Evicted(crate::Event),
     CaughtUp(oneshot::Sender<()>),
     /// An X11 app offers these MIME types, or has withdrawn its offer if there are none.
     SelectionTaken(Selection, Vec<String>),
@@ -57,7 +55,7 @@ pub enum News {
     },
 }
 
-pub enum WindowNews {
+pub enum WindowEvent {
     /// A window asks to be mapped, and waits for its first [`Command::Apply`].
     Opened {
         rect: Rect,
@@ -74,16 +72,16 @@ pub enum WindowNews {
     },
     PopupMoved(Point),
     Paired(SurfaceId),
-    /// The app has had its chance to draw the newly mapped window.
+    /// The app has had time to draw the newly mapped window.
     Drawn,
-    Described(Properties),
+    PropertiesChanged(Properties),
     /// The resolution from which we are to stretch it, since its app has switched to that and Xwayland does not.
     ModeSwitched(Option<Size>),
     Closed,
     WantsFocus,
     WantsRaising,
     WantsPlace(WindowChange),
-    WantsState(WindowState, Switch),
+    WantsState(WindowState, StateAction),
 }
 
 /// The number of a `wl_surface` on Xwayland's connection. It may arrive before the surface does.
@@ -91,13 +89,12 @@ pub enum WindowNews {
 pub struct SurfaceId(pub u32);
 
 #[derive(Clone, Copy, Debug)]
-pub enum Switch {
+pub enum StateAction {
     Off,
     On,
     Toggle,
 }
 
-/// What an app says about its window.
 #[derive(Clone, Debug, Default, Eq, PartialEq)]
 pub struct Properties {
     pub title: String,
@@ -115,7 +112,6 @@ pub struct Properties {
     pub video_mode: Option<Size>,
 }
 
-/// The messages that an app understands.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub struct WmProtocols {
     pub delete: bool,
@@ -137,4 +133,13 @@ impl PlacedBy {
     pub fn asks_for(self, position: Point) -> Option<Point> {
         (self == Self::User || (self == Self::Program && position != Point::default())).then_some(position)
     }
+}
+
+/// Asks whether the app of a window has handled its input.
+#[derive(Clone, Copy, Debug)]
+pub struct AppProbe {
+    pub window: Xid,
+    pub level: Level,
+    /// Whether it answers a ping while its input is still queued in another process.
+    pub is_queued: bool,
 }

@@ -20,7 +20,7 @@ use smithay::wayland::shell::xdg::ShellClient;
 use wayland_server::Client;
 use wayland_server::protocol::wl_surface::WlSurface;
 
-use self::messages::{Command, News, SurfaceId, Xid};
+use self::messages::{Command, SurfaceId, WmEvent, Xid};
 use self::number::DisplayNumber;
 use self::process::{Connections, Cookie, Process};
 pub use self::waits::{CaughtUp, Ready, unresponsive};
@@ -29,19 +29,18 @@ use crate::display::{Failure, State};
 use crate::protocols::ping::Ping;
 use crate::{Event, Scale, Selection, X11Server, XwaylandConfig};
 
-/// An Xwayland that has died this often is not started again.
-const MAX_DEATHS: u32 = 5;
+const MAX_CRASHES: u32 = 5;
 
 pub struct Xwayland {
-    life: Life,
+    status: RunState,
     pub config: XwaylandConfig,
     cookie: Cookie,
-    deaths: u32,
+    crashes: u32,
 }
 
-enum Life {
+enum RunState {
     Running(Box<Server>, DisplayNumber),
-    /// For good, and why. The socket is gone, so X11 apps fail at once instead of waiting for it.
+    /// Permanently, with the reason. The socket is gone, so X11 apps fail at once instead of waiting for it.
     Lost(String),
 }
 
@@ -84,7 +83,6 @@ fn spawn(config: &XwaylandConfig, number: &DisplayNumber, scale: Scale) -> Resul
 }
 
 impl Xwayland {
-    /// Does nothing if Xwayland is lost.
     pub fn command(&mut self, command: Command) {
         if let Some(server) = self.server_mut() {
             server.sent += 1;
@@ -105,8 +103,7 @@ impl Xwayland {
         }
     }
 
-    /// Keeps `shell` if it is Xwayland's.
-    pub fn note_shell(&mut self, client: &Client, shell: ShellClient) {
+    pub fn record_shell(&mut self, client: &Client, shell: ShellClient) {
         if let Some(server) = self.server_mut().filter(|server| server.client == *client) {
             server.shell = Some(Rc::new(shell));
         }
@@ -117,29 +114,29 @@ impl Xwayland {
     }
 
     fn server(&self) -> Option<&Server> {
-        match &self.life {
-            Life::Running(server, _) => Some(server),
-            Life::Lost(_) => None,
+        match &self.status {
+            RunState::Running(server, _) => Some(server),
+            RunState::Lost(_) => None,
         }
     }
 
     fn server_mut(&mut self) -> Option<&mut Server> {
-        match &mut self.life {
-            Life::Running(server, _) => Some(server),
-            Life::Lost(_) => None,
+        match &mut self.status {
+            RunState::Running(server, _) => Some(server),
+            RunState::Lost(_) => None,
         }
     }
 }
 
 impl State {
     pub fn adopt_xwayland(&mut self, Launched { config, number, cookie, spawned }: Launched) -> Result<(), Failure> {
-        let life = Life::Running(self.connect_xwayland(spawned, &number, cookie)?, number);
-        self.xwayland = Some(Xwayland { life, config, cookie, deaths: 0 });
+        let status = RunState::Running(self.connect_xwayland(spawned, &number, cookie)?, number);
+        self.xwayland = Some(Xwayland { status, config, cookie, crashes: 0 });
         Ok(())
     }
 
-    pub fn xwayland_deaths(&self) -> u32 {
-        self.xwayland.as_ref().map_or(0, |xwayland| xwayland.deaths)
+    pub fn xwayland_crashes(&self) -> u32 {
+        self.xwayland.as_ref().map_or(0, |xwayland| xwayland.crashes)
     }
 
     pub fn command_x11(&mut self, command: Command) {
@@ -148,7 +145,7 @@ impl State {
         }
     }
 
-    /// Looked up at each use, because the number and the surface arrive by different ways and in either order.
+    /// Looked up at each use, because the id and the surface arrive on different connections and in either order.
     pub fn x11_surface(&self, id: Option<SurfaceId>) -> Option<WlSurface> {
         let client = &self.xwayland.as_ref()?.server()?.client;
         let surface = client.object_from_protocol_id(&self.display, id?.0).ok()?;
@@ -167,14 +164,14 @@ impl State {
         cookie: Cookie,
     ) -> Result<Box<Server>, Failure> {
         let ((process, connections), scale) = (spawned, self.windows.stack.scale());
-        let client = self.admit_client(connections.wayland, UnixStream::pair()?, Role::Xwayland)?;
-        let entrance = wm::Entrance { socket: number.socket.path.clone(), cookie };
-        let (commands, news) = wm::spawn(connections.wm, entrance, self.windows.stack.screen(), scale)?;
-        let news_source = self.event_loop.insert_source(news, |event, (), state| match event {
-            channel::Event::Msg(news) => state.take_x11_news(news),
+        let client = self.add_client(connections.wayland, UnixStream::pair()?, Role::Xwayland)?;
+        let endpoint = wm::Endpoint { socket: number.socket.path.clone(), cookie };
+        let (commands, events) = wm::spawn(connections.wm, endpoint, self.windows.stack.screen(), scale)?;
+        let event_source = self.event_loop.insert_source(events, |event, (), state| match event {
+            channel::Event::Msg(event) => state.handle_wm_event(event),
             channel::Event::Closed => state.replace_xwayland(),
         });
-        news_source.map_err(|error| error.error)?;
+        event_source.map_err(|error| error.error)?;
         let output = Generic::new(process.output.try_clone()?, Interest::READ, Mode::Edge);
         let output_source = self.event_loop.insert_source(output, |_, _, state| {
             state.x11_server_mut().into_iter().for_each(|server| server.process.read_output());
@@ -198,51 +195,54 @@ impl State {
         }))
     }
 
-    fn take_x11_news(&mut self, news: News) {
-        match news {
-            News::Ready => self.x11_server_mut().into_iter().for_each(|server| server.ready = true),
-            News::Window(xid, news) => self.windows.apply_x11_news(xid, news),
-            News::WantsDrag(xid, grip) => {
+    fn handle_wm_event(&mut self, event: WmEvent) {
+        match event {
+            WmEvent::Ready => self.x11_server_mut().into_iter().for_each(|server| server.ready = true),
+            WmEvent::Window(xid, event) => self.windows.apply_x11_event(xid, event),
+            WmEvent::WantsDrag(xid, grip) => {
                 self.windows.with_xid(xid).into_iter().for_each(|id| self.begin_drag(id, grip))
             }
-            News::Expelled(event) => self.reporter.tell(event),
-            News::CaughtUp(waiter) => drop(waiter.send(())),
-            News::SelectionTaken(which, types) => self.x11_took_selection(which, types),
-            News::SelectionWanted { which, mime, request } => self.answer_x11_selection_request(which, mime, request),
-            News::SelectionFetched { pipe, bytes } => self.fill_pipe(pipe, bytes.into(), |_| {}),
+            WmEvent::Evicted(event) => self.reporter.emit(event),
+            WmEvent::CaughtUp(waiter) => drop(waiter.send(())),
+            WmEvent::SelectionTaken(which, types) => self.x11_took_selection(which, types),
+            WmEvent::SelectionWanted { which, mime, request } => {
+                self.answer_x11_selection_request(which, mime, request)
+            }
+            WmEvent::SelectionFetched { pipe, bytes } => self.fill_pipe(pipe, bytes.into(), |_| {}),
         }
     }
 
     /// Xwayland has died, and its apps with it. A new one on the same socket and cookie serves those that come later.
     fn replace_xwayland(&mut self) {
-        let Some(Xwayland { life: Life::Running(server, number), config, cookie, deaths }) = self.xwayland.take()
+        let Some(Xwayland { status: RunState::Running(server, number), config, cookie, crashes }) =
+            self.xwayland.take()
         else {
             return;
         };
         self.event_loop.remove(server.output_source);
-        let reason = format!("Xwayland has ended ({})", server.process.post_mortem());
+        let reason = format!("Xwayland has ended ({})", server.process.exit_report());
         tracing::warn!(reason);
-        self.dismiss_client(server.client.id());
+        self.disconnect_client(server.client.id());
         self.windows.forget_x11();
         self.x11_took_selection(Selection::Clipboard, Vec::new());
         self.x11_took_selection(Selection::Primary, Vec::new());
 
-        let deaths = deaths + 1;
-        let is_replaced = server.ready && deaths < MAX_DEATHS;
+        let crashes = crashes + 1;
+        let is_replaced = server.ready && crashes < MAX_CRASHES;
         let successor =
             if is_replaced { spawn(&config, &number, self.windows.stack.scale()) } else { Err(reason.as_str().into()) };
-        let life = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie)) {
+        let status = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie)) {
             Ok(server) => {
                 self.reporter
-                    .tell(Event::Failed(format!("{reason}, and the X11 apps with it. A new one serves later apps")));
-                Life::Running(server, number)
+                    .emit(Event::Failed(format!("{reason}, and the X11 apps with it. A new one serves later apps")));
+                RunState::Running(server, number)
             }
             Err(failure) => {
-                self.reporter.tell(Event::Failed(failure.to_string()));
-                Life::Lost(failure.to_string())
+                self.reporter.emit(Event::Failed(failure.to_string()));
+                RunState::Lost(failure.to_string())
             }
         };
-        self.xwayland = Some(Xwayland { life, config, cookie, deaths });
+        self.xwayland = Some(Xwayland { status, config, cookie, crashes });
         self.offer_selections_to_x11();
     }
 }

@@ -23,7 +23,6 @@ const SOCKET_FOLDER: &str = "/tmp/.X11-unix";
 const FIRST_NUMBER: u32 = 200;
 const NUMBERS: u32 = 800;
 
-/// Dropping it gives the number up.
 pub struct DisplayNumber {
     pub number: u32,
     pub listeners: Vec<UnixListener>,
@@ -153,7 +152,7 @@ fn create_lock(path: &Path) -> io::Result<Option<File>> {
     }
 }
 
-/// Of several who find the same stale lock, `flock` lets one remove it, so none removes its fresh successor.
+/// If several processes find the same stale lock, `flock` lets only one remove it, so none removes a new lock.
 fn remove_if_stale(path: &Path) {
     let Ok(mut file) = File::open(path) else { return };
     let mut content = String::new();

@@ -19,7 +19,7 @@ use nix::unistd::Pid;
 use super::number::DisplayNumber;
 use crate::{Scale, XwaylandConfig};
 
-/// How much of the end of Xwayland's output is kept, to explain its death.
+/// How much of the end of Xwayland's output is kept, to explain a crash.
 const KEPT_OUTPUT_BYTES: usize = 600;
 /// Xwayland dies when it finds its socket full. The kernel grants as much of this as `net.core.wmem_max` allows.
 const WAYLAND_SOCKET_BYTES: usize = 4 << 20;
@@ -46,12 +46,12 @@ pub struct Connections {
 impl Process {
     pub fn spawn(config: &XwaylandConfig, number: &DisplayNumber, scale: Scale) -> io::Result<(Self, Connections)> {
         let (program, arguments) = config.command.split_first().ok_or(io::ErrorKind::NotFound)?;
-        let (wayland, its_wayland) = UnixStream::pair()?;
-        setsockopt(&its_wayland, sockopt::SndBuf, &WAYLAND_SOCKET_BYTES)?;
-        let (wm, its_wm) = UnixStream::pair()?;
-        let (output, its_output) = io::pipe()?;
+        let (wayland, child_wayland) = UnixStream::pair()?;
+        setsockopt(&child_wayland, sockopt::SndBuf, &WAYLAND_SOCKET_BYTES)?;
+        let (wm, child_wm) = UnixStream::pair()?;
+        let (output, child_output) = io::pipe()?;
         fcntl(&output, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
-        let connections = [its_wayland.as_raw_fd(), its_wm.as_raw_fd()];
+        let connections = [child_wayland.as_raw_fd(), child_wm.as_raw_fd()];
         let [wayland_fd, wm_fd] = connections.map(|fd| fd.to_string());
         let listeners = number.listeners.iter().map(AsRawFd::as_raw_fd);
         let inherited: Vec<_> = listeners.clone().chain(connections).collect();
@@ -67,7 +67,7 @@ impl Process {
         }
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("WAYLAND_SOCKET", wayland_fd).env("XDG_RUNTIME_DIR", &config.folder);
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(its_output).process_group(0);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(child_output).process_group(0);
         let prepare = move || {
             for &fd in &inherited {
                 // SAFETY: the parent keeps these open until `spawn` returns, so the child has them too.
@@ -91,8 +91,8 @@ impl Process {
         self.last_output.drain(..self.last_output.len().saturating_sub(KEPT_OUTPUT_BYTES));
     }
 
-    /// Ends the process if it still runs, and tells how it ended and what it last said.
-    pub fn post_mortem(mut self) -> String {
+    /// Kills the process if it still runs, and returns its exit status and last output.
+    pub fn exit_report(mut self) -> String {
         self.kill();
         self.read_output();
         let status = self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string());

@@ -4,32 +4,30 @@ use std::time::Duration;
 
 use futures::channel::oneshot;
 
-use super::Life;
-use super::messages::{Command, Xid};
+use super::RunState;
+use super::messages::{AppProbe, Command};
 use crate::display::{State, Wait};
-use crate::input::receipt::Depth;
 use crate::{Error, Result, WindowId};
 
-/// Waits until Xwayland accepts clients.
 pub struct Ready;
 
 impl Wait for Ready {
     type Output = ();
 
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
-        match state.xwayland.as_ref().map(|xwayland| &xwayland.life) {
+        match state.xwayland.as_ref().map(|xwayland| &xwayland.status) {
             None => Some(Ok(())),
-            Some(Life::Running(server, _)) => server.ready.then_some(Ok(())),
-            Some(Life::Lost(reason)) => Some(Err(Error::Start(reason.clone()))),
+            Some(RunState::Running(server, _)) => server.ready.then_some(Ok(())),
+            Some(RunState::Lost(reason)) => Some(Err(Error::Start(reason.clone()))),
         }
     }
 
-    fn expire(&mut self, _state: &mut State, patience: Duration) -> Result<()> {
-        Err(unresponsive(patience))
+    fn expire(&mut self, _state: &mut State, timeout: Duration) -> Result<()> {
+        Err(unresponsive(timeout))
     }
 }
 
-/// Waits until X11 has done what it was told so far, and we have its news up to that point.
+/// Waits until X11 has executed all commands so far, and we have its events up to that point.
 #[derive(Default)]
 pub struct CaughtUp {
     /// `None` if there is nothing to wait for.
@@ -42,18 +40,18 @@ impl CaughtUp {
         Self::ask(state, None)
     }
 
-    pub fn with_app(state: &mut State, window: Xid, depth: Depth) -> Self {
-        Self::ask(state, Some((window, depth)))
+    pub fn with_app(state: &mut State, probe: AppProbe) -> Self {
+        Self::ask(state, Some(probe))
     }
 
-    /// Input travels by another way than commands, and would overtake them. Costs nothing unless that can happen.
+    /// Input takes another path than commands, and could overtake them. Costs nothing unless that can happen.
     pub fn before_input(state: &mut State, target: Option<WindowId>) -> Self {
         let is_behind = state.x11_server_mut().is_some_and(|server| server.done < server.sent);
         if is_behind && target.is_some_and(|id| state.windows.is_x11(id)) { Self::new(state) } else { Self::default() }
     }
 
-    fn ask(state: &mut State, app: Option<(Xid, Depth)>) -> Self {
-        // An Xwayland that is still starting has no apps, and does its commands before it lets any in.
+    fn ask(state: &mut State, app: Option<AppProbe>) -> Self {
+        // An Xwayland that is still starting has no apps, and executes its commands before it accepts any.
         let Some(server) = state.x11_server_mut().filter(|server| server.ready) else { return Self::default() };
         let (waiter, answer) = oneshot::channel();
         let _ = server.commands.send(Command::CatchUp(app, waiter));
@@ -74,13 +72,13 @@ impl Wait for CaughtUp {
         Some(Ok(()))
     }
 
-    fn expire(&mut self, _state: &mut State, patience: Duration) -> Result<()> {
-        Err(unresponsive(patience))
+    fn expire(&mut self, _state: &mut State, timeout: Duration) -> Result<()> {
+        Err(unresponsive(timeout))
     }
 }
 
-pub fn unresponsive(patience: Duration) -> Error {
+pub fn unresponsive(timeout: Duration) -> Error {
     Error::Unresponsive(format!(
-        "Xwayland has not responded in {patience:.1?}; it is stopped, or an X11 app has grabbed it."
+        "Xwayland has not responded in {timeout:.1?}; it is stopped, or an X11 app has grabbed it."
     ))
 }

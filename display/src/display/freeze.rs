@@ -1,48 +1,66 @@
-//! `frozen`: apps that run only while a call needs them.
+//! Freezing a display, so that its apps run only while a call needs them.
 
 use std::sync::Arc;
 
+use diorama_process::{Processes, Stopped};
+use parking_lot::Mutex;
+
 use super::Display;
-use crate::processes::Stopped;
+
+pub(super) struct Freezer {
+    processes: Arc<Processes>,
+    state: Mutex<FreezeState>,
+}
 
 #[derive(Default)]
-pub(super) struct Frost {
+struct FreezeState {
     frozen: bool,
-    /// How many need the apps to run at the moment.
+    closed: bool,
+    /// The number of live [`ThawGuard`]s.
     thaws: usize,
     stopped: Option<Stopped>,
 }
 
-/// The apps run for as long as this lives.
-pub(crate) struct Thaw(Arc<Display>);
+/// Lets the apps of a frozen display run until it is dropped.
+pub struct ThawGuard(Arc<Freezer>);
 
 impl Display {
     pub fn is_frozen(&self) -> bool {
-        self.frost.lock().frozen
+        self.freezer.state.lock().frozen
     }
 
     pub fn set_frozen(&self, frozen: bool) {
-        self.change_frost(|frost| frost.frozen = frozen);
+        self.freezer.update(|state| state.frozen = frozen);
     }
 
-    pub fn thaw(self: &Arc<Self>) -> Thaw {
-        self.change_frost(|frost| frost.thaws += 1);
-        Thaw(self.clone())
+    pub fn thaw(&self) -> ThawGuard {
+        self.freezer.update(|state| state.thaws += 1);
+        ThawGuard(self.freezer.clone())
+    }
+}
+
+impl Freezer {
+    pub fn new(processes: Arc<Processes>) -> Self {
+        Self { processes, state: Mutex::default() }
     }
 
-    fn change_frost(&self, change: impl FnOnce(&mut Frost)) {
-        let mut frost = self.frost.lock();
-        change(&mut frost);
-        if frost.frozen && frost.thaws == 0 && self.is_open() {
-            frost.stopped.get_or_insert_with(|| self.processes.freeze());
+    pub fn close(&self) {
+        self.update(|state| state.closed = true);
+    }
+
+    fn update(&self, change: impl FnOnce(&mut FreezeState)) {
+        let mut state = self.state.lock();
+        change(&mut state);
+        if state.frozen && state.thaws == 0 && !state.closed {
+            state.stopped.get_or_insert_with(|| self.processes.freeze());
         } else {
-            frost.stopped = None;
+            state.stopped = None;
         }
     }
 }
 
-impl Drop for Thaw {
+impl Drop for ThawGuard {
     fn drop(&mut self) {
-        self.0.change_frost(|frost| frost.thaws -= 1);
+        self.0.update(|state| state.thaws -= 1);
     }
 }

@@ -1,119 +1,81 @@
-//! One open display: its compositor, its processes, and what calls remember about it.
+//! A real display: its compositor and its processes, from start to close.
 
-pub(crate) mod caret;
-mod frost;
-mod hand;
-mod news;
-mod settle;
-mod situation;
-mod trouble;
-mod watch;
+mod freeze;
+mod owners;
+mod screen;
+mod seat;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_compositor::{Compositor, Config, Cursor, Event, Frame, Scale, Scene, Window, WindowId, XwaylandConfig};
+use diorama_accessibility::Accessibility;
+use diorama_compositor::{
+    Compositor, Config, Event as CompositorEvent, Scale, Scene, Window, X11Server, XwaylandConfig,
+};
+use diorama_error::{Code, Error, Result};
 use diorama_geometry::Size;
-use diorama_vision::Encoder;
-use image::RgbImage;
-use parking_lot::Mutex;
-use tempfile::TempPath;
-use tokio::sync::OwnedSemaphorePermit;
+use diorama_process::{App, AppId, Processes, Setup, ShellChoice, X11Display};
+use diorama_vision::Reader;
 use tokio_util::sync::CancellationToken;
 
-pub(crate) use frost::Thaw;
-pub(crate) use hand::{Acted, Hand, Held, PRESS};
-pub(crate) use settle::{DEFAULT_SETTLE_MS, await_quiet};
-pub(crate) use watch::{Watch, Watching};
+use self::freeze::Freezer;
+pub use self::freeze::ThawGuard;
+use self::owners::Owners;
+use self::seat::Seat;
+pub use self::seat::{Held, SeatLock};
+use crate::event_cursor::Changes;
+use crate::events::{Event, Subscription};
+use crate::faults::Faults;
+use crate::filter::WindowFilter;
+use crate::screen::{Screen, ScreenState};
+use crate::view::{DEFAULT_TIMEOUT, Timeout, View};
 
-use crate::aim::Memory;
-use crate::controls::Controls;
-use crate::policy::Profile;
-use crate::processes::{App, AppId, Processes, Setup, ShellChoice};
-use crate::rules::Rules;
-use crate::trace::Trace;
-use crate::viewing::Audience;
-use crate::{Code, Error, Result};
+/// How long the compositor's thread may spend on a request before it counts as hung.
+pub(crate) const HUNG_AFTER: Duration = Duration::from_secs(8);
 
-/// How long the display's own thread may take over a request before it counts as stuck.
-const STUCK_AFTER: Duration = Duration::from_secs(8);
-
-/// What a display is opened with.
-pub(crate) struct Opening {
-    pub title: Option<String>,
+pub struct DisplayConfig {
     pub size: Size,
     pub scale: Scale,
     pub opengl: bool,
     pub x11_number: Option<u32>,
+    /// How long the screen must be quiet after input, unless a call says otherwise.
     pub settle: Duration,
-    pub profile: Arc<Profile>,
     pub setup: Setup,
-    pub trace: Trace,
+    pub reader: Arc<Reader>,
 }
 
-pub(crate) struct Display {
-    pub id: String,
-    pub title: String,
-    pub scale: Scale,
-    /// The opener's, whichever door a later call comes by.
-    pub profile: Arc<Profile>,
+pub struct Display {
     pub compositor: Compositor,
-    pub processes: Processes,
-    pub encoder: Mutex<Encoder>,
-    pub memory: Mutex<Memory>,
-    pub rules: Mutex<Rules>,
-    pub controls: Controls,
-    pub trace: Trace,
-    pub audience: Audience,
-    pub closed: CancellationToken,
-    settle: Duration,
-    /// Touched whenever the screen, a window or an app may have changed.
-    activity: tokio::sync::watch::Sender<()>,
-    trouble: trouble::Trouble,
-    turn: tokio::sync::Mutex<()>,
-    held: Mutex<Held>,
-    frost: Mutex<frost::Frost>,
-    told: Mutex<news::Told>,
-    /// The app of each window. Every call asks for it, and finding it takes a walk through `/proc`.
-    owners: Mutex<BTreeMap<WindowId, AppId>>,
-    /// The id and the place among the supervisor's displays, given back on closing.
-    claims: Mutex<Option<(TempPath, OwnedSemaphorePermit)>>,
+    pub processes: Arc<Processes>,
+    pub(crate) accessibility: Accessibility,
+    pub(crate) faults: Faults,
+    pub(crate) seat: Seat,
+    pub(crate) settle: Duration,
+    state: ScreenState,
+    freezer: Arc<Freezer>,
+    owners: Arc<Owners>,
+    reader: Arc<Reader>,
 }
 
 impl Display {
-    pub async fn start(id: String, opening: Opening, socket: TempPath, place: OwnedSemaphorePermit) -> Result<Self> {
-        let Opening { title, size, scale, opengl, x11_number, settle, profile, mut setup, trace } = opening;
-        let offers_x11 = !matches!(setup.shell, ShellChoice::Wayland);
-        setup.display = id.clone();
-        setup.also_remove.push(socket.to_path_buf());
+    pub async fn start(config: DisplayConfig) -> Result<Self> {
+        let DisplayConfig { size, scale, opengl, x11_number: number, settle, setup, reader } = config;
+        let state = ScreenState { id: setup.display.clone(), ..ScreenState::default() };
+        let offers_x11 = setup.shell != ShellChoice::Wayland;
+        let events = state.events.clone();
+        let processes = Arc::new(Processes::start(setup, move || events.publish(Event::Apps))?);
 
-        let activity = tokio::sync::watch::Sender::new(());
-        let wake = activity.clone();
-        let processes = Processes::start(setup, move || wake.send_replace(()))?;
-
-        let trouble = trouble::Trouble::default();
-        let (wake, report) = (activity.clone(), trouble.clone());
-        let on_event = move |event| {
-            match event {
-                Event::Failed(reason) => report.report(&reason),
-                Event::Expelled(sentence) => report.mention(sentence),
-                _ => {}
-            }
-            wake.send_replace(());
-        };
+        let faults = Faults::default();
+        let (events, reported) = (state.events.clone(), faults.clone());
         let compositor = async {
+            let (folder, auth_file) = (processes.private_folder().to_owned(), processes.auth_file());
+            let command = offers_x11.then(|| processes.xwayland_command()).transpose()?;
+            let abstract_fallback = !processes.is_sandboxed();
             let xwayland =
-                offers_x11.then(|| processes.xwayland_command()).transpose()?.map(|command| XwaylandConfig {
-                    command,
-                    number: x11_number,
-                    opengl,
-                    folder: processes.private_folder().to_owned(),
-                    auth_file: processes.auth_file(),
-                    abstract_fallback: !processes.is_sandboxed(),
-                });
-            let config = Config { name: id.clone(), size, scale, wayland_socket: processes.wayland_socket(), xwayland };
-            Ok(Compositor::start(config, on_event).await?)
+                command.map(|command| XwaylandConfig { command, number, opengl, folder, auth_file, abstract_fallback });
+            let (name, wayland_socket) = (state.id.clone(), processes.wayland_socket());
+            let config = Config { name, size, scale, wayland_socket, xwayland };
+            Ok(Compositor::start(config, move |event| events.publish(translate(event, &reported))).await?)
         };
         let compositor = match compositor.await {
             Ok(compositor) => compositor,
@@ -122,130 +84,118 @@ impl Display {
                 return Err(error);
             }
         };
-        let display = Self {
-            title: title.unwrap_or_else(|| format!("Diorama {id}")),
-            id,
-            scale,
-            profile,
-            compositor,
-            processes,
-            encoder: Mutex::default(),
-            memory: Mutex::default(),
-            rules: Mutex::default(),
-            controls: Controls::default(),
-            trace,
-            audience: Audience::default(),
-            closed: CancellationToken::new(),
-            settle,
-            activity,
-            trouble,
-            turn: tokio::sync::Mutex::default(),
-            held: Mutex::default(),
-            frost: Mutex::default(),
-            told: Mutex::default(),
-            owners: Mutex::default(),
-            claims: Mutex::new(Some((socket, place))),
-        };
-        if let Err(error) = display.processes.attach(display.compositor.x11()).await {
+        let (freezer, owners) = (Freezer::new(processes.clone()).into(), Owners::new(processes.clone()).into());
+        let (accessibility, seat) = Default::default();
+        let display =
+            Self { compositor, processes, accessibility, faults, seat, settle, state, freezer, owners, reader };
+        let x11 = display.compositor.x11();
+        let x11 = x11.map(|X11Server { number, socket, usual_socket, lock, .. }| X11Display {
+            number,
+            socket,
+            usual_socket,
+            lock,
+        });
+        if let Err(error) = display.processes.attach(x11).await {
             display.close().await;
             return Err(error);
         }
         Ok(display)
     }
 
-    /// Apps go first, since they need their display in order to save and leave.
+    /// Stops the apps before the compositor, since they need it in order to save and exit.
     pub async fn close(&self) {
-        self.closed.cancel();
-        self.set_frozen(false);
-        self.hide().await;
+        self.state.closed.cancel();
+        self.freezer.close();
         self.processes.close().await;
         self.compositor.shut_down().await;
-        self.claims.lock().take();
     }
 
-    /// Stops the compositor if the keeper dies, since nothing would tidy up after it then.
-    pub async fn follow_keeper(self: Arc<Self>) {
-        if self.activity().wait_for(|()| self.processes.failure().is_some()).await.is_err() {
-            return;
+    /// Stops the compositor if the keeper dies, since nothing would clean up after it then.
+    pub async fn stop_if_keeper_dies(&self) {
+        let mut events = self.subscribe(&[Event::Apps]);
+        while self.processes.failure().is_none() {
+            events.next().await;
         }
         self.compositor.shut_down().await;
     }
 
-    /// Changes whenever the screen, a window or an app may have.
-    pub fn activity(&self) -> tokio::sync::watch::Receiver<()> {
-        self.activity.subscribe()
+    pub fn id(&self) -> &str {
+        &self.state.id
     }
 
-    pub fn is_open(&self) -> bool {
-        !self.closed.is_cancelled()
+    /// Cancelled when the display begins to close.
+    pub fn closed(&self) -> &CancellationToken {
+        &self.state.closed
     }
 
-    pub fn gone(&self) -> Error {
-        Code::NoDisplay.because(format!("Display {} was closed during this call.", self.id))
+    /// Runs `work`, and fails if the display closes first.
+    pub async fn while_open<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        self.state.while_open(work).await
     }
 
-    /// Awaits a request to the compositor, for no longer than a working one can take.
-    pub async fn ask<T>(&self, request: impl Future<Output = Result<T, diorama_compositor::Error>>) -> Result<T> {
-        self.ask_within(STUCK_AFTER, request).await
+    /// A view with the default timeout, counted from now.
+    pub fn view<'a>(&'a self, filter: &'a Arc<dyn WindowFilter>) -> View<'a> {
+        View { screen: self, filter, timeout: Timeout::from_now(DEFAULT_TIMEOUT), dry_run: false }
     }
 
-    pub async fn ask_within<T>(
+    pub fn subscribe(&self, events: &'static [Event]) -> Subscription {
+        self.state.events.subscribe(events)
+    }
+
+    /// Awaits a request to the compositor, and fails after [`HUNG_AFTER`].
+    pub async fn request<T>(&self, request: impl Future<Output = diorama_compositor::Result<T>>) -> Result<T> {
+        self.request_within(HUNG_AFTER, request).await
+    }
+
+    pub async fn request_within<T>(
         &self,
-        patience: Duration,
-        request: impl Future<Output = Result<T, diorama_compositor::Error>>,
+        timeout: Duration,
+        request: impl Future<Output = diorama_compositor::Result<T>>,
     ) -> Result<T> {
-        self.check_processes()?;
-        match self.closed.run_until_cancelled(tokio::time::timeout(patience, request)).await {
-            Some(Ok(answer)) => Ok(answer?),
-            Some(Err(_)) => Err(Code::Unresponsive.because(format!(
-                "Display {} does not answer; its X server may be stopped. Close it and open another.",
-                self.id
-            ))),
-            None => Err(self.gone()),
-        }
+        self.check_health()?;
+        let answer = self.while_open(tokio::time::timeout(timeout, request)).await?.map_err(|_| {
+            let advice = "its X server may be stopped. Close it and open another.";
+            Code::Unresponsive.because(format!("Display {} does not answer; {advice}", self.id()))
+        });
+        Ok(answer??)
     }
 
     pub async fn scene(&self) -> Result<Scene> {
-        self.ask(self.compositor.scene()).await
-    }
-
-    /// The screen as it is. What a caller gets to see goes through the profile first.
-    pub async fn frame(&self) -> Result<Frame> {
-        self.ask(self.compositor.capture(Cursor::Hidden)).await
-    }
-
-    pub async fn pixels(&self) -> Result<Arc<RgbImage>> {
-        Ok(self.frame().await?.image)
-    }
-
-    /// See [`Controls::await_wine`].
-    pub async fn await_wine(&self, patience: Duration) -> Result<Option<bool>> {
-        Ok(self.controls.await_wine(&self.processes, &self.scene().await?, patience).await)
+        self.request(self.compositor.scene()).await
     }
 
     pub fn app_of(&self, window: &Window) -> Option<App> {
-        let mut owners = self.owners.lock();
-        if !owners.contains_key(&window.id) {
-            let scene = self.compositor.last_scene();
-            owners.retain(|&id, _| scene.window(id).is_some());
-            owners.insert(window.id, self.processes.app_of(window.pid?)?);
+        self.owners.app_of(window)
+    }
+
+    /// The changes since the last call.
+    pub fn take_changes(&self) -> Changes {
+        let changes = self.state.cursor.lock().advance(&self.compositor.last_scene(), self.processes.apps());
+        Changes { warning: self.faults.take(), ..changes }
+    }
+
+    /// Marks the app's exit as expected, so that it does not fail a later wait.
+    pub fn expect_exit(&self, app: AppId) {
+        self.state.cursor.lock().expected_exits.insert(app);
+    }
+
+    /// Adds the display's own failure, if it has one, to a call's error.
+    pub fn add_fault_to(&self, error: Error) -> Error {
+        match (self.check_health(), self.faults.take()) {
+            (Err(failure), _) => Error { details: error.details, ..failure },
+            (Ok(()), Some(reason)) if !error.message.contains(&reason) => error.and(reason),
+            _ => error,
         }
-        self.processes.app(*owners.get(&window.id)?)
     }
 }
 
-impl From<diorama_compositor::Error> for Error {
-    fn from(error: diorama_compositor::Error) -> Self {
-        use diorama_compositor::Error::*;
-        let code = match error {
-            Blocked(window) => return crate::policy::blocked_window(&window),
-            Gone(_) => Code::Internal,
-            Start(_) => Code::Unavailable,
-            NoWindow(_) | NoFocus => Code::NotFound,
-            OffScreen(_) | PointerLocked | Covered { .. } | Untypable(_) => Code::InvalidArgument,
-            Unresponsive(_) => Code::Unresponsive,
-            Limit(_) => Code::Limit,
-        };
-        code.because(error.to_string())
+fn translate(event: CompositorEvent, faults: &Faults) -> Event {
+    match event {
+        CompositorEvent::Damage => return Event::Damage,
+        CompositorEvent::Windows => return Event::Windows,
+        CompositorEvent::Selection => return Event::Selection,
+        CompositorEvent::Failed(reason) => faults.report(&reason),
+        CompositorEvent::Evicted(sentence) => faults.warn(sentence),
     }
+    Event::Fault
 }

@@ -1,22 +1,23 @@
 //! A place given in coordinates.
 
 use diorama_compositor::{Scene, Window};
+use diorama_error::{Code, Result};
 use diorama_geometry::{Point, Rect};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Target, WindowRef};
-use crate::call::Call;
-use crate::{Code, Result};
+use super::Target;
+use crate::view::View;
+use crate::window_selector::WindowSelector;
 
 /// A point, and the window that must get the input.
 #[derive(Clone, Default, Deserialize, JsonSchema)]
-pub(crate) struct Position {
+pub struct Position {
     /// In screenshot pixels.
     pub x: Option<i32>,
     pub y: Option<i32>,
     /// An id, or a regex on title and app_id. It is raised first, and input that would miss it is refused.
-    pub window: Option<WindowRef>,
+    pub window: Option<WindowSelector>,
     /// Count points from the window's corner.
     #[serde(default)]
     pub relative: bool,
@@ -45,24 +46,21 @@ impl Position {
     }
 
     /// Waits for the window, if one is named. Without a point the pointer stays where it is.
-    pub async fn target(&self, call: &Call) -> Result<Target> {
-        let display = call.display()?;
-        let named = WindowRef::awaited_if(self.window.as_ref(), call).await?;
-        // A dry run sends nothing that would find a dead display out.
-        let scene = if call.is_dry_run() { display.scene().await?.into() } else { display.compositor.last_scene() };
+    pub async fn resolve(&self, view: View<'_>) -> Result<Target> {
+        let named = view.await_window_if(self.window.as_ref()).await?;
+        // A dry run makes no later request that would notice a dead display.
+        let scene = if view.dry_run { view.scene().await?.into() } else { view.screen.last_scene() };
         let point = self.point()?.map(|point| self.on_screen(point, named.as_ref(), &scene)).transpose()?;
-        // A dry run raises nothing, so all that it can tell is whether the window lies at the point.
-        if let (Some(point), Some(window), true) = (point, &named, call.is_dry_run()) {
+        // A dry run raises nothing, so all that it can check is that the window lies at the point.
+        if let (Some(point), Some(window), true) = (point, &named, view.dry_run) {
             let parts = scene.layers.iter().filter(|layer| layer.window == Some(window.id)).map(|layer| layer.rect);
             if !parts.chain([window.rect]).any(|part| part.contains(point)) {
                 let by = scene.window_at(point).map(|other| other.id);
-                return Err(diorama_compositor::Error::Covered { aim: window.id, by }.into());
+                return Err(diorama_compositor::Error::Covered { intended: window.id, by }.into());
             }
         }
-        let under = named.clone().or_else(|| scene.window_at(point.unwrap_or(scene.pointer)).cloned());
-        if let Some(window) = &under {
-            call.policy.allow_window(display, &scene, window)?;
-        }
-        Ok(Target { point, named, under, label: None })
+        let window = named.clone().or_else(|| scene.window_at(point.unwrap_or(scene.pointer)).cloned());
+        window.iter().try_for_each(|window| view.allow_window(&scene, window))?;
+        Ok(Target { point, raise: named, window, element: None })
     }
 }

@@ -1,70 +1,78 @@
-//! What was there instead, for the error of a wait that gave up.
+//! Diagnostics: the display's state, added to the error of a wait that timed out.
 
 use std::time::Duration;
 
 use diorama_compositor::Cursor;
+use diorama_error::{Code, Error, shorten};
+use diorama_process::App;
 use tokio::time::Instant;
 
-use crate::Error;
-use crate::aim::{Sight, name_of};
-use crate::call::Call;
-use crate::processes::App;
+use super::View;
+use crate::capture::Capture;
+use crate::window_selector::name_of;
 
-pub(super) const OUTPUT_LINES: usize = 8;
-const OUTPUT_CHARACTERS: usize = 200;
-const WINDOWS: usize = 10;
+const OUTPUT_LINES: usize = 8;
+const LINE_CHARACTERS: usize = 200;
+const MAX_WINDOWS: usize = 10;
 const TEXT_LINES: usize = 20;
-/// What reading the top window may add to a call that has already failed.
-const READING_TIME: Duration = Duration::from_millis(800);
+/// How long OCR of the top window may delay a call that has already failed.
+const OCR_TIMEOUT: Duration = Duration::from_millis(800);
 
-/// The last `lines` lines of an app's output, each cut to a length that suits a message.
-pub(super) fn tail(output: &str, lines: usize) -> String {
-    let mut last: Vec<_> =
-        output.lines().rev().take(lines).map(|line| crate::shorten(line, OUTPUT_CHARACTERS)).collect();
-    last.reverse();
-    last.join("\n")
-}
-
-pub(super) fn ending(app: &App) -> String {
-    let code = app.exit_code.map(|code| format!(" with exit code {code}")).unwrap_or_default();
-    format!("App {} (`{}`) ended{code}", app.id, crate::shorten(&app.command, OUTPUT_CHARACTERS))
-}
-
-impl Call {
-    /// Adds the windows, the text of the top one, and how the last app is doing.
-    pub async fn explain(&self, mut error: Error) -> Error {
-        let Ok(display) = self.display() else { return error };
-        if let Ok(sight) = Sight::of_screen(self, Cursor::Hidden).await {
-            let windows: Vec<_> = sight.scene.iter().flat_map(|scene| &scene.windows).take(WINDOWS).collect();
+impl View<'_> {
+    /// Adds the windows, the text of the top one, and the state and output of the last app.
+    pub async fn diagnose(&self, mut error: Error) -> Error {
+        if let Ok(capture) = self.capture(Cursor::Hidden).await {
+            let windows: Vec<_> = capture.scene.iter().flat_map(|scene| &scene.windows).take(MAX_WINDOWS).collect();
             let names: Vec<_> = windows.iter().map(|window| name_of(window)).collect();
             error = match names.is_empty() {
                 true => error.and("No window is open."),
                 false => error.and(format_args!("Windows, topmost first: {}.", names.join(", "))),
             }
             .with("windows", &windows);
-            let lines = top_text(self, sight).await;
-            if !lines.is_empty() {
+            if let Some(lines) = self.top_text(capture).await.filter(|lines| !lines.is_empty()) {
                 error = error.and(format_args!("The top one reads: {:?}.", lines.join(" | "))).with("texts", lines);
             }
         }
-        if let Some(app) = display.processes.apps().into_iter().max_by_key(|app| app.id) {
+        if let Some(app) = self.last_app() {
             if !app.running {
-                error = error.and(format_args!("{}.", ending(&app)));
+                error = error.and(format_args!("{}.", describe_exit(&app)));
             }
-            let output = tail(&self.policy.output(display, &app), OUTPUT_LINES);
+            let output = self.last_output(&app);
             if !output.is_empty() {
                 error = error.and(format_args!("The output of {} ends: {output:?}", app.id)).with("output", output);
             }
         }
         error
     }
+
+    /// The error for an app that ended while a call waited for it to show something.
+    pub fn early_exit_error(&self, app: &App) -> Error {
+        self.screen.state().cursor.lock().expected_exits.insert(app.id);
+        let output = self.last_output(app);
+        let output_note =
+            if output.is_empty() { "It printed nothing.".to_owned() } else { format!("Its output ends: {output:?}") };
+        let message = format!("{} before what this call waited for appeared. {output_note}", describe_exit(app));
+        Code::LaunchFailed.because(message).with("app", app).with("exit_code", app.exit_code).with("output", output)
+    }
+
+    /// `None` if OCR fails, since the error that is being explained matters more.
+    async fn top_text(&self, capture: Capture) -> Option<Vec<String>> {
+        let top = capture.scene.as_ref()?.layers.iter().find_map(|layer| layer.window)?;
+        let deadline =
+            if self.timeout.length.is_zero() { self.timeout.search_deadline() } else { Instant::now() + OCR_TIMEOUT };
+        let page = self.screen.ocr(&capture.narrowed_to(top)?, None, None, deadline).await.ok()?;
+        Some(page.lines().into_iter().take(TEXT_LINES).map(|line| shorten(&line.text, LINE_CHARACTERS)).collect())
+    }
+
+    fn last_output(&self, app: &App) -> String {
+        let mut last: Vec<_> =
+            self.output(app).lines().rev().take(OUTPUT_LINES).map(|line| shorten(line, LINE_CHARACTERS)).collect();
+        last.reverse();
+        last.join("\n")
+    }
 }
 
-/// Empty where the text cannot be read: the error that is being explained matters more.
-async fn top_text(call: &Call, sight: Sight) -> Vec<String> {
-    let top = sight.scene.iter().flat_map(|scene| &scene.layers).find_map(|layer| layer.window);
-    let Some(sight) = top.and_then(|window| sight.narrowed_to(window)) else { return Vec::new() };
-    let deadline = if call.timeout().is_zero() { call.reading_deadline() } else { Instant::now() + READING_TIME };
-    let Ok(page) = sight.read(call, None, deadline).await else { return Vec::new() };
-    page.lines().into_iter().take(TEXT_LINES).map(|line| crate::shorten(&line.text, OUTPUT_CHARACTERS)).collect()
+fn describe_exit(app: &App) -> String {
+    let code = app.exit_code.map(|code| format!(" with exit code {code}")).unwrap_or_default();
+    format!("App {} (`{}`) ended{code}", app.id, shorten(&app.command, LINE_CHARACTERS))
 }

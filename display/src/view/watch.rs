@@ -2,78 +2,88 @@
 
 use std::time::Duration;
 
-use tokio::sync::watch::Receiver;
+use diorama_error::{Error, Result};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::Display;
-use crate::Result;
-use crate::call::Call;
-use crate::policy::Policy;
+use super::View;
+use crate::events::{Event, Subscription};
 
-/// The least time between two looks, so that a flood of frames or output cannot make a wait spin.
-const PACE: Duration = Duration::from_millis(8);
+/// The minimum time between two wake-ups, so that a flood of frames or output cannot make a wait spin.
+const MIN_INTERVAL: Duration = Duration::from_millis(8);
 
-/// What a wait hopes to see appear, which decides whose failure ends it early.
+/// What a wait is for, which decides whether an app's failure ends it early.
 #[derive(Clone, Copy)]
-pub(crate) enum Watching {
-    /// A window, most likely of the app that was launched last.
+pub enum WaitKind {
+    /// A window, most likely of the app that was launched last. The wait ends if that app fails.
     Window,
-    /// Something that any running app may yet show.
+    /// Something that any running app may yet show. The wait ends if the last app has failed and none runs.
     Content,
     /// Something that can happen with every app gone.
     Anything,
 }
 
-/// Made before the first look, so that no change between a look and the next wait is missed.
-pub(crate) struct Watch<'a> {
-    display: &'a Display,
-    activity: Receiver<()>,
-    /// With the policy of the call that hopes for it.
-    hope: Option<(Watching, &'a Policy)>,
+/// Create it before the first check of a condition, so that no change between a check and the next wait is missed.
+pub struct Watch<'a> {
+    view: View<'a>,
+    events: Subscription,
+    kind: WaitKind,
     deadline: Instant,
     last_wake: Option<Instant>,
 }
 
-impl Display {
-    pub fn watch(&self, deadline: Instant) -> Watch<'_> {
-        Watch { display: self, activity: self.activity(), hope: None, deadline, last_wake: None }
+impl<'a> View<'a> {
+    pub fn watch(self, kind: WaitKind) -> Watch<'a> {
+        Watch { kind, ..self.watch_until(self.timeout.deadline()) }
     }
-}
 
-impl Call {
-    /// Lasts until the call's deadline, or until an app fails that was to show what it is `watching` for.
-    pub fn watch(&self, watching: Watching) -> Result<Watch<'_>> {
-        Ok(Watch { hope: Some((watching, &self.policy)), ..self.display()?.watch(self.deadline()) })
+    /// A watch with a deadline of its own, which no app's failure ends.
+    pub fn watch_until(self, deadline: Instant) -> Watch<'a> {
+        let events = self.screen.state().events.subscribe(&Event::ALL);
+        Watch { view: self, events, kind: WaitKind::Anything, deadline, last_wake: None }
     }
 }
 
 impl Watch<'_> {
-    /// Waits until another look is worthwhile. False once the deadline has passed.
+    /// Waits until another check is worthwhile. False once the deadline has passed.
     pub async fn changed(&mut self) -> Result<bool> {
         self.changed_before(self.deadline).await
     }
 
-    /// The same, giving up at `limit` if that comes first.
+    /// The same for a condition that can also change with no event, and so is checked at least every `interval`.
+    pub async fn changed_or_after(&mut self, interval: Duration) -> Result<bool> {
+        Ok(self.changed_before(Instant::now() + interval).await? || Instant::now() < self.deadline)
+    }
+
+    /// Waits for an event. False if `limit` or the deadline comes first.
     pub async fn changed_before(&mut self, limit: Instant) -> Result<bool> {
-        self.display.check_processes()?;
-        if let Some(failure) =
-            self.hope.and_then(|(watching, policy)| self.display.unreported_failure(watching, policy))
-        {
+        self.view.screen.check_health()?;
+        if let Some(failure) = self.app_failure() {
             return Err(failure);
         }
         let limit = limit.min(self.deadline);
-        if Instant::now() >= limit {
-            return Ok(false);
-        }
-        let woken = self.display.closed.run_until_cancelled(timeout_at(limit, self.activity.changed())).await;
-        if woken.ok_or_else(|| self.display.gone())?.is_err() {
+        if Instant::now() >= limit
+            || self.view.screen.state().while_open(timeout_at(limit, self.events.next())).await?.is_err()
+        {
             return Ok(false);
         }
         if let Some(last) = self.last_wake {
-            sleep_until((last + PACE).min(limit)).await;
-            self.activity.mark_unchanged();
+            sleep_until((last + MIN_INTERVAL).min(limit)).await;
+            self.events.clear();
         }
         self.last_wake = Some(Instant::now());
         Ok(true)
+    }
+
+    /// The error for a wait that can no longer succeed, because the app that it depends on has failed.
+    fn app_failure(&self) -> Option<Error> {
+        let screen = self.view.screen;
+        let is_decisive = match self.kind {
+            WaitKind::Window => true,
+            WaitKind::Content => !screen.apps().iter().any(|app| app.running),
+            WaitKind::Anything => return None,
+        };
+        let last = self.view.last_app().filter(|app| is_decisive && !app.running && app.exit_code != Some(0))?;
+        let is_expected = screen.state().cursor.lock().expected_exits.contains(&last.id);
+        (!is_expected).then(|| self.view.early_exit_error(&last))
     }
 }

@@ -1,4 +1,4 @@
-//! The caller behind a call that comes over a control socket, carried in the request's `_meta`.
+//! The caller's folder, environment and profile, sent in the `_meta` of a request on a control socket.
 
 use std::ffi::OsString;
 use std::sync::Arc;
@@ -8,11 +8,11 @@ use rmcp::model::RequestMetaObject;
 use serde::{Deserialize, Serialize};
 
 const KEY: &str = "diorama/caller";
-/// The lists and objects around a variable's bytes.
+/// The JSON lists and objects that wrap one variable's bytes.
 const VALUES_PER_VARIABLE: usize = 5;
 
 #[derive(Deserialize, Serialize)]
-pub(crate) struct Introduction {
+pub(crate) struct CallerMeta {
     cwd: OsString,
     env: Vec<(OsString, OsString)>,
     /// The part of a large environment that does not fit in `env`, where each byte is a JSON value.
@@ -24,7 +24,7 @@ pub(crate) struct Introduction {
     visible: bool,
 }
 
-impl Introduction {
+impl CallerMeta {
     pub fn meta(caller: &Caller) -> serde_json::Result<RequestMetaObject> {
         let (mut env, mut more_env, mut values) = (Vec::new(), Vec::new(), 0);
         for (name, value) in caller.env.iter() {
@@ -34,7 +34,7 @@ impl Introduction {
                 None => env.push((name.clone(), value.clone())),
             }
         }
-        let introduction = Self {
+        let described = Self {
             cwd: caller.cwd.clone().into(),
             env,
             more_env,
@@ -43,11 +43,11 @@ impl Introduction {
             visible: caller.visible,
         };
         let mut meta = RequestMetaObject::new();
-        meta.insert(KEY.to_owned(), serde_json::to_value(introduction)?);
+        meta.insert(KEY.to_owned(), serde_json::to_value(described)?);
         Ok(meta)
     }
 
-    /// `caller`, as the request describes it, if it does.
+    /// Overrides `caller` with the request's metadata, if it has any.
     pub fn apply(meta: &RequestMetaObject, caller: Caller) -> Result<Caller> {
         let Some(described) = meta.get(KEY) else { return Ok(caller) };
         let Self { cwd, env, more_env, profile, display, visible } =

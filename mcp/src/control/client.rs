@@ -8,13 +8,13 @@ use rmcp::service::RequestContext;
 use rmcp::{ClientHandler, ErrorData, RoleClient, ServiceError, ServiceExt};
 use tokio::net::UnixStream;
 
-use super::Introduction;
+use super::CallerMeta;
 use crate::{approval, wire};
 
-const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 const LOST: &str = "The process that has the display ended during the call";
 
-/// Passes the supervisor's questions on to whoever the caller can ask.
+/// Forwards the supervisor's approval requests to the caller's approver.
 struct Relay(Option<Approver>);
 
 impl ClientHandler for Relay {
@@ -37,13 +37,13 @@ impl ClientHandler for Relay {
     }
 }
 
-/// Dropping the future hangs up, which cancels the call.
+/// Dropping the future closes the connection, which cancels the call.
 pub async fn call(stream: UnixStream, caller: &Caller, tool: &str, arguments: Object) -> Result<Reply> {
-    let service = tokio::time::timeout(HANDSHAKE_TIME, Relay(caller.approver.clone()).serve(stream)).await;
+    let service = tokio::time::timeout(HANDSHAKE_TIMEOUT, Relay(caller.approver.clone()).serve(stream)).await;
     let service = service.or_fail(Code::Unresponsive, "The process that has the display does not answer")?;
     let service = service.or_fail(Code::NoDisplay, LOST)?;
     let mut request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
-    request.meta = Some(Introduction::meta(caller).or_fail(Code::Internal, "Cannot describe the caller")?);
+    request.meta = Some(CallerMeta::meta(caller).or_fail(Code::Internal, "Cannot describe the caller")?);
     match service.call_tool(request).await {
         Err(ServiceError::McpError(refusal)) => Err(wire::from_rpc_error(refusal)),
         result => wire::from_result(&result.or_fail(Code::NoDisplay, LOST)?),

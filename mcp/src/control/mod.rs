@@ -1,10 +1,9 @@
 //! Reaching displays that live in another process: MCP over their control sockets.
 
 mod background;
+mod caller_meta;
 mod client;
-mod introduction;
 mod route;
 
-pub use background::serve_background;
-pub(crate) use introduction::Introduction;
+pub(crate) use caller_meta::CallerMeta;
 pub use route::call_anywhere;

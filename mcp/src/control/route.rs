@@ -1,26 +1,26 @@
 //! Finding the process that a call is for.
 
 use diorama_supervisor::directory::Directory;
-use diorama_supervisor::{Caller, Code, Error, Object, Reply, Request, Result, Supervisor, operations};
+use diorama_supervisor::{Caller, Code, Error, Object, Reply, Request, Result, Supervisor, WorksOn, operations};
 use serde_json::{Value, json};
 
 use super::{background, client};
-use crate::host::Host;
 
 /// Calls whichever of this user's supervisors has the display. A call that names none goes to the background one.
 pub async fn call_anywhere(caller: &Caller, tool: &str, arguments: Object) -> Result<Reply> {
     let definition = operations::find(tool)?;
-    // With no displays, it serves the calls that need none, and words the errors of those that do.
-    let here = Host::new(caller.profile.clone()).supervisor;
-    if !caller.profile.allows(definition) || tool == "doctor" {
+    // With no displays, it serves the calls that need none, and produces the errors of those that do.
+    let here = Supervisor::new(caller.profile.clone(), |_, _| ());
+    if !caller.profile.allows(definition) || definition.works_on == WorksOn::Machine {
         return here.call(caller, tool, arguments).await;
     }
     let request = definition.parse(arguments)?;
     let directory = Directory::open()?;
-    if tool == "display_list" {
-        return list_all(&directory, caller).await;
+    if definition.works_on == WorksOn::AllDisplays {
+        return list_all(&directory, caller, tool).await;
     }
-    let stream = if steps(&request).any(|(tool, _)| tool == "display_open") {
+    let opens_display = |tool| operations::find(tool).is_ok_and(|it| it.works_on == WorksOn::NewDisplay);
+    let stream = if steps(&request).any(|(tool, _)| opens_display(tool)) {
         Some(background::connect_or_start(&directory)?)
     } else if let Some(id) = named_display(&request).or(caller.display.as_deref()) {
         directory.connect(id).await
@@ -46,14 +46,14 @@ fn named_display(request: &Request) -> Option<&str> {
 }
 
 /// A display whose supervisor will not describe it is still listed, with the reason.
-async fn list_all(directory: &Directory, caller: &Caller) -> Result<Reply> {
+async fn list_all(directory: &Directory, caller: &Caller, tool: &str) -> Result<Reply> {
     let mut displays: Vec<Value> = Vec::new();
     for (id, _) in directory.displays() {
         if displays.iter().any(|listed| listed["id"] == *id) {
             continue;
         }
         let Some(stream) = directory.connect(&id).await else { continue };
-        match client::call(stream, caller, "display_list", Object::new()).await {
+        match client::call(stream, caller, tool, Object::new()).await {
             Ok(reply) => {
                 displays.extend(reply.json.get("displays").and_then(Value::as_array).into_iter().flatten().cloned())
             }

@@ -4,9 +4,9 @@
 
 use serde::de::IgnoredAny;
 
-/// The most that is kept of one key or value.
+/// Keys and values are truncated to this length.
 const MAX_TOKEN_BYTES: usize = 4096;
-/// The most messages of one line that are kept.
+/// Further messages of one line are ignored.
 const MAX_MESSAGES: usize = 10_000;
 
 /// The top-level members of one message that decide how it is answered.

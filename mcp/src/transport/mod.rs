@@ -27,7 +27,7 @@ const READ_BUFFER_BYTES: usize = 64 << 10;
 /// With this many lines unwritten, a refusal waits for the client to read, and so does further input.
 const MAX_UNWRITTEN: usize = 1024;
 
-/// A line to write, and who to tell when that is done.
+/// A line to write, and the channel to notify once it is written.
 type Outgoing = (String, oneshot::Sender<()>);
 
 pub struct Lines {

@@ -1,4 +1,4 @@
-//! An open folder, from which no link is ever followed: an app may have put one anywhere, and may do so while we look.
+//! An open folder whose operations never follow symlinks, since an app can create one anywhere at any time.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -8,6 +8,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path, PathBuf};
 
+use diorama_error::Result;
 use nix::dir::Dir;
 use nix::errno::Errno;
 use nix::fcntl::{AtFlags, OFlag, RenameFlags, openat, renameat2};
@@ -19,7 +20,7 @@ const NO_LINK: OFlag = OFlag::O_NOFOLLOW.union(OFlag::O_CLOEXEC);
 pub(crate) struct Folder(OwnedFd);
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum FileKind {
     File,
     Folder,
     Link,
@@ -27,7 +28,7 @@ pub(super) enum Kind {
     Special,
 }
 
-impl Kind {
+impl FileKind {
     pub fn of(status: &FileStat) -> Self {
         match SFlag::from_bits_truncate(status.st_mode) & SFlag::S_IFMT {
             SFlag::S_IFREG => Self::File,
@@ -46,7 +47,7 @@ impl Folder {
 
     pub fn enter(&self, name: &OsStr) -> io::Result<Self> {
         match openat(&self.0, name, NO_LINK | OFlag::O_DIRECTORY, Mode::empty()) {
-            Err(Errno::ENOTDIR) if Kind::of(&self.status(name)?) == Kind::Link => Err(Errno::ELOOP.into()),
+            Err(Errno::ENOTDIR) if FileKind::of(&self.status(name)?) == FileKind::Link => Err(Errno::ELOOP.into()),
             opened => Ok(Self(opened?)),
         }
     }
@@ -71,17 +72,17 @@ impl Folder {
         Ok(fstatat(&self.0, name, AtFlags::AT_SYMLINK_NOFOLLOW)?)
     }
 
-    /// At most `most` of the names in it, sorted.
-    pub fn names(&self, most: usize) -> io::Result<Vec<OsString>> {
+    /// Up to `max` of its entries' names, sorted.
+    pub fn names(&self, max: usize) -> io::Result<Vec<OsString>> {
         let listing = Dir::openat(&self.0, ".", NO_LINK | OFlag::O_DIRECTORY, Mode::empty())?;
         let names = listing.into_iter().map_while(Result::ok);
         let names = names.map(|entry| OsStr::from_bytes(entry.file_name().to_bytes()).to_owned());
-        let mut names: Vec<_> = names.filter(|name| name != "." && name != "..").take(most).collect();
+        let mut names: Vec<_> = names.filter(|name| name != "." && name != "..").take(max).collect();
         names.sort();
         Ok(names)
     }
 
-    /// Opens an ordinary file. A pipe in its place does not make us wait.
+    /// Opens a regular file, without blocking if a pipe has replaced it.
     pub fn read(&self, name: &OsStr) -> io::Result<File> {
         let file = File::from(openat(&self.0, name, NO_LINK | OFlag::O_NONBLOCK, Mode::empty())?);
         if file.metadata()?.is_file() { Ok(file) } else { Err(io::Error::other("it is no ordinary file")) }
@@ -95,13 +96,13 @@ impl Folder {
         Ok(renameat2(&self.0, name, &self.0, new_name, RenameFlags::RENAME_NOREPLACE)?)
     }
 
-    /// Gives the name to a new file once `fill` has succeeded. Until then, what has the name is untouched.
+    /// Atomically replaces `name` with a new file once `fill` has succeeded.
     pub fn replace<T>(&self, name: &OsStr, mode: Mode, fill: impl FnOnce(&mut File) -> io::Result<T>) -> io::Result<T> {
         let pinned = PathBuf::from(format!("/proc/self/fd/{}", self.0.as_raw_fd()));
         let create = |path: &Path| File::options().write(true).create_new(true).mode(mode.bits()).open(path);
-        let mut draft = tempfile::Builder::new().prefix(".diorama-").make_in(&pinned, create)?;
-        let filled = fill(draft.as_file_mut())?;
-        draft.persist(pinned.join(name))?;
+        let mut temporary = tempfile::Builder::new().prefix(".diorama-").make_in(&pinned, create)?;
+        let filled = fill(temporary.as_file_mut())?;
+        temporary.persist(pinned.join(name))?;
         Ok(filled)
     }
 

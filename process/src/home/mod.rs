@@ -1,33 +1,35 @@
-//! Looking into a display's private home: what has changed there, and copying results out.
+//! Lists the changes in a display's private home, and copies files out.
 
-mod exposure;
 mod folder;
+mod listing;
 mod noise;
 mod overwrite;
-mod survey;
+mod untrusted;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 
+use diorama_error::{Code, Error, Result};
 use nix::libc::ELOOP;
 use nix::sys::stat::Mode;
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::processes::wine::executable::is_wines_own;
-use crate::{Code, Error, Result};
-use exposure::Exposure;
-pub use exposure::{write_file, write_image};
-pub(crate) use folder::Folder;
-use folder::Kind;
-use survey::{Stamp, Survey};
+use crate::executable::is_wine_builtin;
+use folder::FileKind;
+use listing::{Listing, Stamp};
+use untrusted::UntrustedFolders;
 
-/// The most that one call copies. A sparse file of any size costs an app nothing.
+pub(crate) use folder::Folder;
+pub use untrusted::{write_file, write_image};
+
+/// The limit for one call. An app can create a sparse file of any size for free.
 const MAX_COPY_BYTES: u64 = 8 << 30;
 
-#[derive(Debug, Serialize)]
-pub struct Change {
+#[derive(Debug, JsonSchema, Serialize)]
+pub struct FileChange {
     /// From the home.
     pub path: String,
     pub change: ChangeKind,
@@ -41,7 +43,7 @@ pub struct Change {
     pub routine: bool,
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Eq, PartialEq, JsonSchema, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
     Added,
@@ -49,7 +51,7 @@ pub enum ChangeKind {
     Removed,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, JsonSchema, Serialize)]
 pub struct Copied {
     pub files: usize,
     pub bytes: u64,
@@ -62,20 +64,20 @@ pub struct Home {
     root: PathBuf,
     /// Held open, since an app can rename the folders above a home that lies in a share.
     top: Folder,
-    before: Result<Survey>,
+    before: Result<Listing>,
 }
 
 impl Home {
     /// `writable` are the folders that sandboxed apps can write to.
-    pub(crate) fn note(root: PathBuf, writable: Vec<PathBuf>) -> Result<Self> {
+    pub(crate) fn new(root: PathBuf, writable: Vec<PathBuf>) -> Result<Self> {
         let top = Folder::open(&root).map_err(|error| failure(&root, error))?;
-        exposure::expose(writable);
-        let mut home = Self { root, top, before: Ok(Survey::default()) };
-        home.before = home.survey(Path::new(""));
+        untrusted::mark_untrusted(writable);
+        let mut home = Self { root, top, before: Ok(Listing::default()) };
+        home.before = home.listing(Path::new(""));
         Ok(home)
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.root
     }
 
@@ -96,41 +98,44 @@ impl Home {
     }
 
     /// The files at or below `part` that are not as they were when the display opened.
-    pub fn changes(&self, part: &Path) -> Result<Vec<Change>> {
-        let too_many =
-            |_| Code::Limit.because("The home held too many files when the display opened to tell what has changed.");
-        let (before, now) = (&self.before.as_ref().map_err(too_many)?.0, self.survey(part)?.0);
+    pub fn changes(&self, part: &Path) -> Result<Vec<FileChange>> {
+        let too_many = |_| {
+            Code::Limit.because("The home held too many files when the display opened, so changes cannot be listed.")
+        };
+        let (before, now) = (&self.before.as_ref().map_err(too_many)?.0, self.listing(part)?.0);
         if now.is_empty() && !part.as_os_str().is_empty() && !before.contains_key(part) {
             return Err(failure(part, io::ErrorKind::NotFound.into()));
         }
         let present = now.iter().filter_map(|(path, stamp)| match before.get(path) {
-            Some(earlier) if earlier.kind != Kind::Folder => {
+            Some(earlier) if earlier.kind != FileKind::Folder => {
                 (earlier != stamp).then_some((path, stamp, ChangeKind::Changed))
             }
             _ => Some((path, stamp, ChangeKind::Added)),
         });
-        let is_gone = |path: &Path| path.starts_with(part) && now.get(path).is_none_or(|it| it.kind == Kind::Folder);
+        let is_gone =
+            |path: &Path| path.starts_with(part) && now.get(path).is_none_or(|it| it.kind == FileKind::Folder);
         let removed =
             before.iter().filter(|(path, _)| is_gone(path)).map(|(path, stamp)| (path, stamp, ChangeKind::Removed));
-        let changes = present.chain(removed).filter(|(_, stamp, _)| matches!(stamp.kind, Kind::File | Kind::Link));
+        let changes =
+            present.chain(removed).filter(|(_, stamp, _)| matches!(stamp.kind, FileKind::File | FileKind::Link));
         Ok(changes.map(|(path, stamp, change)| self.describe(path, stamp, change)).collect())
     }
 
-    fn describe(&self, path: &Path, stamp: &Stamp, change: ChangeKind) -> Change {
-        let is_wines = || noise::is_in_prefix(path) && self.open(path).is_ok_and(|file| is_wines_own(&file));
-        // Wine makes its links anew at each start.
-        let is_new = change == ChangeKind::Added || stamp.kind == Kind::Link;
+    fn describe(&self, path: &Path, stamp: &Stamp, change: ChangeKind) -> FileChange {
+        let is_wines = || noise::is_in_prefix(path) && self.open(path).is_ok_and(|file| is_wine_builtin(&file));
+        // Wine recreates its links at each start.
+        let is_new = change == ChangeKind::Added || stamp.kind == FileKind::Link;
         let routine = is_new && noise::is_routine(path, stamp.kind) || is_wines();
-        Change {
+        FileChange {
             path: path.to_string_lossy().into_owned(),
             change,
             size: stamp.size,
-            link: stamp.kind == Kind::Link,
+            link: stamp.kind == FileKind::Link,
             routine,
         }
     }
 
-    /// Opens an ordinary file by its path from the home.
+    /// Opens a regular file by its path relative to the home.
     pub fn open(&self, path: &Path) -> Result<File> {
         let file = self.parent_of(path).and_then(|parent| parent.read(path.file_name().unwrap_or_default()));
         file.map_err(|error| failure(path, error))
@@ -142,17 +147,17 @@ impl Home {
 
     /// Copies a file, or a folder with the files below it, to the absolute path `destination`.
     pub fn copy(&self, part: &Path, destination: &Path) -> Result<Copied> {
-        let entries = self.survey(part)?.0;
-        if !part.as_os_str().is_empty() && entries.get(part).is_none_or(|stamp| stamp.kind != Kind::Folder) {
+        let entries = self.listing(part)?.0;
+        if !part.as_os_str().is_empty() && entries.get(part).is_none_or(|stamp| stamp.kind != FileKind::Folder) {
             self.open(part)?;
         }
         if entries.values().fold(0u64, |sum, stamp| sum.saturating_add(stamp.size)) > MAX_COPY_BYTES {
             return Err(Code::Limit.because(format!("One call copies at most {} GiB.", MAX_COPY_BYTES >> 30)));
         }
         // The apps chose the names below the destination, so those must not pick a link that leads out of it.
-        let exposure = Exposure::with(destination.canonicalize().into_iter().chain([self.root.clone()]));
-        if let Some(file) = entries.get(part).filter(|stamp| stamp.kind == Kind::File)
-            && let Some(mut stream) = exposure.open_stream(destination).map_err(|error| failure(destination, error))?
+        let untrusted = UntrustedFolders::with(destination.canonicalize().into_iter().chain([self.root.clone()]));
+        if let Some(file) = entries.get(part).filter(|stamp| stamp.kind == FileKind::File)
+            && let Some(mut stream) = untrusted.open_stream(destination).map_err(|error| failure(destination, error))?
         {
             let bytes = io::copy(&mut self.open(part)?.take(file.size), &mut stream);
             return Ok(Copied { files: 1, bytes: bytes.map_err(|error| failure(destination, error))?, skipped: 0 });
@@ -163,40 +168,39 @@ impl Home {
                 destination.components().chain(path.components().skip(part.components().count())).collect();
             let unwritable = |error| failure(&target, error);
             match stamp.kind {
-                Kind::Folder => drop(exposure.make_folder(&target).map_err(unwritable)?),
-                Kind::File => {
+                FileKind::Folder => drop(untrusted.make_folder(&target).map_err(unwritable)?),
+                FileKind::File => {
                     copied.bytes +=
-                        Self::write(&exposure, &self.open(path)?, stamp.size, &target).map_err(unwritable)?;
+                        Self::write(&untrusted, &self.open(path)?, stamp.size, &target).map_err(unwritable)?;
                     copied.files += 1;
                 }
-                Kind::Link | Kind::Special => copied.skipped += 1,
+                FileKind::Link | FileKind::Special => copied.skipped += 1,
             }
         }
         Ok(copied)
     }
 
-    /// Of the source's mode only the right to execute carries over, and never set-user-id. A private file that it
-    /// replaces stays private.
-    fn write(exposure: &Exposure, source: &File, size: u64, target: &Path) -> io::Result<u64> {
+    /// Copies only the execute bits of the source's mode, never setuid. A private file that it replaces stays private.
+    fn write(untrusted: &UntrustedFolders, source: &File, size: u64, target: &Path) -> io::Result<u64> {
         let (folder, name) = target.parent().zip(target.file_name()).ok_or(io::ErrorKind::IsADirectory)?;
         let allowed = target.symlink_metadata().map_or(0o777, |earlier| earlier.mode() | 0o711);
         let mode = Mode::from_bits_truncate((0o666 | source.metadata()?.mode() & 0o111) & allowed);
-        exposure.make_folder(folder)?.replace(name, mode, |copy| io::copy(&mut source.take(size), copy))
+        untrusted.make_folder(folder)?.replace(name, mode, |copy| io::copy(&mut source.take(size), copy))
     }
 
     fn parent_of(&self, path: &Path) -> io::Result<Folder> {
         self.top.enter(".".as_ref())?.descend(path.parent().unwrap_or(path), Folder::enter)
     }
 
-    fn survey(&self, part: &Path) -> Result<Survey> {
-        let mut survey = Survey::default();
+    fn listing(&self, part: &Path) -> Result<Listing> {
+        let mut listing = Listing::default();
         match self.parent_of(part) {
-            Ok(root) if part.as_os_str().is_empty() => survey.add_contents(&root, part)?,
-            Ok(parent) => survey.add(&parent, part)?,
+            Ok(root) if part.as_os_str().is_empty() => listing.add_contents(&root, part)?,
+            Ok(parent) => listing.add(&parent, part)?,
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(failure(part, error)),
         }
-        Ok(survey)
+        Ok(listing)
     }
 }
 
@@ -222,7 +226,7 @@ mod tests {
     #[test]
     fn a_copy_goes_into_the_users_pipe_and_replaces_one_of_the_apps() {
         let [root, outside] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        let home = Home::note(root.path().canonicalize().unwrap(), Vec::new()).unwrap();
+        let home = Home::new(root.path().canonicalize().unwrap(), Vec::new()).unwrap();
         fs::write(root.path().join("result"), "result").unwrap();
         let [planted, own] = [&root, &outside].map(|folder| folder.path().join("pipe"));
         let readers = [&planted, &own].map(|pipe| {

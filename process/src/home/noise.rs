@@ -1,13 +1,13 @@
-//! Tells the files that Wine and libraries make for themselves from those that an app meant to write.
+//! Recognises the files that Wine and libraries create for themselves.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::RegexSet;
 
-use super::folder::Kind;
+use super::folder::FileKind;
 
-static UNMARKED: LazyLock<RegexSet> = LazyLock::new(|| {
+static ROUTINE_PATHS: LazyLock<RegexSet> = LazyLock::new(|| {
     let patterns = [
         r"^\.cache/(fontconfig|mesa_shader_cache[^/]*|wine)/",
         r"(^|/)(\.update-timestamp|wineserver|userdef\.reg|dosdevices/[^/]+)$",
@@ -22,10 +22,10 @@ static UNMARKED: LazyLock<RegexSet> = LazyLock::new(|| {
 });
 
 /// Whether a new file is one that comes with every Wine prefix, or a cache.
-pub(super) fn is_routine(path: &Path, kind: Kind) -> bool {
+pub(super) fn is_routine(path: &Path, kind: FileKind) -> bool {
     let path = path.to_string_lossy();
     // Wine links Documents and the like to the home.
-    UNMARKED.is_match(&path) || kind == Kind::Link && path.contains("/drive_c/users/")
+    ROUTINE_PATHS.is_match(&path) || kind == FileKind::Link && path.contains("/drive_c/users/")
 }
 
 pub(super) fn is_in_prefix(path: &Path) -> bool {

@@ -1,4 +1,4 @@
-//! Writing over a file of the user's, so that it stays the file it was and a full disk does not cost its content.
+//! Overwrites a user's file, keeping its links, owner and mode, and keeping its old content if the disk is full.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Write};
@@ -15,14 +15,12 @@ use super::Folder;
 
 pub(super) const NEW_FILE: Mode = Mode::from_bits_truncate(0o666);
 
-/// Puts a finished copy in the file's place where nobody could tell the difference, and else writes into the file.
+/// Renames a finished copy over the file if that loses no metadata or link, and otherwise writes in place.
 pub(super) fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
     let earlier = match path.symlink_metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         // Opening it also refuses a file that is read-only, which a rename would not.
-        Ok(it) if it.is_file() && it.nlink() == 1 && !has_own_attributes(&File::options().write(true).open(path)?) => {
-            Some(it)
-        }
+        Ok(it) if it.is_file() && it.nlink() == 1 && !has_xattrs(&File::options().write(true).open(path)?) => Some(it),
         _ => return in_place(path, content),
     };
     match swap(path, earlier.as_ref(), content) {
@@ -31,10 +29,10 @@ pub(super) fn overwrite(path: &Path, content: &[u8]) -> io::Result<()> {
     }
 }
 
-/// Follows links, and takes devices and pipes. It asks for the room first, which is a promise on any file system that
-/// does not copy on write.
+/// Follows links, and accepts devices and pipes. It reserves the space first, which is reliable except on copy-on-write
+/// file systems.
 pub(super) fn in_place(path: &Path, content: &[u8]) -> io::Result<()> {
-    let mut file = open_unless_unread(path)?;
+    let mut file = open_for_writing(path)?;
     if !file.metadata()?.is_file() {
         return file.write_all(content);
     }
@@ -48,8 +46,8 @@ pub(super) fn in_place(path: &Path, content: &[u8]) -> io::Result<()> {
     file.set_len(content.len() as u64)
 }
 
-/// Opens or makes a file for writing. A pipe that nobody reads is an error, where it would block for good.
-pub(super) fn open_unless_unread(path: &Path) -> io::Result<File> {
+/// Opens or creates a file for writing. A pipe with no reader is an error, since it would block forever.
+pub(super) fn open_for_writing(path: &Path) -> io::Result<File> {
     match File::options().write(true).create(true).truncate(false).custom_flags(libc::O_NONBLOCK).open(path) {
         Err(error) if error.raw_os_error() == Some(libc::ENXIO) => {
             Err(io::Error::new(ErrorKind::BrokenPipe, "nothing reads from it"))
@@ -60,14 +58,14 @@ pub(super) fn open_unless_unread(path: &Path) -> io::Result<File> {
 
 fn swap(path: &Path, earlier: Option<&Metadata>, content: &[u8]) -> io::Result<()> {
     let (folder, name) = path.parent().zip(path.file_name()).ok_or(ErrorKind::IsADirectory)?;
-    // Nobody may open the draft who could not open the file.
+    // The temporary file must not be more accessible than the original.
     let mode = earlier.map_or(NEW_FILE, |_| Mode::S_IRUSR | Mode::S_IWUSR);
-    Folder::open(folder)?.replace(name, mode, |draft| {
+    Folder::open(folder)?.replace(name, mode, |temporary| {
         if let Some(earlier) = earlier {
-            fchown(&*draft, Some(earlier.uid()), Some(earlier.gid()))?;
-            draft.set_permissions(earlier.permissions())?;
+            fchown(&*temporary, Some(earlier.uid()), Some(earlier.gid()))?;
+            temporary.set_permissions(earlier.permissions())?;
         }
-        draft.write_all(content)
+        temporary.write_all(content)
     })
 }
 
@@ -77,8 +75,8 @@ fn forbids_swapping(error: &io::Error) -> bool {
     matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem | InvalidInput | Unsupported | ResourceBusy)
 }
 
-/// Such as an access list or a user's tags. SELinux gives its label to every file, and so to the copy too.
-fn has_own_attributes(file: &File) -> bool {
+/// Extended attributes, such as an ACL or user tags. An SELinux label is ignored, since the copy gets one too.
+fn has_xattrs(file: &File) -> bool {
     let mut names = [0; 32];
     // SAFETY: the call writes no more than the length that it is given. It fails if the names are longer.
     let length = unsafe { libc::flistxattr(file.as_raw_fd(), names.as_mut_ptr().cast(), names.len()) };

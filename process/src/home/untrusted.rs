@@ -1,4 +1,4 @@
-//! Writing files of the host, where an app may have left a link for us to write through.
+//! Writes host files without following symlinks that an app may have planted.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -6,21 +6,22 @@ use std::io::{self, Write};
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Component, Path, PathBuf};
 
+use diorama_error::{Code, OrFail, Result};
 use nix::libc::ELOOP;
 use parking_lot::Mutex;
 
-use super::overwrite::{NEW_FILE, in_place, open_unless_unread, overwrite};
+use super::overwrite::{NEW_FILE, in_place, open_for_writing, overwrite};
 use super::{Folder, failure};
-use crate::{Code, OrFail, Result, off_thread};
+use crate::off_thread;
 
 /// For the whole process, since a link outlasts its display, and a report is written after that has closed.
 static SANDBOXED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// The folders in which no link is followed, by their real paths.
-pub(super) struct Exposure(BTreeSet<PathBuf>);
+pub(super) struct UntrustedFolders(BTreeSet<PathBuf>);
 
-/// Notes folders that a sandbox can write to.
-pub(super) fn expose(folders: Vec<PathBuf>) {
+/// Records folders that a sandbox can write to.
+pub(super) fn mark_untrusted(folders: Vec<PathBuf>) {
     let mut known = SANDBOXED.lock();
     known.retain(|folder| folder.exists());
     known.extend(folders);
@@ -29,7 +30,7 @@ pub(super) fn expose(folders: Vec<PathBuf>) {
 /// Writes a file, and the folders that lead to it. On a full disk an earlier file stays as it was.
 pub async fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let (file, content) = (path.to_owned(), content.as_ref().to_owned());
-    match off_thread(move || Exposure::with([]).write(&std::path::absolute(file)?, &content)).await? {
+    match off_thread(move || UntrustedFolders::with([]).write(&std::path::absolute(file)?, &content)).await? {
         Err(error) if error.raw_os_error() == Some(ELOOP) => Err(failure(path, error)),
         written => written.or_fail(Code::InvalidArgument, format_args!("Cannot write {}", path.display())),
     }
@@ -39,7 +40,7 @@ pub async fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 /// one that `is_replaceable`.
 pub async fn write_image(path: &Path, content: &[u8], is_replaceable: fn(&File) -> bool) -> Result<()> {
     let file = path.to_owned();
-    if off_thread(move || Exposure::with([]).would_lose(&file, is_replaceable)).await? {
+    if off_thread(move || UntrustedFolders::with([]).would_destroy(&file, is_replaceable)).await? {
         return Err(Code::Denied.because(format!(
             "{} exists and is not an image that Diorama wrote, so it is not replaced. Choose another path, or delete it.",
             path.display()
@@ -48,13 +49,13 @@ pub async fn write_image(path: &Path, content: &[u8], is_replaceable: fn(&File) 
     write_file(path, content).await
 }
 
-impl Exposure {
+impl UntrustedFolders {
     /// What the sandboxes could write to, and `more`.
     pub fn with(more: impl IntoIterator<Item = PathBuf>) -> Self {
         Self(SANDBOXED.lock().iter().cloned().chain(more).collect())
     }
 
-    /// Follows the host's own links, and none from the point on where the path enters the apps' reach.
+    /// Follows symlinks only until the path enters a folder that apps can write to.
     pub fn make_folder(&self, path: &Path) -> io::Result<Folder> {
         let (trusted, rest) = self.make_trusted_part(path)?;
         Folder::open(&trusted)?.descend(&rest, Folder::enter_or_make)
@@ -66,7 +67,7 @@ impl Exposure {
         let (trusted, _) = self.make_trusted_part(folder)?;
         let path = trusted.join(name);
         let is_stream = !self.covers(&trusted) && path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir());
-        is_stream.then(|| open_unless_unread(&path)).transpose()
+        is_stream.then(|| open_for_writing(&path)).transpose()
     }
 
     fn write(&self, path: &Path, content: &[u8]) -> io::Result<()> {
@@ -81,11 +82,11 @@ impl Exposure {
     }
 
     /// Whether writing to `path` would destroy content. A path that cannot be written is left to fail there.
-    fn would_lose(&self, path: &Path, is_replaceable: fn(&File) -> bool) -> bool {
+    fn would_destroy(&self, path: &Path, is_replaceable: fn(&File) -> bool) -> bool {
         let Some((folder, name)) = path.parent().zip(path.file_name()) else { return false };
         let Ok((trusted, rest)) = self.make_trusted_part(folder) else { return false };
         let file = trusted.join(rest).join(name);
-        // Where an app could have left it, a link is replaced and what it leads to stays.
+        // In an untrusted folder, a symlink is replaced and its target is untouched.
         match if self.covers(&trusted) { file.symlink_metadata() } else { file.metadata() } {
             Ok(found) if found.is_file() => found.len() > 0 && !File::open(file).is_ok_and(|it| is_replaceable(&it)),
             found => found.is_ok_and(|found| found.file_type().is_block_device()),
@@ -96,7 +97,7 @@ impl Exposure {
         real.ancestors().any(|folder| self.0.contains(folder))
     }
 
-    /// Makes an absolute path's folders up to the first exposed one. Gives that one's real path, and what is left.
+    /// Creates an absolute path's folders up to the first untrusted one. Returns its real path, and the rest.
     fn make_trusted_part(&self, path: &Path) -> io::Result<(PathBuf, PathBuf)> {
         let (mut trusted, mut rest) = (PathBuf::new(), PathBuf::new());
         for part in path.components() {

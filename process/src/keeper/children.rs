@@ -1,4 +1,4 @@
-//! Being a subreaper: waiting for children, reaping them, and ending them by force.
+//! A subreaper's work: waiting for children, reaping them and killing them.
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -12,18 +12,17 @@ use nix::sys::signalfd::{SfdFlags, SignalFd};
 use nix::unistd::Pid;
 
 use super::protocol::LAST_GRACE;
-use super::tree;
+use crate::tree;
 
-/// A shell's way to tell a signal from an exit code.
+/// As in shells, death by a signal is reported as 128 + its number.
 const SIGNALLED: i32 = 128;
-/// A process can fork between our look at the tree and our signal, so killing is done in rounds.
-const KILL_ROUND: Duration = Duration::from_millis(20);
+/// A process can fork between being listed and being signalled, so killing is repeated.
+const KILL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Children {
     exits: SignalFd,
 }
 
-/// What a round of reaping found.
 pub struct Reaped {
     /// Each child that had ended, with its exit code.
     pub exits: Vec<(Pid, i32)>,
@@ -34,7 +33,7 @@ impl Children {
     /// Makes this process the parent of every orphan below it. SIGCHLD has to be blocked.
     pub fn adopt() -> io::Result<Self> {
         prctl::set_child_subreaper(true)?;
-        // SAFETY: the default action is no handler. An inherited "ignore" would discard exit codes.
+        // SAFETY: this installs no handler. An inherited SIG_IGN would discard exit codes.
         unsafe { signal::signal(Signal::SIGCHLD, SigHandler::SigDfl) }?;
         let exits = SignalFd::with_flags(&Signal::SIGCHLD.into(), SfdFlags::SFD_CLOEXEC | SfdFlags::SFD_NONBLOCK)?;
         Ok(Self { exits })
@@ -67,9 +66,9 @@ impl Children {
         }
     }
 
-    /// Reaps until no child is left, `done` says so, or `patience` has run out. Tells whether children are left.
-    pub fn wait(&self, patience: Duration, mut done: impl FnMut(&Reaped) -> bool) -> bool {
-        let deadline = Instant::now() + patience;
+    /// Reaps until no child is left, `done` returns true, or `timeout` passes. Returns whether children are left.
+    pub fn wait(&self, timeout: Duration, mut done: impl FnMut(&Reaped) -> bool) -> bool {
+        let deadline = Instant::now() + timeout;
         loop {
             let reaped = self.reap();
             if done(&reaped) || reaped.none_left || Instant::now() >= deadline {
@@ -79,17 +78,17 @@ impl Children {
         }
     }
 
-    /// Ends every descendant: politely, and by force once `grace` has passed.
+    /// Sends every descendant SIGTERM, and SIGKILL after `grace`.
     pub fn end_all(&self, grace: Duration) {
         if self.reap().none_left {
             return;
         }
         tree::descendants().iter().for_each(tree::Process::terminate);
         let deadline = Instant::now() + grace + LAST_GRACE;
-        let mut patience = grace;
-        while self.wait(patience, |_| false) {
+        let mut timeout = grace;
+        while self.wait(timeout, |_| false) {
             tree::descendants().iter().for_each(|process| process.signal(Signal::SIGKILL));
-            patience = KILL_ROUND;
+            timeout = KILL_INTERVAL;
             if Instant::now() >= deadline {
                 return;
             }

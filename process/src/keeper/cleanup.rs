@@ -6,15 +6,15 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use super::protocol::X11Files;
-use crate::processes::search_path;
+use crate::search_path::search_path;
 
-/// Removes files and whole folders, with what Wine prefixes in them have left in `/tmp`. A link is removed and never followed.
+/// Removes files and folders, and what Wine prefixes in them have left in `/tmp`. It never follows links.
 ///
 /// `rm` does it, since an app can nest folders deeply enough to overflow the stack of `fs::remove_dir_all`.
 pub fn remove(paths: &[PathBuf]) {
     super::wine_sockets::remove(paths);
     if !run("rm", &["-rf", "--"], paths) {
-        // An app has taken away its own right to change a folder.
+        // An app has removed a folder's write permission.
         let folders: Vec<_> = paths.iter().filter(|path| !path.is_symlink() && path.is_dir()).cloned().collect();
         run("chmod", &["-R", "u+rwX", "--"], &folders);
         run("rm", &["-rf", "--"], &folders);
@@ -29,14 +29,14 @@ fn run(program: &str, options: &[&str], paths: &[PathBuf]) -> bool {
 }
 
 /// The socket and lock of an X server whose supervisor may die before it can remove them. The server dies with it.
-pub struct X11Remains {
+pub struct X11Cleanup {
     files: X11Files,
-    /// Held open, to tell it from a later lock of the same name.
+    /// Held open, to distinguish it from a later lock of the same name.
     lock: File,
 }
 
-impl X11Remains {
-    pub fn hold(files: X11Files) -> Option<Self> {
+impl X11Cleanup {
+    pub fn open(files: X11Files) -> Option<Self> {
         Some(Self { lock: File::open(&files.lock).ok()?, files })
     }
 

@@ -1,4 +1,4 @@
-//! Forks a shepherd for each program, and ends them all in order.
+//! Forks a reaper for each program, and ends them all in order.
 
 use std::collections::HashSet;
 use std::io::{self, PipeReader, PipeWriter};
@@ -8,33 +8,33 @@ use std::process;
 use nix::unistd::{self, Pid};
 
 use super::children::{self, Children, Reaped};
-use super::protocol::{self, ENDING, LAST_GRACE, Order, Packet, Role};
-use super::{fork, shepherd};
+use super::protocol::{self, LAST_GRACE, Packet, ProgramKind, Request, SHUTDOWN_TIMEOUT};
+use super::{fork, reaper};
 
 pub struct Launcher {
-    /// Absent only in a shepherd, which must not keep the socket open.
+    /// Absent only in a reaper, which must not keep the socket open.
     socket: Option<OwnedFd>,
     children: Children,
-    apps: Flock,
-    services: Flock,
+    apps: ReaperGroup,
+    services: ReaperGroup,
 }
 
-/// Shepherds that end together. They watch a pipe that only we hold open, so our death ends them too.
-struct Flock {
-    lifeline: PipeReader,
-    hold: Option<PipeWriter>,
-    shepherds: HashSet<Pid>,
+/// Reapers that end together. They watch a pipe that only we hold open, so they also end if we die.
+struct ReaperGroup {
+    shutdown_pipe: PipeReader,
+    write_end: Option<PipeWriter>,
+    reapers: HashSet<Pid>,
 }
 
-impl Flock {
+impl ReaperGroup {
     fn new() -> io::Result<Self> {
-        let (lifeline, hold) = io::pipe()?;
-        Ok(Self { lifeline, hold: Some(hold), shepherds: HashSet::new() })
+        let (shutdown_pipe, write_end) = io::pipe()?;
+        Ok(Self { shutdown_pipe, write_end: Some(write_end), reapers: HashSet::new() })
     }
 
     fn forget(&mut self, reaped: &Reaped) {
         for (pid, _) in &reaped.exits {
-            self.shepherds.remove(pid);
+            self.reapers.remove(pid);
         }
     }
 }
@@ -42,15 +42,15 @@ impl Flock {
 impl Launcher {
     /// `earlier_child` ends by itself when the display closes, and is waited for as the apps are.
     pub fn new(socket: OwnedFd, earlier_child: Option<Pid>) -> io::Result<Self> {
-        // The socket came as a standard stream, which every shepherd would inherit.
+        // The socket came as a standard stream, which every reaper would inherit.
         unistd::dup2_stdin(std::fs::File::open("/dev/null")?)?;
-        let mut apps = Flock::new()?;
-        apps.shepherds.extend(earlier_child);
-        Ok(Self { socket: Some(socket), children: Children::adopt()?, apps, services: Flock::new()? })
+        let mut apps = ReaperGroup::new()?;
+        apps.reapers.extend(earlier_child);
+        Ok(Self { socket: Some(socket), children: Children::adopt()?, apps, services: ReaperGroup::new()? })
     }
 
-    /// Starts programs until another order comes, which it returns, or until the supervisor has gone.
-    pub fn serve(&mut self) -> Option<Order> {
+    /// Starts programs until another kind of request arrives, which it returns, or until the supervisor has gone.
+    pub fn serve(&mut self) -> Option<Request> {
         loop {
             let socket = self.socket.as_ref()?;
             self.children.sleep(&[socket.as_fd()], None);
@@ -58,7 +58,7 @@ impl Launcher {
             self.apps.forget(&reaped);
             self.services.forget(&reaped);
             match protocol::receive(socket) {
-                Ok(Packet { message: Order::Start(role), descriptors, .. }) => self.start(role, descriptors),
+                Ok(Packet { message: Request::Start(kind), descriptors, .. }) => self.start(kind, descriptors),
                 Ok(packet) => return Some(packet.message),
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
                 Err(_) => return None,
@@ -66,31 +66,31 @@ impl Launcher {
         }
     }
 
-    /// On any failure the shepherd's socket closes, which tells the supervisor.
-    fn start(&mut self, role: Role, descriptors: Vec<OwnedFd>) {
+    /// On any failure the reaper's socket closes, which the supervisor notices.
+    fn start(&mut self, kind: ProgramKind, descriptors: Vec<OwnedFd>) {
         let Ok(forked) = fork() else { return };
         if forked.is_none() {
-            (self.socket, self.apps.hold, self.services.hold) = (None, None, None);
+            (self.socket, self.apps.write_end, self.services.write_end) = (None, None, None);
         }
-        let flock = if role == Role::Service { &mut self.services } else { &mut self.apps };
+        let group = if kind == ProgramKind::Service { &mut self.services } else { &mut self.apps };
         match forked {
-            Some(shepherd) => flock.shepherds.insert(shepherd),
-            None => process::exit(shepherd::run(role, descriptors, flock.lifeline.as_fd()).is_err().into()),
+            Some(reaper) => group.reapers.insert(reaper),
+            None => process::exit(reaper::run(kind, descriptors, group.shutdown_pipe.as_fd()).is_err().into()),
         };
     }
 
-    /// Ends the apps, then the services, then the orphans of any shepherd that was killed.
-    pub fn end_everything(&mut self) {
-        self.apps.hold = None;
-        self.children.wait(ENDING, |reaped| {
+    /// Ends the apps, then the services, then the orphans of any reaper that was killed.
+    pub fn shut_down(&mut self) {
+        self.apps.write_end = None;
+        self.children.wait(SHUTDOWN_TIMEOUT, |reaped| {
             self.apps.forget(reaped);
-            self.apps.shepherds.is_empty()
+            self.apps.reapers.is_empty()
         });
-        self.services.hold = None;
+        self.services.write_end = None;
         self.children.end_all(LAST_GRACE);
     }
 
-    /// Whether the supervisor has let go of us, as it does by dying.
+    /// Whether the supervisor has closed its socket, as happens when it dies.
     pub fn is_abandoned(&self) -> bool {
         self.socket.as_ref().is_none_or(children::is_closed)
     }

@@ -1,21 +1,20 @@
-//! The processes of our own binary that stand above a display's apps, so that nothing outlives it.
+//! The ancestors of a display's apps. They run our own binary, and ensure that no process outlives the display.
 //!
 //! ```text
-//! supervisor ─► keeper ─┬─ shepherd ─ session bus
-//!                       ├─ shepherd ─ an app, and whatever that leaves behind
-//!                       └─ shepherd ─ bubblewrap ─ launcher ─┬─ shepherd ─ session bus
-//!                                                            └─ shepherd ─ an app
+//! supervisor ─► keeper ─┬─ reaper ─ session bus
+//!                       ├─ reaper ─ an app, and whatever that leaves behind
+//!                       └─ reaper ─ bubblewrap ─ launcher ─┬─ reaper ─ session bus
+//!                                                          └─ reaper ─ an app
 //! ```
 //!
-//! A launcher forks a shepherd for each program that it is told to start. The keeper is a launcher that also removes
-//! the display's files. All are subreapers with one thread, and sleep until a message comes or a child ends.
+//! A launcher forks a reaper for each program that it starts. The keeper is a launcher that also removes the display's
+//! files. All are single-threaded subreapers, and sleep until a message arrives or a child ends.
 
 mod children;
+pub(crate) mod cleanup;
 mod launcher;
 pub(crate) mod protocol;
-pub(crate) mod remains;
-mod shepherd;
-pub(crate) mod tree;
+mod reaper;
 mod wine_sockets;
 
 use std::env;
@@ -25,17 +24,18 @@ use std::os::fd::{AsFd, OwnedFd};
 use std::path::PathBuf;
 use std::process::{self, ExitCode};
 
+use diorama_error::Result;
 use nix::errno::Errno;
 use nix::libc;
 use nix::sys::prctl;
 use nix::sys::signal::{SigSet, Signal};
 use nix::unistd::{self, ForkResult, Pid};
 
-use crate::processes::descriptors;
+use crate::descriptors;
 use crate::sandbox;
+use cleanup::X11Cleanup;
 use launcher::Launcher;
-use protocol::{Confined, Order};
-use remains::X11Remains;
+use protocol::{Confined, Request};
 
 /// The first argument of a keeper. Its socket is its standard input. Then come the apps' limit on open files, and the
 /// paths to remove.
@@ -50,9 +50,9 @@ pub fn run_internal_role() -> Option<ExitCode> {
     let mut arguments = env::args_os().skip(1);
     let role = arguments.next()?;
     let outcome = match role.to_str()? {
-        KEEPER => take_arguments(arguments).and_then(|paths| keep(paths, None)),
+        KEEPER => take_arguments(arguments).and_then(|paths| run_keeper(paths, None)),
         KEEPER_WITH_TERMINAL => {
-            take_arguments(arguments).and_then(|paths| keep(paths, Some(leave_launcher_in_terminal()?)))
+            take_arguments(arguments).and_then(|paths| run_keeper(paths, Some(leave_launcher_in_terminal()?)))
         }
         SANDBOX_LAUNCHER => launch_in_sandbox(),
         _ => return None,
@@ -63,26 +63,26 @@ pub fn run_internal_role() -> Option<ExitCode> {
     Some(if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Applies the limit, and gives the paths.
+/// Applies the limit on open files, and returns the paths.
 fn take_arguments(mut arguments: impl Iterator<Item = OsString>) -> io::Result<Vec<PathBuf>> {
     let limit = arguments.next().and_then(|limit| limit.to_str()?.parse().ok());
     descriptors::set_limit(limit.ok_or(io::ErrorKind::InvalidInput)?)?;
     Ok(arguments.map(PathBuf::from).collect())
 }
 
-fn keep(paths: Vec<PathBuf>, terminal_launcher: Option<Pid>) -> io::Result<()> {
-    assume_role("diorama-keeper")?;
+fn run_keeper(paths: Vec<PathBuf>, terminal_launcher: Option<Pid>) -> io::Result<()> {
+    init_process("diorama-keeper")?;
     unistd::setsid()?;
     // A keeper that someone stopped still has to clean up after a killed supervisor.
     prctl::set_pdeathsig(Signal::SIGCONT)?;
     close_inherited_descriptors();
     let mut launcher = Launcher::new(take_socket(io::stdin())?, terminal_launcher)?;
     let mut x11 = None;
-    while let Some(Order::Adopt(server)) = launcher.serve() {
-        x11 = X11Remains::hold(server);
+    while let Some(Request::Adopt(server)) = launcher.serve() {
+        x11 = X11Cleanup::open(server);
     }
-    launcher.end_everything();
-    remains::remove(&paths);
+    launcher.shut_down();
+    cleanup::remove(&paths);
     // A supervisor that is still there ends Xwayland itself, and would remove a lock that is another's by then.
     if let Some(x11) = x11.filter(|_| launcher.is_abandoned()) {
         x11.remove();
@@ -114,16 +114,15 @@ fn launch_in_sandbox() -> io::Result<()> {
 }
 
 fn launch_until_closed(socket: OwnedFd) -> io::Result<()> {
-    assume_role("diorama-launch")?;
+    init_process("diorama-launch")?;
     let mut launcher = Launcher::new(socket, None)?;
     launcher.serve();
-    launcher.end_everything();
+    launcher.shut_down();
     Ok(())
 }
 
-/// Takes a name for `ps`, and becomes deaf to signals: one that is sent to a whole group must not end the very
-/// process that has to clean up after it.
-fn assume_role(name: &str) -> io::Result<()> {
+/// Sets the name for `ps`, and blocks all signals: one sent to a whole group must not end the process that cleans up.
+fn init_process(name: &str) -> io::Result<()> {
     prctl::set_name(&CString::new(name)?)?;
     Ok(SigSet::all().thread_block()?)
 }
@@ -141,7 +140,7 @@ fn fork() -> Result<Option<Pid>, Errno> {
     }
 }
 
-/// Lets go of what the supervisor's own parent left open, so that no app gets it and no reader waits for our end.
+/// Closes what the supervisor's parent left open, so that no app inherits it and no reader waits for our exit.
 fn close_inherited_descriptors() {
     let open = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
     let open: Vec<i32> = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();

@@ -1,4 +1,4 @@
-//! What the supervisor, launchers and shepherds say to each other: one JSON value in each packet of a Unix socket.
+//! Messages between the supervisor, launchers and reapers: one JSON value in each packet of a Unix socket.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut};
@@ -18,17 +18,17 @@ pub const APP_GRACE: Duration = Duration::from_millis(2000);
 pub const WINE_GRACE: Duration = Duration::from_millis(1000);
 /// How long the bus and its services then have, and how long a killed process may take to go.
 pub const LAST_GRACE: Duration = Duration::from_millis(250);
-/// How long a shepherd or a launcher needs at most to end all that is below it.
-pub const ENDING: Duration = APP_GRACE.saturating_add(WINE_GRACE).saturating_add(LAST_GRACE);
+/// The longest that a reaper or a launcher needs to end all its descendants.
+pub const SHUTDOWN_TIMEOUT: Duration = APP_GRACE.saturating_add(WINE_GRACE).saturating_add(LAST_GRACE);
 
-/// The descriptors of [`Order::Start`]: the shepherd's socket, a file with the [`Spec`], and the standard streams.
+/// The descriptors of [`Request::Start`]: the reaper's socket, a file with the [`Spec`], and the standard streams.
 pub const START_DESCRIPTORS: usize = 5;
 const MAX_PACKET_BYTES: usize = 8192;
 
 /// From the supervisor to a launcher.
 #[derive(Deserialize, Serialize)]
-pub enum Order {
-    Start(Role),
+pub enum Request {
+    Start(ProgramKind),
     /// For the keeper: remove these if the supervisor dies.
     Adopt(X11Files),
     Close,
@@ -40,9 +40,9 @@ pub struct X11Files {
     pub lock: PathBuf,
 }
 
-/// What a program is to its display, which decides how it starts and ends.
+/// Decides how a program starts and ends.
 #[derive(Clone, Copy, Deserialize, Eq, PartialEq, Serialize)]
-pub enum Role {
+pub enum ProgramKind {
     /// Gets a process session of its own.
     App,
     /// An app that stays in its launcher's process group, and so in the caller's terminal.
@@ -68,19 +68,19 @@ pub struct Spec {
     pub cwd: OsString,
 }
 
-/// From the supervisor to a shepherd.
+/// From the supervisor to a reaper.
 #[derive(Deserialize, Serialize)]
-pub enum Command {
-    /// Ends the program and its descendants, politely and then by force. Wine's services stay, as other apps use them.
+pub enum ReaperRequest {
+    /// Ends the program and its descendants by SIGTERM, then SIGKILL. Wine's services stay, as other apps use them.
     Stop,
     /// Sends a signal to the program's own process.
     Signal(i32),
 }
 
-/// From a shepherd to the supervisor, in this order.
+/// From a reaper to the supervisor, in this order.
 #[derive(Deserialize, Serialize)]
 pub enum Report {
-    /// Sent by the program's own process just before it executes, so that the kernel tells us its pid.
+    /// Sent by the program's own process just before exec, so that the kernel attaches its pid.
     Forked,
     Started,
     /// The program did not start, with this `errno`.
@@ -96,7 +96,7 @@ pub enum Report {
 pub struct Packet<T> {
     pub message: T,
     pub descriptors: Vec<OwnedFd>,
-    /// The sender's pid in our namespace, from the kernel. Only the first socket of a [`pair`] is told.
+    /// The sender's pid in our namespace, from the kernel. Only the first socket of a [`pair`] receives it.
     pub sender: Option<u32>,
 }
 

@@ -1,4 +1,4 @@
-//! Runs one program and adopts all that it leaves behind, so that a process which detaches is still known as its own.
+//! The subreaper of one app. It adopts the app's orphans, so a process that detaches is still attributed to it.
 
 use std::fs::File;
 use std::io::{self, BufReader};
@@ -10,36 +10,38 @@ use std::{env, process};
 use nix::sys::signal::{SigSet, Signal, kill};
 use nix::unistd::{self, Pid};
 
-use super::assume_role;
 use super::children::{self, Children};
-use super::protocol::{self, APP_GRACE, Command, ENDING, Report, Role, START_DESCRIPTORS, Spec, WINE_GRACE};
-use super::tree::{self, Process};
+use super::init_process;
+use super::protocol::{
+    self, APP_GRACE, ProgramKind, ReaperRequest, Report, SHUTDOWN_TIMEOUT, START_DESCRIPTORS, Spec, WINE_GRACE,
+};
+use crate::tree::{self, Process};
 
-/// How soon to look again at a tree that changes without any of our children ending.
-const SECOND_LOOK: Duration = Duration::from_millis(50);
+/// The polling interval for process changes that raise no SIGCHLD.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-struct Shepherd {
-    role: Role,
+struct Reaper {
+    kind: ProgramKind,
     socket: OwnedFd,
     children: Children,
     /// The program's own process, until it has ended.
     program: Option<Pid>,
-    stage: Stage,
+    phase: Phase,
 }
 
 #[derive(Clone, Copy, Eq, PartialEq)]
-enum Stage {
+enum Phase {
     Running,
     Stopping {
-        force_at: Instant,
+        kill_at: Instant,
     },
     /// At most Wine's services are left.
     Ended,
 }
 
-/// Returns once the program and all its descendants are gone. They are ended when `lifeline` closes.
-pub fn run(role: Role, descriptors: Vec<OwnedFd>, lifeline: BorrowedFd) -> io::Result<()> {
-    assume_role("diorama-app")?;
+/// Returns once the program and all its descendants are gone. They are ended when `shutdown_pipe` closes.
+pub fn run(kind: ProgramKind, descriptors: Vec<OwnedFd>, shutdown_pipe: BorrowedFd) -> io::Result<()> {
+    init_process("diorama-app")?;
     let [socket, spec, streams @ ..] =
         <[OwnedFd; START_DESCRIPTORS]>::try_from(descriptors).map_err(|_| io::ErrorKind::InvalidData)?;
     let spec: Spec = serde_json::from_reader(BufReader::new(File::from(spec)))?;
@@ -47,22 +49,22 @@ pub fn run(role: Role, descriptors: Vec<OwnedFd>, lifeline: BorrowedFd) -> io::R
     let errno = |error: io::Error| error.raw_os_error().unwrap_or(nix::libc::EINVAL);
     let started = env::set_current_dir(&spec.cwd)
         .map_err(|error| Report::NoFolder(errno(error)))
-        .and_then(|()| spawn(spec, role, streams, &socket).map_err(|error| Report::Failed(errno(error))));
+        .and_then(|()| spawn(spec, kind, streams, &socket).map_err(|error| Report::Failed(errno(error))));
     match started {
         Ok(program) => {
-            Shepherd { role, socket, children, program: Some(program), stage: Stage::Running }.tend(lifeline)
+            Reaper { kind, socket, children, program: Some(program), phase: Phase::Running }.supervise(shutdown_pipe)
         }
         Err(failure) => protocol::send(socket, &failure, &[])?,
     }
     Ok(())
 }
 
-fn spawn(spec: Spec, role: Role, [stdin, stdout, stderr]: [OwnedFd; 3], socket: &OwnedFd) -> io::Result<Pid> {
+fn spawn(spec: Spec, kind: ProgramKind, [stdin, stdout, stderr]: [OwnedFd; 3], socket: &OwnedFd) -> io::Result<Pid> {
     let mut command = process::Command::new(spec.program);
     command.args(spec.args).env_clear().envs(spec.env).stdin(stdin).stdout(stdout).stderr(stderr);
     let socket = socket.try_clone()?;
     let prepare = move || {
-        if role != Role::Foreground {
+        if kind != ProgramKind::Foreground {
             unistd::setsid()?;
         }
         protocol::send(&socket, &Report::Forked, &[])?;
@@ -73,8 +75,8 @@ fn spawn(spec: Spec, role: Role, [stdin, stdout, stderr]: [OwnedFd; 3], socket: 
     Ok(Pid::from_raw(child.id().cast_signed()))
 }
 
-impl Shepherd {
-    fn tend(mut self, lifeline: BorrowedFd) {
+impl Reaper {
+    fn supervise(mut self, shutdown_pipe: BorrowedFd) {
         self.report(Report::Started);
         loop {
             let reaped = self.children.reap();
@@ -85,29 +87,29 @@ impl Shepherd {
             if reaped.none_left {
                 return self.report_end();
             }
-            let closing = children::is_closed(lifeline);
+            let closing = children::is_closed(shutdown_pipe);
             if closing {
                 self.stop();
             }
-            self.obey();
-            let next_look = self.advance();
-            if closing && self.stage == Stage::Ended {
+            self.handle_requests();
+            let next_check = self.advance();
+            if closing && self.phase == Phase::Ended {
                 // On SIGTERM wineserver writes the registry before it goes.
                 return self.children.end_all(WINE_GRACE);
             }
-            let sources = [self.socket.as_fd(), lifeline];
-            // A source that closes from here on must still wake us, so `closing` is not asked again.
+            let sources = [self.socket.as_fd(), shutdown_pipe];
+            // A source that closes from here on must still wake us, so `closing` is not recomputed.
             let open = [!children::is_closed(&self.socket), !closing];
             let sources: Vec<_> = sources.into_iter().zip(open).filter_map(|(fd, open)| open.then_some(fd)).collect();
-            self.children.sleep(&sources, next_look);
+            self.children.sleep(&sources, next_check);
         }
     }
 
-    fn obey(&mut self) {
+    fn handle_requests(&mut self) {
         while let Ok(packet) = protocol::receive(&self.socket) {
             match packet.message {
-                Command::Stop => self.stop(),
-                Command::Signal(number) => {
+                ReaperRequest::Stop => self.stop(),
+                ReaperRequest::Signal(number) => {
                     if let Some((program, signal)) = self.program.zip(Signal::try_from(number).ok()) {
                         let _ = kill(program, signal);
                     }
@@ -117,36 +119,36 @@ impl Shepherd {
     }
 
     fn stop(&mut self) {
-        if self.stage != Stage::Running {
+        if self.phase != Phase::Running {
             return;
         }
-        let grace = if self.role == Role::Sandbox {
-            ENDING
+        let grace = if self.kind == ProgramKind::Sandbox {
+            SHUTDOWN_TIMEOUT
         } else {
             self.members().iter().for_each(Process::terminate);
             APP_GRACE
         };
-        self.stage = Stage::Stopping { force_at: Instant::now() + grace };
+        self.phase = Phase::Stopping { kill_at: Instant::now() + grace };
     }
 
-    /// Notices the app's end and applies force when it is due. Returns when to do so again, if no event comes first.
+    /// Detects the app's end and sends SIGKILL when due. Returns when to check again, if no event comes first.
     fn advance(&mut self) -> Option<Instant> {
-        if self.stage == Stage::Ended || self.stage == Stage::Running && self.program.is_some() {
+        if self.phase == Phase::Ended || self.phase == Phase::Running && self.program.is_some() {
             return None;
         }
         let (members, now) = (self.members(), Instant::now());
-        match self.stage {
+        match self.phase {
             _ if members.is_empty() && self.program.is_none() => {
                 self.report_end();
                 None
             }
-            Stage::Stopping { force_at } if now < force_at => Some(force_at),
-            Stage::Stopping { .. } => {
+            Phase::Stopping { kill_at } if now < kill_at => Some(kill_at),
+            Phase::Stopping { .. } => {
                 members.iter().for_each(|process| process.signal(Signal::SIGKILL));
-                Some(now + SECOND_LOOK)
+                Some(now + POLL_INTERVAL)
             }
             // A loader may turn out to be a service.
-            _ => members.iter().all(Process::is_wine_loader).then_some(now + SECOND_LOOK),
+            _ => members.iter().all(Process::is_wine_loader).then_some(now + POLL_INTERVAL),
         }
     }
 
@@ -158,13 +160,13 @@ impl Shepherd {
     }
 
     fn report_end(&mut self) {
-        if self.stage != Stage::Ended {
-            self.stage = Stage::Ended;
+        if self.phase != Phase::Ended {
+            self.phase = Phase::Ended;
             self.report(Report::Ended);
         }
     }
 
-    /// A supervisor that has gone needs no news.
+    /// Ignores failure, since the supervisor may have gone.
     fn report(&self, report: Report) {
         let _ = protocol::send(&self.socket, &report, &[]);
     }

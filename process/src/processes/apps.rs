@@ -1,11 +1,13 @@
-//! The apps of one display: their ids, their state and the end of their output.
+//! The apps of one display: their ids, their state and the tail of their output.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use diorama_error::{Code, Error, Result};
 use nix::fcntl::{FcntlArg, fcntl};
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use tokio::net::unix::pipe;
 use tokio::sync::watch;
@@ -13,16 +15,16 @@ use tokio::sync::watch;
 use super::Wake;
 use super::program::Program;
 use crate::keeper::protocol::Report;
-use crate::{Code, Error, Result};
 
-/// How much of each app's output is kept.
 const MAX_OUTPUT_BYTES: usize = 128 * 1024;
 const MAX_RUNNING_APPS: usize = 256;
 /// Beyond this, the oldest app that has ended is forgotten.
 const MAX_LISTED_APPS: usize = 2 * MAX_RUNNING_APPS;
 const READ_BYTES: usize = 16 * 1024;
 
-#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
+/// Written as `a1`.
+#[derive(Clone, Copy, Debug, Eq, Hash, JsonSchema, Ord, PartialEq, PartialOrd)]
+#[schemars(with = "String")]
 pub struct AppId(pub u32);
 
 impl fmt::Display for AppId {
@@ -48,7 +50,8 @@ impl Serialize for AppId {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// A program that was launched.
+#[derive(Clone, Debug, JsonSchema, Serialize)]
 pub struct App {
     pub id: AppId,
     pub command: String,
@@ -61,7 +64,7 @@ pub struct App {
 
 pub(super) struct Entry {
     pub app: App,
-    /// Absent once the shepherd has gone.
+    /// Absent once the reaper has gone.
     pub program: Option<Program>,
     output: VecDeque<u8>,
     /// Added to the output if the app fails.
@@ -73,7 +76,7 @@ impl Entry {
         String::from_utf8_lossy(&Vec::from(self.output.clone())).into_owned()
     }
 
-    fn note_exit(&mut self, code: i32) {
+    fn record_exit(&mut self, code: i32) {
         self.app.exit_code = Some(code);
         if let Some(hint) = self.hint.take().filter(|_| code != 0) {
             self.append(hint.as_bytes());
@@ -81,7 +84,7 @@ impl Entry {
     }
 
     fn append(&mut self, bytes: &[u8]) {
-        // Room is made first, since the queue never gives back what it has once grown to.
+        // Drains first, since the queue's capacity never shrinks.
         let bytes = &bytes[bytes.len().saturating_sub(MAX_OUTPUT_BYTES)..];
         self.output.drain(..(self.output.len() + bytes.len()).saturating_sub(MAX_OUTPUT_BYTES));
         self.output.extend(bytes);
@@ -101,8 +104,8 @@ impl Apps {
         Self { table: Arc::default(), wake }
     }
 
-    pub fn read<T>(&self, look: impl FnOnce(&Table) -> T) -> T {
-        look(&self.table.borrow())
+    pub fn read<T>(&self, read: impl FnOnce(&Table) -> T) -> T {
+        read(&self.table.borrow())
     }
 
     pub async fn wait_until(&self, condition: impl FnMut(&Table) -> bool) {
@@ -110,14 +113,14 @@ impl Apps {
         let _ = self.table.subscribe().wait_for(condition).await;
     }
 
-    pub fn check_room(&self) -> Result<()> {
+    pub fn check_capacity(&self) -> Result<()> {
         if self.read(|table| table.values().filter(|entry| entry.app.running).count()) < MAX_RUNNING_APPS {
             return Ok(());
         }
         Err(Code::Limit.because(format!("A display runs at most {MAX_RUNNING_APPS} apps. End one with `app_stop`.")))
     }
 
-    /// Lists a program that has started, and follows it from now on.
+    /// Registers a program that has started, and tracks it from now on.
     pub fn add(&self, command: String, program: Program, output: Option<pipe::Receiver>, hint: Option<String>) -> App {
         let mut app = App { id: AppId(1), command, pid: program.pid, running: true, exit_code: None };
         self.table.send_modify(|table| {
@@ -131,30 +134,30 @@ impl Apps {
                 Entry { app: app.clone(), program: Some(program.clone()), output: VecDeque::new(), hint },
             );
         });
-        tokio::spawn(self.clone().follow(app.id, program, output));
+        tokio::spawn(self.clone().track(app.id, program, output));
         app
     }
 
-    /// Lasts as long as the shepherd, since Wine's services write to the pipe after the app has ended.
-    async fn follow(self, id: AppId, program: Program, mut output: Option<pipe::Receiver>) {
+    /// Lasts as long as the reaper, since Wine's services write to the pipe after the app has ended.
+    async fn track(self, id: AppId, program: Program, mut output: Option<pipe::Receiver>) {
         loop {
             let report = tokio::select! {
-                packet = program.link.hear() => packet.map(|packet| packet.message),
+                packet = program.ipc.receive() => packet.map(|packet| packet.message),
                 Some(bytes) = read_some(output.as_ref()) => {
                     if bytes.is_empty() {
                         output = None;
                     }
                     self.update(id, |entry| entry.append(&bytes));
-                    // An app that prints without end must not keep this thread to itself.
+                    // An app that prints continuously must not starve other tasks.
                     tokio::task::yield_now().await;
                     continue;
                 }
             };
-            let unread = output.as_ref().map(read_waiting).unwrap_or_default();
+            let unread = output.as_ref().map(read_available).unwrap_or_default();
             self.update(id, |entry| {
                 entry.append(&unread);
                 match report {
-                    Some(Report::Exited(code)) => entry.note_exit(code),
+                    Some(Report::Exited(code)) => entry.record_exit(code),
                     Some(_) => entry.app.running = false,
                     None => (entry.app.running, entry.program) = (false, None),
                 }
@@ -171,7 +174,7 @@ impl Apps {
     }
 }
 
-/// The next bytes from a pipe, which are none at its end.
+/// The next bytes from a pipe; empty at end of file.
 async fn read_some(pipe: Option<&pipe::Receiver>) -> Option<Vec<u8>> {
     let pipe = pipe?;
     loop {
@@ -185,7 +188,7 @@ async fn read_some(pipe: Option<&pipe::Receiver>) -> Option<Vec<u8>> {
 }
 
 /// All that is in a pipe now. It asks the kernel, since the runtime may not have noticed the last write yet.
-pub(super) fn read_waiting(pipe: &pipe::Receiver) -> Vec<u8> {
+pub(super) fn read_available(pipe: &pipe::Receiver) -> Vec<u8> {
     let capacity = fcntl(pipe, FcntlArg::F_GETPIPE_SZ).ok().and_then(|size| usize::try_from(size).ok());
     let mut bytes = vec![0; capacity.unwrap_or(READ_BYTES)];
     let length = nix::unistd::read(pipe, &mut bytes).unwrap_or(0);

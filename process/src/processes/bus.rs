@@ -4,19 +4,19 @@ use std::os::unix::fs::symlink;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
+use diorama_error::{Code, OrFail, Result};
 use futures::FutureExt;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::time::timeout;
 
 use super::environment::Environment;
 use super::folders::Folders;
-use super::program::{Link, Program, START_PATIENCE, Streams};
-use crate::keeper::protocol::{Role, Spec};
-use crate::{Code, OrFail, Result};
+use super::program::{IpcSocket, Program, START_TIMEOUT, Streams};
+use crate::keeper::protocol::{ProgramKind, Spec};
 
-/// Services that the bus does not start. They wait for a desktop or a password, and their callers wait with them,
-/// or they mount and index things.
-const WITHHELD_SERVICES: [&str; 10] = [
+/// Services that the bus does not start: they block their callers while waiting for a desktop or a password, or they
+/// mount and index file systems.
+const BLOCKED_SERVICES: [&str; 10] = [
     "org.freedesktop.portal.",
     "org.freedesktop.impl.portal.",
     "org.freedesktop.secrets",
@@ -62,7 +62,7 @@ pub(super) fn configure(folders: &Folders, env: &Environment) -> io::Result<()> 
     for service in data_folders.flat_map(|folder| fs::read_dir(folder.join("dbus-1/services"))).flatten().flatten() {
         let name = service.file_name();
         let link = services.join(&name);
-        if !link.is_symlink() && !WITHHELD_SERVICES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+        if !link.is_symlink() && !BLOCKED_SERVICES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
             symlink(service.path(), link)?;
         }
     }
@@ -72,26 +72,26 @@ pub(super) fn configure(folders: &Folders, env: &Environment) -> io::Result<()> 
 pub(super) struct Bus(Program);
 
 impl Bus {
-    /// Answers once the bus listens.
-    pub async fn start(launcher: &Link, daemon: PathBuf, folders: &Folders, env: Environment) -> Result<Self> {
+    /// Returns once the bus listens.
+    pub async fn start(launcher: &IpcSocket, daemon: PathBuf, folders: &Folders, env: Environment) -> Result<Self> {
         let configuration = folders.provided.join(CONFIGURATION_FILE);
         let options = ["--nofork", "--nopidfile", "--nosyslog", "--print-address", "--address", &address(folders)];
         let mut args: Vec<_> = options.map(Into::into).into();
         args.extend(["--config-file".into(), configuration.into()]);
         let spec = Spec { program: daemon.into(), args, env: env.into_pairs(), cwd: "/".into() };
         let (streams, output) = Streams::captured()?;
-        let program = Program::start(launcher, Role::Service, &spec, streams).await?;
+        let program = Program::start(launcher, ProgramKind::Service, &spec, streams).await?;
         let mut output = BufReader::new(output);
         let listening = async {
-            let mut said = String::new();
-            while output.read_line(&mut said).await.is_ok_and(|length| length > 0) {
-                if said.lines().last().is_some_and(|line| line.starts_with("unix:")) {
+            let mut printed = String::new();
+            while output.read_line(&mut printed).await.is_ok_and(|length| length > 0) {
+                if printed.lines().last().is_some_and(|line| line.starts_with("unix:")) {
                     return Ok(());
                 }
             }
-            Err(Code::Unavailable.because(format!("dbus-daemon ended: {}", said.trim())))
+            Err(Code::Unavailable.because(format!("dbus-daemon ended: {}", printed.trim())))
         };
-        timeout(START_PATIENCE, listening).await.or_fail(Code::Unresponsive, "dbus-daemon did not start")??;
+        timeout(START_TIMEOUT, listening).await.or_fail(Code::Unresponsive, "dbus-daemon did not start")??;
         // The bus and its services go on writing there.
         tokio::spawn(async move { tokio::io::copy_buf(&mut output, &mut tokio::io::sink()).await });
         Ok(Self(program))
@@ -99,6 +99,6 @@ impl Bus {
 
     pub fn is_running(&self) -> bool {
         // The only report that can follow the start is that of an exit.
-        self.0.link.hear::<crate::keeper::protocol::Report>().now_or_never().is_none()
+        self.0.ipc.receive::<crate::keeper::protocol::Report>().now_or_never().is_none()
     }
 }

@@ -6,26 +6,25 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use diorama_compositor::X11Server;
+use diorama_error::{Code, OrFail, Result};
 use tokio::time::timeout;
 
-use super::apps::read_waiting;
+use super::apps::read_available;
 use super::environment::Environment;
 use super::folders::Folders;
 use super::invocation::Invocation;
-use super::program::{Link, Program, START_PATIENCE, Streams, nothing};
+use super::program::{IpcSocket, Program, START_TIMEOUT, Streams, dev_null};
 use super::{HomeChoice, Setup, wine};
 use crate::keeper::SANDBOX_LAUNCHER;
-use crate::keeper::protocol::{Confined, Report, Role, Spec};
-use crate::sandbox::{self, Mount, Sandbox, View};
-use crate::{Code, OrFail, Result};
+use crate::keeper::protocol::{Confined, ProgramKind, Report, Spec};
+use crate::sandbox::{self, Mount, MountTable, Sandbox};
 
-/// Where our own program stands inside a sandbox.
+/// The path of our own binary inside a sandbox.
 const LAUNCHER: &str = "/run/diorama";
 
 pub(super) struct Confinement {
     sandbox: Sandbox,
-    pub view: View,
+    pub mounts: MountTable,
 }
 
 impl Confinement {
@@ -45,66 +44,67 @@ impl Confinement {
             HomeChoice::Kept(_) => sandbox::check_share(&folders.home, &ours)?,
             HomeChoice::Temp => {}
         }
-        let mut view = sandbox.view(&ours)?;
-        view.add_beneath("/tmp", Mount::Folder(folders.temporary.clone()));
-        view.add_beneath("/var/tmp", Mount::Empty);
-        view.add(&folders.home, Mount::Writable);
-        view.add(&folders.runtime, Mount::Writable);
-        view.add(&folders.provided, Mount::ReadOnly);
+        let mut mounts = sandbox.mounts(&ours)?;
+        mounts.add_fallback("/tmp", Mount::Folder(folders.temporary.clone()));
+        mounts.add_fallback("/var/tmp", Mount::Empty);
+        mounts.add(&folders.home, Mount::Writable);
+        mounts.add(&folders.runtime, Mount::Writable);
+        mounts.add(&folders.provided, Mount::ReadOnly);
         // Relative paths then lead to the shares as they do on the host.
         if setup.cwd.is_absolute() {
-            let cwd = view.add_route(&setup.cwd);
-            view.add(cwd, Mount::Placeholder);
+            let cwd = mounts.add_route(&setup.cwd);
+            mounts.add(cwd, Mount::Placeholder);
         }
-        env.sound_sockets().for_each(|socket| view.add(socket, Mount::ReadOnly));
-        Ok(Some(Self { sandbox, view }))
+        env.sound_sockets().for_each(|socket| mounts.add(socket, Mount::ReadOnly));
+        Ok(Some(Self { sandbox, mounts }))
     }
 
     /// Starts the sandbox below the keeper. `sockets` are the display's, which the apps can use and cannot replace.
     pub async fn start(
         &self,
-        keeper: &Link,
+        keeper: &IpcSocket,
         sockets: Vec<PathBuf>,
-        x11: Option<X11Server>,
-    ) -> Result<(Link, Confined)> {
-        let mut view = self.view.clone();
-        sockets.into_iter().filter(|socket| socket.exists()).for_each(|socket| view.add(socket, Mount::ReadOnly));
+        x11: Option<super::X11Display>,
+    ) -> Result<(IpcSocket, Confined)> {
+        let mut mounts = self.mounts.clone();
+        sockets.into_iter().filter(|socket| socket.exists()).for_each(|socket| mounts.add(socket, Mount::ReadOnly));
         if let Some(x11) = x11.filter(|x11| x11.socket != x11.usual_socket) {
-            view.add(x11.usual_socket, Mount::File(x11.socket));
+            mounts.add(x11.usual_socket, Mount::File(x11.socket));
         }
         let (own_program, stdout) = own_program().or_fail(Code::Internal, "Cannot open Diorama's own program")?;
-        view.add(LAUNCHER, own_program);
-        let mut args = self.sandbox.command(&view)?;
+        mounts.add(LAUNCHER, own_program);
+        let mut args = self.sandbox.command(&mounts)?;
         args.extend([LAUNCHER.into(), SANDBOX_LAUNCHER.into()]);
         let spec = Spec { program: args.remove(0), args, env: Vec::new(), cwd: "/".into() };
 
-        let (launcher, socket) = Link::new().or_fail(Code::Limit, "Cannot make the sandbox's socket")?;
-        let (Streams([_, _, stderr]), complaints) = Streams::captured()?;
-        let bubblewrap = Program::start(keeper, Role::Sandbox, &spec, Streams([socket, stdout, stderr])).await?;
-        let greeting = timeout(START_PATIENCE, launcher.hear()).await;
-        if let Some(packet) = greeting.or_fail(Code::Unresponsive, "The sandbox did not start")? {
+        let (launcher, socket) = IpcSocket::new().or_fail(Code::Limit, "Cannot make the sandbox's socket")?;
+        let (Streams([_, _, stderr]), errors) = Streams::captured()?;
+        let bubblewrap = Program::start(keeper, ProgramKind::Sandbox, &spec, Streams([socket, stdout, stderr])).await?;
+        let first_message = timeout(START_TIMEOUT, launcher.receive()).await;
+        if let Some(packet) = first_message.or_fail(Code::Unresponsive, "The sandbox did not start")? {
             return Ok((launcher, packet.message));
         }
-        let _ = timeout(START_PATIENCE, bubblewrap.link.hear::<Report>()).await;
-        let said = String::from_utf8_lossy(&read_waiting(&complaints)).trim().to_owned();
-        let failure = Code::Unavailable.because(format!("The sandbox cannot be set up, so nothing was run: {said}."));
-        let is_about_namespaces = ["namespace", "uid map", "not permitted"].iter().any(|words| said.contains(words));
+        let _ = timeout(START_TIMEOUT, bubblewrap.ipc.receive::<Report>()).await;
+        let printed = String::from_utf8_lossy(&read_available(&errors)).trim().to_owned();
+        let failure =
+            Code::Unavailable.because(format!("The sandbox cannot be set up, so nothing was run: {printed}."));
+        let is_about_namespaces = ["namespace", "uid map", "not permitted"].iter().any(|words| printed.contains(words));
         Err(if is_about_namespaces { failure.and(sandbox::advice()) } else { failure })
     }
 
     /// Refuses a command whose program is a host file that the sandbox does not see.
     pub fn check(&self, invocation: &Invocation) -> Result<()> {
-        if let Some(folder) = self.hidden(&invocation.cwd).filter(|folder| !self.view.leads_through(folder)) {
+        if let Some(folder) = self.hidden(&invocation.cwd).filter(|folder| !self.mounts.leads_through(folder)) {
             return Err(Code::LaunchFailed.because(what_to_share(&folder)).with("share_ro", [folder]));
         }
-        let mut needed = invocation.program_file().into_iter().chain(wine::subject(invocation));
+        let mut needed = invocation.program_file().into_iter().chain(wine::target_file(invocation));
         match needed.find_map(|file| self.hidden(&file)) {
             Some(file) => Err(Code::LaunchFailed.because(what_to_share(&file)).with("share_ro", [file])),
             None => Ok(()),
         }
     }
 
-    /// What to say if the app fails: that an argument names a host file which it could not see.
+    /// A hint for when the app fails: that an argument names a host file which it could not see.
     pub fn hint(&self, invocation: &Invocation) -> Option<String> {
         let mut files =
             invocation.args.iter().map(|argument| invocation.cwd.join(argument)).filter(|file| file.is_file());
@@ -113,10 +113,10 @@ impl Confinement {
 
     /// Where a host file really is, if the sandbox does not see it.
     fn hidden(&self, path: &Path) -> Option<PathBuf> {
-        // A link in a folder that the app can write to must not tell the caller about the host.
-        let is_apps_own = self.view.writable().any(|folder| path.starts_with(folder));
+        // A symlink that the app planted must not reveal host paths to the caller.
+        let is_apps_own = self.mounts.writable().any(|folder| path.starts_with(folder));
         let is_virtual = path.starts_with("/proc") || path.starts_with("/dev");
-        path.canonicalize().ok().filter(|real| !is_apps_own && !is_virtual && !self.view.shows(real))
+        path.canonicalize().ok().filter(|real| !is_apps_own && !is_virtual && !self.mounts.shows(real))
     }
 }
 
@@ -131,5 +131,5 @@ fn own_program() -> io::Result<(Mount, OwnedFd)> {
     let (running, path) = (File::open("/proc/self/exe")?, env::current_exe()?);
     let identity = |metadata: std::fs::Metadata| (metadata.dev(), metadata.ino());
     let is_in_place = path.metadata().ok().map(identity) == Some(identity(running.metadata()?));
-    Ok(if is_in_place { (Mount::File(path), nothing()?) } else { (Mount::CopyOfOutput, running.into()) })
+    Ok(if is_in_place { (Mount::File(path), dev_null()?) } else { (Mount::CopyOfOutput, running.into()) })
 }

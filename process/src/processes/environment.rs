@@ -1,4 +1,4 @@
-//! The environment of a display's apps: the caller's, less every way to the host's desktop, plus the ways to ours.
+//! The environment of a display's apps: the caller's, with the host desktop's variables replaced by the display's.
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
@@ -8,11 +8,9 @@ use nix::unistd::Uid;
 
 use super::folders::Folders;
 use super::{HomeChoice, Setup, ShellChoice, bus, wine};
+use crate::search_path::DEFAULT_PATH;
 
-/// Where programs are looked for when the caller has no `PATH`.
-pub(super) const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/games";
-
-/// These lead to the host's desktop, or tune a toolkit for it. A final `*` stands for any ending.
+/// These point to the host's desktop, or tune a toolkit for it. A final `*` is a wildcard.
 #[rustfmt::skip]
 const HOST_DESKTOP: &[&str] = &[
     // Windows, prompts and D-Bus calls would go to the host's session, or apps would assume its desktop environment.
@@ -75,7 +73,7 @@ impl Environment {
         let user_runtime = env.get("XDG_RUNTIME_DIR").map(PathBuf::from);
         env.remove(HOST_DESKTOP);
         if setup.sandbox.is_some() {
-            env.0.retain(|name, _| is_among(name, SANDBOX_INHERITS));
+            env.0.retain(|name, _| matches_any(name, SANDBOX_INHERITS));
             if Uid::effective().is_root() {
                 // Without capabilities root can make a user namespace but not map itself into it. Firefox 153 tests
                 // only the first, and then every tab crashes.
@@ -85,7 +83,7 @@ impl Environment {
         if setup.audio {
             env.pass_sound(&user_runtime.unwrap_or_else(|| format!("/run/user/{}", Uid::effective()).into()));
         } else {
-            env.silence(folders);
+            env.disable_sound(folders);
         }
         if !matches!(setup.home, HomeChoice::User) {
             env.remove(REAL_HOME);
@@ -157,7 +155,7 @@ impl Environment {
         pulse.into_iter().chain(pipewire).filter(|socket| socket.exists())
     }
 
-    fn silence(&mut self, folders: &Folders) {
+    fn disable_sound(&mut self, folders: &Folders) {
         self.remove(HOST_SOUND);
         // Given a server, even one that is not there, libpulse neither searches for another nor starts one.
         self.set("PULSE_SERVER", format!("unix:{}", folders.runtime.join("no-sound").display()));
@@ -198,7 +196,7 @@ impl Environment {
     }
 
     pub fn remove(&mut self, patterns: &[&str]) {
-        self.0.retain(|name, _| !is_among(name, patterns));
+        self.0.retain(|name, _| !matches_any(name, patterns));
     }
 
     pub fn into_pairs(self) -> Vec<(OsString, OsString)> {
@@ -206,7 +204,7 @@ impl Environment {
     }
 }
 
-fn is_among(name: &OsStr, patterns: &[&str]) -> bool {
+fn matches_any(name: &OsStr, patterns: &[&str]) -> bool {
     let name = name.to_string_lossy();
     patterns.iter().any(|pattern| pattern.strip_suffix('*').map_or(name == *pattern, |start| name.starts_with(start)))
 }

@@ -7,20 +7,20 @@ use std::sync::Once;
 use std::time::Duration;
 use std::{env, io, thread};
 
+use diorama_error::{Code, OrFail, Result};
 use nix::sys::statvfs::{FsFlags, statvfs};
 use nix::unistd::{Uid, User};
 use tempfile::TempDir;
 
 use super::{HomeChoice, Setup};
-use crate::keeper::remains;
-use crate::{Code, OrFail, Result};
+use crate::keeper::cleanup;
 
 const OWNER_ONLY: u32 = 0o700;
 const DISPLAY_PREFIX: &str = "display.";
 /// A display's folder that is younger than this may be about to be locked.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
-/// This user's own folder for sockets and claims. No variable moves it, so all of a user's processes agree on it.
+/// This user's folder for sockets and locks. No variable moves it, so all of a user's processes agree on it.
 pub fn user_folder() -> Result<PathBuf> {
     own_folder_in(Path::new("/tmp"))
 }
@@ -56,36 +56,36 @@ pub(super) struct Folders {
     /// The apps' `XDG_RUNTIME_DIR`, with the sockets and the X cookie.
     pub runtime: PathBuf,
     pub home: PathBuf,
-    /// The apps' temporary files.
     pub temporary: PathBuf,
     /// Files that we write and the apps read.
     pub provided: PathBuf,
     /// Files that are ours alone.
     pub private: PathBuf,
-    /// The folders of this user in which all its displays keep theirs.
+    /// The per-user parent folders of all displays' folders.
     pub places: [PathBuf; 2],
     /// Holds all of the above, except for the runtime folder and a home that is kept.
     disk: PathBuf,
-    /// Tell other processes that the folders are in use.
+    /// These mark the folders as in use.
     _locks: [File; 2],
 }
 
 impl Folders {
     pub fn create(setup: &Setup) -> Result<Self> {
-        let lasting_home = lasting_home(setup)?;
+        let persistent_home = persistent_home(setup)?;
         let places = [user_folder()?, disk_folder()?];
-        let folders = Self::create_in(&places, lasting_home).or_fail(Code::Limit, "Cannot make the display's folders");
+        let folders =
+            Self::create_in(&places, persistent_home).or_fail(Code::Limit, "Cannot make the display's folders");
         static SWEEP: Once = Once::new();
         SWEEP.call_once(|| drop(thread::Builder::new().spawn(move || sweep(&places))));
         folders
     }
 
-    fn create_in(places: &[PathBuf; 2], lasting_home: Option<PathBuf>) -> io::Result<Self> {
+    fn create_in(places: &[PathBuf; 2], persistent_home: Option<PathBuf>) -> io::Result<Self> {
         let [for_sockets, on_disk] = places;
         let ((runtime, runtime_lock), (disk, disk_lock)) = (locked_folder(for_sockets)?, locked_folder(on_disk)?);
         let part = |name: &str| make_folder(&disk.path().join(name)).map(|()| disk.path().join(name));
         Ok(Self {
-            home: lasting_home.map_or_else(|| part("home"), Ok)?,
+            home: persistent_home.map_or_else(|| part("home"), Ok)?,
             temporary: part("tmp")?,
             provided: part("provided")?,
             private: part("private")?,
@@ -105,7 +105,7 @@ impl Folders {
         }
     }
 
-    /// What goes with the display.
+    /// The folders that are removed when the display closes.
     pub fn throwaway(&self) -> [PathBuf; 2] {
         [self.runtime.clone(), self.disk.clone()]
     }
@@ -124,7 +124,7 @@ impl Folders {
     }
 }
 
-fn lasting_home(setup: &Setup) -> Result<Option<PathBuf>> {
+fn persistent_home(setup: &Setup) -> Result<Option<PathBuf>> {
     match &setup.home {
         HomeChoice::Temp => Ok(None),
         HomeChoice::Kept(folder) => {
@@ -161,7 +161,7 @@ fn sweep(places: &[PathBuf]) {
     let entries = places.iter().flat_map(fs::read_dir).flatten().flatten();
     let paths: Vec<_> = entries.filter(abandoned).map(|entry| entry.path()).collect();
     if !paths.is_empty() {
-        remains::remove(&paths);
+        cleanup::remove(&paths);
     }
 }
 

@@ -3,12 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
+use diorama_error::{Code, OrFail, Result};
 use tokio::net::unix::pipe;
 
-use super::program::{Program, StopOnDrop, Streams, nothing};
+use super::program::{Program, StopOnDrop, Streams, dev_null};
 use super::{Launch, Processes};
-use crate::keeper::protocol::Role;
-use crate::{Code, OrFail, Result};
+use crate::keeper::protocol::ProgramKind;
 
 /// A hidden program. It is not listed, keeps no app running, and is stopped when this is dropped.
 pub struct Helper {
@@ -25,16 +25,16 @@ impl Processes {
             io::Result::Ok((
                 input,
                 output,
-                Streams([stdin.into_blocking_fd()?, stdout.into_blocking_fd()?, nothing()?]),
+                Streams([stdin.into_blocking_fd()?, stdout.into_blocking_fd()?, dev_null()?]),
             ))
         };
         let (input, output, streams) = pipes().or_fail(Code::Limit, "Cannot make pipes for a helper")?;
         let spec = self.invocation(launch)?.into_spec();
-        let program = Program::start(self.launcher(Role::App)?, Role::App, &spec, streams).await?;
-        Ok(Helper { input, output, _stop: StopOnDrop(Some(program.link)) })
+        let program = Program::start(self.launcher(ProgramKind::App)?, ProgramKind::App, &spec, streams).await?;
+        Ok(Helper { input, output, _stop: StopOnDrop(Some(program.ipc)) })
     }
 
-    /// Puts a file where the display's programs can read it, and tells its path. It goes with the display.
+    /// Writes a file that the display's programs can read, and returns its path. It is removed with the display.
     pub fn provide(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
         let path = self.folders.provided.join(name);
         if !path.exists() {

@@ -1,13 +1,12 @@
-//! A program with all that it is started with.
+//! A program with its arguments, environment and working folder.
 
-use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
-use std::{env, iter};
+use std::ffi::OsString;
+use std::iter;
+use std::path::PathBuf;
 
-use nix::unistd::{AccessFlags, access};
-
-use super::environment::{DEFAULT_PATH, Environment};
+use super::environment::Environment;
 use crate::keeper::protocol::Spec;
+use crate::search_path::find_in;
 
 pub(super) struct Invocation {
     pub program: OsString,
@@ -35,22 +34,4 @@ impl Invocation {
         self.env.set("PWD", &self.cwd);
         Spec { program: self.program, args: self.args, env: self.env.into_pairs(), cwd: self.cwd.into() }
     }
-}
-
-/// Where the programs that Diorama itself needs are looked for: our own `PATH`, then the usual places.
-pub(crate) fn search_path() -> OsString {
-    let mut path = env::var_os("PATH").unwrap_or_default();
-    path.push(if path.is_empty() { "" } else { ":" });
-    path.push(DEFAULT_PATH);
-    path
-}
-
-/// Finds a program that Diorama itself needs.
-pub(crate) fn find_program(name: &str) -> Option<PathBuf> {
-    find_in(&search_path(), name.as_ref())
-}
-
-fn find_in(path: &OsStr, name: &OsStr) -> Option<PathBuf> {
-    let runs = |file: &Path| file.is_absolute() && file.is_file() && access(file, AccessFlags::X_OK).is_ok();
-    env::split_paths(path).map(|folder| folder.join(name)).find(|file| runs(file))
 }

@@ -1,4 +1,4 @@
-//! Starts a display's keeper, and stands in for it if it dies.
+//! Starts a display's keeper, and cleans up if it dies.
 
 use std::io;
 use std::path::PathBuf;
@@ -13,14 +13,15 @@ use tokio::process::{Child, Command};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
+use super::Wake;
 use super::apps::Apps;
-use super::program::Link;
-use super::{Wake, descriptors};
-use crate::keeper::protocol::{ENDING, LAST_GRACE, Order};
-use crate::keeper::{KEEPER, KEEPER_WITH_TERMINAL, remains};
+use super::program::IpcSocket;
+use crate::descriptors;
+use crate::keeper::protocol::{LAST_GRACE, Request, SHUTDOWN_TIMEOUT};
+use crate::keeper::{KEEPER, KEEPER_WITH_TERMINAL, cleanup};
 
 /// How long a close waits. A keeper that is still removing a large home then finishes by itself.
-const CLOSE_PATIENCE: Duration = ENDING.saturating_add(LAST_GRACE).saturating_add(LAST_GRACE);
+const CLOSE_TIMEOUT: Duration = SHUTDOWN_TIMEOUT.saturating_add(LAST_GRACE).saturating_add(LAST_GRACE);
 
 /// Whether the keeper leaves a launcher in our process group, for a command that has to stay in our terminal.
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -30,14 +31,14 @@ pub(super) enum Terminal {
 }
 
 pub(super) struct Keeper {
-    pub link: Link,
+    pub ipc: IpcSocket,
     pub pid: u32,
-    state: Arc<State>,
+    state: Arc<KeeperState>,
 }
 
-struct State {
+struct KeeperState {
     /// The launcher in the terminal or in the sandbox, if there is one.
-    second_launcher: OnceLock<Link>,
+    second_launcher: OnceLock<IpcSocket>,
     failure: OnceLock<String>,
     wake: Wake,
     /// Set once we have asked for the end, or the keeper has died.
@@ -46,11 +47,11 @@ struct State {
     finished: CancellationToken,
 }
 
-impl State {
+impl KeeperState {
     fn end(&self) {
         self.ending.cancel();
         if let Some(launcher) = self.second_launcher.get() {
-            launcher.tell(&Order::Close);
+            launcher.send(&Request::Close);
         }
     }
 
@@ -64,23 +65,23 @@ impl Keeper {
     /// `paths` are removed when the keeper ends, however it does.
     pub fn start(paths: Vec<PathBuf>, terminal: Terminal, apps: Apps, wake: Wake) -> io::Result<Self> {
         let (second_launcher, failure, ending, finished) = Default::default();
-        let state = Arc::new(State { second_launcher, failure, wake, ending, finished });
-        let (link, child) = spawn(&paths, terminal, &state).inspect_err(|_| remains::remove(&paths))?;
+        let state = Arc::new(KeeperState { second_launcher, failure, wake, ending, finished });
+        let (ipc, child) = spawn(&paths, terminal, &state).inspect_err(|_| cleanup::remove(&paths))?;
         let pid = child.id().unwrap_or_default();
         tokio::spawn(watch(child, paths, apps, state.clone()));
-        Ok(Self { link, pid, state })
+        Ok(Self { ipc, pid, state })
     }
 
-    pub fn second_launcher(&self) -> Option<&Link> {
+    pub fn second_launcher(&self) -> Option<&IpcSocket> {
         self.state.second_launcher.get()
     }
 
     /// From now on the sandbox closes with the display, and the display fails with the sandbox.
-    pub fn adopt_sandbox(&self, launcher: Link) {
+    pub fn adopt_sandbox(&self, launcher: IpcSocket) {
         self.state.second_launcher.get_or_init(|| launcher.clone());
         let state = self.state.clone();
         tokio::spawn(async move {
-            launcher.hear::<IgnoredAny>().await;
+            launcher.receive::<IgnoredAny>().await;
             if !state.ending.is_cancelled() {
                 state.fail("The display's sandbox has ended, and its apps with it.".to_owned());
             }
@@ -91,7 +92,7 @@ impl Keeper {
         self.state.failure.get().cloned()
     }
 
-    /// Lets it run, in case that someone has stopped it.
+    /// Sends SIGCONT, in case someone has stopped it.
     pub fn resume(&self) {
         // Until `watch` has reaped it, the pid is the keeper's.
         if !self.state.ending.is_cancelled() {
@@ -103,43 +104,44 @@ impl Keeper {
         if !self.state.ending.is_cancelled() {
             self.resume();
             self.state.end();
-            self.link.tell(&Order::Close);
+            self.ipc.send(&Request::Close);
         }
-        let _ = timeout(CLOSE_PATIENCE, self.state.finished.cancelled()).await;
+        let _ = timeout(CLOSE_TIMEOUT, self.state.finished.cancelled()).await;
     }
 }
 
 impl Drop for Keeper {
-    /// The keeper itself ends when its link closes.
+    /// The keeper itself ends when its socket closes.
     fn drop(&mut self) {
         self.state.end();
     }
 }
 
-fn spawn(paths: &[PathBuf], terminal: Terminal, state: &State) -> io::Result<(Link, Child)> {
-    let (link, socket) = Link::new()?;
+fn spawn(paths: &[PathBuf], terminal: Terminal, state: &KeeperState) -> io::Result<(IpcSocket, Child)> {
+    let (ipc, socket) = IpcSocket::new()?;
     // This leads to our program even after an upgrade has replaced the file.
     let mut command = Command::new("/proc/self/exe");
     command.arg0("diorama").current_dir("/").stdin(socket).stdout(Stdio::null()).stderr(Stdio::null());
     if terminal == Terminal::Shared {
-        let (launcher, socket) = Link::new()?;
+        let (launcher, socket) = IpcSocket::new()?;
         state.second_launcher.get_or_init(|| launcher);
         command.arg(KEEPER_WITH_TERMINAL).stdout(socket);
     } else {
         command.arg(KEEPER);
     }
-    Ok((link, command.arg(descriptors::inherited_limit().to_string()).args(paths).spawn()?))
+    Ok((ipc, command.arg(descriptors::inherited_limit().to_string()).args(paths).spawn()?))
 }
 
-async fn watch(mut child: Child, paths: Vec<PathBuf>, apps: Apps, state: Arc<State>) {
+async fn watch(mut child: Child, paths: Vec<PathBuf>, apps: Apps, state: Arc<KeeperState>) {
     let status = child.wait().await;
     state.end();
     if !status.as_ref().is_ok_and(ExitStatus::success) {
         let cause = status.map_or_else(|error| error.to_string(), |status| status.to_string());
         state.fail(format!("The display's keeper process died ({cause}), and its apps were ended."));
-        // The shepherds notice by themselves. Until they have finished, an app may still write to its home.
-        let _ = timeout(ENDING, apps.wait_until(|table| table.values().all(|entry| entry.program.is_none()))).await;
-        let _ = tokio::task::spawn_blocking(move || remains::remove(&paths)).await;
+        // The reapers detect this themselves. Until they have finished, an app may still write to its home.
+        let _ = timeout(SHUTDOWN_TIMEOUT, apps.wait_until(|table| table.values().all(|entry| entry.program.is_none())))
+            .await;
+        let _ = tokio::task::spawn_blocking(move || cleanup::remove(&paths)).await;
     }
     state.finished.cancel();
 }

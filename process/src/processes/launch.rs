@@ -5,22 +5,22 @@ use std::ffi::OsString;
 use std::os::fd::OwnedFd;
 use std::path::Path;
 
+use diorama_error::{Code, OrFail, Result};
 use nix::sys::signal::Signal;
 use tokio::net::unix::pipe;
 
-use super::descriptors::{self, Newcomer};
 use super::environment::Environment;
 use super::invocation::Invocation;
-use super::program::{Link, Program, Streams};
+use super::program::{IpcSocket, Program, Streams};
 use super::{App, AppId, Launch, Processes, ShellChoice, snap, wine};
-use crate::keeper::protocol::{Command, Role};
-use crate::{Code, OrFail, Result};
+use crate::descriptors::{self, Consumer};
+use crate::keeper::protocol::{ProgramKind, ReaperRequest};
 
 impl Processes {
-    /// Answers as soon as the app's process has started.
+    /// Returns as soon as the app's process has started.
     pub async fn launch(&self, launch: Launch) -> Result<App> {
         let (streams, output) = Streams::captured()?;
-        self.start_app(self.invocation(launch)?, Role::App, streams, Some(output)).await
+        self.start_app(self.invocation(launch)?, ProgramKind::App, streams, Some(output)).await
     }
 
     /// Starts a command with these standard streams, and its arguments untouched. It is in our process group, and
@@ -33,23 +33,22 @@ impl Processes {
     ) -> Result<App> {
         let env = self.environment_for(self.setup.shell, &BTreeMap::new());
         let invocation = Invocation { program, args, env, cwd: self.expand(&self.setup.cwd) };
-        let role = if self.confinement.is_some() { Role::App } else { Role::Foreground };
-        self.start_app(invocation, role, Streams(streams), None).await
+        let kind = if self.confinement.is_some() { ProgramKind::App } else { ProgramKind::Foreground };
+        self.start_app(invocation, kind, Streams(streams), None).await
     }
 
     async fn start_app(
         &self,
         mut invocation: Invocation,
-        role: Role,
+        kind: ProgramKind,
         mut streams: Streams,
         output: Option<pipe::Receiver>,
     ) -> Result<App> {
-        self.apps.check_room()?;
-        descriptors::check_room(Newcomer::App)?;
+        self.apps.check_capacity()?;
+        descriptors::check_capacity(Consumer::App)?;
         self.keeper.resume();
         wine::interpret(&mut invocation)?;
         wine::tmpdir::replace_for_command(&mut invocation);
-        wine::allow_control_panel(&mut invocation);
         snap::prepare(&mut invocation, &self.setup, &self.bus_address())?;
         self.confinement.iter().try_for_each(|confinement| confinement.check(&invocation))?;
         wine::check(&invocation, self.keeper.pid).await?;
@@ -59,32 +58,35 @@ impl Processes {
         let home = self.private_home().ok().filter(|_| wine::is_wine(&invocation));
         // A prefix that is kept must not carry this display's scale to the next.
         let dpi = self.setup.dpi.filter(|_| self.home_is_throwaway());
-        match home.and_then(|home| self.seeding.begin(&invocation, &self.folders, home, dpi, &self.keeper.link)) {
-            // Standard input is the caller's, and nobody waits for this launch to answer.
+        let seeded = home.and_then(|home| self.seeding.begin(&invocation, &self.folders, home, dpi, &self.keeper.ipc));
+        // Only now, since the template serves only commands with the usual overrides.
+        wine::allow_control_panel(&mut invocation);
+        match seeded {
+            // Standard input is the caller's, and nobody waits for this launch to return.
             Some(seeded) if output.is_none() => seeded.cancelled().await,
             Some(seeded) => {
-                wine::hold_back(&mut invocation, &mut streams, seeded).or_fail(Code::Limit, "Cannot make a pipe")?
+                wine::delay_start(&mut invocation, &mut streams, seeded).or_fail(Code::Limit, "Cannot make a pipe")?
             }
             None => {}
         }
-        let program = Program::start(self.launcher(role)?, role, &invocation.into_spec(), streams).await?;
+        let program = Program::start(self.launcher(kind)?, kind, &invocation.into_spec(), streams).await?;
         Ok(self.apps.add(command, program, output, hint))
     }
 
-    /// Who starts programs. For a display with a sandbox it is never the keeper, whatever has gone wrong.
-    pub(super) fn launcher(&self, role: Role) -> Result<&Link> {
-        if self.confinement.is_none() && role != Role::Foreground {
-            return Ok(&self.keeper.link);
+    /// The launcher for this kind of program. With a sandbox it is never the keeper, even after a failure.
+    pub(super) fn launcher(&self, kind: ProgramKind) -> Result<&IpcSocket> {
+        if self.confinement.is_none() && kind != ProgramKind::Foreground {
+            return Ok(&self.keeper.ipc);
         }
         self.keeper.second_launcher().ok_or_else(|| Code::Internal.because("The display's launcher was not started."))
     }
 
     /// Sends a signal to an app's own process, if that still runs.
     pub fn signal(&self, id: AppId, signal: Signal) {
-        self.command(id, &Command::Signal(signal as i32));
+        self.command(id, &ReaperRequest::Signal(signal as i32));
     }
 
-    /// Waits for an app's own process, and not for its children. `None` if its fate is unknown.
+    /// Waits for an app's own process, and not for its children. `None` if its exit code is unknown.
     pub async fn exit_code(&self, id: AppId) -> Option<i32> {
         let is_decided = |app: &App| app.exit_code.is_some() || !app.running;
         self.apps.wait_until(|table| table.get(&id).is_none_or(|entry| is_decided(&entry.app))).await;
@@ -115,7 +117,7 @@ impl Processes {
         env.offer(shell, &self.folders, self.x11_number.get().copied());
         env.set_all(&self.setup.env);
         env.set_all(own);
-        wine::silence_prompts(&mut env);
+        wine::disable_prompts(&mut env);
         env
     }
 }

@@ -3,7 +3,6 @@
 mod apps;
 mod bus;
 mod confinement;
-pub(crate) mod descriptors;
 mod environment;
 mod folders;
 mod freeze;
@@ -14,30 +13,23 @@ mod launch;
 mod program;
 mod setup;
 mod snap;
-pub(crate) mod wine;
+pub mod wine;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use diorama_compositor::X11Server;
+use diorama_error::{Code, OrFail, Result};
 use nix::sys::signal::Signal;
 use tokio::sync::Mutex;
 use tokio::time::timeout;
 
-pub use apps::{App, AppId};
-pub use folders::user_folder;
-pub use freeze::Stopped;
-pub use helper::Helper;
-pub(crate) use invocation::{find_program, search_path};
-pub use setup::{HomeChoice, Launch, Setup, ShellChoice};
-
-use crate::doctor::packages;
 use crate::home::Home;
-use crate::keeper::protocol::{Command, Confined, ENDING, Order, Role, X11Files};
-use crate::keeper::tree;
-use crate::{Code, OrFail, Result, off_thread, sandbox};
+use crate::keeper::protocol::{Confined, ProgramKind, ReaperRequest, Request, SHUTDOWN_TIMEOUT, X11Files};
+use crate::packages;
+use crate::tree;
+use crate::{off_thread, sandbox};
 use apps::Apps;
 use bus::Bus;
 use confinement::Confinement;
@@ -46,7 +38,13 @@ use folders::Folders;
 use keeper_handle::{Keeper, Terminal};
 use program::Program;
 
-/// Tells those who wait on a display that something has happened.
+pub use apps::{App, AppId};
+pub use folders::user_folder;
+pub use freeze::Stopped;
+pub use helper::Helper;
+pub use setup::{HomeChoice, Launch, Setup, ShellChoice, X11Display};
+
+/// Wakes the tasks that wait on a display.
 type Wake = Arc<dyn Fn() + Send + Sync>;
 
 pub struct Processes {
@@ -110,10 +108,10 @@ impl Processes {
         self.folders.expand(path)
     }
 
-    /// The home, for looking into it. The user's real home is not ours to look into.
+    /// The home, for listing and copying files. The user's real home is refused.
     pub fn private_home(&self) -> Result<Arc<Home>> {
         let reason =
-            "This display uses the user's real home. Only a throwaway home or a named folder can be looked into.";
+            "This display uses the user's real home. Only a throwaway home or a named folder can be inspected.";
         self.private_home.get().cloned().ok_or_else(|| Code::InvalidArgument.because(reason))
     }
 
@@ -138,7 +136,7 @@ impl Processes {
         )
     }
 
-    /// A folder on disk that goes with the display, and that no sandbox sees.
+    /// A folder on disk that is removed with the display, and that no sandbox sees.
     pub fn private_folder(&self) -> &Path {
         &self.folders.private
     }
@@ -170,29 +168,29 @@ impl Processes {
         }
     }
 
-    /// Call it once, when the compositor listens. Answers when apps can be launched.
-    pub async fn attach(&self, x11: Option<X11Server>) -> Result<()> {
+    /// Call it once, when the compositor listens. Returns when apps can be launched.
+    pub async fn attach(&self, x11: Option<X11Display>) -> Result<()> {
         let mut sockets = vec![self.wayland_socket()];
-        if let Some(X11Server { number, socket, lock, .. }) = x11.clone() {
+        if let Some(X11Display { number, socket, lock, .. }) = x11.clone() {
             self.x11_number.get_or_init(|| number);
             sockets.extend([socket.clone(), self.auth_file()]);
-            self.keeper.link.tell(&Order::Adopt(X11Files { socket, lock }));
+            self.keeper.ipc.send(&Request::Adopt(X11Files { socket, lock }));
         }
         if self.setup.home != HomeChoice::User {
-            self.note_home().await?;
+            self.open_home().await?;
         }
         if let Some(confinement) = &self.confinement {
-            let (launcher, confined) = confinement.start(&self.keeper.link, sockets, x11).await?;
+            let (launcher, confined) = confinement.start(&self.keeper.ipc, sockets, x11).await?;
             self.keeper.adopt_sandbox(launcher);
             self.confined.get_or_init(|| confined);
         }
         self.ensure_bus().await
     }
 
-    async fn note_home(&self) -> Result<()> {
+    async fn open_home(&self) -> Result<()> {
         let root = self.home().to_owned();
-        let writable = self.confinement.iter().flat_map(|it| it.view.writable()).map(Path::to_owned).collect();
-        let home = off_thread(|| Home::note(root, writable)).await??;
+        let writable = self.confinement.iter().flat_map(|it| it.mounts.writable()).map(Path::to_owned).collect();
+        let home = off_thread(|| Home::new(root, writable)).await??;
         self.private_home.get_or_init(|| Arc::new(home));
         Ok(())
     }
@@ -204,7 +202,7 @@ impl Processes {
             return Ok(());
         }
         let env = self.environment_for(self.setup.shell, &BTreeMap::new());
-        match Bus::start(self.launcher(Role::Service)?, self.bus_daemon.clone(), &self.folders, env).await {
+        match Bus::start(self.launcher(ProgramKind::Service)?, self.bus_daemon.clone(), &self.folders, env).await {
             Ok(started) => *bus = Some(started),
             // dbus-daemon 1.14 refuses a user id that has no account, as in many containers. Most apps do without it.
             Err(error) if error.code == Code::Unavailable => tracing::warn!("The display has no session bus. {error}"),
@@ -223,7 +221,7 @@ impl Processes {
         env.into_pairs().into_iter().map(|(name, value)| (text(name), text(value))).collect()
     }
 
-    /// The process that is above all of the display's.
+    /// The ancestor of all the display's processes.
     pub fn keeper_pid(&self) -> u32 {
         self.keeper.pid
     }
@@ -239,27 +237,27 @@ impl Processes {
     /// The app that a process belongs to, however it has detached itself.
     pub fn app_of(&self, pid: u32) -> Option<AppId> {
         let lineage: Vec<_> = tree::lineage(pid).map(|process| process.pid).collect();
-        let is_above = |program: &Program| lineage.contains(&program.shepherd);
+        let is_above = |program: &Program| lineage.contains(&program.reaper);
         self.apps.read(|table| Some(table.values().find(|entry| entry.program.as_ref().is_some_and(is_above))?.app.id))
     }
 
-    /// The kept end of an app's standard output and error. It is complete once the app no longer runs.
+    /// The tail of an app's standard output and error. It is complete once the app no longer runs.
     pub fn output(&self, id: AppId) -> String {
         self.apps.read(|table| table.get(&id).map(apps::Entry::output).unwrap_or_default())
     }
 
-    /// Ends an app and its descendants, politely and then by force.
+    /// Ends an app and its descendants by SIGTERM, then SIGKILL.
     pub async fn stop(&self, id: AppId) -> Result<App> {
-        self.command(id, &Command::Stop);
+        self.command(id, &ReaperRequest::Stop);
         let ended = self.apps.wait_until(|table| table.get(&id).is_none_or(|entry| !entry.app.running));
         let stuck = |_| Code::Unresponsive.because(format!("App {id} did not end, even by force. Close the display."));
-        timeout(ENDING, ended).await.map_err(stuck)?;
+        timeout(SHUTDOWN_TIMEOUT, ended).await.map_err(stuck)?;
         self.app(id).ok_or_else(|| Code::NotFound.because(format!("This display has no app {id}. `apps` lists them.")))
     }
 
-    fn command(&self, id: AppId, command: &Command) {
+    fn command(&self, id: AppId, command: &ReaperRequest) {
         if let Some(program) = self.apps.read(|table| table.get(&id)?.program.clone()) {
-            program.link.tell(command);
+            program.ipc.send(command);
         }
     }
 
@@ -280,7 +278,7 @@ impl Processes {
         self.keeper.failure()
     }
 
-    /// Ends the apps, politely and then by force, and removes the display's files. It takes less than 4 s.
+    /// Ends the apps by SIGTERM, then SIGKILL, and removes the display's files. It takes less than 4 s.
     pub async fn close(&self) {
         self.seeding.abandon().await;
         self.keeper.close().await;

@@ -1,4 +1,4 @@
-//! The supervisor's side of a launcher and of a shepherd: starting a program, and hearing what becomes of it.
+//! The supervisor's side of the keeper protocol: starting a program, and receiving its reports.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -7,6 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use diorama_error::{Code, Error, OrFail, Result};
 use nix::errno::Errno;
 use nix::sys::memfd::{MFdFlags, memfd_create};
 use serde::Serialize;
@@ -15,18 +16,16 @@ use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 use tokio::time::timeout;
 
-use crate::keeper::protocol::{self, Command, Order, Packet, Report, Role, Spec};
-use crate::{Code, Error, OrFail, Result};
+use crate::keeper::protocol::{self, Packet, ProgramKind, ReaperRequest, Report, Request, Spec};
 
 /// How long a launcher may take to start a program, its own start on a busy machine included.
-pub(super) const START_PATIENCE: Duration = Duration::from_secs(45);
+pub(super) const START_TIMEOUT: Duration = Duration::from_secs(45);
 
-/// Our end of a socket to a launcher or a shepherd.
+/// Our end of a socket to a launcher or a reaper.
 #[derive(Clone)]
-pub(super) struct Link(Arc<AsyncFd<OwnedFd>>);
+pub(super) struct IpcSocket(Arc<AsyncFd<OwnedFd>>);
 
-impl Link {
-    /// The link, and the socket for its other side.
+impl IpcSocket {
     pub fn new() -> io::Result<(Self, OwnedFd)> {
         let (ours, theirs) = protocol::pair()?;
         // SAFETY: an `OwnedFd` stays open, under one number, for as long as it lives.
@@ -34,13 +33,13 @@ impl Link {
         Ok((Self(Arc::new(ours)), theirs))
     }
 
-    /// The other side may have gone, in which case there is nothing left to tell it.
-    pub fn tell(&self, message: &impl Serialize) {
+    /// Ignores failure, since the peer may have gone.
+    pub fn send(&self, message: &impl Serialize) {
         let _ = protocol::send(self.0.get_ref(), message, &[]);
     }
 
-    /// `None` once the other side has gone, or talks nonsense.
-    pub async fn hear<T: DeserializeOwned>(&self) -> Option<Packet<T>> {
+    /// `None` once the peer has gone, or if its message is invalid.
+    pub async fn receive<T: DeserializeOwned>(&self) -> Option<Packet<T>> {
         self.0.async_io(Interest::READABLE, |socket| protocol::receive(socket)).await.ok()
     }
 }
@@ -54,45 +53,43 @@ impl Streams {
         let make = || {
             let (writer, reader) = tokio::net::unix::pipe::pipe()?;
             let writer = writer.into_blocking_fd()?;
-            io::Result::Ok((Self([nothing()?, writer.try_clone()?, writer]), reader))
+            io::Result::Ok((Self([dev_null()?, writer.try_clone()?, writer]), reader))
         };
         make().or_fail(Code::Limit, "Cannot make a pipe for a program's output")
     }
 }
 
-/// `/dev/null`, for a stream that is not wanted.
-pub(super) fn nothing() -> io::Result<OwnedFd> {
+pub(super) fn dev_null() -> io::Result<OwnedFd> {
     Ok(File::options().read(true).write(true).open("/dev/null")?.into())
 }
 
-/// A program that has started.
 #[derive(Clone)]
 pub(super) struct Program {
     pub pid: u32,
-    /// The pid of the shepherd, which is an ancestor of all the program's processes and of no others.
-    pub shepherd: u32,
-    pub link: Link,
+    /// The pid of the reaper, which is an ancestor of all the program's processes and of no others.
+    pub reaper: u32,
+    pub ipc: IpcSocket,
 }
 
 impl Program {
-    pub async fn start(launcher: &Link, role: Role, spec: &Spec, streams: Streams) -> Result<Self> {
-        let link =
-            order(launcher, role, spec, streams).or_fail(Code::LaunchFailed, "Cannot reach the display's keeper")?;
-        // If we are cancelled or give up, nobody would know of a program that starts after all.
-        let mut unclaimed = StopOnDrop(Some(link.clone()));
+    pub async fn start(launcher: &IpcSocket, kind: ProgramKind, spec: &Spec, streams: Streams) -> Result<Self> {
+        let ipc = send_start(launcher, kind, spec, streams)
+            .or_fail(Code::LaunchFailed, "Cannot reach the display's keeper")?;
+        // After a cancellation or a timeout, a program that starts late would be untracked.
+        let mut unclaimed = StopOnDrop(Some(ipc.clone()));
         let late =
             |_| Code::Unresponsive.because("The display's keeper does not answer. Close the display and open another.");
-        let program = timeout(START_PATIENCE, Self::await_start(link, spec)).await.map_err(late)?;
+        let program = timeout(START_TIMEOUT, Self::await_start(ipc, spec)).await.map_err(late)?;
         unclaimed.0 = None;
         program
     }
 
-    async fn await_start(link: Link, spec: &Spec) -> Result<Self> {
+    async fn await_start(ipc: IpcSocket, spec: &Spec) -> Result<Self> {
         let mut pid = None;
         loop {
-            match (link.hear().await.map(|packet| (packet.message, packet.sender)), pid) {
+            match (ipc.receive().await.map(|packet| (packet.message, packet.sender)), pid) {
                 (Some((Report::Forked, sender)), None) => pid = sender,
-                (Some((Report::Started, Some(shepherd))), Some(pid)) => return Ok(Self { pid, shepherd, link }),
+                (Some((Report::Started, Some(reaper))), Some(pid)) => return Ok(Self { pid, reaper, ipc }),
                 (Some((Report::Failed(errno), _)), _) => return Err(not_started(spec, Errno::from_raw(errno))),
                 (Some((Report::NoFolder(errno), _)), _) => {
                     let (folder, cause) = (Path::new(&spec.cwd).display(), Errno::from_raw(errno).desc());
@@ -107,26 +104,30 @@ impl Program {
     }
 }
 
-/// Stops a program that nobody needs any more.
-pub(super) struct StopOnDrop(pub Option<Link>);
+pub(super) struct StopOnDrop(pub Option<IpcSocket>);
 
 impl Drop for StopOnDrop {
     fn drop(&mut self) {
-        if let Some(link) = &self.0 {
-            link.tell(&Command::Stop);
+        if let Some(ipc) = &self.0 {
+            ipc.send(&ReaperRequest::Stop);
         }
     }
 }
 
-fn order(launcher: &Link, role: Role, spec: &Spec, Streams(streams): Streams) -> io::Result<Link> {
+fn send_start(
+    launcher: &IpcSocket,
+    kind: ProgramKind,
+    spec: &Spec,
+    Streams(streams): Streams,
+) -> io::Result<IpcSocket> {
     let mut file = File::from(memfd_create(c"spec", MFdFlags::MFD_CLOEXEC)?);
     file.write_all(&serde_json::to_vec(spec)?)?;
     file.rewind()?;
-    let (link, socket) = Link::new()?;
+    let (ipc, socket) = IpcSocket::new()?;
     let mut descriptors = vec![socket.as_raw_fd(), file.as_raw_fd()];
     descriptors.extend(streams.iter().map(AsRawFd::as_raw_fd));
-    protocol::send(launcher.0.get_ref(), &Order::Start(role), &descriptors)?;
-    Ok(link)
+    protocol::send(launcher.0.get_ref(), &Request::Start(kind), &descriptors)?;
+    Ok(ipc)
 }
 
 fn not_started(spec: &Spec, errno: Errno) -> Error {

@@ -11,9 +11,9 @@ use crate::sandbox::Sandbox;
 
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum HomeChoice {
-    /// A fresh folder that goes with the display.
+    /// A fresh folder that is removed with the display.
     Temp,
-    /// A folder that stays. It is made if need be.
+    /// A persistent folder, created if missing.
     Kept(PathBuf),
     /// The user's real home.
     User,
@@ -28,9 +28,8 @@ pub enum ShellChoice {
     Both,
 }
 
-/// What holds for all apps of a display.
+/// Settings for all apps of a display.
 pub struct Setup {
-    /// The display's id.
     pub display: String,
     pub home: HomeChoice,
     /// The caller's environment, which is scrubbed.
@@ -46,8 +45,18 @@ pub struct Setup {
     pub sandbox: Option<Sandbox>,
     /// Whether a command is going to be started in this process's own terminal.
     pub foreground: bool,
-    /// Further files that go with the display, even if the supervisor is killed.
+    /// Further files to remove with the display, even if the supervisor is killed.
     pub also_remove: Vec<PathBuf>,
+}
+
+/// A display's X server, as the keeper and the sandbox have to know it.
+#[derive(Clone)]
+pub struct X11Display {
+    pub number: u32,
+    pub socket: PathBuf,
+    /// Where clients look for `socket`.
+    pub usual_socket: PathBuf,
+    pub lock: PathBuf,
 }
 
 /// One app to start. What it leaves out comes from the display's [`Setup`].

@@ -1,4 +1,4 @@
-//! Strictly confined snaps, which snapd starts in surroundings of its own choosing.
+//! Strictly confined snaps, whose mounts and environment snapd controls.
 //!
 //! Such a snap has a private `/tmp`, so of a display's sockets it reaches only the one in `/tmp/.X11-unix`. `snap run`
 //! copies an X cookie from `/tmp` into `/run/user/UID`, if that exists, and points `HOME` into the account's real home.
@@ -9,11 +9,11 @@ use std::io::{self, Read};
 use std::iter::successors;
 use std::path::{Path, PathBuf};
 
+use diorama_error::{Code, Result};
 use nix::unistd::Uid;
 
 use super::invocation::Invocation;
 use super::{HomeChoice, Setup};
-use crate::{Code, Result};
 
 /// Where distributions keep the commands of snaps, each a link to the program `snap`.
 const COMMAND_FOLDERS: [&str; 2] = ["/snap/bin", "/var/lib/snapd/snap/bin"];
@@ -80,13 +80,13 @@ fn link_to_snap(file: PathBuf) -> Option<PathBuf> {
     links.find(|link| target(link).is_some_and(|target| target.ends_with("snap")))
 }
 
-/// The program that a script always ends in. Ubuntu's /usr/bin/firefox and chromium-browser start their snaps so.
+/// The program that a wrapper script execs. Ubuntu's /usr/bin/firefox and chromium-browser are such scripts.
 fn wrapped_command(script: &Path) -> Option<PathBuf> {
     let text = read_text(script)?;
     text.lines().find_map(|line| line.strip_prefix("exec ")?.split_whitespace().next()).map(PathBuf::from)
 }
 
-/// The start of an ordinary file, if it is text.
+/// The start of a regular file, if it is text.
 fn read_text(file: &Path) -> Option<String> {
     io::read_to_string(file.is_file().then(|| File::open(file))?.ok()?.take(MAX_TEXT_BYTES)).ok()
 }

@@ -1,20 +1,21 @@
 //! The bubblewrap commands that confine a display's apps and its Xwayland.
 
 mod mounts;
-mod scope;
+mod restrict;
 mod system;
 
 use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub(crate) use mounts::{Mount, View};
-pub(crate) use scope::confine;
+use diorama_error::{Code, OrFail, Result};
 
-use crate::doctor::packages;
-use crate::{Code, OrFail, Result};
+use crate::packages;
 
-/// What every one of our sandboxes has: no capabilities, no terminal, and no life beyond its parent's.
+pub(crate) use mounts::{Mount, MountTable};
+pub(crate) use restrict::confine;
+
+/// Options of every sandbox: no capabilities, no terminal, and it dies with its parent.
 const CONFINEMENT: [&str; 8] = [
     "--unshare-user-try",
     "--unshare-ipc",
@@ -36,7 +37,7 @@ pub struct Sandbox {
     pub share_ro: Vec<PathBuf>,
 }
 
-/// In words, for whoever has to approve it.
+/// The description in an approval prompt.
 impl fmt::Display for Sandbox {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "a sandbox {} the network", if self.network { "with" } else { "without" })?;
@@ -47,29 +48,29 @@ impl fmt::Display for Sandbox {
 
 impl Sandbox {
     /// The system and the shares. `ours` are Diorama's own folders, which stay hidden inside a share too.
-    pub(crate) fn view(&self, ours: &[PathBuf]) -> Result<View> {
-        let mut view = system::view();
+    pub(crate) fn mounts(&self, ours: &[PathBuf]) -> Result<MountTable> {
+        let mut mounts = system::mounts();
         if self.network {
-            system::add_resolver(&mut view);
+            system::add_resolver(&mut mounts);
         }
         let writable = self.share.iter().map(|path| (path, Mount::Writable));
         for (path, mount) in writable.chain(self.share_ro.iter().map(|path| (path, Mount::ReadOnly))) {
             let real =
                 path.canonicalize().or_fail(Code::InvalidArgument, format_args!("Cannot share {}", path.display()))?;
             check_share(&real, ours)?;
-            view.add_route(path);
-            view.add(real, mount);
+            mounts.add_route(path);
+            mounts.add(real, mount);
         }
-        ours.iter().filter(|folder| folder.exists()).for_each(|folder| view.add(folder, Mount::Empty));
-        Ok(view)
+        ours.iter().filter(|folder| folder.exists()).for_each(|folder| mounts.add(folder, Mount::Empty));
+        Ok(mounts)
     }
 
     /// bubblewrap with its options for the apps. The command to run inside has to follow.
-    pub(crate) fn command(&self, view: &View) -> Result<Vec<OsString>> {
+    pub(crate) fn command(&self, mounts: &MountTable) -> Result<Vec<OsString>> {
         // As process 1 the launcher cannot be killed from inside, and all else ends with it.
         let mut options = vec!["--unshare-pid", "--as-pid-1", "--proc", "/proc"];
         options.extend((!self.network).then_some("--unshare-net"));
-        bubblewrap(&options, view)
+        bubblewrap(&options, mounts)
     }
 }
 
@@ -86,34 +87,34 @@ pub(crate) fn check_share(real: &Path, ours: &[PathBuf]) -> Result<()> {
 ///
 /// It keeps the host's pid namespace, since it could not otherwise tell us which process a window belongs to.
 pub(crate) fn xwayland_command(xwayland: PathBuf, auth_file: PathBuf) -> Result<Vec<OsString>> {
-    let mut view = system::view();
-    view.add("/tmp", Mount::Empty);
-    view.add(auth_file, Mount::ReadOnly);
-    if !view.shows(&xwayland) {
-        view.add(&xwayland, Mount::ReadOnly);
+    let mut mounts = system::mounts();
+    mounts.add("/tmp", Mount::Empty);
+    mounts.add(auth_file, Mount::ReadOnly);
+    if !mounts.shows(&xwayland) {
+        mounts.add(&xwayland, Mount::ReadOnly);
     }
-    let mut command = bubblewrap(&["--unshare-net"], &view)?;
+    let mut command = bubblewrap(&["--unshare-net"], &mounts)?;
     command.push(xwayland.into());
     Ok(command)
 }
 
 /// A command that succeeds if this machine can make a sandbox.
-pub(crate) fn trial_command() -> Result<Vec<OsString>> {
-    let mut command = Sandbox::default().command(&system::view())?;
+pub fn probe_command() -> Result<Vec<OsString>> {
+    let mut command = Sandbox::default().command(&system::mounts())?;
     command.extend(["/bin/sh", "-c", ":"].map(OsString::from));
     Ok(command)
 }
 
-fn bubblewrap(options: &[&str], view: &View) -> Result<Vec<OsString>> {
+fn bubblewrap(options: &[&str], mounts: &MountTable) -> Result<Vec<OsString>> {
     let mut command = vec![packages::BUBBLEWRAP.program("bwrap")?.into_os_string()];
     command.extend(CONFINEMENT.iter().chain(options).chain(&["--dev", "/dev"]).map(OsString::from));
-    command.extend(view.arguments());
+    command.extend(mounts.arguments());
     command.extend(["--remount-ro", "/", "--chdir", "/", "--"].map(OsString::from));
     Ok(command)
 }
 
 /// What usually keeps bubblewrap from running on this machine, and how to change that.
-pub(crate) fn advice() -> &'static str {
+pub fn advice() -> &'static str {
     let setting = |name: &str| std::fs::read_to_string(Path::new("/proc/sys").join(name)).unwrap_or_default();
     if setting("kernel/apparmor_restrict_unprivileged_userns").trim() == "1" {
         "AppArmor restricts user namespaces here. As root, give bwrap an AppArmor profile that allows `userns`, or run \

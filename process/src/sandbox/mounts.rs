@@ -1,4 +1,4 @@
-//! What a sandbox's file system is made of.
+//! The mounts of a sandbox's file system.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -7,7 +7,6 @@ use std::path::{Component, Path, PathBuf};
 /// The most links that Linux follows in one path.
 const MAX_LINKS: u32 = 40;
 
-/// What stands at a path inside a sandbox.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub(crate) enum Mount {
     /// What the host has at the same path.
@@ -29,15 +28,15 @@ pub(crate) enum Mount {
 
 /// The mounts of one sandbox. A deeper path covers a shallower one, and a later mount an earlier one at the same path.
 #[derive(Clone, Default)]
-pub(crate) struct View(Vec<(PathBuf, Mount)>);
+pub(crate) struct MountTable(Vec<(PathBuf, Mount)>);
 
-impl View {
+impl MountTable {
     pub fn add(&mut self, path: impl Into<PathBuf>, mount: Mount) {
         self.0.push((path.into(), mount));
     }
 
-    /// Adds a mount that gives way to any other at the same path.
-    pub fn add_beneath(&mut self, path: impl Into<PathBuf>, mount: Mount) {
+    /// Adds a mount that any other at the same path overrides.
+    pub fn add_fallback(&mut self, path: impl Into<PathBuf>, mount: Mount) {
         self.0.insert(0, (path.into(), mount));
     }
 
@@ -130,15 +129,15 @@ mod tests {
 
     #[test]
     fn deeper_mounts_cover_shallower_ones_whatever_their_order() {
-        let mut view = View::default();
-        view.add("/work/ours/own", Mount::Writable);
-        view.add("/work/ours", Mount::Empty);
-        view.add("/work", Mount::ReadOnly);
-        view.add("/work/here", Mount::Placeholder);
+        let mut mounts = MountTable::default();
+        mounts.add("/work/ours/own", Mount::Writable);
+        mounts.add("/work/ours", Mount::Empty);
+        mounts.add("/work", Mount::ReadOnly);
+        mounts.add("/work/here", Mount::Placeholder);
         let shown =
-            ["/work/file", "/work/ours/other", "/work/ours/own/file", "/workshop"].map(|it| view.shows(it.as_ref()));
+            ["/work/file", "/work/ours/other", "/work/ours/own/file", "/workshop"].map(|it| mounts.shows(it.as_ref()));
         assert_eq!(shown, [true, false, true, false]);
         let expected = "--ro-bind /work /work --tmpfs /work/ours --bind /work/ours/own /work/ours/own";
-        assert_eq!(view.arguments(), expected.split(' ').collect::<Vec<_>>());
+        assert_eq!(mounts.arguments(), expected.split(' ').collect::<Vec<_>>());
     }
 }

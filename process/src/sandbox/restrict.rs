@@ -1,4 +1,4 @@
-//! What the launcher inside a sandbox gives up before it starts anything, beyond what bubblewrap takes.
+//! Restrictions that the launcher inside a sandbox applies before it starts anything, in addition to bubblewrap's.
 
 use std::mem::offset_of;
 
@@ -6,10 +6,10 @@ use landlock::{Ruleset, RulesetAttr, RulesetStatus, Scope};
 use nix::libc;
 use nix::unistd::Uid;
 
-/// How seccomp names our own system calls, as against those of a 32-bit program.
+/// seccomp's `AUDIT_ARCH` value for native system calls, as opposed to those of a 32-bit program.
 const ARCHITECTURE: u32 = if cfg!(target_arch = "aarch64") { 0xc000_00b7 } else { 0xc000_003e };
 
-/// Confines this process and all that it starts. Tells whether the host's abstract sockets are now out of reach.
+/// Confines this process and all that it starts. Returns whether the host's abstract sockets are now unreachable.
 ///
 /// They belong to the network namespace, so a sandbox with the network would reach those of the user's X server.
 pub(crate) fn confine() -> bool {
@@ -22,8 +22,7 @@ pub(crate) fn confine() -> bool {
     scoped.is_ok_and(|status| status.ruleset == RulesetStatus::FullyEnforced)
 }
 
-/// Makes `setgroups` succeed and do nothing. A program that finds itself root expects to be allowed that call, and
-/// xterm gives up when it is not.
+/// Makes `setgroups` a successful no-op. Programs that run as root expect it to work, and xterm exits if it fails.
 fn ignore_setgroups() {
     let step =
         |code: u32, k: u32, skip_if_false: u8| libc::sock_filter { code: code as u16, jt: 0, jf: skip_if_false, k };

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use nix::unistd::{AccessFlags, access};
 
-use super::{Mount, View};
+use super::{Mount, MountTable};
 
 #[rustfmt::skip]
 const SYSTEM: [&str; 12] = [
@@ -16,30 +16,30 @@ const SYSTEM: [&str; 12] = [
 ];
 const READABLE_BY_ALL: u32 = 0o004;
 
-pub(super) fn view() -> View {
-    let mut view = View::default();
+pub(super) fn mounts() -> MountTable {
+    let mut mounts = MountTable::default();
     for path in SYSTEM.map(Path::new) {
         match (path.is_symlink(), path.canonicalize()) {
-            (true, Ok(target)) => view.add(path, Mount::Link(target)),
-            (false, Ok(_)) => view.add(path, Mount::ReadOnly),
+            (true, Ok(target)) => mounts.add(path, Mount::Link(target)),
+            (false, Ok(_)) => mounts.add(path, Mount::ReadOnly),
             (_, Err(_)) => {}
         }
     }
-    hide_secrets(Path::new("/etc"), &mut view);
-    view
+    hide_secrets(Path::new("/etc"), &mut mounts);
+    mounts
 }
 
 /// Name resolution is often set up by a link out of `/etc`.
-pub(super) fn add_resolver(view: &mut View) {
-    if let Some(target) = fs::canonicalize("/etc/resolv.conf").ok().filter(|target| !view.shows(target)) {
-        view.add(target, Mount::ReadOnly);
+pub(super) fn add_resolver(mounts: &mut MountTable) {
+    if let Some(target) = fs::canonicalize("/etc/resolv.conf").ok().filter(|target| !mounts.shows(target)) {
+        mounts.add(target, Mount::ReadOnly);
     }
 }
 
 /// Hides what this user can read and others cannot. Root needs no capability to read its own keys and passwords.
-fn hide_secrets(folder: &Path, view: &mut View) {
+fn hide_secrets(folder: &Path, mounts: &mut MountTable) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        // Links are most of `/etc`, and have no rights of their own.
+        // Links are most of `/etc`, and have no permissions of their own.
         let Some(metadata) =
             entry.file_type().is_ok_and(|kind| !kind.is_symlink()).then(|| entry.metadata().ok()).flatten()
         else {
@@ -47,9 +47,9 @@ fn hide_secrets(folder: &Path, view: &mut View) {
         };
         let path = entry.path();
         if metadata.mode() & READABLE_BY_ALL == 0 && access(&path, AccessFlags::R_OK).is_ok() {
-            view.add(path, if metadata.is_dir() { Mount::Empty } else { Mount::File("/dev/null".into()) });
+            mounts.add(path, if metadata.is_dir() { Mount::Empty } else { Mount::File("/dev/null".into()) });
         } else if metadata.is_dir() {
-            hide_secrets(&path, view);
+            hide_secrets(&path, mounts);
         }
     }
 }

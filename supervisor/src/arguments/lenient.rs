@@ -1,27 +1,28 @@
-//! Checks arguments against a schema, and gives each the type that its sender meant.
+//! Validates arguments against a schema, and coerces each to its declared type.
 
+use diorama_error::{Code, Error, Result};
 use serde_json::{Number, Value};
 
-use super::{Object, schema};
-use crate::{Code, Error, Result};
+use super::schema;
+use crate::properties::Object;
 
-/// The most values in one request. Once parsed, each takes far more memory than the two bytes that it can be sent in.
+/// The limit on values in one request. A parsed value takes far more memory than its two bytes of JSON.
 pub const MAX_JSON_VALUES: usize = 250_000;
 /// Whole numbers beyond this are not exact as floats.
-const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
-/// How alike two names must be for one to be offered in place of the other.
-const ALIKE: f64 = 0.7;
+const MAX_EXACT_INTEGER: f64 = (1_u64 << 53) as f64;
+/// How similar a known name must be to be suggested for an unknown one.
+const MIN_SIMILARITY: f64 = 0.7;
 /// A point in a shrunk or zoomed image, divided by its `scale`, seldom gives whole pixels.
 const COORDINATES: [&str; 4] = ["x", "y", "to_x", "to_y"];
 
-pub(super) fn arguments(tool: &str, given: Object, schema: &Object) -> Result<Object> {
+pub(crate) fn coerce(tool: &str, given: Object, schema: &Object) -> Result<Object> {
     if quoted_values(&given) > MAX_JSON_VALUES {
         return Err(Code::Limit.because(format!("The arguments may have at most {MAX_JSON_VALUES} JSON values.")));
     }
     object(tool, "", given, schema)
 }
 
-/// At most how many values [`unquoted`] will make of the strings of JSON in `given`. `text` is never read as JSON.
+/// An upper bound on the values that [`unquoted`] parses from JSON strings in `given`. `text` is never parsed.
 fn quoted_values(given: &Object) -> usize {
     fn count(value: &Value) -> usize {
         match value {
@@ -41,11 +42,11 @@ fn quoted_values(given: &Object) -> usize {
 pub fn suggest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
     let unknown: String = unknown.chars().take(64).flat_map(char::to_lowercase).collect();
-    let likeness =
+    let similarity =
         |name: &str| strsim::jaro_winkler(&unknown, name).max(strsim::normalized_damerau_levenshtein(&unknown, name));
     // Among equals `max_by` takes the last, and the first is the likelier.
-    match known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= ALIKE => format!("Did you mean `{nearest}`?"),
+    match known.iter().rev().max_by(|a, b| similarity(a).total_cmp(&similarity(b))) {
+        Some(nearest) if similarity(nearest) >= MIN_SIMILARITY => format!("Did you mean `{nearest}`?"),
         _ => format!("It can be: {}.", known.join(", ")),
     }
 }
@@ -93,15 +94,15 @@ fn convert(path: &str, value: Value, schema: &Object) -> Result<Value> {
             let is_coordinate = path.rsplit('.').next().is_some_and(|name| COORDINATES.contains(&name));
             let whole = number(&value).filter(|number| is_coordinate || number.fract() == 0.0);
             let whole = whole.ok_or_else(|| wrong("a whole number"))?.round();
-            within(path, whole, schema, Code::Limit)?;
-            if whole.abs() > LARGEST_EXACT {
+            check_range(path, whole, schema, Code::Limit)?;
+            if whole.abs() > MAX_EXACT_INTEGER {
                 return Err(wrong("a smaller number"));
             }
             Ok((whole as i64).into())
         }
         Some("number") => {
             let number = number(&value).ok_or_else(|| wrong("a number"))?;
-            within(path, number, schema, Code::InvalidArgument)?;
+            check_range(path, number, schema, Code::InvalidArgument)?;
             Number::from_f64(number).map(Value::Number).ok_or_else(|| wrong("a number"))
         }
         Some("array") => list(path, value, schema),
@@ -121,8 +122,8 @@ fn list(path: &str, value: Value, schema: &Object) -> Result<Value> {
         }
         single => vec![single],
     };
-    if let Some(most) = schema.get("maxItems").and_then(Value::as_u64).filter(|most| items.len() as u64 > *most) {
-        return Err(Code::Limit.because(format!("`{path}` may have at most {most} items.")).with("argument", path));
+    if let Some(max) = schema.get("maxItems").and_then(Value::as_u64).filter(|max| items.len() as u64 > *max) {
+        return Err(Code::Limit.because(format!("`{path}` may have at most {max} items.")).with("argument", path));
     }
     let Some(wanted) = schema.get("items").and_then(Value::as_object) else { return Ok(items.into()) };
     items.into_iter().enumerate().map(|(index, item)| convert(&format!("{path}[{index}]"), item, wanted)).collect()
@@ -138,15 +139,15 @@ fn number(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
 }
 
-fn within(path: &str, number: f64, schema: &Object, too_large: Code) -> Result<()> {
+fn check_range(path: &str, number: f64, schema: &Object, too_large: Code) -> Result<()> {
     let bound = |keyword| schema.get(keyword).and_then(Value::as_f64);
-    if let Some(least) = bound("minimum").filter(|least| number < *least) {
+    if let Some(min) = bound("minimum").filter(|min| number < *min) {
         // Below a negative bound, the amount is too large in the other direction.
-        let code = if least < 0.0 { too_large } else { Code::InvalidArgument };
-        return Err(code.because(format!("`{path}` must be at least {least}, not {number}.")).with("argument", path));
+        let code = if min < 0.0 { too_large } else { Code::InvalidArgument };
+        return Err(code.because(format!("`{path}` must be at least {min}, not {number}.")).with("argument", path));
     }
-    if let Some(most) = bound("maximum").filter(|most| number > *most) {
-        return Err(too_large.because(format!("`{path}` may be at most {most}, not {number}.")).with("argument", path));
+    if let Some(max) = bound("maximum").filter(|max| number > *max) {
+        return Err(too_large.because(format!("`{path}` may be at most {max}, not {number}.")).with("argument", path));
     }
     Ok(())
 }

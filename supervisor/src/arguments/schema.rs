@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
-use super::Object;
+use crate::properties::Object;
 
-pub(super) fn of<T: JsonSchema>() -> Object {
+pub(crate) fn of<T: JsonSchema>() -> Object {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
     simplify(&mut schema);
@@ -16,14 +16,14 @@ pub(super) fn of<T: JsonSchema>() -> Object {
     }
 }
 
-pub(super) fn required(schema: &Object) -> impl Iterator<Item = &str> {
+pub(crate) fn required(schema: &Object) -> impl Iterator<Item = &str> {
     schema.get("required").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
 }
 
 fn simplify(schema: &mut Value) {
     let Value::Object(schema) = schema else { return };
-    for noise in ["$schema", "title", "format"] {
-        schema.shift_remove(noise);
+    for keyword in ["$schema", "title", "format"] {
+        schema.shift_remove(keyword);
     }
     // An optional argument is one that may be left out, so nothing needs to say that it may be null.
     if let Some(Value::Array(types)) = schema.get("type") {
@@ -33,7 +33,7 @@ fn simplify(schema: &mut Value) {
     if let Some(Value::Array(choices)) = schema.get_mut("enum") {
         choices.retain(|choice| !choice.is_null());
     }
-    if schema.get("default").is_some_and(goes_without_saying) {
+    if schema.get("default").is_some_and(is_implicit_default) {
         schema.shift_remove("default");
     }
     if schema.get("additionalProperties").is_some_and(Value::is_boolean) {
@@ -51,7 +51,7 @@ fn simplify(schema: &mut Value) {
     }
 }
 
-fn goes_without_saying(default: &Value) -> bool {
+fn is_implicit_default(default: &Value) -> bool {
     match default {
         Value::Null | Value::Bool(false) => true,
         Value::Array(items) => items.is_empty(),

@@ -1,11 +1,13 @@
 //! The arguments that many operations take, and that the call path handles for all of them.
 
+use diorama_error::{Code, OrFail, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Definition, Effect, Group, MAX_SETTLE_MS, MAX_TIMEOUT_MS, Object, schema};
-use crate::{Code, OrFail, Result};
+use super::schema;
+use super::{MAX_SETTLE_MS, MAX_TIMEOUT_MS, millis};
+use crate::properties::{Effect, Group, Object, Properties, WorksOn};
 
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -25,30 +27,30 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
-    fn applies(name: &str, to: &Definition) -> bool {
+    pub fn applies(name: &str, to: &Properties) -> bool {
         match name {
-            "id" => to.on_display,
+            "id" => to.works_on == WorksOn::Display,
             "timeout_ms" => true,
-            "screenshot" if to.name == "ui_tree" => true,
-            "settle_ms" | "screenshot" => matches!(to.group, Some(Group::Input) | None),
+            "screenshot" => to.offers_screenshot,
+            "settle_ms" => matches!(to.group, Some(Group::Input) | None),
             "dry_run" => to.effect != Effect::Reads,
             _ => false,
         }
     }
 
-    /// Lists in an operation's schema those that it takes.
-    pub(super) fn add_to(schema: &mut Object, definition: &Definition) {
+    /// Adds the shared arguments that an operation takes to its schema.
+    pub fn add_to(schema: &mut Object, definition: &Properties) {
         let Some(Value::Object(mut shared)) = schema::of::<Self>().shift_remove("properties") else { return };
         shared.retain(|name, _| Self::applies(name, definition));
         if let Some(Value::Object(timeout)) = shared.get_mut("timeout_ms") {
-            timeout.insert("default".into(), crate::call::millis(definition.timeout).into());
+            timeout.insert("default".into(), millis(definition.timeout).into());
         }
         if let Value::Object(properties) = schema.entry("properties").or_insert_with(|| Object::new().into()) {
             properties.extend(shared);
         }
     }
 
-    pub(super) fn read(arguments: &Object, definition: &Definition) -> Result<Self> {
+    pub fn read(arguments: &Object, definition: &Properties) -> Result<Self> {
         let taken = arguments.iter().filter(|(name, _)| Self::applies(name, definition));
         let taken = taken.map(|(name, value)| (name.clone(), value.clone())).collect();
         serde_json::from_value(Value::Object(taken)).or_fail(Code::InvalidArgument, definition.name)

@@ -1,87 +1,27 @@
-//! What an operation is. The MCP tool, the CLI verb, the scenario step and the reference all come from this.
+//! What an operation is. The MCP tool, the command, the scenario step and the reference all come from this.
 
-mod lenient;
-mod reference;
-mod schema;
-mod shared;
+use std::ops::Deref;
 
-use std::time::Duration;
-
+use diorama_error::{Code, OrFail, Result};
+use diorama_pattern::with_regex_budget;
 use futures::future::BoxFuture;
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
-pub use lenient::{MAX_JSON_VALUES, suggest};
-pub use reference::reference;
-pub(crate) use shared::Shared;
-
-use crate::call::{Call, Plan};
-use crate::{Code, OrFail, Result, with_regex_budget};
-
-/// A JSON object: arguments, a reply or a schema.
-pub type Object = Map<String, Value>;
-
-/// How long an operation waits for what it aims at.
-pub(crate) const AIM_TIMEOUT: Duration = Duration::from_secs(10);
-/// How long an operation waits when waiting is its whole job.
-pub(crate) const WAIT_TIMEOUT: Duration = Duration::from_secs(30);
-pub(crate) const MAX_TIMEOUT_MS: u64 = 86_400_000;
-pub(crate) const MAX_SETTLE_MS: u64 = 60_000;
-
-/// The sets of operations that a profile allows or denies together.
-#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Group {
-    Read,
-    Display,
-    Process,
-    Input,
-    Window,
-    Clipboard,
-    Files,
-}
-
-impl Group {
-    pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-}
-
-/// What an operation does to the world. It decides the MCP annotations, and whether `dry_run` applies.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Effect {
-    Reads,
-    /// A change that loses nothing, and is the same when made twice.
-    Adjusts,
-    /// Ends something, with whatever was not saved in it.
-    Ends,
-    /// Starts or operates programs, which can do anything.
-    Operates,
-}
+use super::{Call, Plan};
+use crate::arguments::{self, Shared, schema, suggest};
+use crate::properties::{Capability, Object, Properties};
 
 /// An operation's arguments. The doc comments on the type and its fields are what models and people read.
 pub(crate) trait Operation: DeserializeOwned + JsonSchema + Send + Sync + 'static {
-    const NAME: &'static str;
-    /// `None` for an operation that only runs others.
-    const GROUP: Option<Group>;
-    const EFFECT: Effect;
-    /// Whether `id` names the display to work on.
-    const ON_DISPLAY: bool = true;
-    /// Whether the apps of a frozen display run meanwhile.
-    const NEEDS_APPS: bool = true;
-    const TIMEOUT: Duration = AIM_TIMEOUT;
-    /// The argument that a bare value stands for, in a scenario or on the command line.
-    const MAIN: Option<&'static str>;
+    const PROPERTIES: Properties;
 
-    /// An argument that is a secret if the target turns out to be a password field. Reports leave it out until the
-    /// target has been found.
-    const POSSIBLE_SECRET: Option<&'static str> = None;
-
+    /// The reference lists its fields, with their doc comments.
     type Reply: Serialize + JsonSchema;
 
-    /// Finds the mistakes that need no display to see, so that a batch or a scenario fails before it starts.
+    /// Validates what can be checked without a display, so that a batch or a scenario fails before it starts.
     fn check(&self) -> Result<()> {
         Ok(())
     }
@@ -90,32 +30,25 @@ pub(crate) trait Operation: DeserializeOwned + JsonSchema + Send + Sync + 'stati
     fn plan(self, call: &Call) -> impl Future<Output = Result<Plan<'_, Self::Reply>>> + Send;
 }
 
-/// An operation with its arguments parsed and its type forgotten.
-pub(crate) trait Parsed: Send + Sync {
+/// An [`Operation`] of any type.
+pub(super) trait AnyOperation: Send + Sync {
     fn into_plan(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Plan<'_, Object>>>;
 }
 
-impl<O: Operation> Parsed for O {
+impl<O: Operation> AnyOperation for O {
     fn into_plan(self: Box<Self>, call: &Call) -> BoxFuture<'_, Result<Plan<'_, Object>>> {
         Box::pin(async move { Ok(self.plan(call).await?.into_json()) })
     }
 }
 
-/// One row of the list of operations.
+/// An operation's properties, with what is derived from its types.
 pub struct Definition {
-    pub name: &'static str,
-    pub group: Option<Group>,
-    pub effect: Effect,
-    pub on_display: bool,
-    pub main: Option<&'static str>,
+    properties: Properties,
     pub description: String,
     /// A JSON Schema of the arguments, in the subset that every MCP client accepts.
     pub schema: Object,
-    pub(crate) needs_apps: bool,
-    pub(crate) possible_secret: Option<&'static str>,
-    pub(crate) timeout: Duration,
-    reply_schema: fn() -> Object,
-    deserialize: fn(Value) -> Result<Box<dyn Parsed>>,
+    pub(crate) reply_schema: fn(&mut SchemaGenerator) -> Schema,
+    deserialize: fn(Value) -> Result<Box<dyn AnyOperation>>,
 }
 
 /// A call that has passed every check that needs no display.
@@ -124,36 +57,27 @@ pub struct Request {
     /// The arguments, with each value in its proper type.
     pub arguments: Object,
     pub(crate) shared: Shared,
-    pub(crate) operation: Box<dyn Parsed>,
+    pub(super) operation: Box<dyn AnyOperation>,
+}
+
+impl Deref for Definition {
+    type Target = Properties;
+
+    fn deref(&self) -> &Properties {
+        &self.properties
+    }
 }
 
 impl Definition {
     pub(crate) fn of<O: Operation>() -> Self {
-        let mut definition = Self {
-            name: O::NAME,
-            group: O::GROUP,
-            effect: O::EFFECT,
-            on_display: O::ON_DISPLAY,
-            main: O::MAIN,
-            description: String::new(),
-            schema: Object::new(),
-            needs_apps: O::NEEDS_APPS,
-            possible_secret: O::POSSIBLE_SECRET,
-            timeout: O::TIMEOUT,
-            reply_schema: schema::of::<O::Reply>,
-            deserialize: |arguments| {
-                let operation: O = serde_json::from_value(arguments).or_fail(Code::InvalidArgument, O::NAME)?;
-                operation.check()?;
-                Ok(Box::new(operation))
-            },
-        };
         let mut schema = schema::of::<O>();
-        if let Some(Value::String(description)) = schema.shift_remove("description") {
-            definition.description = description;
-        }
-        Shared::add_to(&mut schema, &definition);
-        definition.schema = schema;
-        definition
+        let description = schema.shift_remove("description").as_ref().and_then(Value::as_str).unwrap_or("").to_owned();
+        Shared::add_to(&mut schema, &O::PROPERTIES);
+        let deserialize = |arguments| {
+            let operation: O = serde_json::from_value(arguments).or_fail(Code::InvalidArgument, O::PROPERTIES.name)?;
+            operation.check().map(|()| Box::new(operation) as Box<dyn AnyOperation>)
+        };
+        Self { properties: O::PROPERTIES, description, schema, reply_schema: O::Reply::json_schema, deserialize }
     }
 
     /// Each argument's name and schema, the operation's own first.
@@ -161,40 +85,33 @@ impl Definition {
         self.schema.get("properties").and_then(Value::as_object).into_iter().flatten()
     }
 
-    /// Whether it starts or stops programs, or gives them input, be it through the clipboard.
-    pub(crate) fn operates_apps(&self) -> bool {
-        self.effect != Effect::Reads && matches!(self.group, Some(Group::Input | Group::Process | Group::Clipboard))
-    }
-
     pub fn requires(&self, argument: &str) -> bool {
         schema::required(&self.schema).any(|name| name == argument)
     }
 
-    /// Reads arguments as models and people send them.
+    /// Validates the arguments, and coerces them to their declared types.
     pub fn parse(&'static self, arguments: Object) -> Result<Request> {
-        let arguments = lenient::arguments(self.name, arguments, &self.schema)?;
+        let arguments = arguments::coerce(self.name, arguments, &self.schema)?;
         let shared = Shared::read(&arguments, self)?;
         let operation = with_regex_budget(|| (self.deserialize)(Value::Object(arguments.clone())))?;
         Ok(Request { definition: self, arguments, shared, operation })
     }
 }
 
-/// Refuses two arguments that exclude each other. Answers whether one of them was given.
-pub(crate) fn at_most_one(choices: &[(&str, bool)]) -> Result<bool> {
-    let mut given = choices.iter().filter(|(_, given)| *given).map(|(name, _)| name);
-    match (given.next(), given.next()) {
-        (Some(first), Some(second)) => {
-            Err(Code::InvalidArgument.because(format!("Give {first} or {second}, not both.")))
-        }
-        (first, _) => Ok(first.is_some()),
-    }
-}
+/// The list of operations, for code that the operations themselves depend on.
+#[derive(Clone, Copy)]
+pub(crate) struct Catalog(pub &'static [Definition]);
 
-/// Demands one of several arguments.
-pub(crate) fn exactly_one(choices: &[(&str, bool)]) -> Result<()> {
-    if at_most_one(choices)? {
-        return Ok(());
+impl Catalog {
+    pub fn find(self, name: &str) -> Result<&'static Definition> {
+        self.0.iter().find(|definition| definition.name == name).ok_or_else(|| {
+            let hint = suggest(name, self.0.iter().map(|definition| definition.name));
+            Code::InvalidArgument.because(format!("There is no operation `{name}`. {hint}"))
+        })
     }
-    let names: Vec<_> = choices.iter().map(|(name, _)| *name).collect();
-    Err(Code::InvalidArgument.because(format!("Give one of: {}.", names.join("; "))))
+
+    pub fn providing(self, capability: Capability) -> &'static Definition {
+        let found = self.0.iter().find(|definition| definition.provides == Some(capability));
+        found.expect("an operation provides each capability")
+    }
 }

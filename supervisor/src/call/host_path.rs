@@ -3,11 +3,11 @@
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use diorama_error::{Code, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Call;
-use crate::{Code, Result};
 
 /// A path as the caller wrote it. The only ways to a usable path go through the profile.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -23,7 +23,7 @@ impl HostPath {
             (Ok(rest), Some(home)) => Path::new(home).join(rest),
             _ => call.caller.cwd.join(&self.0),
         };
-        call.policy.reach(path.components().collect())
+        call.policy.allow_path(path.components().collect())
     }
 
     pub fn for_writing(&self, call: &Call) -> Result<PathBuf> {

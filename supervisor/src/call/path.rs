@@ -1,25 +1,47 @@
-//! The one path of every call: parse, policy, resolve the target, act, settle, trace, reply.
+//! The one path of every call: parse, policy, plan, approval, act, trace, reply.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use diorama_compositor::Cursor;
+use diorama_error::{Code, Result};
+use diorama_vision::Format;
 use futures::FutureExt;
 use futures::future::BoxFuture;
 use parking_lot::Mutex;
+use schemars::JsonSchema;
+use serde::Serialize;
 use tokio::time::Instant;
 
-use super::{Call, Caller, Reply};
-use crate::definition::{Effect, Group, Object, Parsed, Request};
-use crate::display::Display;
-use crate::policy::Policy;
-use crate::trace::Note;
-use crate::{Code, Result, Supervisor, operations, picture};
+use super::definition::AnyOperation;
+use super::plan::to_object;
+use super::span::Span;
+use super::{Call, Reply, Request, Supervisor};
+use crate::caller::Caller;
+use crate::displays::OpenDisplay;
+use crate::picture::Rendering;
+use crate::properties::{Capability, Effect, Group, Object, Properties, WorksOn};
+
+/// The whole reply of a dry run.
+#[derive(JsonSchema, Serialize)]
+pub(crate) struct DryRun {
+    /// What the call would have done.
+    would: String,
+}
+
+/// What `screenshot: true` adds to a reply, beside the image.
+#[derive(JsonSchema, Serialize)]
+pub(crate) struct ScreenshotScale {
+    /// If the image was shrunk, by how much.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<f64>,
+}
 
 impl Supervisor {
     /// Runs one operation. Dropping the future cancels it, and leaves no key or button down.
     pub async fn call(&self, caller: &Caller, tool: &str, arguments: Object) -> Result<Reply> {
-        let definition = operations::find(tool)?;
-        Policy::of(self, caller, None).allow(definition)?;
+        let definition = self.catalog().find(tool)?;
+        self.policy(caller, None).allow(definition)?;
         self.perform(caller, definition.parse(arguments)?).await
     }
 
@@ -27,27 +49,26 @@ impl Supervisor {
     pub fn perform<'a>(&'a self, caller: &'a Caller, request: Request) -> BoxFuture<'a, Result<Reply>> {
         Box::pin(async move {
             let call = self.admit(caller, &request)?;
-            let mut note = Note::begin(&call, request.arguments)?;
-            let outcome = AssertUnwindSafe(carry_out(&call, request.operation, &mut note)).catch_unwind().await;
+            let mut span = Span::begin(&call, request.arguments)?;
+            let outcome = AssertUnwindSafe(call.run(request.operation, &mut span)).catch_unwind().await;
             let json = outcome.unwrap_or_else(|_| {
                 Err(Code::Internal.because("Diorama failed inside this call; its standard error has the cause."))
             });
             let json = json.map_err(|error| match call.display() {
-                Ok(display) => display.add_news_to_error(&call, display.account_for_failure(error)),
+                Ok(display) if call.reports_events() => display.add_events_to_error(display.add_fault_to(error)),
+                Ok(display) => display.add_fault_to(error),
                 Err(_) => error,
             });
-            Ok(Reply { json: note.end(json)?, pictures: call.pictures.into_inner() })
+            Ok(Reply { json: span.end(json)?, pictures: call.pictures.into_inner() })
         })
     }
 
     /// Finds the display, and refuses what the caller's profile or the display's does not allow.
     pub(crate) fn admit(&self, caller: &Caller, request: &Request) -> Result<Call> {
-        match request.definition.on_display {
-            true => {
-                self.admit_on(self.display(request.shared.id.as_deref().or(caller.display.as_deref())), caller, request)
-            }
-            false => self.admit_without_display(caller, request),
+        if request.definition.works_on != WorksOn::Display {
+            return self.admit_without_display(caller, request);
         }
+        self.admit_on(self.displays().find(request.shared.id.as_deref().or(caller.display.as_deref())), caller, request)
     }
 
     /// The same for an operation that needs no display, and for a step whose display is yet to be opened.
@@ -56,21 +77,22 @@ impl Supervisor {
         self.admit_on(Err(none), caller, request)
     }
 
-    fn admit_on(&self, display: Result<Arc<Display>>, caller: &Caller, request: &Request) -> Result<Call> {
+    fn admit_on(&self, display: Result<Arc<OpenDisplay>>, caller: &Caller, request: &Request) -> Result<Call> {
         let definition = request.definition;
-        let policy = Policy::of(self, caller, display.as_deref().ok());
+        let policy = self.policy(caller, display.as_deref().ok());
         policy.allow(definition)?;
         if let (Ok(display), true) = (&display, definition.operates_apps()) {
             policy.allow_operating(display)?;
         }
         if request.shared.screenshot {
-            policy.allow(operations::find("screenshot")?)?;
+            policy.allow(self.catalog().providing(Capability::Screenshot))?;
         }
         let call = Call {
             supervisor: self.clone(),
             caller: caller.clone(),
             definition,
             shared: request.shared.clone(),
+            filter: Arc::new(policy.clone()),
             policy,
             interrupted: Default::default(),
             display,
@@ -88,51 +110,63 @@ impl Supervisor {
     }
 }
 
-async fn carry_out(call: &Call, operation: Box<dyn Parsed>, note: &mut Note<'_>) -> Result<Object> {
-    let display = call.display().ok().filter(|_| !call.only_rehearses());
-    let _thaw = display.filter(|_| call.definition.needs_apps).map(|display| display.thaw());
-    if let Some(display) = display.filter(|_| call.caller.rule.is_none() && call.definition.effect != Effect::Reads) {
-        display.rules.lock().note_action();
-    }
-    let mut plan = operation.into_plan(call).await?;
-    note.planned(&mut plan);
-    if call.only_rehearses() {
-        return Ok(Object::from_iter([("would".to_owned(), plan.words.into())]));
-    }
-    if call.needs_approval() {
-        call.seek_approval(&plan.words, &plan.mark).await?;
-    }
-    let action = call.in_view(&plan.words, plan.mark.point, plan.action);
-    let mut reply = match display.filter(|_| call.definition.group == Some(Group::Input)) {
-        // A press or a movement can take a minute, in which it asks nothing of its display.
-        Some(display) => display.closed.run_until_cancelled(action).await.ok_or_else(|| display.gone())??,
-        None => action.await?,
-    };
-    if let Some(display) = call.display().ok().filter(|display| display.is_open()) {
-        if call.shared.screenshot {
-            picture::add_screen(call, &mut reply).await?;
-        }
-        display.add_news(call, &mut reply).await;
-    }
-    Ok(reply)
-}
-
 impl Call {
+    async fn run(&self, operation: Box<dyn AnyOperation>, span: &mut Span<'_>) -> Result<Object> {
+        let (definition, display) = (self.definition, self.display().ok().filter(|_| !self.stops_after_planning()));
+        let _thaw = display.filter(|_| definition.needs_apps).map(|display| display.thaw());
+        if let Some(display) = display.filter(|_| self.caller.rule.is_none() && definition.effect != Effect::Reads) {
+            display.rules.lock().actions += 1;
+        }
+        let mut plan = operation.into_plan(self).await?;
+        span.planned(&mut plan);
+        if self.stops_after_planning() {
+            return to_object(DryRun { would: plan.description });
+        }
+        if self.needs_approval() {
+            self.request_approval(&plan.description, &plan.mark).await?;
+        }
+        let action = self.with_announcement(&plan.description, plan.mark.point, plan.action);
+        let mut reply = match display.filter(|_| definition.group == Some(Group::Input)) {
+            // A press or a movement can take a minute, in which it makes no request that would notice a closed display.
+            Some(display) => display.while_open(action).await??,
+            None => action.await?,
+        };
+        if let Some(display) = self.display().ok().filter(|display| !display.closed().is_cancelled()) {
+            if self.shared.screenshot {
+                let rendering =
+                    Rendering::new(self.view()?.capture(Cursor::Hidden).await?, Format::Png, Some(&display.encoder));
+                let rendered = rendering.inline(1.0).await?;
+                reply.extend(to_object(ScreenshotScale { scale: Some(rendered.scale).filter(|scale| *scale < 1.0) })?);
+                self.attach(rendered.picture);
+            }
+            if self.reports_events()
+                && let Some(events) = display.take_events(definition).await
+            {
+                to_object(events)?.into_iter().for_each(|(name, event)| _ = reply.entry(name).or_insert(event));
+            }
+        }
+        Ok(reply)
+    }
+
+    /// The steps of a batch report their own events, and no client reads the reply to a rule's step.
+    fn reports_events(&self) -> bool {
+        self.definition.group.is_some() && self.caller.rule.is_none()
+    }
+
     pub fn is_dry_run(&self) -> bool {
         self.shared.dry_run || self.policy.forces_dry_run()
     }
 
-    /// For an operation that reveals what `tool` does, and so must not get round a profile that guards that.
-    pub fn allow_as(&self, tool: &str) -> Result<()> {
-        let tool = operations::find(tool)?;
-        if self.policy.asks_about(tool) && !self.policy.asks_about(self.definition) {
-            return Err(Code::Denied.because(format!("The profile wants approval for this. Use {}.", tool.name)));
-        }
-        self.policy.allow(tool)
+    /// A batch goes on in a dry run, and each of its steps stops.
+    pub(super) fn stops_after_planning(&self) -> bool {
+        self.is_dry_run() && self.definition.effect != Effect::Reads && self.definition.group.is_some()
     }
 
-    /// An operation that only runs others leaves the rehearsing to them.
-    pub(super) fn only_rehearses(&self) -> bool {
-        self.is_dry_run() && self.definition.effect != Effect::Reads && self.definition.group.is_some()
+    /// For an operation that reveals what `other` does, and so must not get round a profile that guards that.
+    pub fn allow_as(&self, other: &Properties) -> Result<()> {
+        if self.policy.asks_about(other) && !self.policy.asks_about(self.definition) {
+            return Err(Code::Denied.because(format!("The profile wants approval for this. Use {}.", other.name)));
+        }
+        self.policy.allow(other)
     }
 }

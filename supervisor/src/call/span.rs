@@ -1,91 +1,65 @@
-//! One call on its way into a trace.
+//! Recording one call in its display's trace.
 
-use std::sync::{Arc, OnceLock};
-use std::time::Duration;
+use std::sync::Arc;
 
+use diorama_error::Result;
 use tokio::time::Instant;
 
-use super::film;
-use super::log::{Ending, Entry};
-use crate::Result;
-use crate::call::{Call, Mark, Plan};
-use crate::definition::Object;
-use crate::display::Display;
+use super::{Call, Plan};
+use crate::displays::OpenDisplay;
+use crate::properties::Object;
+use crate::trace::{CallOutcome, Entry};
 
-/// What a trace keeps of a reply.
-const NEWS: [&str; 6] = ["person", "opened", "closed", "exited", "note", "warning"];
+/// The fields of a reply that a trace keeps.
+const KEPT_FIELDS: [&str; 6] = ["person", "opened", "closed", "exited", "note", "warning"];
 
-/// Dropped before its end, it records the call as cancelled.
-pub(crate) struct Note<'a> {
+/// If it is dropped before its end, it records the call as cancelled.
+pub(super) struct Span<'a> {
     call: &'a Call,
     began: Instant,
-    /// `None` for an operation that only runs others, whose steps speak for it.
+    /// `None` for a batch, whose steps are recorded one by one.
     entry: Option<Entry>,
-    display: Option<Arc<Display>>,
+    display: Option<Arc<OpenDisplay>>,
 }
 
-impl<'a> Note<'a> {
+impl<'a> Span<'a> {
     pub fn begin(call: &'a Call, arguments: Object) -> Result<Self> {
         call.supervisor.secrets().learn(&arguments)?;
-        let entry = call.definition.group.map(|_| Entry {
-            definition: call.definition,
-            arguments,
-            cwd: call.caller.cwd.clone(),
-            rule: call.caller.rule,
-            at: Duration::ZERO,
-            took: Duration::ZERO,
-            words: None,
-            mark: Mark::default(),
-            windows: Vec::new(),
-            ended_apps: Vec::new(),
-            before: None,
-            after: None,
-            ending: Ending::Cancelled,
-            origin: OnceLock::new(),
-        });
+        let entry = call.definition.group.map(|_| Entry::new(call.definition, arguments, &call.caller));
         Ok(Self { call, began: Instant::now(), entry, display: call.display().ok().cloned() })
     }
 
-    /// Notes what is about to be done, and takes the secrets out of the plan's words.
+    /// Records what is about to be done, and takes the secrets out of the plan's description.
     pub fn planned(&mut self, plan: &mut Plan<'_, Object>) {
-        plan.words = self.call.supervisor.secrets().hide(&plan.words);
+        plan.description = self.call.supervisor.secrets().hide(&plan.description);
         let Some(entry) = &mut self.entry else { return };
-        (entry.words, entry.mark) = (Some(plan.words.clone()), plan.mark.clone());
-        if let Some(display) = self.display.as_ref().filter(|_| !entry.is_mere_look()) {
-            entry.windows = display.compositor.last_scene().windows.clone();
-            entry.ended_apps = display.processes.apps().iter().filter(|app| !app.running).map(|app| app.id).collect();
-            entry.before = film::order_still(display);
-        }
+        (entry.description, entry.mark) = (Some(plan.description.clone()), plan.mark.clone());
+        self.display.iter().for_each(|display| display.trace.before_action(entry));
     }
 
-    /// Passes the outcome on, an error without its secrets.
+    /// Records and returns the outcome, with secrets redacted from an error.
     pub fn end(mut self, outcome: Result<Object>) -> Result<Object> {
         let outcome = outcome.map_err(|error| self.call.supervisor.secrets().hide_in_error(error));
         let Some(entry) = &mut self.entry else { return outcome };
-        entry.ending = match &outcome {
-            Ok(reply) if reply.contains_key("would") => Ending::Rehearsed,
+        entry.outcome = match &outcome {
+            Ok(_) if self.call.stops_after_planning() => CallOutcome::DryRun,
             Ok(reply) => {
-                if let Some(id) = reply.get("id").and_then(|id| id.as_str()).filter(|_| entry.is_opening()) {
-                    self.display = self.call.supervisor.display(Some(id)).ok();
+                if let Some(id) = reply.get("id").and_then(|id| id.as_str()).filter(|_| entry.opens_display()) {
+                    self.display = self.call.supervisor.displays().find(Some(id)).ok();
                 }
-                Ending::Done(
-                    NEWS.iter().filter_map(|&name| Some((name.to_owned(), reply.get(name)?.clone()))).collect(),
-                )
+                let kept = |&name: &&str| Some((name.to_owned(), reply.get(name)?.clone()));
+                CallOutcome::Done(KEPT_FIELDS.iter().filter_map(kept).collect())
             }
-            Err(error) => Ending::Failed(error.clone()),
+            Err(error) => CallOutcome::Failed(error.clone()),
         };
         outcome
     }
 }
 
-impl Drop for Note<'_> {
+impl Drop for Span<'_> {
     fn drop(&mut self) {
-        let (Some(mut entry), Some(display)) = (self.entry.take(), &self.display) else { return };
-        (entry.at, entry.took) = (self.began.saturating_duration_since(display.trace.started), self.began.elapsed());
-        let has_outcome = !entry.is_mere_look() || !matches!(entry.ending, Ending::Done(_));
-        if has_outcome && !entry.is_opening() {
-            entry.after = film::order_still(display);
+        if let Some((entry, display)) = self.entry.take().zip(self.display.as_ref()) {
+            display.trace.add(entry, self.began);
         }
-        display.trace.log.lock().push(entry);
     }
 }

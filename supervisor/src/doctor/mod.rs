@@ -1,6 +1,5 @@
 //! Finds out whether this machine has what Diorama needs, and says how to get the rest.
 
-pub(crate) mod packages;
 pub(crate) mod sockets;
 
 use std::env;
@@ -8,19 +7,17 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
+use diorama_error::Result;
+use diorama_process::packages::{self, Package};
+use diorama_process::{find_program, sandbox, user_folder, wine};
 use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use crate::processes::{find_program, user_folder, wine};
-use crate::{controls, sandbox};
-use packages::Package;
-
 /// The first argument that makes our program the window that `doctor` types into.
 pub const WINDOW_ROLE: &str = "__doctor-window";
-/// How long a program may take to tell its version.
-const PATIENCE: Duration = Duration::from_secs(10);
+const VERSION_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Debug, JsonSchema, Serialize)]
 pub struct Check {
@@ -42,9 +39,9 @@ impl Check {
     }
 
     /// `found` describes what is there, and `loss` what does not work otherwise.
-    fn of(name: &'static str, package: &Package, found: Option<String>, loss: &str) -> Self {
+    fn of(name: &'static str, package: &Package, found: Option<String>, impact: &str) -> Self {
         found.map_or_else(
-            || Self::failed(name, format!("Not found: {loss}."), package.fix()),
+            || Self::failed(name, format!("Not found: {impact}."), package.fix()),
             |it| Self::passed(name, it),
         )
     }
@@ -55,7 +52,7 @@ impl Check {
 }
 
 /// The checks that need no display.
-pub async fn examine() -> Vec<Check> {
+pub async fn static_checks() -> Vec<Check> {
     let (xwayland, bus, wine, sandbox) = tokio::join!(
         program(
             "Xwayland",
@@ -73,19 +70,19 @@ pub async fn examine() -> Vec<Check> {
     checks
 }
 
-/// Runs the program, since one whose libraries are missing is found all the same.
+/// Runs the program, since it may exist and yet lack its libraries.
 async fn program(
     name: &'static str,
     file: Option<PathBuf>,
     version_flag: &str,
     package: &Package,
-    loss: &str,
+    impact: &str,
 ) -> Check {
-    let Some(file) = file else { return Check::of(name, package, None, loss) };
+    let Some(file) = file else { return Check::of(name, package, None, impact) };
     match first_line(Command::new(&file).arg(version_flag)).await {
         Ok(version) => Check::passed(name, format!("{version} ({})", file.display())),
         Err(cause) => {
-            Check::failed(name, format!("{} does not run, so {loss}: {cause}", file.display()), package.fix())
+            Check::failed(name, format!("{} does not run, so {impact}: {cause}", file.display()), package.fix())
         }
     }
 }
@@ -93,7 +90,7 @@ async fn program(
 /// Makes a sandbox, since many systems have the program and forbid what it does.
 async fn bubblewrap() -> Check {
     const NAME: &str = "bubblewrap";
-    let command = sandbox::trial_command().unwrap_or_default();
+    let command = sandbox::probe_command().unwrap_or_default();
     let Some((program, arguments)) = command.split_first() else {
         return Check::of(NAME, &packages::BUBBLEWRAP, None, "`sandbox` is unavailable");
     };
@@ -106,7 +103,7 @@ async fn bubblewrap() -> Check {
 /// The first line that a command prints, as an error if the command fails.
 async fn first_line(command: &mut Command) -> Result<String, String> {
     let run = command.stdin(Stdio::null()).kill_on_drop(true).output();
-    let output = timeout(PATIENCE, run).await.map_err(|_| "it hangs")?.map_err(|error| error.to_string())?;
+    let output = timeout(VERSION_TIMEOUT, run).await.map_err(|_| "it hangs")?.map_err(|error| error.to_string())?;
     let printed = if output.stdout.is_empty() { &output.stderr } else { &output.stdout };
     let line = String::from_utf8_lossy(printed).lines().next().unwrap_or_default().to_owned();
     if output.status.success() { Ok(line) } else { Err(line) }
@@ -166,12 +163,12 @@ fn wine32() -> Check {
 fn accessibility() -> Check {
     let service = "/usr/share/dbus-1/services/org.a11y.Bus.service";
     let found = Path::new(service).exists().then(|| service.to_owned());
-    Check::of("at-spi2-core", &packages::ACCESSIBILITY, found, "Linux apps do not tell their controls")
+    Check::of("at-spi2-core", &packages::ACCESSIBILITY, found, "Linux apps expose no accessibility tree")
 }
 
 fn wine_controls() -> Check {
     const NAME: &str = "wine controls";
-    match controls::missing_helper() {
+    match diorama_accessibility::missing_helper() {
         Some((detail, fix)) => Check::failed(NAME, detail, fix),
         None => Check::passed(NAME, "The helper that reads them is built in"),
     }

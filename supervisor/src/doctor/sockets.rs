@@ -2,9 +2,8 @@
 
 use std::os::unix::net::{UnixListener, UnixStream};
 
+use diorama_error::{Code, Result};
 use nix::libc::EPERM;
-
-use crate::{Code, Result};
 
 pub(super) const PROBLEM: &str = "This process is not permitted to use Unix sockets, which every display needs. It \
     probably runs in a sandbox, such as the one that Codex puts shell commands in.";

@@ -1,97 +1,97 @@
-//! Reading the frames of a trace, to aim and pace a replay by their words.
+//! OCR on a trace's frames, which gives an exported scenario labels to click and texts to wait for.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_geometry::{Point, Rect};
+use diorama_compositor::Frame;
+use diorama_display::Capture;
+use diorama_geometry::Point;
+use diorama_process::off_thread;
 use diorama_vision::{Fit, Match, Page, Query, QueryOptions, reading_order};
 use image::ImageFormat;
 use serde_json::Value;
 use tokio::time::Instant;
 
-use crate::aim::Sight;
 use crate::call::Call;
-use crate::definition::Object;
-use crate::off_thread;
-use crate::trace::film::Shot;
-use crate::trace::recording::Traced;
+use crate::properties::Object;
+use crate::trace::{RecordedFrame, TracedCall};
 
-const READING_TIME: Duration = Duration::from_secs(30);
+const OCR_TIMEOUT: Duration = Duration::from_secs(30);
 /// Anything longer is prose, where it matters which part is clicked.
-const LONGEST_LABEL: usize = 80;
-const LEAST_CONFIDENCE: f32 = 0.5;
-const SHORTEST_SIGN: usize = 6;
+const MAX_LABEL_LENGTH: usize = 80;
+const MIN_CONFIDENCE: f32 = 0.5;
+const MIN_TEXT_BYTES: usize = 6;
 
-async fn read(call: &Call, shot: &Arc<Shot>) -> Option<Page> {
-    let saved = shot.clone();
+async fn ocr(call: &Call, frame: &Arc<RecordedFrame>) -> Option<Page> {
+    let saved = frame.clone();
     let image =
         off_thread(move || image::load_from_memory_with_format(&saved.png, ImageFormat::Png)).await.ok()?.ok()?;
-    let sight = Sight {
-        image: Arc::new(image.into_rgb8()),
-        scene: Some(shot.scene.clone()),
-        area: Rect::from(shot.scene.size),
-    };
-    sight.read(call, None, Instant::now() + READING_TIME).await.ok().filter(|page| page.complete)
+    let capture = Capture::from(Frame { image: Arc::new(image.into_rgb8()), scene: frame.scene.clone() });
+    capture
+        .read(call.supervisor.reader(), None, None, Instant::now() + OCR_TIMEOUT)
+        .await
+        .ok()
+        .filter(|page| page.complete)
 }
 
 fn find(page: &Page, text: &str) -> Vec<Match> {
     Query::new(text, QueryOptions::default()).map(|query| page.find(&query)).unwrap_or_default()
 }
 
-fn is_dependable(call: &Call, label: &Match) -> bool {
-    label.confidence >= LEAST_CONFIDENCE
-        && label.text.chars().count() <= LONGEST_LABEL
+fn is_reliable(call: &Call, label: &Match) -> bool {
+    label.confidence >= MIN_CONFIDENCE
+        && label.text.chars().count() <= MAX_LABEL_LENGTH
         && label.text.contains(char::is_alphanumeric)
-        && !call.supervisor.secrets().shows_in(&label.text)
+        && !call.supervisor.secrets().appears_in(&label.text)
 }
 
-/// Aims a click at the label that was under its point, if there was one.
-pub(super) async fn anchor(call: &Call, traced: &Traced, arguments: &mut Object) -> Option<()> {
+/// Replaces a click's coordinates with the label that was at that point, if there was one.
+pub(super) async fn click_by_label(call: &Call, traced: &TracedCall, arguments: &mut Object) -> Option<()> {
     let is_whole_click = arguments.get("action").is_none_or(|action| action == "click");
     let point = traced.entry.mark.point.filter(|_| is_whole_click && arguments.contains_key("x"))?;
-    let shot = traced.before.as_ref()?;
-    let page = read(call, shot).await?;
+    let frame = traced.before.as_ref()?;
+    let page = ocr(call, frame).await?;
     // A click on a disabled control did nothing, where a click on its label would wait for it to be enabled.
-    let label = page.label_at(point).filter(|label| is_dependable(call, label) && !label.faint)?;
-    let owner = |point: Point| shot.scene.window_at(point).map(|window| window.id);
+    let label = page.label_at(point).filter(|label| is_reliable(call, label) && !label.faint)?;
+    let owner = |point: Point| frame.scene.window_at(point).map(|window| window.id);
     // A double click picks one word of several, and a named window may have been behind another.
     let picks_word = arguments.get("count").and_then(Value::as_u64) > Some(1) && label.text.contains(' ');
     if picks_word || owner(label.point()) != traced.entry.mark.window.as_ref().map(|window| window.id) {
         return None;
     }
 
-    let mut rivals = find(&page, &label.text);
-    rivals.retain(|rival| {
-        rival.fit == Fit::Whole && (!arguments.contains_key("window") || owner(rival.point()) == owner(point))
+    let mut duplicates = find(&page, &label.text);
+    duplicates.retain(|duplicate| {
+        duplicate.fit == Fit::Whole && (!arguments.contains_key("window") || owner(duplicate.point()) == owner(point))
     });
-    reading_order(&mut rivals);
-    let index = rivals.iter().position(|rival| label.rect.contains(rival.point()))?;
+    reading_order(&mut duplicates);
+    let index = duplicates.iter().position(|duplicate| label.rect.contains(duplicate.point()))?;
     arguments.retain(|name, _| !["x", "y", "relative"].contains(&name.as_str()));
     arguments.shift_insert(0, "text".into(), label.text.into());
-    if rivals.len() > 1 {
+    if duplicates.len() > 1 {
         arguments.shift_insert(1, "nth".into(), (index + 1).into());
     }
     Some(())
 }
 
-/// Words that came up by themselves between two frames. `None` if waiting for `target` covers that.
-pub(super) async fn new_words(
+/// Text that appeared between two frames without input. `None` if waiting for `target` is enough.
+pub(super) async fn new_text(
     call: &Call,
-    earlier: &Arc<Shot>,
-    later: &Arc<Shot>,
+    earlier: &Arc<RecordedFrame>,
+    later: &Arc<RecordedFrame>,
     target: Option<&str>,
 ) -> Option<String> {
     if Arc::ptr_eq(earlier, later) {
         return None;
     }
-    let earlier = read(call, earlier).await?;
+    let earlier = ocr(call, earlier).await?;
     if target.is_some_and(|target| find(&earlier, target).iter().all(|found| found.fit > Fit::Start)) {
         return None;
     }
-    // Digits and signs make times, sizes and paths, which differ from run to run.
-    let is_wording =
-        |text: &str| text.len() >= SHORTEST_SIGN && text.chars().all(|c| c.is_alphabetic() || " .,!?:".contains(c));
-    let lines = read(call, later).await?.lines().into_iter();
-    let mut signs = lines.filter(|line| is_dependable(call, line) && is_wording(&line.text));
-    signs.find(|line| find(&earlier, &line.text).is_empty()).map(|line| line.text)
+    // Digits and symbols indicate times, sizes and paths, which differ from run to run.
+    let is_stable =
+        |text: &str| text.len() >= MIN_TEXT_BYTES && text.chars().all(|c| c.is_alphabetic() || " .,!?:".contains(c));
+    let lines = ocr(call, later).await?.lines().into_iter();
+    let mut candidates = lines.filter(|line| is_reliable(call, line) && is_stable(&line.text));
+    candidates.find(|line| find(&earlier, &line.text).is_empty()).map(|line| line.text)
 }

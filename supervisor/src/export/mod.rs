@@ -4,29 +4,30 @@ mod labels;
 mod paths;
 mod waits;
 mod windows;
+mod write;
 
 use std::path::Path;
 use std::time::Duration;
 
+use diorama_display::StableName;
+use diorama_error::{Code, Result};
 use serde_json::Value;
 
-use super::Secrets;
-use super::log::{Ending, Entry};
-use super::recording::{Recording, Traced};
-use super::secrets::Piece;
-use crate::aim::LastingName;
 use crate::call::Call;
-use crate::definition::Object;
-use crate::scenario::{Draft, DraftStep, append_variable, escape};
-use crate::{Code, Result};
+use crate::properties::{Capability, Object, Replay};
+use crate::scenario_format::{append_variable, escape};
+use crate::secrets::{Piece, Secrets};
+use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 use paths::Paths;
-use waits::Pacer;
+use waits::WaitPlanner;
 
-/// Arguments that shape one reply, or belong to one run on one desktop.
+pub(crate) use write::{Draft, DraftStep};
+
+/// Arguments that affect only one reply, or only one run on one desktop.
 const NOT_REPLAYED: [&str; 7] = ["id", "dry_run", "timeout_ms", "update", "visible", "frozen", "x11_number"];
 /// A replay starts in a fresh home, on a machine that may be slower and busier.
-const LEAST_TIMEOUT: Duration = Duration::from_secs(60);
-const SLOWER: u32 = 3;
+const MIN_TIMEOUT: Duration = Duration::from_secs(60);
+const SLOWDOWN_FACTOR: u32 = 3;
 
 pub(crate) struct Exported {
     pub yaml: String,
@@ -46,8 +47,8 @@ struct Exporter<'a> {
 /// The scenario for the call's display, to be saved at `file`.
 pub(crate) async fn export(call: &Call, file: &Path) -> Result<Exported> {
     let display = call.display()?;
-    let recording = Recording::of(display).await;
-    if recording.lacks_steps {
+    let recording = display.trace.recording().await;
+    if recording.is_truncated {
         return Err(Code::Limit.because("The trace is full and has dropped its first steps, so it would not replay."));
     }
     let mut exporter = Exporter { call, recording: &recording, paths: Paths::new(display, file), warnings: Vec::new() };
@@ -63,22 +64,22 @@ pub(crate) async fn export(call: &Call, file: &Path) -> Result<Exported> {
     let needs =
         (!variables.is_empty()).then(|| format!("Secrets come from the environment: {}.", variables.join(", ")));
     draft.notes = needs.into_iter().chain(warnings.iter().cloned()).collect();
-    Ok(Exported { yaml: draft.to_yaml()?, variables, warnings })
+    Ok(Exported { yaml: draft.to_yaml(call.supervisor.catalog())?, variables, warnings })
 }
 
 impl Exporter<'_> {
     async fn draft(&mut self, name: String) -> Result<Draft> {
         let mut draft =
-            Draft { notes: Vec::new(), name, timeout: LEAST_TIMEOUT, display: Object::new(), steps: Vec::new() };
-        let mut pacer = Pacer::default();
+            Draft { notes: Vec::new(), name, timeout: MIN_TIMEOUT, display: Object::new(), steps: Vec::new() };
+        let mut planner = WaitPlanner::default();
         let recording = self.recording;
         for traced in recording.calls.iter().filter(|traced| traced.entry.is_replayed()) {
             let entry = &traced.entry;
             let chosen = entry.arguments.get("timeout_ms").and_then(Value::as_u64).map(Duration::from_millis);
-            let needed = Duration::from_secs(entry.took.as_secs()) * SLOWER;
+            let needed = Duration::from_secs(entry.took.as_secs()) * SLOWDOWN_FACTOR;
             draft.timeout = draft.timeout.max(chosen.unwrap_or_default()).max(needed);
             let Some(arguments) = self.arguments(traced).await else { continue };
-            if entry.is_opening() {
+            if entry.opens_display() {
                 draft.display = arguments;
                 // A profile may have forced it, and the replay has no profile.
                 if self.call.display()?.processes.is_sandboxed() {
@@ -86,8 +87,8 @@ impl Exporter<'_> {
                 }
                 continue;
             }
-            let step = DraftStep { definition: entry.definition, arguments };
-            draft.steps.extend(pacer.waits_before(self.call, traced, &step).await?);
+            let step = DraftStep { definition: self.call.supervisor.catalog().find(entry.operation.name)?, arguments };
+            draft.steps.extend(planner.waits_before(self.call, traced, &step).await);
             draft.steps.push(step);
         }
         if draft.steps.is_empty() {
@@ -95,41 +96,36 @@ impl Exporter<'_> {
                 Code::NotFound.because("There is nothing to replay yet: no action, wait or expect has succeeded.")
             );
         }
-        let launches = draft.steps.iter().filter(|step| step.definition.name == "launch").count();
+        let launches = draft.steps.iter().filter(|step| step.definition.starts_app).count();
         if recording.apps.len() > launches + usize::from(draft.display.contains_key("app")) {
             self.warn("An app was started outside these steps, by `diorama run` or by a rule.");
         }
-        if self.call.display()?.audience.has_ever_had_control() {
+        if self.call.display()?.control.person_ever_had_control() {
             self.warn("A person took control, and what they did is not among these steps.");
         }
         Ok(draft)
     }
 
-    /// `None` if nothing is left of the call.
-    async fn arguments(&mut self, traced: &Traced) -> Option<Object> {
+    /// The call's arguments for the scenario. `None` if the call is omitted.
+    async fn arguments(&mut self, traced: &TracedCall) -> Option<Object> {
         let entry = &traced.entry;
         let mut arguments = entry.arguments.clone();
         arguments.retain(|name, value| {
             !(NOT_REPLAYED.contains(&name.as_str()) || (name == "screenshot" && value.is_boolean()))
         });
-        let is_void = match entry.definition.name {
-            "display_set" => arguments.is_empty(),
-            "wait" => arguments.contains_key("resumed"),
-            _ => false,
-        };
-        if is_void {
+        if (entry.operation.replay)(&arguments) == Replay::Nothing {
             return None;
         }
-        if matches!(entry.ending, Ending::Failed(_)) {
+        if matches!(entry.outcome, CallOutcome::Failed(_)) {
             arguments.shift_remove("wait_for");
         }
-        if entry.is_opening() && arguments.shift_remove("home").is_some_and(|home| home != "temp") {
+        if entry.opens_display() && arguments.shift_remove("home").is_some_and(|home| home != "temp") {
             self.warn("It was recorded in a home that is kept, and replays in a fresh one.");
         }
         self.paths.make_portable(entry, &mut arguments);
         name_control(entry, &mut arguments);
-        if entry.definition.name == "click" {
-            labels::anchor(self.call, traced, &mut arguments).await;
+        if entry.operation.provides == Some(Capability::Click) {
+            labels::click_by_label(self.call, traced, &mut arguments).await;
         }
         self.name_windows(entry, &mut arguments);
         Some(arguments)
@@ -145,7 +141,7 @@ impl Exporter<'_> {
 
 /// A `ref` means nothing in another run, so the control is named.
 fn name_control(entry: &Entry, arguments: &mut Object) {
-    let Some(LastingName { role, name, nth }) = &entry.mark.control else { return };
+    let Some(StableName { role, name, nth }) = &entry.mark.control else { return };
     let window = entry
         .mark
         .window
@@ -158,7 +154,7 @@ fn name_control(entry: &Entry, arguments: &mut Object) {
     arguments.extend(window.map(|window| ("window".to_owned(), window.into())));
 }
 
-/// Writes texts as a scenario has them: each secret as a variable, and everything else to come back unchanged.
+/// Escapes texts for a scenario, and replaces each secret with a variable.
 struct Variables<'a> {
     secrets: &'a Secrets,
     values: Vec<String>,
@@ -173,7 +169,7 @@ impl Variables<'_> {
         let mut written = String::new();
         for piece in self.secrets.split(text) {
             match piece {
-                Piece::Open(text) => written += &escape(text),
+                Piece::Plain(text) => written += &escape(text),
                 Piece::Secret(secret) => {
                     let index = self.values.iter().position(|value| value == secret).unwrap_or_else(|| {
                         self.values.push(secret.to_owned());

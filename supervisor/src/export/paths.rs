@@ -1,40 +1,40 @@
-//! Paths that still hold once the scenario is checked out elsewhere.
+//! Rewriting paths so that they work when the scenario is checked out elsewhere.
 
 use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::definition::Object;
-use crate::display::Display;
-use crate::trace::log::Entry;
+use crate::displays::OpenDisplay;
+use crate::properties::Object;
+use crate::trace::Entry;
 
 /// The arguments that name files of the host, and those that a program gets to read.
 const FILES: [&str; 4] = ["image", "screenshot", "file", "cwd"];
 const COMMAND: [&str; 2] = ["app", "args"];
 
 pub(super) struct Paths {
-    /// The scenario's.
+    /// The scenario's folder.
     folder: PathBuf,
-    /// The display's, unless that is the user's own.
+    /// The display's home, unless that is the user's own.
     home: Option<PathBuf>,
     /// Where the apps run, unless the display was given a folder.
     working: Option<PathBuf>,
 }
 
 impl Paths {
-    pub fn new(display: &Display, file: &Path) -> Self {
+    pub fn new(display: &OpenDisplay, file: &Path) -> Self {
         let home = display.processes.private_home().ok().map(|home| home.path().to_owned());
         Self { folder: real(file.parent().unwrap_or(file)), home, working: None }
     }
 
     pub fn make_portable(&mut self, entry: &Entry, arguments: &mut Object) {
-        if entry.is_opening() && !arguments.contains_key("cwd") {
+        if entry.opens_display() && !arguments.contains_key("cwd") {
             self.working = Some(entry.cwd.clone());
             if real(&entry.cwd) != self.folder {
                 arguments.insert("cwd".into(), ".".into());
             }
         }
-        let working = self.working.as_deref().filter(|_| entry.is_opening() || !arguments.contains_key("cwd"));
+        let working = self.working.as_deref().filter(|_| entry.opens_display() || !arguments.contains_key("cwd"));
         for (name, value) in arguments {
             self.rewrite(name, value, &entry.cwd, working);
         }
@@ -50,10 +50,10 @@ impl Paths {
                 let path = Path::new(text);
                 let portable = match name {
                     "file" | "cwd" => {
-                        self.in_home(&cwd.join(path)).or_else(|| Some(self.seen_from_scenario(&cwd.join(path))))
+                        self.in_home(&cwd.join(path)).or_else(|| Some(self.relative_to_scenario(&cwd.join(path))))
                     }
-                    "share" | "share_ro" => Some(self.share_seen_from_scenario(&cwd.join(path))),
-                    _ if FILES.contains(&name) => Some(self.seen_from_scenario(&cwd.join(path))),
+                    "share" | "share_ro" => Some(self.share_relative_to_scenario(&cwd.join(path))),
+                    _ if FILES.contains(&name) => Some(self.relative_to_scenario(&cwd.join(path))),
                     _ if COMMAND.contains(&name) => self.in_home(path).or_else(|| below(working?, path)),
                     _ => None,
                 };
@@ -71,12 +71,12 @@ impl Paths {
         Some(Path::new("~").join(path.strip_prefix(home).ok()?))
     }
 
-    fn seen_from_scenario(&self, path: &Path) -> PathBuf {
+    fn relative_to_scenario(&self, path: &Path) -> PathBuf {
         self.relative(real(path))
     }
 
     /// A sandbox has only the links that its shares name, so those below the scenario's folders stay unresolved.
-    fn share_seen_from_scenario(&self, path: &Path) -> PathBuf {
+    fn share_relative_to_scenario(&self, path: &Path) -> PathBuf {
         let common = path.ancestors().skip(1).find(|above| self.folder.starts_with(real(above))).unwrap_or(path);
         self.relative(real(common).components().chain(path.components().skip(common.components().count())).collect())
     }

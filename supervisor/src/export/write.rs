@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use diorama_error::{Code, Result};
 use serde_json::Value;
 
-use super::{MAX_BYTES, VERSION, is_step};
-use crate::definition::{Definition, Object};
-use crate::{Code, Result, operations};
+use crate::call::{Catalog, Definition};
+use crate::properties::{Capability, Object};
+use crate::scenario_format::{MAX_BYTES, VERSION, is_step};
 
 /// Words that other readers of YAML take for something else than text.
 const RESERVED: [&str; 9] = ["true", "false", "yes", "no", "on", "off", "y", "n", "null"];
 
-/// A scenario to be written. In its texts `${` is already escaped, or meant.
+/// A scenario to be written. Each `${` in its texts is already escaped, or starts a variable.
 pub(crate) struct Draft {
     /// Comments for the top of the file.
     pub notes: Vec<String>,
@@ -27,18 +28,16 @@ pub(crate) struct DraftStep {
 }
 
 impl Draft {
-    pub fn to_yaml(&self) -> Result<String> {
+    pub fn to_yaml(&self, catalog: Catalog) -> Result<String> {
         let comment = |note: &String| format!("# {}", note.replace(needs_escape, " "));
         let mut lines: Vec<_> = self.notes.iter().map(comment).collect();
         lines.push(format!("version: {VERSION}\nname: {}", text(&self.name)));
         if !self.display.is_empty() {
-            lines.push(format!(
-                "display: {}",
-                mapping(&self.display, &operations::find("display_open")?.schema["properties"])
-            ));
+            let schemas = &catalog.providing(Capability::OpenDisplay).schema["properties"];
+            lines.push(format!("display: {}", mapping(catalog, &self.display, schemas)));
         }
         lines.push(format!("timeout_ms: {}\nsteps:", self.timeout.as_millis()));
-        lines.extend(self.steps.iter().map(|it| format!("  - {}", step(it.definition, &it.arguments))));
+        lines.extend(self.steps.iter().map(|it| format!("  - {}", step(catalog, it.definition, &it.arguments))));
         let yaml = lines.join("\n") + "\n";
         if yaml.len() > MAX_BYTES {
             return Err(Code::Limit.because(format!("The scenario would be over the limit of {MAX_BYTES} bytes.")));
@@ -47,35 +46,38 @@ impl Draft {
     }
 }
 
-fn step(definition: &Definition, arguments: &Object) -> String {
+fn step(catalog: Catalog, definition: &Definition, arguments: &Object) -> String {
     let main = definition.main.and_then(|main| arguments.get(main)).filter(|_| arguments.len() == 1);
     let given = match main {
-        Some(main) if !main.is_array() => value(main, &Value::Null),
-        _ => mapping(arguments, &definition.schema["properties"]),
+        Some(main) if !main.is_array() => value(catalog, main, &Value::Null),
+        _ => mapping(catalog, arguments, &definition.schema["properties"]),
     };
     format!("{}: {given}", definition.name)
 }
 
-fn mapping(entries: &Object, schemas: &Value) -> String {
+fn mapping(catalog: Catalog, entries: &Object, schemas: &Value) -> String {
     let key = |name: &str| if schemas.get(name).is_some() { name.to_owned() } else { text(name) };
     let entries: Vec<_> =
-        entries.iter().map(|(name, it)| format!("{}: {}", key(name), value(it, &schemas[name]))).collect();
+        entries.iter().map(|(name, it)| format!("{}: {}", key(name), value(catalog, it, &schemas[name]))).collect();
     format!("{{{}}}", entries.join(", "))
 }
 
-fn value(given: &Value, schema: &Value) -> String {
-    let operation = given["tool"].as_str().filter(|_| is_step(schema)).and_then(|tool| operations::find(tool).ok());
+fn value(catalog: Catalog, given: &Value, schema: &Value) -> String {
+    let operation = given["tool"].as_str().filter(|_| is_step(schema)).and_then(|tool| catalog.find(tool).ok());
     match (given, operation) {
         (_, Some(definition)) => {
             let mut arguments = given["args"].as_object().cloned().unwrap_or_default();
             arguments.retain(|_, argument| !argument.is_null());
-            format!("{{{}}}", step(definition, &arguments))
+            format!("{{{}}}", step(catalog, definition, &arguments))
         }
         (Value::String(words), _) => text(words),
         (Value::Array(items), _) => {
-            format!("[{}]", items.iter().map(|item| value(item, &schema["items"])).collect::<Vec<_>>().join(", "))
+            format!(
+                "[{}]",
+                items.iter().map(|item| value(catalog, item, &schema["items"])).collect::<Vec<_>>().join(", ")
+            )
         }
-        (Value::Object(entries), _) => mapping(entries, &schema["properties"]),
+        (Value::Object(entries), _) => mapping(catalog, entries, &schema["properties"]),
         (other, _) => other.to_string(),
     }
 }

@@ -4,8 +4,8 @@ use diorama_compositor::{Window, WindowId};
 
 use super::SavedWindow;
 
-/// The signs of being the same window, the surest first. Every display counts ids from w1, so one alone says nothing.
-const SIGNS: [fn(&SavedWindow, &Window) -> bool; 4] = [
+/// Tests for being the same window, the most reliable first. An id alone is not enough: every display counts from w1.
+const CRITERIA: [fn(&SavedWindow, &Window) -> bool; 4] = [
     |saved, open| saved.id == open.id && saved.pid == open.pid && saved.app_id == open.app_id,
     |saved, open| same_process(saved, open) && saved.title == open.title,
     |saved, open| same_process(saved, open) && saved.dialog == open.parent.is_some(),
@@ -22,10 +22,10 @@ pub(super) fn pair(saved: &[SavedWindow], open: &[Window]) -> Vec<Option<WindowI
     let mut free: Vec<&Window> = open.iter().collect();
     free.sort_by_key(|window| window.id);
     let mut found = vec![None; saved.len()];
-    let mut seekers: Vec<_> = saved.iter().zip(&mut found).collect();
-    seekers.sort_by_key(|(saved, _)| saved.id);
-    for is_same in SIGNS {
-        for (saved, found) in seekers.iter_mut().filter(|(_, found)| found.is_none()) {
+    let mut pending: Vec<_> = saved.iter().zip(&mut found).collect();
+    pending.sort_by_key(|(saved, _)| saved.id);
+    for is_same in CRITERIA {
+        for (saved, found) in pending.iter_mut().filter(|(_, found)| found.is_none()) {
             **found = free.iter().position(|open| is_same(saved, open)).map(|index| free.remove(index).id);
         }
     }
@@ -39,11 +39,11 @@ mod tests {
     use super::*;
 
     /// An id, a pid, an app id and a title.
-    type Facts = (u32, u32, &'static str, &'static str);
+    type Identity = (u32, u32, &'static str, &'static str);
 
     #[track_caller]
-    fn check(saved: &[Facts], open: &[Facts], expected: &[Option<u32>]) {
-        let as_saved = |&(id, pid, app_id, title): &Facts| SavedWindow {
+    fn check(saved: &[Identity], open: &[Identity], expected: &[Option<u32>]) {
+        let as_saved = |&(id, pid, app_id, title): &Identity| SavedWindow {
             id: WindowId(id),
             pid: Some(pid),
             app_id: app_id.into(),
@@ -61,6 +61,7 @@ mod tests {
             parent: None,
             surface_origin: rect.origin(),
             x11_id: None,
+            identity: Default::default(),
             id,
             pid,
             app_id,
@@ -88,7 +89,7 @@ mod tests {
     }
 
     #[test]
-    fn twins_pair_up_in_the_order_of_opening() {
+    fn identical_windows_pair_up_in_the_order_of_opening() {
         let saved = [(2, 8, "sh", "~"), (1, 7, "sh", "~"), (3, 9, "sh", "~")];
         check(&saved, &[(6, 21, "sh", "~"), (5, 20, "sh", "~")], &[Some(6), Some(5), None]);
     }

@@ -4,17 +4,17 @@ mod changes;
 mod matching;
 mod store;
 
-use diorama_compositor::{Arrangement, Placing, Site, States, Window, WindowId, Workspace};
+use diorama_compositor::{Arrangement, Assignment, States, Window, WindowId, WindowPlacement, Workspace};
 use diorama_geometry::{Rect, Size};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use changes::{Change, changes};
+pub(crate) use changes::{LayoutChange, changes};
 pub(crate) use store::{Name, Store};
 
 /// The format that is written. Every earlier one stays readable.
 const VERSION: u64 = 1;
 
-/// What a layout's file holds.
+/// The contents of a layout's file.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Saved {
@@ -44,7 +44,7 @@ impl Saved {
     /// The part of an arrangement that concerns `windows`.
     pub fn of(arrangement: &Arrangement, windows: &[Window]) -> Self {
         let saved = |window: &Window| {
-            let Placing { id, rect, states, .. } = *arrangement.get(window.id)?;
+            let WindowPlacement { id, rect, states, .. } = *arrangement.get(window.id)?;
             let Window { pid, app_id, title, parent, workspace, pinned, focused, .. } = window.clone();
             let dialog = parent.is_some();
             Some(SavedWindow { id, pid, app_id, title, dialog, rect, states, workspace, pinned, focused })
@@ -64,8 +64,8 @@ impl Saved {
                 missing.push(saved);
                 continue;
             };
-            let site = if saved.pinned { Site::Pinned } else { Site::On(saved.workspace) };
-            arrangement.windows.push(Placing { id, rect: saved.rect, states: saved.states, site });
+            let assignment = if saved.pinned { Assignment::Pinned } else { Assignment::On(saved.workspace) };
+            arrangement.windows.push(WindowPlacement { id, rect: saved.rect, states: saved.states, assignment });
             arrangement.focus = arrangement.focus.or(saved.focused.then_some(id));
         }
         (arrangement, missing)

@@ -6,11 +6,13 @@ use std::io::{self, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
 
+use diorama_error::{Code, Error, OrFail, Result, shorten};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Saved, VERSION};
-use crate::{Code, Error, OrFail, Result, suggest, text_file};
+use crate::arguments::suggest;
+use crate::text_file;
 
 const EXTENSION: &str = ".json";
 const MAX_NAME_CHARACTERS: usize = 60;
@@ -34,7 +36,7 @@ impl TryFrom<String> for Name {
         Err(format!(
             "{:?} cannot be a layout's name. A name is no path: it has 1 to {MAX_NAME_CHARACTERS} letters, digits, \
              spaces, `_`, `-` and `.`, and does not start with a dot",
-            crate::shorten(&name, MAX_NAME_CHARACTERS)
+            shorten(&name, MAX_NAME_CHARACTERS)
         ))
     }
 }
@@ -107,16 +109,16 @@ impl Store {
         }
     }
 
-    /// Whatever happens meanwhile, the file holds either the former layout or this one.
+    /// Replaces the file atomically.
     pub fn write(&self, name: &Name, saved: &Saved) -> Result<()> {
         let path = self.path(name);
         let write = || -> io::Result<()> {
-            // Titles tell what the user works on.
+            // Private, since titles reveal what the user works on.
             DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
-            draft.write_all((serde_json::to_string_pretty(saved)? + "\n").as_bytes())?;
-            draft.as_file().sync_all()?;
-            draft.persist(&path)?;
+            let mut temp = tempfile::NamedTempFile::new_in(&self.folder)?;
+            temp.write_all((serde_json::to_string_pretty(saved)? + "\n").as_bytes())?;
+            temp.as_file().sync_all()?;
+            temp.persist(&path)?;
             Ok(())
         };
         write().or_fail(Code::Unavailable, format_args!("Cannot write {}", path.display()))

@@ -1,16 +1,14 @@
 //! `batch`.
 
-use std::sync::Arc;
-
+use diorama_error::{Code, Error, Result};
+use diorama_pattern::with_regex_budget;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::display::open::DisplayOpen;
-use crate::call::{Call, Caller, Plan};
-use crate::definition::{Effect, Group, Object, Operation, Request};
-use crate::display::{Display, Held};
-use crate::{Code, Error, Result, with_regex_budget};
+use crate::call::{Call, Operation, Plan, ReleaseOnFailure, Request, Step};
+use crate::caller::Caller;
+use crate::properties::{Effect, Group, Object, Properties, WorksOn};
 
 /// Run several operations in order, in one call. All are checked before the first runs. The first error ends it, with
 /// `step` (from 1) and the `results` so far. `id`, `timeout_ms`, `settle_ms` and `dry_run` pass to the steps.
@@ -20,17 +18,9 @@ pub(crate) struct Batch {
     steps: Vec<Step>,
 }
 
-#[derive(Clone, Deserialize, JsonSchema, Serialize)]
-pub(crate) struct Step {
-    /// An operation's name, such as click.
-    pub tool: String,
-    /// Its arguments.
-    #[serde(default)]
-    pub args: Object,
-}
-
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Results {
+    /// The reply of each step.
     results: Vec<Object>,
 }
 
@@ -38,10 +28,8 @@ pub(crate) struct Results {
 const MAX_PICTURES: usize = 8;
 
 impl Operation for Batch {
-    const NAME: &'static str = "batch";
-    const GROUP: Option<Group> = None;
-    const EFFECT: Effect = Effect::Operates;
-    const MAIN: Option<&'static str> = Some("steps");
+    const PROPERTIES: Properties =
+        Properties { group: None, ..Properties::new("batch", Group::Input, Effect::Operates, Some("steps")) };
 
     type Reply = Results;
 
@@ -72,7 +60,7 @@ impl Operation for Batch {
             if request.shared.id.is_some() && !has_opened {
                 admitted.display().map_err(refused)?;
             }
-            has_opened |= request.definition.name == DisplayOpen::NAME;
+            has_opened |= request.definition.works_on == WorksOn::NewDisplay;
         }
         Ok(Plan::new(format!("run {} steps", requests.len()), run(call, caller, requests)))
     }
@@ -80,11 +68,9 @@ impl Operation for Batch {
 
 impl Batch {
     fn requests(&self) -> Result<Vec<Request>> {
-        let parse = |Step { tool, args }: &Step| match tool.as_str() {
-            Self::NAME => {
-                Err(Code::InvalidArgument.because("A batch cannot hold another; list its steps in this one."))
-            }
-            _ => super::find(tool)?.parse(args.clone()),
+        let parse = |Step { tool, args }: &Step| match super::find(tool)? {
+            definition if definition.group.is_some() => definition.parse(args.clone()),
+            _ => Err(Code::InvalidArgument.because("A batch cannot hold another; list its steps in this one.")),
         };
         self.steps
             .iter()
@@ -97,22 +83,23 @@ impl Batch {
 async fn run(call: &Call, mut caller: Caller, requests: Vec<Request>) -> Result<Results> {
     let mut results = Vec::new();
     let mut pictures = Vec::new();
-    let mut pressed = Pressed::default();
+    let mut pressed = ReleaseOnFailure::default();
     for (index, request) in requests.into_iter().enumerate() {
-        let name = request.definition.name;
-        if let Ok(display) = call.supervisor.display(request.shared.id.as_deref().or(caller.display.as_deref())) {
-            pressed.watch(display);
+        let Properties { name, works_on, .. } = **request.definition;
+        if let Ok(display) = call.supervisor.displays().find(request.shared.id.as_deref().or(caller.display.as_deref()))
+        {
+            pressed.track(display);
         }
         let reply =
             call.supervisor.perform(&caller, request).await.map_err(|error| at_step(error, index, name, &results))?;
-        if let (DisplayOpen::NAME, Some(Value::String(id))) = (name, reply.json.get("id")) {
+        if let (WorksOn::NewDisplay, Some(Value::String(id))) = (works_on, reply.json.get("id")) {
             caller.display = Some(id.clone());
         }
         results.push(reply.json);
         pictures.extend(reply.pictures);
         pictures.drain(..pictures.len().saturating_sub(MAX_PICTURES));
     }
-    pressed.keep();
+    pressed.disarm();
     pictures.into_iter().for_each(|picture| call.attach(picture));
     call.move_to(caller.display.as_deref());
     Ok(Results { results })
@@ -121,27 +108,4 @@ async fn run(call: &Call, mut caller: Caller, requests: Vec<Request>) -> Result<
 fn at_step(error: Error, index: usize, tool: &str, results: &[Object]) -> Error {
     let message = format!("Step {} ({tool}): {}", index + 1, error.message);
     Error { message, ..error }.with("step", index + 1).with("results", results)
-}
-
-/// Lets go of what steps left down, when they fail or are cancelled.
-#[derive(Default)]
-pub(crate) struct Pressed(Vec<(Arc<Display>, Held)>);
-
-impl Pressed {
-    pub fn watch(&mut self, display: Arc<Display>) {
-        if !self.0.iter().any(|(other, _)| Arc::ptr_eq(other, &display)) {
-            self.0.push((display.clone(), display.held()));
-        }
-    }
-
-    /// The steps have all succeeded, so what is down is meant to be.
-    pub fn keep(mut self) {
-        self.0.clear();
-    }
-}
-
-impl Drop for Pressed {
-    fn drop(&mut self) {
-        self.0.iter().for_each(|(display, earlier)| display.release_since(earlier));
-    }
 }

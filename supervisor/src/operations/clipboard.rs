@@ -1,13 +1,13 @@
 //! `clipboard_get` and `clipboard_set`.
 
 use diorama_compositor::Selection;
+use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::input::check_length;
-use crate::Result;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
+use super::input::{check_length, quoted};
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Capability, Effect, Group, Properties};
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -39,10 +39,10 @@ pub(crate) struct ClipboardGet {
 }
 
 impl Operation for ClipboardGet {
-    const NAME: &'static str = "clipboard_get";
-    const GROUP: Option<Group> = Some(Group::Clipboard);
-    const EFFECT: Effect = Effect::Reads;
-    const MAIN: Option<&'static str> = Some("selection");
+    const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::ReadClipboard),
+        ..Properties::new("clipboard_get", Group::Clipboard, Effect::Reads, Some("selection"))
+    };
 
     type Reply = Content;
 
@@ -50,7 +50,7 @@ impl Operation for ClipboardGet {
         let display = call.display()?;
         let (selection, name) = Which::resolve(self.selection);
         Ok(Plan::new(format!("read the {name}"), async move {
-            Ok(Content { text: display.ask(display.compositor.selection(selection)).await?.unwrap_or_default() })
+            Ok(Content { text: display.request(display.compositor.selection(selection)).await?.unwrap_or_default() })
         }))
     }
 }
@@ -64,10 +64,10 @@ pub(crate) struct ClipboardSet {
 }
 
 impl Operation for ClipboardSet {
-    const NAME: &'static str = "clipboard_set";
-    const GROUP: Option<Group> = Some(Group::Clipboard);
-    const EFFECT: Effect = Effect::Adjusts;
-    const MAIN: Option<&'static str> = Some("text");
+    const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::WriteClipboard),
+        ..Properties::new("clipboard_set", Group::Clipboard, Effect::Adjusts, Some("text"))
+    };
 
     type Reply = Content;
 
@@ -78,8 +78,8 @@ impl Operation for ClipboardSet {
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let display = call.display()?;
         let (selection, name) = Which::resolve(self.selection);
-        Ok(Plan::new(format!("put {} on the {name}", super::input::quoted(&self.text)), async move {
-            display.ask(display.compositor.set_selection(selection, self.text.clone())).await?;
+        Ok(Plan::new(format!("put {} on the {name}", quoted(&self.text)), async move {
+            display.request(display.compositor.set_selection(selection, self.text.clone())).await?;
             Ok(Content { text: self.text })
         }))
     }

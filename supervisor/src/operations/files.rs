@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use diorama_error::{Code, Result};
+use diorama_process::home::{Copied, FileChange, Home};
+use diorama_process::off_thread;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::call::{Call, HostPath, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::home::{Change, Copied, Home};
-use crate::{Code, Result};
+use crate::call::{Call, HostPath, Operation, Plan};
+use crate::properties::{Effect, Group, Properties, Replay};
 
 const MAX_LISTED: usize = 300;
 
@@ -26,9 +27,8 @@ pub(crate) struct Files {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Listed {
-    #[schemars(with = "serde_json::Value")]
-    changes: Vec<Change>,
+pub(crate) struct FileList {
+    changes: Vec<FileChange>,
     /// How many more changes there are than were listed. Name a `path` to see them.
     #[serde(skip_serializing_if = "Option::is_none")]
     more: Option<usize>,
@@ -36,18 +36,17 @@ pub(crate) struct Listed {
     #[serde(skip_serializing_if = "Option::is_none")]
     routine: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "serde_json::Value")]
     copied: Option<Copied>,
 }
 
 impl Operation for Files {
-    const NAME: &'static str = "files";
-    const GROUP: Option<Group> = Some(Group::Files);
-    const EFFECT: Effect = Effect::Ends;
-    const MAIN: Option<&'static str> = Some("path");
-    const NEEDS_APPS: bool = false;
+    const PROPERTIES: Properties = Properties {
+        needs_apps: false,
+        replay: |_| Replay::Read,
+        ..Properties::new("files", Group::Files, Effect::Ends, Some("path"))
+    };
 
-    type Reply = Listed;
+    type Reply = FileList;
 
     fn check(&self) -> Result<()> {
         if self.copy_to.is_some() && self.path.is_none() {
@@ -60,21 +59,21 @@ impl Operation for Files {
         let home = call.display()?.processes.private_home()?;
         let part = home.relative(self.path.as_deref().unwrap_or("~".as_ref()))?;
         let destination = self.copy_to.as_ref().map(|path| path.for_writing(call)).transpose()?;
-        let words = match &destination {
+        let description = match &destination {
             Some(destination) => format!("copy ~/{} of the display to {}", part.display(), destination.display()),
             None => format!("list the changed files in ~/{} of the display", part.display()),
         };
-        Ok(Plan::new(words, async move { crate::off_thread(move || self.carry_out(&home, part, destination)).await? }))
+        Ok(Plan::new(description, async move { off_thread(move || self.run(&home, part, destination)).await? }))
     }
 }
 
 impl Files {
-    fn carry_out(&self, home: &Home, part: PathBuf, destination: Option<PathBuf>) -> Result<Listed> {
+    fn run(&self, home: &Home, part: PathBuf, destination: Option<PathBuf>) -> Result<FileList> {
         let copied = destination.map(|destination| home.copy(&part, &destination)).transpose()?;
-        let is_wanted = |change: &Change| self.all || !change.routine || part == *change.path;
+        let is_wanted = |change: &FileChange| self.all || !change.routine || part == *change.path;
         let (mut changes, routine): (Vec<_>, Vec<_>) = home.changes(&part)?.into_iter().partition(is_wanted);
         let more = changes.len().checked_sub(MAX_LISTED).filter(|&more| more > 0);
         changes.truncate(MAX_LISTED);
-        Ok(Listed { changes, more, routine: Some(routine.len()).filter(|&count| count > 0), copied })
+        Ok(FileList { changes, more, routine: Some(routine.len()).filter(|&count| count > 0), copied })
     }
 }

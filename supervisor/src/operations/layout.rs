@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use diorama_compositor::{Arrangement, Rearrangement, Window, WindowId};
+use diorama_error::{Code, Result};
+use diorama_process::off_thread;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::layouts::{Change, Name, Saved, SavedWindow, Store, changes};
-use crate::{Code, Result, off_thread};
+use crate::call::{Call, Operation, Plan};
+use crate::layouts::{LayoutChange, Name, Saved, SavedWindow, Store, changes};
+use crate::properties::{Effect, Group, Properties, Replay};
 
 /// Save and restore the places, states, order and workspaces of windows, or undo the last window operation.
 #[derive(Deserialize, JsonSchema)]
@@ -34,17 +35,16 @@ enum Action {
 #[derive(Default, Serialize, JsonSchema)]
 pub(crate) struct Outcome {
     #[serde(skip_serializing_if = "Option::is_none")]
-    layouts: Option<Vec<Listed>>,
+    layouts: Option<Vec<SavedLayout>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Option<serde_json::Value>")]
-    changes: Option<Vec<Change>>,
+    changes: Option<Vec<LayoutChange>>,
     /// Saved windows that are not open.
     #[serde(skip_serializing_if = "Option::is_none")]
-    missing: Option<Vec<Missing>>,
+    missing: Option<Vec<MissingWindow>>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Listed {
+struct SavedLayout {
     name: Name,
     path: PathBuf,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,18 +55,20 @@ struct Listed {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Missing {
-    #[schemars(with = "String")]
+struct MissingWindow {
     id: WindowId,
     title: String,
     app_id: String,
 }
 
 impl Operation for Layout {
-    const NAME: &'static str = "layout";
-    const GROUP: Option<Group> = Some(Group::Window);
-    const EFFECT: Effect = Effect::Ends;
-    const MAIN: Option<&'static str> = Some("action");
+    const PROPERTIES: Properties = Properties {
+        replay: |arguments| match arguments.get("action").and_then(|action| action.as_str()) {
+            Some("list" | "diff") => Replay::Read,
+            _ => Replay::Step,
+        },
+        ..Properties::new("layout", Group::Window, Effect::Ends, Some("action"))
+    };
 
     type Reply = Outcome;
 
@@ -87,9 +89,9 @@ impl Operation for Layout {
             (Action::Save, Some(name)) => save(call, name).await,
             (Action::Restore, Some(name)) => restore(call, name).await,
             (Action::Diff, Some(name)) => {
-                let words = format!("compare the windows with the {name}");
-                let (_, outcome) = rehearse(call, name).await?;
-                Ok(Plan::new(words, async { Ok(outcome) }))
+                let description = format!("compare the windows with the {name}");
+                let (_, outcome) = preview(call, name).await?;
+                Ok(Plan::new(description, async { Ok(outcome) }))
             }
             (Action::Delete, Some(name)) => {
                 Store::of_user()?.find(&name)?;
@@ -102,53 +104,53 @@ impl Operation for Layout {
 }
 
 async fn save(call: &Call, name: Name) -> Result<Plan<'_, Outcome>> {
-    let (arrangement, windows) = survey(call).await?;
+    let (arrangement, windows) = current_arrangement(call).await?;
     let saved = Saved::of(&arrangement, &windows);
     let replacing = if Store::of_user()?.path(&name).exists() { ", replacing the one that is there" } else { "" };
-    let words = format!("save the windows as the {name}{replacing}");
-    Ok(Plan::new(words, list_after(move |store| store.write(&name, &saved))))
+    let description = format!("save the windows as the {name}{replacing}");
+    Ok(Plan::new(description, list_after(move |store| store.write(&name, &saved))))
 }
 
 async fn restore(call: &Call, name: Name) -> Result<Plan<'_, Outcome>> {
-    let words = format!("restore the {name}");
-    let (operation, Outcome { missing, .. }) = rehearse(call, name).await?;
-    Ok(Plan::new(words, async move { Ok(Outcome { missing, ..carry_out(call, operation).await? }) }))
+    let description = format!("restore the {name}");
+    let (operation, Outcome { missing, .. }) = preview(call, name).await?;
+    Ok(Plan::new(description, async move { Ok(Outcome { missing, ..apply(call, operation).await? }) }))
 }
 
 async fn undo(call: &Call) -> Result<Plan<'_, Outcome>> {
     let display = call.display()?;
-    let transition = display.ask(display.compositor.rehearse(Rearrangement::Undo)).await?;
+    let transition = display.request(display.compositor.preview(Rearrangement::Undo)).await?;
     if transition.before == transition.after {
         return Err(Code::NotFound.because("There is no window operation left to undo."));
     }
-    Ok(Plan::new("undo the last window operation", carry_out(call, Rearrangement::Undo)))
+    Ok(Plan::new("undo the last window operation", apply(call, Rearrangement::Undo)))
 }
 
 /// The operation that restores a layout, and what it would do.
-async fn rehearse(call: &Call, name: Name) -> Result<(Rearrangement, Outcome)> {
+async fn preview(call: &Call, name: Name) -> Result<(Rearrangement, Outcome)> {
     let display = call.display()?;
     let saved = off_thread(move || Store::of_user()?.read(&name)).await??;
-    let (_, windows) = survey(call).await?;
+    let (_, windows) = current_arrangement(call).await?;
     let (arrangement, missing) = saved.applied_to(&windows);
-    let missing = missing.into_iter().map(|SavedWindow { id, title, app_id, .. }| Missing { id, title, app_id });
+    let missing = missing.into_iter().map(|SavedWindow { id, title, app_id, .. }| MissingWindow { id, title, app_id });
     let operation = Rearrangement::Restore(arrangement);
-    let transition = display.ask(display.compositor.rehearse(operation.clone())).await?;
+    let transition = display.request(display.compositor.preview(operation.clone())).await?;
     let changes = Some(changes(&transition, &windows));
     Ok((operation, Outcome { layouts: None, changes, missing: Some(missing.collect()) }))
 }
 
-async fn carry_out(call: &Call, operation: Rearrangement) -> Result<Outcome> {
-    let transition = call.display()?.rearrange(call, operation).await?;
-    let (_, windows) = survey(call).await?;
+async fn apply(call: &Call, operation: Rearrangement) -> Result<Outcome> {
+    let transition = call.rearrange(operation).await?;
+    let (_, windows) = current_arrangement(call).await?;
     Ok(Outcome { changes: Some(changes(&transition, &windows)), ..Outcome::default() })
 }
 
 /// The windows of blocked apps are no part of any layout.
-async fn survey(call: &Call) -> Result<(Arrangement, Vec<Window>)> {
+async fn current_arrangement(call: &Call) -> Result<(Arrangement, Vec<Window>)> {
     let display = call.display()?;
-    let (arrangement, mut windows) = display.ask(display.compositor.arrangement()).await?;
-    let scene = display.scene().await?;
-    windows.retain(|window| !call.policy.blocks(display, &scene, window));
+    let (arrangement, mut windows) = display.request(display.compositor.arrangement()).await?;
+    let (scene, view) = (display.scene().await?, call.view()?);
+    windows.retain(|window| !view.blocks(&scene, window));
     Ok((arrangement, windows))
 }
 
@@ -159,7 +161,7 @@ async fn list_after(work: impl FnOnce(&Store) -> Result<()> + Send + 'static) ->
         let listed = |name: Name| {
             let count = store.read(&name).map(|saved| saved.windows.len());
             let (windows, error) = (count.as_ref().ok().copied(), count.err().map(|error| error.message));
-            Listed { path: store.path(&name), name, windows, error }
+            SavedLayout { path: store.path(&name), name, windows, error }
         };
         Ok(Outcome { layouts: Some(store.names()?.into_iter().map(listed).collect()), ..Outcome::default() })
     };

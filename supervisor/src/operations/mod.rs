@@ -11,28 +11,41 @@ mod input;
 mod layout;
 mod process;
 mod screen;
+mod targets;
 mod trace_export;
 mod wait;
 mod window;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-pub(crate) use batch::{Pressed, Step};
+use diorama_error::Result;
+use tokio::net::UnixStream;
 
-use crate::definition::{Definition, suggest};
-use crate::{Code, Result};
+use self::clipboard::{ClipboardGet, ClipboardSet};
+use self::controls::tree::UiTree;
+use self::display::open::DisplayOpen;
+use self::files::Files;
+use self::input::type_text::Type;
+use self::process::apps::Apps;
+use self::process::launch::Launch;
+use self::screen::screenshot::Screenshot;
+use self::wait::Wait;
+use self::window::wait_for::WaitForWindow;
+use crate::call::{Catalog, Definition, Supervisor};
+use crate::policy::Profile;
+use crate::properties::Capability;
 
 pub fn all() -> &'static [Definition] {
     static ALL: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         vec![
-            Definition::of::<display::open::DisplayOpen>(),
+            Definition::of::<DisplayOpen>(),
             Definition::of::<display::list::DisplayList>(),
             Definition::of::<display::set::DisplaySet>(),
             Definition::of::<display::close::DisplayClose>(),
-            Definition::of::<process::launch::Launch>(),
+            Definition::of::<Launch>(),
             Definition::of::<process::app_stop::AppStop>(),
-            Definition::of::<process::apps::Apps>(),
-            Definition::of::<screen::screenshot::Screenshot>(),
+            Definition::of::<Apps>(),
+            Definition::of::<Screenshot>(),
             Definition::of::<screen::read_text::ReadText>(),
             Definition::of::<screen::find_text::FindText>(),
             Definition::of::<screen::find_image::FindImage>(),
@@ -45,18 +58,18 @@ pub fn all() -> &'static [Definition] {
             Definition::of::<input::pointer_move::PointerMove>(),
             Definition::of::<input::drag::Drag>(),
             Definition::of::<input::scroll::Scroll>(),
-            Definition::of::<input::type_text::Type>(),
+            Definition::of::<Type>(),
             Definition::of::<input::key::Key>(),
-            Definition::of::<controls::tree::UiTree>(),
+            Definition::of::<UiTree>(),
             Definition::of::<controls::action::UiAction>(),
-            Definition::of::<clipboard::ClipboardGet>(),
-            Definition::of::<clipboard::ClipboardSet>(),
-            Definition::of::<window::wait_for::WaitForWindow>(),
-            Definition::of::<wait::Wait>(),
+            Definition::of::<ClipboardGet>(),
+            Definition::of::<ClipboardSet>(),
+            Definition::of::<WaitForWindow>(),
+            Definition::of::<Wait>(),
             Definition::of::<batch::Batch>(),
             Definition::of::<expect::Expect>(),
             Definition::of::<trace_export::TraceExport>(),
-            Definition::of::<files::Files>(),
+            Definition::of::<Files>(),
             Definition::of::<doctor::Doctor>(),
         ]
     });
@@ -64,8 +77,21 @@ pub fn all() -> &'static [Definition] {
 }
 
 pub fn find(name: &str) -> Result<&'static Definition> {
-    all().iter().find(|definition| definition.name == name).ok_or_else(|| {
-        let hint = suggest(name, all().iter().map(|definition| definition.name));
-        Code::InvalidArgument.because(format!("There is no operation `{name}`. {hint}"))
-    })
+    catalog().find(name)
+}
+
+pub fn providing(capability: Capability) -> &'static Definition {
+    catalog().providing(capability)
+}
+
+pub(crate) fn catalog() -> Catalog {
+    Catalog(all())
+}
+
+impl Supervisor {
+    /// A supervisor for all the operations. It starts nothing until a display is opened. `profile` restricts all calls,
+    /// from any client, and `on_connection` serves each connection to a display's control socket.
+    pub fn new(profile: Arc<Profile>, on_connection: impl Fn(Self, UnixStream) + Send + Sync + 'static) -> Self {
+        Self::with(catalog(), profile, Some(Box::new(on_connection)))
+    }
 }

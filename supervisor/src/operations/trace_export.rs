@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use diorama_error::{Code, Result};
+use diorama_process::{off_thread, write_file};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::call::{Call, HostPath, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::trace::{self, Exported, Report};
-use crate::{Code, Result, off_thread, write_file};
+use crate::call::{Call, HostPath, Operation, Plan};
+use crate::export::{Exported, export};
+use crate::properties::{Effect, Group, Properties, Replay};
+use crate::report::Report;
 
 /// Save what was done on a display, before closing it: as a scenario that `diorama test` replays without a model, or
 /// as an HTML report.
@@ -38,11 +40,11 @@ pub(crate) struct Saved {
 }
 
 impl Operation for TraceExport {
-    const NAME: &'static str = "trace_export";
-    const GROUP: Option<Group> = Some(Group::Files);
-    const EFFECT: Effect = Effect::Ends;
-    const MAIN: Option<&'static str> = Some("path");
-    const NEEDS_APPS: bool = false;
+    const PROPERTIES: Properties = Properties {
+        needs_apps: false,
+        replay: |_| Replay::Read,
+        ..Properties::new("trace_export", Group::Files, Effect::Ends, Some("path"))
+    };
 
     type Reply = Saved;
 
@@ -56,12 +58,14 @@ impl Operation for TraceExport {
             path.extension().is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
         match self.format.unwrap_or(if is_page { Format::Html } else { Format::Scenario }) {
             Format::Scenario => Ok(Plan::new(format!("write a scenario to {}", path.display()), async move {
-                let Exported { yaml, variables, warnings } = trace::export(call, &path).await?;
+                let Exported { yaml, variables, warnings } = export(call, &path).await?;
                 write_file(&path, yaml).await?;
                 Ok(Saved { path, variables, warnings })
             })),
             Format::Html => {
-                ["screenshot", "apps"].into_iter().try_for_each(|tool| call.allow_as(tool))?;
+                [super::Screenshot::PROPERTIES, super::Apps::PROPERTIES]
+                    .iter()
+                    .try_for_each(|tool| call.allow_as(tool))?;
                 Ok(Plan::new(format!("write a report to {}", path.display()), async move {
                     let report = Report::of(&display.title, &call.supervisor, std::slice::from_ref(display)).await;
                     write_file(&path, off_thread(move || report.html()).await?).await?;

@@ -2,20 +2,19 @@
 
 use std::time::Duration;
 
-use diorama_compositor::Cursor;
+use diorama_display::{ImageSelector, Locator, Search, Selector, WaitKind, WindowSelector, await_quiet};
+use diorama_error::{Code, OrFail, Result};
 use diorama_pattern::{Options, Regex};
+use diorama_process::{App, off_thread};
+use diorama_vision::Match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::process::{await_exit, find_app};
-use crate::aim::{Sight, Wanted, WindowRef};
-use crate::call::{Call, HostPath, Plan};
-use crate::definition::{Effect, Group, Operation, WAIT_TIMEOUT, exactly_one};
-use crate::display::{Watching, await_quiet};
-use crate::processes::App;
-use crate::{Code, OrFail, Result};
+use crate::arguments::exactly_one;
+use crate::call::{Call, HostPath, Operation, Plan};
+use crate::properties::{Capability, Effect, Group, Properties, Replay, WAIT_TIMEOUT};
 
 /// Wait for one thing: a text or image to appear or go, an app's exit or output, or a quiet screen. It wakes the moment
 /// that happens, so prefer it to `ms`. On a timeout the error says what was there instead.
@@ -45,7 +44,7 @@ pub(crate) struct Wait {
     #[serde(default)]
     resumed: bool,
     /// Look only at this window: an id, or a regex on title and app_id.
-    window: Option<WindowRef>,
+    window: Option<WindowSelector>,
     /// The text's Tesseract language, if not English.
     lang: Option<String>,
     /// How alike the image must be; 1 is identical.
@@ -57,20 +56,33 @@ pub(crate) struct Wait {
 pub(crate) struct Waited {
     elapsed_ms: u64,
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
-    found: Option<Value>,
+    found: Option<WaitMatch>,
     #[serde(skip_serializing_if = "Option::is_none")]
     which: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "Value")]
     app: Option<App>,
 }
 
+/// What was found on screen, or the `text` that an app printed.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum WaitMatch {
+    Screen(Match),
+    Output { text: String },
+}
+
 impl Operation for Wait {
-    const NAME: &'static str = "wait";
-    const GROUP: Option<Group> = Some(Group::Read);
-    const EFFECT: Effect = Effect::Reads;
-    const TIMEOUT: Duration = WAIT_TIMEOUT;
-    const MAIN: Option<&'static str> = Some("ms");
+    const PROPERTIES: Properties = Properties {
+        timeout: WAIT_TIMEOUT,
+        provides: Some(Capability::Wait),
+        main_hint: Some("To wait for words, write `wait: {text: Done}`."),
+        replay: |arguments| match (arguments.contains_key("resumed"), arguments.contains_key("ms")) {
+            (true, _) => Replay::Nothing,
+            (_, true) => Replay::Step,
+            _ => Replay::Wait,
+        },
+        ..Properties::new("wait", Group::Read, Effect::Reads, Some("ms"))
+    };
 
     type Reply = Waited;
 
@@ -92,7 +104,7 @@ impl Operation for Wait {
             return Err(Code::InvalidArgument.because("`gone` goes with `text`, `any_text` or `image`."));
         }
         self.output.as_deref().map(output_regex).transpose()?;
-        Wanted::text(self.texts(), None).map(drop)
+        Selector::text(self.texts(), None).map(drop)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
@@ -123,11 +135,11 @@ impl Operation for Wait {
             ));
         }
         let wanted = match &self.image {
-            Some(image) => Wanted::image(call, image, self.threshold).await?,
-            None => Wanted::text(self.texts(), self.lang.as_deref())?,
+            Some(image) => Selector::Image(ImageSelector::load(image.for_reading(call)?, self.threshold).await?),
+            None => Selector::text(self.texts(), self.lang.as_deref())?,
         };
-        let words = format!("wait for {wanted} to {}", if self.gone { "go" } else { "appear" });
-        Ok(timed(call, words, self.sighted(call, wanted)))
+        let description = format!("wait for {wanted} to {}", if self.gone { "go" } else { "appear" });
+        Ok(timed(call, description, self.on_screen(call, wanted)))
     }
 }
 
@@ -136,38 +148,19 @@ impl Wait {
         self.any_text.as_deref().unwrap_or(self.text.as_slice())
     }
 
-    async fn sighted(self, call: &Call, wanted: Wanted) -> Result<Waited> {
-        let watching = if self.gone { Watching::Anything } else { Watching::Content };
-        let mut watch = call.watch(watching)?;
-        loop {
-            let seen = wanted.look(call, self.window.as_ref()).await?;
-            match (seen.matches.first(), self.gone) {
-                (Some(found), false) => {
-                    let which = self.any_text.as_ref().and(seen.which.clone());
-                    return Ok(Waited { found: Some(json!(found)), which, ..Waited::default() });
-                }
-                (None, true) if seen.complete => return Ok(Waited::default()),
-                _ => {}
-            }
-            if !watch.changed().await? {
-                let state = match (self.gone, seen.matches.is_empty()) {
-                    (false, _) => "has not appeared",
-                    (true, false) => "has not gone",
-                    (true, true) => "may still be there",
-                };
-                let message = format!("After {} ms {wanted} {state}.", call.timeout().as_millis());
-                return Err(call.explain(seen.explain(Code::Timeout.because(message))).await);
-            }
-        }
+    async fn on_screen(self, call: &Call, selector: Selector) -> Result<Waited> {
+        let Search { matches, which, .. } = Locator::new(selector, self.window).wait(call.view()?, self.gone).await?;
+        let found = matches.into_iter().next().map(WaitMatch::Screen);
+        Ok(Waited { found, which: self.any_text.and(which), ..Waited::default() })
     }
 }
 
 fn timed<'a>(
     call: &'a Call,
-    words: String,
+    description: String,
     wait: impl Future<Output = Result<Waited>> + Send + 'a,
 ) -> Plan<'a, Waited> {
-    Plan::new(words, async move { wait.await.map(|waited| Waited { elapsed_ms: call.elapsed_ms(), ..waited }) })
+    Plan::new(description, async move { wait.await.map(|waited| Waited { elapsed_ms: call.elapsed_ms(), ..waited }) })
 }
 
 /// Needs no display, unless one was named.
@@ -181,15 +174,15 @@ async fn pause(call: &Call, time: Duration) -> Result<Waited> {
 
 async fn resumed(call: &Call) -> Result<Waited> {
     let display = call.display()?;
-    let waiting = tokio::time::timeout_at(call.deadline(), display.audience.resumed());
-    if display.closed.run_until_cancelled(waiting).await.ok_or_else(|| display.gone())?.is_ok() {
+    let waiting = tokio::time::timeout_at(call.timeout().deadline(), display.control.resumed());
+    if display.while_open(waiting).await?.is_ok() {
         return Ok(Waited::default());
     }
-    let state = match display.audience.has_control() {
+    let state = match display.control.person_has_control() {
         true => "the person still has control. Wait again, or ask them to click Hand back in the viewer",
         false => "nobody has taken control in the viewer. It is still yours",
     };
-    Err(Code::Timeout.because(format!("After {} ms {state}.", call.timeout().as_millis())))
+    Err(Code::Timeout.because(format!("After {} ms {state}.", call.timeout().millis())))
 }
 
 /// `^` and `$` hold at each line.
@@ -202,8 +195,8 @@ async fn search_output(call: &Call, regex: &Regex, app: &App) -> Result<Option<S
     static SEARCHES: Semaphore = Semaphore::const_new(2);
     let search = async {
         let permit = SEARCHES.acquire().await;
-        let (regex, output) = (regex.clone(), call.policy.output(call.display()?, app));
-        crate::off_thread(move || {
+        let (regex, output) = (regex.clone(), call.view()?.output(app));
+        off_thread(move || {
             let _permit = permit;
             regex.compiled().find(&output).map(|found| output[found.range()].to_owned())
         })
@@ -211,42 +204,38 @@ async fn search_output(call: &Call, regex: &Regex, app: &App) -> Result<Option<S
     };
     let too_slow =
         |_| Code::Timeout.because("The search of the apps' output did not end in time. Use a simpler regex.");
-    tokio::time::timeout_at(call.reading_deadline(), search).await.map_err(too_slow)?
+    tokio::time::timeout_at(call.timeout().search_deadline(), search).await.map_err(too_slow)?
 }
 
 async fn printed(call: &Call, regex: Regex) -> Result<Waited> {
     let display = call.display()?;
-    let mut watch = call.watch(Watching::Content)?;
+    let mut watch = call.view()?.watch(WaitKind::Content);
     loop {
         for app in display.processes.apps().into_iter().rev() {
-            if let Some(found) = search_output(call, &regex, &app).await? {
-                return Ok(Waited { found: Some(json!({"text": found})), app: Some(app), ..Waited::default() });
+            if let Some(text) = search_output(call, &regex, &app).await? {
+                return Ok(Waited { found: Some(WaitMatch::Output { text }), app: Some(app), ..Waited::default() });
             }
         }
         if !watch.changed().await? {
             let message = format!(
                 "No app printed anything that matches {:?} within {} ms.",
                 regex.as_str(),
-                call.timeout().as_millis()
+                call.timeout().millis()
             );
-            return Err(call.explain(Code::Timeout.because(message)).await);
+            return Err(call.view()?.diagnose(Code::Timeout.because(message)).await);
         }
     }
 }
 
-async fn idle(call: &Call, quiet: Duration, window: Option<WindowRef>) -> Result<Waited> {
-    let display = call.display()?;
-    let window = WindowRef::awaited_if(window.as_ref(), call).await?;
-    let look = || async {
-        let Some(window) = &window else { return display.pixels().await };
-        let sight = Sight::of_window(call, window, Cursor::Hidden).await?;
-        Ok(diorama_vision::crop(&sight.image, sight.area).into())
-    };
+async fn idle(call: &Call, quiet: Duration, window: Option<WindowSelector>) -> Result<Waited> {
+    let window = call.view()?.await_window_if(window.as_ref()).await?;
+
     // Without a timeout of the caller's, a long quiet time must not use up the default one.
-    let deadline = if call.chosen_timeout().is_some() { call.deadline() } else { call.deadline() + quiet };
-    if await_quiet(display, quiet, deadline, look).await? {
+    let deadline =
+        if call.chosen_timeout().is_some() { call.timeout().deadline() } else { call.timeout().deadline() + quiet };
+    if await_quiet(call.view()?, window.as_ref(), quiet, deadline).await? {
         return Ok(Waited::default());
     }
     let message = format!("The screen was not quiet for {} ms within {} ms.", quiet.as_millis(), call.elapsed_ms());
-    Err(call.explain(Code::Timeout.because(message)).await)
+    Err(call.view()?.diagnose(Code::Timeout.because(message)).await)
 }

@@ -7,13 +7,12 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use blocked::blocked_window;
-pub use profile::Profile;
+use diorama_display::Display;
+use diorama_error::{Code, Error, OrFail, Result};
 
-use crate::call::Caller;
-use crate::definition::Definition;
-use crate::display::Display;
-use crate::{Code, OrFail, Result, Supervisor};
+use crate::properties::Properties;
+
+pub use profile::Profile;
 
 #[derive(Clone)]
 pub(crate) struct Policy {
@@ -21,16 +20,15 @@ pub(crate) struct Policy {
 }
 
 impl Policy {
-    pub fn of(supervisor: &Supervisor, caller: &Caller, display: Option<&Display>) -> Self {
-        let opener = display.map(|display| display.profile.clone());
-        Self { profiles: [supervisor.profile().clone(), caller.profile.clone()].into_iter().chain(opener).collect() }
+    pub fn of(profiles: impl IntoIterator<Item = Arc<Profile>>) -> Self {
+        Self { profiles: profiles.into_iter().collect() }
     }
 
     fn any(&self, restricts: impl Fn(&Profile) -> bool) -> bool {
         self.profiles.iter().any(|profile| restricts(profile))
     }
 
-    pub fn allow(&self, tool: &Definition) -> Result<()> {
+    pub fn allow(&self, tool: &Properties) -> Result<()> {
         if self.any(|profile| !profile.allows(tool)) {
             return Err(denied(format!("The profile does not allow {}.", tool.name)));
         }
@@ -38,7 +36,7 @@ impl Policy {
     }
 
     /// For one of several displays in a call that was admitted under `admitted`, and so not under this display's profile.
-    pub fn allow_as_with(&self, admitted: &Self, tool: &Definition) -> Result<()> {
+    pub fn allow_if_admitted(&self, admitted: &Self, tool: &Properties) -> Result<()> {
         if (self.asks_about(tool) && !admitted.asks_about(tool))
             || (self.forces_dry_run() && !admitted.forces_dry_run())
         {
@@ -49,7 +47,7 @@ impl Policy {
         self.allow(tool)
     }
 
-    pub fn asks_about(&self, tool: &Definition) -> bool {
+    pub fn asks_about(&self, tool: &Properties) -> bool {
         self.any(|profile| profile.asks_about(tool))
     }
 
@@ -62,8 +60,8 @@ impl Policy {
         self.any(|profile| profile.sandbox || profile.network == Some(false))
     }
 
-    /// Where a sandbox is demanded, refuses to operate a display that reaches further than one opened under this
-    /// policy could. Somebody under another profile may have opened it.
+    /// If the policy requires a sandbox, refuses to operate a display with more access than the policy allows. A client
+    /// with another profile may have opened it.
     pub fn allow_operating(&self, display: &Display) -> Result<()> {
         if !self.forces_sandbox() {
             return Ok(());
@@ -79,12 +77,12 @@ impl Policy {
             }
             let kept_home = (!processes.home_is_throwaway()).then(|| processes.home().to_owned());
             for path in sandbox.share.iter().chain(&kept_home) {
-                self.allow_writing().and_then(|()| self.reach(path.clone()))?;
+                self.allow_writing().and_then(|()| self.allow_path(path.clone()))?;
             }
-            sandbox.share_ro.iter().try_for_each(|path| self.reach(path.clone()).map(drop))
+            sandbox.share_ro.iter().try_for_each(|path| self.allow_path(path.clone()).map(drop))
         };
         within_limits().map_err(|error| {
-            error.and(format_args!("Display {} was opened without that limit, so open one of your own.", display.id))
+            error.and(format_args!("Display {} was opened without that limit, so open one of your own.", display.id()))
         })
     }
 
@@ -102,8 +100,8 @@ impl Policy {
         Ok(())
     }
 
-    /// Checks an absolute path against `paths`. Where that applies, the answer has its links resolved.
-    pub fn reach(&self, path: PathBuf) -> Result<PathBuf> {
+    /// Checks an absolute path against `paths`. Where that applies, the result has its symlinks resolved.
+    pub fn allow_path(&self, path: PathBuf) -> Result<PathBuf> {
         if !self.any(|profile| profile.paths.is_some()) {
             return Ok(path);
         }
@@ -125,7 +123,7 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok()).ok_or(io::ErrorKind::NotFound)?;
     let mut real = existing.canonicalize()?;
     for part in path.components().skip(existing.components().count()) {
-        // Out of a folder that is still to be made, it could lead back to a link.
+        // `..` after a folder that does not exist yet could lead back to an unresolved symlink.
         if part == Component::ParentDir {
             return Err(io::Error::other("`..` follows a folder that does not exist"));
         }
@@ -134,6 +132,6 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     Ok(real)
 }
 
-fn denied(reason: impl Into<String>) -> crate::Error {
+fn denied(reason: impl Into<String>) -> Error {
     Code::Denied.because(reason).and("Only the user can change that.")
 }

@@ -6,8 +6,7 @@ use maud::html;
 
 use super::page::{document, seconds};
 
-/// One scenario of a suite.
-pub struct Listed<'a> {
+pub struct IndexEntry<'a> {
     pub name: &'a str,
     /// `passed`, `failed` or `skipped`.
     pub status: &'static str,
@@ -18,7 +17,7 @@ pub struct Listed<'a> {
 }
 
 /// Lists what did not pass first.
-pub fn index_page(summary: &str, mut scenarios: Vec<Listed>) -> String {
+pub fn index_page(summary: &str, mut scenarios: Vec<IndexEntry>) -> String {
     scenarios.sort_by_key(|scenario| (scenario.status != "failed", scenario.status == "passed"));
     let body = html! {
         header { h1 { (summary) } }

@@ -1,29 +1,31 @@
 //! A report: one HTML file that explains a run, and the same as plain text and pictures.
 
-mod framing;
 mod index;
 mod page;
 mod steps;
+mod zoom;
 
 use std::sync::Arc;
 
-pub use index::{Listed, index_page};
+use diorama_error::Error;
 
-use super::Secrets;
-use super::log::Ending;
-use super::recording::{Recording, Traced};
-use crate::display::Display;
-use crate::{Error, Supervisor};
+use crate::call::{Catalog, Supervisor};
+use crate::displays::OpenDisplay;
+use crate::secrets::Secrets;
+use crate::trace::{CallOutcome, Recording, TracedCall};
+
+pub use index::{IndexEntry, index_page};
 
 /// The pictures that a failed comparison with a baseline names in its error.
-const EVIDENCE: [(&str, &str); 3] = [("baseline", "Expected"), ("actual", "Actual"), ("diff", "Difference")];
+const DIFF_IMAGES: [(&str, &str); 3] = [("baseline", "Expected"), ("actual", "Actual"), ("diff", "Difference")];
 
 pub struct Report {
     title: String,
     verdict: Verdict,
     recordings: Vec<Recording>,
-    evidence: Vec<(&'static str, Vec<u8>)>,
+    diffs: Vec<(&'static str, Vec<u8>)>,
     secrets: Secrets,
+    catalog: Catalog,
 }
 
 enum Verdict {
@@ -40,22 +42,22 @@ pub struct Failure {
 }
 
 impl Report {
-    pub(crate) async fn of(title: &str, supervisor: &Supervisor, displays: &[Arc<Display>]) -> Self {
-        let recordings = futures::future::join_all(displays.iter().map(Recording::of)).await;
-        let secrets = supervisor.secrets().clone();
-        Self { title: title.to_owned(), verdict: Verdict::Open, recordings, evidence: Vec::new(), secrets }
+    pub(crate) async fn of(title: &str, supervisor: &Supervisor, displays: &[Arc<OpenDisplay>]) -> Self {
+        let recordings = futures::future::join_all(displays.iter().map(|display| display.trace.recording())).await;
+        let (secrets, catalog) = (supervisor.secrets().clone(), supervisor.catalog());
+        Self { title: title.to_owned(), verdict: Verdict::Open, recordings, diffs: Vec::new(), secrets, catalog }
     }
 
     /// A run with no failure has passed.
     pub async fn with_verdict(mut self, failure: Option<Failure>) -> Self {
-        for (detail, caption) in EVIDENCE {
+        for (detail, caption) in DIFF_IMAGES {
             let Some(path) = failure.as_ref().and_then(|it| it.error.details.get(detail)?.as_str()) else { continue };
-            self.evidence.extend(tokio::fs::read(path).await.ok().map(|png| (caption, png)));
+            self.diffs.extend(tokio::fs::read(path).await.ok().map(|png| (caption, png)));
         }
         Self { verdict: failure.map_or(Verdict::Passed, Verdict::Failed), ..self }
     }
 
-    /// Gives the output of the first app, which as the command of `diorama run` wrote past the display.
+    /// Sets the first app's output. The command of `diorama run` writes to the terminal, so the display has none.
     pub fn set_command_output(&mut self, text: String) {
         if let Some((_, output)) = self.recordings.iter_mut().flat_map(|recording| &mut recording.apps).next() {
             *output = text;
@@ -70,10 +72,10 @@ impl Report {
     pub fn log(&self) -> String {
         let mut lines = Vec::new();
         for recording in &self.recordings {
-            for Traced { entry, .. } in &recording.calls {
+            for TracedCall { entry, .. } in &recording.calls {
                 let (at, status) = (entry.at.as_secs_f32(), steps::status(entry));
-                lines.push(format!("{at:8.2} s  {status:9} {}", steps::words(entry, &self.secrets)));
-                if let Ending::Failed(error) = &entry.ending {
+                lines.push(format!("{at:8.2} s  {status:9} {}", self.description(entry)));
+                if let CallOutcome::Failed(error) = &entry.outcome {
                     lines.push(format!("{:22}{}", "", self.secrets.hide(&error.message)));
                 }
             }
@@ -84,11 +86,12 @@ impl Report {
         lines.join("\n") + "\n"
     }
 
-    /// The last screen and the last look of each window, as PNG files with their names.
+    /// The last screen and the last frame of each window, as PNG files with their names.
     pub fn pictures(&self) -> Vec<(String, &[u8])> {
         let Some(recording) = self.recordings.last() else { return Vec::new() };
-        let screen = recording.film.last().map(|shot| ("screen.png".to_owned(), shot.png.as_slice()));
-        let windows = recording.portraits.iter().map(|it| (format!("window-{}.png", it.window.id), it.png.as_slice()));
+        let screen = recording.screencast.last().map(|frame| ("screen.png".to_owned(), frame.png.as_slice()));
+        let windows =
+            recording.last_frames.iter().map(|it| (format!("window-{}.png", it.window.id), it.png.as_slice()));
         screen.into_iter().chain(windows).collect()
     }
 }

@@ -4,18 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use diorama_error::Error;
 use diorama_geometry::{Point, Rect};
+use diorama_process::App;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::framing::{close_up, position};
+use super::zoom::{position, zoom_style};
 use super::{Report, Verdict, steps};
-use crate::Error;
-use crate::processes::App;
-use crate::trace::film::Shot;
-use crate::trace::log::Ending;
-use crate::trace::recording::{Recording, Traced};
+use crate::trace::{CallOutcome, RecordedFrame, Recording, TracedCall};
 
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+const CSP: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 /// The windows that the failure shows beside the screen: those that closed last.
 const LAST_CLOSED: usize = 3;
 
@@ -25,7 +23,7 @@ pub(super) fn document(title: &str, body: &Markup) -> Markup {
         html lang="en" {
             head {
                 meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
+                meta http-equiv="Content-Security-Policy" content=(CSP);
                 meta name="viewport" content="width=device-width";
                 title { (title) }
                 style { (PreEscaped(include_str!("report.css"))) }
@@ -56,26 +54,26 @@ fn picture(png: &[u8], caption: &str) -> Markup {
     html! { figure { button.screen { img src=(data(png)) alt=(caption); } figcaption { (caption) } } }
 }
 
-/// A frame's bytes stand once, in the film strip, and the script copies them to where else it shows.
-fn frame_id(recording: &Recording, shot: &Arc<Shot>) -> Option<String> {
-    let index = recording.film.iter().position(|frame| Arc::ptr_eq(frame, shot))?;
+/// Each frame is embedded once, in the screencast strip. The script copies it to its other places by this id.
+fn frame_id(recording: &Recording, frame: &Arc<RecordedFrame>) -> Option<String> {
+    let index = recording.screencast.iter().position(|other| Arc::ptr_eq(other, frame))?;
     Some(format!("frame-{}-{index}", recording.display))
 }
 
-/// A frame, closed in on its `subject`.
-pub(super) fn still(
+/// A frame, zoomed in on its `subject`.
+pub(super) fn thumbnail(
     recording: &Recording,
-    shot: Option<&Arc<Shot>>,
+    frame: Option<&Arc<RecordedFrame>>,
     caption: &str,
     subject: Option<Rect>,
     mark: Option<Point>,
 ) -> Markup {
     html! {
         figure {
-            @if let Some((shot, id)) = shot.and_then(|shot| Some((shot, frame_id(recording, shot)?))) {
-                @let size = shot.scene.size;
+            @if let Some((frame, id)) = frame.and_then(|frame| Some((frame, frame_id(recording, frame)?))) {
+                @let size = frame.scene.size;
                 button.screen {
-                    span.view style=[subject.map(|subject| close_up(subject, size))] {
+                    span.view style=[subject.map(|subject| zoom_style(subject, size))] {
                         img data-frame=(id) width=(size.width) height=(size.height) alt=(caption) loading="lazy";
                         @if let Some(point) = mark { span.mark style=(position(point, size)) {} }
                     }
@@ -109,8 +107,8 @@ impl<'a> Page<'a> {
             (self.failure())
             @for recording in &self.0.recordings {
                 @if self.0.recordings.len() > 1 { h1 { "Display " (recording.display) } }
-                (film(recording))
-                (steps::list(recording, &self.0.secrets))
+                (screencast(recording))
+                (steps::list(recording, self.0))
                 (self.windows(recording))
                 (self.output(recording))
             }
@@ -120,12 +118,12 @@ impl<'a> Page<'a> {
         document(&title, &body)
     }
 
-    /// The call that failed last, unless that was excused.
-    fn failed_call(&self) -> Option<(&'a Recording, &'a Traced, &'a Error)> {
+    /// The last call that failed, ignoring optional steps.
+    fn failed_call(&self) -> Option<(&'a Recording, &'a TracedCall, &'a Error)> {
         let calls =
             self.0.recordings.iter().flat_map(|recording| recording.calls.iter().map(move |call| (recording, call)));
-        calls.rev().find_map(|(recording, call)| match &call.entry.ending {
-            Ending::Failed(error) if steps::status(&call.entry) == "failed" => Some((recording, call, error)),
+        calls.rev().find_map(|(recording, call)| match &call.entry.outcome {
+            CallOutcome::Failed(error) if steps::status(&call.entry) == "failed" => Some((recording, call, error)),
             _ => None,
         })
     }
@@ -142,18 +140,18 @@ impl<'a> Page<'a> {
             _ => return html! {},
         };
         let recording = call.map(|(recording, ..)| recording).or(self.0.recordings.last());
-        let screen = call.map_or_else(|| recording?.film.last(), |(_, call, _)| call.after.as_ref());
-        let closed = recording.iter().flat_map(|it| it.portraits.iter().rev()).filter(|it| it.closed.is_some());
+        let screen = call.map_or_else(|| recording?.screencast.last(), |(_, call, _)| call.after.as_ref());
+        let closed = recording.iter().flat_map(|it| it.last_frames.iter().rev()).filter(|it| it.closed.is_some());
         let is_empty = screen.is_none_or(|screen| screen.scene.windows.is_empty());
         html! {
             section #failure {
                 h2 { (self.hide(&place)) }
-                @if let Some((_, call, _)) = call { p { code { (steps::source(&call.entry, &self.0.secrets)) } } }
+                @if let Some((_, call, _)) = call { p { code { (self.0.source(&call.entry)) } } }
                 p.message { (self.hide(&error.message)) " " code { (error.code.name()) } }
                 div.pictures {
-                    @for (caption, png) in &self.0.evidence { (picture(png, caption)) }
-                    @for portrait in closed.take(if is_empty { LAST_CLOSED } else { 0 }) {
-                        (picture(&portrait.png, &format!("{}, just before it closed", self.hide(&portrait.window.title))))
+                    @for (caption, png) in &self.0.diffs { (picture(png, caption)) }
+                    @for last in closed.take(if is_empty { LAST_CLOSED } else { 0 }) {
+                        (picture(&last.png, &format!("{}, just before it closed", self.hide(&last.window.title))))
                     }
                     @if let Some(screen) = screen { (picture(&screen.png, "On screen at that moment")) }
                 }
@@ -163,13 +161,13 @@ impl<'a> Page<'a> {
 
     fn windows(&self, recording: &Recording) -> Markup {
         html! {
-            @if !recording.portraits.is_empty() {
+            @if !recording.last_frames.is_empty() {
                 section.windows {
                     h2 { "Each window as it last looked" }
                     div.pictures {
-                        @for portrait in &recording.portraits {
-                            @let fate = portrait.closed.map_or("open at the end".to_owned(), |at| format!("closed at {}", seconds(at)));
-                            (picture(&portrait.png, &format!("{} {}, {fate}", portrait.window.id, self.hide(&portrait.window.title))))
+                        @for last in &recording.last_frames {
+                            @let state = last.closed.map_or("open at the end".to_owned(), |at| format!("closed at {}", seconds(at)));
+                            (picture(&last.png, &format!("{} {}, {state}", last.window.id, self.hide(&last.window.title))))
                         }
                     }
                 }
@@ -191,21 +189,21 @@ impl<'a> Page<'a> {
     }
 }
 
-fn film(recording: &Recording) -> Markup {
+fn screencast(recording: &Recording) -> Markup {
     html! {
-        @if let Some(last) = recording.film.len().checked_sub(1) {
-            section.film {
-                h2 { "Film" }
-                button.screen { img.stage alt="The film's current frame"; }
+        @if let Some(last) = recording.screencast.len().checked_sub(1) {
+            section.screencast {
+                h2 { "Screencast" }
+                button.screen { img.stage alt="The screencast's current frame"; }
                 div.controls {
                     button.play { "Play" }
                     input type="range" min="0" max=(last) value=(last) aria-label="Frame";
                     output {}
                 }
                 div.strip {
-                    @for shot in &recording.film {
-                        img id=[frame_id(recording, shot)] src=(data(&shot.png)) data-ms=(shot.at.as_millis())
-                            alt=(seconds(shot.at)) loading="lazy";
+                    @for frame in &recording.screencast {
+                        img id=[frame_id(recording, frame)] src=(data(&frame.png)) data-ms=(frame.at.as_millis())
+                            alt=(seconds(frame.at)) loading="lazy";
                     }
                 }
             }

@@ -1,4 +1,4 @@
-// A film plays in its own time, except that long pauses are cut and no frame flashes by unseen.
+// A screencast plays in its own time, except that long pauses are cut and no frame flashes by unseen.
 const SHORTEST_MS = 80;
 const LONGEST_MS = 800;
 
@@ -6,8 +6,8 @@ for (const image of document.querySelectorAll("img[data-frame]")) {
   image.src = document.getElementById(image.dataset.frame).src;
 }
 
-for (const film of document.querySelectorAll(".film")) {
-  const [stage, play, slider, time, strip] = [".stage", ".play", "input", "output", ".strip"].map((part) => film.querySelector(part));
+for (const screencast of document.querySelectorAll(".screencast")) {
+  const [stage, play, slider, time, strip] = [".stage", ".play", "input", "output", ".strip"].map((part) => screencast.querySelector(part));
   const frames = [...strip.children];
   let timer = null;
 

@@ -2,47 +2,45 @@
 
 use std::sync::Arc;
 
+use diorama_error::shorten;
 use diorama_geometry::Rect;
 use maud::{Markup, html};
 use serde_json::Value;
 
-use super::page::{seconds, still};
-use crate::definition::Object;
-use crate::shorten;
-use crate::trace::log::{Ending, Entry};
-use crate::trace::recording::{Recording, Traced};
-use crate::trace::secrets::{Secrets, blank_for_unknown_target, blank_possible_secrets};
+use super::Report;
+use super::page::{seconds, thumbnail};
+use crate::properties::Object;
+use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 
 const SOURCE_CHARACTERS: usize = 2000;
 
 pub(super) fn status(entry: &Entry) -> &'static str {
-    match entry.ending {
-        Ending::Done(_) => "passed",
-        Ending::Rehearsed => "rehearsed",
-        Ending::Failed(_) if entry.origin.get().is_some_and(|origin| origin.is_excused) => "skipped",
-        Ending::Failed(_) => "failed",
-        Ending::Cancelled => "cancelled",
+    match entry.outcome {
+        CallOutcome::Done(_) => "passed",
+        CallOutcome::DryRun => "dry-run",
+        CallOutcome::Failed(_) if entry.origin.get().is_some_and(|origin| origin.is_skipped) => "skipped",
+        CallOutcome::Failed(_) => "failed",
+        CallOutcome::Cancelled => "cancelled",
     }
 }
 
-/// The call as it was made.
-pub(super) fn source(entry: &Entry, secrets: &Secrets) -> String {
-    let mut arguments = Value::from(entry.arguments.clone());
-    secrets.hide_in(&mut arguments);
-    blank_possible_secrets(&mut arguments);
-    if entry.words.is_none() {
-        blank_for_unknown_target(entry.definition, &mut arguments);
+impl Report {
+    /// The call as it was made.
+    pub(super) fn source(&self, entry: &Entry) -> String {
+        let mut arguments = Value::from(entry.arguments.clone());
+        self.secrets.hide_in(&mut arguments);
+        self.catalog.blank_possible_secrets(&mut arguments, entry.description.is_none().then_some(entry.operation));
+        shorten(&format!("{}: {arguments}", entry.operation.name), SOURCE_CHARACTERS)
     }
-    shorten(&format!("{}: {arguments}", entry.definition.name), SOURCE_CHARACTERS)
+
+    /// What the call did or, if its target was never found, its source.
+    pub(super) fn description(&self, entry: &Entry) -> String {
+        let description = entry.description.as_ref().map_or_else(|| self.source(entry), |it| self.secrets.hide(it));
+        entry.rule.map(|rule| format!("rule {rule}: ")).unwrap_or_default() + &description
+    }
 }
 
-/// What it came to, if it came to anything.
-pub(super) fn words(entry: &Entry, secrets: &Secrets) -> String {
-    let words = entry.words.as_ref().map_or_else(|| source(entry, secrets), |words| secrets.hide(words));
-    entry.rule.map(|rule| format!("rule {rule}: ")).unwrap_or_default() + &words
-}
-
-fn news(reply: &Object) -> Vec<String> {
+fn events(reply: &Object) -> Vec<String> {
     let each = |name: &str| reply.get(name).and_then(Value::as_array).into_iter().flatten();
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let opened = each("opened").map(|window| format!("Opened {} “{}”.", text(&window["id"]), text(&window["title"])));
@@ -53,43 +51,43 @@ fn news(reply: &Object) -> Vec<String> {
     person.into_iter().chain(opened).chain(closed).chain(exited).chain(remarks).collect()
 }
 
-pub(super) fn list(recording: &Recording, secrets: &Secrets) -> Markup {
+pub(super) fn list(recording: &Recording, report: &Report) -> Markup {
     html! {
         @if !recording.calls.is_empty() {
             section.steps {
                 h2 { "Steps" }
                 @if recording.dropped > 0 { p.quiet { (recording.dropped) " earlier calls were dropped to keep the trace small." } }
-                ol { @for traced in &recording.calls { (item(recording, traced, secrets)) } }
+                ol { @for traced in &recording.calls { (item(recording, traced, report)) } }
             }
         }
     }
 }
 
-fn item(recording: &Recording, Traced { entry, before, after }: &Traced, secrets: &Secrets) -> Markup {
+fn item(recording: &Recording, TracedCall { entry, before, after }: &TracedCall, report: &Report) -> Markup {
     let is_unchanged = before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| Arc::ptr_eq(before, after));
-    let layers = before.iter().chain(after).flat_map(|shot| &shot.scene.layers).map(|layer| layer.rect);
+    let layers = before.iter().chain(after).flat_map(|frame| &frame.scene.layers).map(|layer| layer.rect);
     let subject = layers.chain(entry.mark.point.map(|point| Rect::new(point.x, point.y, 1, 1))).reduce(Rect::union);
     html! {
-        li data-operation=(entry.definition.name) {
+        li data-operation=(entry.operation.name) {
             div.heading {
                 span.status.(status(entry)) { (status(entry)) }
-                span.words { (words(entry, secrets)) }
+                span.words { (report.description(entry)) }
                 span.quiet {
                     @if let Some(origin) = entry.origin.get() { (origin.place) " · " }
                     "at " (seconds(entry.at)) ", took " (seconds(entry.took))
                 }
             }
-            @if entry.words.is_some() { code.quiet { (source(entry, secrets)) } }
-            @match &entry.ending {
-                Ending::Failed(error) => p.message { (secrets.hide(&error.message)) },
-                Ending::Done(reply) => p.quiet { (secrets.hide(&news(reply).join(" "))) },
-                Ending::Rehearsed | Ending::Cancelled => {}
+            @if entry.description.is_some() { code.quiet { (report.source(entry)) } }
+            @match &entry.outcome {
+                CallOutcome::Failed(error) => p.message { (report.secrets.hide(&error.message)) },
+                CallOutcome::Done(reply) => p.quiet { (report.secrets.hide(&events(reply).join(" "))) },
+                CallOutcome::DryRun | CallOutcome::Cancelled => {}
             }
             div.pictures {
                 @if entry.before.is_some() {
-                    (still(recording, before.as_ref(), if is_unchanged { "Before and after" } else { "Before" }, subject, entry.mark.point))
+                    (thumbnail(recording, before.as_ref(), if is_unchanged { "Before and after" } else { "Before" }, subject, entry.mark.point))
                 }
-                @if entry.after.is_some() && !is_unchanged { (still(recording, after.as_ref(), "After", subject, None)) }
+                @if entry.after.is_some() && !is_unchanged { (thumbnail(recording, after.as_ref(), "After", subject, None)) }
             }
         }
     }

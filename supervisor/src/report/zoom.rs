@@ -1,18 +1,18 @@
-//! Places in a frame, as CSS that holds at whatever size the frame is shown.
+//! Positions and zoom in a frame, as CSS that works at any displayed size.
 
 use diorama_geometry::{Point, Rect, Size};
 
 const MARGIN: u32 = 16;
-/// A step's pictures are about this wide, and coming closer than pixel for pixel shows no more.
+/// A step's images are about this wide. Zooming in beyond 1:1 shows no more detail.
 const SHOWN_WIDTH: f64 = 600.0;
 
 pub(super) fn position(point: Point, screen: Size) -> String {
-    let share = |at: i32, length: u32| (f64::from(at) + 0.5) * 100.0 / f64::from(length);
-    format!("left:{:.2}%;top:{:.2}%", share(point.x, screen.width), share(point.y, screen.height))
+    let percent = |at: i32, length: u32| (f64::from(at) + 0.5) * 100.0 / f64::from(length);
+    format!("left:{:.2}%;top:{:.2}%", percent(point.x, screen.width), percent(point.y, screen.height))
 }
 
 /// Enlarges a frame about the point that brings `subject` to the middle, as far as the screen's edges allow.
-pub(super) fn close_up(subject: Rect, screen: Size) -> String {
+pub(super) fn zoom_style(subject: Rect, screen: Size) -> String {
     let subject = subject.grown_by(MARGIN);
     let (width, height) = (f64::from(screen.width), f64::from(screen.height));
     let zoom = (width / f64::from(subject.width)).min(height / f64::from(subject.height)).min(width / SHOWN_WIDTH);

@@ -1,31 +1,32 @@
-//! The task that looks for what a display's rules wait for, and runs their steps.
+//! The task that checks the triggers of a display's rules, and runs their steps.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_compositor::WindowId;
+use diorama_display::Event;
+use diorama_error::{Code, Error, Result};
 
-use super::rule::Moment;
-use super::{Firing, Rule};
-use crate::call::Caller;
-use crate::display::Display;
-use crate::operations::Pressed;
-use crate::{Code, Error, Result, Supervisor};
+use super::Rule;
+use super::rule::Observation;
+use crate::call::{ReleaseOnFailure, Supervisor};
+use crate::caller::Caller;
+use crate::displays::{Firing, OpenDisplay};
 
 /// How often a rule may fire with no action of a caller's in between.
 const MAX_STREAK: u32 = 10;
-/// The pause after reading the screen, so that an animation does not keep a core busy.
-const READING_PAUSE: Duration = Duration::from_millis(100);
+/// The pause after OCR, so that an animation does not keep a core busy.
+const OCR_PAUSE: Duration = Duration::from_millis(100);
 
-type Place = Option<WindowId>;
+type MatchedWindow = Option<WindowId>;
 
-struct Armed {
+struct Active {
     /// From 1.
     number: usize,
     rule: Rule,
-    /// Where its subject still is, and this rule or an earlier one has fired for it.
-    served: BTreeSet<Place>,
+    /// The windows that still match, and for which this rule or an earlier one has already fired.
+    handled: BTreeSet<MatchedWindow>,
     streak: u32,
     /// The count of callers' actions when the streak began.
     streak_since: u64,
@@ -34,86 +35,85 @@ struct Armed {
 
 struct Watcher {
     supervisor: Supervisor,
-    display: Arc<Display>,
+    display: Arc<OpenDisplay>,
     caller: Caller,
 }
 
 /// Runs until it is dropped, or every rule is switched off.
-pub(super) async fn watch(supervisor: Supervisor, display: Arc<Display>, caller: Caller, rules: Vec<Rule>) {
-    let mut activity = display.activity();
+pub(super) async fn watch(supervisor: Supervisor, display: Arc<OpenDisplay>, caller: Caller, rules: Vec<Rule>) {
+    let reads_text = rules.iter().any(Rule::reads_text);
+    let mut events = display.subscribe(if reads_text { &[Event::Windows, Event::Damage] } else { &[Event::Windows] });
     let watcher = Watcher { supervisor, display, caller };
-    let arm =
-        |(number, rule)| Armed { number, rule, served: BTreeSet::new(), streak: 0, streak_since: 0, is_off: false };
-    let mut rules: Vec<_> = (1..).zip(rules).map(arm).collect();
+    let start =
+        |(number, rule)| Active { number, rule, handled: BTreeSet::new(), streak: 0, streak_since: 0, is_off: false };
+    let mut rules: Vec<_> = (1..).zip(rules).map(start).collect();
     while !rules.is_empty() {
-        watcher.display.audience.handed_back().await;
+        watcher.display.control.handed_back().await;
         let due = watcher.next_firing(&mut rules).await;
         let has_fired = due.is_some();
-        if let Some((armed, place)) = due {
-            watcher.fire(armed, place).await;
+        if let Some((active, place)) = due {
+            watcher.fire(active, place).await;
         }
-        rules.retain(|armed| !armed.is_off);
-        // The steps took time and changed the screen, so whatever else was due is looked for anew.
+        rules.retain(|active| !active.is_off);
+        // The steps took time and changed the screen, so check all rules again.
         if has_fired {
             continue;
         }
-        if rules.iter().any(|armed| armed.rule.reads_text()) {
-            tokio::time::sleep(READING_PAUSE).await;
+        if rules.iter().any(|active| active.rule.reads_text()) {
+            tokio::time::sleep(OCR_PAUSE).await;
         }
-        if activity.changed().await.is_err() {
-            return;
-        }
+        events.next().await;
     }
 }
 
 impl Watcher {
-    /// The first rule whose subject is new somewhere. All rules look at the same moment, or a window that opened between
-    /// two looks would go to the later rule, and then to the earlier one too.
-    async fn next_firing<'a>(&self, rules: &'a mut [Armed]) -> Option<(&'a mut Armed, Place)> {
-        let mut moment = Moment::of(self.display.scene().await.ok()?);
+    /// The first rule with a new match. All rules are checked against one observation, or a window that opened between
+    /// two checks would trigger the later rule and then the earlier one too.
+    async fn next_firing<'a>(&self, rules: &'a mut [Active]) -> Option<(&'a mut Active, MatchedWindow)> {
+        let mut observation = Observation::of(self.display.scene().await.ok()?);
         let mut due = None;
-        for armed in rules {
-            let present = match armed.rule.places(&self.supervisor, &self.caller, &mut moment).await {
-                Ok(places) => BTreeSet::from_iter(places),
+        for active in rules {
+            let present = match active.rule.matching_windows(&self.supervisor, &self.caller, &mut observation).await {
+                Ok(matching_windows) => BTreeSet::from_iter(matching_windows),
                 Err(error) => {
-                    self.switch_off(armed, error);
+                    self.switch_off(active, error);
                     continue;
                 }
             };
-            armed.served.retain(|place| present.contains(place));
+            active.handled.retain(|place| present.contains(place));
             if let Some((_, taken)) = &due {
-                armed.served.extend(present.get(taken));
-            } else if let Some(&place) = present.difference(&armed.served).next() {
-                armed.served.insert(place);
-                due = Some((armed, place));
+                active.handled.extend(present.get(taken));
+            } else if let Some(&place) = present.difference(&active.handled).next() {
+                active.handled.insert(place);
+                due = Some((active, place));
             }
         }
         due
     }
 
-    async fn fire(&self, armed: &mut Armed, place: Place) {
-        if let Err(error) = self.count_firing(armed) {
-            return self.switch_off(armed, error);
+    async fn fire(&self, active: &mut Active, place: MatchedWindow) {
+        if let Err(error) = self.count_firing(active) {
+            return self.switch_off(active, error);
         }
-        // Told before it runs, since its effect may be what the next reply is about.
-        self.report(armed, place, None);
-        if let Err(error) = self.run_steps(armed, place).await {
-            self.report(armed, place, Some(error));
+        // Reported before it runs, since its effect may be what the next reply is about.
+        self.report(active, place, None);
+        if let Err(error) = self.run_steps(active, place).await {
+            self.report(active, place, Some(error));
         }
     }
 
-    fn switch_off(&self, armed: &mut Armed, error: Error) {
-        armed.is_off = true;
-        self.report(armed, None, Some(error.and("The rule is switched off until `rules` is set again.")));
+    fn switch_off(&self, active: &mut Active, error: Error) {
+        active.is_off = true;
+        self.report(active, None, Some(error.and("The rule is switched off until `rules` is set again.")));
     }
 
-    fn count_firing(&self, armed: &mut Armed) -> Result<()> {
+    fn count_firing(&self, active: &mut Active) -> Result<()> {
         let actions = self.display.rules.lock().actions;
-        if armed.streak_since != actions {
-            (armed.streak, armed.streak_since) = (0, actions);
+        if active.streak_since != actions {
+            (active.streak, active.streak_since) = (0, actions);
         }
-        armed.streak += 1;
-        if armed.streak > MAX_STREAK {
+        active.streak += 1;
+        if active.streak > MAX_STREAK {
             return Err(
                 Code::Limit.because(format!("It fired {MAX_STREAK} times in a row, and may be setting itself off."))
             );
@@ -121,18 +121,18 @@ impl Watcher {
         Ok(())
     }
 
-    async fn run_steps(&self, armed: &Armed, place: Place) -> Result<()> {
-        let caller = Caller { rule: Some(armed.number), ..self.caller.clone() };
-        let mut pressed = Pressed::default();
-        pressed.watch(self.display.clone());
-        for request in armed.rule.requests(place)? {
+    async fn run_steps(&self, active: &Active, place: MatchedWindow) -> Result<()> {
+        let caller = Caller { rule: Some(active.number), ..self.caller.clone() };
+        let mut pressed = ReleaseOnFailure::default();
+        pressed.track(self.display.clone());
+        for request in active.rule.requests(self.supervisor.catalog(), place)? {
             self.supervisor.perform(&caller, request).await?;
         }
-        pressed.keep();
+        pressed.disarm();
         Ok(())
     }
 
-    fn report(&self, armed: &Armed, window: Place, error: Option<Error>) {
-        self.display.rules.lock().report(Firing { rule: armed.number, window, error });
+    fn report(&self, active: &Active, window: MatchedWindow, error: Option<Error>) {
+        self.display.rules.lock().report(Firing { rule: active.number, window, error });
     }
 }

@@ -1,48 +1,45 @@
-//! From what a scenario says to the arguments of an operation.
+//! Converting a scenario's YAML to the arguments of operations.
 
+use diorama_error::{Error, Result};
 use serde_json::{Value, json};
 
-use super::variables::{self, Environment};
 use super::yaml::{Content, Node};
-use super::{Baselines, Mistake, Step};
-use crate::definition::{Definition, Object};
+use super::{Baselines, LineError, Step};
+use crate::call::Definition;
 use crate::operations;
+use crate::properties::{Capability, Object};
+use crate::scenario_format::{Environment, fill, is_step};
 
 pub(super) const OPTIONAL: &str = "optional";
 
 /// YAML takes `#1` for a comment, `&Next` for an anchor, and the end of `{text: Hello, world}` for another name.
 const NO_VALUE: &str = "A value is missing. Put text in quotes if it starts with # or &, or has a comma.";
 
-pub(super) struct Reading<'a> {
+pub(super) struct StepParser<'a> {
     pub env: &'a Environment,
     pub baselines: Baselines,
 }
 
-/// Whether a schema is that of one step of a batch or a rule.
-pub(crate) fn is_step(schema: &Value) -> bool {
-    schema["properties"].get("tool").is_some()
-}
-
-impl Reading<'_> {
+impl StepParser<'_> {
     /// One of the scenario's own steps.
-    pub fn step(&self, node: &Node) -> Result<Step, Mistake> {
+    pub fn step(&self, node: &Node) -> Result<Step, LineError> {
         let (definition, given) = split(node)?;
         let mut arguments = self.arguments(definition, given)?;
         arguments.shift_remove(OPTIONAL);
         let optional = match given.and_then(|given| given.get(OPTIONAL)) {
-            Some(flag) => self.flag(flag)?.ok_or_else(|| flag.mistake("`optional` must be true or false."))?,
+            Some(flag) => self.flag(flag)?.ok_or_else(|| flag.error("`optional` must be true or false."))?,
             None => false,
         };
         Ok(Step { optional, ..checked(definition, arguments, given.unwrap_or(node))? })
     }
 
-    /// An operation whose arguments are `given` under some other name than its own.
-    pub fn call(&self, definition: &'static Definition, given: &Node) -> Result<Step, Mistake> {
+    /// An operation whose arguments are under another key than its name, such as `display:`.
+    pub fn call(&self, definition: &'static Definition, given: &Node) -> Result<Step, LineError> {
         checked(definition, self.arguments(definition, Some(given))?, given)
     }
 
     /// A step of a batch or a rule, in the form that those operations take. It may be written in that form too.
-    fn inner_step(&self, node: &Node) -> Result<Value, Mistake> {
+    fn inner_step(&self, node: &Node) -> Result<Value, LineError> {
         let is_spelled_out =
             node.entries().is_some_and(|all| all.iter().all(|(key, _)| key == "tool" || key == "args"));
         let (definition, given) = match node.get("tool").filter(|_| is_spelled_out) {
@@ -57,10 +54,10 @@ impl Reading<'_> {
         Ok(json!({"tool": definition.name, "args": arguments}))
     }
 
-    fn arguments(&self, definition: &Definition, given: Option<&Node>) -> Result<Object, Mistake> {
+    fn arguments(&self, definition: &Definition, given: Option<&Node>) -> Result<Object, LineError> {
         // With its label lost, a click would go wherever the pointer is.
-        if let Some(blank) = given.filter(|given| given.is_blank() && definition.name == "click") {
-            return Err(blank.mistake(NO_VALUE));
+        if let Some(blank) = given.filter(|given| given.is_blank() && definition.provides == Some(Capability::Click)) {
+            return Err(blank.error(NO_VALUE));
         }
         let Some(given) = given.filter(|given| !given.is_blank()) else { return Ok(Object::new()) };
         let schema_of = |name: &str| definition.schema["properties"].get(name).unwrap_or(&Value::Null);
@@ -69,38 +66,40 @@ impl Reading<'_> {
             (None, Some(main)) => Object::from_iter([(main.to_owned(), self.value(given, schema_of(main))?)]),
             (None, None) => {
                 let names: Vec<_> = definition.arguments().map(|(name, _)| name.as_str()).collect();
-                return Err(given.mistake(format!(
+                return Err(given.error(format!(
                     "{} takes its arguments by name: {}.",
                     definition.name,
                     names.join(", ")
                 )));
             }
         };
-        if self.baselines == Baselines::Update && definition.name == "expect" && arguments.contains_key("screenshot") {
+        if self.baselines == Baselines::Update && definition.baseline.is_some_and(|name| arguments.contains_key(name)) {
             arguments.insert("update".into(), true.into());
         }
         Ok(arguments)
     }
 
-    fn object<'s>(&self, entries: &[(String, Node)], schema_of: impl Fn(&str) -> &'s Value) -> Result<Object, Mistake> {
+    fn object<'s>(
+        &self,
+        entries: &[(String, Node)],
+        schema_of: impl Fn(&str) -> &'s Value,
+    ) -> Result<Object, LineError> {
         entries.iter().map(|(name, node)| Ok((name.clone(), self.value(node, schema_of(name))?))).collect()
     }
 
     /// Scalars stay text, which the operation's own parser turns into numbers where it wants them.
-    fn value(&self, node: &Node, schema: &Value) -> Result<Value, Mistake> {
+    fn value(&self, node: &Node, schema: &Value) -> Result<Value, LineError> {
         let wants = |kind: &str| schema["type"] == kind;
         match &*node.content {
             _ if is_step(schema) => self.inner_step(node),
-            _ if node.is_blank() && (wants("string") || schema.is_null()) => Err(node.mistake(NO_VALUE)),
+            _ if node.is_blank() && (wants("string") || schema.is_null()) => Err(node.error(NO_VALUE)),
             _ if node.is_blank() => Ok(Value::Null),
             Content::Plain(text) if !wants("string") && ["~", "null"].contains(&text.as_str()) => Ok(Value::Null),
             Content::Plain(_) | Content::Quoted(_) => match self.flag(node)? {
                 Some(flag) if wants("boolean") => Ok(flag.into()),
                 _ => self.text(node).map(Value::from),
             },
-            _ if wants("string") => {
-                Err(node.mistake("Text belongs here. Put it in quotes if it starts with a bracket."))
-            }
+            _ if wants("string") => Err(node.error("Text belongs here. Put it in quotes if it starts with a bracket.")),
             Content::List(items) => items.iter().map(|item| self.value(item, &schema["items"])).collect(),
             Content::Map(_) if wants("array") => self.value(node, &schema["items"]),
             Content::Map(entries) => {
@@ -110,12 +109,12 @@ impl Reading<'_> {
         }
     }
 
-    pub fn text(&self, node: &Node) -> Result<String, Mistake> {
-        let text = node.text().ok_or_else(|| node.mistake("One value belongs here, not a list or a mapping."))?;
-        variables::fill(text, self.env).map(|(filled, _)| filled).map_err(|message| node.mistake(message))
+    pub fn text(&self, node: &Node) -> Result<String, LineError> {
+        let text = node.text().ok_or_else(|| node.error("One value belongs here, not a list or a mapping."))?;
+        fill(text, self.env).map(|(filled, _)| filled).map_err(|message| node.error(message))
     }
 
-    fn flag(&self, node: &Node) -> Result<Option<bool>, Mistake> {
+    fn flag(&self, node: &Node) -> Result<Option<bool>, LineError> {
         Ok(match self.text(node)?.trim().to_lowercase().as_str() {
             "true" | "yes" | "on" => Some(true),
             "false" | "no" | "off" => Some(false),
@@ -128,7 +127,7 @@ impl Reading<'_> {
         let mut secrets: Vec<_> = node.children().flat_map(|child| self.secrets(child)).collect();
         let is_marked = node.get("secret").is_some_and(|flag| self.flag(flag).ok().flatten() != Some(false));
         let text = node.get("text").or(node.get("value")).and_then(Node::text).filter(|_| is_marked);
-        if let Some((whole, values)) = text.and_then(|text| variables::fill(text, self.env).ok()) {
+        if let Some((whole, values)) = text.and_then(|text| fill(text, self.env).ok()) {
             secrets.extend(values.into_iter().map(str::to_owned).chain([whole]));
         }
         secrets
@@ -136,37 +135,33 @@ impl Reading<'_> {
 }
 
 /// A step's operation, and what it is given.
-fn split(node: &Node) -> Result<(&'static Definition, Option<&Node>), Mistake> {
+fn split(node: &Node) -> Result<(&'static Definition, Option<&Node>), LineError> {
     match (node.text(), node.entries()) {
-        (Some(name), _) if name.contains(':') => {
-            Err(node.mistake("Put a space after the colon, as in `- click: Next`."))
-        }
+        (Some(name), _) if name.contains(':') => Err(node.error("Put a space after the colon, as in `- click: Next`.")),
         (Some(name), _) if !name.is_empty() => Ok((find(name, node)?, None)),
         (_, Some([(name, given)])) => Ok((find(name, given)?, Some(given))),
         (_, Some([(first, given), (second, stray), ..])) => {
             find(first, given)?;
-            Err(stray.mistake(format!(
+            Err(stray.error(format!(
                 "A step has one operation. If `{second}` is an argument of `{first}`, put it inside, as in \
                  `{first}: {{{second}: ...}}`; if it is the next step, start it with `- `."
             )))
         }
-        _ => Err(node.mistake("A step is an operation and its arguments, such as `- click: Next`.")),
+        _ => Err(node.error("A step is an operation and its arguments, such as `- click: Next`.")),
     }
 }
 
 /// The command line's spelling, with dashes, works too.
-fn find(name: &str, place: &Node) -> Result<&'static Definition, Mistake> {
-    operations::find(&name.replace('-', "_")).map_err(|error| place.mistake(error.message))
+fn find(name: &str, place: &Node) -> Result<&'static Definition, LineError> {
+    operations::find(&name.replace('-', "_")).map_err(|error| place.error(error.message))
 }
 
-fn checked(definition: &'static Definition, arguments: Object, given: &Node) -> Result<Step, Mistake> {
+fn checked(definition: &'static Definition, arguments: Object, given: &Node) -> Result<Step, LineError> {
     let request = definition.parse(arguments).map_err(|error| {
         let argument = error.details.get("argument").and_then(Value::as_str).unwrap_or_default();
-        let mut message = error.message.clone();
-        if definition.name == "wait" && argument == "ms" && given.entries().is_none() {
-            message += " To wait for words, write `wait: {text: Done}`.";
-        }
-        Mistake { line: given.line_of(argument), message }
+        let hint = definition.main_hint.filter(|_| definition.main == Some(argument) && given.entries().is_none());
+        let message = hint.into_iter().fold(error.clone(), Error::and).message;
+        LineError { line: given.line_of(argument), message }
     })?;
     Ok(Step { definition, arguments: request.arguments, line: given.line, optional: false })
 }

@@ -5,32 +5,30 @@ mod replay;
 mod schema;
 #[cfg(test)]
 mod tests;
-mod variables;
-mod write;
 mod yaml;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use arguments::is_step;
-pub use replay::{Outcome, Progress, Verdict};
-pub use schema::schema;
-pub(crate) use variables::{append_variable, escape};
-pub(crate) use write::{Draft, DraftStep};
+use diorama_error::{Code, Error, Result, shorten};
 
-use crate::definition::{Definition, MAX_TIMEOUT_MS, Object, suggest};
-use crate::trace::Secrets;
-use crate::{Caller, Code, Error, Result, operations, text_file};
-use arguments::Reading;
-use variables::Environment;
+use crate::arguments::{MAX_TIMEOUT_MS, suggest};
+use crate::call::Definition;
+use crate::caller::Caller;
+use crate::properties::{Capability, Object};
+use crate::scenario_format::{Environment, MAX_BYTES, VERSION};
+use crate::secrets::Secrets;
+use crate::{operations, text_file};
+use arguments::StepParser;
 use yaml::Node;
 
-const VERSION: u32 = 1;
+pub use replay::{Outcome, Progress, Verdict};
+pub use schema::schema;
+
 const KEYS: [&str; 5] = ["version", "name", "display", "timeout_ms", "steps"];
-const MAX_BYTES: usize = 8 << 20;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
-const LISTED_MISTAKES: usize = 20;
-const MISTAKE_CHARACTERS: usize = 600;
+const MAX_LISTED_ERRORS: usize = 20;
+const MAX_ERROR_CHARACTERS: usize = 600;
 
 /// What `expect: {screenshot}` does.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -58,7 +56,7 @@ struct Step {
 }
 
 #[derive(Debug)]
-struct Mistake {
+struct LineError {
     line: usize,
     message: String,
 }
@@ -70,36 +68,36 @@ impl Scenario {
     }
 
     fn parse(file: &Path, source: &str, env: &Environment, baselines: Baselines) -> Result<Self> {
-        let (reading, secrets) = (Reading { env, baselines }, Secrets::default());
+        let (parser, secrets) = (StepParser { env, baselines }, Secrets::default());
         let top = yaml::parse(source).and_then(|top| {
-            top.ok_or_else(|| Mistake { line: 1, message: "The file is empty. A scenario needs `steps`.".to_owned() })
+            top.ok_or_else(|| LineError { line: 1, message: "The file is empty. A scenario needs `steps`.".to_owned() })
         });
-        let scenario = top.map_err(|mistake| vec![mistake]).and_then(|top| {
-            let kept = reading.secrets(&top).iter().try_for_each(|secret| secrets.add(secret));
-            kept.map_err(|error| vec![top.mistake(error.message)])?;
-            Self::read(file, &top, &reading, &secrets)
+        let scenario = top.map_err(|error| vec![error]).and_then(|top| {
+            let kept = parser.secrets(&top).iter().try_for_each(|secret| secrets.add(secret));
+            kept.map_err(|error| vec![top.error(error.message)])?;
+            Self::read(file, &top, &parser, &secrets)
         });
-        scenario.map_err(|mistakes| refusal(file, mistakes, &secrets, source))
+        scenario.map_err(|errors| combined_error(file, errors, &secrets, source))
     }
 
-    fn read(file: &Path, top: &Node, reading: &Reading, secrets: &Secrets) -> Result<Self, Vec<Mistake>> {
-        let steps = outline(top).map_err(|mistake| vec![mistake])?;
+    fn read(file: &Path, top: &Node, parser: &StepParser, secrets: &Secrets) -> Result<Self, Vec<LineError>> {
+        let steps = check_top_level(top).map_err(|error| vec![error])?;
         let given = |key| top.get(key).filter(|node| !node.is_blank());
-        let mut mistakes = Vec::new();
+        let mut errors = Vec::new();
 
         let stem = || Ok(file.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        let name = noted(&mut mistakes, given("name").map_or_else(stem, |node| reading.text(node)));
-        let timeout = given("timeout_ms").map_or(Ok(DEFAULT_TIMEOUT), |node| timeout(node, reading));
-        let timeout = noted(&mut mistakes, timeout);
-        let opening = operations::find("display_open").map_err(|error| top.mistake(error.message));
-        let opening = opening.and_then(|definition| match given("display") {
-            Some(node) => reading.call(definition, node),
+        let name = collect_error(&mut errors, given("name").map_or_else(stem, |node| parser.text(node)));
+        let timeout = given("timeout_ms").map_or(Ok(DEFAULT_TIMEOUT), |node| timeout(node, parser));
+        let timeout = collect_error(&mut errors, timeout);
+        let definition = operations::catalog().providing(Capability::OpenDisplay);
+        let opening = match given("display") {
+            Some(node) => parser.call(definition, node),
             None => Ok(Step { definition, arguments: Object::new(), line: top.line, optional: false }),
-        });
-        let opening = noted(&mut mistakes, opening);
-        let steps = steps.iter().filter_map(|node| noted(&mut mistakes, reading.step(node))).collect();
+        };
+        let opening = collect_error(&mut errors, opening);
+        let steps = steps.iter().filter_map(|node| collect_error(&mut errors, parser.step(node))).collect();
         match (name, timeout, opening) {
-            (Some(name), Some(timeout), Some(opening)) if mistakes.is_empty() => Ok(Self {
+            (Some(name), Some(timeout), Some(opening)) if errors.is_empty() => Ok(Self {
                 file: file.to_owned(),
                 name: secrets.hide(&name),
                 timeout,
@@ -107,7 +105,7 @@ impl Scenario {
                 steps,
                 secrets: secrets.clone(),
             }),
-            _ => Err(mistakes),
+            _ => Err(errors),
         }
     }
 
@@ -116,52 +114,51 @@ impl Scenario {
     }
 }
 
-/// Checks the version and the top level's keys, and gives the steps.
-fn outline(top: &Node) -> Result<&[Node], Mistake> {
-    let entries = top.entries().ok_or_else(|| top.mistake("A scenario is a mapping, with its list under `steps:`."))?;
+/// Checks the version and the top level's keys, and returns the steps.
+fn check_top_level(top: &Node) -> Result<&[Node], LineError> {
+    let entries = top.entries().ok_or_else(|| top.error("A scenario is a mapping, with its list under `steps:`."))?;
     let is_ours =
         |node: &&Node| node.is_blank() || node.text().and_then(|it| it.parse().ok()) == Some(f64::from(VERSION));
     if let Some(version) = top.get("version").filter(|node| !is_ours(node)) {
         return Err(
-            version.mistake(format!("This Diorama reads `version: {VERSION}`. A later one needs a later Diorama."))
+            version.error(format!("This Diorama reads `version: {VERSION}`. A later one needs a later Diorama."))
         );
     }
     if let Some((key, node)) = entries.iter().find(|(key, _)| !KEYS.contains(&key.as_str())) {
-        return Err(node.mistake(format!("A scenario has no `{key}`. {}", suggest(key, KEYS))));
+        return Err(node.error(format!("A scenario has no `{key}`. {}", suggest(key, KEYS))));
     }
     let steps = top.get("steps").unwrap_or(top);
     let listed = steps.items().filter(|items| !items.is_empty());
-    listed.ok_or_else(|| steps.mistake("`steps` must list at least one step, such as `- click: Next`."))
+    listed.ok_or_else(|| steps.error("`steps` must list at least one step, such as `- click: Next`."))
 }
 
-fn timeout(node: &Node, reading: &Reading) -> Result<Duration, Mistake> {
-    let ms = reading.text(node)?.trim().parse().ok().filter(|ms| *ms <= MAX_TIMEOUT_MS);
-    let wrong =
-        || node.mistake(format!("`timeout_ms` must be a whole number of milliseconds, up to {MAX_TIMEOUT_MS}."));
+fn timeout(node: &Node, parser: &StepParser) -> Result<Duration, LineError> {
+    let ms = parser.text(node)?.trim().parse().ok().filter(|ms| *ms <= MAX_TIMEOUT_MS);
+    let wrong = || node.error(format!("`timeout_ms` must be a whole number of milliseconds, up to {MAX_TIMEOUT_MS}."));
     ms.map(Duration::from_millis).ok_or_else(wrong)
 }
 
-fn noted<T>(mistakes: &mut Vec<Mistake>, outcome: Result<T, Mistake>) -> Option<T> {
-    outcome.map_err(|mistake| mistakes.push(mistake)).ok()
+fn collect_error<T>(errors: &mut Vec<LineError>, outcome: Result<T, LineError>) -> Option<T> {
+    outcome.map_err(|error| errors.push(error)).ok()
 }
 
-fn refusal(file: &Path, mut mistakes: Vec<Mistake>, secrets: &Secrets, source: &str) -> Error {
+fn combined_error(file: &Path, mut errors: Vec<LineError>, secrets: &Secrets, source: &str) -> Error {
     // Pasted from a web page, it looks like a space and leads to mistakes that make no sense.
-    let has_false_space =
+    let has_no_break_space =
         |line: &str| line.contains(":\u{a0}") || line.trim_start_matches([' ', '-']).starts_with('\u{a0}');
-    if let Some(index) = source.lines().position(has_false_space) {
-        mistakes.insert(
+    if let Some(index) = source.lines().position(has_no_break_space) {
+        errors.insert(
             0,
-            Mistake { line: index + 1, message: "This line has a no-break space. Use an ordinary one.".to_owned() },
+            LineError { line: index + 1, message: "This line has a no-break space. Use an ordinary one.".to_owned() },
         );
     }
-    mistakes.sort_by_key(|mistake| mistake.line);
-    let line = |Mistake { line, message }: &Mistake| {
-        format!("{}:{line}: {}", file.display(), crate::shorten(&secrets.hide(message), MISTAKE_CHARACTERS))
+    errors.sort_by_key(|error| error.line);
+    let line = |LineError { line, message }: &LineError| {
+        format!("{}:{line}: {}", file.display(), shorten(&secrets.hide(message), MAX_ERROR_CHARACTERS))
     };
-    let mut lines: Vec<_> = mistakes.iter().take(LISTED_MISTAKES).map(line).collect();
-    if mistakes.len() > LISTED_MISTAKES {
-        lines.push(format!("{}: and {} more mistakes.", file.display(), mistakes.len() - LISTED_MISTAKES));
+    let mut lines: Vec<_> = errors.iter().take(MAX_LISTED_ERRORS).map(line).collect();
+    if errors.len() > MAX_LISTED_ERRORS {
+        lines.push(format!("{}: and {} more mistakes.", file.display(), errors.len() - MAX_LISTED_ERRORS));
     }
     Code::InvalidArgument.because(lines.join("\n"))
 }

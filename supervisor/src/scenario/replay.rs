@@ -3,18 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use diorama_display::{Timeout, await_idle};
+use diorama_error::{Code, Error, Result};
 use futures::future::join_all;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::{Scenario, Step};
-use crate::display::Display;
-use crate::trace::{Failure, Origin, Report};
-use crate::{Caller, Code, Error, Supervisor};
+use crate::call::Supervisor;
+use crate::caller::Caller;
+use crate::displays::OpenDisplay;
+use crate::properties::WorksOn;
+use crate::report::{Failure, Report};
+use crate::trace::Origin;
 
-/// How long the screen must be at rest after the last step, and the most that is waited for that.
-const FINAL_REST: Duration = Duration::from_millis(300);
-const RESTLESS_LIMIT: Duration = Duration::from_secs(5);
+/// How long the screen must be quiet after the last step, and the timeout for that.
+const FINAL_QUIET_TIME: Duration = Duration::from_millis(300);
+const FINAL_QUIET_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The step that is about to run.
 pub struct Progress {
@@ -40,7 +45,7 @@ struct Replay<'a> {
     supervisor: &'a Supervisor,
     caller: Caller,
     /// Every display that was opened, though a step may have closed it.
-    displays: Vec<Arc<Display>>,
+    displays: Vec<Arc<OpenDisplay>>,
 }
 
 impl Scenario {
@@ -72,7 +77,7 @@ impl Scenario {
         Outcome { verdict, duration, report: report.with_verdict(failure).await }
     }
 
-    /// As editors and terminals link it.
+    /// `file:line`, which editors and terminals turn into a link.
     pub fn place(&self, line: usize) -> String {
         format!("{}:{line}", self.file.display())
     }
@@ -86,32 +91,35 @@ impl Replay<'_> {
             progress(Progress { number, operation });
             let outcome = stop.run_until_cancelled(self.perform(step)).await;
             let is_absence = |error: &Error| matches!(error.code, Code::NotFound | Code::Timeout | Code::Failed);
-            let is_excused = step.optional && matches!(&outcome, Some(Err(error)) if is_absence(error));
-            self.attribute(Origin { place: scenario.place(line), is_excused });
+            let is_skipped = step.optional && matches!(&outcome, Some(Err(error)) if is_absence(error));
+            self.attribute(Origin { place: scenario.place(line), is_skipped });
             match outcome {
                 None => return Verdict::Interrupted { line },
-                Some(Err(error)) if !is_excused => return Verdict::Failed { line, operation, error },
+                Some(Err(error)) if !is_skipped => return Verdict::Failed { line, operation, error },
                 Some(_) => {}
             }
         }
         // The last step may have set off work, such as saving, that closing the display would cut short.
-        let deadline = Instant::now() + RESTLESS_LIMIT;
-        let open = self.supervisor.displays();
-        stop.run_until_cancelled(join_all(open.iter().map(|display| display.come_to_rest(FINAL_REST, deadline)))).await;
+        let settle = async |display: Arc<OpenDisplay>| {
+            let mut view = display.trace.view();
+            view.timeout = Timeout::from_now(FINAL_QUIET_TIMEOUT);
+            await_idle(view, FINAL_QUIET_TIME).await
+        };
+        stop.run_until_cancelled(join_all(self.supervisor.displays().all().into_iter().map(settle))).await;
         Verdict::Passed
     }
 
-    async fn perform(&mut self, step: &Step) -> crate::Result<()> {
+    async fn perform(&mut self, step: &Step) -> Result<()> {
         let reply = self.supervisor.call(&self.caller, step.definition.name, step.arguments.clone()).await?;
-        if step.definition.name == self.scenario.opening.definition.name {
+        if step.definition.works_on == WorksOn::NewDisplay {
             self.caller.display = reply.json.get("id").and_then(|id| id.as_str()).map(str::to_owned);
         }
         Ok(())
     }
 
-    /// Tells the traces which line their newest calls came from.
+    /// Records in the traces which line their newest calls came from.
     fn attribute(&mut self, origin: Origin) {
-        for display in self.supervisor.displays() {
+        for display in self.supervisor.displays().all() {
             if !self.displays.iter().any(|known| Arc::ptr_eq(known, &display)) {
                 self.displays.push(display);
             }

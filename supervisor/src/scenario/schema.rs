@@ -2,15 +2,17 @@
 
 use serde_json::{Value, json};
 
-use super::arguments::{OPTIONAL, is_step};
-use super::{DEFAULT_TIMEOUT, VERSION};
-use crate::call::millis;
-use crate::definition::{Definition, MAX_TIMEOUT_MS, Object};
+use super::DEFAULT_TIMEOUT;
+use super::arguments::OPTIONAL;
+use crate::arguments::{MAX_TIMEOUT_MS, millis};
+use crate::call::Definition;
 use crate::operations;
+use crate::properties::{Capability, Object};
+use crate::scenario_format::{VERSION, is_step};
 
 /// Made from the operations, and as lenient as the reader of scenarios is.
 pub fn schema() -> Value {
-    let all = operations::all();
+    let (all, opener) = (operations::all(), operations::catalog().providing(Capability::OpenDisplay).name);
     let needs_nothing = |it: &&Definition| !it.arguments().any(|(name, _)| it.requires(name) && name != "window");
     let bare: Vec<_> = all.iter().filter(needs_nothing).map(|definition| definition.name).collect();
     let steps: Object = all.iter().map(|definition| (definition.name.to_owned(), arguments(definition))).collect();
@@ -30,7 +32,7 @@ pub fn schema() -> Value {
         "properties": {
             "version": {"const": VERSION},
             "name": lenient(&json!({"description": "The file's name by default.", "type": "string"})),
-            "display": {"$ref": "#/definitions/step/properties/display_open"},
+            "display": {"$ref": format!("#/definitions/step/properties/{opener}")},
             "timeout_ms": lenient(&timeout),
             "steps": {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/step"}},
         },

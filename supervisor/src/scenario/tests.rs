@@ -1,8 +1,13 @@
+use diorama_error::Result;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::export::{Draft, DraftStep};
+use crate::operations;
+use crate::properties::Object;
+use crate::scenario_format::escape;
 
 fn parse(source: &str) -> Result<Scenario> {
     let env = [("SERIAL", "K7-hunter-2291"), ("COUNT", "2")].map(|(name, value)| (name.into(), value.into()));
@@ -38,8 +43,8 @@ fn values_mean_what_their_author_meant() {
 }
 
 #[test]
-fn a_mistake_names_its_line_and_its_cure() {
-    let laughs: String = (1..20).map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
+fn an_error_names_its_line_and_its_fix() {
+    let alias_bomb: String = (1..20).map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
     let chain: String = (1..40).map(|n| format!("k{n}: &a{n} [*a{}]\n", n - 1)).collect();
     for (source, line, words) in [
         ("", 1, "empty"),
@@ -59,7 +64,7 @@ fn a_mistake_names_its_line_and_its_cure() {
         ("timeout_ms: 1m\nsteps: [windows]", 1, "milliseconds"),
         ("display:\n  rules:\n  - text: A\n    steps:\n    - clik: B\nsteps: [windows]", 5, "`click`"),
         ("steps: [windows]\n---\nsteps: [windows]", 3, "one scenario"),
-        (&format!("k0: &a0 x\n{laughs}"), 11, "limit of 200000 values"),
+        (&format!("k0: &a0 x\n{alias_bomb}"), 11, "limit of 200000 values"),
         (&format!("k0: &a0 x\n{chain}"), 32, "limit of 32 levels"),
     ] {
         let message = parse(source).err().unwrap().message;
@@ -68,7 +73,7 @@ fn a_mistake_names_its_line_and_its_cure() {
 }
 
 #[test]
-fn a_mistake_does_not_quote_a_secret() {
+fn an_error_does_not_quote_a_secret() {
     let source = "steps:\n- click: {button: '${SERIAL}'}\n- type: {text: '${SERIAL}', secret: true}";
     let message = parse(source).err().unwrap().message;
     assert!(message.contains("[secret]") && !message.contains("hunter"), "{message}");
@@ -110,7 +115,7 @@ proptest! {
         let steps = vec![DraftStep { definition: operations::find("clipboard_set").unwrap(), arguments: written }];
         let display = json!({"app": "a", "args": [escape(&text)]}).as_object().cloned().unwrap();
         let draft = Draft { notes: vec![text.clone()], name: "n".into(), timeout: DEFAULT_TIMEOUT, display, steps };
-        let scenario = parse(&draft.to_yaml().unwrap()).unwrap();
+        let scenario = parse(&draft.to_yaml(operations::catalog()).unwrap()).unwrap();
         prop_assert_eq!(&scenario.steps[0].arguments["text"], &text);
         prop_assert_eq!(&scenario.opening.arguments["args"][0], &text);
     }

@@ -5,11 +5,12 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
+use diorama_error::Result;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput};
 
-use super::{MAX_BYTES, Mistake};
+use super::{LineError, MAX_BYTES};
 
-/// These hold with every alias written out, so a small file cannot stand for a huge one.
+/// These limits apply with every alias expanded, so a small file cannot expand to a huge one.
 const MAX_DEPTH: usize = 32;
 const MAX_VALUES: usize = 200_000;
 const MERGE_KEY: &str = "<<";
@@ -20,7 +21,7 @@ pub(super) struct Node {
     /// From 1. For a mapping's value, the line of its key.
     pub line: usize,
     pub content: Rc<Content>,
-    weight: Weight,
+    extent: Extent,
 }
 
 #[derive(Debug)]
@@ -32,7 +33,7 @@ pub(super) enum Content {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Weight {
+struct Extent {
     depth: usize,
     values: usize,
     bytes: usize,
@@ -84,15 +85,15 @@ impl Node {
         node.line
     }
 
-    pub fn mistake(&self, message: impl Into<String>) -> Mistake {
-        Mistake { line: self.line, message: message.into() }
+    pub fn error(&self, message: impl Into<String>) -> LineError {
+        LineError { line: self.line, message: message.into() }
     }
 }
 
 /// The file's one document. `None` if it has only comments.
-pub(super) fn parse(source: &str) -> Result<Option<Node>, Mistake> {
+pub(super) fn parse(source: &str) -> Result<Option<Node>, LineError> {
     let mut builder =
-        Builder { parser: Parser::new_from_str(source), anchors: HashMap::new(), so_far: Weight::default() };
+        Builder { parser: Parser::new_from_str(source), anchors: HashMap::new(), so_far: Extent::default() };
     let mut document = None;
     loop {
         match builder.next()? {
@@ -101,7 +102,7 @@ pub(super) fn parse(source: &str) -> Result<Option<Node>, Mistake> {
             (event, line) => match builder.node(event, line, 0)? {
                 node if node.is_blank() => {}
                 node if document.is_none() => document = Some(node),
-                node => return Err(node.mistake("A file holds one scenario, and a second starts here.")),
+                node => return Err(node.error("A file holds one scenario, and a second starts here.")),
             },
         }
     }
@@ -110,11 +111,11 @@ pub(super) fn parse(source: &str) -> Result<Option<Node>, Mistake> {
 struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Node>,
-    so_far: Weight,
+    so_far: Extent,
 }
 
 impl<'a> Builder<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, usize), Mistake> {
+    fn next(&mut self) -> Result<(Event<'a>, usize), LineError> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, span.start.line())),
             Some(Err(error)) => Err(malformed(&error)),
@@ -122,34 +123,34 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn node(&mut self, event: Event<'a>, line: usize, level: usize) -> Result<Node, Mistake> {
-        let mistake = |message: String| Mistake { line, message };
+    fn node(&mut self, event: Event<'a>, line: usize, level: usize) -> Result<Node, LineError> {
+        let error = |message: String| LineError { line, message };
         let before = self.so_far;
-        self.count(Weight { depth: level + 1, values: 1, bytes: 0 }, line)?;
+        self.count(Extent { depth: level + 1, values: 1, bytes: 0 }, line)?;
         let (content, anchor) = match event {
             Event::Scalar(.., Some(tag)) | Event::SequenceStart(_, Some(tag)) | Event::MappingStart(_, Some(tag))
                 if !tag.is_yaml_core_schema() =>
             {
-                return Err(mistake(format!("A leading ! makes a YAML tag, which means nothing here. {QUOTE_ADVICE}")));
+                return Err(error(format!("A leading ! makes a YAML tag, which means nothing here. {QUOTE_ADVICE}")));
             }
             Event::Alias(anchor) => {
                 let node = self.anchors.get(&anchor).cloned();
-                let node = node.ok_or_else(|| mistake("This alias is inside what it stands for.".to_owned()))?;
-                self.count(Weight { depth: level + node.weight.depth, ..node.weight }, line)?;
+                let node = node.ok_or_else(|| error("This alias is inside what it stands for.".to_owned()))?;
+                self.count(Extent { depth: level + node.extent.depth, ..node.extent }, line)?;
                 return Ok(Node { line, ..node });
             }
             Event::Scalar(text, style, anchor, tag) => {
-                self.count(Weight { bytes: text.len(), ..Weight::default() }, line)?;
+                self.count(Extent { bytes: text.len(), ..Extent::default() }, line)?;
                 let is_plain = style == ScalarStyle::Plain && tag.is_none();
                 (if is_plain { Content::Plain(text.into()) } else { Content::Quoted(text.into()) }, anchor)
             }
             Event::SequenceStart(anchor, _) => (Content::List(self.children(level)?), anchor),
             Event::MappingStart(anchor, _) => (Content::Map(pair_up(&self.children(level)?)?), anchor),
-            _ => return Err(mistake("A value is missing.".to_owned())),
+            _ => return Err(error("A value is missing.".to_owned())),
         };
-        let mut node = Node { line, content: Rc::new(content), weight: Weight::default() };
-        node.weight = Weight {
-            depth: 1 + node.children().map(|child| child.weight.depth).max().unwrap_or(0),
+        let mut node = Node { line, content: Rc::new(content), extent: Extent::default() };
+        node.extent = Extent {
+            depth: 1 + node.children().map(|child| child.extent.depth).max().unwrap_or(0),
             values: self.so_far.values - before.values,
             bytes: self.so_far.bytes - before.bytes,
         };
@@ -159,7 +160,7 @@ impl<'a> Builder<'a> {
         Ok(node)
     }
 
-    fn children(&mut self, level: usize) -> Result<Vec<Node>, Mistake> {
+    fn children(&mut self, level: usize) -> Result<Vec<Node>, LineError> {
         let mut children = Vec::new();
         loop {
             match self.next()? {
@@ -169,7 +170,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn count(&mut self, more: Weight, line: usize) -> Result<(), Mistake> {
+    fn count(&mut self, more: Extent, line: usize) -> Result<(), LineError> {
         self.so_far.values += more.values;
         self.so_far.bytes += more.bytes;
         let limits = [
@@ -177,29 +178,29 @@ impl<'a> Builder<'a> {
             (self.so_far.values, MAX_VALUES, "values"),
             (self.so_far.bytes, MAX_BYTES, "bytes"),
         ];
-        match limits.into_iter().find(|(count, most, _)| count > most) {
-            Some((_, most, unit)) => {
-                let message = format!("With its aliases written out, the file is over the limit of {most} {unit}.");
-                Err(Mistake { line, message })
+        match limits.into_iter().find(|(count, max, _)| count > max) {
+            Some((_, max, unit)) => {
+                let message = format!("With its aliases written out, the file is over the limit of {max} {unit}.");
+                Err(LineError { line, message })
             }
             None => Ok(()),
         }
     }
 }
 
-/// Keys and values that come in turn, as entries. What `<<` merges in gives way to the mapping's own keys.
-fn pair_up(nodes: &[Node]) -> Result<Vec<(String, Node)>, Mistake> {
+/// Pairs alternating keys and values. The mapping's own keys override those that `<<` merges in.
+fn pair_up(nodes: &[Node]) -> Result<Vec<(String, Node)>, LineError> {
     let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for [key, value] in nodes.as_chunks().0 {
         match key.text() {
-            None => return Err(key.mistake(format!("A name belongs here. {QUOTE_ADVICE}"))),
+            None => return Err(key.error(format!("A name belongs here. {QUOTE_ADVICE}"))),
             Some(MERGE_KEY) => {
                 for source in value.items().unwrap_or(std::slice::from_ref(value)) {
-                    merged.extend(source.entries().ok_or_else(|| key.mistake("`<<` merges only mappings."))?);
+                    merged.extend(source.entries().ok_or_else(|| key.error("`<<` merges only mappings."))?);
                 }
             }
             Some(name) if !seen.insert(name) => {
-                return Err(key.mistake(format!("`{name}` is given twice. If this is a new step, start it with `- `.")));
+                return Err(key.error(format!("`{name}` is given twice. If this is a new step, start it with `- `.")));
             }
             Some(name) => entries.push((name.to_owned(), Node { line: key.line, ..value.clone() })),
         }
@@ -208,7 +209,7 @@ fn pair_up(nodes: &[Node]) -> Result<Vec<(String, Node)>, Mistake> {
     Ok(entries)
 }
 
-fn malformed(error: &ScanError) -> Mistake {
+fn malformed(error: &ScanError) -> LineError {
     let advice = match error.info() {
         cause if cause.contains("escape") || cause.contains("hexadecimal") => {
             "Put text with backslashes in 'single quotes'."
@@ -217,5 +218,5 @@ fn malformed(error: &ScanError) -> Mistake {
         cause if cause.contains("expected key") || cause.contains("'-'") => "Check the indentation and the quotes.",
         _ => QUOTE_ADVICE,
     };
-    Mistake { line: error.marker().line(), message: format!("This is not YAML: {}. {advice}", error.info()) }
+    LineError { line: error.marker().line(), message: format!("This is not YAML: {}. {advice}", error.info()) }
 }

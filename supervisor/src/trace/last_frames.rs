@@ -1,26 +1,25 @@
-//! How each window looked last. An app that fails takes its windows with it, and leaves an empty screen.
+//! The last frame of each window, for reports: after an app has crashed, the screen itself is empty.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_compositor::{Window, WindowId};
-use diorama_geometry::Size;
+use diorama_compositor::{Cursor, Frame, Window, WindowId};
+use diorama_display::{Capture, is_hidden};
+use diorama_process::off_thread;
 use diorama_vision::{Encoder, Format};
 use tokio::time::Instant;
 
-use crate::aim::{Sight, is_hidden};
-use crate::display::Display;
-use crate::off_thread;
+use super::Trace;
 
-const PACE: Duration = Duration::from_millis(20);
-/// A covered window has to be drawn by itself, which costs more.
-const COVERED_PACE: Duration = Duration::from_millis(500);
+const INTERVAL: Duration = Duration::from_millis(20);
+/// A covered window has to be rendered by itself, which costs more.
+const COVERED_INTERVAL: Duration = Duration::from_millis(500);
 const MAX_OPEN: usize = 16;
 const MAX_CLOSED: usize = 50;
 const MAX_CLOSED_BYTES: usize = 8 << 20;
 
-pub(super) struct Portrait {
+pub(crate) struct LastFrame {
     pub window: Window,
     /// Since the display opened. `None` for a window that is still there.
     pub closed: Option<Duration>,
@@ -28,49 +27,55 @@ pub(super) struct Portrait {
 }
 
 #[derive(Default)]
-pub(super) struct Portraits {
-    open: BTreeMap<WindowId, Sitter>,
-    closed: VecDeque<Arc<Portrait>>,
+pub(super) struct LastFrames {
+    open: BTreeMap<WindowId, OpenWindow>,
+    closed: VecDeque<Arc<LastFrame>>,
 }
 
 #[derive(Clone)]
-struct Sitter {
+struct OpenWindow {
     window: Window,
-    sight: Sight,
-    seen: Instant,
+    capture: Capture,
+    captured_at: Instant,
 }
 
-pub(super) async fn run(display: &Display) {
-    let Some(portraits) = &display.trace.portraits else { return };
-    let mut activity = display.activity();
-    loop {
-        let is_behind = portraits.lock().await.refresh(display).await;
-        tokio::time::sleep(PACE).await;
-        tokio::select! {
-            Ok(()) = activity.changed() => {}
-            () = tokio::time::sleep(COVERED_PACE), if is_behind => {}
-            else => return,
+impl Trace {
+    pub(super) async fn record_last_frames(&self) -> Option<()> {
+        let (last_frames, view) = (self.last_frames.as_ref()?, self.view());
+        let (mut frames, mut is_behind) = (view.frames(Cursor::Hidden), false);
+        loop {
+            let frame = tokio::select! {
+                frame = frames.next() => frame,
+                () = tokio::time::sleep(COVERED_INTERVAL), if is_behind => view.frame(Cursor::Hidden).await,
+            };
+            is_behind = match frame {
+                Ok(frame) => last_frames.lock().await.update(self, frame).await,
+                Err(_) => false,
+            };
+            frames.pause_until(Instant::now() + INTERVAL);
         }
     }
-}
 
-impl Portraits {
     /// The closed windows in the order of their closing, and then the open ones.
-    pub async fn all(&mut self, display: &Display) -> Vec<Arc<Portrait>> {
-        self.refresh(display).await;
-        let mut all = Vec::from(self.closed.clone());
-        for sitter in self.open.values() {
-            all.extend(sitter.clone().paint(None).await);
+    pub(super) async fn last_frames(&self) -> Vec<Arc<LastFrame>> {
+        let Some(last_frames) = &self.last_frames else { return Vec::new() };
+        let mut last_frames = last_frames.lock().await;
+        if let Ok(frame) = self.view().frame(Cursor::Hidden).await {
+            last_frames.update(self, frame).await;
+        }
+        let mut all = Vec::from(last_frames.closed.clone());
+        for open in last_frames.open.values() {
+            all.extend(open.clone().encode(None).await);
         }
         all
     }
+}
 
-    /// Answers whether a covered window was passed over, and so needs another look.
-    async fn refresh(&mut self, display: &Display) -> bool {
-        let Ok(screen) = display.frame().await else { return false };
-        let is_gone = |id: &WindowId, _: &mut Sitter| !screen.scene.windows.iter().any(|window| window.id == *id);
-        for (_, sitter) in self.open.extract_if(.., is_gone).collect::<Vec<_>>() {
-            self.closed.extend(sitter.paint(Some(display.trace.started.elapsed())).await);
+impl LastFrames {
+    /// Returns whether a covered window was skipped, and so needs another update.
+    async fn update(&mut self, trace: &Trace, screen: Frame) -> bool {
+        for (_, gone) in self.open.extract_if(.., |id, _| screen.scene.window(*id).is_none()).collect::<Vec<_>>() {
+            self.closed.extend(gone.encode(Some(trace.started.elapsed())).await);
         }
         while self.closed.len() > MAX_CLOSED
             || self.closed.iter().map(|it| it.png.len()).sum::<usize>() > MAX_CLOSED_BYTES
@@ -80,29 +85,27 @@ impl Portraits {
 
         let mut is_behind = false;
         for window in &screen.scene.windows {
-            let frame = match self.open.get(&window.id) {
+            let capture = match self.open.get(&window.id) {
                 None if self.open.len() == MAX_OPEN => continue,
-                _ if !is_hidden(&screen.scene, window.id) => Ok(screen.clone()),
-                Some(sitter) if sitter.seen.elapsed() < COVERED_PACE => {
+                _ if !is_hidden(&screen.scene, window.id) => Capture::from(screen.clone()).narrowed_to(window.id),
+                Some(open) if open.captured_at.elapsed() < COVERED_INTERVAL => {
                     is_behind = true;
                     continue;
                 }
-                _ => display.ask(display.compositor.capture_window(window.id)).await,
+                _ => trace.view().capture_window(window, Cursor::Hidden).await.ok(),
             };
-            let Ok(frame) = frame.map(|frame| display.trace.policy.blank(display, frame)) else { continue };
-            let area = Size::from(frame.image.dimensions()).into();
-            if let Some(sight) = (Sight { image: frame.image, scene: Some(frame.scene), area }).narrowed_to(window.id) {
-                self.open.insert(window.id, Sitter { window: window.clone(), sight, seen: Instant::now() });
-            }
+            let open =
+                |capture| (window.id, OpenWindow { window: window.clone(), capture, captured_at: Instant::now() });
+            self.open.extend(capture.map(open));
         }
         is_behind
     }
 }
 
-impl Sitter {
-    async fn paint(self, closed: Option<Duration>) -> Option<Arc<Portrait>> {
-        let Self { window, sight, .. } = self;
-        let encode = move || Encoder::default().encode(&diorama_vision::crop(&sight.image, sight.area), Format::Png);
-        Some(Arc::new(Portrait { window, closed, png: off_thread(encode).await.ok()?.ok()? }))
+impl OpenWindow {
+    async fn encode(self, closed: Option<Duration>) -> Option<Arc<LastFrame>> {
+        let Self { window, capture, .. } = self;
+        let png = off_thread(move || Encoder::default().encode(&capture.cropped(), Format::Png)).await.ok()?.ok()?;
+        Some(Arc::new(LastFrame { window, closed, png }))
     }
 }

@@ -6,20 +6,38 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use diorama_compositor::Window;
+use diorama_display::{StableName, Target};
+use diorama_error::Error;
+use diorama_geometry::Point;
+use diorama_process::AppId;
 use serde_json::Value;
 
-use super::film::Still;
-use crate::Error;
-use crate::call::Mark;
-use crate::definition::{Definition, Effect, Object};
-use crate::processes::AppId;
+use super::screencast::FrameHandle;
+use crate::caller::Caller;
+use crate::properties::{Object, Properties, Replay, WorksOn};
 
 const MAX_CALLS: usize = 5000;
 const MAX_BYTES: usize = 16 << 20;
 
-pub(super) struct Entry {
-    pub definition: &'static Definition,
-    /// Secrets and all: a value can be marked after its first use, so they are hidden on the way out.
+/// Where on the screen an action takes place.
+#[derive(Clone, Default)]
+pub(crate) struct Mark {
+    pub point: Option<Point>,
+    pub window: Option<Window>,
+    /// For a control that was given by its ref.
+    pub control: Option<StableName>,
+}
+
+impl From<&Target> for Mark {
+    fn from(target: &Target) -> Self {
+        let control = target.element.as_ref().and_then(|element| element.stable_name.clone());
+        Self { point: target.point, window: target.window.clone(), control }
+    }
+}
+
+pub(crate) struct Entry {
+    pub operation: &'static Properties,
+    /// Not redacted: a value can be marked as secret after its first use, so redaction happens on output.
     pub arguments: Object,
     /// Where its relative paths count from.
     pub cwd: PathBuf,
@@ -28,21 +46,21 @@ pub(super) struct Entry {
     pub at: Duration,
     pub took: Duration,
     /// `None` if its target was never found.
-    pub words: Option<String>,
+    pub description: Option<String>,
     pub mark: Mark,
     /// The windows, and the apps that had ended, when it acted.
     pub windows: Vec<Window>,
     pub ended_apps: Vec<AppId>,
-    pub before: Option<Still>,
-    pub after: Option<Still>,
-    pub ending: Ending,
+    pub before: Option<FrameHandle>,
+    pub after: Option<FrameHandle>,
+    pub outcome: CallOutcome,
     pub origin: OnceLock<Origin>,
 }
 
-pub(super) enum Ending {
-    /// With the parts of the reply that are news.
+pub(crate) enum CallOutcome {
+    /// With the reply's events and notes.
     Done(Object),
-    Rehearsed,
+    DryRun,
     Failed(Error),
     Cancelled,
 }
@@ -52,55 +70,71 @@ pub(super) enum Ending {
 pub(crate) struct Origin {
     pub place: String,
     /// The step failed, and is optional.
-    pub is_excused: bool,
+    pub is_skipped: bool,
 }
 
 impl Entry {
-    pub fn is_opening(&self) -> bool {
-        self.definition.name == "display_open"
+    /// For a call that has just begun. It counts as cancelled until it is given another outcome.
+    pub fn new(operation: &'static Properties, arguments: Object, caller: &Caller) -> Self {
+        let (cwd, rule, outcome) = (caller.cwd.clone(), caller.rule, CallOutcome::Cancelled);
+        let (at, took, description, mark, windows, ended_apps, before, after, origin) = Default::default();
+        Self {
+            operation,
+            arguments,
+            cwd,
+            rule,
+            at,
+            took,
+            description,
+            mark,
+            windows,
+            ended_apps,
+            before,
+            after,
+            outcome,
+            origin,
+        }
     }
 
-    /// Whether a replay can do without it.
-    pub fn is_mere_look(&self) -> bool {
-        match self.definition.name {
-            "wait" | "wait_for_window" | "expect" => false,
-            "files" | "trace_export" => true,
-            "layout" => self.arguments.get("action").is_some_and(|action| action == "list" || action == "diff"),
-            _ => self.definition.effect == Effect::Reads,
-        }
+    pub fn opens_display(&self) -> bool {
+        self.operation.works_on == WorksOn::NewDisplay
+    }
+
+    pub fn only_reads(&self) -> bool {
+        (self.operation.replay)(&self.arguments) == Replay::Read
     }
 
     /// A launch that gave up waiting has still started its app.
     pub fn is_replayed(&self) -> bool {
-        let took_effect = match &self.ending {
-            Ending::Done(_) => true,
-            Ending::Failed(error) => self.definition.name == "launch" && error.details.contains_key("app"),
-            Ending::Rehearsed | Ending::Cancelled => false,
+        let took_effect = match &self.outcome {
+            CallOutcome::Done(_) => true,
+            CallOutcome::Failed(error) => self.operation.starts_app && error.details.contains_key("app"),
+            CallOutcome::DryRun | CallOutcome::Cancelled => false,
         };
-        took_effect && self.rule.is_none() && !self.is_mere_look()
+        took_effect && self.rule.is_none() && !self.only_reads()
     }
 
-    fn weight(&self) -> usize {
-        let ending = match &self.ending {
-            Ending::Done(news) => weigh_all(news),
-            Ending::Failed(error) => error.message.len() + weigh_all(&error.details),
-            Ending::Rehearsed | Ending::Cancelled => 0,
+    fn byte_size(&self) -> usize {
+        let outcome = match &self.outcome {
+            CallOutcome::Done(events) => map_size(events),
+            CallOutcome::Failed(error) => error.message.len() + map_size(&error.details),
+            CallOutcome::DryRun | CallOutcome::Cancelled => 0,
         };
         let windows = self.windows.iter().map(|window| size_of::<Window>() + window.title.len() + window.app_id.len());
-        weigh_all(&self.arguments) + self.words.as_ref().map_or(0, String::len) + windows.sum::<usize>() + ending
+        map_size(&self.arguments) + self.description.as_ref().map_or(0, String::len) + windows.sum::<usize>() + outcome
     }
 }
 
-fn weigh_all(object: &Object) -> usize {
-    object.iter().map(|(name, value)| name.len() + weigh(value)).sum()
+fn map_size(object: &Object) -> usize {
+    object.iter().map(|(name, value)| name.len() + value_size(value)).sum()
 }
 
-fn weigh(value: &Value) -> usize {
+fn value_size(value: &Value) -> usize {
     size_of::<Value>()
         + match value {
             Value::String(text) => text.len(),
-            Value::Array(items) => items.iter().map(weigh).sum(),
-            Value::Object(object) => weigh_all(object),
+            Value::Array(items) => items.iter().map(value_size).sum(),
+            Value::Object(object) => map_size(object),
             _ => 0,
         }
 }
@@ -110,23 +144,23 @@ fn weigh(value: &Value) -> usize {
 pub(super) struct Log {
     pub entries: VecDeque<Arc<Entry>>,
     pub dropped: usize,
-    pub lacks_steps: bool,
+    pub is_truncated: bool,
     bytes: usize,
 }
 
 impl Log {
     pub fn push(&mut self, entry: Entry) {
-        self.bytes += entry.weight();
+        self.bytes += entry.byte_size();
         // A rule's step can end before the call that opened the display does.
-        self.entries.insert(if entry.is_opening() { 0 } else { self.entries.len() }, Arc::new(entry));
+        self.entries.insert(if entry.opens_display() { 0 } else { self.entries.len() }, Arc::new(entry));
         while self.entries.len() > MAX_CALLS || self.bytes > MAX_BYTES {
             // The oldest that no replay needs goes first, unless that would leave a report without the latest failure.
             let earlier = self.entries.iter().take(self.entries.len() - 1);
-            let spare = earlier.take_while(|_| !self.lacks_steps).position(|entry| !entry.is_replayed());
+            let spare = earlier.take_while(|_| !self.is_truncated).position(|entry| !entry.is_replayed());
             let Some(gone) = self.entries.remove(spare.unwrap_or(0)) else { break };
-            self.bytes -= gone.weight();
+            self.bytes -= gone.byte_size();
             self.dropped += 1;
-            self.lacks_steps |= gone.is_replayed();
+            self.is_truncated |= gone.is_replayed();
         }
     }
 

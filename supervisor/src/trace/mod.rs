@@ -1,56 +1,73 @@
 //! What happened on a display: its calls and its frames, kept in memory within bounds.
 
-mod export;
-mod film;
+mod last_frames;
 mod log;
-mod note;
-mod portraits;
 mod recording;
-mod report;
-mod secrets;
+mod screencast;
 
 use std::sync::Arc;
 
-use diorama_geometry::Size;
+use diorama_display::{Display, View, WindowFilter};
+pub(crate) use log::{CallOutcome, Entry, Mark, Origin};
 use parking_lot::Mutex;
+pub(crate) use recording::{Recording, TracedCall};
+pub(crate) use screencast::RecordedFrame;
 use tokio::time::Instant;
 
-pub(crate) use export::{Exported, export};
-pub(crate) use log::Origin;
-pub(crate) use note::Note;
-pub use report::{Failure, Listed, Report, index_page};
-pub(crate) use secrets::{Secrets, blank_possible_secrets};
-
-use crate::Supervisor;
-use crate::display::Display;
+use self::last_frames::LastFrames;
+use self::log::Log;
+use self::screencast::Screencast;
 use crate::policy::Policy;
-use film::Film;
-use log::Log;
-use portraits::Portraits;
 
 pub(crate) struct Trace {
+    display: Arc<Display>,
     started: Instant,
-    /// What holds for every caller. The frames show no more than it allows.
+    /// The policy of the caller that opened the display, which restricts what frames show.
     pub policy: Policy,
+    filter: Arc<dyn WindowFilter>,
     log: Mutex<Log>,
-    film: Film,
-    /// Only where a report is wanted, since they take a look at every change.
-    portraits: Option<tokio::sync::Mutex<Portraits>>,
+    screencast: Screencast,
+    /// Only where a report is wanted, since they cost a capture at every change.
+    last_frames: Option<tokio::sync::Mutex<LastFrames>>,
 }
 
 impl Trace {
-    pub fn new(supervisor: &Supervisor, policy: Policy, screen: Size) -> Self {
-        let portraits = supervisor.keeps_closing_windows().then(Default::default);
-        Self { started: Instant::now(), policy, log: Mutex::default(), film: Film::new(screen), portraits }
+    pub fn new(display: Arc<Display>, policy: Policy, keeps_last_frames: bool) -> Self {
+        let (screencast, filter) = (Screencast::new(display.compositor.last_scene().size), Arc::new(policy.clone()));
+        let last_frames = keeps_last_frames.then(Default::default);
+        Self { display, started: Instant::now(), policy, filter, log: Mutex::default(), screencast, last_frames }
     }
 
-    /// Says where the calls since the last time came from.
+    /// The display as the trace may see it.
+    pub fn view(&self) -> View<'_> {
+        self.display.view(&self.filter)
+    }
+
+    /// Records the display's frames until it is dropped, at no cost while the screen is still.
+    pub async fn record(&self) {
+        tokio::join!(self.record_screencast(), self.record_last_frames());
+    }
+
+    /// Adds the state of the display to a call that is about to act.
+    pub fn before_action(&self, entry: &mut Entry) {
+        if !entry.only_reads() {
+            entry.windows = self.display.compositor.last_scene().windows.clone();
+            let apps = self.display.processes.apps();
+            entry.ended_apps = apps.iter().filter(|app| !app.running).map(|app| app.id).collect();
+            entry.before = self.request_frame();
+        }
+    }
+
+    pub fn add(&self, mut entry: Entry, began: Instant) {
+        (entry.at, entry.took) = (began.saturating_duration_since(self.started), began.elapsed());
+        if !(entry.opens_display() || entry.only_reads() && matches!(entry.outcome, CallOutcome::Done(_))) {
+            entry.after = self.request_frame();
+        }
+        self.log.lock().push(entry);
+    }
+
+    /// Records which step of a scenario made the calls since the last time.
     pub fn attribute(&self, origin: &Origin) {
         self.log.lock().attribute(origin);
     }
-}
-
-/// Keeps a display's frames until it is dropped, at no cost while the screen is still.
-pub(crate) async fn record(display: Arc<Display>) {
-    tokio::join!(film::run(&display), portraits::run(&display));
 }

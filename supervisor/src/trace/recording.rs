@@ -2,64 +2,45 @@
 
 use std::sync::Arc;
 
-use super::film::{self, Shot, Still};
-use super::log::Entry;
-use super::portraits::Portrait;
-use crate::display::Display;
-use crate::processes::App;
+use diorama_process::App;
 
-pub(super) struct Recording {
+use super::last_frames::LastFrame;
+use super::screencast::FrameHandle;
+use super::{Entry, RecordedFrame, Trace};
+
+pub(crate) struct Recording {
     pub display: String,
-    pub calls: Vec<Traced>,
+    pub calls: Vec<TracedCall>,
+    /// How many calls were dropped to keep the trace small, and whether a replay needs any of those.
     pub dropped: usize,
-    pub lacks_steps: bool,
-    pub film: Vec<Arc<Shot>>,
-    pub portraits: Vec<Arc<Portrait>>,
+    pub is_truncated: bool,
+    pub screencast: Vec<Arc<RecordedFrame>>,
+    pub last_frames: Vec<Arc<LastFrame>>,
     /// Each with the end of its output.
     pub apps: Vec<(App, String)>,
 }
 
-pub(super) struct Traced {
+pub(crate) struct TracedCall {
     pub entry: Arc<Entry>,
-    pub before: Option<Arc<Shot>>,
-    pub after: Option<Arc<Shot>>,
+    pub before: Option<Arc<RecordedFrame>>,
+    pub after: Option<Arc<RecordedFrame>>,
 }
 
-impl Recording {
-    pub async fn of(display: &Arc<Display>) -> Self {
-        let trace = &display.trace;
-        let log = trace.log.lock().clone();
-        film::catch_up(display).await;
-        let film = trace.film.shots();
+impl Trace {
+    pub async fn recording(&self) -> Recording {
+        let log = self.log.lock().clone();
+        let screencast = self.frames_until_now().await;
         let mut calls = Vec::new();
         for entry in log.entries {
-            calls.push(Traced {
-                before: shot(entry.before.as_ref()).await,
-                after: shot(entry.after.as_ref()).await,
-                entry,
-            });
+            calls.push(TracedCall { before: frame(&entry.before).await, after: frame(&entry.after).await, entry });
         }
-        let portraits = match &trace.portraits {
-            Some(portraits) => portraits.lock().await.all(display).await,
-            None => Vec::new(),
-        };
-        let with_output = |app: App| {
-            let output = display.processes.output(app.id);
-            (app, output)
-        };
-        let apps = display.processes.apps().into_iter().map(with_output).collect();
-        Self {
-            display: display.id.clone(),
-            calls,
-            dropped: log.dropped,
-            lacks_steps: log.lacks_steps,
-            film,
-            portraits,
-            apps,
-        }
+        let (last_frames, processes) = (self.last_frames().await, &self.display.processes);
+        let apps = processes.apps().into_iter().map(|app| (app.clone(), processes.output(app.id))).collect();
+        let (display, dropped, is_truncated) = (self.display.id().to_owned(), log.dropped, log.is_truncated);
+        Recording { display, calls, dropped, is_truncated, screencast, last_frames, apps }
     }
 }
 
-async fn shot(still: Option<&Still>) -> Option<Arc<Shot>> {
-    still?.shot().await
+async fn frame(claim: &Option<FrameHandle>) -> Option<Arc<RecordedFrame>> {
+    claim.as_ref()?.frame().await
 }

@@ -1,10 +1,12 @@
-//! The frames of a trace. Calls order them and go on; one task encodes them.
+//! The frames of a trace. Calls request them without waiting, and one task encodes them.
 
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use diorama_compositor::{Frame, Scene};
+use diorama_compositor::{Cursor, Frame, Scene};
+use diorama_display::{Event, change_beyond_caret};
 use diorama_geometry::{Rect, Size};
+use diorama_process::off_thread;
 use diorama_vision::{Encoder, Format};
 use futures::FutureExt;
 use futures::channel::oneshot;
@@ -12,154 +14,143 @@ use futures::future::{BoxFuture, Shared, maybe_done};
 use image::RgbImage;
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::Instant;
 
-use crate::display::{Display, caret};
-use crate::off_thread;
+use super::Trace;
 
 const MAX_FRAMES: usize = 600;
 const MAX_BYTES: usize = 16 << 20;
-/// The pixels that may wait to be encoded. Beyond them a call goes without its picture, and is not held up.
-const MAX_WAITING_PIXELS: u64 = 12_000_000;
-/// Between calls, frames are this far apart, or as much further as keeps them to this share of a core.
+/// The limit on pixels queued for encoding. Beyond it a call gets no frame, and is not delayed.
+const MAX_QUEUED_PIXELS: u64 = 12_000_000;
+/// Between calls, frames are this far apart, or further if recording them would take over a twentieth of a core.
 const INTERVAL: Duration = Duration::from_millis(250);
-const REST_PER_WORK: u32 = 20;
+const PAUSE_FACTOR: u32 = 20;
 
-pub(super) struct Shot {
+pub(crate) struct RecordedFrame {
     /// Since the display opened.
     pub at: Duration,
     pub png: Vec<u8>,
     pub scene: Scene,
 }
 
-/// A call's claim on a frame. Claimed frames are the last to be dropped.
+/// A frame that a call has asked for. Such frames are the last to be dropped.
 #[derive(Clone)]
-pub(super) struct Still(Shared<oneshot::Receiver<Weak<Shot>>>);
+pub(crate) struct FrameHandle(Shared<oneshot::Receiver<Weak<RecordedFrame>>>);
 
-impl Still {
-    pub async fn shot(&self) -> Option<Arc<Shot>> {
+impl FrameHandle {
+    pub(super) async fn frame(&self) -> Option<Arc<RecordedFrame>> {
         self.0.clone().await.ok()?.upgrade()
     }
 }
 
-struct Order {
+struct Job {
     at: Duration,
     frame: BoxFuture<'static, Option<Frame>>,
-    done: oneshot::Sender<Weak<Shot>>,
+    done: oneshot::Sender<Weak<RecordedFrame>>,
 }
 
-pub(super) struct Film {
-    shots: Mutex<Vec<Arc<Shot>>>,
-    orders: mpsc::Sender<Order>,
-    /// Until the task takes it.
-    inbox: Mutex<Option<mpsc::Receiver<Order>>>,
+pub(super) struct Screencast {
+    frames: Mutex<Vec<Arc<RecordedFrame>>>,
+    jobs: mpsc::Sender<Job>,
+    /// `None` once the recording task has taken it.
+    queue: Mutex<Option<mpsc::Receiver<Job>>>,
 }
 
-impl Film {
+impl Screencast {
     pub fn new(screen: Size) -> Self {
-        let (orders, inbox) =
-            mpsc::channel((MAX_WAITING_PIXELS / Rect::from(screen).area().max(1)).clamp(2, 16) as usize);
-        Self { shots: Mutex::default(), orders, inbox: Mutex::new(Some(inbox)) }
+        let (jobs, queue) = mpsc::channel((MAX_QUEUED_PIXELS / Rect::from(screen).area().max(1)).clamp(2, 16) as usize);
+        Self { frames: Mutex::default(), jobs, queue: Mutex::new(Some(queue)) }
     }
 
-    pub fn shots(&self) -> Vec<Arc<Shot>> {
-        self.shots.lock().clone()
-    }
-
-    /// Makes room by thinning out the frames between calls, and only then by forgetting the oldest.
-    fn push(&self, shot: Arc<Shot>) {
-        let mut shots = self.shots.lock();
-        shots.push(shot);
-        let is_over = |shots: &[Arc<Shot>]| {
-            shots.len() > MAX_FRAMES || shots.iter().map(|it| it.png.len()).sum::<usize>() > MAX_BYTES
+    /// Makes room by thinning out the frames between calls, and only then by dropping the oldest.
+    fn push(&self, frame: Arc<RecordedFrame>) {
+        let mut frames = self.frames.lock();
+        frames.push(frame);
+        let is_over = |frames: &[Arc<RecordedFrame>]| {
+            frames.len() > MAX_FRAMES || frames.iter().map(|it| it.png.len()).sum::<usize>() > MAX_BYTES
         };
-        while shots.len() > 1 && is_over(&shots) {
-            let unclaimed = (1..shots.len() - 1).filter(|&index| Arc::weak_count(&shots[index]) == 0);
-            let least_missed = unclaimed.min_by_key(|&index| shots[index + 1].at.saturating_sub(shots[index - 1].at));
-            shots.remove(least_missed.unwrap_or(0));
+        while frames.len() > 1 && is_over(&frames) {
+            let unclaimed = (1..frames.len() - 1).filter(|&index| Arc::weak_count(&frames[index]) == 0);
+            let densest = unclaimed.min_by_key(|&index| frames[index + 1].at.saturating_sub(frames[index - 1].at));
+            frames.remove(densest.unwrap_or(0));
         }
     }
 }
 
-/// Has the screen kept as it is now, without waiting for that.
-pub(super) fn order_still(display: &Arc<Display>) -> Option<Still> {
-    display.trace.film.orders.try_reserve().ok().map(|place| order(display, place))
-}
-
-/// Has the screen kept as it is now, and waits for that and for every earlier order.
-pub(super) async fn catch_up(display: &Arc<Display>) {
-    if let Ok(place) = display.trace.film.orders.reserve().await {
-        order(display, place).shot().await;
+impl Trace {
+    /// Requests a frame of the current screen, without waiting for it.
+    pub(super) fn request_frame(&self) -> Option<FrameHandle> {
+        self.screencast.jobs.try_reserve().ok().map(|permit| self.enqueue(permit))
     }
-}
 
-fn order(display: &Arc<Display>, place: mpsc::Permit<'_, Order>) -> Still {
-    let subject = display.clone();
-    let mut capture = Box::pin(maybe_done(async move { subject.frame().await.ok() }));
-    // The first poll sends the request, which puts it ahead of whatever input the call sends next.
-    capture.as_mut().now_or_never();
-    let frame = async move {
-        capture.as_mut().await;
-        capture.as_mut().take_output().flatten()
-    };
-    let (done, still) = oneshot::channel();
-    place.send(Order { at: display.trace.started.elapsed(), frame: frame.boxed(), done });
-    Still(still.shared())
-}
+    /// All frames, ending with the screen as it is now.
+    pub(super) async fn frames_until_now(&self) -> Vec<Arc<RecordedFrame>> {
+        if let Ok(permit) = self.screencast.jobs.reserve().await {
+            self.enqueue(permit).frame().await;
+        }
+        self.screencast.frames.lock().clone()
+    }
 
-pub(super) async fn run(display: &Display) {
-    let Some(mut inbox) = display.trace.film.inbox.lock().take() else { return };
-    let mut camera = Camera { display, encoder: Encoder::default(), last: None };
-    let mut activity = display.activity();
-    activity.mark_changed();
-    let mut next_look = Instant::now();
-    loop {
-        let change = async {
-            sleep_until(next_look).await;
-            activity.changed().await
+    fn enqueue(&self, permit: mpsc::Permit<'_, Job>) -> FrameHandle {
+        let (display, filter) = (self.display.clone(), self.filter.clone());
+        let mut capture = Box::pin(maybe_done(async move { display.view(&filter).frame(Cursor::Hidden).await.ok() }));
+        // The first poll sends the request, which puts it ahead of whatever input the call sends next.
+        capture.as_mut().now_or_never();
+        let frame = async move {
+            capture.as_mut().await;
+            capture.as_mut().take_output().flatten()
         };
-        tokio::select! {
-            biased;
-            Some(Order { at, frame, done }) = inbox.recv() => {
-                let Some(frame) = frame.await else { continue };
-                if let Some(shot) = camera.keep(frame, at, RgbImage::ne).await {
-                    let _ = done.send(Arc::downgrade(&shot));
+        let (done, recorded) = oneshot::channel();
+        permit.send(Job { at: self.started.elapsed(), frame: frame.boxed(), done });
+        FrameHandle(recorded.shared())
+    }
+
+    pub(super) async fn record_screencast(&self) {
+        let Some(mut queue) = self.screencast.queue.lock().take() else { return };
+        let mut recorder = Recorder { screencast: &self.screencast, encoder: Encoder::default(), last: None };
+        let mut frames = self.view().frames(Cursor::Hidden);
+        let mut events = self.display.subscribe(&[Event::Damage, Event::Windows]);
+        loop {
+            // The first capture costs the memory of two screens, which a display that was never used can save.
+            let is_unused = recorder.last.is_none() && self.display.compositor.last_scene().layers.is_empty();
+            tokio::select! {
+                biased;
+                Some(Job { at, frame, done }) = queue.recv() => {
+                    let Some(frame) = frame.await else { continue };
+                    if let Some(recorded) = recorder.record(frame, at, RgbImage::ne).await {
+                        let _ = done.send(Arc::downgrade(&recorded));
+                    }
+                }
+                _ = events.next(), if is_unused => {}
+                () = frames.changed(), if !is_unused => {
+                    let began = Instant::now();
+                    if let Ok(frame) = frames.next().await {
+                        recorder.record(frame, began - self.started, |a, b| change_beyond_caret(a, b).is_some()).await;
+                    }
+                    let pause = (began.elapsed() * PAUSE_FACTOR).clamp(INTERVAL, INTERVAL * PAUSE_FACTOR);
+                    frames.pause_until(Instant::now() + pause);
                 }
             }
-            Ok(()) = change => {
-                let began = Instant::now();
-                // The first capture costs the memory of two screens, which a display that was never used can save.
-                if camera.last.is_none() && display.compositor.last_scene().layers.is_empty() {
-                    next_look = began + INTERVAL;
-                    continue;
-                }
-                if let Ok(frame) = display.frame().await {
-                    camera.keep(frame, began - display.trace.started, |before, after| caret::change(before, after).is_some()).await;
-                }
-                next_look = Instant::now() + (began.elapsed() * REST_PER_WORK).clamp(INTERVAL, INTERVAL * REST_PER_WORK);
-            }
-            else => return,
         }
     }
 }
 
-struct Camera<'a> {
-    display: &'a Display,
+struct Recorder<'a> {
+    screencast: &'a Screencast,
     encoder: Encoder,
-    last: Option<(Arc<RgbImage>, Arc<Shot>)>,
+    last: Option<(Arc<RgbImage>, Arc<RecordedFrame>)>,
 }
 
-impl Camera<'_> {
-    /// The shot that shows `frame`: a new one if it `differs` from the last.
-    async fn keep(
+impl Recorder<'_> {
+    /// Returns the recorded frame that shows `frame`: a new one if it `differs` from the last.
+    async fn record(
         &mut self,
-        frame: Frame,
+        Frame { image, scene }: Frame,
         at: Duration,
         differs: fn(&RgbImage, &RgbImage) -> bool,
-    ) -> Option<Arc<Shot>> {
-        let Frame { image, scene } = self.display.trace.policy.blank(self.display, frame);
-        if let Some((_, shot)) = self.last.as_ref().filter(|(last, _)| Arc::ptr_eq(last, &image)) {
-            return Some(shot.clone());
+    ) -> Option<Arc<RecordedFrame>> {
+        if let Some((_, recorded)) = self.last.as_ref().filter(|(last, _)| Arc::ptr_eq(last, &image)) {
+            return Some(recorded.clone());
         }
         let (mut encoder, last, pixels) = (std::mem::take(&mut self.encoder), self.last.clone(), image.clone());
         let encode = move || {
@@ -169,11 +160,11 @@ impl Camera<'_> {
         let png;
         (png, self.encoder) = off_thread(encode).await.ok()?;
         if let Some(png) = png {
-            let shot = Arc::new(Shot { at, png: png.ok()?, scene });
-            self.display.trace.film.push(shot.clone());
-            self.last = Some((image, shot));
+            let recorded = Arc::new(RecordedFrame { at, png: png.ok()?, scene });
+            self.screencast.push(recorded.clone());
+            self.last = Some((image, recorded));
         }
-        self.last.as_ref().map(|(_, shot)| shot.clone())
+        self.last.as_ref().map(|(_, recorded)| recorded.clone())
     }
 }
 
@@ -182,20 +173,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_long_film_is_thinned_evenly_and_keeps_the_frames_of_calls() {
+    fn a_long_screencast_is_thinned_evenly_and_keeps_the_frames_of_calls() {
         let size = Size::new(64, 64);
-        let scene = || Scene::empty(size, diorama_compositor::Scale::ONE);
-        let shot =
-            |second| Arc::new(Shot { at: Duration::from_secs(second), png: vec![0; MAX_BYTES / 50], scene: scene() });
-        let film = Film::new(size);
+        let (scene, png) = (Scene::empty(size, diorama_compositor::Scale::ONE), vec![0; MAX_BYTES / 50]);
+        let frame = |second| RecordedFrame { at: Duration::from_secs(second), png: png.clone(), scene: scene.clone() };
+        let screencast = Screencast::new(size);
         let mut claims = Vec::new();
-        for shot in (0..1000).map(shot) {
-            claims.extend((shot.at.as_secs() % 100 == 7).then(|| Arc::downgrade(&shot)));
-            film.push(shot);
+        for frame in (0..1000).map(frame).map(Arc::new) {
+            claims.extend((frame.at.as_secs() % 100 == 7).then(|| Arc::downgrade(&frame)));
+            screencast.push(frame);
         }
-        let shots = film.shots();
-        assert_eq!(shots.len(), 50);
+        let frames = screencast.frames.lock();
+        assert_eq!(frames.len(), 50);
         assert!(claims.iter().all(|claim| claim.upgrade().is_some()));
-        assert!(shots.windows(2).all(|pair| pair[1].at - pair[0].at < Duration::from_secs(60)));
+        assert!(frames.windows(2).all(|pair| pair[1].at - pair[0].at < Duration::from_secs(60)));
     }
 }

@@ -6,15 +6,15 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
+use diorama_error::{Code, Error, Result};
+use diorama_process::tree;
 use nix::unistd::Uid;
 use serde::{Deserialize, Serialize};
 
-use crate::call::Caller;
-use crate::display::Display;
-use crate::keeper::tree;
-use crate::{Code, Error, Result};
+use crate::caller::Caller;
+use crate::displays::OpenDisplay;
 
-/// The way to a desktop: by Wayland, by X11 or by both.
+/// How to connect to a desktop: by Wayland, by X11 or by both.
 #[derive(Clone, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
 pub struct Desktop {
     /// The whole path of a socket that exists.
@@ -30,12 +30,12 @@ impl Desktop {
             .ok_or_else(|| missing("neither WAYLAND_DISPLAY nor DISPLAY leads to one"))
     }
 
-    /// The caller's, else that of the nearest process above the caller, else the user's first Wayland socket.
-    /// A caller that is itself on `shown` looks beyond it.
-    pub(crate) fn of(caller: &Caller, shown: Option<&Display>) -> Result<Self> {
-        let above = tree::lineage(caller.pid).filter_map(|process| Self::named_in(&tree::environment(process.pid)?));
+    /// The caller's desktop, else that of its nearest ancestor process, else the user's first Wayland socket. The
+    /// display `shown` is skipped, since the caller may be running on it.
+    pub(crate) fn of(caller: &Caller, shown: Option<&OpenDisplay>) -> Result<Self> {
+        let parents = tree::lineage(caller.pid).filter_map(|process| Self::named_in(&tree::environment(process.pid)?));
         let last_resort = std::iter::once_with(|| Self::in_runtime_folder(&runtime_folder(&caller.env))).flatten();
-        let mut found = Self::named_in(&caller.env).into_iter().chain(above).chain(last_resort);
+        let mut found = Self::named_in(&caller.env).into_iter().chain(parents).chain(last_resort);
         found.find(|desktop| !shown.is_some_and(|display| desktop.is(display))).ok_or_else(|| {
             missing("neither this process nor one above it has WAYLAND_DISPLAY or DISPLAY")
                 .and("With `visible: false` the display works unseen.")
@@ -56,8 +56,8 @@ impl Desktop {
         Some(Self { wayland: Some(socket), ..Self::default() })
     }
 
-    /// A viewer on the display that it shows would send its own input round and round.
-    pub(super) fn is(&self, display: &Display) -> bool {
+    /// Whether this desktop is `display` itself, where a viewer would feed its own input back in a loop.
+    pub(super) fn is(&self, display: &OpenDisplay) -> bool {
         let own = display.processes.client_env();
         match &self.wayland {
             Some(socket) => *socket == display.processes.wayland_socket(),
@@ -66,7 +66,7 @@ impl Desktop {
     }
 
     /// Points a command at this desktop and no other, with nothing that would let its window take the focus.
-    pub(super) fn offer_to(&self, command: &mut tokio::process::Command) {
+    pub(super) fn set_env(&self, command: &mut tokio::process::Command) {
         let variables = [
             ("WAYLAND_DISPLAY", self.wayland.as_deref().map(Path::as_os_str)),
             ("DISPLAY", self.x11.as_deref()),

@@ -3,15 +3,15 @@
 use std::os::fd::AsFd;
 use std::time::Duration;
 
+use diorama_error::{Code, Error, OrFail, Result};
 use tokio::io::AsyncWriteExt;
 use tokio::net::UnixStream;
 use tokio::sync::mpsc;
 
-use super::protocol::{self, BROKEN, Hello, Incoming, Request, VERSION};
-use super::{Access, Desktop, GREETING, Input, SharedPixels, Update, Welcome};
-use crate::{Code, OrFail, Result};
+use super::protocol::{self, CONNECTION_BROKEN, Hello, Incoming, Request, VERSION};
+use super::{Access, Desktop, Input, SharedPixels, Update, VIEWER_MAGIC_BYTE, Welcome};
 
-const HANDSHAKE_TIME: Duration = Duration::from_secs(30);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(30);
 /// Beyond this many, the supervisor has stalled, and the viewer must stay alive to be closed.
 const MAX_UNSENT: usize = 4096;
 
@@ -23,13 +23,13 @@ pub struct Link {
 
 impl Link {
     /// Attaches through a display's control socket. `listener` gets each update, and then `None` at the display's end.
-    pub async fn dial(
+    pub async fn connect(
         mut control: UnixStream,
         display: String,
         access: Access,
         listener: impl Fn(Option<Update>) + Send + 'static,
     ) -> Result<Self> {
-        control.write_u8(GREETING).await.or_fail(Code::NoDisplay, BROKEN)?;
+        control.write_u8(VIEWER_MAGIC_BYTE).await.or_fail(Code::NoDisplay, CONNECTION_BROKEN)?;
         Self::attach(control, display, access, listener).await
     }
 
@@ -41,7 +41,7 @@ impl Link {
     ) -> Result<Self> {
         let stream =
             std::io::stdin().as_fd().try_clone_to_owned().and_then(|socket| UnixStream::from_std(socket.into()));
-        Self::attach(stream.or_fail(Code::Internal, BROKEN)?, display, access, listener).await
+        Self::attach(stream.or_fail(Code::Internal, CONNECTION_BROKEN)?, display, access, listener).await
     }
 
     async fn attach(
@@ -52,14 +52,14 @@ impl Link {
     ) -> Result<Self> {
         let hello = Hello { version: VERSION.to_owned(), display, access, desktop: Desktop::here()? };
         let handshake = async {
-            let pixels = SharedPixels::receive(&stream).await.or_fail(Code::NoDisplay, BROKEN)?;
+            let pixels = SharedPixels::receive(&stream).await.or_fail(Code::NoDisplay, CONNECTION_BROKEN)?;
             let (mut incoming, mut outgoing) = protocol::split(stream);
             outgoing.send(hello).await?;
             let answer: Option<Result<Welcome>> = incoming.next().await?;
-            let welcome = answer.ok_or("the display has closed").or_fail(Code::NoDisplay, BROKEN)??;
-            Ok::<_, crate::Error>((welcome, pixels, incoming, outgoing))
+            let welcome = answer.ok_or("the display has closed").or_fail(Code::NoDisplay, CONNECTION_BROKEN)??;
+            Ok::<_, Error>((welcome, pixels, incoming, outgoing))
         };
-        let (welcome, pixels, incoming, mut outgoing) = tokio::time::timeout(HANDSHAKE_TIME, handshake)
+        let (welcome, pixels, incoming, mut outgoing) = tokio::time::timeout(HANDSHAKE_TIMEOUT, handshake)
             .await
             .or_fail(Code::Unresponsive, "The process that has the display does not answer")??;
 

@@ -1,20 +1,20 @@
-//! A person watching a display, and stepping in.
+//! Viewers: a person watching a display, and taking control of it.
 //!
 //! The viewer is another process, at the far end of a [`Link`]. It gets pixels through shared memory and everything
 //! else as messages. What the person does bypasses the path of calls, and so is never traced.
 
-mod audience;
 mod desktop;
 mod link;
 mod pixels;
 mod protocol;
 mod session;
+mod spawn;
 mod takeover;
-mod window;
 
-pub(crate) use audience::{Audience, Person};
 pub use desktop::Desktop;
-pub use diorama_compositor::{Button, MAX_SELECTION_BYTES, Press, RGB_FORMAT, letter};
+pub use diorama_compositor::{Button, MAX_SELECTION_BYTES, Press, RGB_FORMAT, render_text};
 pub use link::Link;
 pub use pixels::{Change, SharedPixels};
-pub use protocol::{Access, Control, GREETING, Input, Status, Update, Welcome};
+pub use protocol::{Access, Input, Update, VIEWER_MAGIC_BYTE, Welcome};
+
+pub use crate::control::{Control, Status};

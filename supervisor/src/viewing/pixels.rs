@@ -1,6 +1,6 @@
 //! The memory through which frames reach a viewer: rows of red, green and blue bytes.
 //!
-//! The two sides take turns at it, as the messages tell them to, so it needs no lock and no frame tears.
+//! The protocol's messages give it to one side at a time, so it needs no lock and no frame tears.
 
 use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut};
@@ -110,7 +110,7 @@ impl SharedPixels {
 }
 
 fn map(file: &File) -> io::Result<MmapMut> {
-    // SAFETY: the file is sealed against shrinking, and the other side keeps off it while it is our turn.
+    // SAFETY: the file is sealed against shrinking, and the other side does not access it during our turn.
     unsafe { MmapMut::map_mut(file) }
 }
 

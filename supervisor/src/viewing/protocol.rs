@@ -1,6 +1,7 @@
-//! What a viewer and a display's supervisor say to each other: one JSON value a line.
+//! The messages between a viewer and a display's supervisor: one JSON value a line.
 
 use diorama_compositor::{Button, MAX_SELECTION_BYTES, Press};
+use diorama_error::{Code, OrFail, Result};
 use diorama_geometry::{Point, Size};
 use futures::{SinkExt, StreamExt};
 use serde::de::DeserializeOwned;
@@ -10,14 +11,14 @@ use tokio::net::unix::{OwnedReadHalf, OwnedWriteHalf};
 use tokio_util::codec::{FramedRead, FramedWrite, LinesCodec};
 
 use super::{Change, Desktop};
-use crate::{Code, OrFail, Result};
+use crate::control::Status;
 
-/// A viewer's first byte on a control socket. No JSON starts with it, which tells a viewer from an MCP client.
-pub const GREETING: u8 = b'V';
+/// A viewer's first byte on a control socket. No JSON starts with it, so it cannot be from an MCP client.
+pub const VIEWER_MAGIC_BYTE: u8 = b'V';
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// A full clipboard in which every byte needs JSON's longest escape.
 const MAX_LINE_BYTES: usize = 7 * MAX_SELECTION_BYTES;
-pub(super) const BROKEN: &str = "The link between the viewer and the display broke";
+pub(super) const CONNECTION_BROKEN: &str = "The link between the viewer and the display broke";
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Access {
@@ -72,7 +73,7 @@ pub enum Input {
     KeyUp(String),
     /// Characters that no key of the display's keyboard has.
     Text(String),
-    /// The viewer has lost the focus, and will not hear of releases.
+    /// The viewer has lost the focus, and will get no release events.
     LetGo,
     SetClipboard(String),
     GetClipboard,
@@ -90,24 +91,6 @@ pub enum Update {
     Notice(String),
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
-pub struct Status {
-    pub control: Control,
-    /// What the agent is doing or else did last, in words.
-    pub action: Option<String>,
-    pub under_way: bool,
-    /// Where it aims, or aimed a moment ago.
-    pub mark: Option<Point>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
-pub enum Control {
-    #[default]
-    Agent,
-    ThisViewer,
-    AnotherViewer,
-}
-
 pub(super) struct Incoming(FramedRead<OwnedReadHalf, LinesCodec>);
 pub(super) struct Outgoing(FramedWrite<OwnedWriteHalf, LinesCodec>);
 
@@ -121,13 +104,13 @@ impl Incoming {
     /// `None` once the other side has gone.
     pub async fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>> {
         let Some(Ok(line)) = self.0.next().await else { return Ok(None) };
-        serde_json::from_str(&line).map(Some).or_fail(Code::Internal, BROKEN)
+        serde_json::from_str(&line).map(Some).or_fail(Code::Internal, CONNECTION_BROKEN)
     }
 }
 
 impl Outgoing {
     pub async fn send(&mut self, message: impl Serialize) -> Result<()> {
-        let line = serde_json::to_string(&message).or_fail(Code::Internal, BROKEN)?;
-        self.0.send(line).await.or_fail(Code::NoDisplay, BROKEN)
+        let line = serde_json::to_string(&message).or_fail(Code::Internal, CONNECTION_BROKEN)?;
+        self.0.send(line).await.or_fail(Code::NoDisplay, CONNECTION_BROKEN)
     }
 }

@@ -1,18 +1,18 @@
-//! A person's time at a display's keyboard and pointer.
+//! A takeover: a person in a viewer controls a display's keyboard and pointer.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_compositor::{Button, Combo, InputScope, Key, PointerHold, Press};
+use diorama_display::{Held, ThawGuard, WindowFilter};
+use diorama_error::{Code, OrFail, Result};
 use diorama_geometry::Point;
 
 use super::Input;
-use crate::display::{Display, Held, Thaw};
-use crate::policy::Policy;
-use crate::{Code, OrFail, Result};
+use crate::displays::OpenDisplay;
 
-/// How long a call that is at the seat may take to finish before it is cut short.
-const GRACE: Duration = Duration::from_millis(500);
+/// How long a call that holds the seat lock may take to finish before it is cancelled.
+const GRACE_PERIOD: Duration = Duration::from_millis(500);
 
 impl Input {
     pub(super) fn takes_control(&self) -> bool {
@@ -23,36 +23,36 @@ impl Input {
     }
 }
 
-/// The agent's input waits for as long as this lives. Dropping it lets go of whatever the person holds.
+/// Blocks the agent's input until it is dropped, which releases the keys and buttons that the person holds.
 pub(super) struct Takeover {
-    display: Arc<Display>,
+    display: Arc<OpenDisplay>,
     scope: InputScope,
     held: Held,
     /// Where the person's pointer was last, which is not where the display's is while an app has locked that.
     pointer: Option<Point>,
-    _thaw: Thaw,
+    _thaw: ThawGuard,
 }
 
 impl Takeover {
-    pub async fn begin(display: &Arc<Display>, policy: &Policy) -> Self {
-        let scope = policy.input_scope(display, None);
-        display.audience.step_in();
+    pub async fn begin(display: &Arc<OpenDisplay>, filter: &Arc<dyn WindowFilter>) -> Self {
+        let scope = display.input_scope(filter, None);
+        display.control.take_control();
         let takeover =
             Self { display: display.clone(), scope, held: Held::default(), pointer: None, _thaw: display.thaw() };
-        if tokio::time::timeout(GRACE, display.seat_vacated()).await.is_err() {
-            display.audience.seated_call.lock().cancel();
-            display.seat_vacated().await;
+        if tokio::time::timeout(GRACE_PERIOD, display.lock_seat()).await.is_err() {
+            display.control.seat_holder.lock().cancel();
+            drop(display.lock_seat().await);
         }
         // A modifier that the agent left down would turn what the person types into shortcuts.
         display.release_since(&Held::default());
         takeover
     }
 
-    pub async fn pass_on(&mut self, input: Input) -> Result<()> {
+    pub async fn forward(&mut self, input: Input) -> Result<()> {
         let display = self.display.clone();
         let compositor = &display.compositor;
         match input {
-            // Passing over a blocked window is no mistake to report.
+            // Moving over a blocked window is not an error.
             Input::Move(to) => {
                 self.move_to(to).await.or_else(|it| if it.code == Code::Denied { Ok(()) } else { Err(it) })
             }
@@ -65,7 +65,7 @@ impl Takeover {
                 }
                 self.button(button, press).await
             }
-            Input::Scroll { dx, dy } => display.ask(compositor.scroll(dx, dy, self.scope.clone())).await.map(drop),
+            Input::Scroll { dx, dy } => display.request(compositor.scroll(dx, dy, self.scope.clone())).await.map(drop),
             Input::Modifiers(names) => self.hold_modifiers(&keys(&names)?).await,
             Input::KeyDown { key, mut modifiers } => {
                 modifiers.push(key);
@@ -78,9 +78,9 @@ impl Takeover {
                 Some(key) => self.key(key, Press::Up).await,
                 None => Ok(()),
             },
-            Input::Text(text) => display.ask(compositor.type_unconfirmed(&text, self.scope.clone())).await,
+            Input::Text(text) => display.request(compositor.type_unconfirmed(&text, self.scope.clone())).await,
             Input::LetGo => {
-                self.let_go();
+                self.release_all();
                 Ok(())
             }
             Input::SetClipboard(_) | Input::GetClipboard | Input::HandBack => Ok(()),
@@ -92,19 +92,19 @@ impl Takeover {
         let from = self.pointer.replace(to).unwrap_or(to);
         if display.scene().await?.pointer_hold == Some(PointerHold::Locked) {
             let (dx, dy) = (to.x.saturating_sub(from.x), to.y.saturating_sub(from.y));
-            return display.ask(display.compositor.move_pointer_by(dx, dy, self.scope.clone())).await.map(drop);
+            return display.request(display.compositor.move_pointer_by(dx, dy, self.scope.clone())).await.map(drop);
         }
-        display.ask(display.compositor.move_pointer(to, self.scope.clone())).await.map(drop)
+        display.request(display.compositor.move_pointer(to, self.scope.clone())).await.map(drop)
     }
 
     async fn button(&mut self, button: Button, press: Press) -> Result<()> {
-        note(&mut self.held.buttons, button, press);
-        self.display.ask(self.display.compositor.button(button, press, self.scope.clone())).await.map(drop)
+        track_press(&mut self.held.buttons, button, press);
+        self.display.request(self.display.compositor.button(button, press, self.scope.clone())).await.map(drop)
     }
 
     async fn key(&mut self, key: Key, press: Press) -> Result<()> {
-        note(&mut self.held.keys, key, press);
-        self.display.ask(self.display.compositor.key(key, press, self.scope.clone())).await.map(drop)
+        track_press(&mut self.held.keys, key, press);
+        self.display.request(self.display.compositor.key(key, press, self.scope.clone())).await.map(drop)
     }
 
     async fn hold_modifiers(&mut self, wanted: &[Key]) -> Result<()> {
@@ -118,7 +118,7 @@ impl Takeover {
         Ok(())
     }
 
-    fn let_go(&mut self) {
+    fn release_all(&mut self) {
         let Held { keys, buttons } = std::mem::take(&mut self.held);
         self.display.compositor.release(&keys, &buttons);
     }
@@ -126,8 +126,8 @@ impl Takeover {
 
 impl Drop for Takeover {
     fn drop(&mut self) {
-        self.let_go();
-        self.display.audience.step_back();
+        self.release_all();
+        self.display.control.hand_back();
     }
 }
 
@@ -139,7 +139,7 @@ fn keys(names: &[String]) -> Result<Vec<Key>> {
     Ok(names.join("+").parse::<Combo>().or_fail(Code::InvalidArgument, "That key cannot be passed on")?.keys)
 }
 
-fn note<T: PartialEq>(held: &mut Vec<T>, pressed: T, press: Press) {
+fn track_press<T: PartialEq>(held: &mut Vec<T>, pressed: T, press: Press) {
     held.retain(|other| *other != pressed);
     if press == Press::Down {
         held.push(pressed);

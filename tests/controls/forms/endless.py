@@ -1,4 +1,4 @@
-"""A window whose tree of controls has a loop, no bottom, a huge name and absurd rectangles."""
+"""A window whose accessibility tree has a cycle, unlimited depth, a huge name and absurd rectangles."""
 
 import os
 
@@ -12,14 +12,14 @@ from gi.repository import Gio, GLib, Gtk
 ROOT = "/org/a11y/atspi/accessible/root"
 FRAME, BUTTON, PANEL = 23, 43, 39
 SHOWING_AND_ENABLED = 1 << 25 | 1 << 8
-WIDTH, HEIGHT, MOST = 300, 200, 2**31 - 1
+WIDTH, HEIGHT, MAX = 300, 200, 2**31 - 1
 
 # A path's role, name, rectangle and children. Any other path is a panel with one more inside it.
 KNOWN = {
     ROOT: (PANEL, "", (0, 0, 0, 0), ["/frame"]),
     "/frame": (FRAME, "Endless", (0, 0, WIDTH, HEIGHT), ["/frame", "/long", "/absurd", "/deep"]),
     "/long": (BUTTON, "x" * 1_000_000, (0, 0, 50, 20), ["/frame"]),
-    "/absurd": (BUTTON, "Absurd", (MOST, -MOST, MOST, MOST), []),
+    "/absurd": (BUTTON, "Absurd", (MAX, -MAX, MAX, MAX), []),
 }
 
 

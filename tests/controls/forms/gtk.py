@@ -10,7 +10,7 @@ from gi.repository import Gio, GLib, Gtk
 GTK3 = sys.argv[1] == "3"
 
 
-def tell(*words):
+def report(*words):
     print(*words, flush=True)
 
 
@@ -26,13 +26,13 @@ def labelled(box, text, widget):
 
 def button(box, name, **properties):
     widget = add(box, Gtk.Button(**properties))
-    widget.connect("clicked", lambda _: tell("clicked", name))
+    widget.connect("clicked", lambda _: report("clicked", name))
     return widget
 
 
 def menu(app):
     action = Gio.SimpleAction(name="export")
-    action.connect("activate", lambda *_: tell("clicked Export"))
+    action.connect("activate", lambda *_: report("clicked Export"))
     app.add_action(action)
     items, bar = Gio.Menu(), Gio.Menu()
     items.append("_Import", "app.missing")
@@ -50,7 +50,7 @@ def colours(names):
     else:
         combo = Gtk.DropDown.new_from_strings(names)
     choice = "active" if GTK3 else "selected"
-    combo.connect(f"notify::{choice}", lambda *_: tell("colour", names[combo.get_property(choice)]))
+    combo.connect(f"notify::{choice}", lambda *_: report("colour", names[combo.get_property(choice)]))
     return combo
 
 
@@ -71,11 +71,11 @@ def build(app):
     window = Gtk.ApplicationWindow(application=app, title="Form", child=box, default_width=400)
     window.set_titlebar(Gtk.HeaderBar(title="Form", show_close_button=True) if GTK3 else Gtk.HeaderBar())
     add(box, menu(app))
-    labelled(box, "_Name", Gtk.Entry()).connect("changed", lambda entry: tell("name", entry.get_text()))
+    labelled(box, "_Name", Gtk.Entry()).connect("changed", lambda entry: report("name", entry.get_text()))
     labelled(box, "_Secret", Gtk.Entry(visibility=False, text="hunter2"))
     labelled(box, "_Colour", colours(["Red", "Green", "Blue"]))
     volume = labelled(box, "_Volume", Gtk.Scale.new_with_range(Gtk.Orientation.HORIZONTAL, 0, 100, 1))
-    volume.connect("value-changed", lambda _: tell("volume", int(volume.get_value())))
+    volume.connect("value-changed", lambda _: report("volume", int(volume.get_value())))
     accept = add(box, Gtk.CheckButton(label="_Accept", use_underline=True))
     following = button(box, "Next", label="Ne_xt", use_underline=True, sensitive=False)
     accept.connect("toggled", lambda _: following.set_sensitive(accept.get_active()))
@@ -89,7 +89,7 @@ def build(app):
     else:
         refresh.update_property([Gtk.AccessibleProperty.LABEL], ["Refresh"])
     window.present()
-    tell("ready")
+    report("ready")
 
 
 GLib.set_prgname("form")

@@ -64,7 +64,7 @@ static void add_lists(void) {
     SendMessageW(pages, TCM_INSERTITEMW, 1, (LPARAM)&(TCITEMW){.mask = TCIF_TEXT, .pszText = L"A&dvanced"});
 }
 
-static void tell_text(const char *what, HWND control) {
+static void report_text(const char *what, HWND control) {
     WCHAR text[256];
     char utf8[3 * ARRAYSIZE(text)];
     GetWindowTextW(control, text, ARRAYSIZE(text));
@@ -73,14 +73,14 @@ static void tell_text(const char *what, HWND control) {
 }
 
 static void on_command(int id, int code, HWND control) {
-    if (id == NAME && code == EN_CHANGE) tell_text("name", control);
+    if (id == NAME && code == EN_CHANGE) report_text("name", control);
     if (id == SLOW && code == EN_CHANGE) {
         /* Work that shows neither on the screen nor as a busy process. */
         Sleep(SLOW_KEY_MS);
-        tell_text("slow", control);
+        report_text("slow", control);
     }
-    if (id == PATH && code == CBN_EDITCHANGE) tell_text("path", control);
-    if (id == COLOUR && code == CBN_SELCHANGE) tell_text("colour", control);
+    if (id == PATH && code == CBN_EDITCHANGE) report_text("path", control);
+    if (id == COLOUR && code == CBN_SELCHANGE) report_text("colour", control);
     if (id == ROWS && code == LBN_SELCHANGE) printf("row %d\n", 8900 + (int)SendMessageW(control, LB_GETCURSEL, 0, 0));
     if (id == ACCEPT) EnableWindow(GetDlgItem(form, NEXT), IsDlgButtonChecked(form, ACCEPT));
     if (id == NEXT) puts("clicked Next");
@@ -89,7 +89,7 @@ static void on_command(int id, int code, HWND control) {
     if (id == EXPORT) puts("clicked Export");
 }
 
-static void on_notice(const NMHDR *notice) {
+static void on_notify(const NMHDR *notice) {
     if (notice->code == TCN_SELCHANGE) printf("page %d\n", TabCtrl_GetCurSel(notice->hwndFrom));
     if (notice->code == TVN_SELCHANGEDW) puts("chose a branch");
     if (notice->code == LVN_ITEMCHANGED && ListView_GetSelectedCount(notice->hwndFrom)) puts("chose a file");
@@ -97,7 +97,7 @@ static void on_notice(const NMHDR *notice) {
 
 static LRESULT CALLBACK handle(HWND window, UINT message, WPARAM first, LPARAM second) {
     if (message == WM_COMMAND) on_command(LOWORD(first), HIWORD(first), (HWND)second);
-    if (message == WM_NOTIFY) on_notice((const NMHDR *)second);
+    if (message == WM_NOTIFY) on_notify((const NMHDR *)second);
     if (message == WM_HSCROLL) printf("volume %d\n", (int)SendMessageW((HWND)second, TBM_GETPOS, 0, 0));
     if (message == WM_DESTROY) PostQuitMessage(0);
     fflush(stdout);

@@ -7,10 +7,10 @@ use super::{CHANNELS, bounds, rows};
 
 /// Rows are compared in pieces of this many pixels, and changes this close together are one area.
 const REACH: usize = 16;
-/// With more areas than this, one box round them all says as much.
+/// Beyond this many areas, they are merged into one bounding box.
 const MAX_AREAS: usize = 32;
 
-/// Tight boxes round the separate areas that changed; all of `after` if the sizes differ.
+/// Bounding boxes of the separate areas that changed; all of `after` if the sizes differ.
 pub fn differences(before: &RgbImage, after: &RgbImage) -> Vec<Rect> {
     let whole = bounds(after);
     if bounds(before) != whole {
@@ -22,7 +22,7 @@ pub fn differences(before: &RgbImage, after: &RgbImage) -> Vec<Rect> {
             continue;
         }
         let mut from = 0;
-        while let Some((left, right)) = next_stretch(old, new, from) {
+        while let Some((left, right)) = next_changed_run(old, new, from) {
             add(&mut areas, Rect::new(left as i32, y as i32, (right - left) as u32, 1));
             from = right;
         }
@@ -30,8 +30,8 @@ pub fn differences(before: &RgbImage, after: &RgbImage) -> Vec<Rect> {
     areas
 }
 
-/// The first column, and the one beyond the last, of the next changed stretch at or after the column `from`.
-fn next_stretch(old: &[u8], new: &[u8], from: usize) -> Option<(usize, usize)> {
+/// The start and exclusive end of the next run of changed columns, at or after `from`.
+fn next_changed_run(old: &[u8], new: &[u8], from: usize) -> Option<(usize, usize)> {
     const PIECE: usize = REACH * CHANNELS;
     let (old, new) = (&old[from * CHANNELS..], &new[from * CHANNELS..]);
     let mut changed = old.chunks(PIECE).zip(new.chunks(PIECE)).map(|(old, new)| old != new);

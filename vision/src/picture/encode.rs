@@ -23,7 +23,7 @@ const JPEG_QUALITY: u8 = 85;
 const BAND_ROWS: usize = 16;
 /// The fastest level that fits its Huffman codes to the data.
 const DEFLATE_LEVEL: u32 = 2;
-/// Up to this many bands are done before other threads would have woken.
+/// Up to this many bands are faster to compress on this thread than in the pool.
 const FEW_BANDS: usize = 4;
 /// Bands beyond this many compressed bytes are not kept: such a picture is a photo or a game, and will not repeat.
 const MAX_KEPT_BYTES: usize = 1 << 20;
@@ -156,7 +156,7 @@ impl Band {
     }
 }
 
-/// Each row as its difference from the row above. The first has none in its band, and looks to its left instead.
+/// Applies PNG's Up filter to each row, and Sub to the first, which has no row above it in its band.
 fn filter(pixels: &[u8], stride: usize) -> Vec<u8> {
     let subtract = |(value, known): (&u8, &u8)| value.wrapping_sub(*known);
     let mut filtered = Vec::with_capacity(pixels.len() + BAND_ROWS);
@@ -205,7 +205,7 @@ mod tests {
     }
 
     #[test]
-    fn little_is_kept_of_noise() {
+    fn the_band_cache_is_bounded_for_noise() {
         let mut encoder = Encoder::default();
         let noise = RgbImage::from_fn(1000, 500, |x, y| {
             let [red, green, blue, ..] = xxh3_128_with_seed(&x.to_le_bytes(), y.into()).to_le_bytes();
@@ -217,7 +217,7 @@ mod tests {
     }
 
     #[test]
-    fn our_images_are_told_from_those_of_other_encoders() {
+    fn our_images_are_distinguished_from_other_encoders() {
         let is_ours = |write: &dyn Fn(&mut File)| {
             let mut file = tempfile::tempfile().unwrap();
             write(&mut file);

@@ -1,4 +1,4 @@
-//! Saved images, as people really save them.
+//! Loads image files.
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -14,8 +14,8 @@ const MAX_MEGABYTES: u64 = 64;
 const MAX_MEGAPIXELS: u64 = 36;
 const MEGA: u64 = 1_000_000;
 
-/// Loads a PNG or JPEG, whatever its name says. Transparent parts come out white, or black if the rest is light, so
-/// that text on nothing shows in any colour.
+/// Loads a PNG or JPEG, whatever its extension. Transparent parts become white, or black if the rest is light, so that
+/// text of any colour on a transparent background is visible.
 pub fn load(path: &Path) -> Result<RgbImage, Error> {
     let image = decode(path)?;
     if !image.color().has_alpha() {
@@ -23,14 +23,14 @@ pub fn load(path: &Path) -> Result<RgbImage, Error> {
     }
     let image = image.into_rgba8();
     let lightness = |pixel: &Rgba<u8>| (i64::from(pixel.to_luma()[0]) - 128) * i64::from(pixel[3]);
-    let paper = if image.pixels().map(lightness).sum::<i64>() > 0 { 0 } else { 255 };
+    let background = if image.pixels().map(lightness).sum::<i64>() > 0 { 0 } else { 255 };
     Ok(RgbImage::from_fn(image.width(), image.height(), |x, y| {
         let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u16::from);
-        Rgb([red, green, blue].map(|value| ((value * alpha + paper * (255 - alpha)) / 255) as u8))
+        Rgb([red, green, blue].map(|value| ((value * alpha + background * (255 - alpha)) / 255) as u8))
     }))
 }
 
-/// Decodes a file the right way up, having checked its size before any pixel is read.
+/// Decodes a file and applies its EXIF orientation. The size is checked before any pixel is read.
 pub(crate) fn decode(path: &Path) -> Result<DynamicImage, Error> {
     let name = path.display();
     let unreadable = |cause| Error::Invalid(format!("Cannot read the image {name}: {cause}."));
@@ -113,11 +113,11 @@ mod tests {
 
     #[test]
     fn transparent_parts_contrast_with_the_rest() {
-        for (ink, paper) in [(20, 255), (240, 0)] {
+        for (ink, background) in [(20, 255), (240, 0)] {
             let image = RgbaImage::from_fn(2, 1, |x, _| Rgba([ink, ink, ink, [255, 0][x as usize]])).into();
             assert_eq!(
                 load(saved(&image, ImageFormat::Png).path()).unwrap().into_raw(),
-                [[ink; 3], [paper; 3]].concat()
+                [[ink; 3], [background; 3]].concat()
             );
         }
     }

@@ -1,4 +1,4 @@
-//! Whole pictures: loading, cutting, encoding and comparing them.
+//! Loading, cropping, encoding and comparing images.
 
 mod compare;
 mod differences;
@@ -33,7 +33,6 @@ pub(crate) fn rows(image: &RgbImage, area: Rect) -> impl Iterator<Item = &[u8]> 
     })
 }
 
-/// A real screenshot, for tests.
 #[cfg(test)]
 pub(crate) fn screenshot(name: &str) -> RgbImage {
     load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/desktop").join(name)).unwrap()

@@ -1,4 +1,4 @@
-//! Cutting and scaling.
+//! Cropping and scaling.
 
 use diorama_geometry::{Rect, Size};
 use image::RgbImage;

@@ -1,4 +1,4 @@
-//! Finding a small picture on the screen.
+//! Template matching: finding a small image on the screen.
 //!
 //! A place's *error* is the sum of its squared colour differences from the template. Its confidence is one minus that
 //! error's share of the template's own variation, so a faint icon must match as closely, for its contrast, as a bold
@@ -29,7 +29,6 @@ const MIN_DEVIATION: f64 = 16.0;
 /// Tiles of these sides rule places out, first coarsely and then finely, before pixels are compared.
 const TILE_SIDES: [u32; 2] = [MAX_TILE_SIDE, 8];
 
-/// A picture to look for.
 #[derive(Clone, Debug)]
 pub struct Template {
     size: Size,

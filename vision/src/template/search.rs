@@ -1,4 +1,4 @@
-//! The search: every place is tried, and given up as soon as it cannot beat what is already known.
+//! Tries every position, and abandons each as soon as it cannot beat the results so far.
 
 use std::time::Instant;
 
@@ -14,13 +14,12 @@ const MAX_MATCHES: usize = 100;
 const NEAR_MISS_RANGE: f64 = 0.25;
 /// Errors are whole numbers, so half of one absorbs the rounding in their lower bounds.
 const ROUNDING: f64 = 0.5;
-/// The deadline is checked once in this many places.
 const PLACES_PER_CHECK: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Found {
     pub rect: Rect,
-    /// From 0 to 1, which is the very same pixels.
+    /// From 0 to 1, where 1 means identical pixels.
     pub confidence: f32,
 }
 
@@ -50,7 +49,7 @@ pub fn find_image(
         template,
         sums: Sums::new(screen, area),
         allowed,
-        worth_seeing: allowed + NEAR_MISS_RANGE * template.variation,
+        error_limit: allowed + NEAR_MISS_RANGE * template.variation,
         matches: Vec::new(),
         nearest: None,
     };
@@ -72,14 +71,14 @@ struct Search<'a> {
     /// The greatest error of a match.
     allowed: f64,
     /// The greatest error that could still change the result.
-    worth_seeing: f64,
+    error_limit: f64,
     /// Best first.
     matches: Vec<Place>,
     nearest: Option<Place>,
 }
 
 impl Search<'_> {
-    /// Answers whether it reached the end before the deadline.
+    /// Returns whether it finished before the deadline.
     fn run(&mut self, deadline: Instant) -> bool {
         let starts = |room: u32, length: u32| 0..(room + 1).saturating_sub(length) as usize;
         let mut costly_places = 0;
@@ -105,8 +104,8 @@ impl Search<'_> {
         self.template.tilings.iter().any(|tiles| {
             let mut error = -ROUNDING;
             tiles.iter().any(|tile| {
-                error += self.sums.least_error(x, y, tile);
-                error > self.worth_seeing
+                error += self.sums.min_error(x, y, tile);
+                error > self.error_limit
             })
         })
     }
@@ -115,18 +114,18 @@ impl Search<'_> {
         let rect = Rect::at(origin, self.template.size);
         let overlaps = |(_, other): &Place| other.intersection(rect).is_some();
         let rival = self.matches.iter().find(|place| overlaps(place));
-        let limit = rival.map_or(self.worth_seeing, |(error, _)| self.worth_seeing.min(error - 1.0));
+        let limit = rival.map_or(self.error_limit, |(error, _)| self.error_limit.min(error - 1.0));
         let Some(error) = self.error_within(origin, limit) else { return };
 
         if error > self.allowed {
             self.nearest = Some((error, rect));
-            self.worth_seeing = self.allowed.max(error - 1.0);
+            self.error_limit = self.allowed.max(error - 1.0);
             return;
         }
         self.matches.retain(|place| !overlaps(place));
         self.matches.insert(self.matches.partition_point(|(other, _)| *other <= error), (error, rect));
         self.matches.truncate(MAX_MATCHES);
-        self.worth_seeing = self.matches.get(MAX_MATCHES - 1).map_or(self.allowed, |(worst, _)| worst - 1.0);
+        self.error_limit = self.matches.get(MAX_MATCHES - 1).map_or(self.allowed, |(worst, _)| worst - 1.0);
     }
 
     fn error_within(&self, origin: Point, limit: f64) -> Option<f64> {
@@ -173,7 +172,7 @@ mod tests {
     }
 
     #[test]
-    fn ticked_boxes_are_told_from_empty_ones() {
+    fn ticked_boxes_do_not_match_empty_ones() {
         let screen = screenshot("nsis_components.png");
         let found = search(&screen, &cut(&screen, Rect::new(570, 373, 13, 13)), DEFAULT_THRESHOLD);
         assert_eq!(found.matches.iter().map(|found| found.rect.y).collect::<Vec<_>>(), [373, 389, 405]);

@@ -1,6 +1,6 @@
-//! Running sums, which give the mean and the spread of any tile of the screen in a few steps.
+//! Summed-area tables, which give the mean and the spread of any tile of the screen in constant time.
 //!
-//! Two tiles cannot differ by less than their means and spreads do, which rules out most places unseen.
+//! Means and spreads give a lower bound on two tiles' difference, which rules out most positions cheaply.
 
 use std::num::Wrapping;
 
@@ -12,7 +12,7 @@ use crate::picture::{CHANNELS, rows};
 /// The running sums wrap round, which is harmless while one tile's sum of squares fits in 32 bits.
 pub(super) const MAX_TILE_SIDE: u32 = 64;
 
-/// A tile's brightness, as a vector, split into its length along the flat direction and its length across it.
+/// A tile's brightness: its mean and standard deviation, each times the square root of the number of pixels.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Moments {
     level: f64,
@@ -63,7 +63,7 @@ impl Sums {
 
     /// The least error that a template's `tile` can have when the template lies at (`x`, `y`) of the area.
     #[inline]
-    pub(super) fn least_error(&self, x: usize, y: usize, (tile, wanted): &(Rect, Moments)) -> f64 {
+    pub(super) fn min_error(&self, x: usize, y: usize, (tile, wanted): &(Rect, Moments)) -> f64 {
         let top = (y + tile.y as usize) * self.stride + x + tile.x as usize;
         let (bottom, width) = (top + tile.height as usize * self.stride, tile.width as usize);
         let total = |of: usize| {

@@ -1,4 +1,4 @@
-//! Telling colours apart.
+//! Colour comparison.
 
 pub(super) type Colour = [u8; 3];
 

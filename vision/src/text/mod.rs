@@ -1,8 +1,8 @@
-//! Reading the screen.
+//! OCR of the screen.
 //!
-//! Tesseract expects pages of print, and finds few of a screen's labels by itself. So `locate` finds the boxes that
-//! hold a line of text, `recognise` hands each to Tesseract as clean black on white, and `page` puts the words together
-//! again and searches them. `reader` runs the three, and remembers every box by its pixels.
+//! Tesseract expects printed pages, and finds few of a screen's labels by itself. So `locate` finds the boxes that hold
+//! a line of text, `recognise` passes each to Tesseract as clean black on white, and `page` groups the words and
+//! searches them. `reader` runs the three, and caches every box's result by its pixels.
 
 mod colour;
 mod locate;

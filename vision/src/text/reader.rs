@@ -7,17 +7,17 @@ use diorama_geometry::{Point, Rect};
 use image::{Rgb, RgbImage};
 
 use super::locate::{TextBox, overlaid_text, text_boxes};
-use super::page::{Cut, Fit, Page, Passage, Query};
-use super::recognise::{Cutting, Workers, languages};
+use super::page::{Cut, Fit, OcrBox, Page, Query};
+use super::recognise::{Patch, Workers, languages};
 use crate::Error;
 use crate::picture::{bounds, crop};
 
-/// Text is looked for this far round the area, so that a word on its edge is read whole.
+/// Text is looked for this far around the area, so that a word on its edge is read whole.
 const AREA_MARGIN: u32 = 100;
 /// Besides its text, a whole label has at most this many characters' worth of icon, dots and arrow.
-const ORNAMENT_LENGTH: u32 = 6;
+const DECORATION_LENGTH: u32 = 6;
 
-/// Reads screens. One serves a whole process; it starts no thread and loads no language until it is first asked to read.
+/// Runs OCR. One serves a whole process; it starts no thread and loads no language until its first use.
 #[derive(Default)]
 pub struct Reader {
     workers: Workers,
@@ -66,7 +66,7 @@ impl Reader {
         deadline: Instant,
     ) -> Result<Page, Error> {
         self.workers.prepare(lang)?;
-        self.page(survey(image, panes, area).iter(), area, lang, deadline)
+        self.page(locate_boxes(image, panes, area).iter(), area, lang, deadline)
     }
 
     /// Like [`read`](Self::read), for a caller who wants only the best matches of `query`.
@@ -83,17 +83,17 @@ impl Reader {
         deadline: Instant,
     ) -> Result<Page, Error> {
         self.workers.prepare(lang)?;
-        let sightings = survey(image, panes, area);
+        let regions = locate_boxes(image, panes, area);
         let read = |wanted: &dyn Fn(TextBox) -> bool| {
-            self.page(sightings.iter().filter(|sighting| wanted(sighting.place)), area, lang, deadline)
+            self.page(regions.iter().filter(|region| wanted(region.place)), area, lang, deadline)
         };
         let whole_matches = |page: &Page| -> Vec<Rect> {
             page.find(query).iter().filter(|found| found.fit == Fit::Whole).map(|found| found.rect).collect()
         };
         if let Some(length) = query.length() {
-            let is_short = |place: TextBox| place.narrowest <= (length + ORNAMENT_LENGTH) * place.rect.height;
+            let is_short = |place: TextBox| place.narrowest <= (length + DECORATION_LENGTH) * place.rect.height;
             let candidates = whole_matches(&read(&is_short)?);
-            // Only the lines round a candidate tell whether it is the tail of a paragraph.
+            // Only the lines around a candidate tell whether it is the tail of a paragraph.
             let is_near = |place: TextBox| {
                 candidates.iter().any(|found| place.rect.grown_by(2 * place.rect.height).intersection(*found).is_some())
             };
@@ -107,51 +107,51 @@ impl Reader {
 
     fn page<'a>(
         &self,
-        sightings: impl Iterator<Item = &'a Sighting>,
+        regions: impl Iterator<Item = &'a TextRegion>,
         area: Rect,
         lang: &str,
         deadline: Instant,
     ) -> Result<Page, Error> {
-        let (sightings, cuttings): (Vec<_>, Vec<_>) = sightings.map(|sighting| (sighting, &sighting.cutting)).unzip();
-        let readings = self.workers.read(&cuttings, lang, deadline)?;
-        let complete = readings.iter().all(Option::is_some);
-        let mut passages = Vec::new();
-        for (sighting, reading) in sightings.into_iter().zip(readings) {
-            let Some(reading) = reading else { continue };
-            let passage = Passage { pane: sighting.pane, place: sighting.place, cut: sighting.cut, reading };
-            if sighting.is_overlaid { keep_if_better(passage, &mut passages) } else { passages.push(passage) }
+        let (regions, patches): (Vec<_>, Vec<_>) = regions.map(|region| (region, &region.patch)).unzip();
+        let results = self.workers.read(&patches, lang, deadline)?;
+        let complete = results.iter().all(Option::is_some);
+        let mut ocr_boxes = Vec::new();
+        for (region, ocr) in regions.into_iter().zip(results) {
+            let Some(ocr) = ocr else { continue };
+            let ocr_box = OcrBox { pane: region.pane, place: region.place, cut: region.cut, ocr };
+            if region.is_overlaid { keep_if_better(ocr_box, &mut ocr_boxes) } else { ocr_boxes.push(ocr_box) }
         }
-        Ok(Page { complete, ..Page::new(&passages, area) })
+        Ok(Page { complete, ..Page::new(&ocr_boxes, area) })
     }
 }
 
-/// Puts `rival` in the place of the passages that it overlaps, if it is sure of more letters than all of them together.
+/// Replaces the boxes that `rival` overlaps, if it has more confident letters than all of them together.
 ///
 /// So a line that has words in other colours, which the rival lacks, stays as it was read.
-fn keep_if_better(rival: Passage, passages: &mut Vec<Passage>) {
+fn keep_if_better(rival: OcrBox, ocr_boxes: &mut Vec<OcrBox>) {
     let overlaps =
-        |other: &Passage| other.pane == rival.pane && other.place.rect.intersection(rival.place.rect).is_some();
+        |other: &OcrBox| other.pane == rival.pane && other.place.rect.intersection(rival.place.rect).is_some();
     let to_beat: usize =
-        passages.iter().filter(|other| overlaps(other)).map(|other| other.reading.sure_letters()).sum();
-    if rival.reading.sure_letters() > to_beat.max(1) {
-        passages.retain(|other| !overlaps(other));
-        passages.push(rival);
+        ocr_boxes.iter().filter(|other| overlaps(other)).map(|other| other.ocr.confident_letters()).sum();
+    if rival.ocr.confident_letters() > to_beat.max(1) {
+        ocr_boxes.retain(|other| !overlaps(other));
+        ocr_boxes.push(rival);
     }
 }
 
 /// A box of the screen that is yet to be read.
-struct Sighting {
+struct TextRegion {
     pane: usize,
     place: TextBox,
     cut: Cut,
-    cutting: Arc<Cutting>,
+    patch: Arc<Patch>,
     /// A second try at text over a picture. Within a pane, these come last.
     is_overlaid: bool,
 }
 
-fn survey(image: &RgbImage, panes: &[impl Copy + Into<Pane>], area: Rect) -> Vec<Sighting> {
+fn locate_boxes(image: &RgbImage, panes: &[impl Copy + Into<Pane>], area: Rect) -> Vec<TextRegion> {
     let surroundings = area.grown_by(AREA_MARGIN).intersection(bounds(image)).unwrap_or_default();
-    let mut sightings = Vec::new();
+    let mut regions = Vec::new();
     let rects: Vec<Rect> = panes.iter().map(|&pane| pane.into().rect()).collect();
     for (pane, &kind) in panes.iter().enumerate() {
         let Pane::Read(rect) = kind.into() else { continue };
@@ -167,18 +167,18 @@ fn survey(image: &RgbImage, panes: &[impl Copy + Into<Pane>], area: Rect) -> Vec
             if place.rect.intersection(area).is_some() && !is_covered(place.rect.center().x) {
                 let space = place.rect.height as i32 / 2;
                 let cut = Cut { start: is_covered(place.rect.x - space), end: is_covered(place.rect.right() + space) };
-                let cutting = Cutting {
+                let patch = Patch {
                     pixels: own_pixels.unwrap_or_else(|| crop(&pixels, found.rect)),
                     baseline: found.baseline.abs_diff(found.rect.y),
                 };
-                sightings.push(Sighting { pane, place, cut, cutting: Arc::new(cutting), is_overlaid });
+                regions.push(TextRegion { pane, place, cut, patch: Arc::new(patch), is_overlaid });
             }
         }
     }
-    sightings
+    regions
 }
 
-/// A pane's pixels, with each covered stretch of a row painted in the colour beside it, so that it makes no edge.
+/// A pane's pixels, with each covered part of a row filled with the colour beside it, so that it adds no edge.
 fn uncovered(image: &RgbImage, pane: Rect, covers: &[Rect]) -> RgbImage {
     let mut pixels = crop(image, pane);
     for cover in covers.iter().filter_map(|cover| cover.intersection(pane)) {

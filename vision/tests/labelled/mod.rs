@@ -49,13 +49,13 @@ pub fn whole(image: &RgbImage) -> Rect {
     Size::from(image.dimensions()).into()
 }
 
-pub fn no_hurry() -> Instant {
+pub fn far_deadline() -> Instant {
     Instant::now() + Duration::from_secs(600)
 }
 
 /// Reads an image as one pane, with no help from knowing where its windows are.
 pub fn read(reader: &Reader, image: &RgbImage) -> Fallible<Page> {
-    Ok(reader.read(image, &[whole(image)], whole(image), "eng", no_hurry())?)
+    Ok(reader.read(image, &[whole(image)], whole(image), "eng", far_deadline())?)
 }
 
 pub fn query(text: &str) -> Fallible<Query> {

@@ -1,5 +1,5 @@
-/* Reaching into the app. Wine carries the text of the oldest controls' messages between processes. The messages of
- * the common controls take pointers into the app's own memory, so we borrow some for the length of a request. */
+/* Access to the app's process. Wine marshals the text of standard controls' messages between processes. The
+ * common controls take pointers into the app's own memory, so we allocate some there for each request. */
 
 #include "helper.h"
 
@@ -8,34 +8,34 @@
 static struct {
     DWORD id;
     HANDLE process;
-    BOOL narrow;
+    BOOL is_wow64;
     void *memory;
 } app;
 
-/* Sends a message. Once one has gone unanswered, no more are sent for this request, and all answer 0. */
-LRESULT ask(HWND window, UINT message, WPARAM first, LPARAM second) {
+/* Sends a message. After a timeout, no more are sent for this request, and all return 0. */
+LRESULT send_msg(HWND window, UINT message, WPARAM first, LPARAM second) {
     DWORD_PTR answer = 0;
     if (outcome == HUNG) return 0;
-    if (SendMessageTimeoutW(window, message, first, second, SMTO_NORMAL, PATIENCE_MS, &answer)) return answer;
+    if (SendMessageTimeoutW(window, message, first, second, SMTO_NORMAL, TIMEOUT_MS, &answer)) return answer;
     if (GetLastError() == ERROR_TIMEOUT) outcome = HUNG;
     return 0;
 }
 
-bool enter_app(HWND window) {
+bool attach_app(HWND window) {
     DWORD id = 0;
     GetWindowThreadProcessId(window, &id);
     if (outcome == HUNG) return false;
     if (id == app.id) return app.memory;
-    leave_app();
+    detach_app();
     app.id = id;
     app.process = OpenProcess(PROCESS_ALL_ACCESS, FALSE, id);
-    if (!app.process || !IsWow64Process(app.process, &app.narrow)) return false;
+    if (!app.process || !IsWow64Process(app.process, &app.is_wow64)) return false;
     app.memory = VirtualAllocEx(app.process, NULL, APP_MEMORY_BYTES, MEM_COMMIT | MEM_RESERVE, PAGE_EXECUTE_READWRITE);
     return app.memory;
 }
 
-void leave_app(void) {
-    /* An app that did not answer in time may yet write to the memory, so it keeps it. */
+void detach_app(void) {
+    /* An app that did not answer in time may yet write to the memory, so it is not freed. */
     if (app.memory && outcome != HUNG) VirtualFreeEx(app.process, app.memory, 0, MEM_RELEASE);
     if (app.process) CloseHandle(app.process);
     memset(&app, 0, sizeof app);
@@ -43,7 +43,7 @@ void leave_app(void) {
 
 HANDLE app_process(void) { return app.process; }
 
-size_t app_pointer_size(void) { return app.narrow ? sizeof(uint32_t) : sizeof(uint64_t); }
+size_t app_pointer_size(void) { return app.is_wow64 ? sizeof(uint32_t) : sizeof(uint64_t); }
 
 uint64_t app_memory(void) { return (uintptr_t)app.memory; }
 

@@ -44,12 +44,12 @@ __asm__(".text\n"
         "    .skip 128\n" /* so that LOOP_BYTES can be copied from either */
         ".code64\n");
 
-static bool is_narrow(void) { return app_pointer_size() == sizeof(uint32_t); }
+static bool is_32_bit(void) { return app_pointer_size() == sizeof(uint32_t); }
 
 static uint64_t find_user32(void) {
     static HMODULE modules[MAX_MODULES];
     WCHAR name[MAX_PATH];
-    DWORD size = 0, filter = is_narrow() ? LIST_MODULES_32BIT : LIST_MODULES_64BIT;
+    DWORD size = 0, filter = is_32_bit() ? LIST_MODULES_32BIT : LIST_MODULES_64BIT;
     if (!EnumProcessModulesEx(app_process(), modules, sizeof modules, &size, filter)) return 0;
     for (size_t index = 0; index < min(size / sizeof *modules, MAX_MODULES); index++) {
         if (GetModuleBaseNameW(app_process(), modules[index], name, MAX_PATH) && !lstrcmpiW(name, L"user32.dll")) {
@@ -59,9 +59,9 @@ static uint64_t find_user32(void) {
     return 0;
 }
 
-/* Looks a name up in the export table of the user32 that has the app's width, and returns its offset in there. */
+/* Looks a name up in the export table of the user32 of the app's bitness, and returns its offset in there. */
 static DWORD export_offset(const char *name) {
-    const WCHAR *path = is_narrow() ? L"C:\\windows\\syswow64\\user32.dll" : L"user32.dll";
+    const WCHAR *path = is_32_bit() ? L"C:\\windows\\syswow64\\user32.dll" : L"user32.dll";
     HMODULE module = LoadLibraryExW(path, NULL, LOAD_LIBRARY_AS_IMAGE_RESOURCE);
     /* The low bits of such a handle are flags. */
     BYTE *base = (BYTE *)((uintptr_t)module & ~(uintptr_t)3);
@@ -71,7 +71,8 @@ static DWORD export_offset(const char *name) {
         base ? ImageDirectoryEntryToData(base, TRUE, IMAGE_DIRECTORY_ENTRY_EXPORT, &size) : NULL;
     for (DWORD index = 0; exports && index < exports->NumberOfNames; index++) {
         if (strcmp((char *)base + ((DWORD *)(base + exports->AddressOfNames))[index], name) != 0) continue;
-        offset = ((DWORD *)(base + exports->AddressOfFunctions))[((WORD *)(base + exports->AddressOfNameOrdinals))[index]];
+        offset = ((DWORD *)(base + exports->AddressOfFunctions))[
+            ((WORD *)(base + exports->AddressOfNameOrdinals))[index]];
     }
     FreeLibrary(module);
     return offset;
@@ -91,14 +92,15 @@ uint64_t user32_function(const char *name) {
 bool call_in_app(const Call *calls, size_t count, uint64_t scratch) {
     static const Call end;
     uint64_t list = scratch + LOOP_BYTES;
-    if (!write_app(scratch, is_narrow() ? loop_32 : loop_64, LOOP_BYTES) || !write_app(list, calls, count * sizeof *calls) ||
+    if (!write_app(scratch, is_32_bit() ? loop_32 : loop_64, LOOP_BYTES) ||
+        !write_app(list, calls, count * sizeof *calls) ||
         !write_app(list + count * sizeof *calls, &end, sizeof end)) {
         return false;
     }
     HANDLE thread = CreateRemoteThread(app_process(), NULL, 0, (LPTHREAD_START_ROUTINE)(uintptr_t)scratch,
                                        (void *)(uintptr_t)list, 0, NULL);
     if (!thread) return false;
-    if (WaitForSingleObject(thread, PATIENCE_MS) != WAIT_OBJECT_0) outcome = HUNG;
+    if (WaitForSingleObject(thread, TIMEOUT_MS) != WAIT_OBJECT_0) outcome = HUNG;
     CloseHandle(thread);
     return outcome != HUNG;
 }

@@ -1,4 +1,4 @@
-/* Telling controls apart by their class, and the controls that have no items. */
+/* Identifies controls by their class, and handles those that have no items. */
 
 #include "helper.h"
 
@@ -7,7 +7,7 @@
 
 static LONG style_of(HWND window) { return GetWindowLongW(window, GWL_STYLE); }
 
-/* Tells the app of a change, as the control does when its user makes one. Posted, since the app may open a dialog. */
+/* Notifies the app of a change, as the control does for a user's. Posted, since the app may open a dialog. */
 void notify_parent(HWND window, WORD code) {
     PostMessageW(GetParent(window), WM_COMMAND, MAKEWPARAM(GetDlgCtrlID(window), code), (LPARAM)window);
 }
@@ -30,7 +30,7 @@ void describe_button(Node *node, WCHAR *text) {
         break;
     }
     node->actions = CLICK;
-    if (ask(node->window, BM_GETCHECK, 0, 0) == BST_CHECKED) node->states |= CHECKED;
+    if (send_msg(node->window, BM_GETCHECK, 0, 0) == BST_CHECKED) node->states |= CHECKED;
 }
 
 static bool press_button(HWND window, uint64_t item, Action action) {
@@ -61,7 +61,7 @@ static void describe_link(Node *node, WCHAR *text) {
 
 static void take_text_as_value(Node *node, HWND holder, WCHAR *text) {
     text[0] = 0;
-    ask(holder, WM_GETTEXT, MAX_TEXT, (LPARAM)text);
+    send_msg(holder, WM_GETTEXT, MAX_TEXT, (LPARAM)text);
     text[MAX_TEXT - 1] = 0;
     node->name = NULL;
     node->value = outcome == HUNG ? NULL : text;
@@ -70,7 +70,7 @@ static void take_text_as_value(Node *node, HWND holder, WCHAR *text) {
 static void describe_edit(Node *node, WCHAR *text) {
     LONG style = style_of(node->window);
     if (!(style & ES_READONLY)) node->states |= EDITABLE;
-    if (style & ES_PASSWORD || ask(node->window, EM_GETPASSWORDCHAR, 0, 0)) {
+    if (style & ES_PASSWORD || send_msg(node->window, EM_GETPASSWORDCHAR, 0, 0)) {
         node->role = "password";
         node->name = NULL;
     } else {
@@ -78,11 +78,11 @@ static void describe_edit(Node *node, WCHAR *text) {
     }
 }
 
-/* Unlike WM_SETTEXT, this respects the field's limit, can be undone, and always tells the app. */
+/* Unlike WM_SETTEXT, this respects the field's limit, can be undone, and always notifies the app. */
 static bool set_edit(HWND window, const WCHAR *value) {
     if (style_of(window) & ES_READONLY) return false;
-    ask(window, EM_SETSEL, 0, -1);
-    ask(window, EM_REPLACESEL, TRUE, (LPARAM)value);
+    send_msg(window, EM_SETSEL, 0, -1);
+    send_msg(window, EM_REPLACESEL, TRUE, (LPARAM)value);
     return true;
 }
 
@@ -97,7 +97,7 @@ static HWND overlaid_field(HWND combo) {
 static void describe_combo(Node *node, WCHAR *text) {
     HWND field = overlaid_field(node->window);
     take_text_as_value(node, field ? field : node->window, text);
-    bool open = ask(node->window, CB_GETDROPPEDSTATE, 0, 0);
+    bool open = send_msg(node->window, CB_GETDROPPEDSTATE, 0, 0);
     node->actions = open ? COLLAPSE : EXPAND;
     if (open) node->states |= EXPANDED;
     if (field || takes_any_text(node->window)) node->states |= EDITABLE;
@@ -119,14 +119,14 @@ static bool drop_combo(HWND window, uint64_t item, Action action) {
 static bool set_combo(HWND window, const WCHAR *value) {
     HWND field = overlaid_field(window);
     if (field) return set_edit(field, value);
-    int index = (int)ask(window, CB_FINDSTRINGEXACT, (WPARAM)-1, (LPARAM)value);
+    int index = (int)send_msg(window, CB_FINDSTRINGEXACT, (WPARAM)-1, (LPARAM)value);
     if (index == CB_ERR) {
         if (!takes_any_text(window)) return false;
-        ask(window, WM_SETTEXT, 0, (LPARAM)value);
+        send_msg(window, WM_SETTEXT, 0, (LPARAM)value);
         notify_parent(window, CBN_EDITCHANGE);
         return true;
     }
-    ask(window, CB_SETCURSEL, index, 0);
+    send_msg(window, CB_SETCURSEL, index, 0);
     notify_parent(window, CBN_SELENDOK);
     notify_parent(window, CBN_SELCHANGE);
     return true;
@@ -138,13 +138,14 @@ static void take_number_as_value(Node *node, WCHAR *text, int number) {
 }
 
 static void describe_progress(Node *node, WCHAR *text) {
-    int low = (int)ask(node->window, PBM_GETRANGE, TRUE, 0), high = (int)ask(node->window, PBM_GETRANGE, FALSE, 0);
-    int position = (int)ask(node->window, PBM_GETPOS, 0, 0);
+    int low = (int)send_msg(node->window, PBM_GETRANGE, TRUE, 0);
+    int high = (int)send_msg(node->window, PBM_GETRANGE, FALSE, 0);
+    int position = (int)send_msg(node->window, PBM_GETPOS, 0, 0);
     take_number_as_value(node, text, high > low ? MulDiv(position - low, 100, high - low) : 0);
 }
 
 static void describe_slider(Node *node, WCHAR *text) {
-    take_number_as_value(node, text, (int)ask(node->window, TBM_GETPOS, 0, 0));
+    take_number_as_value(node, text, (int)send_msg(node->window, TBM_GETPOS, 0, 0));
 }
 
 static bool set_slider(HWND window, const WCHAR *value) {
@@ -152,7 +153,7 @@ static bool set_slider(HWND window, const WCHAR *value) {
     long position = wcstol(value, &end, 10);
     UINT message = (style_of(window) & TBS_VERT) ? WM_VSCROLL : WM_HSCROLL;
     if (end == value || *end) return false;
-    ask(window, TBM_SETPOS, TRUE, position);
+    send_msg(window, TBM_SETPOS, TRUE, position);
     PostMessageW(GetParent(window), message, MAKEWPARAM(TB_THUMBPOSITION, position), (LPARAM)window);
     return PostMessageW(GetParent(window), message, TB_ENDTRACK, (LPARAM)window);
 }

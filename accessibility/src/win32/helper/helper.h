@@ -12,7 +12,7 @@
 
 enum {
     MAX_TEXT = 4096, /* characters in a name or a value, with the terminator */
-    PATIENCE_MS = 1000,
+    TIMEOUT_MS = 1000,
 };
 
 typedef enum { DISABLED = 1, CHECKED = 2, FOCUSED = 4, SELECTED = 8, EXPANDED = 16, EDITABLE = 32 } State;
@@ -49,14 +49,14 @@ void begin_reply(void);
 void report(const Node *node);
 void end_reply(void);
 
-/* app.c: reaching into the app's process */
+/* app.c: access to the app's process */
 typedef struct {
     BYTE bytes[96];
     size_t size;
 } Record; /* a structure laid out for the app, whose pointers may be 32 bits wide */
-LRESULT ask(HWND window, UINT message, WPARAM first, LPARAM second);
-bool enter_app(HWND window);
-void leave_app(void);
+LRESULT send_msg(HWND window, UINT message, WPARAM first, LPARAM second);
+bool attach_app(HWND window);
+void detach_app(void);
 HANDLE app_process(void);
 size_t app_pointer_size(void);
 uint64_t app_memory(void);

@@ -23,7 +23,7 @@ static DWORD WINAPI exit_when_signalled(void *event) {
     return TerminateProcess(GetCurrentProcess(), EXIT_SUCCESS);
 }
 
-/* Wine ends when its last ordinary process has. As one of its services, we do not count, and are told when to go. */
+/* Wine ends when its last ordinary process has. As one of its services, we do not count, and get a shutdown event. */
 static bool become_service(void) {
     HANDLE shutdown = NULL;
     PROCESSINFOCLASS request = (PROCESSINFOCLASS)PROCESS_WINE_MAKE_PROCESS_SYSTEM;
@@ -65,11 +65,11 @@ static bool operate(const char *verb, HWND window, uint64_t item, const WCHAR *t
     return kind->act && kind->act(window, item, action_named(verb));
 }
 
-/* A thread is told to paint only when no input is left in its queue. So we mark one pixel as needing paint, and wait
- * for the mark to go. No event tells of that. */
-static void await_input_taken(HWND top, uint64_t patience_ms) {
+/* A thread gets WM_PAINT only when no input is left in its queue. So we invalidate one pixel, and poll until it is
+ * repainted, for which there is no event. */
+static void drain_input(HWND top, uint64_t timeout_ms) {
     const RECT pixel = {0, 0, 1, 1};
-    ULONGLONG deadline = GetTickCount64() + patience_ms;
+    ULONGLONG deadline = GetTickCount64() + timeout_ms;
     RedrawWindow(top, &pixel, NULL, RDW_INVALIDATE | RDW_NOCHILDREN);
     while (IsWindowVisible(top) && GetUpdateRect(top, NULL, FALSE)) {
         if (GetTickCount64() >= deadline) {
@@ -88,13 +88,13 @@ static void serve(const char *verb, uint64_t id, uint64_t item, const WCHAR *tex
     if (!IsWindow(window)) {
         outcome = MISSING;
     } else if (draining) {
-        await_input_taken(window, item);
+        drain_input(window, item);
     } else if (reading) {
         report_window(window, whole_tree ? EVERYTHING : BUTTONS);
     } else if (!operate(verb, window, item, text) && outcome == DONE) {
         outcome = REFUSED;
     }
-    leave_app();
+    detach_app();
     end_reply();
 }
 

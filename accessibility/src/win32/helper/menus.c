@@ -50,7 +50,7 @@ static void report_item(Node node, Item *item, size_t submenu_offset) {
 static void report_menu(HWND window, HMENU menu, const Node *top) {
     static Item items[MAX_ITEMS];
     static Call calls[MAX_ITEMS * CALLS_PER_ITEM];
-    if (!menu || !enter_app(window)) return;
+    if (!menu || !attach_app(window)) return;
     uint64_t get_info = user32_function("GetMenuItemInfoW"), get_rect = user32_function("GetMenuItemRect");
     uint64_t remote = app_memory(), handle = (uintptr_t)menu;
     size_t submenu_offset = 0;
@@ -80,6 +80,6 @@ void report_menus(const Node *top) {
     if (top->states & DISABLED) return;
     for (HWND popup = NULL; (popup = FindWindowExW(NULL, popup, L"#32768", NULL));) {
         if (!IsWindowVisible(popup) || GetWindowThreadProcessId(popup, NULL) != thread) continue;
-        report_menu(popup, (HMENU)ask(popup, MN_GETHMENU, 0, 0), top);
+        report_menu(popup, (HMENU)send_msg(popup, MN_GETHMENU, 0, 0), top);
     }
 }

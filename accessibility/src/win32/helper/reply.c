@@ -71,6 +71,7 @@ void report(const Node *node) {
 }
 
 void end_reply(void) {
-    printf("],\"outcome\":\"%s\",\"in_virtual_desktop\":%s}\n", OUTCOMES[outcome], in_virtual_desktop ? "true" : "false");
+    printf("],\"outcome\":\"%s\",\"in_virtual_desktop\":%s}\n", OUTCOMES[outcome],
+           in_virtual_desktop ? "true" : "false");
     fflush(stdout);
 }

@@ -21,7 +21,8 @@ void strip_mnemonic(WCHAR *text) {
 
 static bool is_group_around(HWND window, const RECT *inner) {
     RECT outer, both;
-    return kind_of(window)->describe == describe_button && (GetWindowLongW(window, GWL_STYLE) & BS_TYPEMASK) == BS_GROUPBOX &&
+    return kind_of(window)->describe == describe_button &&
+           (GetWindowLongW(window, GWL_STYLE) & BS_TYPEMASK) == BS_GROUPBOX &&
            GetWindowRect(window, &outer) && UnionRect(&both, &outer, inner) && EqualRect(&both, &outer);
 }
 
@@ -78,8 +79,8 @@ void report_window(HWND top, Scope scope) {
     title[0] = 0;
     InternalGetWindowText(top, title, MAX_TEXT);
     GetWindowRect(top, &node.rect);
-    /* The app deals with this only between two of its own messages, so a page that it is building is whole. */
-    ask(top, WM_NULL, 0, 0);
+    /* The app handles this only between its own messages, so any page that it is building is complete. */
+    send_msg(top, WM_NULL, 0, 0);
     report(&node);
     if (scope == EVERYTHING) report_menus(&node);
     report_children(&walk, &node);

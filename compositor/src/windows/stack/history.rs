@@ -1,27 +1,26 @@
-//! The user's window operations, and taking them back.
+//! The user's window operations, and their undo history.
 
 use std::collections::BTreeSet;
 
 use diorama_geometry::{Rect, Size};
 
-use super::{Entry, Presence, Stack};
-use crate::{Arrangement, Placing, Rearrangement, Transition, WindowId};
+use super::{Entry, Stack, Visibility};
+use crate::{Arrangement, Rearrangement, Transition, WindowId, WindowPlacement};
 
-/// How many operations can be taken back.
 pub(super) const MAX_STEPS: usize = 100;
 
 impl Stack {
-    /// That of the windows which have painted.
+    /// Includes only the windows that have painted.
     pub fn arrangement(&self) -> Arrangement {
-        let painted = self.entries.iter().filter(|entry| entry.presence != Presence::Unpainted);
-        let windows = painted.map(Entry::placing).collect();
+        let painted = self.entries.iter().filter(|entry| entry.visibility != Visibility::Unpainted);
+        let windows = painted.map(Entry::placement).collect();
         Arrangement { screen: self.screen, workspace: self.workspace, focus: self.focus, windows }
     }
 
     pub fn rearrange(&mut self, operation: &Rearrangement) -> Transition {
         let before = self.arrangement();
         match operation {
-            Rearrangement::Focus(id) => self.summon(*id),
+            Rearrangement::Focus(id) => self.switch_to(*id),
             Rearrangement::Change(id, change) => self.change(*id, *change),
             Rearrangement::Show(workspace) => self.show(*workspace),
             Rearrangement::Restore(arrangement) => self.restore(arrangement),
@@ -33,10 +32,14 @@ impl Stack {
         self.remember(before)
     }
 
-    /// Makes one operation of all the steps by which the pointer has moved or resized a window.
+    /// Records a whole move or resize by the pointer as one operation.
     pub fn remember_drag(&mut self, id: WindowId, began_with: Rect) {
         let mut before = self.arrangement();
-        before.windows.iter_mut().filter(|placing| placing.id == id).for_each(|placing| placing.rect = began_with);
+        before
+            .windows
+            .iter_mut()
+            .filter(|placement| placement.id == id)
+            .for_each(|placement| placement.rect = began_with);
         self.remember(before);
     }
 
@@ -51,11 +54,11 @@ impl Stack {
 
     fn restore(&mut self, arrangement: &Arrangement) {
         self.workspace = arrangement.workspace;
-        for placing in &arrangement.windows {
-            // The window may be another than the one that was saved, with limits of its own.
-            let Some(entry) = self.get(placing.id) else { continue };
-            let rect = Rect::at(placing.rect.origin(), entry.accepted(placing.rect.size()));
-            self.put(Placing { rect, ..*placing }, arrangement.screen);
+        for placement in &arrangement.windows {
+            // The window may not be the one that was saved, and may have other size limits.
+            let Some(entry) = self.get(placement.id) else { continue };
+            let rect = Rect::at(placement.rect.origin(), entry.accepted(placement.rect.size()));
+            self.put(WindowPlacement { rect, ..*placement }, arrangement.screen);
         }
         let mut order = arrangement.order();
         order.extend(self.entries.iter().map(|entry| entry.id).filter(|&id| arrangement.get(id).is_none()));
@@ -64,7 +67,7 @@ impl Stack {
         self.pass_focus_on();
     }
 
-    /// Passes over operations of which nothing is left, as when their window has closed.
+    /// Skips operations that have no effect left to undo, as when their window has closed.
     fn undo(&mut self, now: &Arrangement) {
         while self.arrangement() == *now
             && let Some(step) = self.history.pop()
@@ -78,12 +81,14 @@ impl Stack {
         let focus = reverted(before.focus, after.focus, self.focus);
         self.workspace = reverted(before.workspace, after.workspace, self.workspace);
         for was in &before.windows {
-            let (Some(became), Some(is)) = (after.get(was.id), self.get(was.id).map(Entry::placing)) else { continue };
+            let (Some(became), Some(is)) = (after.get(was.id), self.get(was.id).map(Entry::placement)) else {
+                continue;
+            };
             let rect = reverted(was.rect, became.rect, is.rect);
             let states = reverted(was.states, became.states, is.states);
-            let site = reverted(was.site, became.site, is.site);
+            let assignment = reverted(was.assignment, became.assignment, is.assignment);
             let meant_for = if rect == is.rect { self.screen } else { before.screen };
-            self.put(Placing { rect, states, site, ..is }, meant_for);
+            self.put(WindowPlacement { rect, states, assignment, ..is }, meant_for);
         }
         if before.order() != after.order() {
             self.restack(&before.order());
@@ -92,22 +97,22 @@ impl Stack {
         self.pass_focus_on();
     }
 
-    /// Gives a window a placing that was meant for a screen of some size.
-    fn put(&mut self, placing: Placing, meant_for: Size) {
+    /// Applies a placement that was made for a screen of size `meant_for`.
+    fn put(&mut self, placement: WindowPlacement, meant_for: Size) {
         let Self { screen, scale, .. } = *self;
-        let Some(entry) = self.get_mut(placing.id).filter(|entry| entry.presence != Presence::Unpainted) else {
+        let Some(entry) = self.get_mut(placement.id).filter(|entry| entry.visibility != Visibility::Unpainted) else {
             return;
         };
-        let Placing { id, rect, states, site } = placing;
+        let WindowPlacement { id, rect, states, assignment } = placement;
         (entry.floating, entry.maximized, entry.fullscreen) = (rect, states.maximized, states.fullscreen);
-        entry.presence = if states.minimized { Presence::Minimized } else { Presence::Shown };
+        entry.visibility = if states.minimized { Visibility::Minimized } else { Visibility::Shown };
         if meant_for != screen || rect.intersection(screen.into()).is_none() {
             entry.fit_onto(screen, scale);
         }
-        self.send(id, site);
+        self.assign(id, assignment);
     }
 
-    /// Orders these windows, each named once, among the depths that they have.
+    /// Reorders these windows, each listed once, among the stack positions that they occupy.
     ///
     /// A dialog that would be beneath its parent goes above it.
     fn restack(&mut self, topmost_first: &[WindowId]) {
@@ -127,12 +132,12 @@ impl Stack {
 }
 
 impl Entry {
-    fn placing(&self) -> Placing {
-        Placing { id: self.id, rect: self.floating, states: self.states(), site: self.site }
+    fn placement(&self) -> WindowPlacement {
+        WindowPlacement { id: self.id, rect: self.floating, states: self.states(), assignment: self.assignment }
     }
 }
 
-/// What something is to be, once a step from `was` to `became` is taken back.
+/// The value after undoing a step from `was` to `became`.
 fn reverted<T: PartialEq>(was: T, became: T, is: T) -> T {
     if was == became { is } else { was }
 }

@@ -1,4 +1,4 @@
-//! Hand-written and generated cases, as lists of the same operations, with the invariants checked after each.
+//! Fixed and generated cases, as lists of the same operations, with the invariants checked after each.
 
 mod history;
 
@@ -57,7 +57,7 @@ fn assert_invariants(stack: &Stack) {
         assert!(beneath.iter().all(|other| other.id != entry.id), "{} is there twice", entry.id);
         if let Some(parent) = entry.hints.parent {
             assert!(beneath.iter().any(|other| other.id == parent), "{} is not above its parent", entry.id);
-            assert_eq!(stack.get(parent).unwrap().site, entry.site, "{} is not with its parent", entry.id);
+            assert_eq!(stack.get(parent).unwrap().assignment, entry.assignment, "{} is not with its parent", entry.id);
         }
         assert!(stack.rect(entry).intersection(stack.screen.into()).is_some(), "{} is off the screen", entry.id);
     }
@@ -93,8 +93,11 @@ fn show(number: u32) -> Op {
     Op::User(Rearrangement::Show(workspace(number)))
 }
 
-fn send(id: u32, site: Site) -> Op {
-    Op::User(Rearrangement::Change(WindowId(id), WindowChange { site: Some(site), ..WindowChange::default() }))
+fn assign(id: u32, assignment: Assignment) -> Op {
+    Op::User(Rearrangement::Change(
+        WindowId(id),
+        WindowChange { assignment: Some(assignment), ..WindowChange::default() },
+    ))
 }
 
 fn order(stack: &Stack) -> Vec<u32> {
@@ -152,11 +155,11 @@ fn a_terminal_is_resized_in_whole_cells() {
 
 #[test]
 fn a_dialog_and_its_parent_leave_together_and_a_pinned_window_is_everywhere() {
-    let ops = [open(1), open(2), open_dialog(3, 2), send(3, Site::On(workspace(2)))];
+    let ops = [open(1), open(2), open_dialog(3, 2), assign(3, Assignment::On(workspace(2)))];
     let stack = run(ops.clone());
     assert_eq!((order(&stack), stack.focus()), (vec![1], Some(WindowId(1))));
     assert_eq!(order(&run(ops.clone().into_iter().chain([show(2)]))), [3, 2]);
-    assert_eq!(order(&run(ops.into_iter().chain([send(1, Site::Pinned), show(2)]))), [3, 2, 1]);
+    assert_eq!(order(&run(ops.into_iter().chain([assign(1, Assignment::Pinned), show(2)]))), [3, 2, 1]);
 }
 
 #[test]
@@ -222,13 +225,13 @@ fn any_workspace() -> impl Strategy<Value = Workspace> {
     (1..4u32).prop_map(workspace)
 }
 
-fn any_site() -> impl Strategy<Value = Site> {
-    prop_oneof![3 => any_workspace().prop_map(Site::On), 1 => Just(Site::Pinned)]
+fn any_assignment() -> impl Strategy<Value = Assignment> {
+    prop_oneof![3 => any_workspace().prop_map(Assignment::On), 1 => Just(Assignment::Pinned)]
 }
 
 fn any_change() -> impl Strategy<Value = WindowChange> {
-    (maybe(offset()), maybe(offset()), maybe(any::<u32>()), maybe(0..900u32), maybe(state()), maybe(any_site()))
-        .prop_map(|(x, y, width, height, state, site)| WindowChange { x, y, width, height, state, site })
+    (maybe(offset()), maybe(offset()), maybe(any::<u32>()), maybe(0..900u32), maybe(state()), maybe(any_assignment()))
+        .prop_map(|(x, y, width, height, state, assignment)| WindowChange { x, y, width, height, state, assignment })
 }
 
 fn any_op() -> impl Strategy<Value = Op> {

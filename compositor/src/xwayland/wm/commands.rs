@@ -1,4 +1,4 @@
-//! Carries out what the display's thread has decided.
+//! Executes the commands of the display's thread.
 
 use diorama_geometry::{Rect, Size};
 use x11rb::protocol::xproto::{
@@ -7,7 +7,7 @@ use x11rb::protocol::xproto::{
 };
 
 use super::{Managed, Outcome, Wm};
-use crate::windows::Orders;
+use crate::windows::ConfiguredState;
 use crate::xwayland::messages::{Command, Xid};
 
 /// The values of ICCCM's `WM_STATE`.
@@ -16,9 +16,9 @@ const NORMAL_STATE: u32 = 1;
 pub const ICONIC_STATE: u32 = 3;
 
 impl Wm {
-    pub(super) fn obey(&mut self, command: Command) -> Outcome {
+    pub(super) fn execute(&mut self, command: Command) -> Outcome {
         match command {
-            Command::Apply(window, orders) => self.apply(window, orders),
+            Command::Apply(window, config) => self.apply(window, config),
             Command::Restack(order) => self.restack(&order),
             Command::Focus(window) => self.set_focus(window),
             Command::Close(window) => self.close(window),
@@ -32,24 +32,24 @@ impl Wm {
     }
 
     /// A minimised window stays mapped, so it keeps its surface. It is only not drawn.
-    fn apply(&mut self, window: Xid, orders: Orders) -> Outcome {
-        let Some(former) = self.managed.get_mut(&window).map(|managed| managed.applied.replace(orders)) else {
+    fn apply(&mut self, window: Xid, config: ConfiguredState) -> Outcome {
+        let Some(former) = self.managed.get_mut(&window).map(|managed| managed.applied.replace(config)) else {
             return Ok(());
         };
-        if former.is_none_or(|former| former.trim != orders.trim) {
-            let (side, top) = (orders.trim.border, orders.trim.top());
+        if former.is_none_or(|former| former.decorations != config.decorations) {
+            let (side, top) = (config.decorations.border, config.decorations.top());
             self.set_property(window, self.atoms._NET_FRAME_EXTENTS, AtomEnum::CARDINAL, &[side, side, top, side])?;
         }
-        if former.is_none_or(|former| former.minimized != orders.minimized) {
-            self.set_wm_state(window, if orders.minimized { ICONIC_STATE } else { NORMAL_STATE })?;
+        if former.is_none_or(|former| former.minimized != config.minimized) {
+            self.set_wm_state(window, if config.minimized { ICONIC_STATE } else { NORMAL_STATE })?;
         }
-        let states = self.net_states(orders);
+        let states = self.net_states(config);
         if former.is_none_or(|former| self.net_states(former) != states) {
             self.set_property(window, self.atoms._NET_WM_STATE, AtomEnum::ATOM, &states)?;
         }
-        // Orders that change nothing answer a request that was refused.
+        // An unchanged state is the answer to a request that was refused.
         if former.is_none_or(|former| {
-            (former.rect, former.fullscreen) != (orders.rect, orders.fullscreen) || former == orders
+            (former.rect, former.fullscreen) != (config.rect, config.fullscreen) || former == config
         }) {
             self.place(window)?;
         }
@@ -61,10 +61,10 @@ impl Wm {
         Ok(())
     }
 
-    /// Xwayland only pretends to switch resolution. It stretches a window of just that size over the whole screen.
+    /// Xwayland only emulates a resolution switch. It stretches a window of just that size over the whole screen.
     pub(super) fn place(&self, window: Xid) -> Outcome {
-        let Some(Managed { applied: Some(orders), properties, .. }) = self.managed.get(&window) else { return Ok(()) };
-        let rect = properties.video_mode.filter(|_| orders.fullscreen).map_or(orders.rect, Rect::from);
+        let Some(Managed { applied: Some(config), properties, .. }) = self.managed.get(&window) else { return Ok(()) };
+        let rect = properties.video_mode.filter(|_| config.fullscreen).map_or(config.rect, Rect::from);
         let place = ConfigureWindowAux::new().x(rect.x).y(rect.y).width(rect.width).height(rect.height).border_width(0);
         self.x.configure_window(window, &place)?;
         // ICCCM promises this event even when nothing has changed, and apps wait for it.
@@ -82,13 +82,13 @@ impl Wm {
         Ok(())
     }
 
-    fn net_states(&self, orders: Orders) -> Vec<Atom> {
+    fn net_states(&self, config: ConfiguredState) -> Vec<Atom> {
         let states = [
-            (orders.maximized, self.atoms._NET_WM_STATE_MAXIMIZED_HORZ),
-            (orders.maximized, self.atoms._NET_WM_STATE_MAXIMIZED_VERT),
-            (orders.fullscreen, self.atoms._NET_WM_STATE_FULLSCREEN),
-            (orders.minimized, self.atoms._NET_WM_STATE_HIDDEN),
-            (orders.active, self.atoms._NET_WM_STATE_FOCUSED),
+            (config.maximized, self.atoms._NET_WM_STATE_MAXIMIZED_HORZ),
+            (config.maximized, self.atoms._NET_WM_STATE_MAXIMIZED_VERT),
+            (config.fullscreen, self.atoms._NET_WM_STATE_FULLSCREEN),
+            (config.minimized, self.atoms._NET_WM_STATE_HIDDEN),
+            (config.active, self.atoms._NET_WM_STATE_FOCUSED),
         ];
         states.into_iter().filter_map(|(holds, atom)| holds.then_some(atom)).collect()
     }
@@ -121,7 +121,7 @@ impl Wm {
         self.set_property(self.root, self.atoms._NET_ACTIVE_WINDOW, AtomEnum::WINDOW, &[holder])
     }
 
-    /// An app that cannot be asked is disconnected, as ICCCM has it.
+    /// An app without `WM_DELETE_WINDOW` is disconnected, as ICCCM specifies.
     pub(super) fn close(&mut self, window: Xid) -> Outcome {
         if !self.managed.get(&window).is_some_and(|managed| managed.properties.protocols.delete) {
             return self.disconnect(window);

@@ -7,8 +7,8 @@ use super::{Outcome, Wm};
 use crate::Scale;
 
 const CURSOR_SIZE: u32 = 24;
-/// XSETTINGS counts dots per inch in these parts of one.
-const DPI_PARTS: u32 = 1024;
+/// XSETTINGS counts DPI in 1024ths.
+const DPI_DENOMINATOR: u32 = 1024;
 /// xterm's usual font is a bitmap, which has one size. At 96 dpi this one is about as large.
 const XTERM_FONT: &str = "XTerm*faceName: monospace\nXTerm*faceSize: 8\n";
 
@@ -25,9 +25,9 @@ impl Wm {
         // GTK enlarges its widgets by whole numbers only, and makes up the rest with its fonts.
         let whole = scale.factor() as u32;
         let settings = xsettings(&[
-            ("Xft/DPI", dpi * DPI_PARTS),
+            ("Xft/DPI", dpi * DPI_DENOMINATOR),
             ("Gdk/WindowScalingFactor", whole),
-            ("Gdk/UnscaledDPI", dpi * DPI_PARTS / whole),
+            ("Gdk/UnscaledDPI", dpi * DPI_DENOMINATOR / whole),
         ]);
         let name = self.atoms._XSETTINGS_SETTINGS;
         self.x.change_property8(PropMode::REPLACE, self.own, name, name, &settings)?;

@@ -1,4 +1,4 @@
-//! Turns X11's events into news.
+//! Translates X11's events into [`WmEvent`]s.
 
 use diorama_geometry::{Point, Rect};
 use x11rb::connection::SequenceNumber;
@@ -12,7 +12,7 @@ use x11rb::protocol::xproto::{
 use super::commands::{ICONIC_STATE, WITHDRAWN_STATE};
 use super::{Managed, Outcome, Wm};
 use crate::input::drag::{Grip, Side};
-use crate::xwayland::messages::{News, SurfaceId, Switch, WindowNews, Xid};
+use crate::xwayland::messages::{StateAction, SurfaceId, WindowEvent, WmEvent, Xid};
 use crate::{WindowChange, WindowState};
 
 /// What the directions of `_NET_WM_MOVERESIZE` mean: clockwise from the top left corner, and then a move.
@@ -28,7 +28,7 @@ const GRIPS: [Grip; 9] = [
     Grip::Whole,
 ];
 /// What the actions of `_NET_WM_STATE` mean.
-const SWITCHES: [Switch; 3] = [Switch::Off, Switch::On, Switch::Toggle];
+const STATE_ACTIONS: [StateAction; 3] = [StateAction::Off, StateAction::On, StateAction::Toggle];
 
 impl Wm {
     pub(super) fn handle(&mut self, event: Event, sequence: SequenceNumber) -> Outcome {
@@ -39,7 +39,7 @@ impl Wm {
             Event::DestroyNotify(event) => self.on_withdrawn(event.window)?,
             Event::ConfigureRequest(event) => self.on_configure_request(&event)?,
             Event::ConfigureNotify(event) if self.popups.contains_key(&event.window) => {
-                self.report_window(event.window, WindowNews::PopupMoved(Point::new(event.x.into(), event.y.into())));
+                self.report_window(event.window, WindowEvent::PopupMoved(Point::new(event.x.into(), event.y.into())));
             }
             Event::PropertyNotify(event) => self.on_property(&event, sequence)?,
             Event::ClientMessage(event) => self.on_message(&event)?,
@@ -67,7 +67,7 @@ impl Wm {
         self.managed.insert(window, Managed { properties: properties.clone(), read_at: 0, pid, applied: None });
         self.report_window(
             window,
-            WindowNews::Opened { rect, pid, mode: self.mode_of(window, pid), properties, states },
+            WindowEvent::Opened { rect, pid, mode: self.mode_of(window, pid), properties, states },
         );
         Ok(())
     }
@@ -80,7 +80,7 @@ impl Wm {
         let pid = self.read_pid(window)?;
         self.popups.insert(window, pid);
         let mode = self.mode_of(window, pid);
-        self.report_window(window, WindowNews::PopupOpened { origin: rect.origin(), pid, mode, transient_for });
+        self.report_window(window, WindowEvent::PopupOpened { origin: rect.origin(), pid, mode, transient_for });
         Ok(())
     }
 
@@ -94,10 +94,10 @@ impl Wm {
 
     pub(super) fn on_withdrawn(&mut self, window: Xid) -> Outcome {
         if self.managed.remove(&window).is_some() {
-            self.report_window(window, WindowNews::Closed);
+            self.report_window(window, WindowEvent::Closed);
             self.set_wm_state(window, WITHDRAWN_STATE)?;
         } else if self.popups.remove(&window).is_some() {
-            self.report_window(window, WindowNews::Closed);
+            self.report_window(window, WindowEvent::Closed);
             // A popup that took the focus leaves it nowhere.
             let holder = self.x.get_input_focus()?.reply()?.focus;
             if [x11rb::NONE, InputFocus::POINTER_ROOT.into(), self.root].contains(&holder) {
@@ -114,7 +114,7 @@ impl Wm {
         }
         let asks = |part| request.value_mask.contains(part);
         if asks(ConfigWindow::STACK_MODE) && request.stack_mode == StackMode::ABOVE && !asks(ConfigWindow::SIBLING) {
-            self.report_window(request.window, WindowNews::WantsRaising);
+            self.report_window(request.window, WindowEvent::WantsRaising);
         }
         let change = WindowChange {
             x: asks(ConfigWindow::X).then_some(request.x.into()),
@@ -123,15 +123,15 @@ impl Wm {
             height: asks(ConfigWindow::HEIGHT).then_some(request.height.into()),
             ..WindowChange::default()
         };
-        self.report_window(request.window, WindowNews::WantsPlace(change));
+        self.report_window(request.window, WindowEvent::WantsPlace(change));
         Ok(())
     }
 
     fn on_property(&mut self, event: &PropertyNotifyEvent, sequence: SequenceNumber) -> Outcome {
-        if !self.described_by().contains(&event.atom) {
+        if !self.property_atoms().contains(&event.atom) {
             return self.on_selection_piece(event);
         }
-        // One reading serves a whole burst of changes.
+        // One read of the properties covers a whole burst of changes.
         let Some(managed) = self.managed.get_mut(&event.window).filter(|managed| sequence >= managed.read_at) else {
             return Ok(());
         };
@@ -141,7 +141,7 @@ impl Wm {
             if std::mem::replace(&mut managed.properties, properties.clone()).video_mode != properties.video_mode {
                 self.place(event.window)?;
             }
-            self.report_window(event.window, WindowNews::Described(properties));
+            self.report_window(event.window, WindowEvent::PropertiesChanged(properties));
         }
         Ok(())
     }
@@ -151,9 +151,9 @@ impl Wm {
         let is_real = [NotifyMode::NORMAL, NotifyMode::WHILE_GRABBED].contains(&event.mode)
             && event.detail != NotifyDetail::POINTER;
         if is_real && self.focus != Some(event.event) {
-            self.report_window(event.event, WindowNews::WantsFocus);
+            self.report_window(event.event, WindowEvent::WantsFocus);
             // It will be refused, and keys must not go to a window that nobody sees.
-            if self.managed.get(&event.event).and_then(|managed| managed.applied).is_some_and(|told| told.elsewhere) {
+            if self.managed.get(&event.event).and_then(|managed| managed.applied).is_some_and(|sent| sent.elsewhere) {
                 self.set_focus(self.focus)?;
             }
         }
@@ -165,22 +165,22 @@ impl Wm {
         let [first, second, third, ..] = message.data.as_data32();
         match message.type_ {
             // Xwayland pairs windows with surfaces this way whenever xwayland_shell_v1 is not on offer.
-            kind if kind == atoms.WL_SURFACE_ID => self.report_window(window, WindowNews::Paired(SurfaceId(first))),
+            kind if kind == atoms.WL_SURFACE_ID => self.report_window(window, WindowEvent::Paired(SurfaceId(first))),
             kind if kind == atoms.WM_PROTOCOLS && first == atoms._NET_WM_PING => self.probes.take_pong(second),
-            kind if kind == atoms._NET_ACTIVE_WINDOW => self.report_window(window, WindowNews::WantsFocus),
+            kind if kind == atoms._NET_ACTIVE_WINDOW => self.report_window(window, WindowEvent::WantsFocus),
             kind if kind == atoms._NET_CLOSE_WINDOW => self.close(window)?,
             kind if kind == atoms.WM_CHANGE_STATE => {
-                let switch = if first == ICONIC_STATE { Switch::On } else { Switch::Off };
-                self.report_window(window, WindowNews::WantsState(WindowState::Minimized, switch));
+                let action = if first == ICONIC_STATE { StateAction::On } else { StateAction::Off };
+                self.report_window(window, WindowEvent::WantsState(WindowState::Minimized, action));
             }
             kind if kind == atoms._NET_WM_STATE => {
-                let Some(&switch) = SWITCHES.get(first as usize) else { return Ok(()) };
+                let Some(&action) = STATE_ACTIONS.get(first as usize) else { return Ok(()) };
                 for state in self.states_among(&[second, third]) {
-                    self.report_window(window, WindowNews::WantsState(state, switch));
+                    self.report_window(window, WindowEvent::WantsState(state, action));
                 }
             }
             kind if kind == atoms._NET_WM_MOVERESIZE => {
-                GRIPS.get(third as usize).into_iter().for_each(|&grip| self.report(News::WantsDrag(window, grip)));
+                GRIPS.get(third as usize).into_iter().for_each(|&grip| self.report(WmEvent::WantsDrag(window, grip)));
             }
             _ => {}
         }

@@ -1,6 +1,6 @@
 //! Reads a selection from the X11 app that owns it.
 //!
-//! Fetches take turns, because xclip 0.13 and other simple owners ignore a request while they serve another.
+//! Fetches run one at a time, because xclip 0.13 and other simple owners ignore a request while they serve another.
 
 use std::collections::VecDeque;
 use std::os::fd::OwnedFd;
@@ -12,13 +12,12 @@ use x11rb::protocol::xproto::{
 
 use super::{Outcome, Wm, properties};
 use crate::selection::TEXT_TYPES;
-use crate::xwayland::messages::{News, Xid};
+use crate::xwayland::messages::{WmEvent, Xid};
 use crate::{MAX_SELECTION_BYTES, Selection};
 
-/// Beyond this many, a fetch is refused.
 const MAX_QUEUED: usize = 16;
-/// An owner that sends nothing for this long is given up.
-const SILENCE_PATIENCE: Duration = Duration::from_secs(10);
+/// A transfer is abandoned when its owner sends nothing for this long.
+const STALL_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Fetches {
@@ -36,18 +35,18 @@ struct Transfer {
     /// Made for this transfer, so that a late answer to an earlier one cannot be taken for its own.
     window: Xid,
     pipe: OwnedFd,
-    /// What has come so far, if it comes in pieces.
+    /// The data so far, in an incremental (`INCR`) transfer.
     pieces: Option<Vec<u8>>,
-    last_heard: Instant,
+    last_received: Instant,
 }
 
 impl Fetches {
-    /// When the current transfer is to be given up.
+    /// The time until the current transfer is abandoned.
     pub fn time_left(&self) -> Option<Duration> {
-        Some(SILENCE_PATIENCE.saturating_sub(self.current.as_ref()?.last_heard.elapsed()))
+        Some(STALL_TIMEOUT.saturating_sub(self.current.as_ref()?.last_received.elapsed()))
     }
 
-    fn bound_for(&mut self, window: Xid) -> Option<&mut Transfer> {
+    fn transfer_for(&mut self, window: Xid) -> Option<&mut Transfer> {
         self.current.as_mut().filter(|transfer| transfer.window == window)
     }
 }
@@ -61,7 +60,7 @@ impl Wm {
         self.begin_next_fetch()
     }
 
-    pub(super) fn give_up_silent_fetch(&mut self) -> Outcome {
+    pub(super) fn expire_stalled_fetch(&mut self) -> Outcome {
         if self.fetches.time_left() == Some(Duration::ZERO) { self.end_fetch(Vec::new()) } else { Ok(()) }
     }
 
@@ -70,30 +69,30 @@ impl Wm {
         if window == self.own && !refused {
             return self.report_targets(answer.selection);
         }
-        if self.fetches.bound_for(window).is_none() {
+        if self.fetches.transfer_for(window).is_none() {
             return Ok(());
         }
         if refused && answer.target == self.atoms.UTF8_STRING {
             return self.ask_owner(window, answer.selection, AtomEnum::STRING.into());
         }
         // After a refusal this is empty.
-        let delivery = self.take_delivery(window)?;
-        match self.fetches.bound_for(window) {
-            Some(transfer) if delivery.type_ == self.atoms.INCR => transfer.pieces = Some(Vec::new()),
-            _ => self.end_fetch(utf8_if_text(delivery))?,
+        let property = self.take_property(window)?;
+        match self.fetches.transfer_for(window) {
+            Some(transfer) if property.type_ == self.atoms.INCR => transfer.pieces = Some(Vec::new()),
+            _ => self.end_fetch(utf8_if_text(property))?,
         }
         Ok(())
     }
 
     /// A large selection comes in pieces, each when the one before is deleted, and ends with an empty one.
     pub(super) fn on_selection_piece(&mut self, event: &PropertyNotifyEvent) -> Outcome {
-        let transfer = self.fetches.bound_for(event.window).filter(|_| event.state == Property::NEW_VALUE);
+        let transfer = self.fetches.transfer_for(event.window).filter(|_| event.state == Property::NEW_VALUE);
         let Some(mut pieces) = transfer.and_then(|transfer| transfer.pieces.take()) else { return Ok(()) };
-        let piece = utf8_if_text(self.take_delivery(event.window)?);
+        let piece = utf8_if_text(self.take_property(event.window)?);
         pieces.extend(&piece);
-        match self.fetches.bound_for(event.window) {
+        match self.fetches.transfer_for(event.window) {
             Some(transfer) if !piece.is_empty() && pieces.len() <= MAX_SELECTION_BYTES => {
-                (transfer.pieces, transfer.last_heard) = (Some(pieces), Instant::now());
+                (transfer.pieces, transfer.last_received) = (Some(pieces), Instant::now());
                 Ok(())
             }
             _ => self.end_fetch(pieces),
@@ -105,7 +104,7 @@ impl Wm {
         if let Some(Fetch { selection, target, pipe }) = self.fetches.queued.pop_front_if(|_| is_free) {
             let window = self.create_hidden_window()?;
             self.ask_owner(window, selection, target)?;
-            self.fetches.current = Some(Transfer { window, pipe, pieces: None, last_heard: Instant::now() });
+            self.fetches.current = Some(Transfer { window, pipe, pieces: None, last_received: Instant::now() });
         }
         Ok(())
     }
@@ -113,7 +112,7 @@ impl Wm {
     fn end_fetch(&mut self, bytes: Vec<u8>) -> Outcome {
         if let Some(Transfer { window, pipe, .. }) = self.fetches.current.take() {
             self.x.destroy_window(window)?;
-            self.report(News::SelectionFetched { pipe, bytes });
+            self.report(WmEvent::SelectionFetched { pipe, bytes });
         }
         self.begin_next_fetch()
     }
@@ -124,16 +123,16 @@ impl Wm {
     }
 
     /// Reads one word beyond the limit, so that whoever gets it can tell that there was too much.
-    fn take_delivery(&self, window: Xid) -> Outcome<GetPropertyReply> {
+    fn take_property(&self, window: Xid) -> Outcome<GetPropertyReply> {
         let words = (MAX_SELECTION_BYTES / 4 + 1) as u32;
         Ok(self.x.get_property(true, window, self.atoms._DIORAMA_SELECTION, AtomEnum::ANY, 0, words)?.reply()?)
     }
 }
 
-fn utf8_if_text(delivery: GetPropertyReply) -> Vec<u8> {
-    if delivery.type_ == Atom::from(AtomEnum::STRING) {
-        properties::text(&delivery).into_bytes()
+fn utf8_if_text(property: GetPropertyReply) -> Vec<u8> {
+    if property.type_ == Atom::from(AtomEnum::STRING) {
+        properties::text(&property).into_bytes()
     } else {
-        delivery.value
+        property.value
     }
 }

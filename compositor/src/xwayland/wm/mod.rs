@@ -3,11 +3,11 @@
 //! It does not reparent: each top-level window is a child of the root, and has a `wl_surface` of its own.
 
 mod atoms;
+mod backlog;
 mod commands;
 mod dpi;
 mod events;
 mod fetches;
-mod intake;
 mod modes;
 mod probes;
 mod properties;
@@ -35,17 +35,17 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use self::atoms::Atoms;
 use self::fetches::Fetches;
-pub use self::modes::Entrance;
+pub use self::modes::Endpoint;
 use self::modes::Modes;
 use self::probes::Probes;
 use self::selection::Offer;
-use super::messages::{Command, News, Properties, WindowNews, Xid};
+use super::messages::{Command, Properties, WindowEvent, WmEvent, Xid};
 use crate::display::Failure;
-use crate::windows::Orders;
+use crate::windows::ConfiguredState;
 use crate::{Scale, Selection};
 
 /// When the display's thread is this far behind, the window manager waits for it.
-const MAX_UNREAD_NEWS: usize = 256;
+const MAX_UNREAD_EVENTS: usize = 256;
 /// The left-pointing arrow in X11's cursor font. Its mask is the next glyph.
 const ARROW_GLYPH: u16 = 68;
 
@@ -59,7 +59,7 @@ struct Wm {
     /// Our own window, which is never mapped.
     own: Xid,
     atoms: Atoms,
-    news: SyncSender<News>,
+    events: SyncSender<WmEvent>,
     /// Events that are read but not handled.
     backlog: VecDeque<(Event, SequenceNumber)>,
     /// The windows that are mapped or ask to be, as of the newest of those events.
@@ -79,37 +79,37 @@ struct Wm {
 /// A window from its request to be mapped until it is withdrawn.
 struct Managed {
     properties: Properties,
-    /// The request before they were last read. They have every change from before it.
+    /// The sequence number just before the last read of `properties`, which include every earlier change.
     read_at: SequenceNumber,
     pid: Option<u32>,
     /// `None` until it is mapped.
-    applied: Option<Orders>,
+    applied: Option<ConfiguredState>,
 }
 
-/// The channel of news closes when the connection does, which is how the display learns that Xwayland has died.
+/// The event channel closes when the connection does, which is how the display detects that Xwayland has died.
 pub fn spawn(
     socket: UnixStream,
-    entrance: Entrance,
+    endpoint: Endpoint,
     screen: Size,
     scale: Scale,
-) -> io::Result<(Sender<Command>, Channel<News>)> {
+) -> io::Result<(Sender<Command>, Channel<WmEvent>)> {
     let (commands, inbox) = channel::channel();
-    let (outbox, news) = channel::sync_channel(MAX_UNREAD_NEWS);
+    let (outbox, events) = channel::sync_channel(MAX_UNREAD_EVENTS);
     std::thread::Builder::new().name("x11 wm".to_owned()).spawn(move || {
-        if let Err(error) = run(socket, &entrance, screen, scale, inbox, outbox) {
+        if let Err(error) = run(socket, &endpoint, screen, scale, inbox, outbox) {
             tracing::debug!(%error, "the X11 window manager has ended");
         }
     })?;
-    Ok((commands, news))
+    Ok((commands, events))
 }
 
 fn run(
     socket: UnixStream,
-    entrance: &Entrance,
+    endpoint: &Endpoint,
     screen: Size,
     scale: Scale,
     inbox: Channel<Command>,
-    news: SyncSender<News>,
+    events: SyncSender<WmEvent>,
 ) -> Result<(), Failure> {
     let mut event_loop = EventLoop::<Vec<Command>>::try_new()?;
     let readable = Generic::new(socket.try_clone()?, Interest::READ, Mode::Level);
@@ -121,32 +121,32 @@ fn run(
     });
     inbox.map_err(|error| error.error)?;
 
-    let mut wm = Wm::connect(socket, news)?;
+    let mut wm = Wm::connect(socket, events)?;
     wm.publish_scale(scale)?;
-    match wm.watch_modes(entrance) {
+    match wm.watch_modes(endpoint) {
         Ok(switches) => {
             let readable = Generic::new(switches, Interest::READ, Mode::Edge);
             event_loop.handle().insert_source(readable, |_, _, _| Ok(PostAction::Continue))?;
         }
         Err(error) => tracing::debug!(%error, "switches of resolution cannot be watched"),
     }
-    wm.take_charge(screen)?;
+    wm.become_manager(screen)?;
     loop {
         let (mut commands, is_idle) = (Vec::new(), wm.handle_events()?);
-        let next_turn = [wm.probes.next_look(), wm.fetches.time_left(), (!is_idle).then_some(Duration::ZERO)]
+        let timeout = [wm.probes.next_timeout(), wm.fetches.time_left(), (!is_idle).then_some(Duration::ZERO)]
             .into_iter()
             .flatten()
             .min();
-        event_loop.dispatch(next_turn, &mut commands)?;
-        commands.into_iter().try_for_each(|command| tolerate(wm.obey(command)))?;
+        event_loop.dispatch(timeout, &mut commands)?;
+        commands.into_iter().try_for_each(|command| ignore_x11_error(wm.execute(command)))?;
         wm.handle_events()?;
         wm.advance_probes()?;
-        wm.give_up_silent_fetch()?;
+        wm.expire_stalled_fetch()?;
     }
 }
 
 /// A window can vanish at any moment, and a request about it then fails. Only a broken connection is fatal.
-fn tolerate(outcome: Outcome) -> Outcome {
+fn ignore_x11_error(outcome: Outcome) -> Outcome {
     match outcome {
         Err(ReplyOrIdError::X11Error(_)) => Ok(()),
         outcome => outcome,
@@ -159,7 +159,7 @@ fn client_of(id: Xid, own_bits: u32) -> Client {
 
 impl Wm {
     /// Blocks until Xwayland has started.
-    fn connect(socket: UnixStream, news: SyncSender<News>) -> Result<Self, Failure> {
+    fn connect(socket: UnixStream, events: SyncSender<WmEvent>) -> Result<Self, Failure> {
         let x = RustConnection::connect_to_stream(DefaultStream::from_unix_stream(socket)?.0, 0)?;
         let root = x.setup().roots.first().ok_or("Xwayland has no screen")?.root;
         let atoms = Atoms::new(&x)?.reply()?;
@@ -168,7 +168,7 @@ impl Wm {
             root,
             own: x11rb::NONE,
             atoms,
-            news,
+            events,
             backlog: VecDeque::new(),
             mapped: HashSet::new(),
             managed: HashMap::new(),
@@ -184,7 +184,7 @@ impl Wm {
         Ok(wm)
     }
 
-    fn take_charge(&mut self, screen: Size) -> Outcome {
+    fn become_manager(&mut self, screen: Size) -> Outcome {
         let (x, atoms) = (&self.x, &self.atoms);
         let (font, cursor) = (x.generate_id()?, x.generate_id()?);
         x.open_font(font, b"cursor")?;
@@ -211,27 +211,27 @@ impl Wm {
         for role in [self.atoms._NET_WM_CM_S0, self.atoms.WM_S0] {
             self.x.set_selection_owner(self.own, role, x11rb::CURRENT_TIME)?;
         }
-        self.report(News::Ready);
+        self.report(WmEvent::Ready);
         Ok(())
     }
 
     /// Handles the events that have arrived, but none that arrive meanwhile, so that a flood starves no command.
     ///
-    /// Tells whether all is sent and nothing is read but unhandled, so that it is safe to sleep on the socket.
+    /// Returns whether all requests are flushed and all read events handled, so that it is safe to sleep on the socket.
     fn handle_events(&mut self) -> Outcome<bool> {
-        self.take_in()?;
-        // What an app does after a switch of resolution counts in the new pixels, so the switch comes first.
+        self.read_events()?;
+        // An app's requests after a resolution switch are in the new pixels, so the switch is handled first.
         self.follow_modes()?;
         for _ in 0..self.backlog.len() {
             let Some((event, sequence)) = self.backlog.pop_front() else { break };
-            tolerate(self.handle(event, sequence))?;
-            self.take_in()?;
+            ignore_x11_error(self.handle(event, sequence))?;
+            self.read_events()?;
         }
         self.x.flush()?;
-        Ok(!self.take_in()? && self.backlog.is_empty())
+        Ok(!self.read_events()? && self.backlog.is_empty())
     }
 
-    /// X11 tells its time only in events, so this causes one.
+    /// X11 reports its time only in events, so this causes one.
     fn server_time(&mut self) -> Outcome<Timestamp> {
         self.set_property(self.own, self.atoms._DIORAMA_TIME, AtomEnum::CARDINAL, &[])?;
         self.x.flush()?;
@@ -259,12 +259,12 @@ impl Wm {
         Ok(())
     }
 
-    fn report(&self, news: News) {
+    fn report(&self, event: WmEvent) {
         // Nobody listens once the display has ended. Xwayland is then killed, which ends this thread.
-        let _ = self.news.send(news);
+        let _ = self.events.send(event);
     }
 
-    fn report_window(&self, window: Xid, news: WindowNews) {
-        self.report(News::Window(window, news));
+    fn report_window(&self, window: Xid, event: WindowEvent) {
+        self.report(WmEvent::Window(window, event));
     }
 }

@@ -1,8 +1,8 @@
 //! Finds the windows that a switch of resolution is meant for, and that Xwayland does not stretch.
 //!
-//! Xwayland (22.1 to 24.1 at least) pretends the switch to the one connection that asked, stretches only a window of that
-//! connection, and tells nobody else. Wine 8 asks on a connection that has no windows, and makes them on one for each
-//! thread. So we have the RECORD extension copy those requests to us, and stretch the process's other windows ourselves.
+//! Xwayland (22.1 to 24.1 at least) emulates the switch for the one connection that asked, stretches only a window of
+//! that connection, and notifies no other. Wine 8 asks on a connection that has no windows, and makes them on one per
+//! thread. So the RECORD extension copies those requests to us, and we stretch the process's other windows ourselves.
 
 use std::collections::HashMap;
 use std::io::{Read, Write};
@@ -16,9 +16,9 @@ use x11rb::protocol::record::{self, ConnectionExt as _, EnableContextReply, Enab
 use x11rb::protocol::xproto::SetupRequest;
 use x11rb::x11_utils::{Serialize, TryParse};
 
-use super::{Client, Outcome, Wm, client_of, tolerate};
+use super::{Client, Outcome, Wm, client_of, ignore_x11_error};
 use crate::display::Failure;
-use crate::xwayland::messages::{WindowNews, Xid};
+use crate::xwayland::messages::{WindowEvent, Xid};
 use crate::xwayland::process::{COOKIE_KIND, Cookie};
 
 /// The categories of RECORD's replies.
@@ -26,39 +26,38 @@ const FROM_CLIENT: u8 = 1;
 const CLIENT_DIED: u8 = 3;
 /// The first byte of a reply, as opposed to an event or an error.
 const REPLY: u8 = 1;
-/// All that X11 sends after its greeting is this long, and a reply may have more.
+/// Every X11 packet after the connection setup is this long, except that a reply may be longer.
 const PACKET_BYTES: usize = 32;
 /// Where RandR's `SetCrtcConfig` has its mode.
 const MODE_OFFSET: usize = 20;
 
-/// How any app gets into Xwayland.
-pub struct Entrance {
+pub struct Endpoint {
     pub socket: PathBuf,
     pub cookie: Cookie,
 }
 
 #[derive(Default)]
 pub struct Modes {
-    tap: Option<Tap>,
+    recorder: Option<Recorder>,
     /// By pid: the mode that a process is in, and the connection that asked for it.
     switched: HashMap<u32, (Client, Size)>,
 }
 
 /// A connection that records can do nothing else. x11rb could only block on it, so it is read as bytes.
-struct Tap {
+struct Recorder {
     socket: UnixStream,
     unread: Vec<u8>,
-    is_greeted: bool,
+    is_set_up: bool,
 }
 
-impl Tap {
+impl Recorder {
     /// The last mode that each connection has asked for since the last call. For one that has closed it is none.
     fn requests(&mut self) -> HashMap<Client, Mode> {
         // This ends with `WouldBlock`, having read what there is.
         let _ = self.socket.read_to_end(&mut self.unread);
         let (mut requests, mut rest) = (HashMap::new(), &self.unread[..]);
         while let Some((packet, later)) = self.next_length(rest).and_then(|length| rest.split_at_checked(length)) {
-            if std::mem::replace(&mut self.is_greeted, true) {
+            if std::mem::replace(&mut self.is_set_up, true) {
                 requests.extend(request_in(packet));
             }
             rest = later;
@@ -69,7 +68,7 @@ impl Tap {
 
     fn next_length(&self, bytes: &[u8]) -> Option<usize> {
         Some(match *bytes.first()? {
-            _ if !self.is_greeted => 8 + 4 * usize::from(u16::from_ne_bytes(field(bytes, 6)?)),
+            _ if !self.is_set_up => 8 + 4 * usize::from(u16::from_ne_bytes(field(bytes, 6)?)),
             REPLY => PACKET_BYTES + 4 * u32::from_ne_bytes(field(bytes, 4)?) as usize,
             _ => PACKET_BYTES,
         })
@@ -98,8 +97,8 @@ fn field<const BYTES: usize>(bytes: &[u8], at: usize) -> Option<[u8; BYTES]> {
 }
 
 impl Wm {
-    /// Gives the socket on which switches arrive. It waits for nothing, since Xwayland lets no client in yet.
-    pub(super) fn watch_modes(&mut self, entrance: &Entrance) -> Result<UnixStream, Failure> {
+    /// Returns the socket on which switches arrive. It awaits no reply there, since Xwayland accepts no client yet.
+    pub(super) fn watch_modes(&mut self, endpoint: &Endpoint) -> Result<UnixStream, Failure> {
         let opcode = |name| -> Result<u8, Failure> {
             Ok(self.x.extension_information(name)?.ok_or_else(|| format!("Xwayland has no {name}"))?.major_opcode)
         };
@@ -111,24 +110,24 @@ impl Wm {
             record::Range { ext_requests: record::ExtRange { major, minor }, client_died: true, ..Default::default() };
         self.x.record_create_context(context, 0, &[record::CS::ALL_CLIENTS.into()], &[wanted])?.check()?;
 
-        let greeting = SetupRequest {
+        let setup = SetupRequest {
             byte_order: if cfg!(target_endian = "little") { b'l' } else { b'B' },
             protocol_major_version: 11,
             protocol_minor_version: 0,
             authorization_protocol_name: COOKIE_KIND.to_vec(),
-            authorization_protocol_data: entrance.cookie.to_vec(),
+            authorization_protocol_data: endpoint.cookie.to_vec(),
         };
-        let mut socket = UnixStream::connect(&entrance.socket)?;
+        let mut socket = UnixStream::connect(&endpoint.socket)?;
         let ([enable], _) = EnableContextRequest { context }.serialize(record);
-        socket.write_all(&[&greeting.serialize(), &*enable].concat())?;
+        socket.write_all(&[&setup.serialize(), &*enable].concat())?;
         socket.set_nonblocking(true)?;
-        self.modes.tap = Some(Tap { socket: socket.try_clone()?, unread: Vec::new(), is_greeted: false });
+        self.modes.recorder = Some(Recorder { socket: socket.try_clone()?, unread: Vec::new(), is_set_up: false });
         Ok(socket)
     }
 
     pub(super) fn follow_modes(&mut self) -> Outcome {
-        let requests = self.modes.tap.as_mut().map(Tap::requests).unwrap_or_default();
-        requests.into_iter().try_for_each(|(client, mode)| tolerate(self.on_mode_request(client, mode)))
+        let requests = self.modes.recorder.as_mut().map(Recorder::requests).unwrap_or_default();
+        requests.into_iter().try_for_each(|(client, mode)| ignore_x11_error(self.on_mode_request(client, mode)))
     }
 
     /// The mode from which we are to stretch a window.
@@ -150,7 +149,7 @@ impl Wm {
         if self.modes.switched != former {
             let managed = self.managed.iter().map(|(window, managed)| (window, &managed.pid));
             for (&window, &pid) in managed.chain(&self.popups) {
-                self.report_window(window, WindowNews::ModeSwitched(self.mode_of(window, pid)));
+                self.report_window(window, WindowEvent::ModeSwitched(self.mode_of(window, pid)));
             }
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Reads what apps say about their windows. Anything malformed counts as unsaid.
+//! Reads window properties. A malformed one counts as unset.
 
 use diorama_geometry::Size;
 use x11rb::properties::{WmClass, WmSizeHints, WmSizeHintsSpecification};
@@ -18,8 +18,7 @@ const MOTIF_ALL: u32 = 1;
 const MOTIF_TITLE: u32 = 1 << 3;
 
 impl Wm {
-    /// The properties of which [`Properties`] is made.
-    pub(super) fn described_by(&self) -> [Atom; 9] {
+    pub(super) fn property_atoms(&self) -> [Atom; 9] {
         [
             self.atoms._NET_WM_NAME,
             AtomEnum::WM_NAME.into(),
@@ -37,14 +36,14 @@ impl Wm {
         // All are asked for before any is awaited, which makes one round trip of them.
         let ask = |name| self.x.get_property(false, window, name, AtomEnum::ANY, 0, MAX_PROPERTY_WORDS);
         let [title, old_title, class, transient_for, hints, types, protocols, monitors, motif] =
-            self.described_by().map(ask);
+            self.property_atoms().map(ask);
         let title = Some(title?.reply()?).filter(|title| !title.value.is_empty());
         let class = WmClass::from_reply(class?.reply()?).ok().flatten();
         let hints = WmSizeHints::from_reply(&hints?.reply()?).ok().flatten().unwrap_or_default();
         let protocols = words(&protocols?.reply()?);
         let kind = words(&types?.reply()?).first().copied().unwrap_or(x11rb::NONE);
         let passive = self.atoms.passive_types().contains(&kind);
-        let is_bare = passive || self.atoms.bare_types().contains(&kind);
+        let is_undecorated = passive || self.atoms.undecorated_types().contains(&kind);
         Ok(Properties {
             title: text(&title.unwrap_or(old_title?.reply()?)),
             class: class.map(|class| String::from_utf8_lossy(class.class()).into_owned()).unwrap_or_default(),
@@ -52,13 +51,13 @@ impl Wm {
             limits: limits(&hints),
             placement: match hints.position {
                 Some((WmSizeHintsSpecification::UserSpecified, ..)) => PlacedBy::User,
-                // So says Wine, and a Windows game that asks for the corner counts the mouse's position from there.
+                // Wine sets this, and a Windows game that asks for the corner counts the mouse's position from there.
                 Some(_) if hints.win_gravity == Some(Gravity::STATIC) => PlacedBy::User,
                 Some((WmSizeHintsSpecification::ProgramSpecified, ..)) => PlacedBy::Program,
                 None => PlacedBy::Nobody,
             },
             passive,
-            framed: !is_bare && wants_title_bar(&words(&motif?.reply()?)),
+            framed: !is_undecorated && wants_title_bar(&words(&motif?.reply()?)),
             places_content: hints.win_gravity == Some(Gravity::STATIC),
             protocols: WmProtocols {
                 delete: protocols.contains(&self.atoms.WM_DELETE_WINDOW),
@@ -72,15 +71,14 @@ impl Wm {
         })
     }
 
-    /// A property that is a list of atoms, windows or numbers.
     pub(super) fn read_words(&self, window: Xid, name: Atom) -> Outcome<Vec<u32>> {
         Ok(words(&self.x.get_property(false, window, name, AtomEnum::ANY, 0, MAX_PROPERTY_WORDS)?.reply()?))
     }
 
     /// The pid that the kernel gave the X server for the window's client, and not the one that the client claims.
     pub(super) fn read_pid(&self, window: Xid) -> Outcome<Option<u32>> {
-        let question = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
-        let answer = self.x.res_query_client_ids(&[question])?.reply()?;
+        let query = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
+        let answer = self.x.res_query_client_ids(&[query])?.reply()?;
         Ok(answer.ids.first().and_then(|id| id.value.first().copied()).filter(|&pid| pid != 0))
     }
 

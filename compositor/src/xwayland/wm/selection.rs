@@ -9,7 +9,7 @@ use x11rb::wrapper::ConnectionExt as _;
 use super::{Outcome, Wm};
 use crate::Selection;
 use crate::selection::{TEXT_TYPES, best_text_type};
-use crate::xwayland::messages::{News, SelectionRequest};
+use crate::xwayland::messages::{SelectionRequest, WmEvent};
 
 /// A property is written in pieces that any X server accepts in one request.
 const CHUNK_BYTES: usize = 128 << 10;
@@ -45,10 +45,10 @@ impl Wm {
         let Some(which) = self.selection_named(event.selection) else { return Ok(()) };
         match self.x.get_selection_owner(event.selection)?.reply()?.owner {
             owner if owner == self.own => {}
-            x11rb::NONE => self.report(News::SelectionTaken(which, Vec::new())),
-            // It is taken for text until its app says what it offers, so that a read right now finds it.
+            x11rb::NONE => self.report(WmEvent::SelectionTaken(which, Vec::new())),
+            // Assumed to be text until the owner lists its targets, so that an immediate read finds it.
             _ => {
-                self.report(News::SelectionTaken(which, TEXT_TYPES.map(String::from).into()));
+                self.report(WmEvent::SelectionTaken(which, TEXT_TYPES.map(String::from).into()));
                 self.x.convert_selection(
                     self.own,
                     event.selection,
@@ -80,7 +80,7 @@ impl Wm {
         let is_text = TEXT_TYPES.contains(&name.as_str());
         let mime = if is_text { best_text_type(&offer.types) } else { offer.types.contains(&name).then_some(&*name) };
         let Some(mime) = mime.map(str::to_owned) else { return self.answer_selection(&request, None) };
-        self.report(News::SelectionWanted { which, mime, request });
+        self.report(WmEvent::SelectionWanted { which, mime, request });
         Ok(())
     }
 
@@ -112,7 +112,7 @@ impl Wm {
             types.extend(TEXT_TYPES.map(String::from));
         }
         if types != TEXT_TYPES {
-            self.report(News::SelectionTaken(which, types));
+            self.report(WmEvent::SelectionTaken(which, types));
         }
         Ok(())
     }

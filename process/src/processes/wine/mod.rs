@@ -1,6 +1,5 @@
-//! What Wine needs to run unattended, and the cases in which it would fail without a word.
+//! What Wine needs to run unattended, and checks for the cases in which it would fail silently.
 
-pub(crate) mod executable;
 mod overrides;
 mod seeding;
 mod server;
@@ -10,27 +9,29 @@ pub(super) mod tmpdir;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub(super) use overrides::{allow_control_panel, silence_prompts};
-pub(super) use seeding::{Seeding, hold_back};
+use diorama_error::{Code, Result};
 
 use super::environment::Environment;
-use super::invocation::{Invocation, find_program};
-use crate::doctor::packages;
-use crate::{Code, Result};
-use executable::Executable;
+use super::invocation::Invocation;
+use crate::executable::Executable;
+use crate::packages;
+use crate::search_path::find_program;
+
+pub(super) use overrides::{allow_control_panel, disable_prompts};
+pub(super) use seeding::{Seeding, delay_start};
 
 const PREFIX_NAME: &str = ".wine";
 /// Where distributions and WineHQ keep Wine's libraries, below the folder that holds `bin`.
 const LIBRARY_FOLDERS: [&str; 5] =
     ["lib/wine", "lib32/wine", "lib64/wine", "lib/i386-linux-gnu/wine", "lib/x86_64-linux-gnu/wine"];
-const HALVES: [&str; 2] = ["i386-windows", "x86_64-windows"];
+const ARCH_FOLDERS: [&str; 2] = ["i386-windows", "x86_64-windows"];
 /// Programs that come with Wine and work on a prefix, besides the loader.
 const TOOLS: [&str; 7] = ["msiexec", "notepad", "regedit", "wineboot", "winecfg", "wineconsole", "winefile"];
 
 /// Puts `wine` in front of a Windows program or installer package that was given as the app.
 pub(super) fn interpret(invocation: &mut Invocation) -> Result<()> {
     let front: &[&str] = match extension(&invocation.program).as_str() {
-        // A whole command line, which the failure to start it explains better than Wine would.
+        // A whole command line: our launch error explains that better than Wine would.
         _ if invocation.program.as_encoded_bytes().starts_with(b"wine ") => return Ok(()),
         "msi" => &["msiexec", "/i"],
         "exe" if invocation.program_file().is_none_or(|file| Executable::open(&file).is_some()) => &[],
@@ -62,7 +63,7 @@ fn is_loader(invocation: &Invocation) -> bool {
 }
 
 /// The host file that a Wine command runs or installs, if it names one.
-pub(super) fn subject(invocation: &Invocation) -> Option<PathBuf> {
+pub(super) fn target_file(invocation: &Invocation) -> Option<PathBuf> {
     let named = invocation.args.iter().find(|arg| matches!(extension(arg).as_str(), "exe" | "msi" | "bat" | "cmd"));
     named.filter(|_| is_loader(invocation)).map(|file| invocation.cwd.join(file)).filter(|file| file.is_file())
 }
@@ -71,7 +72,7 @@ pub(super) fn subject(invocation: &Invocation) -> Option<PathBuf> {
 pub(super) async fn check(invocation: &Invocation, keeper: u32) -> Result<()> {
     let Some(prefix) = prefix(&invocation.env).filter(|_| is_wine(invocation)) else { return Ok(()) };
     server::wait_until_free(&prefix, keeper).await?;
-    let Some(file) = subject(invocation).filter(|file| Executable::open(file).is_some_and(|it| it.needs_32_bit()))
+    let Some(file) = target_file(invocation).filter(|file| Executable::open(file).is_some_and(|it| it.needs_32_bit()))
     else {
         return Ok(());
     };
@@ -88,27 +89,29 @@ pub(super) async fn check(invocation: &Invocation, keeper: u32) -> Result<()> {
     Err(Code::LaunchFailed.because(format!("{} is a 32-bit program, and {problem}", file.display())))
 }
 
-pub(crate) fn loader() -> Option<PathBuf> {
+pub fn loader() -> Option<PathBuf> {
     find_program("wine").or_else(|| find_program("wine64"))
 }
 
 /// The `ntdll.dll` of each architecture that this loader's installation has.
-fn installed_halves(loader: &Path) -> Vec<PathBuf> {
-    let halves = |root: &Path| {
-        let files =
-            LIBRARY_FOLDERS.iter().flat_map(|folder| HALVES.map(|half| root.join(folder).join(half).join("ntdll.dll")));
+fn installed_ntdlls(loader: &Path) -> Vec<PathBuf> {
+    let ntdlls = |root: &Path| {
+        let files = LIBRARY_FOLDERS
+            .iter()
+            .flat_map(|folder| ARCH_FOLDERS.map(|arch| root.join(folder).join(arch).join("ntdll.dll")));
         Some(files.filter(|file| file.exists()).collect::<Vec<_>>()).filter(|files| !files.is_empty())
     };
-    loader.canonicalize().unwrap_or_default().ancestors().skip(2).take(2).find_map(halves).unwrap_or_default()
+    loader.canonicalize().unwrap_or_default().ancestors().skip(2).take(2).find_map(ntdlls).unwrap_or_default()
 }
 
-/// True only when we can see the installation, and it has no 32-bit half.
-pub(crate) fn lacks_32_bit(loader: &Path) -> bool {
-    let halves = installed_halves(loader);
-    let has_libraries = halves.iter().filter_map(|ntdll| ntdll.parent()).any(|folder| folder.ends_with(HALVES[0]));
+/// True only if the installation is found, and has no 32-bit support.
+pub fn lacks_32_bit(loader: &Path) -> bool {
+    let ntdlls = installed_ntdlls(loader);
+    let has_libraries =
+        ntdlls.iter().filter_map(|ntdll| ntdll.parent()).any(|folder| folder.ends_with(ARCH_FOLDERS[0]));
     // Debian has the 32-bit loader in a package of its own, beside the libraries.
     let loaders = loader.canonicalize().unwrap_or_default().with_file_name("../lib/wine");
-    !halves.is_empty() && (!has_libraries || loaders.join("wine64").exists() && !loaders.join("wine").is_file())
+    !ntdlls.is_empty() && (!has_libraries || loaders.join("wine64").exists() && !loaders.join("wine").is_file())
 }
 
 fn was_made_without_32_bit(prefix: &Path) -> bool {

@@ -10,11 +10,11 @@ use crate::processes::invocation::Invocation;
 const VARIABLE: &str = "WINEDLLOVERRIDES";
 /// Wine offers to download Mono and Gecko by running `control.exe appwiz.cpl`, and carries on if that cannot start.
 /// Disabling `mscoree` would stop the Mono prompt too, but Wine needs it to load the assemblies of .NET 5 and later.
-const PROMPTER: &str = "control.exe";
+const CONTROL_EXE: &str = "control.exe";
 
 /// Keeps Wine from asking whether to download Mono and Gecko, and installers from adding to the user's menus.
 /// The caller's own overrides win.
-pub(in crate::processes) fn silence_prompts(env: &mut Environment) {
+pub(in crate::processes) fn disable_prompts(env: &mut Environment) {
     let own = env.get(VARIABLE).unwrap_or_default().to_string_lossy().into_owned();
     let mentions = |library: &str| own.to_lowercase().contains(library);
     let prefix = prefix(env).unwrap_or_default();
@@ -23,11 +23,11 @@ pub(in crate::processes) fn silence_prompts(env: &mut Environment) {
         shared.iter().chain([&prefix.join("drive_c/windows").join(in_prefix)]).any(|folder| holds_release(folder))
     };
     // The same program installs a Mono that is on the machine into a new prefix, without asking.
-    let needs_prompter = installed("mono", "mono") || mentions("mscoree") || mentions(PROMPTER);
+    let needs_control_exe = installed("mono", "mono") || mentions("mscoree") || mentions(CONTROL_EXE);
     let unwanted = [
-        (PROMPTER, !needs_prompter),
+        (CONTROL_EXE, !needs_control_exe),
         // This is then the only way to stop the Gecko prompt.
-        ("mshtml", needs_prompter && !mentions(PROMPTER) && !installed("gecko", "system32/gecko")),
+        ("mshtml", needs_control_exe && !mentions(CONTROL_EXE) && !installed("gecko", "system32/gecko")),
         // It writes menu entries and file associations for the host's desktop.
         ("winemenubuilder.exe", true),
     ];
@@ -38,10 +38,10 @@ pub(in crate::processes) fn silence_prompts(env: &mut Environment) {
 
 /// Lets `wine control` run. Of two overrides for one name, Wine takes the later.
 pub(in crate::processes) fn allow_control_panel(command: &mut Invocation) {
-    let is_control = |program: &str| ["control", PROMPTER].iter().any(|name| program.eq_ignore_ascii_case(name));
+    let is_control = |program: &str| ["control", CONTROL_EXE].iter().any(|name| program.eq_ignore_ascii_case(name));
     if super::is_loader(command) && command.args.first().and_then(|program| program.to_str()).is_some_and(is_control) {
         let overrides = command.env.get(VARIABLE).unwrap_or_default().to_string_lossy();
-        command.env.set(VARIABLE, format!("{overrides};{PROMPTER}=b"));
+        command.env.set(VARIABLE, format!("{overrides};{CONTROL_EXE}=b"));
     }
 }
 

@@ -5,16 +5,17 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
+use diorama_error::{Code, Result};
 use tokio::time::{Instant, sleep};
 
 use super::prefix;
-use crate::keeper::tree::{self, Process};
 use crate::processes::environment::Environment;
-use crate::{Code, Result};
+use crate::tree::{self, Process};
 
 /// How long an idle wineserver may take to stop its services, write the registry and exit. It usually takes 2 to 5 s.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(30);
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// How often to check whether a program has joined it.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// Wine starts these by itself when a prefix boots, and they may outlive the command. The kernel shortens the names.
 const BOOT_PROGRAMS: [&str; 2] = ["wineboot.exe", "winemenubuilder"];
 
@@ -29,7 +30,10 @@ pub(super) async fn wait_until_free(prefix: &Path, keeper: u32) -> Result<()> {
         } else if is_persistent || Instant::now() >= deadline {
             "It is idle but does not exit. End it with `wineserver -k`".to_owned()
         } else {
-            sleep(POLL_INTERVAL).await;
+            tokio::select! {
+                Some(()) = server.exited() => {}
+                () = sleep(POLL_INTERVAL) => {}
+            }
             continue;
         };
         return Err(Code::LaunchFailed.because(format!(
@@ -42,7 +46,7 @@ pub(super) async fn wait_until_free(prefix: &Path, keeper: u32) -> Result<()> {
     Ok(())
 }
 
-/// A wineserver holds its prefix open. Its socket is no guide: a sandbox or another TMPDIR hides that.
+/// A wineserver holds its prefix open. Its socket cannot be used to find it: a sandbox or another TMPDIR hides that.
 pub(super) fn find(prefix: &Path) -> Option<Process> {
     let prefix = identity(prefix)?;
     tree::all().filter(Process::is_wineserver).find(|server| {

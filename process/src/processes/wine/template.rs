@@ -10,15 +10,15 @@ use std::path::{Path, PathBuf};
 use nix::sys::stat::Mode;
 use tokio_util::sync::CancellationToken;
 
-use super::executable::Executable;
-use super::{PREFIX_NAME, installed_halves};
+use super::{PREFIX_NAME, installed_ntdlls};
+use crate::executable::Executable;
 use crate::home::Folder;
-use crate::keeper::remains;
+use crate::keeper::cleanup;
 
 /// What a link to the home, such as Documents, points to in a template.
 const HOME_LINK: &str = "~";
-/// Registry values that a template does without. Wine makes the first on demand, so that no two homes have the same.
-/// The second starts a program that we disable, with a complaint at every start.
+/// Registry values left out of a template. Wine generates the first on demand, so each home gets its own. The second
+/// starts a program that we disable, which would print an error at every start.
 const DROPPED_VALUES: [&str; 2] = ["\"MachineGuid\"=", "\"winemenubuilder\"="];
 const UNFINISHED: &str = ".wine-unfinished";
 const REGISTRY: &str = "system.reg";
@@ -30,12 +30,12 @@ pub(super) struct Template(PathBuf);
 impl Template {
     /// The template for this Wine and this environment. `None` if we could not tell when this Wine is upgraded.
     pub fn locate(store: &Path, loader: &Path, env: &[(OsString, OsString)]) -> Option<Self> {
-        let halves = installed_halves(loader).into_iter().filter_map(|ntdll| ntdll.metadata().ok());
-        let halves: Vec<_> = halves.map(|ntdll| (ntdll.ino(), ntdll.mtime(), ntdll.len())).collect();
+        let ntdlls = installed_ntdlls(loader).into_iter().filter_map(|ntdll| ntdll.metadata().ok());
+        let ntdlls: Vec<_> = ntdlls.map(|ntdll| (ntdll.ino(), ntdll.mtime(), ntdll.len())).collect();
         let mut key = DefaultHasher::new();
-        (loader, &halves, super::lacks_32_bit(loader), env).hash(&mut key);
+        (loader, &ntdlls, super::lacks_32_bit(loader), env).hash(&mut key);
         let name = format!("{}-{:016x}", boot_id().ok()?, key.finish());
-        (!halves.is_empty()).then(|| Self(store.join(name)))
+        (!ntdlls.is_empty()).then(|| Self(store.join(name)))
     }
 
     pub fn exists(&self) -> bool {
@@ -63,11 +63,11 @@ impl Template {
         let boot = boot_id()?;
         let others = self.0.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
         let outdated = others.filter(|other| !other.file_name().to_string_lossy().starts_with(&boot));
-        remains::remove(&outdated.map(|other| other.path()).chain([self.0.clone()]).collect::<Vec<_>>());
+        cleanup::remove(&outdated.map(|other| other.path()).chain([self.0.clone()]).collect::<Vec<_>>());
         fs::rename(home.join(UNFINISHED), &self.0)
     }
 
-    /// Gives a home its own copy, whole or not at all, unless it has a prefix by then. It blocks.
+    /// Copies the template into a home atomically, unless that has a prefix by then. It blocks.
     pub fn copy_to(
         &self,
         home: &Folder,
@@ -81,11 +81,10 @@ impl Template {
             Copier { old_home: HOME_LINK.as_ref(), new_home: home_path, dpi, cancel }.copy(&self.0, &folder)?;
             home.rename_to_unused(unfinished.as_ref(), PREFIX_NAME.as_ref())
         };
-        copy().inspect_err(|_| remains::remove(&[home_path.join(&unfinished)]))
+        copy().inspect_err(|_| cleanup::remove(&[home_path.join(&unfinished)]))
     }
 }
 
-/// Copies a prefix from one home to another.
 struct Copier<'a> {
     old_home: &'a Path,
     new_home: &'a Path,
@@ -123,7 +122,7 @@ fn copy_file(path: &Path, target: &Folder, name: &OsStr) -> io::Result<File> {
     let source = File::open(path)?;
     let metadata = source.metadata()?;
     let mut copy = target.create(name, Mode::from_bits_truncate(metadata.mode()))?;
-    let useful = Executable::open(path).and_then(|executable| executable.length_without_debugging());
+    let useful = Executable::open(path).and_then(|executable| executable.length_without_debug_info());
     io::copy(&mut source.take(useful.unwrap_or(u64::MAX)), &mut copy)?;
     copy.set_len(metadata.len())?;
     Ok(copy)

@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use diorama_error::Result;
 use nix::unistd::Uid;
 
 use crate::processes::environment::Environment;

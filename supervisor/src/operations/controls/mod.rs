@@ -2,5 +2,3 @@
 
 pub mod action;
 pub mod tree;
-
-mod by_hand;

@@ -1,13 +1,13 @@
 //! `ui_tree`.
 
+use diorama_accessibility::{Control, Node, Role};
+use diorama_display::{Snapshot, WindowSelector};
+use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
-use crate::aim::{Survey, WindowRef};
-use crate::call::{Call, Plan};
-use crate::controls::{Described, Node, Role};
-use crate::definition::{Effect, Group, Operation};
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties};
 
 /// About 2,000 tokens.
 const DEFAULT_BYTES: usize = 7000;
@@ -21,7 +21,7 @@ const BRIEF_CHARACTERS: usize = 200;
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct UiTree {
     /// An id or a regex; all windows by default.
-    window: Option<WindowRef>,
+    window: Option<WindowSelector>,
     /// Only these: button, checkbox, radio, textbox, combobox, item, tab, menu_item, label...
     #[schemars(with = "Option<String>")]
     role: Option<Role>,
@@ -33,41 +33,41 @@ pub(crate) struct UiTree {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Listed {
-    nodes: Vec<Described>,
+pub(crate) struct ControlList {
+    nodes: Vec<Control>,
     /// Some controls were left out, to keep the reply short.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     truncated: bool,
     /// Some controls could not be read.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     incomplete: bool,
+    /// What is missing, and why.
     #[serde(skip_serializing_if = "String::is_empty")]
     note: String,
 }
 
 impl Operation for UiTree {
-    const NAME: &'static str = "ui_tree";
-    const GROUP: Option<Group> = Some(Group::Read);
-    const EFFECT: Effect = Effect::Reads;
-    const MAIN: Option<&'static str> = Some("window");
+    const PROPERTIES: Properties = Properties {
+        offers_screenshot: true,
+        ..Properties::new("ui_tree", Group::Read, Effect::Reads, Some("window"))
+    };
 
-    type Reply = Listed;
+    type Reply = ControlList;
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let words = self.window.as_ref().map_or("every window".to_owned(), |window| format!("the {window}"));
-        Ok(Plan::new(format!("read the controls of {words}"), self.list(call)))
+        let description = self.window.as_ref().map_or("every window".to_owned(), |window| format!("the {window}"));
+        Ok(Plan::new(format!("read the controls of {description}"), self.list(call)))
     }
 }
 
 impl UiTree {
-    async fn list(self, call: &Call) -> Result<Listed> {
-        let display = call.display()?;
+    async fn list(self, call: &Call) -> Result<ControlList> {
+        let view = call.view()?;
         let window = match &self.window {
-            Some(window) => Some(window.now(call).await?),
+            Some(window) => Some(view.window(window).await?),
             None => None,
         };
-        let Survey { nodes, incomplete, mut notes } =
-            Survey::take(call, &display.scene().await?, window.as_ref()).await?;
+        let Snapshot { nodes, incomplete, mut notes } = view.snapshot(&view.scene().await?, window.as_ref()).await?;
         let wanted = self.filter(nodes);
         let total = wanted.len();
         let shown = self.most_useful(wanted);
@@ -76,8 +76,8 @@ impl UiTree {
             let advice = "Narrow it with `window`, `role` or `name`, or raise `max_nodes`.";
             notes.push(format!("Cut to {} of {total} controls. {advice}", shown.len()));
         }
-        let nodes = shown.into_iter().map(|node| display.controls.describe(node).shortened(self.longest_text()));
-        Ok(Listed { nodes: nodes.collect(), truncated, incomplete, note: notes.join(" ") })
+        let nodes = shown.into_iter().map(|node| view.describe(node).shortened(self.longest_text()));
+        Ok(ControlList { nodes: nodes.collect(), truncated, incomplete, note: notes.join(" ") })
     }
 
     fn filter(&self, mut nodes: Vec<Node>) -> Vec<Node> {
@@ -92,7 +92,7 @@ impl UiTree {
         if self.role.is_some() || self.name.is_some() { usize::MAX } else { BRIEF_CHARACTERS }
     }
 
-    /// As many as fit, in their order. Text and the rows of lists go first, or a dialog would lose its buttons.
+    /// As many as fit, in their order. Text and list rows are dropped first, so that a dialog keeps its buttons.
     fn most_useful(&self, nodes: Vec<Node>) -> Vec<Node> {
         let mut ranked: Vec<_> = nodes.into_iter().enumerate().collect();
         ranked.sort_by_key(|(_, node)| node.role.is_passive() || node.role == Role::Item);

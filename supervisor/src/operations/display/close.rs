@@ -1,12 +1,12 @@
 //! `display_close`.
 
+use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation, at_most_one};
-use crate::policy::Policy;
+use crate::arguments::at_most_one;
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties};
 
 /// Close a display. Its apps get a moment to save, then every process of it is ended, and a throwaway home is deleted.
 #[derive(Deserialize, JsonSchema)]
@@ -24,25 +24,25 @@ pub(crate) struct Closed {
 }
 
 impl Operation for DisplayClose {
-    const NAME: &'static str = "display_close";
-    const GROUP: Option<Group> = Some(Group::Display);
-    const EFFECT: Effect = Effect::Ends;
-    const MAIN: Option<&'static str> = None;
+    const PROPERTIES: Properties = Properties {
+        command_alias: Some("close"),
+        ..Properties::new("display_close", Group::Display, Effect::Ends, None)
+    };
 
     type Reply = Closed;
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         at_most_one(&[("`id`", call.shared.id.is_some()), ("`all`", self.all)])?;
-        let displays = if self.all { call.supervisor.displays() } else { vec![call.display()?.clone()] };
+        let displays = if self.all { call.supervisor.displays().all() } else { vec![call.display()?.clone()] };
         for display in &displays {
-            Policy::of(&call.supervisor, &call.caller, Some(display)).allow_as_with(&call.policy, call.definition)?;
+            call.supervisor.policy(&call.caller, Some(display)).allow_if_admitted(&call.policy, call.definition)?;
         }
-        let closed: Vec<_> = displays.iter().map(|display| display.id.clone()).collect();
+        let closed: Vec<_> = displays.iter().map(|display| display.id().to_owned()).collect();
         let throwaway = displays.iter().filter(|display| display.processes.home_is_throwaway());
         let homes: Vec<_> = throwaway.map(|display| display.processes.home().display().to_string()).collect();
         let note = (!homes.is_empty()).then(|| format!("The throwaway home was deleted: {}.", homes.join(", ")));
         Ok(Plan::new(format!("close [{}] and end the apps there", closed.join(", ")), async move {
-            call.supervisor.close(displays).await;
+            call.supervisor.displays().close(displays).await;
             Ok(Closed { closed, note })
         }))
     }

@@ -1,26 +1,26 @@
 //! `display_list`.
 
+use diorama_error::Result;
 use futures::future::join_all;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Summary;
-use crate::Result;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::display::Display;
+use crate::call::{Call, Operation, Plan};
+use crate::displays::OpenDisplay;
+use crate::properties::{Effect, Group, Properties, WorksOn};
 
 /// List the open displays.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct DisplayList {}
 
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Listed {
-    displays: Vec<Entry>,
+pub(crate) struct DisplayListing {
+    displays: Vec<ListedDisplay>,
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Entry {
+struct ListedDisplay {
     #[serde(flatten)]
     display: Summary,
     /// Why the display no longer works.
@@ -29,24 +29,22 @@ struct Entry {
 }
 
 impl Operation for DisplayList {
-    const NAME: &'static str = "display_list";
-    const GROUP: Option<Group> = Some(Group::Read);
-    const EFFECT: Effect = Effect::Reads;
-    const ON_DISPLAY: bool = false;
-    const MAIN: Option<&'static str> = None;
+    const PROPERTIES: Properties = Properties {
+        works_on: WorksOn::AllDisplays,
+        command_alias: Some("list"),
+        ..Properties::new("display_list", Group::Read, Effect::Reads, None)
+    };
 
-    type Reply = Listed;
+    type Reply = DisplayListing;
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         Ok(Plan::new("list the displays", async move {
-            let displays = call.supervisor.displays();
-            Ok(Listed { displays: join_all(displays.iter().map(|display| entry(display))).await })
+            let displays = call.supervisor.displays().all();
+            Ok(DisplayListing { displays: join_all(displays.iter().map(|display| entry(display))).await })
         }))
     }
 }
 
-async fn entry(display: &Display) -> Entry {
-    let shown = display.scene().await.map(|scene| (scene.size, scene.workspace));
-    let (size, workspace) = shown.clone().unwrap_or_default();
-    Entry { display: Summary::of(display, size, workspace), failed: shown.err().map(|error| error.message) }
+async fn entry(display: &OpenDisplay) -> ListedDisplay {
+    ListedDisplay { display: Summary::of(display), failed: display.scene().await.err().map(|error| error.message) }
 }

@@ -8,12 +8,11 @@ pub mod set;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use diorama_compositor::{Scale, Workspace};
-use diorama_geometry::Size;
+use diorama_compositor::{Scale, Scene, Workspace};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::display::Display;
+use crate::displays::OpenDisplay;
 
 const MIN_SIDE: u32 = 64;
 const MAX_SIDE: u32 = 8192;
@@ -27,7 +26,6 @@ pub(crate) struct Summary {
     height: u32,
     #[schemars(with = "f64")]
     scale: Scale,
-    #[schemars(with = "u32")]
     workspace: Workspace,
     /// What a client started from outside needs in order to connect.
     env: BTreeMap<String, String>,
@@ -41,13 +39,14 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    fn of(display: &Display, size: Size, workspace: Workspace) -> Self {
+    fn of(display: &OpenDisplay) -> Self {
+        let Scene { size, scale, workspace, .. } = *display.compositor.last_scene();
         Self {
-            id: display.id.clone(),
+            id: display.id().to_owned(),
             title: display.title.clone(),
             width: size.width,
             height: size.height,
-            scale: display.scale,
+            scale,
             workspace,
             env: display.processes.client_env(),
             home: display.processes.home().to_owned(),

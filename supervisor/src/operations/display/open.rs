@@ -3,22 +3,23 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use diorama_compositor::{Scale, Workspace};
+use diorama_compositor::Scale;
+use diorama_display::{DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT, DisplayConfig};
+use diorama_error::{Code, Result};
 use diorama_geometry::Size;
+use diorama_process::sandbox::Sandbox;
+use diorama_process::{App, HomeChoice, Launch, Setup, ShellChoice};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{MAX_SIDE, MIN_SIDE, Summary};
-use crate::call::{Call, HostPath, Plan};
-use crate::definition::{AIM_TIMEOUT, Effect, Group, MAX_SETTLE_MS, Operation};
-use crate::display::{DEFAULT_SETTLE_MS, Opening};
-use crate::operations::process::{check_env, command_words, working_folder};
-use crate::processes::{App, HomeChoice, Launch, Setup, ShellChoice};
-use crate::rules::{Admitted, MAX_RULES, Rule};
-use crate::sandbox::Sandbox;
-use crate::trace::Trace;
+use crate::arguments::MAX_SETTLE_MS;
+use crate::call::{Call, HostPath, Operation, Plan};
+use crate::displays::OpenOptions;
+use crate::operations::process::{check_env, describe_command, working_folder};
+use crate::properties::{Capability, Effect, Group, Properties, WorksOn};
+use crate::rules::{AllowedRules, MAX_RULES, Rule};
 use crate::viewing::Desktop;
-use crate::{Code, Result};
 
 const MAX_ID_LENGTH: usize = 32;
 
@@ -56,7 +57,7 @@ pub(crate) struct DisplayOpen {
     /// Offer apps only this protocol. Both by default.
     shell: Option<ShellChoice>,
     /// False saves memory, and takes OpenGL from X11 apps.
-    #[serde(default = "crate::yes")]
+    #[serde(default = "crate::arguments::yes")]
     opengl: bool,
     /// Let apps use the user's sound server.
     #[serde(default)]
@@ -102,18 +103,18 @@ pub(crate) struct Opened {
     #[serde(flatten)]
     display: Summary,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "serde_json::Value")]
     app: Option<App>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'static str>,
 }
 
 impl Operation for DisplayOpen {
-    const NAME: &'static str = "display_open";
-    const GROUP: Option<Group> = Some(Group::Display);
-    const EFFECT: Effect = Effect::Operates;
-    const ON_DISPLAY: bool = false;
-    const MAIN: Option<&'static str> = Some("app");
+    const PROPERTIES: Properties = Properties {
+        works_on: WorksOn::NewDisplay,
+        provides: Some(Capability::OpenDisplay),
+        command_alias: Some("open"),
+        ..Properties::new("display_open", Group::Display, Effect::Operates, Some("app"))
+    };
 
     type Reply = Opened;
 
@@ -127,31 +128,31 @@ impl Operation for DisplayOpen {
         if self.app.is_none() && !self.args.is_empty() {
             return Err(Code::InvalidArgument.because("`args` needs `app`, the program to give them to."));
         }
-        Rule::check_all(&self.rules)?;
+        Rule::check_all(&self.rules, crate::operations::catalog())?;
         check_env(&self.env)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let opening = self.opening(call)?;
-        let mut words = format!("open a {} display", opening.size);
-        match &opening.setup.home {
+        let options = self.options(call)?;
+        let mut description = format!("open a {} display", options.config.size);
+        match &options.config.setup.home {
             HomeChoice::Temp => {}
-            HomeChoice::Kept(folder) => words += &format!(" with {} as its home", folder.display()),
-            HomeChoice::User => words += " with the user's real home",
+            HomeChoice::Kept(folder) => description += &format!(" with {} as its home", folder.display()),
+            HomeChoice::User => description += " with the user's real home",
         }
-        if let Some(sandbox) = &opening.setup.sandbox {
-            words += &format!(" in {sandbox}");
+        if let Some(sandbox) = &options.config.setup.sandbox {
+            description += &format!(" in {sandbox}");
         }
         if let Some(app) = &self.app {
             call.policy.allow_command(app, &self.args)?;
-            words += &format!(" and {}", command_words(app, &self.args, &self.env));
+            description += &format!(" and {}", describe_command(app, &self.args, &self.env));
         }
-        let rules = Admitted::new(call, self.rules)?;
-        words += &rules.words();
+        let rules = AllowedRules::new(call, self.rules)?;
+        description += &rules.description(call.supervisor.catalog());
         let desktop =
             self.visible.unwrap_or(call.caller.visible).then(|| Desktop::of(&call.caller, None)).transpose()?;
         let launch = self.app.map(|app| Launch { app, args: self.args, env: BTreeMap::new(), cwd: None, shell: None });
-        Ok(Plan::new(words, open(call, self.id, opening, launch, rules, desktop)))
+        Ok(Plan::new(description, open(call, options, launch, rules, desktop)))
     }
 }
 
@@ -181,7 +182,7 @@ impl DisplayOpen {
         }))
     }
 
-    fn opening(&self, call: &Call) -> Result<Opening> {
+    fn options(&self, call: &Call) -> Result<OpenOptions> {
         let home = match self.home.as_deref() {
             None | Some("temp") => HomeChoice::Temp,
             Some("user") => {
@@ -204,16 +205,15 @@ impl DisplayOpen {
             sandbox: self.sandbox(call)?,
             foreground: call.caller.foreground,
         };
-        Ok(Opening {
+        let Self { opengl, x11_number, .. } = *self;
+        let (settle, reader) = (Duration::from_millis(self.settle_ms), call.supervisor.reader().clone());
+        Ok(OpenOptions {
+            id: self.id.clone(),
             title: self.title.clone(),
-            size,
-            scale,
-            opengl: self.opengl,
-            x11_number: self.x11_number,
-            settle: Duration::from_millis(self.settle_ms),
+            config: DisplayConfig { size, scale, opengl, x11_number, settle, setup, reader },
             profile: call.caller.profile.clone(),
-            setup,
-            trace: Trace::new(&call.supervisor, call.policy.clone(), size),
+            policy: call.policy.clone(),
+            keeps_last_frames: call.supervisor.keeps_last_frames(),
         })
     }
 }
@@ -221,20 +221,18 @@ impl DisplayOpen {
 /// A display whose app cannot be started is closed again, so that a failed call leaves nothing.
 async fn open(
     call: &Call,
-    name: Option<String>,
-    opening: Opening,
+    options: OpenOptions,
     launch: Option<Launch>,
-    rules: Admitted,
+    rules: AllowedRules,
     desktop: Option<Desktop>,
 ) -> Result<Opened> {
-    let size = opening.size;
-    let (display, listener) = call.supervisor.start(name, opening).await?;
+    let (display, listener) = call.supervisor.displays().start(options).await?;
     let launched = async {
         let app = match launch {
             Some(launch) => Some(display.processes.launch(launch).await?),
             None => None,
         };
-        display.ask_within(call.timeout().max(AIM_TIMEOUT), display.compositor.x11_ready()).await?;
+        display.request_within(call.timeout().length.max(DEFAULT_TIMEOUT), display.compositor.x11_ready()).await?;
         Ok(app)
     };
     let app = match launched.await {
@@ -248,7 +246,7 @@ async fn open(
     if let Some(desktop) = &desktop
         && let Err(error) = display.show(call, desktop).await
     {
-        call.supervisor.close(vec![display]).await;
+        call.supervisor.displays().close(vec![display]).await;
         return Err(error);
     }
     rules.install(call, &display);
@@ -256,5 +254,5 @@ async fn open(
         .processes
         .home_is_throwaway()
         .then_some("The home is a throwaway: it is deleted when the display closes.");
-    Ok(Opened { display: Summary::of(&display, size, Workspace::default()), app, note })
+    Ok(Opened { display: Summary::of(&display), app, note })
 }

@@ -1,15 +1,15 @@
 //! `display_set`.
 
 use diorama_compositor::{Rearrangement, Workspace};
+use diorama_error::Result;
 use diorama_geometry::Size;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{MAX_SIDE, MIN_SIDE, Summary};
-use crate::Result;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::rules::{Admitted, MAX_RULES, Rule};
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties, Replay};
+use crate::rules::{AllowedRules, MAX_RULES, Rule};
 use crate::viewing::Desktop;
 
 /// Change a display while its apps run. What is left out stays as it is.
@@ -32,42 +32,41 @@ pub(crate) struct DisplaySet {
 }
 
 impl Operation for DisplaySet {
-    const NAME: &'static str = "display_set";
-    const GROUP: Option<Group> = Some(Group::Display);
-    const EFFECT: Effect = Effect::Adjusts;
-    const MAIN: Option<&'static str> = None;
+    const PROPERTIES: Properties = Properties {
+        replay: |arguments| if arguments.is_empty() { Replay::Nothing } else { Replay::Step },
+        ..Properties::new("display_set", Group::Display, Effect::Adjusts, None)
+    };
 
     type Reply = Summary;
 
     fn check(&self) -> Result<()> {
-        Rule::check_all(self.rules.as_deref().unwrap_or_default())
+        Rule::check_all(self.rules.as_deref().unwrap_or_default(), crate::operations::catalog())
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let display = call.display()?;
-        let scene = display.scene().await?;
-        let now = scene.size;
+        let now = display.scene().await?.size;
         let size = Size::new(self.width.unwrap_or(now.width), self.height.unwrap_or(now.height));
-        let rules = self.rules.map(|rules| Admitted::new(call, rules)).transpose()?;
-        let mut words = format!("make the screen {size}");
-        words.extend(self.workspace.map(|workspace| format!("; show {workspace}")));
-        words.extend(self.frozen.map(|frozen| if frozen { "; freeze its apps" } else { "; let its apps run" }));
-        words.extend(rules.as_ref().map(Admitted::words));
-        words.extend(self.visible.map(|visible| if visible { "; show it" } else { "; hide it" }));
+        let rules = self.rules.map(|rules| AllowedRules::new(call, rules)).transpose()?;
+        let mut description = format!("make the screen {size}");
+        description.extend(self.workspace.map(|workspace| format!("; show {workspace}")));
+        description.extend(self.frozen.map(|frozen| if frozen { "; freeze its apps" } else { "; let its apps run" }));
+        description.extend(rules.as_ref().map(|rules| rules.description(call.supervisor.catalog())));
+        description.extend(self.visible.map(|visible| if visible { "; show it" } else { "; hide it" }));
         let desktop = (self.visible == Some(true)).then(|| Desktop::of(&call.caller, Some(display))).transpose()?;
-        Ok(Plan::new(words, async move {
+        Ok(Plan::new(description, async move {
             if let Some(desktop) = &desktop {
                 display.show(call, desktop).await?;
             } else if self.visible == Some(false) {
-                display.give_way(call).await?;
+                call.await_agent_control().await?;
                 display.hide().await;
             }
             if size != now {
-                let _turn = display.turn(call).await?;
-                display.ask(display.compositor.resize(size)).await?;
+                let _lock = call.lock_seat().await?;
+                display.request(display.compositor.resize(size)).await?;
             }
             if let Some(workspace) = self.workspace {
-                display.rearrange(call, Rearrangement::Show(workspace)).await?;
+                call.rearrange(Rearrangement::Show(workspace)).await?;
             }
             if let Some(rules) = rules {
                 rules.install(call, display);
@@ -75,7 +74,7 @@ impl Operation for DisplaySet {
             if let Some(frozen) = self.frozen {
                 display.set_frozen(frozen);
             }
-            Ok(Summary::of(display, size, self.workspace.unwrap_or(scene.workspace)))
+            Ok(Summary::of(display))
         }))
     }
 }

@@ -4,14 +4,14 @@ mod trial;
 
 use std::time::Duration;
 
+use diorama_error::Result;
+use diorama_process::wine;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::doctor::{Check, examine};
-use crate::processes::wine;
+use crate::call::{Call, Operation, Plan};
+use crate::doctor::{Check, static_checks};
+use crate::properties::{Effect, Group, Properties, WorksOn};
 
 /// Check that this machine can run Diorama, with the fix for each fault. It types into a window on a display of its own
 /// and, if Wine is installed, starts a Windows program, which can take 50 s.
@@ -28,13 +28,12 @@ pub(crate) struct Report {
 }
 
 impl Operation for Doctor {
-    const NAME: &'static str = "doctor";
-    const GROUP: Option<Group> = Some(Group::Read);
-    const EFFECT: Effect = Effect::Reads;
-    const ON_DISPLAY: bool = false;
-    /// Closing the last display can add 4 s, and MCP clients give up after 60.
-    const TIMEOUT: Duration = Duration::from_secs(50);
-    const MAIN: Option<&'static str> = None;
+    const PROPERTIES: Properties = Properties {
+        // Closing the last display can add 4 s, and MCP clients give up after 60.
+        timeout: Duration::from_secs(50),
+        works_on: WorksOn::Machine,
+        ..Properties::new("doctor", Group::Read, Effect::Reads, None)
+    };
 
     type Reply = Report;
 
@@ -46,7 +45,7 @@ impl Operation for Doctor {
 /// A trial runs only if all before it has passed, since it would otherwise fail for a cause that is already reported.
 async fn report(call: &Call) -> Report {
     let passes = |checks: &[Check]| checks.iter().all(|check| check.ok || check.optional);
-    let mut checks = examine().await;
+    let mut checks = static_checks().await;
     if passes(&checks) {
         checks.extend(trial::linux_app(call).await);
     }

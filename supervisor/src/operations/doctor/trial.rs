@@ -4,29 +4,34 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use diorama_error::{Code, Error, OrFail, Result};
+use diorama_process::packages;
 use nix::unistd::{Uid, User};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::call::{Call, millis};
-use crate::doctor::{Check, WINDOW_ROLE, packages};
-use crate::{Caller, Code, Error, Object, OrFail, Result, Supervisor};
+use crate::arguments::millis;
+use crate::call::{Call, Operation, Supervisor};
+use crate::caller::Caller;
+use crate::doctor::{Check, WINDOW_ROLE};
+use crate::operations::{DisplayOpen, Launch, Type, Wait, WaitForWindow};
+use crate::properties::Object;
 
 const TEXT: &str = "Diorama reads 42 words";
-const PROGRESS_EVERY: Duration = Duration::from_secs(5);
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(5);
 /// The time after the deadline in which an operation that has timed out can still say what was on screen.
-const TIME_TO_EXPLAIN: Duration = Duration::from_secs(2);
+const DIAGNOSTICS_GRACE_PERIOD: Duration = Duration::from_secs(2);
 
 /// Types into an X11 window of our own program and reads the text back by OCR. Then connects to that display's bus.
 pub(super) async fn linux_app(call: &Call) -> Vec<Check> {
     const NAME: &str = "display";
     let trial = Trial::new(call);
     let steps = async {
-        trial.call("display_open", json!({})).await?;
+        trial.call::<DisplayOpen>(json!({})).await?;
         // Apps are started by a process of our own program, in which this path leads to that program.
-        trial.call("launch", json!({"app": "/proc/self/exe", "args": [WINDOW_ROLE], "wait_for": "window"})).await?;
-        trial.call("type", json!({"text": TEXT})).await?;
-        trial.call("wait", json!({"text": TEXT})).await?;
+        trial.call::<Launch>(json!({"app": "/proc/self/exe", "args": [WINDOW_ROLE], "wait_for": "window"})).await?;
+        trial.call::<Type>(json!({"text": TEXT})).await?;
+        trial.call::<Wait>(json!({"text": TEXT})).await?;
         trial.session_bus().await
     };
     let checks = match trial.run("Typing into a window and reading it back", steps).await {
@@ -47,10 +52,10 @@ pub(super) async fn windows_program(call: &Call, wine: &Path) -> Check {
     const NAME: &str = "windows program";
     let trial = Trial::new(call);
     let steps = async {
-        trial.call("display_open", json!({})).await?;
-        trial.call("launch", json!({"app": wine.to_string_lossy(), "args": ["notepad"], "wait_for": "window"})).await?;
+        trial.call::<DisplayOpen>(json!({})).await?;
+        trial.call::<Launch>(json!({"app": wine.to_string_lossy(), "args": ["notepad"], "wait_for": "window"})).await?;
         // The first window may be Wine's own, about a new prefix or a crash.
-        trial.call("wait_for_window", json!({"pattern": r"^notepad\.exe$"})).await
+        trial.call::<WaitForWindow>(json!({"pattern": r"^notepad\.exe$"})).await
     };
     let check = match trial.run("Starting Notepad under Wine", steps).await {
         Ok(_) => Check::passed(NAME, "Wine's Notepad showed its window"),
@@ -86,31 +91,32 @@ impl<'a> Trial<'a> {
     /// which Wine looks for a program first.
     fn new(doctor: &'a Call) -> Self {
         let caller = Caller { cwd: "/".into(), profile: Arc::default(), ..Caller::here() };
-        Self { doctor, supervisor: Supervisor::unlisted(), caller }
+        Self { doctor, supervisor: Supervisor::with(doctor.supervisor.catalog(), Arc::default(), None), caller }
     }
 
-    async fn call(&self, tool: &str, arguments: Value) -> Result<()> {
+    async fn call<O: Operation>(&self, arguments: Value) -> Result<()> {
+        let tool = O::PROPERTIES.name;
         let mut arguments: Object = serde_json::from_value(arguments).or_fail(Code::Internal, tool)?;
-        let time_left = self.doctor.deadline().saturating_duration_since(Instant::now());
+        let time_left = self.doctor.timeout().deadline().saturating_duration_since(Instant::now());
         arguments.insert("timeout_ms".into(), millis(time_left).into());
         self.supervisor.call(&self.caller, tool, arguments).await.map(drop)
     }
 
     /// Runs `steps` until `doctor`'s deadline, and reports progress meanwhile.
     async fn run<T>(&self, activity: &str, steps: impl Future<Output = Result<T>>) -> Result<T> {
-        let limit = self.doctor.timeout().as_secs();
+        let limit = self.doctor.timeout().length.as_secs();
         let report_progress = async {
             loop {
                 if let Some(progress) = self.doctor.caller.progress {
                     progress(&format!("{activity} ({} s of at most {limit})", self.doctor.elapsed_ms() / 1000));
                 }
-                sleep(PROGRESS_EVERY).await;
+                sleep(PROGRESS_INTERVAL).await;
             }
         };
         tokio::select! {
             biased;
             never = report_progress => never,
-            outcome = timeout_at(self.doctor.deadline() + TIME_TO_EXPLAIN, steps) => {
+            outcome = timeout_at(self.doctor.timeout().deadline() + DIAGNOSTICS_GRACE_PERIOD, steps) => {
                 outcome.unwrap_or_else(|_| Err(Code::Timeout.because(format!("It did not finish within {limit} s."))))
             }
         }
@@ -119,7 +125,7 @@ impl<'a> Trial<'a> {
     /// A display opens even if its bus does not start, so this needs a check of its own.
     async fn session_bus(&self) -> Result<Check> {
         const NAME: &str = "session bus";
-        let address = self.supervisor.display(None)?.processes.bus_address();
+        let address = self.supervisor.displays().find(None)?.processes.bus_address();
         let connected = async { zbus::connection::Builder::address(address.as_str())?.build().await };
         let Err(cause) = connected.await else { return Ok(Check::passed(NAME, "The display's bus answers")) };
         let detail = format!("The display's bus does not answer, so Linux apps expose no controls: {cause}");
@@ -138,6 +144,6 @@ impl<'a> Trial<'a> {
 impl Drop for Trial<'_> {
     /// Closes the display of a call that was cancelled.
     fn drop(&mut self) {
-        self.doctor.supervisor.shut_down_later(self.supervisor.clone());
+        self.doctor.supervisor.displays().shut_down_later(self.supervisor.displays().clone());
     }
 }

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_compositor::Cursor;
+use diorama_display::{WindowSelector, await_quiet};
+use diorama_error::{Code, Error, Result};
 use diorama_geometry::{Point, Rect, Size};
+use diorama_process::{home, off_thread};
 use diorama_vision::{Encoder, Format, check_loadable, is_image, is_own_image};
 use image::RgbImage;
 use parking_lot::Mutex;
@@ -15,20 +18,17 @@ use serde::Deserialize;
 use tokio::sync::OnceCell;
 use tokio::time::Instant;
 
-use super::condition::Verdict;
+use super::condition::Checked;
 use super::unmet;
-use crate::aim::{Sight, WindowRef};
 use crate::call::{Call, HostPath};
-use crate::display::await_quiet;
-use crate::{Code, Error, Result, home, off_thread};
 
-/// How long the screen must be at rest before it becomes a baseline, and the most that is waited for that.
-const REST: Duration = Duration::from_millis(500);
-const RESTLESS_LIMIT: Duration = Duration::from_secs(5);
+/// How long the screen must be quiet before it is saved as a baseline, and the timeout for that.
+const QUIET_TIME: Duration = Duration::from_millis(500);
+const QUIET_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// How far a screen may be from its baseline.
 #[derive(Deserialize, JsonSchema)]
-pub(super) struct Likeness {
+pub(super) struct CompareOptions {
     /// The share of pixels that may differ: 0.01 is 1%. None by default.
     #[schemars(range(min = 0, max = 1))]
     tolerance: Option<f64>,
@@ -50,7 +50,7 @@ struct Mask {
     height: u32,
 }
 
-impl Likeness {
+impl CompareOptions {
     pub fn is_given(&self) -> bool {
         self.tolerance.is_some() || !self.mask.is_empty()
     }
@@ -66,17 +66,17 @@ impl Likeness {
 pub(super) struct Baseline {
     file: HostPath,
     path: PathBuf,
-    window: Option<WindowRef>,
-    likeness: Likeness,
+    window: Option<WindowSelector>,
+    options: CompareOptions,
     image: OnceCell<Arc<RgbImage>>,
-    /// The pictures of the last look that failed, by the name that each has in the error and in its file's.
-    evidence: Mutex<Vec<(&'static str, RgbImage)>>,
+    /// The images of the last failed comparison, each with its name in the error's details and in its file name.
+    failure_images: Mutex<Vec<(&'static str, RgbImage)>>,
 }
 
 impl Baseline {
-    pub fn new(call: &Call, file: &HostPath, window: Option<WindowRef>, likeness: Likeness) -> Result<Self> {
+    pub fn new(call: &Call, file: &HostPath, window: Option<WindowSelector>, options: CompareOptions) -> Result<Self> {
         let path = file.for_reading(call)?;
-        Ok(Self { file: file.clone(), path, window, likeness, image: OnceCell::new(), evidence: Mutex::default() })
+        Ok(Self { file: file.clone(), path, window, options, image: OnceCell::new(), failure_images: Mutex::default() })
     }
 
     pub fn writable(self, call: &Call) -> Result<Self> {
@@ -84,7 +84,7 @@ impl Baseline {
     }
 
     pub async fn update(self, call: &Call) -> Result<PathBuf> {
-        let image = self.at_rest(call).await?;
+        let image = self.capture_when_quiet(call).await?;
         let size = Size::from(image.dimensions());
         // A baseline that could not be loaded again is not written. Its size is known sooner than its bytes.
         check_loadable(&self.path, 0, size)?;
@@ -96,43 +96,43 @@ impl Baseline {
         Ok(self.path)
     }
 
-    pub async fn judge(&self, call: &Call) -> Result<Verdict> {
+    pub async fn evaluate(&self, call: &Call) -> Result<Checked> {
         let expected = format!("what {self} shows");
         if !self.path.exists() {
-            let actual = self.at_rest(call).await?;
-            *self.evidence.lock() = vec![("actual", actual)];
+            let actual = self.capture_when_quiet(call).await?;
+            *self.failure_images.lock() = vec![("actual", actual)];
             let advice = "Write it with `update`, or with `diorama test --update`.";
-            return Ok(Verdict::Never(unmet(expected, "there is no such file").and(advice)));
+            return Ok(Checked::Never(unmet(expected, "there is no such file").and(advice)));
         }
         let path = self.path.clone();
         let load = || async { Ok::<_, Error>(Arc::new(off_thread(move || diorama_vision::load(&path)).await??)) };
         let baseline = self.image.get_or_try_init(load).await?.clone();
-        let (actual, masks) = match self.look(call).await {
+        let (actual, masks) = match self.sample(call).await {
             Err(error) if error.code == Code::NotFound => {
-                return Ok(Verdict::NotYet(unmet(expected, "its window is gone")));
+                return Ok(Checked::NotYet(unmet(expected, "its window is gone")));
             }
-            look => look?,
+            sample => sample?,
         };
         let (wanted_size, size) = (Size::from(baseline.dimensions()), Size::from(actual.dimensions()));
         let (comparison, actual) =
             off_thread(move || (diorama_vision::compare(&baseline, &actual, &masks), actual)).await?;
-        let share = comparison.differing as f64 / comparison.compared.max(1) as f64;
+        let fraction = comparison.differing as f64 / comparison.compared.max(1) as f64;
         let found = if size != wanted_size {
             format!("the picture is {size} and the baseline {wanted_size}")
-        } else if share > self.likeness.tolerance.unwrap_or_default() {
-            format!("{} of {} pixels differ ({:.3}%)", comparison.differing, comparison.compared, share * 100.0)
+        } else if fraction > self.options.tolerance.unwrap_or_default() {
+            format!("{} of {} pixels differ ({:.3}%)", comparison.differing, comparison.compared, fraction * 100.0)
         } else {
-            return Ok(Verdict::Holds);
+            return Ok(Checked::Holds);
         };
-        *self.evidence.lock() = vec![("actual", actual), ("diff", comparison.picture)];
+        *self.failure_images.lock() = vec![("actual", actual), ("diff", comparison.picture)];
         let error = unmet(expected, found).with("differing", comparison.differing).with("baseline", &self.path);
-        Ok(Verdict::NotYet(error))
+        Ok(Checked::NotYet(error))
     }
 
-    /// Writes the last look's pictures beside the baseline, where that is allowed.
-    pub async fn leave_evidence(&self, call: &Call, mut error: Error) -> Error {
-        let evidence = std::mem::take(&mut *self.evidence.lock());
-        for (name, image) in evidence {
+    /// Writes the last failed comparison's images beside the baseline, where that is allowed.
+    pub async fn save_failure_images(&self, call: &Call, mut error: Error) -> Error {
+        let failure_images = std::mem::take(&mut *self.failure_images.lock());
+        for (name, image) in failure_images {
             let Ok(path) = destination(call, &self.path.with_extension(format!("{name}.png")).into()) else { break };
             let saved = async { home::write_image(&path, &encode(image).await?, is_own_image).await };
             error = match saved.await {
@@ -144,22 +144,21 @@ impl Baseline {
     }
 
     /// The pixels to compare, and the masks in them.
-    async fn look(&self, call: &Call) -> Result<(RgbImage, Vec<Rect>)> {
-        let (sight, origin) = match &self.window {
+    async fn sample(&self, call: &Call) -> Result<(RgbImage, Vec<Rect>)> {
+        let (capture, origin) = match &self.window {
             Some(window) => {
-                let window = window.now(call).await?;
-                let origin = if self.likeness.relative { window.rect.origin() } else { Point::default() };
-                (Sight::of_window(call, &window, Cursor::Hidden).await?, origin)
+                let window = call.view()?.window(window).await?;
+                let origin = if self.options.relative { window.rect.origin() } else { Point::default() };
+                (call.view()?.capture_window(&window, Cursor::Hidden).await?, origin)
             }
-            None => (Sight::of_screen(call, Cursor::Hidden).await?, Point::default()),
+            None => (call.view()?.capture(Cursor::Hidden).await?, Point::default()),
         };
-        Ok((diorama_vision::crop(&sight.image, sight.area), self.likeness.masks(origin, sight.area)))
+        Ok((capture.cropped(), self.options.masks(origin, capture.area)))
     }
 
-    async fn at_rest(&self, call: &Call) -> Result<RgbImage> {
-        let display = call.display()?;
-        await_quiet(display, REST, Instant::now() + RESTLESS_LIMIT, || display.pixels()).await?;
-        Ok(self.look(call).await?.0)
+    async fn capture_when_quiet(&self, call: &Call) -> Result<RgbImage> {
+        await_quiet(call.view()?, None, QUIET_TIME, Instant::now() + QUIET_TIMEOUT).await?;
+        Ok(self.sample(call).await?.0)
     }
 }
 

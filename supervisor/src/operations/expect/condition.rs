@@ -1,31 +1,32 @@
-//! The things that can be expected, and one look at each.
+//! The conditions that `expect` takes, and how each is evaluated.
 
 use std::fmt;
 
 use diorama_compositor::Selection;
+use diorama_display::{Locator, WindowSelector, name_of};
+use diorama_error::{Code, Error, Result};
+use diorama_process::FileWatch;
 
 use super::baseline::Baseline;
 use super::control::ExpectedControl;
 use super::{file, unmet};
-use crate::aim::{Wanted, WindowRef, name_of};
 use crate::call::{Call, HostPath};
 use crate::operations::input::quoted;
 use crate::operations::process::find_app;
-use crate::{Code, Error, Result};
 
 pub(super) enum Condition {
-    Text(Wanted, Option<WindowRef>),
-    NoText(Wanted, Option<WindowRef>),
-    Window(WindowRef),
-    NoWindow(WindowRef),
-    Control(ExpectedControl, Option<WindowRef>),
+    Text(Locator),
+    NoText(Locator),
+    Window(WindowSelector),
+    NoWindow(WindowSelector),
+    Control(ExpectedControl, Option<WindowSelector>),
     Clipboard(String),
     Exit { app: Option<String>, code: i32 },
     File { file: HostPath, contains: Option<String> },
     Screenshot(Baseline),
 }
 
-pub(super) enum Verdict {
+pub(super) enum Checked {
     Holds,
     NotYet(Error),
     /// No more waiting can help.
@@ -33,18 +34,18 @@ pub(super) enum Verdict {
 }
 
 impl Condition {
-    pub async fn judge(&self, call: &Call) -> Result<Verdict> {
+    pub async fn evaluate(&self, call: &Call, files: Option<&FileWatch>) -> Result<Checked> {
         let display = call.display()?;
-        let instead = match self {
-            Self::Text(text, window) => {
-                let seen = text.look(call, window.as_ref()).await?;
-                seen.matches.is_empty().then(|| seen.explain(unmet(self, "it is not there")))
+        let error = match self {
+            Self::Text(text) => {
+                let search = text.search(call.view()?).await?;
+                search.matches.is_empty().then(|| search.explain(unmet(self, "it is not there")))
             }
-            Self::NoText(text, window) => {
-                let seen = text.look(call, window.as_ref()).await?;
-                match seen.matches.first() {
+            Self::NoText(text) => {
+                let search = text.search(call.view()?).await?;
+                match search.matches.first() {
                     Some(found) => Some(unmet(self, format!("({}, {}) reads {:?}", found.x, found.y, found.line))),
-                    None => (!seen.complete).then(|| seen.explain(unmet(self, "it may be there"))),
+                    None => (!search.complete).then(|| search.explain(unmet(self, "it may be there"))),
                 }
             }
             Self::Window(wanted) => {
@@ -55,35 +56,38 @@ impl Condition {
                 let open = display.scene().await?.windows.into_iter().find(|window| unwanted.matches(window));
                 open.map(|window| unmet(self, format!("{} is open", name_of(&window))))
             }
-            Self::Control(control, window) => control.fault(call, window.as_ref()).await?,
+            Self::Control(control, window) => control.mismatch(call, window.as_ref()).await?,
             Self::Clipboard(wanted) => {
-                let text = display.ask(display.compositor.selection(Selection::Clipboard)).await?.unwrap_or_default();
+                let text =
+                    display.request(display.compositor.selection(Selection::Clipboard)).await?.unwrap_or_default();
                 (text != *wanted).then(|| unmet(self, format!("it holds {}", quoted(&text))))
             }
             Self::File { file, contains } => {
-                file::fault(call, file, contains.clone()).await?.map(|fault| unmet(self, fault))
+                file::mismatch(call, file, contains.clone(), files).await?.map(|mismatch| unmet(self, mismatch))
             }
-            Self::Exit { app, code } => return self.judge_exit(call, app.as_deref(), *code),
-            Self::Screenshot(baseline) => return baseline.judge(call).await,
+            Self::Exit { app, code } => return self.evaluate_exit(call, app.as_deref(), *code),
+            Self::Screenshot(baseline) => return baseline.evaluate(call).await,
         };
-        Ok(instead.map_or(Verdict::Holds, Verdict::NotYet))
+        Ok(error.map_or(Checked::Holds, Checked::NotYet))
     }
 
-    fn judge_exit(&self, call: &Call, id: Option<&str>, code: i32) -> Result<Verdict> {
+    fn evaluate_exit(&self, call: &Call, id: Option<&str>, code: i32) -> Result<Checked> {
         let display = call.display()?;
-        let last = || display.processes.apps().into_iter().max_by_key(|app| app.id);
         let app = match id {
             Some(id) => find_app(display, id)?,
-            None => last().ok_or_else(|| Code::NotFound.because("No app was launched, so there is no exit code."))?,
+            None => call
+                .view()?
+                .last_app()
+                .ok_or_else(|| Code::NotFound.because("No app was launched, so there is no exit code."))?,
         };
         if app.running {
-            return Ok(Verdict::NotYet(unmet(self, format!("app {} is still running", app.id)).with("app", app)));
+            return Ok(Checked::NotYet(unmet(self, format!("app {} is still running", app.id)).with("app", app)));
         }
-        display.account_for(app.id);
+        display.expect_exit(app.id);
         Ok(match app.exit_code {
-            Some(actual) if actual == code => Verdict::Holds,
-            Some(actual) => Verdict::Never(unmet(self, format!("app {} ended with {actual}", app.id)).with("app", app)),
-            None => Verdict::Never(unmet(self, format!("that of app {} is unknown", app.id)).with("app", app)),
+            Some(actual) if actual == code => Checked::Holds,
+            Some(actual) => Checked::Never(unmet(self, format!("app {} ended with {actual}", app.id)).with("app", app)),
+            None => Checked::Never(unmet(self, format!("that of app {} is unknown", app.id)).with("app", app)),
         })
     }
 
@@ -92,28 +96,23 @@ impl Condition {
         matches!(self, Self::Text(..) | Self::Window(_) | Self::Control(..))
     }
 
-    /// Whether it can come true with no event on the display.
-    pub fn is_polled(&self) -> bool {
-        matches!(self, Self::Control(..) | Self::Clipboard(_) | Self::File { .. })
-    }
-
-    /// Adds what was there instead to the error of the last look.
-    pub async fn explain(&self, call: &Call, error: Error) -> Error {
-        match self {
-            Self::Screenshot(baseline) => baseline.leave_evidence(call, error).await,
-            _ => call.explain(error).await,
-        }
+    /// Adds diagnostics to the error of the last evaluation.
+    pub async fn explain(&self, call: &Call, error: Error) -> Result<Error> {
+        Ok(match self {
+            Self::Screenshot(baseline) => baseline.save_failure_images(call, error).await,
+            _ => call.view()?.diagnose(error).await,
+        })
     }
 }
 
-/// To follow "expect".
+/// Completes a sentence that starts with "expect".
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place =
-            |window: &Option<WindowRef>| window.as_ref().map_or("on screen".into(), |it| format!("in the {it}"));
+            |window: &Option<WindowSelector>| window.as_ref().map_or("on screen".into(), |it| format!("in the {it}"));
         match self {
-            Self::Text(text, window) => write!(f, "{text} {}", place(window)),
-            Self::NoText(text, window) => write!(f, "{text} not to be {}", place(window)),
+            Self::Text(text) => write!(f, "{} {}", text.selector, place(&text.window)),
+            Self::NoText(text) => write!(f, "{} not to be {}", text.selector, place(&text.window)),
             Self::Window(window) => write!(f, "a {window}"),
             Self::NoWindow(window) => write!(f, "no {window}"),
             Self::Control(control, window) => write!(f, "{control} {}", place(window)),

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
+use diorama_accessibility::{Node, Role, State};
+use diorama_display::{ControlSelector, Snapshot, WindowSelector, list_matches};
+use diorama_error::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::unmet;
-use crate::aim::{ControlRef, Survey, WindowRef, list};
 use crate::call::Call;
-use crate::controls::{Node, Role, State};
 use crate::operations::input::quoted;
-use crate::{Error, Result};
 
 #[derive(Clone, Deserialize, JsonSchema)]
 pub(super) struct ExpectedControl {
@@ -19,7 +19,7 @@ pub(super) struct ExpectedControl {
     role: Option<Role>,
     /// Its name.
     name: Option<String>,
-    state: Option<Standing>,
+    state: Option<ExpectedState>,
     /// Its whole value.
     value: Option<String>,
 }
@@ -27,7 +27,7 @@ pub(super) struct ExpectedControl {
 /// A state, or its absence.
 #[derive(Clone, Copy, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Standing {
+enum ExpectedState {
     Enabled,
     Disabled,
     Checked,
@@ -42,7 +42,7 @@ enum Standing {
     ReadOnly,
 }
 
-impl Standing {
+impl ExpectedState {
     /// The state that this is about, and the words for having and for lacking it.
     fn pair(self) -> (State, Self, Self) {
         match self {
@@ -55,16 +55,16 @@ impl Standing {
         }
     }
 
-    /// How the control stands instead, if it does.
-    fn instead(self, node: &Node) -> Option<Self> {
+    /// The control's actual state, if it is not this one.
+    fn actual_if_different(self, node: &Node) -> Option<Self> {
         let (state, with, without) = self.pair();
         Some(if node.is(state) { with } else { without }).filter(|actual| *actual != self)
     }
 }
 
 impl ExpectedControl {
-    fn control(&self) -> ControlRef {
-        ControlRef::named(self.role, self.name.clone())
+    fn control(&self) -> ControlSelector {
+        ControlSelector { id: None, role: self.role, name: self.name.clone() }
     }
 
     pub fn is_given(&self) -> bool {
@@ -76,27 +76,28 @@ impl ExpectedControl {
     }
 
     /// `None` if one of the controls that have the name is as expected.
-    pub async fn fault(&self, call: &Call, window: Option<&WindowRef>) -> Result<Option<Error>> {
-        let scene = call.display()?.scene().await?;
-        let survey = match window.map(|window| window.among(call, &scene)).transpose()? {
-            Some(None) => Survey::default(),
-            only => Survey::take(call, &scene, only.flatten().as_ref()).await?,
+    pub async fn mismatch(&self, call: &Call, window: Option<&WindowSelector>) -> Result<Option<Error>> {
+        let view = call.view()?;
+        let scene = view.scene().await?;
+        let snapshot = match window.map(|window| view.window_in(&scene, window)).transpose()? {
+            Some(None) => Snapshot::default(),
+            only => view.snapshot(&scene, only.flatten().as_ref()).await?,
         };
         let control = self.control();
-        let named = control.among(call, &survey.nodes)?;
-        let Some(faults) = named.iter().map(|node| self.difference(node)).collect::<Option<Vec<_>>>() else {
+        let named = control.among(view, &snapshot.nodes);
+        let Some(mismatches) = named.iter().map(|node| self.difference(node)).collect::<Option<Vec<_>>>() else {
             return Ok(None);
         };
-        let error = match (faults.first(), control.nearest(&survey.nodes).as_slice()) {
-            (Some(fault), _) => unmet(self, fault),
+        let error = match (mismatches.first(), control.nearest(&snapshot.nodes).as_slice()) {
+            (Some(mismatch), _) => unmet(self, mismatch),
             (None, []) => unmet(self, "there is none"),
-            (None, nearest) => unmet(self, format!("there is none; the nearest: {}", list(nearest))),
+            (None, nearest) => unmet(self, format!("there is none; the nearest: {}", list_matches(nearest))),
         };
-        Ok(Some(survey.notes.iter().fold(error, Error::and)))
+        Ok(Some(snapshot.notes.iter().fold(error, Error::and)))
     }
 
     fn difference(&self, node: &Node) -> Option<String> {
-        if let Some(actual) = self.state.and_then(|state| state.instead(node)) {
+        if let Some(actual) = self.state.and_then(|state| state.actual_if_different(node)) {
             return Some(format!("it is {actual}"));
         }
         match (self.value.as_ref()?, &node.value) {
@@ -107,7 +108,7 @@ impl ExpectedControl {
     }
 }
 
-impl fmt::Display for Standing {
+impl fmt::Display for ExpectedState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }

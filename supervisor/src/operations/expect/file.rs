@@ -5,15 +5,17 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use diorama_error::{Code, OrFail, Result, shorten};
+use diorama_process::home::Home;
+use diorama_process::{FileWatch, off_thread};
+
 use crate::call::{Call, HostPath};
-use crate::home::Home;
-use crate::{Code, OrFail, Result, off_thread, shorten};
 
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
 const QUOTED_CHARACTERS: usize = 300;
 
-enum Place {
-    /// Where the apps can plant links, which are not followed.
+enum Location {
+    /// In the display's home, where apps can create symlinks, so none is followed.
     Home(Arc<Home>, PathBuf),
     Host(PathBuf),
 }
@@ -25,9 +27,19 @@ enum Entry {
     Other,
 }
 
-/// What is wrong with the file, if anything.
-pub(super) async fn fault(call: &Call, file: &HostPath, contains: Option<String>) -> Result<Option<String>> {
-    let place = Place::of(call, file)?;
+/// How the file differs from what is expected, if it does. It also registers the file with `watch`.
+pub(super) async fn mismatch(
+    call: &Call,
+    file: &HostPath,
+    contains: Option<String>,
+    watch: Option<&FileWatch>,
+) -> Result<Option<String>> {
+    let place = Location::of(call, file)?;
+    match (watch, &place) {
+        (Some(watch), Location::Home(home, part)) => watch.watch_path(&home.path().join(part)),
+        (Some(watch), Location::Host(path)) => watch.watch_path(path),
+        (None, _) => {}
+    }
     off_thread(move || match (place.open()?, contains) {
         (Entry::Missing, _) => Ok(Some("there is no such file".to_owned())),
         (_, None) => Ok(None),
@@ -48,7 +60,7 @@ fn search(file: File, wanted: &str) -> Result<Option<String>> {
     Ok((!is_there).then(|| format!("it holds {:?}", shorten(&text, QUOTED_CHARACTERS))))
 }
 
-impl Place {
+impl Location {
     fn of(call: &Call, file: &HostPath) -> Result<Self> {
         let Ok(home) = call.display()?.processes.private_home() else { return file.for_reading(call).map(Self::Host) };
         let path = match file.in_home() {
@@ -73,7 +85,7 @@ impl Place {
     }
 }
 
-/// Looks before opening, since opening a pipe would block.
+/// Checks the file's type first, since opening a pipe would block.
 fn open_on_host(path: &Path) -> Result<Entry> {
     let entry = match path.metadata() {
         Ok(metadata) if metadata.is_file() => File::open(path).map(Entry::File),

@@ -2,18 +2,20 @@
 
 use std::time::Duration;
 
+use diorama_accessibility::Control;
 use diorama_compositor::{Press, Window, WindowId};
+use diorama_display::{ControlSelector, InputGuard, Intent, PRESS, Place, Target, pause};
+use diorama_error::Result;
 use diorama_vision::Match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{At, MAX_HOLD_MS, Modifiers, MouseButton, hold_time, manner, pause, receiver};
-use crate::Result;
-use crate::aim::{ControlRef, Intent, Spot, Survey, Target};
-use crate::call::{Call, Plan};
-use crate::controls::Described;
-use crate::definition::{Effect, Group, Operation, at_most_one};
-use crate::display::{Acted, Hand};
+use super::{Acted, At, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix, hold_time, receiver};
+use crate::arguments::at_most_one;
+use crate::call::{Call, Operation, Plan};
+use crate::operations::targets::{PlaceArguments, check_control};
+use crate::properties::{Capability, Effect, Group, Properties};
+use crate::trace::Mark;
 
 /// The shortest press that still lasts until the app has taken it.
 const TAP: Duration = Duration::from_millis(1);
@@ -23,9 +25,9 @@ const TAP: Duration = Duration::from_millis(1);
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Click {
     #[serde(flatten)]
-    spot: Spot,
+    place: PlaceArguments,
     #[serde(flatten)]
-    control: ControlRef,
+    control: ControlSelector,
     #[serde(default)]
     button: MouseButton,
     /// 2 is a double click.
@@ -56,106 +58,107 @@ pub(crate) struct Clicked {
     #[serde(flatten)]
     at: At,
     /// Null on the background.
-    #[schemars(with = "serde_json::Value")]
     window: Option<Window>,
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "serde_json::Value")]
     found: Option<Match>,
     /// The control, where one was named.
     #[serde(skip_serializing_if = "Option::is_none")]
-    node: Option<Described>,
+    node: Option<Control>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<&'static str>,
 }
 
 impl Operation for Click {
-    const NAME: &'static str = "click";
-    const GROUP: Option<Group> = Some(Group::Input);
-    const EFFECT: Effect = Effect::Operates;
-    const MAIN: Option<&'static str> = Some("text");
+    const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::Click),
+        ..Properties::new("click", Group::Input, Effect::Operates, Some("text"))
+    };
 
     type Reply = Acted<Clicked>;
 
     fn check(&self) -> Result<()> {
-        at_most_one(&[("a control", self.control.check()?), ("another place", self.spot.check()?)]).map(drop)
+        at_most_one(&[("a control", check_control(&self.control)?), ("another place", self.place.check()?)]).map(drop)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let target = self.spot.target(call, Intent::Press(&self.control)).await?;
+        let place = self.place.place(call, Some(&self.control), Intent::Press).await?;
+        let target = place.resolve(call.view()?).await?;
         let verb = match (self.action, self.count.unwrap_or(1)) {
             (Action::Down, _) => "press the button".to_owned(),
             (Action::Up, _) => "release the button".to_owned(),
             (Action::Click, 1) => "click".to_owned(),
             (Action::Click, count) => format!("click {count} times"),
         };
-        let (words, mark) =
-            (format!("{verb} {}{}", target.words(), manner(self.button, &self.modifiers)), target.mark());
-        Ok(Plan::new(words, self.click(call, target)).marked(mark))
+        let (description, mark) =
+            (format!("{verb} {target}{}", button_suffix(self.button, &self.modifiers)), Mark::from(&target));
+        Ok(Plan::new(description, self.click(call, place, target)).marked(mark))
     }
 }
 
 impl Click {
-    async fn click(self, call: &Call, target: Target) -> Result<Acted<Clicked>> {
-        let (mut hand, target) = self.spot.take_hand(call, target, Intent::Press(&self.control)).await?;
-        let at = target.move_pointer(&hand).await?.into();
-        hand.press(&self.modifiers.0).await?;
-        let got_it = self.work_button(&mut hand, self.hold(&target)).await?;
-        hand.unpress(&self.modifiers.0).await?;
+    async fn click(self, call: &Call, place: Place, target: Target) -> Result<Acted<Clicked>> {
+        let (mut input, target) = call.begin_input_at(&place, target).await?;
+        let at = input.move_onto(&target).await?.into();
+        input.press(&self.modifiers.0).await?;
+        let reached = self.send_button(&input, self.hold(&target)).await?;
+        input.release(&self.modifiers.0).await?;
+        let (settling, view) = (input.finish().await?, call.view()?);
 
-        let mut acted = hand.finish(Clicked { at, window: None, found: None, node: None, note: None }).await?;
-        acted.reply.window = receiver(&hand, got_it, target.under);
-        if let Some(label) = target.label {
-            hand.display.memory.lock().note_click(label.found.rect, &label.sight);
+        let mut reply =
+            Clicked { at, window: receiver(&input, reached, target.window), found: None, node: None, note: None };
+        if let Some(element) = target.element {
+            element.record_click(view);
             // A button that the pointer has left changes too, which says nothing of the one that was clicked.
-            let looks_disabled = label.found.faint && label.control.is_none() && label.looks_the_same(call).await?;
-            acted.reply.note = match (acted.changed, looks_disabled) {
-                (Some(None), _) if label.control.is_some() => {
+            let looks_disabled =
+                element.found.faint && element.control.is_none() && element.looks_the_same(view).await?;
+            reply.note = match (settling.map(|settling| settling.changed), looks_disabled) {
+                (Some(None), _) if element.control.is_some() => {
                     Some("Nothing changed yet, though the control is enabled.")
                 }
                 (Some(_), true) => Some("The label looks greyed out and did not react: it is probably disabled."),
                 (Some(None), false) => Some("Nothing changed: the control may be disabled, or the app may be slow."),
                 _ => None,
             };
-            match label.control.filter(|_| self.control.is_given()) {
-                Some(control) if control.role.is_changed_by_click() && acted.settled.is_some() => {
-                    acted.reply.node = Some(hand.display.controls.describe(Survey::afterwards(call, control).await?));
+            match element.control.filter(|_| self.control.is_given()) {
+                Some(control) if control.role.is_changed_by_click() && settling.is_some() => {
+                    reply.node = Some(view.describe(view.reread(control).await?));
                 }
-                Some(control) => acted.reply.node = Some(hand.display.controls.describe(control)),
-                None => acted.reply.found = Some(label.found),
+                Some(control) => reply.node = Some(view.describe(control)),
+                None => reply.found = Some(element.found),
             }
         }
-        Ok(acted)
+        Ok(Acted { reply, settling })
     }
 
-    /// An app that tells of its controls goes by events, and so cannot miss a short press.
+    /// An app that has an accessibility tree is driven by events, and so cannot miss a short press.
     fn hold(&self, target: &Target) -> Duration {
-        match target.label.as_ref().and_then(|label| label.control.as_ref()) {
+        match target.element.as_ref().and_then(|element| element.control.as_ref()) {
             Some(_) if self.hold_ms.is_none() => TAP,
             _ => hold_time(self.hold_ms),
         }
     }
 
-    async fn work_button(&self, hand: &mut Hand<'_>, hold: Duration) -> Result<Option<WindowId>> {
+    async fn send_button(&self, input: &InputGuard<'_>, hold: Duration) -> Result<Option<WindowId>> {
         let button = self.button.into();
         let count = match self.action {
-            Action::Down => return hand.button(button, Press::Down).await,
-            Action::Up => return hand.button(button, Press::Up).await,
+            Action::Down => return input.button(button, Press::Down).await,
+            Action::Up => return input.button(button, Press::Up).await,
             Action::Click => self.count.unwrap_or(1),
         };
-        let mut got_it = None;
+        let mut reached = None;
         for round in 0..count {
             if round > 0 {
-                pause(hold.min(crate::display::PRESS)).await;
+                pause(hold.min(PRESS)).await;
             }
-            got_it = got_it.or(hand.button(button, Press::Down).await?);
+            reached = reached.or(input.button(button, Press::Down).await?);
             // Waiting for a slow app would turn a double click into two.
             if count == 1 {
-                hand.linger(hold).await?
+                input.hold(hold).await?
             } else {
                 pause(hold).await
             }
-            hand.button(button, Press::Up).await?;
+            input.button(button, Press::Up).await?;
         }
-        Ok(got_it)
+        Ok(reached)
     }
 }

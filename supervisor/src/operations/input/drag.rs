@@ -3,20 +3,19 @@
 use std::time::Duration;
 
 use diorama_compositor::Press;
+use diorama_display::{Motion, PRESS, Position, Target, pause};
+use diorama_error::Result;
 use diorama_geometry::Point;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::glide::Glide;
-use super::{At, MAX_HOLD_MS, Modifiers, MouseButton, manner, pause};
-use crate::Result;
-use crate::aim::{Position, Target};
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::display::{Acted, PRESS};
+use super::{Acted, At, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix};
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties};
+use crate::trace::Mark;
 
 /// Toolkits start a drag only after several motions, however fast it is.
-const LEAST_STEPS: u32 = 8;
+const MIN_STEPS: u32 = 8;
 
 /// Press at `x`, `y` (or where the pointer is), move to `to_x`, `to_y`, and release: to select, draw, slide or drop.
 #[derive(Deserialize, JsonSchema)]
@@ -50,10 +49,7 @@ struct Via {
 }
 
 impl Operation for Drag {
-    const NAME: &'static str = "drag";
-    const GROUP: Option<Group> = Some(Group::Input);
-    const EFFECT: Effect = Effect::Operates;
-    const MAIN: Option<&'static str> = None;
+    const PROPERTIES: Properties = Properties::new("drag", Group::Input, Effect::Operates, None);
 
     type Reply = Acted<At>;
 
@@ -62,39 +58,39 @@ impl Operation for Drag {
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let start = self.start.target(call).await?;
-        let display = call.display()?;
-        let scene = display.scene().await?;
+        let start = self.start.resolve(call.view()?).await?;
+        let scene = call.view()?.scene().await?;
         let given = self.via.iter().map(|via| Point::new(via.x, via.y)).chain([Point::new(self.to_x, self.to_y)]);
         let route: Vec<_> =
-            given.map(|point| self.start.on_screen(point, start.named.as_ref(), &scene)).collect::<Result<_>>()?;
+            given.map(|point| self.start.on_screen(point, start.raise.as_ref(), &scene)).collect::<Result<_>>()?;
         let end = route.last().copied().unwrap_or_default();
-        if let Some(window) = scene.window_at(end).filter(|_| start.named.is_none()) {
-            call.policy.allow_window(display, &scene, window)?;
+        if let Some(window) = scene.window_at(end).filter(|_| start.raise.is_none()) {
+            call.view()?.allow_window(&scene, window)?;
         }
-        let words = format!("press {} and drag to {end}{}", start.words(), manner(self.button, &self.modifiers));
-        let mark = start.mark();
-        Ok(Plan::new(words, self.drag(call, start, route)).marked(mark))
+        let description = format!("press {start} and drag to {end}{}", button_suffix(self.button, &self.modifiers));
+        let mark = Mark::from(&start);
+        Ok(Plan::new(description, self.drag(call, start, route)).marked(mark))
     }
 }
 
 impl Drag {
     async fn drag(self, call: &Call, start: Target, route: Vec<Point>) -> Result<Acted<At>> {
-        let (mut hand, mut at) = start.reach(call).await?;
+        let mut input = call.begin_input(start.raise.clone()).await?;
+        let mut at = input.move_onto(&start).await?;
         let leg = Duration::from_millis(self.duration_ms / route.len().max(1) as u64);
-        hand.press(&self.modifiers.0).await?;
-        hand.button(self.button.into(), Press::Down).await?;
-        // An app that answers the press by asking to move its window must be heard before the pointer leaves.
-        hand.acknowledged().await?;
+        input.press(&self.modifiers.0).await?;
+        input.button(self.button.into(), Press::Down).await?;
+        // An app may answer the press by asking to move its window. That request must arrive before the pointer moves.
+        input.acknowledged().await?;
         pause(PRESS).await;
         for point in route {
-            at = Glide::new(at, point, leg, LEAST_STEPS).follow(&hand).await?;
+            at = input.move_along(Motion::new(at, point, leg, MIN_STEPS)).await?;
         }
         // A drop succeeds only once its target has said that it accepts.
-        hand.acknowledged().await?;
+        input.acknowledged().await?;
         pause(PRESS).await;
-        hand.button(self.button.into(), Press::Up).await?;
-        hand.unpress(&self.modifiers.0).await?;
-        hand.finish(at.into()).await
+        input.button(self.button.into(), Press::Up).await?;
+        input.release(&self.modifiers.0).await?;
+        Ok(Acted { reply: at.into(), settling: input.finish().await? })
     }
 }

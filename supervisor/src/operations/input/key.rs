@@ -1,17 +1,16 @@
 //! `key`.
 
 use diorama_compositor::{Combo, Press, Window, WindowId};
+use diorama_display::{InputGuard, PRESS, WindowSelector, parse_combo};
+use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_HOLD_MS, Receiver, hold_time, parse_combo, receiver};
-use crate::Result;
-use crate::aim::WindowRef;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::display::{Acted, Hand, PRESS};
+use super::{Acted, MAX_HOLD_MS, Receiver, hold_time, receiver};
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Capability, Effect, Group, Properties};
 
-/// So many presses fit in any client's socket; more wait until the app has taken them.
+/// This many presses fit in any client's socket buffer. Further ones wait for the app's acknowledgment.
 const BURST: u32 = 16;
 
 /// Press a key or a shortcut in the focused window. For text use type.
@@ -29,7 +28,7 @@ pub(crate) struct Key {
     #[serde(default)]
     action: Action,
     /// Focus this window first: an id, or a regex on title and app_id.
-    window: Option<WindowRef>,
+    window: Option<WindowSelector>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema, Serialize)]
@@ -43,17 +42,17 @@ enum Action {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Pressed {
-    #[schemars(with = "serde_json::Value")]
     window: Option<Window>,
     /// The keys that are still down.
     held: Vec<String>,
 }
 
 impl Operation for Key {
-    const NAME: &'static str = "key";
-    const GROUP: Option<Group> = Some(Group::Input);
-    const EFFECT: Effect = Effect::Operates;
-    const MAIN: Option<&'static str> = Some("combo");
+    const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::PressKey),
+        sends_keys: true,
+        ..Properties::new("key", Group::Input, Effect::Operates, Some("combo"))
+    };
 
     type Reply = Acted<Pressed>;
 
@@ -64,50 +63,49 @@ impl Operation for Key {
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let combo = parse_combo(&self.combo)?;
         let target = Receiver::find(call, self.window.as_ref()).await?;
-        let words = match (self.action, self.count.unwrap_or(1)) {
+        let description = match (self.action, self.count.unwrap_or(1)) {
             (Action::Down, _) => format!("hold down {}", self.combo),
             (Action::Up, _) => format!("release {}", self.combo),
             (Action::Press, 1) => format!("press {}", self.combo),
             (Action::Press, count) => format!("press {} {count} times", self.combo),
-        } + &target.words();
+        } + &target.description();
         let mark = target.mark();
         let action = async move {
-            let mut hand = Hand::take(call, target.named.as_ref()).await?;
-            let got_it = self.work_keys(&mut hand, &combo).await?;
-            let held = hand.display.held().keys.iter().map(ToString::to_string).collect();
-            let mut acted = hand.finish(Pressed { window: None, held }).await?;
-            acted.reply.window = receiver(&hand, got_it, target.window);
-            Ok(acted)
+            let mut input = call.begin_input(target.named).await?;
+            let reached = self.send_keys(&input, &combo).await?;
+            let held = input.display.held().keys.iter().map(ToString::to_string).collect();
+            let settling = input.finish().await?;
+            Ok(Acted { reply: Pressed { window: receiver(&input, reached, target.window), held }, settling })
         };
-        Ok(Plan::new(words, action).marked(mark))
+        Ok(Plan::new(description, action).marked(mark))
     }
 }
 
 impl Key {
-    async fn work_keys(&self, hand: &mut Hand<'_>, combo: &Combo) -> Result<Option<WindowId>> {
+    async fn send_keys(&self, input: &InputGuard<'_>, combo: &Combo) -> Result<Option<WindowId>> {
         let hold = hold_time(self.hold_ms);
-        let mut got_it = None;
+        let mut reached = None;
         match self.action {
-            Action::Down => got_it = hand.press(&combo.keys).await?,
+            Action::Down => reached = input.press(&combo.keys).await?,
             Action::Up => {
                 for &key in combo.keys.iter().rev() {
-                    got_it = got_it.or(hand.key(key, Press::Up).await?);
+                    reached = reached.or(input.key(key, Press::Up).await?);
                 }
             }
             Action::Press => {
                 for round in 0..self.count.unwrap_or(1) {
                     if round > 0 {
-                        hand.linger(hold.min(PRESS)).await?;
+                        input.hold(hold.min(PRESS)).await?;
                     }
                     if round % BURST == BURST - 1 {
-                        hand.acknowledged().await.map_err(|error| error.with("pressed", round))?;
+                        input.acknowledged().await.map_err(|error| error.with("pressed", round))?;
                     }
-                    got_it = got_it.or(hand.press(&combo.keys).await?);
-                    hand.linger(hold).await?;
-                    hand.unpress(&combo.keys).await?;
+                    reached = reached.or(input.press(&combo.keys).await?);
+                    input.hold(hold).await?;
+                    input.release(&combo.keys).await?;
                 }
             }
         }
-        Ok(got_it)
+        Ok(reached)
     }
 }

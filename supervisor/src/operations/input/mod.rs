@@ -7,24 +7,22 @@ pub mod pointer_move;
 pub mod scroll;
 pub mod type_text;
 
-mod glide;
-
 use std::time::Duration;
 
-use diorama_compositor::{Button, Combo, Key, Scene, Window, WindowId};
+use diorama_compositor::{Button, Key, Scene, Window, WindowId};
+use diorama_display::{InputGuard, PRESS, Settling, WaitKind, WindowSelector, name_of, parse_combo};
+use diorama_error::{Code, Result, shorten};
 use diorama_geometry::Point;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::aim::{WindowRef, name_of};
-use crate::call::{Call, Mark};
-use crate::display::{Hand, PRESS, Watching};
-use crate::{Code, Result};
+use crate::call::Call;
+use crate::trace::Mark;
 
 const MAX_TEXT_BYTES: usize = 4 << 20;
 /// The longest that one press or one movement may last.
 const MAX_HOLD_MS: u64 = 60_000;
-/// How much of a text an action's words quote.
+/// How much of a text an action's description quotes.
 const QUOTED_CHARACTERS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
@@ -51,7 +49,7 @@ impl From<MouseButton> for Button {
 }
 
 /// The button and the keys that go with a pointer action, in words. Empty for the left button alone.
-fn manner(button: MouseButton, modifiers: &Modifiers) -> String {
+fn button_suffix(button: MouseButton, modifiers: &Modifiers) -> String {
     let button = (button != MouseButton::Left).then(|| format!(" with the {button:?} button").to_lowercase());
     let keys: Vec<_> = modifiers.0.iter().map(Key::to_string).collect();
     let keys = (!keys.is_empty()).then(|| format!(", holding {}", keys.join("+")));
@@ -73,8 +71,13 @@ impl TryFrom<Vec<String>> for Modifiers {
     }
 }
 
-pub(super) fn parse_combo(text: &str) -> Result<Combo> {
-    text.parse().map_err(|error: diorama_compositor::ComboError| Code::InvalidArgument.because(error.to_string()))
+/// An input operation's reply, with what it did to the screen unless it did not wait to see.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Acted<R> {
+    #[serde(flatten)]
+    pub reply: R,
+    #[serde(flatten)]
+    pub settling: Option<Settling>,
 }
 
 /// Where the pointer is.
@@ -98,18 +101,11 @@ pub(super) fn check_length(text: &str) -> Result<()> {
 }
 
 pub(super) fn quoted(text: &str) -> String {
-    format!("{:?}", crate::shorten(text, QUOTED_CHARACTERS))
+    format!("{:?}", shorten(text, QUOTED_CHARACTERS))
 }
 
 fn hold_time(hold_ms: Option<u64>) -> Duration {
     hold_ms.map_or(PRESS, Duration::from_millis)
-}
-
-/// A timer always costs a tick, so no time means no timer.
-async fn pause(time: Duration) {
-    if !time.is_zero() {
-        tokio::time::sleep(time).await;
-    }
 }
 
 /// Where keys will go: to the window that the caller named, or else to the one that has the focus. An app that
@@ -120,10 +116,10 @@ struct Receiver {
 }
 
 impl Receiver {
-    async fn find(call: &Call, window: Option<&WindowRef>) -> Result<Self> {
+    async fn find(call: &Call, window: Option<&WindowSelector>) -> Result<Self> {
         let display = call.display()?;
-        let named = WindowRef::awaited_if(window, call).await?;
-        let mut watch = call.watch(Watching::Window)?;
+        let named = call.view()?.await_window_if(window).await?;
+        let mut watch = call.view()?.watch(WaitKind::Window);
         let mut scene = display.scene().await?;
         let is_starting = |scene: &Scene| {
             scene.windows.is_empty()
@@ -135,12 +131,12 @@ impl Receiver {
         }
         let window = named.clone().or_else(|| scene.focused().cloned());
         if let Some(window) = &window {
-            call.policy.allow_window(display, &scene, window)?;
+            call.view()?.allow_window(&scene, window)?;
         }
         Ok(Self { named, window })
     }
 
-    fn words(&self) -> String {
+    fn description(&self) -> String {
         self.window.as_ref().map(|window| format!(" in {}", name_of(window))).unwrap_or_default()
     }
 
@@ -150,7 +146,7 @@ impl Receiver {
 }
 
 /// The window that got some input, as it is now or, if the input closed it, as it was `before`.
-fn receiver(hand: &Hand<'_>, id: Option<WindowId>, before: Option<Window>) -> Option<Window> {
-    let now = hand.display.compositor.last_scene().window(id?).cloned();
+fn receiver(input: &InputGuard<'_>, id: Option<WindowId>, before: Option<Window>) -> Option<Window> {
+    let now = input.display.compositor.last_scene().window(id?).cloned();
     now.or(before.filter(|window| Some(window.id) == id))
 }

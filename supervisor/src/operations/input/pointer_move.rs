@@ -2,23 +2,24 @@
 
 use std::time::Duration;
 
+use diorama_display::{Intent, Motion};
+use diorama_error::Result;
 use diorama_geometry::Point;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::glide::Glide;
-use super::{At, MAX_HOLD_MS};
-use crate::Result;
-use crate::aim::{Intent, Spot};
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation, exactly_one};
-use crate::display::{Acted, Hand};
+use super::{Acted, At, MAX_HOLD_MS};
+use crate::arguments::exactly_one;
+use crate::call::{Call, Operation, Plan};
+use crate::operations::targets::PlaceArguments;
+use crate::properties::{Effect, Group, Properties};
+use crate::trace::Mark;
 
 /// Move the pointer without clicking: to hover over a label or a point, or by `dx`, `dy` in a game that holds the mouse.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct PointerMove {
     #[serde(flatten)]
-    spot: Spot,
+    place: PlaceArguments,
     /// Move by this much instead.
     dx: Option<i32>,
     dy: Option<i32>,
@@ -28,41 +29,38 @@ pub(crate) struct PointerMove {
 }
 
 impl Operation for PointerMove {
-    const NAME: &'static str = "pointer_move";
-    const GROUP: Option<Group> = Some(Group::Input);
-    const EFFECT: Effect = Effect::Adjusts;
-    const MAIN: Option<&'static str> = Some("text");
+    const PROPERTIES: Properties = Properties::new("pointer_move", Group::Input, Effect::Adjusts, Some("text"));
 
     type Reply = Acted<At>;
 
     fn check(&self) -> Result<()> {
         exactly_one(&[
-            ("a place (`text`, `image`, or `x` and `y`)", self.spot.check()?),
+            ("a place (`text`, `image`, or `x` and `y`)", self.place.check()?),
             ("`dx` and `dy`", self.offset().is_some()),
         ])
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let target = self.spot.target(call, Intent::Hover).await?;
-        let words = match self.offset() {
+        let place = self.place.place(call, None, Intent::Hover).await?;
+        let target = place.resolve(call.view()?).await?;
+        let description = match self.offset() {
             Some(offset) => format!("move the pointer by {offset}"),
-            None => format!("point {}", target.words()),
+            None => format!("point {target}"),
         };
-        let mark = target.mark();
+        let mark = Mark::from(&target);
         let action = async move {
-            let (mut hand, target) = self.spot.take_hand(call, target, Intent::Hover).await?;
+            let (mut input, target) = call.begin_input_at(&place, target).await?;
             let duration = Duration::from_millis(self.duration_ms.unwrap_or(0));
-            let from = hand.display.scene().await?.pointer;
             let reached = match target.point {
                 Some(to) => {
-                    hand.check_reach(to).await?;
-                    Glide::new(from, to, duration, 1).follow(&hand).await?
+                    input.check_reach(to).await?;
+                    input.move_along(Motion::new(input.display.scene().await?.pointer, to, duration, 1)).await?
                 }
-                None => move_by(&hand, from, self.offset().unwrap_or_default(), duration).await?,
+                None => input.move_by(self.offset().unwrap_or_default(), duration).await?,
             };
-            hand.finish(reached.into()).await
+            Ok(Acted { reply: reached.into(), settling: input.finish().await? })
         };
-        Ok(Plan::new(words, action).marked(mark))
+        Ok(Plan::new(description, action).marked(mark))
     }
 }
 
@@ -70,15 +68,4 @@ impl PointerMove {
     fn offset(&self) -> Option<Point> {
         self.dx.or(self.dy).map(|_| Point::new(self.dx.unwrap_or(0), self.dy.unwrap_or(0)))
     }
-}
-
-async fn move_by(hand: &Hand<'_>, mut reached: Point, offset: Point, duration: Duration) -> Result<Point> {
-    let mut moved = Point::default();
-    let mut glide = Glide::new(moved, offset, duration, 1);
-    while let Some(next) = glide.next().await {
-        let step = hand.display.compositor.move_pointer_by(next.x - moved.x, next.y - moved.y, hand.scope.clone());
-        reached = hand.display.ask(step).await?;
-        moved = next;
-    }
-    Ok(reached)
 }

@@ -1,14 +1,14 @@
 //! `scroll`.
 
+use diorama_display::Position;
+use diorama_error::{Code, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{At, Modifiers, MouseButton, manner};
-use crate::aim::Position;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::display::Acted;
-use crate::{Code, Result};
+use super::{Acted, At, Modifiers, MouseButton, button_suffix};
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties};
+use crate::trace::Mark;
 
 const MAX_NOTCHES: i32 = 1000;
 
@@ -29,10 +29,7 @@ pub(crate) struct Scroll {
 }
 
 impl Operation for Scroll {
-    const NAME: &'static str = "scroll";
-    const GROUP: Option<Group> = Some(Group::Input);
-    const EFFECT: Effect = Effect::Operates;
-    const MAIN: Option<&'static str> = Some("dy");
+    const PROPERTIES: Properties = Properties::new("scroll", Group::Input, Effect::Operates, Some("dy"));
 
     type Reply = Acted<At>;
 
@@ -44,22 +41,24 @@ impl Operation for Scroll {
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let mut target = self.position.target(call).await?;
+        let mut target = self.position.resolve(call.view()?).await?;
         // A wheel turned for a window means that window, wherever the pointer was left.
-        if let (None, Some(window)) = (target.point, &target.named) {
+        if let (None, Some(window)) = (target.point, &target.raise) {
             let pointer = call.display()?.scene().await?.pointer;
             target.point = (!window.rect.contains(pointer)).then(|| window.rect.center());
         }
         let (dx, dy) = (self.dx.unwrap_or(0), self.dy.unwrap_or(0));
-        let words = format!("scroll by ({dx}, {dy}) {}{}", target.words(), manner(MouseButton::Left, &self.modifiers));
-        let mark = target.mark();
+        let description =
+            format!("scroll by ({dx}, {dy}) {target}{}", button_suffix(MouseButton::Left, &self.modifiers));
+        let mark = Mark::from(&target);
         let action = async move {
-            let (mut hand, at) = target.reach(call).await?;
-            hand.press(&self.modifiers.0).await?;
-            hand.scroll(dx, dy).await?;
-            hand.unpress(&self.modifiers.0).await?;
-            hand.finish(at.into()).await
+            let mut input = call.begin_input(target.raise.clone()).await?;
+            let at = input.move_onto(&target).await?;
+            input.press(&self.modifiers.0).await?;
+            input.scroll(dx, dy).await?;
+            input.release(&self.modifiers.0).await?;
+            Ok(Acted { reply: at.into(), settling: input.finish().await? })
         };
-        Ok(Plan::new(words, action).marked(mark))
+        Ok(Plan::new(description, action).marked(mark))
     }
 }

@@ -1,13 +1,13 @@
 //! `app_stop`.
 
+use diorama_error::Result;
+use diorama_process::App;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::find_app;
-use crate::Result;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::processes::App;
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties};
 
 /// End an app and its children: politely first, then by force.
 #[derive(Deserialize, JsonSchema)]
@@ -18,15 +18,11 @@ pub(crate) struct AppStop {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Stopped {
-    #[schemars(with = "serde_json::Value")]
     app: App,
 }
 
 impl Operation for AppStop {
-    const NAME: &'static str = "app_stop";
-    const GROUP: Option<Group> = Some(Group::Process);
-    const EFFECT: Effect = Effect::Ends;
-    const MAIN: Option<&'static str> = Some("app");
+    const PROPERTIES: Properties = Properties::new("app_stop", Group::Process, Effect::Ends, Some("app"));
 
     type Reply = Stopped;
 
@@ -35,7 +31,7 @@ impl Operation for AppStop {
         let app = find_app(display, &self.app)?;
         Ok(Plan::new(format!("stop app {} (`{}`)", app.id, app.command), async move {
             let app = display.processes.stop(app.id).await?;
-            display.account_for(app.id);
+            display.expect_exit(app.id);
             Ok(Stopped { app })
         }))
     }

@@ -1,13 +1,13 @@
 //! `apps`.
 
+use diorama_error::Result;
+use diorama_process::App;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::find_app;
-use crate::Result;
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::processes::App;
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties};
 
 /// List the apps launched in a display, with their exit codes and the end of their stdout and stderr.
 #[derive(Deserialize, JsonSchema)]
@@ -24,40 +24,36 @@ fn default_tail() -> usize {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub(crate) struct Listed {
-    #[schemars(with = "serde_json::Value")]
-    apps: Vec<Entry>,
+pub(crate) struct AppList {
+    apps: Vec<ListedApp>,
 }
 
-#[derive(Serialize)]
-struct Entry {
+#[derive(JsonSchema, Serialize)]
+struct ListedApp {
     #[serde(flatten)]
     app: App,
     output: String,
 }
 
 impl Operation for Apps {
-    const NAME: &'static str = "apps";
-    const GROUP: Option<Group> = Some(Group::Read);
-    const EFFECT: Effect = Effect::Reads;
-    const NEEDS_APPS: bool = false;
-    const MAIN: Option<&'static str> = Some("app");
+    const PROPERTIES: Properties =
+        Properties { needs_apps: false, ..Properties::new("apps", Group::Read, Effect::Reads, Some("app")) };
 
-    type Reply = Listed;
+    type Reply = AppList;
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let display = call.display()?;
+        let (display, view) = (call.display()?, call.view()?);
         Ok(Plan::new("read the apps' output", async move {
             let apps = match &self.app {
                 Some(id) => vec![find_app(display, id)?],
                 None => display.processes.apps(),
             };
             let entry = |app: App| {
-                let output = call.policy.output(display, &app);
+                let output = view.output(&app);
                 let length: usize = output.split_inclusive('\n').rev().take(self.tail).map(str::len).sum();
-                Entry { app, output: output[output.len() - length..].to_owned() }
+                ListedApp { app, output: output[output.len() - length..].to_owned() }
             };
-            Ok(Listed { apps: apps.into_iter().map(entry).collect() })
+            Ok(AppList { apps: apps.into_iter().map(entry).collect() })
         }))
     }
 }

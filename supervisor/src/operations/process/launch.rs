@@ -1,18 +1,17 @@
 //! `launch`.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use diorama_compositor::{Window, WindowId};
+use diorama_display::WaitKind;
+use diorama_error::{Code, Result};
+use diorama_process::{App, AppId, ShellChoice};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{await_exit, check_env, command_words, find_app, working_folder};
-use crate::call::{Call, HostPath, Plan};
-use crate::definition::{Effect, Group, Operation, WAIT_TIMEOUT};
-use crate::display::Watching;
-use crate::processes::{self, App, AppId, ShellChoice};
-use crate::{Code, Result};
+use super::{await_exit, check_env, describe_command, find_app, working_folder};
+use crate::call::{Call, HostPath, Operation, Plan};
+use crate::properties::{Effect, Group, Properties, WAIT_TIMEOUT};
 
 /// Start another program in an open display. Answers as soon as it has started, unless `wait_for` says otherwise.
 #[derive(Deserialize, JsonSchema)]
@@ -30,33 +29,31 @@ pub(crate) struct Launch {
     /// Offer it only this protocol.
     shell: Option<ShellChoice>,
     /// Wait for its first window, or for its exit and output.
-    wait_for: Option<Awaited>,
+    wait_for: Option<WaitFor>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-enum Awaited {
+enum WaitFor {
     Window,
     Exit,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Launched {
-    #[schemars(with = "serde_json::Value")]
     app: App,
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[schemars(with = "serde_json::Value")]
     window: Option<Window>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output: Option<String>,
 }
 
 impl Operation for Launch {
-    const NAME: &'static str = "launch";
-    const GROUP: Option<Group> = Some(Group::Process);
-    const EFFECT: Effect = Effect::Operates;
-    const TIMEOUT: Duration = WAIT_TIMEOUT;
-    const MAIN: Option<&'static str> = Some("app");
+    const PROPERTIES: Properties = Properties {
+        timeout: WAIT_TIMEOUT,
+        starts_app: true,
+        ..Properties::new("launch", Group::Process, Effect::Operates, Some("app"))
+    };
 
     type Reply = Launched;
 
@@ -68,21 +65,21 @@ impl Operation for Launch {
         let display = call.display()?;
         let Self { app, args, env, cwd, shell, wait_for } = self;
         call.policy.allow_command(&app, &args)?;
-        let words = command_words(&app, &args, &env);
-        let launch = processes::Launch { app, args, env, cwd: working_folder(call, cwd.as_ref())?, shell };
-        Ok(Plan::new(words, async move {
+        let description = describe_command(&app, &args, &env);
+        let launch = diorama_process::Launch { app, args, env, cwd: working_folder(call, cwd.as_ref())?, shell };
+        Ok(Plan::new(description, async move {
             let earlier: Vec<_> = display.scene().await?.windows.iter().map(|window| window.id).collect();
             let app = display.processes.launch(launch).await?;
             let id = app.id;
             Ok(match wait_for {
                 None => Launched { app, window: None, output: None },
-                Some(Awaited::Window) => {
+                Some(WaitFor::Window) => {
                     let window = await_window(call, id, &earlier).await?;
                     Launched { app: display.processes.app(id).unwrap_or(app), window: Some(window), output: None }
                 }
-                Some(Awaited::Exit) => {
+                Some(WaitFor::Exit) => {
                     let app = await_exit(call, id).await?;
-                    let output = call.policy.output(display, &app);
+                    let output = call.view()?.output(&app);
                     Launched { app, window: None, output: Some(output) }
                 }
             })
@@ -93,22 +90,21 @@ impl Operation for Launch {
 /// The first new window of the app. One that has ended may have handed its work to a copy that was already running.
 async fn await_window(call: &Call, id: AppId, earlier: &[WindowId]) -> Result<Window> {
     let display = call.display()?;
-    let mut watch = call.watch(Watching::Anything)?;
+    let mut watch = call.view()?.watch(WaitKind::Anything);
     loop {
         let app = find_app(display, &id.to_string())?;
-        let is_its = |window: &Window| !app.running || display.app_of(window).is_none_or(|owner| owner.id == id);
+        let is_own = |window: &Window| !app.running || display.app_of(window).is_none_or(|owner| owner.id == id);
         let windows = display.scene().await?.windows;
         let others_run = !earlier.is_empty() || display.processes.apps().iter().any(|other| other.running);
         if !app.running && (app.exit_code != Some(0) || !others_run) {
-            return Err(display.ended_early(&app, &call.policy));
+            return Err(call.view()?.early_exit_error(&app));
         }
-        if let Some(window) = windows.into_iter().find(|window| !earlier.contains(&window.id) && is_its(window)) {
+        if let Some(window) = windows.into_iter().find(|window| !earlier.contains(&window.id) && is_own(window)) {
             return Ok(window);
         }
         if !watch.changed().await? {
-            let message =
-                format!("App {id} was started, but showed no window within {} ms.", call.timeout().as_millis());
-            return Err(call.explain(Code::Timeout.because(message).with("app", app)).await);
+            let message = format!("App {id} was started, but showed no window within {} ms.", call.timeout().millis());
+            return Err(call.view()?.diagnose(Code::Timeout.because(message).with("app", app)).await);
         }
     }
 }

@@ -7,17 +7,19 @@ pub mod launch;
 use std::collections::BTreeMap;
 use std::path::{Component, PathBuf};
 
+use diorama_display::WaitKind;
+use diorama_error::{Code, Result, shorten};
+use diorama_process::{App, AppId};
+
 use crate::call::{Call, HostPath};
-use crate::display::{Display, Watching};
-use crate::processes::{App, AppId};
-use crate::{Code, Result, shorten};
+use crate::displays::OpenDisplay;
 
 /// How many apps an error names, and how much of each one's command.
 const NAMED_APPS: usize = 20;
 const COMMAND_CHARACTERS: usize = 200;
 
 /// The app that a caller names by its id.
-pub(super) fn find_app(display: &Display, id: &str) -> Result<App> {
+pub(super) fn find_app(display: &OpenDisplay, id: &str) -> Result<App> {
     id.parse().ok().and_then(|id| display.processes.app(id)).ok_or_else(|| {
         let apps = display.processes.apps();
         let (older, newest) = apps.split_at(apps.len().saturating_sub(NAMED_APPS));
@@ -31,16 +33,16 @@ pub(super) fn find_app(display: &Display, id: &str) -> Result<App> {
 /// Waits until an app and its children have ended.
 pub(super) async fn await_exit(call: &Call, id: AppId) -> Result<App> {
     let display = call.display()?;
-    let mut watch = call.watch(Watching::Anything)?;
+    let mut watch = call.view()?.watch(WaitKind::Anything);
     loop {
         let app = find_app(display, &id.to_string())?;
         if !app.running {
-            display.account_for(id);
+            display.expect_exit(id);
             return Ok(app);
         }
         if !watch.changed().await? {
-            let message = format!("App {id} is still running after {} ms.", call.timeout().as_millis());
-            return Err(call.explain(Code::Timeout.because(message).with("app", app)).await);
+            let message = format!("App {id} is still running after {} ms.", call.timeout().millis());
+            return Err(call.view()?.diagnose(Code::Timeout.because(message).with("app", app)).await);
         }
     }
 }
@@ -67,8 +69,8 @@ pub(super) fn check_env(env: &BTreeMap<String, String>) -> Result<()> {
     }
 }
 
-/// Variables can change what a command does, so whoever approves it is told of them. Their values may be secrets.
-pub(super) fn command_words(app: &str, args: &[String], env: &BTreeMap<String, String>) -> String {
+/// Lists the variables, since they can change what a command does, but not their values, which may be secrets.
+pub(super) fn describe_command(app: &str, args: &[String], env: &BTreeMap<String, String>) -> String {
     let words = std::iter::once(app).chain(args.iter().map(String::as_str));
     let command = shell_words::join(words);
     let names: Vec<_> = env.keys().map(String::as_str).collect();

@@ -1,14 +1,15 @@
 //! `find_image`.
 
 use diorama_compositor::Cursor;
+use diorama_display::{ImageSelector, Search, Selector};
+use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Matches;
-use crate::Result;
-use crate::aim::{Area, Seen, Sight, Wanted};
-use crate::call::{Call, HostPath, Plan};
-use crate::definition::{Effect, Group, Operation};
+use crate::call::{Call, HostPath, Operation, Plan};
+use crate::operations::targets::Area;
+use crate::properties::{Effect, Group, Properties};
 
 /// Find a small picture on screen now, best match first: for icons and games. screenshot can cut one out.
 #[derive(Deserialize, JsonSchema)]
@@ -25,11 +26,8 @@ pub(crate) struct FindImage {
 }
 
 impl Operation for FindImage {
-    const NAME: &'static str = "find_image";
-    const GROUP: Option<Group> = Some(Group::Read);
-    const EFFECT: Effect = Effect::Reads;
-    const NEEDS_APPS: bool = false;
-    const MAIN: Option<&'static str> = Some("image");
+    const PROPERTIES: Properties =
+        Properties { needs_apps: false, ..Properties::new("find_image", Group::Read, Effect::Reads, Some("image")) };
 
     type Reply = Matches;
 
@@ -38,10 +36,12 @@ impl Operation for FindImage {
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let wanted = Wanted::image(call, &self.image, self.threshold).await?;
-        Ok(Plan::new(format!("look for {wanted} in {}", self.area.words()), async move {
-            let sight = Sight::of_area(call, &self.area, self.path.as_ref(), Cursor::Hidden).await?;
-            let Seen { matches, nearest, complete, .. } = wanted.search(call, sight).await?;
+        let wanted = ImageSelector::load(self.image.for_reading(call)?, self.threshold).await?;
+        let description = format!("look for {} in {}", Selector::Image(wanted.clone()), self.area.description());
+        Ok(Plan::new(description, async move {
+            let capture = self.area.capture(call, self.path.as_ref(), Cursor::Hidden).await?;
+            let Search { matches, nearest, complete, .. } =
+                wanted.search(capture, call.timeout().search_deadline()).await?;
             Ok(Matches {
                 nearest: if matches.is_empty() { nearest } else { Vec::new() },
                 matches,

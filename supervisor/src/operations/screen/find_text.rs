@@ -1,14 +1,15 @@
 //! `find_text`.
 
+use diorama_display::NEAR_MISSES;
+use diorama_error::Result;
 use diorama_vision::{Query, QueryOptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Matches;
-use crate::Result;
-use crate::aim::{NEAR_MISSES, Source};
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
+use crate::call::{Call, Operation, Plan};
+use crate::operations::targets::TextSource;
+use crate::properties::{Effect, Group, Properties};
 
 /// Find text on screen now, best match first. It does not wait: use wait for that, and click takes `text` itself.
 #[derive(Deserialize, JsonSchema)]
@@ -24,15 +25,12 @@ pub(crate) struct FindText {
     #[serde(default)]
     fuzzy: bool,
     #[serde(flatten)]
-    source: Source,
+    source: TextSource,
 }
 
 impl Operation for FindText {
-    const NAME: &'static str = "find_text";
-    const GROUP: Option<Group> = Some(Group::Read);
-    const EFFECT: Effect = Effect::Reads;
-    const NEEDS_APPS: bool = false;
-    const MAIN: Option<&'static str> = Some("text");
+    const PROPERTIES: Properties =
+        Properties { needs_apps: false, ..Properties::new("find_text", Group::Read, Effect::Reads, Some("text")) };
 
     type Reply = Matches;
 
@@ -42,7 +40,7 @@ impl Operation for FindText {
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        Ok(Plan::new(format!("look for {:?} in {}", self.text, self.source.area.words()), async move {
+        Ok(Plan::new(format!("look for {:?} in {}", self.text, self.source.area.description()), async move {
             let page = self.source.read(call).await?;
             let matches = page.find(&self.query()?);
             let nearest =

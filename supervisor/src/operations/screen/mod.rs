@@ -1,4 +1,4 @@
-//! Looking at the screen as it is now.
+//! Operations that read the current screen without waiting.
 
 pub mod find_image;
 pub mod find_text;
@@ -11,11 +11,9 @@ use serde::Serialize;
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Matches {
-    #[schemars(with = "serde_json::Value")]
     matches: Vec<Match>,
     /// What came closest, when nothing matched.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schemars(with = "serde_json::Value")]
     nearest: Vec<Match>,
     /// The timeout came before all of the area was searched.
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -3,16 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use diorama_compositor::Cursor;
+use diorama_error::{Code, Result};
 use diorama_geometry::Point;
+use diorama_process::home;
 use diorama_vision::Format;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::aim::{Area, Sight};
-use crate::call::{Call, HostPath, Plan};
-use crate::definition::{Effect, Group, Operation};
-use crate::picture::{Rendered, Shot};
-use crate::{Code, Result, home};
+use crate::call::{Call, HostPath, Operation, Plan};
+use crate::operations::targets::Area;
+use crate::picture::{Rendered, Rendering};
+use crate::properties::{Capability, Effect, Group, Properties};
 
 /// See the screen, a window or a region. A large image is shrunk, and the reply says how:
 /// screen point = origin + image point / scale. read_text is cheaper when words are enough.
@@ -31,7 +32,7 @@ pub(crate) struct Screenshot {
     #[serde(default)]
     cursor: bool,
     /// False answers without the image.
-    #[serde(default = "crate::yes")]
+    #[serde(default = "crate::arguments::yes")]
     include_image: bool,
     /// Crop or zoom this saved image instead of a display.
     from: Option<HostPath>,
@@ -49,7 +50,6 @@ enum ImageFormat {
 pub(crate) struct Taken {
     width: u32,
     height: u32,
-    #[schemars(with = "serde_json::Value")]
     origin: Point,
     scale: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,11 +57,11 @@ pub(crate) struct Taken {
 }
 
 impl Operation for Screenshot {
-    const NAME: &'static str = "screenshot";
-    const GROUP: Option<Group> = Some(Group::Read);
-    const EFFECT: Effect = Effect::Reads;
-    const NEEDS_APPS: bool = false;
-    const MAIN: Option<&'static str> = Some("path");
+    const PROPERTIES: Properties = Properties {
+        needs_apps: false,
+        provides: Some(Capability::Screenshot),
+        ..Properties::new("screenshot", Group::Read, Effect::Reads, Some("path"))
+    };
 
     type Reply = Taken;
 
@@ -75,20 +75,21 @@ impl Operation for Screenshot {
             return Err(Code::Denied.because("A dry run writes no files. Leave `path` out."));
         }
         let saving = path.as_ref().map(|path| format!(" and save it as {}", path.display())).unwrap_or_default();
-        Ok(Plan::new(format!("take a screenshot of {}{saving}", self.area.words()), self.take(call, path)))
+        Ok(Plan::new(format!("take a screenshot of {}{saving}", self.area.description()), self.take(call, path)))
     }
 }
 
 impl Screenshot {
     async fn take(self, call: &Call, path: Option<PathBuf>) -> Result<Taken> {
         let cursor = if self.cursor { Cursor::Shown } else { Cursor::Hidden };
-        let sight = Sight::of_area(call, &self.area, self.from.as_ref(), cursor).await?;
-        let origin = sight.area.origin();
-        let shot = Shot::new(call, sight, self.format(path.as_deref()));
+        let capture = self.area.capture(call, self.from.as_ref(), cursor).await?;
+        let origin = capture.area.origin();
+        let rendering =
+            Rendering::new(capture, self.format(path.as_deref()), call.display().ok().map(|it| &it.encoder));
         let scale = self.scale.unwrap_or(1.0);
         let saved = match &path {
             Some(path) => {
-                let full = shot.full_size(scale).await?;
+                let full = rendering.full_size(scale).await?;
                 home::write_image(path, &full.picture.bytes, diorama_vision::is_own_image).await?;
                 Some(full)
             }
@@ -96,7 +97,7 @@ impl Screenshot {
         };
         let Rendered { picture, size, scale } = match saved {
             Some(saved) if !self.include_image => saved,
-            _ => shot.inline(scale).await?,
+            _ => rendering.inline(scale).await?,
         };
         if self.include_image {
             call.attach(picture);

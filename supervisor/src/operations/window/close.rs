@@ -3,24 +3,24 @@
 use std::time::Duration;
 
 use diorama_compositor::{Window, WindowId};
+use diorama_display::{WindowSelector, name_of};
+use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::mark;
-use crate::Result;
-use crate::aim::{WindowRef, name_of};
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation};
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties};
 
-/// How long an app that neither closes the window nor asks anything is given, unless the caller chose a timeout.
-const PATIENCE: Duration = Duration::from_secs(3);
+/// The default timeout for the app to close the window or open a dialog.
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// Ask a window to close, as its close button would. `gone` is false if the app asks to save first, or declines.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct WindowClose {
     /// An id, or a regex on title and app_id.
-    window: WindowRef,
+    window: WindowSelector,
     /// Kill its process, losing unsaved work.
     #[serde(default)]
     force: bool,
@@ -32,37 +32,34 @@ pub(crate) struct Closed {
 }
 
 impl Operation for WindowClose {
-    const NAME: &'static str = "window_close";
-    const GROUP: Option<Group> = Some(Group::Window);
-    const EFFECT: Effect = Effect::Ends;
-    const MAIN: Option<&'static str> = Some("window");
+    const PROPERTIES: Properties = Properties::new("window_close", Group::Window, Effect::Ends, Some("window"));
 
     type Reply = Closed;
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let window = self.window.awaited(call).await?;
-        let words = format!("{} {}", if self.force { "kill the process of" } else { "close" }, name_of(&window));
+        let window = call.view()?.await_window(&self.window).await?;
+        let description = format!("{} {}", if self.force { "kill the process of" } else { "close" }, name_of(&window));
         let mark = mark(&window);
-        Ok(Plan::new(words, self.close(call, window)).marked(mark))
+        Ok(Plan::new(description, self.close(call, window)).marked(mark))
     }
 }
 
 impl WindowClose {
     async fn close(self, call: &Call, window: Window) -> Result<Closed> {
         let display = call.display()?;
-        let turn = display.turn(call).await?;
+        let lock = call.lock_seat().await?;
         let earlier: Vec<WindowId> = display.scene().await?.windows.iter().map(|window| window.id).collect();
         if !self.force {
-            display.ask(display.compositor.request_close(window.id)).await?;
+            display.request(display.compositor.request_close(window.id)).await?;
         } else if let Some((app, pid)) = display.app_of(&window).zip(window.pid) {
             display.processes.kill(pid).await?;
-            display.account_for(app.id);
+            display.expect_exit(app.id);
         } else {
             // A client that came from outside is not ours to kill.
-            display.ask(display.compositor.disconnect(window.id)).await?;
+            display.request(display.compositor.disconnect(window.id)).await?;
         }
-        drop(turn);
-        let mut watch = display.watch(Instant::now() + call.chosen_timeout().unwrap_or(PATIENCE));
+        drop(lock);
+        let mut watch = call.view()?.watch_until(Instant::now() + call.chosen_timeout().unwrap_or(CLOSE_TIMEOUT));
         loop {
             let windows = display.scene().await?.windows;
             let gone = !windows.iter().any(|other| other.id == window.id);

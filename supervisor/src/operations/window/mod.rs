@@ -7,23 +7,23 @@ pub mod set;
 pub mod wait_for;
 
 use diorama_compositor::{Rearrangement, Window, WindowId};
+use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Result;
-use crate::call::{Call, Mark};
+use crate::call::Call;
+use crate::trace::Mark;
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct OneWindow {
-    #[schemars(with = "serde_json::Value")]
     window: Window,
 }
 
-/// Carries out an operation on one window, and answers with what became of that.
+/// Performs an operation on one window, and returns the window's new state.
 async fn rearrange(call: &Call, id: WindowId, operation: Rearrangement) -> Result<OneWindow> {
     let display = call.display()?;
-    display.rearrange(call, operation).await?;
-    Ok(OneWindow { window: display.ask(display.compositor.window(id)).await? })
+    call.rearrange(operation).await?;
+    Ok(OneWindow { window: display.request(display.compositor.window(id)).await? })
 }
 
 fn mark(window: &Window) -> Mark {

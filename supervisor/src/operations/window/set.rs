@@ -1,15 +1,16 @@
 //! `window_set`.
 
-use diorama_compositor::{Rearrangement, Site, WindowChange, WindowState, Workspace};
+use diorama_compositor::{Assignment, Rearrangement, WindowChange, WindowState, Workspace};
+use diorama_display::{WindowSelector, name_of};
+use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{OneWindow, mark, rearrange};
-use crate::aim::{WindowRef, name_of};
-use crate::call::{Call, Plan};
-use crate::definition::{Effect, Group, Operation, at_most_one};
-use crate::{Code, Result};
+use crate::arguments::at_most_one;
+use crate::call::{Call, Operation, Plan};
+use crate::properties::{Effect, Group, Properties};
 
 const MAX_SIDE: u32 = 16_384;
 
@@ -17,7 +18,7 @@ const MAX_SIDE: u32 = 16_384;
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct WindowSet {
     /// An id, or a regex on title and app_id.
-    window: WindowRef,
+    window: WindowSelector,
     /// The corner of its content.
     x: Option<i32>,
     y: Option<i32>,
@@ -54,10 +55,7 @@ impl From<State> for WindowState {
 }
 
 impl Operation for WindowSet {
-    const NAME: &'static str = "window_set";
-    const GROUP: Option<Group> = Some(Group::Window);
-    const EFFECT: Effect = Effect::Adjusts;
-    const MAIN: Option<&'static str> = Some("window");
+    const PROPERTIES: Properties = Properties::new("window_set", Group::Window, Effect::Adjusts, Some("window"));
 
     type Reply = OneWindow;
 
@@ -68,7 +66,7 @@ impl Operation for WindowSet {
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let display = call.display()?;
-        let window = self.window.awaited(call).await?;
+        let window = call.view()?.await_window(&self.window).await?;
         let Self { x, y, width, height, state, workspace, pinned, .. } = self;
         let now = window.rect;
         let rect =
@@ -77,20 +75,20 @@ impl Operation for WindowSet {
         if rect != now && rect.intersection(screen.into()).is_none() {
             return Err(Code::InvalidArgument.because(format!("{rect} is off the screen, which is {screen}.")));
         }
-        let site = match (workspace, pinned) {
-            (Some(workspace), _) => Some(Site::On(workspace)),
-            (None, Some(true)) => Some(Site::Pinned),
-            (None, Some(false)) => Some(Site::On(window.workspace)),
+        let assignment = match (workspace, pinned) {
+            (Some(workspace), _) => Some(Assignment::On(workspace)),
+            (None, Some(true)) => Some(Assignment::Pinned),
+            (None, Some(false)) => Some(Assignment::On(window.workspace)),
             (None, None) => None,
         };
-        let mut words: Vec<_> = state.iter().map(|state| format!("{state:?}").to_lowercase()).collect();
-        words.extend(site.map(|site| match site {
-            Site::On(workspace) => format!("show on {workspace} only"),
-            Site::Pinned => "show on every workspace".to_owned(),
+        let mut description: Vec<_> = state.iter().map(|state| format!("{state:?}").to_lowercase()).collect();
+        description.extend(assignment.map(|assignment| match assignment {
+            Assignment::On(workspace) => format!("show on {workspace} only"),
+            Assignment::Pinned => "show on every workspace".to_owned(),
         }));
-        words.extend((rect != now || words.is_empty()).then(|| rect.to_string()));
-        let change = WindowChange { x, y, width, height, state: state.map(Into::into), site };
+        description.extend((rect != now || description.is_empty()).then(|| rect.to_string()));
+        let change = WindowChange { x, y, width, height, state: state.map(Into::into), assignment };
         let action = rearrange(call, window.id, Rearrangement::Change(window.id, change));
-        Ok(Plan::new(format!("make {} {}", name_of(&window), words.join(" and ")), action).marked(mark(&window)))
+        Ok(Plan::new(format!("make {} {}", name_of(&window), description.join(" and ")), action).marked(mark(&window)))
     }
 }

@@ -30,7 +30,7 @@ impl Band {
                 *count += edges_in(row.as_chunks().0);
             }
         }
-        // Letters that touch are one shape, tails and all, so the baseline is where the edges thin out most.
+        // Touching letters form one shape, descenders included, so the baseline is where the edge count drops most.
         let fall = |y: &usize| 2 * (edges[y - 1] - edges[*y]) + edges[y - 2] - edges[y + 1];
         let baseline =
             whole.y + ((whole.height as usize * 6 / 10).max(2)..=whole.height as usize).max_by_key(fall)? as i32;
@@ -56,7 +56,7 @@ impl Band {
         rect.y >= self.top && rect.bottom() <= self.bottom && !is_border && !self.is_control(shape)
     }
 
-    /// Where the neighbours of a part lie: up to a space of a fixed-width font away.
+    /// The area to search for a part's neighbours: up to one monospace space away.
     pub fn around(&self, part: Rect) -> Rect {
         let reach = self.size * 5 / 4 + 1;
         Rect::from_edges(part.x - reach, self.top, part.right() + reach, self.bottom)

@@ -1,12 +1,12 @@
-//! Where colour changes along a row. Text is full of such edges; level rules and gradients have none.
+//! Finds colour changes along each row. Text has many such edges; horizontal rules and gradients have none.
 
 use image::RgbImage;
 
 use crate::text::colour::{Colour, alike};
 
-/// An upright edge this long is a border: no letter that we read is as tall.
+/// A vertical edge this long is a border: no letter that we read is as tall.
 pub(super) const MAX_LETTER_HEIGHT: u32 = 72;
-/// The longest level stroke that is followed, such as the bar of a T or the top of a tick box.
+/// The longest horizontal stroke that is followed, such as the bar of a T or the top of a tick box.
 const MAX_BAR: usize = 24;
 /// Flat stretches are skipped this many pixels at a time.
 const STRIDE: usize = 16;
@@ -26,18 +26,18 @@ pub(super) struct Stroke {
 struct Edge {
     x: usize,
     y: usize,
-    /// Which upright run of edges it is part of.
-    upright: usize,
+    /// The index of its vertical run of edges.
+    vertical_run: usize,
 }
 
 /// The outlines of everything but long borders and dotted lines, in reading order.
 pub(super) fn strokes(pane: &mut RgbImage) -> Vec<Stroke> {
     let width = pane.width() as usize;
     let pixels = pane.as_chunks_mut().0;
-    let (edges, upright_lengths) = edges(pixels, width);
+    let (edges, run_lengths) = edges(pixels, width);
 
     let mut strokes: Vec<Stroke> = Vec::new();
-    for edge in edges.iter().filter(|edge| upright_lengths[edge.upright] <= MAX_LETTER_HEIGHT) {
+    for edge in edges.iter().filter(|edge| run_lengths[edge.vertical_run] <= MAX_LETTER_HEIGHT) {
         let (x, y) = (edge.x as i32, edge.y as i32);
         match strokes.last_mut() {
             Some(last) if last.y == y && is_bar(pixels, width, edge, (x - last.right) as usize) => last.right = x + 1,
@@ -47,7 +47,7 @@ pub(super) fn strokes(pane: &mut RgbImage) -> Vec<Stroke> {
     strokes
 }
 
-/// Whether the `length` pixels before `edge` are the top or the bottom of a level stroke.
+/// Whether the `length` pixels before `edge` are the top or the bottom of a horizontal stroke.
 fn is_bar(pixels: &[Colour], width: usize, edge: &Edge, length: usize) -> bool {
     let end = edge.y * width + edge.x;
     let unlike = |other: Option<usize>| {
@@ -58,8 +58,8 @@ fn is_bar(pixels: &[Colour], width: usize, edge: &Edge, length: usize) -> bool {
 }
 
 fn edges(pixels: &mut [Colour], width: usize) -> (Vec<Edge>, Vec<u32>) {
-    let (mut edges, mut upright_lengths) = (Vec::new(), Vec::new());
-    // For each column, the row that would continue its upright run, and that run.
+    let (mut edges, mut run_lengths) = (Vec::new(), Vec::new());
+    // For each column, the row that would continue its vertical run, and that run.
     let mut open = vec![(usize::MAX, 0); width];
     for (y, row) in (0..pixels.len()).step_by(width).enumerate() {
         for start in (row + 1..row + width).step_by(STRIDE) {
@@ -68,35 +68,37 @@ fn edges(pixels: &mut [Colour], width: usize) -> (Vec<Edge>, Vec<u32>) {
                 continue;
             }
             for at in start..end {
-                if alike(pixels[at], pixels[at - 1]) || wipe_dotted_lines(pixels, at, width) {
+                if alike(pixels[at], pixels[at - 1]) || erase_dotted_lines(pixels, at, width) {
                     continue;
                 }
-                let (next_row, upright) = &mut open[at - row];
+                let (next_row, vertical_run) = &mut open[at - row];
                 if *next_row != y {
-                    *upright = upright_lengths.len();
-                    upright_lengths.push(0);
+                    *vertical_run = run_lengths.len();
+                    run_lengths.push(0);
                 }
                 *next_row = y + 1;
-                upright_lengths[*upright] += 1;
-                edges.push(Edge { x: at - row, y, upright: *upright });
+                run_lengths[*vertical_run] += 1;
+                edges.push(Edge { x: at - row, y, vertical_run: *vertical_run });
             }
         }
     }
-    (edges, upright_lengths)
+    (edges, run_lengths)
 }
 
-/// Paints over the dotted lines that run right or down from `start`. Answers whether that removed the edge there.
-fn wipe_dotted_lines(pixels: &mut [Colour], start: usize, width: usize) -> bool {
+/// Erases the dotted lines that run right or down from `start`. Returns whether that removed the edge there.
+fn erase_dotted_lines(pixels: &mut [Colour], start: usize, width: usize) -> bool {
     let dot = pixels[start];
     for (step, across) in [(1, width), (width, 1)] {
-        let Some(&paper) = pixels.get(start + step).filter(|paper| !alike(**paper, dot)) else { continue };
+        let Some(&background) = pixels.get(start + step).filter(|background| !alike(**background, dot)) else {
+            continue;
+        };
         let onward = (start + 2 * step..pixels.len()).step_by(2 * step);
-        let count = 1 + onward.take_while(|&at| pixels[at] == dot && pixels[at - step] == paper).count();
+        let count = 1 + onward.take_while(|&at| pixels[at] == dot && pixels[at - step] == background).count();
         let dots = (start..).step_by(2 * step).take(count);
         // The stems of "mini" alternate too, but go on across the line.
         let is_dot = |at: &usize| [at.wrapping_sub(across), at + across].iter().all(|at| pixels.get(*at) != Some(&dot));
         if count >= MIN_DOTS && dots.clone().filter(is_dot).count() >= MIN_DOTS.max(count / 2) {
-            dots.for_each(|at| pixels[at] = paper);
+            dots.for_each(|at| pixels[at] = background);
         }
     }
     alike(pixels[start], pixels[start - 1])

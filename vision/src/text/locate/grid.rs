@@ -1,4 +1,4 @@
-//! Finding the shapes near a place without looking at all of them.
+//! A spatial index of shapes.
 
 use diorama_geometry::Rect;
 
@@ -24,7 +24,7 @@ impl<'a> Grid<'a> {
         Self { shapes, cells, columns, extent }
     }
 
-    /// The numbers of the shapes that reach into `area`. One may come more than once.
+    /// The indices of the shapes that intersect `area`, possibly repeated.
     pub fn within(&self, area: Rect) -> impl Iterator<Item = usize> {
         let cells = cells_under(area.intersection(self.extent).unwrap_or_default(), self.columns);
         let near = cells.flat_map(|cell| self.cells[cell].iter().copied());

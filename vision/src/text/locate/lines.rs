@@ -1,7 +1,7 @@
-//! Shapes gathered into lines of text.
+//! Groups shapes into lines of text.
 //!
-//! Neighbours of like height that share a top or a bottom are surely letters of one line. Each such chain, the longest
-//! first, tells its line's baseline and size, and then takes in whatever else fits: tails, dots, brackets, more words.
+//! Neighbours of similar height that share a top or a bottom form a chain of letters. Each chain, longest first, sets
+//! its line's baseline and size, and then absorbs whatever else fits: descenders, dots, brackets, more words.
 
 use std::cmp::Reverse;
 
@@ -10,8 +10,8 @@ use image::RgbImage;
 
 use super::band::{Band, MAX_BORDER_WIDTH};
 use super::grid::Grid;
-use super::shapes::{Sets, Shape};
-use super::walls::plain_column;
+use super::separators::plain_column;
+use super::shapes::{Shape, UnionFind};
 
 /// Anything lower is at most a dot, a dash or an accent.
 const MIN_LETTER_HEIGHT: u32 = 5;
@@ -51,12 +51,12 @@ impl Gatherer<'_> {
     /// The chains of letters, the longest for its height first.
     fn chains(&self) -> Vec<Vec<usize>> {
         let is_letter = |index: &usize| self.shapes[*index].rect.height >= MIN_LETTER_HEIGHT;
-        let mut sets = Sets::new(self.shapes.len());
+        let mut sets = UnionFind::new(self.shapes.len());
         for index in (0..self.shapes.len()).filter(is_letter) {
             let rect = self.shapes[index].rect;
             let ahead = Rect { width: rect.width + rect.height.max(8), ..rect };
             for other in self.grid.within(ahead).filter(is_letter) {
-                if self.framed[index] == self.framed[other] && in_step(rect, self.shapes[other].rect) {
+                if self.framed[index] == self.framed[other] && are_aligned(rect, self.shapes[other].rect) {
                     sets.merge(index, other);
                 }
             }
@@ -96,7 +96,7 @@ impl Gatherer<'_> {
                 }
             }
         }
-        self.add_tangled_ends(&mut parts);
+        self.add_touching_ends(&mut parts);
         parts.sort_by_key(|part| part.x);
         Some(Line { parts, baseline: band.baseline })
     }
@@ -107,8 +107,8 @@ impl Gatherer<'_> {
         self.grid.within(rect).any(|index| self.taken[index] && is_smaller(self.shapes[index].rect))
     }
 
-    /// A first or last letter that touches a border or another line is one shape with it. Takes our share of that.
-    fn add_tangled_ends(&self, parts: &mut Vec<Rect>) {
+    /// A first or last letter that touches a border or another line is one shape with it. Adds this line's part of it.
+    fn add_touching_ends(&self, parts: &mut Vec<Rect>) {
         let Some(whole) = parts.iter().copied().reduce(Rect::union) else { return };
         let reach = 2 * whole.height as i32;
         let before = Rect::from_edges(whole.x - reach, whole.y, whole.x, whole.bottom());
@@ -119,18 +119,18 @@ impl Gatherer<'_> {
             if (gap.x..gap.right()).all(|x| plain_column(self.pane, x, whole).is_some()) {
                 continue;
             }
-            let is_tangle = |shape: &Shape| {
+            let is_merged = |shape: &Shape| {
                 let encloses = shape.rect.x < whole.x && shape.rect.right() > whole.right();
                 shape.rect.height > whole.height && shape.rect.width > MAX_BORDER_WIDTH && !shape.boxy && !encloses
             };
-            let tangles = self.grid.within(gap).map(|index| self.shapes[index]).filter(is_tangle);
-            parts.extend(tangles.filter_map(|shape| shape.rect.intersection(side)));
+            let merged = self.grid.within(gap).map(|index| self.shapes[index]).filter(is_merged);
+            parts.extend(merged.filter_map(|shape| shape.rect.intersection(side)));
         }
     }
 }
 
 /// Whether two neighbours look like letters of one line.
-fn in_step(one: Rect, other: Rect) -> bool {
+fn are_aligned(one: Rect, other: Rect) -> bool {
     let (low, high) = (one.height.min(other.height), one.height.max(other.height));
     let slack = 1 + low / 16;
     let level = one.y.abs_diff(other.y) <= slack || one.bottom().abs_diff(other.bottom()) <= slack;

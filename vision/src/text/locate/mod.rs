@@ -5,8 +5,8 @@ mod edges;
 mod grid;
 mod lines;
 mod overlay;
+mod separators;
 mod shapes;
-mod walls;
 
 use diorama_geometry::{Point, Rect};
 use image::RgbImage;
@@ -17,10 +17,10 @@ pub(super) use overlay::overlaid_text;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TextBox {
     pub rect: Rect,
-    /// The first row below the letters that have no tail.
+    /// The first row below the letters that have no descender.
     pub baseline: i32,
-    /// A border or a change of background parts it from the text to its left.
-    pub walled: bool,
+    /// A border or a change of background separates it from the text to its left.
+    pub separated: bool,
     /// The width of the narrowest stretch between wide gaps: none of its labels is narrower.
     pub narrowest: u32,
 }
@@ -36,9 +36,9 @@ pub(super) fn is_squarish(rect: Rect) -> bool {
     rect.width * 3 >= rect.height * 2 && rect.width * 2 <= rect.height * 3
 }
 
-/// Finds the text of one window, and wipes from it the dotted focus lines that would be read as letters.
+/// Finds the text of one window, and erases the dotted focus lines that would be read as letters.
 pub(super) fn text_boxes(pane: &mut RgbImage) -> Vec<TextBox> {
     let strokes = edges::strokes(pane);
     let shapes = shapes::connect(&strokes);
-    lines::gather(pane, &shapes).iter().flat_map(|line| walls::split(pane, line)).collect()
+    lines::gather(pane, &shapes).iter().flat_map(|line| separators::split(pane, line)).collect()
 }

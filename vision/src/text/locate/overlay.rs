@@ -23,8 +23,8 @@ const EDGE_CONTRAST: u8 = 12;
 /// Two boxes whose sides are no further apart than this are one.
 const SLACK: u32 = 2;
 
-/// The white and the black text that is not among the `found` boxes of `pane`, near those of them that lie on a picture.
-/// Each comes with its pixels on a plain ground.
+/// White or black text that is not among the `found` boxes of `pane`, near those that lie on a picture. Each result
+/// comes with its pixels on a plain background.
 pub(in crate::text) fn overlaid_text(pane: &RgbImage, found: &[TextBox]) -> Vec<(TextBox, RgbImage)> {
     let pictures = found.iter().map(|found| found.rect).filter(|&rect| is_on_picture(pane, rect));
     let Some(area) = pictures.reduce(Rect::union).and_then(|area| area.grown_by(REACH).intersection(bounds(pane)))
@@ -32,26 +32,26 @@ pub(in crate::text) fn overlaid_text(pane: &RgbImage, found: &[TextBox]) -> Vec<
         return Vec::new();
     };
     let is_within = |inner: Rect, outer: Rect| outer.grown_by(SLACK).intersection(inner) == Some(inner);
-    // On a plain ground, a part of a known box is only what is left of thin letters.
+    // On a plain background, a part of a known box is only what is left of thin letters.
     let is_known = |rect| {
         let mut around = found.iter().filter(|known| is_within(rect, known.rect));
         around.any(|known| is_within(known.rect, rect) || !is_on_picture(pane, rect))
     };
     let mut overlaid = Vec::new();
-    for mut alone in INKS.into_iter().filter_map(|ink| ink_alone(crop(pane, area), ink)) {
-        for text in text_boxes(&mut alone) {
+    for mut mask in INKS.into_iter().filter_map(|ink| ink_mask(crop(pane, area), ink)) {
+        for text in text_boxes(&mut mask) {
             let (place, rect) = (text.moved_by(area.origin()), text.rect);
-            let stands_clear = || beside(&alone, rect).all(|row| row.iter().all(|pixel| *pixel == NO_INK));
+            let stands_clear = || beside(&mask, rect).all(|row| row.iter().all(|pixel| *pixel == NO_INK));
             if rect.width > rect.height && stands_clear() && !is_known(place.rect) {
-                overlaid.push((place, crop(&alone, rect)));
+                overlaid.push((place, crop(&mask, rect)));
             }
         }
     }
     overlaid
 }
 
-/// White where `pixels` have the ink, and black elsewhere. `None` if there is so much of it that it is their ground.
-fn ink_alone(mut pixels: RgbImage, ink: Colour) -> Option<RgbImage> {
+/// A mask of the pixels that have this colour. `None` if there are so many that it must be the background.
+fn ink_mask(mut pixels: RgbImage, ink: Colour) -> Option<RgbImage> {
     let colours: &mut [Colour] = pixels.as_chunks_mut().0;
     let mut inked = 0;
     for colour in colours.iter_mut() {
@@ -62,7 +62,7 @@ fn ink_alone(mut pixels: RgbImage, ink: Colour) -> Option<RgbImage> {
     (inked * 4 < colours.len()).then_some(pixels)
 }
 
-/// The borders of controls are level or upright, so they put the same edges above a text as below it. A picture does not.
+/// Borders of controls are horizontal or vertical, so the edges above and below a text are equal. A picture's differ.
 fn is_on_picture(pane: &RgbImage, text: Rect) -> bool {
     let mut edges = beside(pane, text).map(|row| row.array_windows().map(|[a, b]| contrast(*a, *b) >= EDGE_CONTRAST));
     edges.next().zip(edges.next()).is_some_and(|(above, below)| above.ne(below))

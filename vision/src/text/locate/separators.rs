@@ -1,4 +1,4 @@
-//! Cutting a line where a border crosses it or its background changes, as between tabs or at a highlighted item.
+//! Splits a line where a border crosses it or its background changes, as between tabs or at a highlighted item.
 
 use diorama_geometry::Rect;
 use image::RgbImage;
@@ -10,14 +10,14 @@ use crate::text::colour::{Colour, alike, contrast};
 /// A piece with nothing this high in it holds only dots and dashes.
 const MIN_TEXT_HEIGHT: u32 = 5;
 /// The lines between the headings of a table are faint.
-const WALL_CONTRAST: u8 = 12;
+const SEPARATOR_CONTRAST: u8 = 12;
 const MIN_ICON_GAP: i32 = 3;
 /// A box is cut at a space once it is this many times as wide as high, so that none takes long to read.
 const MAX_PROPORTION: u32 = 120;
 
 pub(super) fn split(pane: &RgbImage, line: &Line) -> Vec<TextBox> {
     let Some(whole) = line.parts.iter().copied().reduce(Rect::union) else { return Vec::new() };
-    let mut cuts: Vec<i32> = walls(pane, whole).chain(beside_icons(line).into_iter().flatten()).collect();
+    let mut cuts: Vec<i32> = separators(pane, whole).chain(beside_icons(line).into_iter().flatten()).collect();
     let longest = MAX_PROPORTION * whole.height;
     let is_space = |x: &i32| (0..=whole.height as i32 / 4).all(|back| plain_column(pane, x - back, whole).is_some());
     let overlong = (whole.x..whole.right()).step_by(longest as usize).skip(1);
@@ -29,24 +29,25 @@ pub(super) fn split(pane: &RgbImage, line: &Line) -> Vec<TextBox> {
 }
 
 /// The columns of `area` at which the background differs from what it was, both above the line and below it.
-fn walls(pane: &RgbImage, area: Rect) -> impl Iterator<Item = i32> {
-    let mut paper = None;
+fn separators(pane: &RgbImage, area: Rect) -> impl Iterator<Item = i32> {
+    let mut background = None;
     (area.x..area.right()).filter(move |&x| {
         let Some(ends) = plain_column(pane, x, area) else { return false };
-        let differs = |before: [Colour; 2]| before.into_iter().zip(ends).all(|(a, b)| contrast(a, b) >= WALL_CONTRAST);
-        paper.replace(ends).is_some_and(differs)
+        let differs =
+            |before: [Colour; 2]| before.into_iter().zip(ends).all(|(a, b)| contrast(a, b) >= SEPARATOR_CONTRAST);
+        background.replace(ends).is_some_and(differs)
     })
 }
 
-/// The gaps after a leading icon and before a trailing one. Cut off, an icon cannot spoil the reading of its label;
-/// a short word that is taken for one is still read, and joins its line again.
+/// The gaps after a leading icon and before a trailing one. Splitting an icon off keeps it from spoiling its label's
+/// OCR. A short word that is mistaken for one is still read, and rejoins its line.
 fn beside_icons(line: &Line) -> [Option<i32>; 2] {
     let words = clusters(line.parts.iter().copied(), MIN_ICON_GAP);
     let is_icon = |(end, rest): &(&Rect, &[Rect])| {
         let Some(top) = rest.iter().map(|word| word.y).min() else { return false };
-        let towers = (line.baseline - end.y) * 2 > (line.baseline - top) * 3;
+        let is_taller = (line.baseline - end.y) * 2 > (line.baseline - top) * 3;
         let has_label = rest.iter().map(|word| word.width).sum::<u32>() > end.width;
-        is_squarish(**end) && has_label && (towers || end.y < top && end.bottom() > line.baseline)
+        is_squarish(**end) && has_label && (is_taller || end.y < top && end.bottom() > line.baseline)
     };
     let leading = words.split_first().filter(is_icon).map(|(icon, _)| icon.right());
     [leading, words.split_last().filter(is_icon).map(|(icon, _)| icon.x - 1)]
@@ -76,7 +77,7 @@ fn piece(pane: &RgbImage, line: &Line, area: Rect) -> Option<TextBox> {
     Some(TextBox {
         rect,
         baseline: line.baseline.min(rect.bottom()),
-        walled: walls(pane, lead_in).next().is_some(),
+        separated: separators(pane, lead_in).next().is_some(),
         narrowest: clusters(parts, wide_gap).iter().map(|cluster| cluster.width).min()?,
     })
 }

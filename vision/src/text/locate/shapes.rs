@@ -1,4 +1,4 @@
-//! Strokes that touch, joined into shapes: letters, parts of letters, icons and short borders.
+//! Connected components of strokes: letters, parts of letters, icons and short borders.
 
 use diorama_geometry::Rect;
 
@@ -11,10 +11,10 @@ pub(super) struct Shape {
     pub boxy: bool,
 }
 
-/// Things numbered from zero, in sets that can be merged.
-pub(super) struct Sets(Vec<usize>);
+/// Union-find over indices.
+pub(super) struct UnionFind(Vec<usize>);
 
-impl Sets {
+impl UnionFind {
     pub fn new(count: usize) -> Self {
         Self((0..count).collect())
     }
@@ -43,7 +43,7 @@ struct Outline {
 
 /// The shapes that are no taller than a letter can be. `strokes` are in reading order.
 pub(super) fn connect(strokes: &[Stroke]) -> Vec<Shape> {
-    let mut sets = Sets::new(strokes.len());
+    let mut sets = UnionFind::new(strokes.len());
     let mut above = 0;
     for (index, stroke) in strokes.iter().enumerate() {
         while (strokes[above].y, strokes[above].right) < (stroke.y - 1, stroke.left) {

@@ -5,17 +5,17 @@ use std::ops::Range;
 use diorama_geometry::Rect;
 
 use super::Cut;
-use super::spelling::{Kind, Token, is_ideograph, tokens};
+use super::normalise::{Token, TokenKind, is_ideograph, tokens};
 use crate::text::locate::is_squarish;
 use crate::text::recognise::Word;
 
 /// What is read with less confidence than this, and is only a character or two, is a picture.
-const SURE: f32 = 0.8;
-/// A real short word, such as "by", is read with this confidence even where it towers over its neighbours.
-const CERTAIN: f32 = 0.9;
+const HIGH_CONFIDENCE: f32 = 0.8;
+/// A real short word, such as "by", is read with this confidence even if it is taller than its neighbours.
+const VERY_HIGH_CONFIDENCE: f32 = 0.9;
 /// What is read with less confidence than this is a picture, unless it has a long word.
-const HOPELESS: f32 = 0.2;
-/// Icons do not pass for a word this long, and Tesseract has little confidence in names such as `duration_since`.
+const MIN_CONFIDENCE: f32 = 0.2;
+/// No icon is misread as a word this long, and Tesseract has little confidence in names such as `duration_since`.
 const LONG_WORD: usize = 8;
 
 /// As terminals draw them. Those without a letter are punctuation anyway.
@@ -31,18 +31,18 @@ pub(in crate::text) struct Label {
     pub(super) words: Vec<(Range<usize>, Word)>,
     pub(super) tokens: Vec<Token>,
     /// How it follows the label before it.
-    pub(super) joint: Joint,
+    pub(super) separation: Separation,
     pub(super) cut: Cut,
     /// The label on which its text would go on, if it wrapped.
     pub(super) below: Option<usize>,
-    /// It carries on a sentence from the line above.
+    /// It continues a sentence from the line above.
     pub(super) continues: bool,
     /// Its sentence goes on in the line below.
     pub(super) is_continued: bool,
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(super) enum Joint {
+pub(super) enum Separation {
     NewRow,
     /// On the same row, some way off.
     Apart,
@@ -51,7 +51,7 @@ pub(super) enum Joint {
 }
 
 impl Label {
-    pub(super) fn new(words: Vec<Word>, pane: usize, baseline: i32, joint: Joint) -> Self {
+    pub(super) fn new(words: Vec<Word>, pane: usize, baseline: i32, separation: Separation) -> Self {
         let rect = words.iter().map(|word| word.rect).reduce(Rect::union).unwrap_or_default();
         let mut text = String::new();
         let place = |word: Word| {
@@ -71,7 +71,7 @@ impl Label {
             baseline,
             words,
             tokens,
-            joint,
+            separation,
             cut: Cut::default(),
             below: None,
             continues: false,
@@ -87,8 +87,8 @@ impl Label {
     /// Whether it is most likely an icon or a piece of a picture, which Tesseract reads as something all the same.
     pub(super) fn is_noise(&self) -> bool {
         let characters = self.text.chars().filter(|character| !character.is_whitespace()).count();
-        let least = if characters < 3 { SURE } else { HOPELESS };
-        self.words.iter().all(|(_, word)| word.confidence < least && word.text.chars().count() < LONG_WORD)
+        let min = if characters < 3 { HIGH_CONFIDENCE } else { MIN_CONFIDENCE };
+        self.words.iter().all(|(_, word)| word.confidence < min && word.text.chars().count() < LONG_WORD)
     }
 
     /// The words that some bytes of the text touch.
@@ -109,34 +109,36 @@ impl Label {
         self.words_in(bytes.clone()).map(part).reduce(Rect::union).unwrap_or(self.rect)
     }
 
-    /// Whether some bytes of the text say nothing: they hold only punctuation, a tick box or an icon.
-    pub(super) fn is_ornament(&self, bytes: Range<usize>) -> bool {
+    /// Whether a range of the text holds only punctuation, a tick box or an icon.
+    pub(super) fn is_decoration(&self, bytes: Range<usize>) -> bool {
         let mut within = self.tokens.iter().filter(|token| bytes.contains(&token.bytes.start));
         within.all(|token| {
             let is_apart = |(own, word): &(Range<usize>, Word)| {
                 let is_whole = bytes.start <= own.start && own.end <= bytes.end;
-                is_whole && (token.kind == Kind::Sign || TICK_BOXES.contains(&word.text.as_str()) || self.is_icon(word))
+                is_whole
+                    && (token.kind == TokenKind::Sign || TICK_BOXES.contains(&word.text.as_str()) || self.is_icon(word))
             };
-            token.kind == Kind::Punctuation || self.words_in(token.bytes.clone()).all(is_apart)
+            token.kind == TokenKind::Punctuation || self.words_in(token.bytes.clone()).all(is_apart)
         })
     }
 
-    /// The text without the letters that icons at its ends were taken for.
+    /// The range of the text without the icons at its ends that were misread as letters.
     pub(super) fn body(&self) -> Range<usize> {
-        let is_misread =
-            |word: &Word| self.is_icon(word) && (word.confidence < SURE || word.text.contains(char::is_alphabetic));
+        let is_misread = |word: &Word| {
+            self.is_icon(word) && (word.confidence < HIGH_CONFIDENCE || word.text.contains(char::is_alphabetic))
+        };
         let real = || self.words.iter().filter(|(_, word)| !is_misread(word)).map(|(bytes, _)| bytes);
         real().next().zip(real().next_back()).map_or(0..self.text.len(), |(first, last)| first.start..last.end)
     }
 
-    /// Whether a word is squarish, does not stand in line as letters do, and was not clearly read as a short word.
+    /// Whether a word is roughly square, is not aligned as letters are, and was not clearly read as a short word.
     fn is_icon(&self, word: &Word) -> bool {
         let (rect, length) = (word.rect, word.text.chars().count());
-        let towers = self.words.iter().all(|(_, other)| other.rect == rect || other.rect.y > rect.y + 1);
+        let is_taller = self.words.iter().all(|(_, other)| other.rect == rect || other.rect.y > rect.y + 1);
         let is_out_of_line = match rect.bottom() - self.baseline {
-            0 => towers && word.confidence < SURE,
-            1.. if towers => length == 1 || word.confidence < CERTAIN,
-            _ => length == 1 || word.confidence < SURE,
+            0 => is_taller && word.confidence < HIGH_CONFIDENCE,
+            1.. if is_taller => length == 1 || word.confidence < VERY_HIGH_CONFIDENCE,
+            _ => length == 1 || word.confidence < HIGH_CONFIDENCE,
         };
         self.words.len() > 1 && length <= 3 && is_squarish(rect) && is_out_of_line
     }

@@ -1,12 +1,12 @@
-//! Arranging words into rows and labels, and seeing which labels are lines of one paragraph.
+//! Groups words into rows and labels, and finds which labels are lines of one paragraph.
 
 use diorama_geometry::Rect;
 
-use super::label::{Joint, Label};
-use super::{Cut, Passage};
-use crate::text::recognise::{Reading, Spacing, Word};
+use super::label::{Label, Separation};
+use super::{Cut, OcrBox};
+use crate::text::recognise::{OcrResult, Spacing, Word};
 
-/// A gap of more than this many characters' widths parts two labels. A space is less, and a menu bar's gaps are more.
+/// A gap of more character widths than this separates labels. A space is less, and a menu bar's gaps are more.
 const LABEL_GAP: f32 = 1.25;
 /// The same in text that may have a fixed width, whose spaces are wider.
 const DOUBTFUL_LABEL_GAP: f32 = 1.7;
@@ -18,11 +18,11 @@ const MIN_PROSE_WORDS: usize = 4;
 const LOOK_AHEAD: usize = 40;
 
 /// The labels within `area`, pane by pane in reading order.
-pub(super) fn arrange(passages: &[Passage], area: Rect, words: fn(&Reading) -> &Vec<Word>) -> Vec<Label> {
-    let mut passages: Vec<&Passage> = passages.iter().filter(|passage| !words(&passage.reading).is_empty()).collect();
-    passages.sort_by_key(|passage| (passage.pane, passage.place.baseline));
+pub(super) fn arrange(ocr_boxes: &[OcrBox], area: Rect, words: fn(&OcrResult) -> &Vec<Word>) -> Vec<Label> {
+    let mut ocr_boxes: Vec<&OcrBox> = ocr_boxes.iter().filter(|ocr_box| !words(&ocr_box.ocr).is_empty()).collect();
+    ocr_boxes.sort_by_key(|ocr_box| (ocr_box.pane, ocr_box.place.baseline));
     let mut labels = Vec::new();
-    for pane in passages.chunk_by(|one, other| one.pane == other.pane) {
+    for pane in ocr_boxes.chunk_by(|one, other| one.pane == other.pane) {
         let pane_pitch = prevailing_pitch(pane);
         for row in rows(pane) {
             let pitch = pane_pitch.or_else(|| prevailing_pitch(&row));
@@ -34,90 +34,92 @@ pub(super) fn arrange(passages: &[Passage], area: Rect, words: fn(&Reading) -> &
 }
 
 /// The width of a character, if most of the text has a fixed one.
-fn prevailing_pitch(passages: &[&Passage]) -> Option<f32> {
-    let width = |passage: &&Passage| passage.place.rect.width;
-    let fixed = passages.iter().filter_map(|passage| match passage.reading.spacing {
-        Spacing::Fixed(pitch) => Some((width(passage), pitch)),
+fn prevailing_pitch(ocr_boxes: &[&OcrBox]) -> Option<f32> {
+    let width = |ocr_box: &&OcrBox| ocr_box.place.rect.width;
+    let fixed = ocr_boxes.iter().filter_map(|ocr_box| match ocr_box.ocr.spacing {
+        Spacing::Fixed(pitch) => Some((width(ocr_box), pitch)),
         _ => None,
     });
-    let proportional = passages.iter().filter(|passage| matches!(passage.reading.spacing, Spacing::Proportional));
+    let proportional = ocr_boxes.iter().filter(|ocr_box| matches!(ocr_box.ocr.spacing, Spacing::Proportional));
     let prevails = fixed.clone().map(|(width, _)| width).sum::<u32>() > proportional.map(width).sum();
     fixed.max_by_key(|(width, _)| *width).filter(|_| prevails).map(|(_, pitch)| pitch)
 }
 
-/// Groups passages that are sorted by baseline, and sorts each group from left to right.
-fn rows<'a>(mut passages: &[&'a Passage]) -> Vec<Vec<&'a Passage>> {
+/// Groups boxes that are sorted by baseline, and sorts each group from left to right.
+fn rows<'a>(mut ocr_boxes: &[&'a OcrBox]) -> Vec<Vec<&'a OcrBox>> {
     let mut rows = Vec::new();
-    while let Some(first) = passages.first() {
-        let is_level = |other: &&&Passage| {
+    while let Some(first) = ocr_boxes.first() {
+        let is_level = |other: &&&OcrBox| {
             let lower = first.place.rect.height.min(other.place.rect.height);
             other.place.baseline.abs_diff(first.place.baseline) * 2 <= lower
         };
-        let (row, rest) = passages.split_at(passages.iter().take_while(is_level).count());
+        let (row, rest) = ocr_boxes.split_at(ocr_boxes.iter().take_while(is_level).count());
         let mut row = row.to_vec();
-        row.sort_by_key(|passage| passage.place.rect.x);
+        row.sort_by_key(|ocr_box| ocr_box.place.rect.x);
         rows.push(row);
-        passages = rest;
+        ocr_boxes = rest;
     }
     rows
 }
 
-/// A word in its place on the screen.
+/// A word in screen coordinates.
 struct Placed<'a> {
     word: Word,
-    passage: &'a Passage,
-    /// The mean width of its passage's characters.
+    ocr_box: &'a OcrBox,
+    /// The mean width of the characters in its box.
     advance: f32,
 }
 
-fn labels_of_row(row: &[&Passage], pitch: Option<f32>, area: Rect, words: fn(&Reading) -> &Vec<Word>) -> Vec<Label> {
+fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: fn(&OcrResult) -> &Vec<Word>) -> Vec<Label> {
     let mut placed = Vec::new();
-    for &passage in row {
-        let (words, corner) = (words(&passage.reading), passage.place.rect.origin());
+    for &ocr_box in row {
+        let (words, corner) = (words(&ocr_box.ocr), ocr_box.place.rect.origin());
         let width: u32 = words.iter().map(|word| word.rect.width + 1).sum();
         let advance = width as f32 / words.iter().map(|word| word.text.chars().count()).sum::<usize>() as f32;
         let on_screen = words.iter().map(|word| Word { rect: word.rect.moved_by(corner.x, corner.y), ..word.clone() });
         let within = on_screen.filter(|word| area.contains(word.rect.center()));
-        placed.extend(within.map(|word| Placed { word, passage, advance }));
+        placed.extend(within.map(|word| Placed { word, ocr_box, advance }));
     }
 
     let mut labels = Vec::new();
     let mut previous: Option<&Word> = None;
     for group in placed.chunk_by(|left, right| belong_together(left, right, pitch)) {
-        let joint = match (previous, pitch) {
-            (None, _) => Joint::NewRow,
-            (Some(_), None) => Joint::Apart,
-            (Some(previous), Some(pitch)) => Joint::Spaces(spaces_between(previous, &group[0].word, pitch)),
+        let separation = match (previous, pitch) {
+            (None, _) => Separation::NewRow,
+            (Some(_), None) => Separation::Apart,
+            (Some(previous), Some(pitch)) => Separation::Spaces(spaces_between(previous, &group[0].word, pitch)),
         };
         previous = group.last().map(|placed| &placed.word);
-        let widest = group.iter().map(|placed| placed.passage).max_by_key(|passage| passage.place.rect.width);
+        let widest = group.iter().map(|placed| placed.ocr_box).max_by_key(|ocr_box| ocr_box.place.rect.width);
         let words = group.iter().map(|placed| placed.word.clone()).collect();
-        let Some(passage) = widest else { continue };
+        let Some(ocr_box) = widest else { continue };
         let start = group
             .first()
-            .is_some_and(|Placed { word, passage, .. }| passage.cut.start && word.rect.x <= passage.place.rect.x + 1);
-        let end = group.last().is_some_and(|Placed { word, passage, .. }| {
-            passage.cut.end && word.rect.right() + 1 >= passage.place.rect.right()
+            .is_some_and(|Placed { word, ocr_box, .. }| ocr_box.cut.start && word.rect.x <= ocr_box.place.rect.x + 1);
+        let end = group.last().is_some_and(|Placed { word, ocr_box, .. }| {
+            ocr_box.cut.end && word.rect.right() + 1 >= ocr_box.place.rect.right()
         });
-        labels
-            .push(Label { cut: Cut { start, end }, ..Label::new(words, passage.pane, passage.place.baseline, joint) });
+        labels.push(Label {
+            cut: Cut { start, end },
+            ..Label::new(words, ocr_box.pane, ocr_box.place.baseline, separation)
+        });
     }
     labels
 }
 
 fn belong_together(left: &Placed, right: &Placed, pitch: Option<f32>) -> bool {
     let gap = (right.word.rect.x - left.word.rect.right()) as f32;
-    let (one, other) = (left.passage.place, right.passage.place);
-    let Placed { advance, passage, .. } = *if one.rect.width > other.rect.width { left } else { right };
-    let widest = match (pitch, passage.reading.spacing) {
+    let (one, other) = (left.ocr_box.place, right.ocr_box.place);
+    let Placed { advance, ocr_box, .. } = *if one.rect.width > other.rect.width { left } else { right };
+    let widest = match (pitch, ocr_box.ocr.spacing) {
         (Some(pitch), _) | (_, Spacing::Fixed(pitch)) => pitch * LABEL_GAP_IN_CELLS,
         (None, Spacing::Unknown) => advance * DOUBTFUL_LABEL_GAP,
         (None, Spacing::Proportional) => advance * LABEL_GAP,
     };
-    // A caret is a wall too, but one that leaves no more room than a space does.
-    let is_walled = other.walled && one.rect != other.rect && gap > advance;
+    // A caret looks like a separator too, but leaves no more room than a space does.
+    let is_separated = other.separated && one.rect != other.rect && gap > advance;
     let in_line = one.baseline.abs_diff(other.baseline) <= 1 && gap >= 0.0;
-    in_line && !is_walled && gap <= widest
+    in_line && !is_separated && gap <= widest
 }
 
 /// Counts cells between the words' middles, since their edges depend on how wide their letters are.
@@ -130,7 +132,7 @@ fn spaces_between(left: &Word, right: &Word, pitch: f32) -> usize {
 fn link_lines(labels: &mut [Label]) {
     let mut line_start = 0;
     for index in 0..labels.len() {
-        let is_fixed_width = matches!(labels[index].joint, Joint::Spaces(_));
+        let is_fixed_width = matches!(labels[index].separation, Separation::Spaces(_));
         if !is_fixed_width {
             line_start = index;
         }

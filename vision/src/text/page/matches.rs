@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use diorama_geometry::{Point, Rect};
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::label::{Joint, Label};
+use super::label::{Label, Separation};
 use crate::text::recognise::Word;
 
 /// How a match lies in its label. Smaller is better.
@@ -20,7 +21,8 @@ pub enum Fit {
     Near,
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// A text or an image that was found.
+#[derive(Clone, Debug, JsonSchema, Serialize)]
 pub struct Match {
     pub text: String,
     pub rect: Rect,
@@ -49,7 +51,7 @@ fn two_decimals<S: Serializer>(value: &f32, serializer: S) -> Result<S::Ok, S::E
     serializer.serialize_f64((f64::from(*value) * 100.0).round() / 100.0)
 }
 
-/// Some bytes of the text of the label with this number.
+/// A byte range in the text of the label with this index.
 #[derive(Clone, Debug)]
 pub(super) struct Span {
     pub label: usize,
@@ -57,6 +59,12 @@ pub(super) struct Span {
 }
 
 impl Match {
+    /// For something that was not found by OCR.
+    pub fn whole(text: &str, rect: Rect, confidence: f32) -> Self {
+        let (Point { x, y }, text, line) = (rect.center(), text.to_owned(), String::new());
+        Self { text, rect, x, y, confidence, partial: false, fit: Fit::Whole, pane: 0, faint: false, line }
+    }
+
     /// A match over one or more spans. Its point is on the first, since between two there may be nothing to click.
     pub(super) fn new(labels: &[Label], spans: &[Span], fit: Fit) -> Self {
         let rects = || spans.iter().map(|span| labels[span.label].rect_of(span.bytes.clone()));
@@ -75,7 +83,7 @@ impl Match {
             fit,
             pane: labels[first].pane,
             faint: words.iter().all(|word| word.faint),
-            line: text_of(line_round(labels, first)),
+            line: text_of(line_containing(labels, first)),
         }
     }
 
@@ -100,27 +108,28 @@ impl Match {
 
 /// A label is a line by itself, unless spaces of fixed-width text join it to others.
 pub(super) fn lines(labels: &[Label]) -> impl Iterator<Item = &[Label]> {
-    labels.chunk_by(|_, next| matches!(next.joint, Joint::Spaces(_)))
+    labels.chunk_by(|_, next| matches!(next.separation, Separation::Spaces(_)))
 }
 
-fn line_round(labels: &[Label], index: usize) -> &[Label] {
-    let start = labels[..=index].iter().rposition(|label| !matches!(label.joint, Joint::Spaces(_))).unwrap_or(0);
+fn line_containing(labels: &[Label], index: usize) -> &[Label] {
+    let start =
+        labels[..=index].iter().rposition(|label| !matches!(label.separation, Separation::Spaces(_))).unwrap_or(0);
     lines(&labels[start..]).next().unwrap_or_default()
 }
 
 fn text_of(labels: &[Label]) -> String {
     match labels {
         [label] => label.text[label.body()].to_owned(),
-        _ => spread_out(labels).0,
+        _ => join_labels(labels).0,
     }
 }
 
 /// The text of labels side by side, and where in it each of them starts.
-pub(super) fn spread_out(labels: &[Label]) -> (String, Vec<usize>) {
+pub(super) fn join_labels(labels: &[Label]) -> (String, Vec<usize>) {
     let (mut text, mut starts) = (String::new(), Vec::new());
     for label in labels {
         if !text.is_empty() {
-            text += &" ".repeat(if let Joint::Spaces(count) = label.joint { count } else { 1 });
+            text += &" ".repeat(if let Separation::Spaces(count) = label.separation { count } else { 1 });
         }
         starts.push(text.len());
         text += &label.text;

@@ -3,9 +3,9 @@
 mod label;
 mod layout;
 mod matches;
+mod normalise;
 mod query;
 mod search;
-mod spelling;
 #[cfg(test)]
 mod tests;
 
@@ -15,23 +15,22 @@ use diorama_geometry::{Point, Rect};
 
 use label::Label;
 pub use matches::{Fit, Match, reading_order};
-use query::Pattern;
+use query::Matcher;
 pub use query::{Query, QueryOptions};
 
 use super::locate::TextBox;
-use super::recognise::Reading;
+use super::recognise::{OcrResult, Spacing, Word};
 
 /// A near miss has at least this share of its letters in common with what was wanted.
-const MIN_LIKENESS: f64 = 0.5;
+const MIN_SIMILARITY: f64 = 0.5;
 /// A point this close to a label is on it.
 const LABEL_MARGIN: u32 = 4;
 
-/// One box of the screen, and what it says.
-pub(super) struct Passage {
+pub(super) struct OcrBox {
     pub pane: usize,
     pub place: TextBox,
     pub cut: Cut,
-    pub reading: Arc<Reading>,
+    pub ocr: Arc<OcrResult>,
 }
 
 /// Which ends of a text run under another pane, so that there may be more to it: "install" may be "Uninstall".
@@ -48,18 +47,34 @@ pub struct Page {
     pub complete: bool,
     /// Pane by pane, in reading order.
     pub(super) labels: Arc<[Label]>,
-    /// The same by the second readings of unsure boxes; empty if there were none.
+    /// The same from the alternative results of low-confidence boxes; empty if there were none.
     pub(super) other_labels: Arc<[Label]>,
 }
 
 impl Page {
-    pub(super) fn new(passages: &[Passage], area: Rect) -> Self {
-        let labels = layout::arrange(passages, area, |reading| &reading.words);
+    pub(super) fn new(ocr_boxes: &[OcrBox], area: Rect) -> Self {
+        let labels = layout::arrange(ocr_boxes, area, |ocr| &ocr.words);
         let mut other_labels = Vec::new();
-        if passages.iter().any(|passage| passage.reading.other_words.is_some()) {
-            other_labels = layout::arrange(passages, area, |read| read.other_words.as_ref().unwrap_or(&read.words));
+        if ocr_boxes.iter().any(|ocr_box| ocr_box.ocr.other_words.is_some()) {
+            other_labels = layout::arrange(ocr_boxes, area, |read| read.other_words.as_ref().unwrap_or(&read.words));
         }
         Self { complete: true, labels: labels.into(), other_labels: other_labels.into() }
+    }
+
+    /// What OCR would give for these labels, each a line of evenly spaced letters. For tests that need no Tesseract.
+    pub fn of_labels(labels: &[(String, Rect)], area: Rect) -> Self {
+        let ocr_box = |(text, rect): &(String, Rect)| {
+            let (pitch, mut x) = (rect.width / text.chars().count().max(1) as u32, 0);
+            let word = |text: &str| {
+                let word = Rect::new(x, 0, pitch * text.chars().count() as u32, rect.height);
+                x = word.right() + pitch as i32;
+                Word { text: text.to_owned(), rect: word, confidence: 0.9, faint: false }
+            };
+            let (words, spacing) = (text.split(' ').map(word).collect(), Spacing::Proportional);
+            let place = TextBox { rect: *rect, baseline: rect.bottom(), separated: true, narrowest: 0 };
+            OcrBox { pane: 0, place, cut: Cut::default(), ocr: OcrResult { words, other_words: None, spacing }.into() }
+        };
+        Self::new(&labels.iter().map(ocr_box).collect::<Vec<_>>(), area)
     }
 
     /// Every line, pane by pane from the topmost, in reading order. Labels side by side are lines of their own, except
@@ -68,11 +83,11 @@ impl Page {
         matches::lines(&self.labels).filter(|line| !line.iter().all(Label::is_noise)).map(Match::of_line).collect()
     }
 
-    /// The places that say what `query` asks for, best first: by their fit, then in reading order.
+    /// The matches of `query`, best first: by their fit, then in reading order.
     pub fn find(&self, query: &Query) -> Vec<Match> {
-        let search = |labels: &[Label]| match &query.pattern {
-            Pattern::Words(wanted) => search::words(labels, wanted),
-            Pattern::Regex(regex) => search::regex(labels, regex),
+        let search = |labels: &[Label]| match &query.matcher {
+            Matcher::Words(wanted) => search::words(labels, wanted),
+            Matcher::Regex(regex) => search::regex(labels, regex),
         };
         let mut found = search(&self.labels);
         for other in search(&self.other_labels) {
@@ -85,17 +100,17 @@ impl Page {
         reading_order(&mut found);
         found.sort_by_key(|found| found.fit);
 
-        if let Some((text, likeness)) = &query.fuzzy {
-            let mut near = search::near(&self.labels, text, *likeness);
+        if let Some((text, similarity)) = &query.fuzzy {
+            let mut near = search::near(&self.labels, text, *similarity);
             near.retain(|near| !found.iter().any(|known| known.overlaps(near)));
             found.extend(near);
         }
         found
     }
 
-    /// Up to `most` labels that resemble `text`, the closest first.
-    pub fn nearest(&self, text: &str, most: usize) -> Vec<Match> {
-        let near = search::near(&self.labels, text, MIN_LIKENESS).into_iter().take(most);
+    /// Up to `max` labels that resemble `text`, the closest first.
+    pub fn nearest(&self, text: &str, max: usize) -> Vec<Match> {
+        let near = search::near(&self.labels, text, MIN_SIMILARITY).into_iter().take(max);
         // The whole label shows how it differs, where the resembling words alone may not.
         near.map(|near| self.label_at(near.point()).map_or(near, |label| Match { fit: Fit::Near, ..label })).collect()
     }

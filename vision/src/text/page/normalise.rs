@@ -1,7 +1,7 @@
-//! What counts as the same text.
+//! Tokenises and normalises text for matching.
 //!
-//! Spaces and most punctuation do not count, and neither do the differences that a reader of small print cannot see.
-//! Everything else does: one wrong letter turns Edit into Exit.
+//! Spaces, most punctuation and differences that are invisible in small print are ignored. Everything else counts: one
+//! wrong letter turns Edit into Exit.
 
 use std::ops::Range;
 
@@ -17,7 +17,7 @@ pub(super) enum Case {
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     /// Letters and digits.
     Word,
     /// One of [`SIGNS`], or a dash that stands alone.
@@ -29,7 +29,7 @@ pub(super) enum Kind {
 #[derive(Clone, Debug)]
 pub(super) struct Token {
     pub bytes: Range<usize>,
-    pub kind: Kind,
+    pub kind: TokenKind,
 }
 
 pub(super) fn tokens(text: &str) -> Vec<Token> {
@@ -38,16 +38,16 @@ pub(super) fn tokens(text: &str) -> Vec<Token> {
         let end = at + character.len_utf8();
         let (before, after) = (text[..at].chars().next_back(), text[end..].chars().next());
         let kind = kind(before, character, after);
-        let joins = kind == Kind::Word && !is_ideograph(character) && !before.is_some_and(is_ideograph);
+        let joins = kind == TokenKind::Word && !is_ideograph(character) && !before.is_some_and(is_ideograph);
         match tokens.last_mut() {
-            Some(last) if joins && last.kind == Kind::Word && last.bytes.end == at => last.bytes.end = end,
+            Some(last) if joins && last.kind == TokenKind::Word && last.bytes.end == at => last.bytes.end = end,
             _ => tokens.push(Token { bytes: at..end, kind }),
         }
     }
     tokens
 }
 
-fn kind(before: Option<char>, character: char, after: Option<char>) -> Kind {
+fn kind(before: Option<char>, character: char, after: Option<char>) -> TokenKind {
     let between = |test: fn(char) -> bool| before.is_some_and(test) && after.is_some_and(test);
     let is_open = |side: Option<char>| side.is_none_or(char::is_whitespace);
     let is_dash = DASHES.contains(character);
@@ -56,11 +56,11 @@ fn kind(before: Option<char>, character: char, after: Option<char>) -> Kind {
     // Inside a word, a bar is a misread l, and an ampersand marks a shortcut.
     let in_word = between(char::is_alphabetic) && (APOSTROPHES.contains(character) || "|&".contains(character));
     if character.is_alphanumeric() || in_number || is_minus || in_word {
-        Kind::Word
+        TokenKind::Word
     } else if SIGNS.contains(character) || is_dash && is_open(before) && is_open(after) {
-        Kind::Sign
+        TokenKind::Sign
     } else {
-        Kind::Punctuation
+        TokenKind::Punctuation
     }
 }
 
@@ -89,6 +89,6 @@ pub(super) fn fold(token: &str, case: Case) -> String {
             _ => folded.push(character),
         }
     }
-    // Taken apart, not put together, so that it makes no difference where a space falls.
+    // Expands m and w rather than contracting rn and vv, so that a stray space between the two makes no difference.
     folded.replace('m', "rn").replace('w', "vv")
 }

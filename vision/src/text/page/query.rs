@@ -2,12 +2,12 @@
 
 use diorama_pattern::{Options, Regex};
 
-use super::spelling::{Case, Kind, fold, tokens};
+use super::normalise::{Case, TokenKind, fold, tokens};
 use crate::Error;
 
 const MAX_CHARACTERS: usize = 1000;
 /// A fuzzy match has at least this share of its letters right.
-const FUZZY_LIKENESS: f64 = 0.7;
+const FUZZY_SIMILARITY: f64 = 0.7;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct QueryOptions {
@@ -19,24 +19,24 @@ pub struct QueryOptions {
 
 #[derive(Clone, Debug)]
 pub struct Query {
-    pub(super) pattern: Pattern,
+    pub(super) matcher: Matcher,
     /// The text that near misses must resemble, and how closely.
     pub(super) fuzzy: Option<(String, f64)>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Pattern {
-    Words(Wanted),
+pub(super) enum Matcher {
+    Words(Phrase),
     Regex(Regex),
 }
 
-/// A text, reduced to what counts.
+/// A text, normalised for matching.
 #[derive(Clone, Debug)]
-pub(super) struct Wanted {
+pub(super) struct Phrase {
     /// Its folded tokens, end to end.
     pub key: String,
     /// Where in the key one token ends and the next begins.
-    pub seams: Vec<usize>,
+    pub boundaries: Vec<usize>,
     pub case: Case,
     /// It has no word, so its punctuation is all there is to match.
     pub is_symbols: bool,
@@ -53,8 +53,8 @@ impl Query {
         }
         if !options.regex {
             let case = if options.case_sensitive { Case::Kept } else { Case::Ignored };
-            let fuzzy = options.fuzzy.then(|| (text.to_owned(), FUZZY_LIKENESS));
-            return Ok(Self { pattern: Pattern::Words(Wanted::new(text, case)), fuzzy });
+            let fuzzy = options.fuzzy.then(|| (text.to_owned(), FUZZY_SIMILARITY));
+            return Ok(Self { matcher: Matcher::Words(Phrase::new(text, case)), fuzzy });
         }
         if options.fuzzy {
             return Err(Error::Invalid("A regex cannot be fuzzy; ask for one or the other.".into()));
@@ -64,32 +64,32 @@ impl Query {
             diorama_pattern::Error::Invalid(why) => Error::Invalid(why + "."),
             diorama_pattern::Error::Limit(why) => Error::Limit(why + "."),
         })?;
-        Ok(Self { pattern: Pattern::Regex(regex), fuzzy: None })
+        Ok(Self { matcher: Matcher::Regex(regex), fuzzy: None })
     }
 
     /// About how many characters a match has, if that is known.
     pub(in crate::text) fn length(&self) -> Option<u32> {
-        match &self.pattern {
-            Pattern::Words(wanted) => Some((wanted.key.chars().count() + wanted.seams.len()) as u32),
-            Pattern::Regex(_) => None,
+        match &self.matcher {
+            Matcher::Words(wanted) => Some((wanted.key.chars().count() + wanted.boundaries.len()) as u32),
+            Matcher::Regex(_) => None,
         }
     }
 }
 
-impl Wanted {
+impl Phrase {
     pub fn new(text: &str, case: Case) -> Self {
         let tokens = tokens(text);
-        let is_symbols = tokens.iter().all(|token| token.kind != Kind::Word);
-        let (mut key, mut seams) = (String::new(), Vec::new());
+        let is_symbols = tokens.iter().all(|token| token.kind != TokenKind::Word);
+        let (mut key, mut boundaries) = (String::new(), Vec::new());
         for (index, token) in tokens.iter().enumerate() {
             let folded = fold(&text[token.bytes.clone()], case);
             // Between words a dash only separates, as in a window's title; at an end it is a minus.
             let separates = folded == "-" && index > 0 && index + 1 < tokens.len();
-            if is_symbols || token.kind != Kind::Punctuation && !separates {
+            if is_symbols || token.kind != TokenKind::Punctuation && !separates {
                 key += &folded;
-                seams.push(key.len());
+                boundaries.push(key.len());
             }
         }
-        Self { key, seams, case, is_symbols, ends_sentence: text.trim_end().ends_with('.') }
+        Self { key, boundaries, case, is_symbols, ends_sentence: text.trim_end().ends_with('.') }
     }
 }

@@ -4,24 +4,24 @@ use std::collections::HashSet;
 
 use diorama_pattern::Regex;
 
-use super::label::{Joint, Label};
+use super::label::{Label, Separation};
 use super::layout::ends_sentence;
-use super::matches::{Fit, Match, Span, spread_out};
-use super::query::Wanted;
-use super::spelling::{Case, Kind, fold};
+use super::matches::{Fit, Match, Span, join_labels};
+use super::normalise::{Case, TokenKind, fold};
+use super::query::Phrase;
 
 /// A near miss may have this many words more than what was wanted, as "I do not accept" has.
 const EXTRA_WORDS: usize = 2;
 /// Only the start of a long text is compared for near misses, which takes time by the square of its length.
 const MAX_NEAR_WORDS: usize = 12;
 
-/// The labels that do not lead to a match, each with how many bytes of the key were done on reaching it. In a table of
-/// like cells, the ways to a label double with every word.
+/// Memoised failures: a label's index, and how many bytes of the key were matched on reaching it. In a table of equal
+/// cells, the number of paths to a label doubles with every word.
 type DeadEnds = HashSet<(usize, usize)>;
 
-pub(super) fn words(labels: &[Label], wanted: &Wanted) -> Vec<Match> {
+pub(super) fn words(labels: &[Label], wanted: &Phrase) -> Vec<Match> {
     let (mut found, mut dead_ends) = (Vec::new(), DeadEnds::new());
-    // Any icon passes for some letter or other.
+    // Any icon can be misread as a letter.
     let is_one_letter = wanted.key.chars().count() == 1 && !wanted.is_symbols;
     for (index, label) in labels.iter().enumerate().filter(|(_, label)| !(is_one_letter && label.is_noise())) {
         let mut free_from = 0;
@@ -31,7 +31,7 @@ pub(super) fn words(labels: &[Label], wanted: &Wanted) -> Vec<Match> {
             {
                 free_from = spans[0].bytes.end;
                 let is_sentence = spans.last().is_some_and(|last| ends_sentence(&labels[last.label].text));
-                // The "install." that ends a paragraph must not rival the button.
+                // The "install." that ends a paragraph must rank below the button.
                 let at_best = if is_sentence && !wanted.ends_sentence { Fit::Start } else { Fit::Whole };
                 let fit = fit(labels, &spans).max(at_best);
                 let spans: Vec<Span> = spans.into_iter().map(|span| with_punctuation(labels, span)).collect();
@@ -45,7 +45,7 @@ pub(super) fn words(labels: &[Label], wanted: &Wanted) -> Vec<Match> {
 /// Matches the key from its byte `done` on, starting at a label's token and going on beside or below that label.
 fn follow(
     labels: &[Label],
-    wanted: &Wanted,
+    wanted: &Phrase,
     index: usize,
     from_token: usize,
     mut done: usize,
@@ -58,8 +58,8 @@ fn follow(
         let text = &label.text[token.bytes.clone()];
         let folded = fold(text, wanted.case);
         // A stray space within a word is forgiven, but "1 0" is not 10.
-        let splits_number = after_number && text.starts_with(char::is_numeric) && !wanted.seams.contains(&done);
-        let counts = wanted.is_symbols || token.kind != Kind::Punctuation;
+        let splits_number = after_number && text.starts_with(char::is_numeric) && !wanted.boundaries.contains(&done);
+        let counts = wanted.is_symbols || token.kind != TokenKind::Punctuation;
         if counts && !splits_number && wanted.key[done..].starts_with(&folded) {
             done += folded.len();
             after_number = text.ends_with(char::is_numeric);
@@ -67,18 +67,19 @@ fn follow(
             if done == wanted.key.len() {
                 return span.map(|span| vec![span]);
             }
-        } else if done == 0 || token.kind == Kind::Word || wanted.is_symbols {
+        } else if done == 0 || token.kind == TokenKind::Word || wanted.is_symbols {
             return None;
         }
     }
 
     let span = span.filter(|_| !wanted.is_symbols)?;
-    let at_seam = wanted.seams.contains(&done);
-    let beside = Some(index + 1).filter(|&next| labels.get(next).is_some_and(|next| next.joint != Joint::NewRow));
+    let at_boundary = wanted.boundaries.contains(&done);
+    let beside =
+        Some(index + 1).filter(|&next| labels.get(next).is_some_and(|next| next.separation != Separation::NewRow));
     // Only a hyphen or the edge of a terminal breaks a word, and neither does so in a short label.
     let below =
-        label.below.filter(|_| at_seam || label.text.ends_with('-') || label.rect.width > 30 * label.rect.height);
-    let mut onward = beside.filter(|_| at_seam).into_iter().chain(below);
+        label.below.filter(|_| at_boundary || label.text.ends_with('-') || label.rect.width > 30 * label.rect.height);
+    let mut onward = beside.filter(|_| at_boundary).into_iter().chain(below);
     let rest = onward.find_map(|next| {
         if dead_ends.contains(&(next, done)) {
             return None;
@@ -90,15 +91,15 @@ fn follow(
     Some([vec![span], rest].concat())
 }
 
-/// Widens a span over the punctuation that clings to it, so that it shows "Open..." as the screen does.
+/// Extends a span over attached punctuation, so that it shows "Open..." as the screen does.
 fn with_punctuation(labels: &[Label], span: Span) -> Span {
     let label = &labels[span.label];
     let mut bytes = span.bytes.clone();
     for (word, _) in label.words_in(span.bytes) {
-        if label.is_ornament(word.start..bytes.start) {
+        if label.is_decoration(word.start..bytes.start) {
             bytes.start = bytes.start.min(word.start);
         }
-        if label.is_ornament(bytes.end..word.end) {
+        if label.is_decoration(bytes.end..word.end) {
             bytes.end = bytes.end.max(word.end);
         }
     }
@@ -109,8 +110,8 @@ fn fit(labels: &[Label], spans: &[Span]) -> Fit {
     let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return Fit::Inside };
     let (opening, closing) = (&labels[first.label], &labels[last.label]);
     let word_end = closing.words_in(last.bytes.clone()).last().map_or(0, |(word, _)| word.end);
-    let ends_in_word = !closing.is_ornament(last.bytes.end..word_end);
-    if opening.continues || opening.cut.start || !opening.is_ornament(0..first.bytes.start) || ends_in_word {
+    let ends_in_word = !closing.is_decoration(last.bytes.end..word_end);
+    if opening.continues || opening.cut.start || !opening.is_decoration(0..first.bytes.start) || ends_in_word {
         return Fit::Inside;
     }
     let is_one_text = spans.windows(2).all(|pair| {
@@ -118,7 +119,7 @@ fn fit(labels: &[Label], spans: &[Span]) -> Fit {
         label.is_continued && label.below == Some(pair[1].label)
     });
     let reaches_end =
-        closing.is_ornament(last.bytes.end..closing.text.len()) && !closing.is_continued && !closing.cut.end;
+        closing.is_decoration(last.bytes.end..closing.text.len()) && !closing.is_continued && !closing.cut.end;
     if is_one_text && reaches_end { Fit::Whole } else { Fit::Start }
 }
 
@@ -127,9 +128,9 @@ pub(super) fn regex(labels: &[Label], regex: &Regex) -> Vec<Match> {
     let regex = regex.compiled();
     let mut found = Vec::new();
     let mut first = 0;
-    for row in labels.chunk_by(|_, next| next.joint != Joint::NewRow) {
+    for row in labels.chunk_by(|_, next| next.separation != Separation::NewRow) {
         let mut places: Vec<Vec<Span>> = Vec::new();
-        let (text, starts) = spread_out(row);
+        let (text, starts) = join_labels(row);
         for hit in regex.find_iter(&text) {
             let share = |(offset, (label, start)): (usize, (&Label, &usize))| {
                 let bytes = hit.start().saturating_sub(*start)..hit.end().saturating_sub(*start).min(label.text.len());
@@ -152,9 +153,9 @@ pub(super) fn regex(labels: &[Label], regex: &Regex) -> Vec<Match> {
     found
 }
 
-/// For each label, the run of its words that is most like `text`, if it has the `least` likeness. The closest first.
-pub(super) fn near(labels: &[Label], text: &str, least: f64) -> Vec<Match> {
-    let plain = |text: &str| Wanted::new(text, Case::Ignored).key;
+/// Each label's run of words that is most like `text`, if its similarity is at least `min`. The closest first.
+pub(super) fn near(labels: &[Label], text: &str, min: f64) -> Vec<Match> {
+    let plain = |text: &str| Phrase::new(text, Case::Ignored).key;
     let wanted: Vec<String> = text.split_whitespace().take(MAX_NEAR_WORDS).map(plain).collect();
     let (lengths, wanted) = (wanted.len().saturating_sub(1).max(1)..=wanted.len() + EXTRA_WORDS, wanted.concat());
 
@@ -164,12 +165,12 @@ pub(super) fn near(labels: &[Label], text: &str, least: f64) -> Vec<Match> {
         let runs = lengths.clone().map(|length| length.min(keys.len()));
         let runs = runs.flat_map(|length| (0..=keys.len() - length).map(move |start| start..start + length));
         let scored = runs.map(|run| (strsim::normalized_levenshtein(&keys[run.clone()].concat(), &wanted), run));
-        if let Some((likeness, run)) = scored.max_by(|one, other| one.0.total_cmp(&other.0))
-            && likeness >= least
+        if let Some((similarity, run)) = scored.max_by(|one, other| one.0.total_cmp(&other.0))
+            && similarity >= min
         {
             let bytes = label.words[run.start].0.start..label.words[run.end - 1].0.end;
             found.push((
-                likeness,
+                similarity,
                 keys.len() - run.len(),
                 Match::new(labels, &[Span { label: index, bytes }], Fit::Near),
             ));

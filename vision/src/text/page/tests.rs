@@ -13,9 +13,9 @@ const CELL: i32 = 6;
 const LINE: i32 = 14;
 const SIZE: i32 = 9;
 
-/// One passage for each line of `text`, with every character in a cell of its own.
-fn passages(text: &str, spacing: Spacing) -> Vec<Passage> {
-    let passage = |(row, line): (usize, &str)| {
+/// One box for each line of `text`, with every character in a cell of its own.
+fn ocr_boxes(text: &str, spacing: Spacing) -> Vec<OcrBox> {
+    let ocr_box = |(row, line): (usize, &str)| {
         let (mut words, mut column) = (Vec::new(), 0);
         for text in line.split(' ') {
             let length = text.chars().count() as i32;
@@ -26,19 +26,14 @@ fn passages(text: &str, spacing: Spacing) -> Vec<Passage> {
             column += length + 1;
         }
         let rect = Rect::new(0, row as i32 * LINE, (column * CELL) as u32, SIZE as u32);
-        let place = TextBox { rect, baseline: rect.bottom(), walled: false, narrowest: 0 };
-        Passage {
-            pane: 0,
-            place,
-            cut: Cut::default(),
-            reading: Arc::new(Reading { words, other_words: None, spacing }),
-        }
+        let place = TextBox { rect, baseline: rect.bottom(), separated: false, narrowest: 0 };
+        OcrBox { pane: 0, place, cut: Cut::default(), ocr: Arc::new(OcrResult { words, other_words: None, spacing }) }
     };
-    text.lines().enumerate().map(passage).collect()
+    text.lines().enumerate().map(ocr_box).collect()
 }
 
 fn page(text: &str) -> Page {
-    Page::new(&passages(text, Spacing::Proportional), Rect::new(0, 0, 2000, 2000))
+    Page::new(&ocr_boxes(text, Spacing::Proportional), Rect::new(0, 0, 2000, 2000))
 }
 
 /// The fit and the row of each match.
@@ -56,7 +51,7 @@ fn check(cases: &[Case]) {
 }
 
 #[test]
-fn ornaments_leave_a_label_whole() {
+fn decorations_leave_a_label_whole() {
     for (screen, text) in [
         ("Next >", "next"),
         ("Next >", "&Next"),
@@ -134,16 +129,16 @@ fn text_is_followed_beside_and_below() {
 }
 
 #[test]
-fn a_table_of_like_cells_is_not_searched_along_every_way() {
+fn a_table_of_equal_cells_does_not_take_exponential_time() {
     let table = format!("{}\n", "0  ".repeat(30)).repeat(30);
     check(&[(&table, &format!("{}7", "0 ".repeat(50)), &[])]);
 }
 
 #[test]
 fn panes_are_never_joined_and_a_cut_label_is_not_whole() {
-    let mut passages = passages("Save\nall", Spacing::Proportional);
-    (passages[1].pane, passages[1].cut.start) = (1, true);
-    let page = Page::new(&passages, Rect::new(0, 0, 99, 99));
+    let mut ocr_boxes = ocr_boxes("Save\nall", Spacing::Proportional);
+    (ocr_boxes[1].pane, ocr_boxes[1].cut.start) = (1, true);
+    let page = Page::new(&ocr_boxes, Rect::new(0, 0, 99, 99));
     let fits = |text| -> Vec<Fit> {
         page.find(&Query::new(text, QueryOptions::default()).unwrap()).iter().map(|found| found.fit).collect()
     };
@@ -186,7 +181,7 @@ fn lines_are_labels_but_rows_in_a_terminal() {
     let texts = |page: Page| page.lines().into_iter().map(|line| line.text).collect::<Vec<_>>();
     let screen = "a.txt    12 kB\n$ ls";
     assert_eq!(texts(page(screen)), ["a.txt", "12 kB", "$ ls"]);
-    let terminal = passages(screen, Spacing::Fixed(CELL as f32));
+    let terminal = ocr_boxes(screen, Spacing::Fixed(CELL as f32));
     assert_eq!(texts(Page::new(&terminal, Rect::new(0, 0, 999, 999))), ["a.txt    12 kB", "$ ls"]);
     assert_eq!(texts(Page::new(&terminal, Rect::new(0, 0, 40, LINE as u32))), ["a.txt"]);
 }

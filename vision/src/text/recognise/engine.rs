@@ -13,11 +13,10 @@ use crate::Error;
 /// Tesseract warns about any image that does not claim a resolution of print.
 const RESOLUTION: c_int = 300;
 
-/// Held for reading while Tesseract works, and for good once the process exits.
-static AT_WORK: RwLock<()> = RwLock::new(());
+/// Read-locked while Tesseract runs, and write-locked forever once the process exits.
+static IN_USE: RwLock<()> = RwLock::new(());
 
-/// A word as Tesseract reports it.
-pub(super) struct Guess {
+pub(super) struct RawWord {
     pub text: String,
     /// Only roughly right.
     pub columns: Range<f32>,
@@ -63,7 +62,7 @@ impl Engine {
 
     fn create() -> Result<Self, Error> {
         static FIRST: Once = Once::new();
-        let _at_work = AT_WORK.read();
+        let _in_use = IN_USE.read();
         let api = Tesseract::get()?;
         // SAFETY: takes nothing, and gives an engine that `drop` deletes.
         let mut engine = Self { api, handle: unsafe { (api.create)() } };
@@ -85,7 +84,7 @@ impl Engine {
     /// A box may still be read after its caller's deadline, and `exit` would destroy Tesseract's globals under it.
     fn finish_work_before_exit(&mut self) {
         extern "C" fn wait() {
-            std::mem::forget(AT_WORK.write());
+            std::mem::forget(IN_USE.write());
         }
         // SAFETY: the engine is live, and the handler lives for ever. Handlers run newest first, so the first call
         // makes Tesseract create its last global, the dictionary cache, before ours is registered.
@@ -96,7 +95,7 @@ impl Engine {
     }
 
     fn initialise(&mut self, language: &CStr) -> bool {
-        let _at_work = AT_WORK.read();
+        let _in_use = IN_USE.read();
         // SAFETY: the engine is live, the string outlives the call, and a null folder means the default.
         unsafe { (self.api.initialise)(self.handle, ptr::null(), language.as_ptr(), NETWORK_ONLY) == 0 }
     }
@@ -116,8 +115,8 @@ impl Engine {
     }
 
     /// Reads one line of dark text on white, which goes straight to the network as we have scaled it.
-    pub fn read(&mut self, image: &GrayImage) -> Vec<Guess> {
-        let _at_work = AT_WORK.read();
+    pub fn read(&mut self, image: &GrayImage) -> Vec<RawWord> {
+        let _in_use = IN_USE.read();
         self.keep_openmp_to_this_thread();
         let (width, height) = (image.width() as c_int, image.height() as c_int);
         // SAFETY: the engine is live, and copies the `width` times `height` bytes that the image has. The table is
@@ -139,16 +138,16 @@ impl Engine {
 
 impl Drop for Engine {
     fn drop(&mut self) {
-        let _at_work = AT_WORK.read();
+        let _in_use = IN_USE.read();
         // SAFETY: the engine is live, and is not used again.
         unsafe { (self.api.delete)(self.handle) }
     }
 }
 
 /// Only the rows for words have a text.
-fn word_of_row(row: &str) -> Option<Guess> {
+fn word_of_row(row: &str) -> Option<RawWord> {
     let [.., left, _top, width, _height, percent, text] = row.split('\t').collect::<Vec<_>>()[..] else { return None };
     let (left, width, percent): (f32, f32, f32) = (left.parse().ok()?, width.parse().ok()?, percent.parse().ok()?);
     let text = Some(text.trim().to_owned()).filter(|text| !text.is_empty())?;
-    Some(Guess { text, columns: left..left + width, confidence: (percent / 100.0).clamp(0.0, 1.0) })
+    Some(RawWord { text, columns: left..left + width, confidence: (percent / 100.0).clamp(0.0, 1.0) })
 }

@@ -1,27 +1,27 @@
-//! A box's text apart from its colours.
+//! Separates a box's text (the ink) from its background.
 
 use std::ops::Range;
 
 use diorama_geometry::Rect;
 use image::{GrayImage, Luma, Rgb, RgbImage};
 
-use super::Cutting;
+use super::Patch;
 use crate::text::colour::{Colour, alike, commonest, contrast};
 
 const MIN_SIZE: u32 = 4;
 /// Toolkits grey a label out to about 100 or less, and ordinary text has 150 or more.
 const FAINT_CONTRAST: u8 = 118;
-/// The share of full ink that is still only a gradient or a shadow.
-const HAZE: f32 = 0.12;
+/// Below this share of full ink, a pixel is only a gradient or a shadow.
+const NOISE_FLOOR: f32 = 0.12;
 /// The share of a word's darkest ink that is black already.
 const FULL_INK: f32 = 0.9;
 /// From this darkness on, a pixel belongs to a letter.
 const SOLID: u8 = 100;
 
 pub(super) struct Ink {
-    /// 0 is paper and 255 is full ink.
+    /// 0 is background and 255 is full ink.
     pub darkness: GrayImage,
-    /// For each column, the greatest contrast with the paper.
+    /// For each column, the greatest contrast with the background.
     contrasts: Vec<u8>,
     pub baseline: u32,
     /// The height of the tall letters above the baseline.
@@ -31,19 +31,19 @@ pub(super) struct Ink {
 }
 
 impl Ink {
-    pub fn of(cutting: &Cutting) -> Option<Self> {
-        let (width, height) = cutting.pixels.dimensions();
-        let colours: &[Colour] = cutting.pixels.as_chunks().0;
-        let paper = paper(&cutting.pixels)?;
+    pub fn of(patch: &Patch) -> Option<Self> {
+        let (width, height) = patch.pixels.dimensions();
+        let colours: &[Colour] = patch.pixels.as_chunks().0;
+        let background = background(&patch.pixels)?;
         let contrasts: Vec<u8> = (0..width)
-            .map(|x| (0..height).map(|y| contrast(cutting.pixels[(x, y)].0, paper)).max().unwrap_or(0))
+            .map(|x| (0..height).map(|y| contrast(patch.pixels[(x, y)].0, background)).max().unwrap_or(0))
             .collect();
-        colours.iter().find(|colour| !alike(**colour, paper))?;
+        colours.iter().find(|colour| !alike(**colour, background))?;
 
-        let darkness = stretch(GrayImage::from_raw(width, height, distances(colours, paper))?);
-        let mut ink = Self { darkness, contrasts, baseline: cutting.baseline, size: 0, marks: Vec::new() };
-        ink.wipe_caret();
-        ink.wipe_underlines();
+        let darkness = stretch(GrayImage::from_raw(width, height, distances(colours, background))?);
+        let mut ink = Self { darkness, contrasts, baseline: patch.baseline, size: 0, marks: Vec::new() };
+        ink.erase_caret();
+        ink.erase_underlines();
         ink.marks = runs(width, |x| (0..height).any(|y| ink.is_solid(x, y)));
         let mut tops: Vec<i32> = ink.marks.iter().map(|mark| ink.extent(mark.clone()).y).collect();
         tops.sort_unstable();
@@ -57,7 +57,7 @@ impl Ink {
         self.darkness.get_pixel_checked(x, y).is_some_and(|pixel| pixel[0] >= SOLID)
     }
 
-    /// The box round the ink of some columns.
+    /// The bounding box of the ink in some columns.
     pub fn extent(&self, columns: Range<u32>) -> Rect {
         let inked = |y: &u32| columns.clone().any(|x| self.is_solid(x, *y));
         let rows = || 0..self.darkness.height();
@@ -70,7 +70,7 @@ impl Ink {
     }
 
     /// Removes an upright bar that reaches higher than every letter and below the baseline.
-    fn wipe_caret(&mut self) {
+    fn erase_caret(&mut self) {
         let (width, height) = self.darkness.dimensions();
         let topmost = runs(width, |x| self.is_solid(x, 0));
         if let [bar] = &topmost[..]
@@ -82,9 +82,9 @@ impl Ink {
         }
     }
 
-    /// Removes the lines under links and under the letters of shortcuts. An underscore has no letter over it, and
-    /// the tail of a g hangs from one.
-    fn wipe_underlines(&mut self) {
+    /// Removes the underlines of links and mnemonics. An underscore has no letter above it, and a descender touches
+    /// one.
+    fn erase_underlines(&mut self) {
         let (width, height) = self.darkness.dimensions();
         for y in self.baseline.max(1)..height {
             for run in runs(width, |x| self.is_solid(x, y)) {
@@ -102,8 +102,8 @@ impl Ink {
     }
 }
 
-/// The background. Heavy letters can cover more of a box than it does, but not more of the box's rim.
-fn paper(pixels: &RgbImage) -> Option<Colour> {
+/// Bold letters can cover more of a box than the background does, but not more of the box's border.
+fn background(pixels: &RgbImage) -> Option<Colour> {
     let colours = || pixels.pixels().map(|pixel| pixel.0);
     let span = |channel: usize| {
         let values = || colours().map(|colour| colour[channel]);
@@ -117,17 +117,17 @@ fn paper(pixels: &RgbImage) -> Option<Colour> {
         let on_rim = x == 0 || y == 0 || x + 1 == width || y + 1 == height;
         i64::from(if on_rim { height / 2 } else { 1 }) * if is_light(&pixel.0) { 1 } else { -1 }
     };
-    let paper_is_light = pixels.enumerate_pixels().map(vote).sum::<i64>() > 0;
-    commonest(colours().filter(|colour| is_light(colour) == paper_is_light))
+    let background_is_light = pixels.enumerate_pixels().map(vote).sum::<i64>() > 0;
+    commonest(colours().filter(|colour| is_light(colour) == background_is_light))
 }
 
-/// How far each colour is from the paper. What lies on the far side of the paper from the ink, like the white shadow
-/// of an embossed label, counts as paper.
-fn distances(colours: &[Colour], paper: Colour) -> Vec<u8> {
+/// Each colour's distance from the background. Colours that differ in the opposite direction to the ink, like the white
+/// shadow of an embossed label, count as background.
+fn distances(colours: &[Colour], background: Colour) -> Vec<u8> {
     const WEIGHTS: [f32; 3] = [0.3, 0.55, 0.15];
     let weighted = |colour: &Colour, power: i32| -> f32 {
         (0..3)
-            .map(|channel| WEIGHTS[channel] * (f32::from(colour[channel]) - f32::from(paper[channel])).powi(power))
+            .map(|channel| WEIGHTS[channel] * (f32::from(colour[channel]) - f32::from(background[channel])).powi(power))
             .sum()
     };
     let direction = colours.iter().map(|colour| weighted(colour, 1).powi(3)).sum::<f32>().signum();
@@ -142,19 +142,19 @@ fn distances(colours: &[Colour], paper: Colour) -> Vec<u8> {
 fn stretch(mut ink: GrayImage) -> GrayImage {
     let (width, height) = ink.dimensions();
     let peaks: Vec<u8> = (0..width).map(|x| (0..height).map(|y| ink[(x, y)][0]).max().unwrap_or(0)).collect();
-    let least = peaks.iter().max().map_or(1, |darkest| darkest / 3 + 1);
+    let min = peaks.iter().max().map_or(1, |darkest| darkest / 3 + 1);
     for x in 0..width {
         let near = &peaks[x.saturating_sub(height) as usize..width.min(x + height) as usize];
-        let full = f32::from(near.iter().fold(least, |full, &peak| full.max(peak))) * FULL_INK;
+        let full = f32::from(near.iter().fold(min, |full, &peak| full.max(peak))) * FULL_INK;
         for y in 0..height {
-            let share = (f32::from(ink[(x, y)][0]) / full - HAZE) / (1.0 - HAZE);
+            let share = (f32::from(ink[(x, y)][0]) / full - NOISE_FLOOR) / (1.0 - NOISE_FLOOR);
             ink[(x, y)] = Luma([(share * 255.0) as u8]);
         }
     }
     ink
 }
 
-/// The stretches below `end` over which `holds` is true.
+/// The runs within `0..end` over which `holds` is true.
 fn runs(end: u32, holds: impl Fn(u32) -> bool) -> Vec<Range<u32>> {
     let mut runs: Vec<Range<u32>> = Vec::new();
     for at in (0..end).filter(|&at| holds(at)) {

@@ -6,7 +6,7 @@ use crate::Error;
 const ENGLISH: &str = "eng";
 /// Installed like languages, but they detect scripts and equations.
 const NOT_LANGUAGES: [&str; 2] = ["osd", "equ"];
-/// Each language of a combination costs its own memory and its own reading.
+/// Each language of a combination costs its own memory and its own OCR pass.
 const MAX_COMBINED: usize = 4;
 
 pub(in crate::text) fn installed() -> Result<Vec<String>, Error> {

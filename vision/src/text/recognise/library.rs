@@ -39,7 +39,7 @@ pub(super) struct Tesseract {
 }
 
 impl Tesseract {
-    /// A failure is not remembered, since the package may be installed while we run.
+    /// A failure is not cached, since the package may be installed while we run.
     pub fn get() -> Result<&'static Self, Error> {
         static LOADED: OnceLock<Tesseract> = OnceLock::new();
         if let Some(loaded) = LOADED.get() {

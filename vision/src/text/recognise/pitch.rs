@@ -5,15 +5,15 @@ use std::ops::Range;
 
 use super::ink::Ink;
 
-/// Any two letters stand at even steps.
+/// Any two letters are evenly spaced.
 const MIN_MARKS: usize = 3;
-/// Fewer letters than this may do so by chance.
+/// Fewer letters than this may be so by chance.
 const CONVINCING_MARKS: usize = 13;
-/// From this many on, the cells are worth holding against what Tesseract reads.
+/// From this many on, Tesseract's result is checked against the cells.
 const LIKELY_MARKS: usize = 6;
 /// Cell widths that fonts have, as shares of the height of their tall letters.
 const PROPORTIONS: Range<f32> = 0.58..1.05;
-/// How evenly the letters must stand, where 1 is perfectly.
+/// How evenly the letters must be spaced, where 1 is perfectly.
 const MIN_REGULARITY: f32 = 0.88;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +26,6 @@ pub(in crate::text) enum Spacing {
     Fixed(f32),
 }
 
-/// The cells of a line of fixed-width text.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cells {
     pitch: f32,
@@ -60,7 +59,7 @@ fn best_cells(centres: &[f32], size: f32) -> Option<Cells> {
     (regularity >= MIN_REGULARITY).then_some(cells)
 }
 
-/// Winds the line round a wheel one cell long. Evenly spaced centres all land on one side of it.
+/// The circular mean of the centres modulo `pitch`. Its length is near 1 if they are evenly spaced.
 fn fit(centres: &[f32], pitch: f32) -> (f32, Cells) {
     let angles = centres.iter().map(|centre| (centre / pitch * TAU).sin_cos());
     let (sine, cosine) = angles.fold((0.0, 0.0), |sum: (f32, f32), angle| (sum.0 + angle.0, sum.1 + angle.1));

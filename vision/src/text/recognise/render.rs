@@ -1,4 +1,4 @@
-//! Ink printed as Tesseract's network likes it: black on white, at one size, on one baseline.
+//! Renders ink as Tesseract's network expects it: black on white, at one size, on one baseline.
 
 use image::GrayImage;
 use image::imageops::{self, FilterType};
@@ -8,9 +8,9 @@ use super::ink::Ink;
 /// The height of the lines that Tesseract's fast models take.
 const HEIGHT: u32 = 36;
 const MARGIN: u32 = 8;
-/// Paper round the ink, into which enlarging can blur it.
-const BLEED: u32 = 2;
-/// Capitals sit a little above the middle, to leave room for tails.
+/// Padding around the ink, into which enlarging can blur it.
+const PADDING: u32 = 2;
+/// Capitals sit a little above the middle, to leave room for descenders.
 const BASELINE_BELOW_MIDDLE: f32 = 0.4;
 
 #[derive(Clone, Copy)]
@@ -21,36 +21,35 @@ pub(super) struct Proportions {
     pub stretch: f32,
 }
 
-pub(super) struct Print {
+pub(super) struct Rendered {
     pub image: GrayImage,
-    /// Its columns for each one of the box.
-    widening: f32,
+    x_scale: f32,
 }
 
-impl Print {
-    /// The box's column for one of the print's.
+impl Rendered {
+    /// Converts a column of the rendered image to one of the box.
     pub fn source_column(&self, x: f32) -> f32 {
-        (x - MARGIN as f32) / self.widening
+        (x - MARGIN as f32) / self.x_scale
     }
 }
 
 impl Ink {
-    pub fn print(&self, proportions: Proportions) -> Print {
+    pub fn render(&self, proportions: Proportions) -> Rendered {
         let scale = proportions.height / self.size as f32;
-        let widening = scale * proportions.stretch;
-        let across = |length: u32| ((length as f32 * widening).round() as u32).max(1);
+        let x_scale = scale * proportions.stretch;
+        let across = |length: u32| ((length as f32 * x_scale).round() as u32).max(1);
         let down = |length: u32| ((length as f32 * scale).round() as u32).max(1);
 
-        let mut padded = GrayImage::new(self.darkness.width() + 2 * BLEED, self.darkness.height() + 2 * BLEED);
-        imageops::replace(&mut padded, &self.darkness, BLEED.into(), BLEED.into());
+        let mut padded = GrayImage::new(self.darkness.width() + 2 * PADDING, self.darkness.height() + 2 * PADDING);
+        imageops::replace(&mut padded, &self.darkness, PADDING.into(), PADDING.into());
         let letters = imageops::resize(&padded, across(padded.width()), down(padded.height()), FilterType::Triangle);
 
         let mut image = GrayImage::new(across(self.darkness.width()) + 2 * MARGIN, HEIGHT);
         let baseline = (HEIGHT as f32 / 2.0 + proportions.height * BASELINE_BELOW_MIDDLE) as i64;
         let (left, top) =
-            (i64::from(MARGIN) - i64::from(across(BLEED)), baseline - i64::from(down(self.baseline + BLEED)));
+            (i64::from(MARGIN) - i64::from(across(PADDING)), baseline - i64::from(down(self.baseline + PADDING)));
         imageops::replace(&mut image, &letters, left, top);
         imageops::invert(&mut image);
-        Print { image, widening }
+        Rendered { image, x_scale }
     }
 }

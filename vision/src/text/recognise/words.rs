@@ -1,19 +1,19 @@
-//! Tesseract's words, put where the ink really is.
+//! Corrects the positions of Tesseract's words from the ink.
 
 use std::ops::Range;
 
 use super::Word;
-use super::engine::Guess;
+use super::engine::RawWord;
 use super::ink::Ink;
 use super::pitch::Cells;
-use super::print::Print;
+use super::render::Rendered;
 
-pub(super) fn place(mut guesses: Vec<Guess>, print: &Print, ink: &Ink, cells: Option<Cells>) -> Vec<Word> {
-    drop_invented_punctuation(&mut guesses, ink);
-    let by_cells = cells.and_then(|cells| into_cells(&guesses, ink, cells));
-    let mut words = by_cells.unwrap_or_else(|| between_gaps(guesses, print, ink));
+pub(super) fn place(mut raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink, cells: Option<Cells>) -> Vec<Word> {
+    drop_invented_punctuation(&mut raw_words, ink);
+    let by_cells = cells.and_then(|cells| into_cells(&raw_words, ink, cells));
+    let mut words = by_cells.unwrap_or_else(|| between_gaps(raw_words, rendered, ink));
     for word in &mut words {
-        // In a font without serifs, only its tail tells a bar from a capital I.
+        // In a sans-serif font, a bar differs from a capital I only by reaching below the baseline.
         if word.text == "|" && word.rect.bottom() <= ink.baseline as i32 {
             word.text = "I".into();
         }
@@ -21,19 +21,19 @@ pub(super) fn place(mut guesses: Vec<Guess>, print: &Print, ink: &Ink, cells: Op
     words
 }
 
-/// Tesseract likes to open a line with a quote and to close it with a stop, where the ink has only a letter.
-fn drop_invented_punctuation(guesses: &mut [Guess], ink: &Ink) {
+/// Tesseract often adds a leading quote or a trailing full stop where the ink has only a letter.
+fn drop_invented_punctuation(raw_words: &mut [RawWord], ink: &Ink) {
     /// A real stop may stand under these, in the same columns.
     const OVERHANGING: [char; 11] = ['f', 'r', 'v', 'w', 'y', 'F', 'P', 'T', 'V', 'W', 'Y'];
     let is_letter = |mark: Option<&Range<u32>>| {
         mark.map(|mark| ink.extent(mark.clone())).is_some_and(|mark| mark.width.min(mark.height) * 2 > ink.size)
     };
-    if let Some(first) = guesses.first_mut().filter(|_| is_letter(ink.marks.first()))
+    if let Some(first) = raw_words.first_mut().filter(|_| is_letter(ink.marks.first()))
         && let Some(rest) = first.text.strip_prefix(['‘', '\'', '“']).filter(|rest| !rest.is_empty())
     {
         first.text = rest.into();
     }
-    if let Some(last) = guesses.last_mut().filter(|_| is_letter(ink.marks.last()))
+    if let Some(last) = raw_words.last_mut().filter(|_| is_letter(ink.marks.last()))
         && let Some(rest) = last.text.strip_suffix(['.', ':', ','])
         && rest.ends_with(char::is_alphanumeric)
         && !rest.ends_with(OVERHANGING)
@@ -46,9 +46,9 @@ fn word(text: String, confidence: f32, columns: Range<u32>, ink: &Ink) -> Word {
     Word { text, confidence, rect: ink.extent(columns.clone()), faint: ink.is_faint(columns) }
 }
 
-/// Deals the characters out to the cells that hold ink, if there are just as many of both.
-fn into_cells(guesses: &[Guess], ink: &Ink, cells: Cells) -> Option<Vec<Word>> {
-    let characters = guesses.iter().flat_map(|guess| guess.text.chars().map(|letter| (letter, guess.confidence)));
+/// Assigns the characters to the cells that hold ink, if their numbers are equal.
+fn into_cells(raw_words: &[RawWord], ink: &Ink, cells: Cells) -> Option<Vec<Word>> {
+    let characters = raw_words.iter().flat_map(|raw| raw.text.chars().map(|letter| (letter, raw.confidence)));
     let mut characters = characters.peekable();
     let mut words = Vec::new();
     for (columns, cells) in cells.words(&ink.marks) {
@@ -66,8 +66,8 @@ fn into_cells(guesses: &[Guess], ink: &Ink, cells: Cells) -> Option<Vec<Word>> {
     characters.next().is_none().then_some(words)
 }
 
-/// The full stop, colon, slash or underscore in a cell. Their shapes are surer than Tesseract, which takes xterm's full
-/// stop for a comma and its colon for a 3.
+/// Recognises a full stop, colon, slash or underscore by its shape. Tesseract misreads xterm's full stop as a comma and
+/// its colon as a 3.
 fn plain_sign(ink: &Ink, cell: Range<u32>) -> Option<char> {
     let row = |y: u32| cell.clone().map(|x| ink.is_solid(x, y)).collect::<Vec<_>>();
     let rows: Vec<Vec<bool>> = (0..ink.darkness.height()).map(row).collect();
@@ -99,18 +99,19 @@ fn is_slash(rows: &[Vec<bool>]) -> bool {
 }
 
 /// Ends each word at the gap that best explains the space that Tesseract saw after it.
-fn between_gaps(guesses: Vec<Guess>, print: &Print, ink: &Ink) -> Vec<Word> {
+fn between_gaps(raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     let mut marks = &ink.marks[..];
-    let mut guesses = guesses.into_iter().peekable();
-    while let Some(guess) = guesses.next() {
-        let count =
-            guesses.peek().map_or(marks.len(), |next| marks_before(print.source_column(next.columns.start), marks));
+    let mut raw_words = raw_words.into_iter().peekable();
+    while let Some(raw) = raw_words.next() {
+        let count = raw_words
+            .peek()
+            .map_or(marks.len(), |next| marks_before(rendered.source_column(next.columns.start), marks));
         let (own, rest) = marks.split_at(count);
         marks = rest;
         match (own.first().zip(own.last()), words.last_mut()) {
-            (Some((first, last)), _) => words.push(word(guess.text, guess.confidence, first.start..last.end, ink)),
-            (None, Some(previous)) => previous.text += &guess.text,
+            (Some((first, last)), _) => words.push(word(raw.text, raw.confidence, first.start..last.end, ink)),
+            (None, Some(previous)) => previous.text += &raw.text,
             (None, None) => {}
         }
     }
@@ -119,10 +120,10 @@ fn between_gaps(guesses: Vec<Guess>, print: &Print, ink: &Ink) -> Vec<Word> {
 
 /// How many marks lie before the wide gap near `column`.
 fn marks_before(column: f32, marks: &[Range<u32>]) -> usize {
-    let merit = |count: &usize| {
+    let score = |count: &usize| {
         let (start, end) = (marks[count - 1].end as f32, marks[*count].start as f32);
         let distance = (start - column).max(column - end).max(0.0);
         end - start - distance / 3.0
     };
-    (1..marks.len()).max_by(|one, other| merit(one).total_cmp(&merit(other))).unwrap_or(marks.len())
+    (1..marks.len()).max_by(|one, other| score(one).total_cmp(&score(other))).unwrap_or(marks.len())
 }

@@ -1,4 +1,4 @@
-//! The threads and engines that read boxes, and the memory of what they have read.
+//! The OCR threads and engines, and the cache of their results.
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
@@ -10,16 +10,15 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::engine::Engine;
-use super::{Cutting, Reading, languages, recognise};
+use super::{OcrResult, Patch, languages, recognise};
 use crate::Error;
 
 /// Each thread keeps an engine busy, and each engine holds its own copy of the model.
 const MAX_THREADS: usize = 8;
-/// This many are loaded before there is a box for them.
-const ENGINES_AHEAD: usize = 2;
+const PRELOADED_ENGINES: usize = 2;
 /// Idle engines are kept for about this many languages.
 const LANGUAGES_KEPT: usize = 2;
-const REMEMBERED_BOXES: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
+const CACHE_CAPACITY: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
 
 /// The hash of a box's pixels and language.
 type Key = u128;
@@ -36,7 +35,7 @@ pub(in crate::text) struct Workers {
 struct Shared {
     /// With their languages, the most recently used last.
     idle_engines: Mutex<Vec<(Arc<str>, Engine)>>,
-    readings: Mutex<Option<LruCache<Key, Arc<Reading>>>>,
+    ocr_results: Mutex<Option<LruCache<Key, Arc<OcrResult>>>>,
     installed: Mutex<Vec<String>>,
 }
 
@@ -47,7 +46,7 @@ impl Workers {
         self.check(language)?;
         let pool = self.pool()?;
         self.first_use.get_or_init(|| {
-            for _ in 0..pool.current_num_threads().min(ENGINES_AHEAD) {
+            for _ in 0..pool.current_num_threads().min(PRELOADED_ENGINES) {
                 let (shared, language) = (self.shared.clone(), Arc::from(language));
                 // A failure comes again, and is reported, with the first box.
                 pool.spawn_fifo(move || {
@@ -62,7 +61,7 @@ impl Workers {
         self.pool.get_or_init(start_pool).as_ref().map_err(Error::clone)
     }
 
-    /// Looks again before saying no, since the language may have been installed meanwhile.
+    /// Lists the languages again before failing, since one may have been installed meanwhile.
     fn check(&self, language: &str) -> Result<(), Error> {
         let mut installed = lock(&self.shared.installed);
         languages::check(language, &installed).or_else(|_| {
@@ -71,75 +70,75 @@ impl Workers {
         })
     }
 
-    /// A reading for each cutting, or none for those that the deadline cut off.
+    /// A result for each box, or `None` for those that missed the deadline.
     pub fn read(
         &self,
-        cuttings: &[&Arc<Cutting>],
+        patches: &[&Arc<Patch>],
         language: &str,
         deadline: Instant,
-    ) -> Result<Vec<Option<Arc<Reading>>>, Error> {
-        let keys: Vec<Key> = cuttings.iter().map(|cutting| key(cutting, language)).collect();
-        let mut known: HashMap<Key, Arc<Reading>> =
-            keys.iter().filter_map(|key| Some((*key, self.shared.recall(*key)?))).collect();
+    ) -> Result<Vec<Option<Arc<OcrResult>>>, Error> {
+        let keys: Vec<Key> = patches.iter().map(|patch| key(patch, language)).collect();
+        let mut known: HashMap<Key, Arc<OcrResult>> =
+            keys.iter().filter_map(|key| Some((*key, self.shared.cached(*key)?))).collect();
         let mut unread: Vec<_> = keys
             .iter()
             .copied()
-            .zip(cuttings.iter().copied().cloned())
+            .zip(patches.iter().copied().cloned())
             .filter(|(key, _)| !known.contains_key(key))
             .collect();
         // Short boxes first: they are the labels, and the quickest.
-        unread.sort_by_key(|(key, cutting)| (cutting.pixels.width(), *key));
+        unread.sort_by_key(|(key, patch)| (patch.pixels.width(), *key));
         unread.dedup_by_key(|(key, _)| *key);
         if !unread.is_empty() {
-            known.extend(self.read_afresh(unread, language.into(), deadline)?);
+            known.extend(self.read_uncached(unread, language.into(), deadline)?);
         }
         Ok(keys.iter().map(|key| known.get(key).cloned()).collect())
     }
 
     /// Queues only a few boxes at a time, so that callers take turns and little runs on after a deadline.
-    fn read_afresh(
+    fn read_uncached(
         &self,
-        boxes: Vec<(Key, Arc<Cutting>)>,
+        boxes: Vec<(Key, Arc<Patch>)>,
         language: Arc<str>,
         deadline: Instant,
-    ) -> Result<Vec<(Key, Arc<Reading>)>, Error> {
+    ) -> Result<Vec<(Key, Arc<OcrResult>)>, Error> {
         let pool = self.pool()?;
         let (sender, results) = mpsc::channel();
         // Only jobs hold senders, so the results end when the last job has.
         let mut jobs = boxes.into_iter().map(move |job| (job, sender.clone())).collect::<Vec<_>>().into_iter();
-        let queue = |((key, cutting), sender): ((Key, Arc<Cutting>), mpsc::Sender<_>)| {
+        let queue = |((key, patch), sender): ((Key, Arc<Patch>), mpsc::Sender<_>)| {
             let (shared, language) = (self.shared.clone(), language.clone());
-            // The caller may have given up by the time it is read; the reading is remembered all the same.
-            pool.spawn_fifo(move || drop(sender.send(shared.read(key, &cutting, language).map(|read| (key, read)))));
+            // The result is cached even if the caller has given up by then.
+            pool.spawn_fifo(move || drop(sender.send(shared.read(key, &patch, language).map(|read| (key, read)))));
         };
         jobs.by_ref().take(2 * pool.current_num_threads()).for_each(queue);
 
-        let mut readings = Vec::new();
-        while let Some(patience) = deadline.checked_duration_since(Instant::now())
-            && let Ok(result) = results.recv_timeout(patience)
+        let mut ocr_results = Vec::new();
+        while let Some(timeout) = deadline.checked_duration_since(Instant::now())
+            && let Ok(result) = results.recv_timeout(timeout)
         {
-            readings.push(result?);
+            ocr_results.push(result?);
             jobs.next().into_iter().for_each(queue);
         }
-        Ok(readings)
+        Ok(ocr_results)
     }
 }
 
 impl Shared {
-    fn recall(&self, key: Key) -> Option<Arc<Reading>> {
-        lock(&self.readings).as_mut()?.get(&key).cloned()
+    fn cached(&self, key: Key) -> Option<Arc<OcrResult>> {
+        lock(&self.ocr_results).as_mut()?.get(&key).cloned()
     }
 
-    fn read(&self, key: Key, cutting: &Cutting, language: Arc<str>) -> Result<Arc<Reading>, Error> {
+    fn read(&self, key: Key, patch: &Patch, language: Arc<str>) -> Result<Arc<OcrResult>, Error> {
         // Another caller may have had the same box read while this one was queued.
-        if let Some(reading) = self.recall(key) {
-            return Ok(reading);
+        if let Some(ocr) = self.cached(key) {
+            return Ok(ocr);
         }
         let mut engine = self.take_engine(&language).map_or_else(|| Engine::load(&language), Ok)?;
-        let reading = Arc::new(recognise(&mut engine, cutting));
-        lock(&self.readings).get_or_insert_with(|| LruCache::new(REMEMBERED_BOXES)).put(key, reading.clone());
+        let ocr = Arc::new(recognise(&mut engine, patch));
+        lock(&self.ocr_results).get_or_insert_with(|| LruCache::new(CACHE_CAPACITY)).put(key, ocr.clone());
         self.keep(&language, engine);
-        Ok(reading)
+        Ok(ocr)
     }
 
     fn keep(&self, language: &Arc<str>, engine: Engine) {
@@ -152,7 +151,7 @@ impl Shared {
 
     fn take_engine(&self, language: &str) -> Option<Engine> {
         let mut idle = lock(&self.idle_engines);
-        let index = idle.iter().rposition(|(spoken, _)| **spoken == *language)?;
+        let index = idle.iter().rposition(|(loaded, _)| **loaded == *language)?;
         Some(idle.remove(index).1)
     }
 }
@@ -167,12 +166,12 @@ fn start_pool() -> Result<ThreadPool, Error> {
         .map_err(|cause| Error::Internal(format!("Cannot start the threads that read text: {cause}.")))
 }
 
-fn key(cutting: &Cutting, language: &str) -> Key {
-    let shape = u64::from(cutting.pixels.width()) << 32 | u64::from(cutting.baseline);
-    xxh3_128_with_seed(&cutting.pixels, xxh3_64(language.as_bytes()) ^ shape)
+fn key(patch: &Patch, language: &str) -> Key {
+    let shape = u64::from(patch.pixels.width()) << 32 | u64::from(patch.baseline);
+    xxh3_128_with_seed(&patch.pixels, xxh3_64(language.as_bytes()) ^ shape)
 }
 
-/// What these locks guard is whole between any two statements, so a panic elsewhere spoils nothing.
+/// The guarded data is consistent between any two statements, so poisoning can be ignored.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

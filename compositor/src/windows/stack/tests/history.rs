@@ -2,7 +2,7 @@
 
 use super::super::history::MAX_STEPS;
 use super::*;
-use crate::{Arrangement, Placing};
+use crate::{Arrangement, WindowPlacement};
 
 fn undo() -> Op {
     Op::User(Rearrangement::Undo)
@@ -44,17 +44,21 @@ fn a_restore_onto_a_smaller_screen_keeps_windows_whole() {
     assert_eq!(rect(&run([Op::Screen(Size::new(640, 480)), open(1), restore]), 1), Rect::new(240, 280, 400, 200));
 }
 
-/// Any that a file could hold, whatever the windows are that it meets.
+/// Any arrangement that a file could hold, whichever windows are open.
 fn any_arrangement() -> impl Strategy<Value = Arrangement> {
     let states =
         any::<[bool; 3]>().prop_map(|[maximized, fullscreen, minimized]| States { maximized, fullscreen, minimized });
-    let placings = prop::collection::vec((offset(), offset(), any_size(), states, any_site()), 0..6);
+    let placements = prop::collection::vec((offset(), offset(), any_size(), states, any_assignment()), 0..6);
     let ids = Just((0..6).map(WindowId).collect::<Vec<_>>()).prop_shuffle();
     let screen = prop_oneof![Just(SCREEN), any_size()];
-    (screen, any_workspace(), maybe(id()), ids, placings).prop_map(|(screen, workspace, focus, ids, placings)| {
-        let placing =
-            |(id, (x, y, size, states, site))| Placing { id, rect: Rect::at(Point::new(x, y), size), states, site };
-        let windows = ids.into_iter().zip(placings).map(placing).collect();
+    (screen, any_workspace(), maybe(id()), ids, placements).prop_map(|(screen, workspace, focus, ids, placements)| {
+        let placement = |(id, (x, y, size, states, assignment))| WindowPlacement {
+            id,
+            rect: Rect::at(Point::new(x, y), size),
+            states,
+            assignment,
+        };
+        let windows = ids.into_iter().zip(placements).map(placement).collect();
         Arrangement { screen, workspace, focus: focus.map(WindowId), windows }
     })
 }
@@ -68,7 +72,7 @@ pub(super) fn any_operation() -> impl Strategy<Value = Rearrangement> {
     ]
 }
 
-/// A stack after any past. The user can name only windows that have painted, so all of them have.
+/// A stack after arbitrary operations. The user can name only windows that have painted, so all of them have.
 fn any_stack() -> impl Strategy<Value = Stack> {
     prop::collection::vec(any_op(), 0..50).prop_map(|ops| {
         let mut stack = run(ops);

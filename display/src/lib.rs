@@ -1,0 +1,38 @@
+//! One running display: finding targets on it, sending input and waiting for the result.
+//!
+//! [`Display`] owns the compositor and the processes. A [`View`] is a display as one call sees it, with a timeout and a
+//! window filter. Whatever decides something works on a `View`, and so also runs against the fake screen of the tests.
+//!
+//! It never knows operations, profiles, traces, rules or viewers. They subscribe to its [`Event`]s and frames.
+
+mod capture;
+mod caret;
+mod display;
+mod event_cursor;
+mod events;
+#[cfg(test)]
+mod fake;
+mod faults;
+mod filter;
+mod history;
+mod input;
+mod locator;
+mod screen;
+mod settle;
+mod view;
+mod window_selector;
+
+pub use capture::{Capture, is_hidden};
+pub use caret::change_beyond_caret;
+pub use display::{Display, DisplayConfig, Held, SeatLock, ThawGuard};
+pub use event_cursor::Changes;
+pub use events::{Event, Subscription};
+pub use filter::WindowFilter;
+pub use input::{InputGuard, InputOptions, Motion, PRESS, Settling, parse_combo, pause};
+pub use locator::{
+    ControlSelector, ImageSelector, Intent, Locator, NEAR_MISSES, Place, Position, Search, Selector, StableName,
+    Target, list_matches,
+};
+pub use settle::{DEFAULT_SETTLE_MS, await_idle, await_quiet};
+pub use view::{DEFAULT_TIMEOUT, FrameStream, Snapshot, Timeout, View, WaitKind};
+pub use window_selector::{WindowSelector, name_of};
