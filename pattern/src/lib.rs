@@ -108,8 +108,11 @@ mod tests {
         {
             Regex::new(source, IGNORE_CASE).unwrap();
         }
-        let nested = format!(r"{}\S{}", "[a".repeat(50), "]".repeat(50));
-        let folded = [r"[\s\S]", r"\p{Any}{0}", r"[\x00-\x{10FFFF}]", "[a[^b]]"].map(|class| class.repeat(50));
+        for word in [r"\p{Lu}\p{Ll}+ ", r"[^\W\d]+ ", r"[^\S\n]"] {
+            Regex::new(&word.repeat(25), IGNORE_CASE).unwrap();
+        }
+        let nested = format!(r"{}\S{}", "[a".repeat(100), "]".repeat(100));
+        let folded = [r"[\s\S]", r"\p{Any}{0}", r"[\x00-\x{10FFFF}]", "[a[^b]]"].map(|class| class.repeat(100));
         let large = [r"\w{300}", "(((){999}){999}){999}", "a{4000000000}{4000000000}{9}", &"a".repeat(8193), &nested];
         for source in large.into_iter().chain(folded.iter().map(String::as_str)) {
             assert!(is_limit(Regex::new(source, IGNORE_CASE)), "{source}");

@@ -14,8 +14,8 @@ const LARGE_CLASS_BYTES: usize = 20 << 10;
 
 const ALL_CODE_POINTS: usize = 0x11_0000;
 const WORD_CODE_POINTS: usize = 150_000;
-/// Case folding visits every code point of a class. This many take about as long as compiling one byte.
-const FOLDED_PER_BYTE: usize = 4;
+/// Case folding visits every code point of a class. This rate leaves one regex some 70 classes that span all of Unicode.
+const FOLDED_PER_BYTE: usize = 16;
 
 pub(crate) fn estimate(source: &str, ast: &Ast) -> usize {
     let mut folded = 0;
