@@ -9,6 +9,9 @@ use serde_json::{Map, Value};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// Messages quote arguments, which can be megabytes long.
+const MAX_MESSAGE_CHARACTERS: usize = 40_000;
+
 /// The kind of failure. Programs branch on it, so the names are fixed.
 #[derive(Clone, Copy, Debug, Deserialize, Eq, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -33,7 +36,7 @@ pub enum Code {
 impl Code {
     /// An error of this kind. The message says what was wrong and what to do next.
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into(), details: Box::default() }
+        Error { code: self, message: shorten(&message.into(), MAX_MESSAGE_CHARACTERS), details: Box::default() }
     }
 
     /// The name used in replies.

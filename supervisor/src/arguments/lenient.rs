@@ -1,6 +1,6 @@
 //! Validates arguments against a schema, and coerces each to its declared type.
 
-use diorama_error::{Code, Error, Result};
+use diorama_error::{Code, Error, Result, shorten};
 use serde_json::{Number, Value};
 
 use super::schema;
@@ -12,6 +12,8 @@ pub const MAX_JSON_VALUES: usize = 250_000;
 const MAX_EXACT_INTEGER: f64 = (1_u64 << 53) as f64;
 /// How similar a known name must be to be suggested for an unknown one.
 const MIN_SIMILARITY: f64 = 0.7;
+/// How much of a wrong name or value an error repeats.
+const QUOTED_CHARACTERS: usize = 200;
 /// A point in a shrunk or zoomed image, divided by its `scale`, seldom gives whole pixels.
 const COORDINATES: [&str; 4] = ["x", "y", "to_x", "to_y"];
 
@@ -55,11 +57,12 @@ fn object(owner: &str, prefix: &str, given: Object, schema: &Object) -> Result<O
     let properties = schema.get("properties").and_then(Value::as_object);
     let mut typed = Object::new();
     for (name, value) in given {
-        let path = format!("{prefix}{name}");
+        let shown = shorten(&name, QUOTED_CHARACTERS);
+        let path = format!("{prefix}{shown}");
         let wanted = match properties {
             Some(properties) => Some(properties.get(&name).ok_or_else(|| {
                 let hint = suggest(&name, properties.keys().map(String::as_str));
-                invalid(&path, format!("{owner} has no argument `{name}`. {hint}"))
+                invalid(&path, format!("{owner} has no argument `{shown}`. {hint}"))
             })?),
             None => schema.get("additionalProperties"),
         };
@@ -157,7 +160,10 @@ fn choice(path: &str, text: String, schema: &Object) -> Result<Value> {
     let choices: Vec<_> = choices.iter().filter_map(Value::as_str).collect();
     match choices.iter().find(|choice| choice.eq_ignore_ascii_case(text.trim())) {
         Some(choice) => Ok((*choice).into()),
-        None => Err(invalid(path, format!("`{path}` must be one of {}, not {text:?}.", choices.join(", ")))),
+        None => {
+            let text = shorten(&text, QUOTED_CHARACTERS);
+            Err(invalid(path, format!("`{path}` must be one of {}, not {text:?}.", choices.join(", "))))
+        }
     }
 }
 
@@ -206,6 +212,9 @@ mod tests {
                 "`via[0]`",
             ),
             ("display_open", json!({"width": 100_000}), Code::Limit, "at most 8192"),
+            ("click", json!({"b".repeat(1 << 20): 1}), Code::InvalidArgument, "b…`"),
+            ("click", json!({"button": "b".repeat(1 << 20)}), Code::InvalidArgument, "b…\"."),
+            (&"b".repeat(1 << 20), json!({}), Code::InvalidArgument, "b…"),
         ] {
             let error = parse(tool, given).unwrap_err();
             assert_eq!(error.code, code, "{error}");
