@@ -132,6 +132,11 @@ impl Properties {
         }
     }
 
+    /// Whether it changes anything by itself, which a batch does only through its steps.
+    pub(crate) fn has_effect(&self) -> bool {
+        self.effect != Effect::Reads && self.group.is_some()
+    }
+
     /// Whether it starts or stops programs, or gives them input, including through the clipboard.
     pub(crate) fn operates_apps(&self) -> bool {
         self.effect != Effect::Reads && matches!(self.group, Some(Group::Input | Group::Process | Group::Clipboard))

@@ -20,12 +20,22 @@ fn a_confined_caller_operates_only_displays_that_it_could_have_opened() {
         opening["shell"] = "wayland".into();
         server.workspace.run(&["call", "display_open", &opening.to_string()]).success();
         server.call("screenshot", json!({}));
-        for (tool, arguments) in [("launch", json!({"app": "true"})), ("click", json!({"x": 1, "y": 1}))] {
+        for (tool, arguments) in [
+            ("launch", json!({"app": "true"})),
+            ("click", json!({"x": 1, "y": 1})),
+            ("display_set", json!({"frozen": false})),
+            ("files", json!({})),
+            ("trace_export", json!({"path": "trace.yaml"})),
+        ] {
             let answer = server.finish(server.begin(tool, arguments));
             assert_eq!(answer.json["error"]["code"] == "denied", !is_allowed, "{opening}: {answer:?}");
             assert_eq!(answer.is_error, !is_allowed);
         }
-        server.workspace.run(&["close"]).success();
+        let closing = server.finish(server.begin("display_close", json!({"all": true})));
+        assert_eq!(closing.json["error"]["code"] == "denied", !is_allowed, "{opening}: {closing:?}");
+        if !is_allowed {
+            server.workspace.run(&["close"]).success();
+        }
     }
 
     // The user's display is no obstacle to steps and rules that are meant for a new one.

@@ -81,7 +81,7 @@ impl Supervisor {
         let definition = request.definition;
         let policy = self.policy(caller, display.as_deref().ok());
         policy.allow(definition)?;
-        if let (Ok(display), true) = (&display, definition.operates_apps()) {
+        if let (Ok(display), true) = (&display, definition.has_effect()) {
             policy.allow_operating(display)?;
         }
         if request.shared.screenshot {
@@ -159,7 +159,7 @@ impl Call {
 
     /// A batch goes on in a dry run, and each of its steps stops.
     pub(super) fn stops_after_planning(&self) -> bool {
-        self.is_dry_run() && self.definition.effect != Effect::Reads && self.definition.group.is_some()
+        self.is_dry_run() && self.definition.has_effect()
     }
 
     /// For an operation that reveals what `other` does, and so must not get round a profile that guards that.

@@ -35,7 +35,8 @@ impl Operation for DisplayClose {
         at_most_one(&[("`id`", call.shared.id.is_some()), ("`all`", self.all)])?;
         let displays = if self.all { call.supervisor.displays().all() } else { vec![call.display()?.clone()] };
         for display in &displays {
-            call.supervisor.policy(&call.caller, Some(display)).allow_if_admitted(&call.policy, call.definition)?;
+            let policy = call.supervisor.policy(&call.caller, Some(display));
+            policy.allow_if_admitted(&call.policy, call.definition).and_then(|()| policy.allow_operating(display))?;
         }
         let closed: Vec<_> = displays.iter().map(|display| display.id().to_owned()).collect();
         let throwaway = displays.iter().filter(|display| display.processes.home_is_throwaway());
