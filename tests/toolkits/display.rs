@@ -33,7 +33,7 @@ static NEW_XWAYLAND: LazyLock<PathBuf> =
 /// Newer versions of foot round their size down to whole characters without this option, and older ones refuse it.
 const FOOT_EXACT_SIZES: &str = "--override=resize-by-cells=no";
 static FOOT_CAN_ROUND_SIZES: LazyLock<bool> = LazyLock::new(|| {
-    Ran::of(Command::new("foot").args(["--check-config", "--config=/dev/null", FOOT_EXACT_SIZES])).code == Some(0)
+    Output::of(Command::new("foot").args(["--check-config", "--config=/dev/null", FOOT_EXACT_SIZES])).code == Some(0)
 });
 
 #[derive(Clone, Copy, PartialEq)]
