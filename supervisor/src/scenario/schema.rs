@@ -15,7 +15,8 @@ pub fn schema() -> Value {
     let (all, opener) = (operations::all(), operations::catalog().providing(Capability::OpenDisplay).name);
     let needs_nothing = |it: &&Definition| !it.arguments().any(|(name, _)| it.requires(name) && name != "window");
     let bare: Vec<_> = all.iter().filter(needs_nothing).map(|definition| definition.name).collect();
-    let steps: Object = all.iter().map(|definition| (definition.name.to_owned(), arguments(definition))).collect();
+    let mut shared = Object::new();
+    let steps: Object = all.iter().map(|it| (it.name.to_owned(), arguments(it, &mut shared))).collect();
     let timeout = json!({
         "description": "The longest wait of each step.",
         "type": "integer",
@@ -45,18 +46,26 @@ pub fn schema() -> Value {
                 "additionalProperties": false,
                 "properties": steps,
             },
+            "shared": {"properties": shared},
         },
     })
 }
 
-/// The arguments by name, or a bare value for the main one.
-fn arguments(definition: &Definition) -> Value {
+/// The arguments by name, or a bare value for the main one. Those that other operations take too go to `shared`.
+fn arguments(definition: &Definition, shared: &mut Object) -> Value {
     let mut named = lenient(&definition.schema.clone().into());
     let optional = json!({"description": "Go on if what the step waits for does not come.", "type": "boolean"});
     named["properties"][OPTIONAL] = lenient(&optional);
     // In a rule, the window that set it off is the default.
     if let Some(required) = named.get_mut("required").and_then(Value::as_array_mut) {
         required.retain(|name| name != "window");
+    }
+    for (name, schema) in named["properties"].as_object_mut().into_iter().flatten() {
+        let own = definition.schema["properties"].get(name);
+        let users = operations::all().iter().filter(|other| other.schema["properties"].get(name) == own);
+        if users.count() > 1 && shared.entry(name).or_insert_with(|| schema.clone()) == schema {
+            *schema = json!({"$ref": format!("#/definitions/shared/properties/{name}")});
+        }
     }
     let bare = definition.main.map(|main| named["properties"][main].clone());
     let forms: Vec<_> = [named, json!({"type": "null"})].into_iter().chain(bare).collect();
