@@ -15,8 +15,7 @@ pub fn schema() -> Value {
     let (all, opener) = (operations::all(), operations::catalog().providing(Capability::OpenDisplay).name);
     let needs_nothing = |it: &&Definition| !it.arguments().any(|(name, _)| it.requires(name) && name != "window");
     let bare: Vec<_> = all.iter().filter(needs_nothing).map(|definition| definition.name).collect();
-    let mut shared = Object::new();
-    let steps: Object = all.iter().map(|it| (it.name.to_owned(), arguments(it, &mut shared))).collect();
+    let steps: Object = all.iter().map(|it| (it.name.to_owned(), arguments(it))).collect();
     let timeout = json!({
         "description": "The longest wait of each step.",
         "type": "integer",
@@ -24,7 +23,7 @@ pub fn schema() -> Value {
         "maximum": MAX_TIMEOUT_MS,
         "default": millis(DEFAULT_TIMEOUT),
     });
-    json!({
+    let mut schema = json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Diorama scenario",
         "type": "object",
@@ -46,13 +45,38 @@ pub fn schema() -> Value {
                 "additionalProperties": false,
                 "properties": steps,
             },
-            "shared": {"properties": shared},
         },
-    })
+    });
+    replace_repeats(&mut schema, "#".to_owned(), &mut Vec::new());
+    schema
 }
 
-/// The arguments by name, or a bare value for the main one. Those that other operations take too go to `shared`.
-fn arguments(definition: &Definition, shared: &mut Object) -> Value {
+/// Replaces each subschema that is in `earlier` with a `$ref` to it. `pointer` is the JSON Pointer of `schema`.
+fn replace_repeats(schema: &mut Value, pointer: String, earlier: &mut Vec<(Value, String)>) {
+    if let Some((_, first)) = earlier.iter().find(|(other, _)| other == schema) {
+        *schema = json!({"$ref": first});
+        return;
+    }
+    let Value::Object(keywords) = schema else { return };
+    // A schema of one keyword with a plain value is no longer than a reference to it.
+    if keywords.len() > 1 || keywords.values().any(Value::is_array) {
+        earlier.push((keywords.clone().into(), pointer.clone()));
+    }
+    for (keyword, value) in keywords {
+        let mut visit = |inner, rest: String| replace_repeats(inner, format!("{pointer}/{keyword}{rest}"), earlier);
+        match (keyword.as_str(), value) {
+            ("properties" | "definitions", Value::Object(all)) => {
+                all.iter_mut().for_each(|(name, inner)| visit(inner, format!("/{name}")))
+            }
+            ("anyOf", Value::Array(all)) => (0..).zip(all).for_each(|(index, inner)| visit(inner, format!("/{index}"))),
+            ("items" | "additionalProperties", inner) => visit(inner, String::new()),
+            _ => {}
+        }
+    }
+}
+
+/// The arguments by name, or a bare value for the main one.
+fn arguments(definition: &Definition) -> Value {
     let mut named = lenient(&definition.schema.clone().into());
     let optional = json!({"description": "Go on if what the step waits for does not come.", "type": "boolean"});
     named["properties"][OPTIONAL] = lenient(&optional);
@@ -60,16 +84,13 @@ fn arguments(definition: &Definition, shared: &mut Object) -> Value {
     if let Some(required) = named.get_mut("required").and_then(Value::as_array_mut) {
         required.retain(|name| name != "window");
     }
-    for (name, schema) in named["properties"].as_object_mut().into_iter().flatten() {
-        let own = definition.schema["properties"].get(name);
-        let users = operations::all().iter().filter(|other| other.schema["properties"].get(name) == own);
-        if users.count() > 1 && shared.entry(name).or_insert_with(|| schema.clone()) == schema {
-            *schema = json!({"$ref": format!("#/definitions/shared/properties/{name}")});
-        }
-    }
-    let bare = definition.main.map(|main| named["properties"][main].clone());
-    let forms: Vec<_> = [named, json!({"type": "null"})].into_iter().chain(bare).collect();
-    json!({"description": definition.description, "anyOf": forms})
+    named["type"] = json!(["object", "null"]);
+    let mut schema = match definition.main {
+        Some(main) => json!({"anyOf": [named, named["properties"][main]]}),
+        None => named,
+    };
+    schema["description"] = definition.description.as_str().into();
+    schema
 }
 
 fn lenient(strict: &Value) -> Value {
@@ -78,13 +99,11 @@ fn lenient(strict: &Value) -> Value {
     }
     let mut schema = strict.clone();
     match strict["type"].as_str() {
-        Some("string") => {
+        Some("string") => match schema.as_object_mut().and_then(|schema| schema.shift_remove("enum")) {
+            Some(choices) => schema["anyOf"] = json!([{"enum": choices}, {"pattern": r"\$\{"}]),
             // An editor reads `007` as a number.
-            schema["type"] = json!(["string", "number", "boolean"]);
-            if let Some(choices) = schema.as_object_mut().and_then(|schema| schema.shift_remove("enum")) {
-                schema["anyOf"] = json!([{"enum": choices}, {"type": "string", "pattern": r"\$\{"}]);
-            }
-        }
+            None => schema["type"] = json!(["string", "number", "boolean"]),
+        },
         Some(kind @ ("integer" | "number" | "boolean")) => {
             schema["type"] = json!([kind, "string"]);
             schema["pattern"] = if kind == "boolean" { r"\$\{|^(yes|no|on|off)$" } else { r"\$\{|^-?[0-9.]+$" }.into();
