@@ -132,7 +132,7 @@ fn display_arguments(args: &Args, matches: &ArgMatches) -> Result<Object> {
 async fn run_command(display: &Foreground, args: &Args, tap: &mut Tap, signals: &mut Receiver<Caught>) -> Result<u8> {
     let add = |file: &Path| {
         let what = format!("Cannot keep the X cookie in {}", file.display());
-        CookieEntry::add(&display.auth_file(), file.to_owned()).or_fail(Code::InvalidArgument, what)
+        CookieEntry::add(&display.processes().auth_file(), file.to_owned()).or_fail(Code::InvalidArgument, what)
     };
     let _cookie = args.xvfb.auth_file.as_deref().map(add).transpose()?;
     let streams = report::own_streams().and_then(|own| if args.report.is_some() { tap.insert(own) } else { Ok(own) });
@@ -145,15 +145,16 @@ async fn run_command(display: &Foreground, args: &Args, tap: &mut Tap, signals: 
             let Ok(app) = timeout(LAUNCH_TIMEOUT, &mut launching).await else {
                 return Ok(SIGNALLED + caught.signal as u8);
             };
-            app.inspect(|&app| display.signal(app, caught.signal))?
+            app.inspect(|&app| display.processes().signal(app, caught.signal))?
         }
         app = &mut launching => app?,
     };
     loop {
         tokio::select! {
             code = display.exit_code(app) => return code,
-            Some(caught) = signals.recv() => if !caught.from_keyboard || display.is_sandboxed() {
-                display.signal(app, caught.signal);
+            // A sandboxed command is in no terminal, so it gets no signal from the keyboard.
+            Some(caught) = signals.recv() => if !caught.from_keyboard || display.processes().is_sandboxed() {
+                display.processes().signal(app, caught.signal);
             },
         }
     }

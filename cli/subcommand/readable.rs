@@ -75,13 +75,13 @@ fn summary(value: &Value) -> Option<String> {
     let field = |name: &str| plain(&value[name]);
     if has("app_id") && has("shell") {
         let focus = if value["focused"] == true { ", focused" } else { "" };
-        let site = match (value["pinned"] == true, value["workspace"].as_u64()) {
+        let place = match (value["pinned"] == true, value["workspace"].as_u64()) {
             (true, _) => ", pinned".to_owned(),
             (false, Some(workspace @ 2..)) => format!(", workspace {workspace}"),
             (false, _) => String::new(),
         };
         let facts = ["app_id", "shell", "rect", "state"].map(field).join(", ");
-        Some(format!("{} {} ({facts}{site}{focus})", field("id"), value["title"]))
+        Some(format!("{} {} ({facts}{place}{focus})", field("id"), value["title"]))
     } else if has("confidence") {
         Some(format!("({}, {}) {}", field("x"), field("y"), field("text")))
     } else if has("command") && !has("output") {

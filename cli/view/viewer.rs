@@ -117,7 +117,7 @@ impl Viewer {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Focused(false) => {
                 self.mouse.release_all();
-                self.link.send(Input::LetGo);
+                self.link.send(Input::ReleaseAll);
             }
             WindowEvent::ModifiersChanged(modifiers) => self.link.send(self.keyboard.set_modifiers(modifiers.state())),
             // winit synthesises presses for the keys that are down when the window gains the focus.

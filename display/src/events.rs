@@ -1,7 +1,5 @@
 //! The events that a display publishes to its subscribers.
 
-use std::sync::Arc;
-
 use tokio::sync::watch;
 
 /// Something that has changed. A subscriber reads the new state from the display.
@@ -27,7 +25,7 @@ impl Event {
 type Counts = [u64; Event::ALL.len()];
 
 #[derive(Clone, Default)]
-pub(crate) struct Publisher(Arc<watch::Sender<Counts>>);
+pub(crate) struct Publisher(watch::Sender<Counts>);
 
 impl Publisher {
     pub fn publish(&self, event: Event) {

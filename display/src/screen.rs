@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use diorama_accessibility::{Refs, Scope, Tree};
 use diorama_compositor::{Cursor, Frame, Scene, Window, WindowId};
-use diorama_error::{Code, Error, Result};
+use diorama_error::{Code, Result};
 use diorama_process::{App, AppId};
 use diorama_vision::{Page, Query};
 use futures::future::BoxFuture;
@@ -75,10 +75,7 @@ pub(crate) struct ScreenState {
 impl ScreenState {
     /// Runs `work` unless the display closes first.
     pub async fn while_open<T>(&self, work: impl Future<Output = T>) -> Result<T> {
-        self.closed.run_until_cancelled(work).await.ok_or_else(|| self.closed_error())
-    }
-
-    fn closed_error(&self) -> Error {
-        Code::NoDisplay.because(format!("Display {} was closed during this call.", self.id))
+        let closed = || Code::NoDisplay.because(format!("Display {} was closed during this call.", self.id));
+        self.closed.run_until_cancelled(work).await.ok_or_else(closed)
     }
 }

@@ -14,5 +14,4 @@ mod wire;
 pub use background::serve_background;
 pub use control::call_anywhere;
 pub use host::Host;
-pub use signals::ending_signal;
 pub use stdio::{Displays, serve_stdio};

@@ -2,12 +2,10 @@
 
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use diorama_error::{Code, Result};
-use diorama_process::AppId;
-use nix::sys::signal::Signal;
+use diorama_process::{AppId, Processes};
 
 use crate::call::Supervisor;
 use crate::caller::Caller;
@@ -27,17 +25,8 @@ impl Supervisor {
 }
 
 impl Foreground {
-    pub fn id(&self) -> &str {
-        self.0.id()
-    }
-
-    pub fn auth_file(&self) -> PathBuf {
-        self.0.processes.auth_file()
-    }
-
-    /// A sandboxed command is in no terminal, so it gets no signal from the keyboard.
-    pub fn is_sandboxed(&self) -> bool {
-        self.0.processes.is_sandboxed()
+    pub fn processes(&self) -> &Processes {
+        &self.0.processes
     }
 
     pub async fn launch(&self, command: &[OsString], streams: [OwnedFd; 3]) -> Result<AppId> {
@@ -47,10 +36,6 @@ impl Foreground {
 
     pub async fn report(&self, supervisor: &Supervisor, title: &str) -> Report {
         Report::of(title, supervisor, std::slice::from_ref(&self.0)).await
-    }
-
-    pub fn signal(&self, app: AppId, signal: Signal) {
-        self.0.processes.signal(app, signal);
     }
 
     /// Waits for the command's own process, and not for what it leaves behind.

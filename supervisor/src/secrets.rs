@@ -101,12 +101,7 @@ impl Secrets {
     }
 
     pub fn hide_in(&self, value: &mut Value) {
-        match value {
-            Value::String(text) => *text = self.hide(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.hide_in(item)),
-            Value::Object(entries) => entries.values_mut().for_each(|entry| self.hide_in(entry)),
-            _ => {}
-        }
+        replace_strings(value, &mut |text| self.hide(text));
     }
 
     pub fn hide_in_error(&self, mut error: Error) -> Error {
@@ -150,6 +145,15 @@ impl Known {
         let windows = (MIN_NGRAM..=MAX_NGRAM).flat_map(|length| letters.windows(length));
         let matching = windows.filter(|window| self.ngrams.contains(&ngram(window.iter().map(|(_, letter)| *letter))));
         matching.map(|window| window[0].0.start..window[window.len() - 1].0.end).collect()
+    }
+}
+
+pub(crate) fn replace_strings(value: &mut Value, replace: &mut impl FnMut(&str) -> String) {
+    match value {
+        Value::String(text) => *text = replace(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| replace_strings(item, replace)),
+        Value::Object(entries) => entries.values_mut().for_each(|entry| replace_strings(entry, replace)),
+        _ => {}
     }
 }
 

@@ -23,13 +23,13 @@ addEventListener("load", async () => {
     }),
   };
 
-  const [play, stage] = [".play", ".stage"].map((part) => document.querySelector(part));
+  const [play, player] = [".play", ".player"].map((part) => document.querySelector(part));
   seen.played = 0;
   await new Promise((done) => {
     new MutationObserver((changes) => {
       seen.played += changes.length;
       if (play.textContent === "Play") done();
-    }).observe(stage, { attributeFilter: ["src"] });
+    }).observe(player, { attributeFilter: ["src"] });
     play.click();
   });
   document.body.textContent = `SEEN:${btoa(String.fromCharCode(...new TextEncoder().encode(JSON.stringify(seen))))}:`;

@@ -1,5 +1,6 @@
 //! Buttons, presses and selections.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The size limit of a selection, for both reading and writing.
@@ -20,7 +21,8 @@ pub enum Button {
     Forward,
 }
 
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
 pub enum Selection {
     Clipboard,
     Primary,

@@ -1,5 +1,6 @@
 //! Which app each window belongs to.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use diorama_compositor::{Window, WindowId};
@@ -7,7 +8,7 @@ use diorama_process::{App, AppId, Processes};
 use lru::LruCache;
 use parking_lot::Mutex;
 
-const CACHED_WINDOWS: usize = 1024;
+const CACHED_WINDOWS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 
 pub(super) struct Owners {
     processes: Arc<Processes>,
@@ -17,15 +18,11 @@ pub(super) struct Owners {
 
 impl Owners {
     pub fn new(processes: Arc<Processes>) -> Self {
-        Self { processes, cache: Mutex::new(LruCache::unbounded()) }
+        Self { processes, cache: Mutex::new(LruCache::new(CACHED_WINDOWS)) }
     }
 
     pub fn app_of(&self, window: &Window) -> Option<App> {
-        let mut cache = self.cache.lock();
-        if cache.len() > CACHED_WINDOWS {
-            cache.pop_lru();
-        }
         let find = || window.pid.and_then(|pid| self.processes.app_of(pid)).ok_or(());
-        self.processes.app(*cache.try_get_or_insert(window.id, find).ok()?)
+        self.processes.app(*self.cache.lock().try_get_or_insert(window.id, find).ok()?)
     }
 }

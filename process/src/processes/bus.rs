@@ -49,7 +49,7 @@ const CONFIGURATION: &str = r#"<busconfig>
 "#;
 
 pub(super) fn address(folders: &Folders) -> String {
-    format!("unix:path={}", folders.bus_socket().display())
+    format!("unix:path={}", folders.runtime.join("bus").display())
 }
 
 /// Writes the bus's configuration, with links to the installed services that it may start.

@@ -118,10 +118,6 @@ impl Folders {
     pub fn auth_file(&self) -> PathBuf {
         self.runtime.join("Xauthority")
     }
-
-    pub fn bus_socket(&self) -> PathBuf {
-        self.runtime.join("bus")
-    }
 }
 
 fn persistent_home(setup: &Setup) -> Result<Option<PathBuf>> {

@@ -32,7 +32,7 @@ impl Processes {
         streams: [OwnedFd; 3],
     ) -> Result<App> {
         let env = self.environment_for(self.setup.shell, &BTreeMap::new());
-        let invocation = Invocation { program, args, env, cwd: self.expand(&self.setup.cwd) };
+        let invocation = Invocation { program, args, env, cwd: self.folders.expand(&self.setup.cwd) };
         let kind = if self.confinement.is_some() { ProgramKind::App } else { ProgramKind::Foreground };
         self.start_app(invocation, kind, Streams(streams), None).await
     }
@@ -102,13 +102,13 @@ impl Processes {
                 Code::InvalidArgument.because("This display was opened with `shell: wayland`, so it has no X11.")
             );
         }
-        let expand = |word: &String| self.expand(Path::new(word)).into_os_string();
-        let cwd = self.expand(&self.setup.cwd);
+        let expand = |word: &String| self.folders.expand(Path::new(word)).into_os_string();
+        let cwd = self.folders.expand(&self.setup.cwd);
         Ok(Invocation {
             program: expand(&launch.app),
             args: launch.args.iter().map(expand).collect(),
             env: self.environment_for(launch.shell.unwrap_or(self.setup.shell), &launch.env),
-            cwd: launch.cwd.map_or_else(|| cwd.clone(), |own| cwd.join(self.expand(&own))),
+            cwd: launch.cwd.map_or_else(|| cwd.clone(), |own| cwd.join(self.folders.expand(&own))),
         })
     }
 

@@ -103,11 +103,6 @@ impl Processes {
         self.folders.throwaway().iter().any(|folder| self.home().starts_with(folder))
     }
 
-    /// Replaces a leading `~` with the display's home.
-    pub fn expand(&self, path: &Path) -> PathBuf {
-        self.folders.expand(path)
-    }
-
     /// The home, for listing and copying files. The user's real home is refused.
     pub fn private_home(&self) -> Result<Arc<Home>> {
         let reason =
@@ -119,12 +114,8 @@ impl Processes {
         self.confinement.is_some()
     }
 
-    pub fn sandbox(&self) -> Option<&sandbox::Sandbox> {
-        self.setup.sandbox.as_ref()
-    }
-
-    pub fn has_audio(&self) -> bool {
-        self.setup.audio
+    pub fn setup(&self) -> &Setup {
+        &self.setup
     }
 
     /// What the sandbox fails to keep out on this machine, if anything.

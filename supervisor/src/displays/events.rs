@@ -39,7 +39,7 @@ pub(crate) struct Firing {
 #[derive(Default)]
 pub(crate) struct RuleState {
     /// The task that runs the display's rules.
-    pub watcher: Option<AbortOnDropHandle<()>>,
+    pub watcher: Option<AbortOnDropHandle<Option<()>>>,
     unreported: Vec<Firing>,
     /// Counts callers' actions. A rule that keeps firing while this is unchanged is triggering itself.
     pub actions: u64,

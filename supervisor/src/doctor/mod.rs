@@ -38,7 +38,7 @@ impl Check {
         Self { name, ok: false, optional: false, detail: detail.into(), fix: Some(fix) }
     }
 
-    /// `found` describes what is there, and `loss` what does not work otherwise.
+    /// `found` describes what is there, and `impact` what does not work otherwise.
     fn of(name: &'static str, package: &Package, found: Option<String>, impact: &str) -> Self {
         found.map_or_else(
             || Self::failed(name, format!("Not found: {impact}."), package.fix()),

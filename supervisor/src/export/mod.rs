@@ -16,7 +16,7 @@ use serde_json::Value;
 use crate::call::Call;
 use crate::properties::{Capability, Object, Replay};
 use crate::scenario_format::{append_variable, escape};
-use crate::secrets::{Piece, Secrets};
+use crate::secrets::{Piece, Secrets, replace_strings};
 use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 use paths::Paths;
 use waits::WaitPlanner;
@@ -58,7 +58,7 @@ pub(crate) async fn export(call: &Call, file: &Path) -> Result<Exported> {
     let mut variables = Variables { secrets, values: Vec::new() };
     draft.name = variables.write(&draft.name);
     let all = std::iter::once(&mut draft.display).chain(draft.steps.iter_mut().map(|step| &mut step.arguments));
-    all.flat_map(Object::values_mut).for_each(|value| variables.write_in(value));
+    all.flat_map(Object::values_mut).for_each(|value| replace_strings(value, &mut |text| variables.write(text)));
     let variables: Vec<_> = (0..variables.values.len()).map(Variables::name).collect();
     let warnings: Vec<_> = exporter.warnings.iter().map(|warning| secrets.hide(warning)).collect();
     let needs =
@@ -180,14 +180,5 @@ impl Variables<'_> {
             }
         }
         written
-    }
-
-    fn write_in(&mut self, value: &mut Value) {
-        match value {
-            Value::String(text) => *text = self.write(text),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.write_in(item)),
-            Value::Object(entries) => entries.values_mut().for_each(|entry| self.write_in(entry)),
-            _ => {}
-        }
     }
 }

@@ -57,8 +57,8 @@ fn of_display(arrangement: &Arrangement) -> Values {
 }
 
 fn of_window(arrangement: &Arrangement, id: WindowId) -> Option<Values> {
-    let (placing, depth) = arrangement.windows.iter().zip(1u32..).find(|(placing, _)| placing.id == id)?;
-    let WindowPlacement { rect, states, assignment, .. } = *placing;
+    let (placement, depth) = arrangement.windows.iter().zip(1u32..).find(|(placement, _)| placement.id == id)?;
+    let WindowPlacement { rect, states, assignment, .. } = *placement;
     let workspace = if let Assignment::On(number) = assignment {
         LayoutValue::Workspace(number)
     } else {

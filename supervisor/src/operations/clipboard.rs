@@ -9,20 +9,11 @@ use super::input::{check_length, quoted};
 use crate::call::{Call, Operation, Plan};
 use crate::properties::{Capability, Effect, Group, Properties};
 
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum Which {
-    #[default]
-    Clipboard,
-    Primary,
-}
-
-impl Which {
-    fn resolve(which: Option<Self>) -> (Selection, &'static str) {
-        match which.unwrap_or_default() {
-            Self::Clipboard => (Selection::Clipboard, "clipboard"),
-            Self::Primary => (Selection::Primary, "primary selection"),
-        }
+/// The selection that a call means, and its name in a description.
+fn named(selection: Option<Selection>) -> (Selection, &'static str) {
+    match selection {
+        Some(Selection::Clipboard) | None => (Selection::Clipboard, "clipboard"),
+        Some(Selection::Primary) => (Selection::Primary, "primary selection"),
     }
 }
 
@@ -35,7 +26,7 @@ pub(crate) struct Content {
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct ClipboardGet {
     /// primary is the text last selected.
-    selection: Option<Which>,
+    selection: Option<Selection>,
 }
 
 impl Operation for ClipboardGet {
@@ -48,7 +39,7 @@ impl Operation for ClipboardGet {
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let display = call.display()?;
-        let (selection, name) = Which::resolve(self.selection);
+        let (selection, name) = named(self.selection);
         Ok(Plan::new(format!("read the {name}"), async move {
             Ok(Content { text: display.request(display.compositor.selection(selection)).await?.unwrap_or_default() })
         }))
@@ -60,7 +51,7 @@ impl Operation for ClipboardGet {
 pub(crate) struct ClipboardSet {
     text: String,
     /// primary is what a middle click pastes.
-    selection: Option<Which>,
+    selection: Option<Selection>,
 }
 
 impl Operation for ClipboardSet {
@@ -77,7 +68,7 @@ impl Operation for ClipboardSet {
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let display = call.display()?;
-        let (selection, name) = Which::resolve(self.selection);
+        let (selection, name) = named(self.selection);
         Ok(Plan::new(format!("put {} on the {name}", quoted(&self.text)), async move {
             display.request(display.compositor.set_selection(selection, self.text.clone())).await?;
             Ok(Content { text: self.text })

@@ -68,8 +68,8 @@ impl Policy {
         }
         let processes = &display.processes;
         let within_limits = || {
-            let sandbox = processes.sandbox().ok_or_else(|| denied("The profile demands a sandbox."))?;
-            if processes.has_audio() {
+            let sandbox = processes.setup().sandbox.as_ref().ok_or_else(|| denied("The profile demands a sandbox."))?;
+            if processes.setup().audio {
                 return Err(denied("The profile demands a sandbox, and the user's sound server is a way out."));
             }
             if sandbox.network {

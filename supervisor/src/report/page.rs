@@ -194,7 +194,7 @@ fn screencast(recording: &Recording) -> Markup {
         @if let Some(last) = recording.screencast.len().checked_sub(1) {
             section.screencast {
                 h2 { "Screencast" }
-                button.screen { img.stage alt="The screencast's current frame"; }
+                button.screen { img.player alt="The screencast's current frame"; }
                 div.controls {
                     button.play { "Play" }
                     input type="range" min="0" max=(last) value=(last) aria-label="Frame";

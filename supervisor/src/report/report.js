@@ -7,7 +7,7 @@ for (const image of document.querySelectorAll("img[data-frame]")) {
 }
 
 for (const screencast of document.querySelectorAll(".screencast")) {
-  const [stage, play, slider, time, strip] = [".stage", ".play", "input", "output", ".strip"].map((part) => screencast.querySelector(part));
+  const [player, play, slider, time, strip] = [".player", ".play", "input", "output", ".strip"].map((part) => screencast.querySelector(part));
   const frames = [...strip.children];
   let timer = null;
 
@@ -16,7 +16,7 @@ for (const screencast of document.querySelectorAll(".screencast")) {
     strip.querySelector(".current")?.classList.remove("current");
     frame.classList.add("current");
     strip.scrollLeft = frame.offsetLeft - strip.clientWidth / 2;
-    stage.src = frame.src;
+    player.src = frame.src;
     slider.value = index;
     time.value = frame.alt;
   };

@@ -41,10 +41,7 @@ impl AllowedRules {
         let caller = Caller { display: Some(display.id().to_owned()), ..self.caller };
         let watching = (!self.rules.is_empty())
             .then(|| watcher::watch(call.supervisor.clone(), display.clone(), caller, self.rules));
-        let task = watching.map(|watching| {
-            let closed = display.closed().clone();
-            tokio::spawn(async move { closed.run_until_cancelled(watching).await.unwrap_or_default() })
-        });
+        let task = watching.map(|watching| tokio::spawn(display.closed().clone().run_until_cancelled_owned(watching)));
         display.rules.lock().watcher = task.map(AbortOnDropHandle::new);
     }
 }

@@ -1,6 +1,6 @@
 //! One rule, as a caller writes it.
 
-use diorama_compositor::{Cursor, Scene, Window, WindowId};
+use diorama_compositor::{Cursor, Window, WindowId};
 use diorama_display::{Capture, Selector, WindowSelector};
 use diorama_error::{Code, Error, Result};
 use diorama_pattern::with_regex_budget;
@@ -25,15 +25,9 @@ pub(crate) struct Rule {
 
 /// The screen state that all rules are checked against in one round.
 pub(super) struct Observation {
-    windows: Vec<Window>,
+    pub windows: Vec<Window>,
     /// Captured for the first rule that needs it.
-    screen: Option<Capture>,
-}
-
-impl Observation {
-    pub fn of(scene: Scene) -> Self {
-        Self { windows: scene.windows, screen: None }
-    }
+    pub screen: Option<Capture>,
 }
 
 impl Rule {

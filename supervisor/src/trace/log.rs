@@ -163,11 +163,4 @@ impl Log {
             self.is_truncated |= gone.is_replayed();
         }
     }
-
-    pub fn attribute(&self, origin: &Origin) {
-        let own = self.entries.iter().rev().filter(|entry| entry.rule.is_none());
-        for entry in own.take_while(|entry| entry.origin.get().is_none()) {
-            entry.origin.get_or_init(|| origin.clone());
-        }
-    }
 }

@@ -68,6 +68,10 @@ impl Trace {
 
     /// Records which step of a scenario made the calls since the last time.
     pub fn attribute(&self, origin: &Origin) {
-        self.log.lock().attribute(origin);
+        let log = self.log.lock();
+        let own = log.entries.iter().rev().filter(|entry| entry.rule.is_none());
+        for entry in own.take_while(|entry| entry.origin.get().is_none()) {
+            entry.origin.get_or_init(|| origin.clone());
+        }
     }
 }

@@ -41,6 +41,6 @@ impl Trace {
     }
 }
 
-async fn frame(claim: &Option<FrameHandle>) -> Option<Arc<RecordedFrame>> {
-    claim.as_ref()?.frame().await
+async fn frame(handle: &Option<FrameHandle>) -> Option<Arc<RecordedFrame>> {
+    handle.as_ref()?.frame().await
 }

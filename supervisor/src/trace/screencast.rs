@@ -70,8 +70,8 @@ impl Screencast {
             frames.len() > MAX_FRAMES || frames.iter().map(|it| it.png.len()).sum::<usize>() > MAX_BYTES
         };
         while frames.len() > 1 && is_over(&frames) {
-            let unclaimed = (1..frames.len() - 1).filter(|&index| Arc::weak_count(&frames[index]) == 0);
-            let densest = unclaimed.min_by_key(|&index| frames[index + 1].at.saturating_sub(frames[index - 1].at));
+            let between_calls = (1..frames.len() - 1).filter(|&index| Arc::weak_count(&frames[index]) == 0);
+            let densest = between_calls.min_by_key(|&index| frames[index + 1].at.saturating_sub(frames[index - 1].at));
             frames.remove(densest.unwrap_or(0));
         }
     }

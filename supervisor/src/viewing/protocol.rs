@@ -74,7 +74,7 @@ pub enum Input {
     /// Characters that no key of the display's keyboard has.
     Text(String),
     /// The viewer has lost the focus, and will get no release events.
-    LetGo,
+    ReleaseAll,
     SetClipboard(String),
     GetClipboard,
     HandBack,

@@ -79,7 +79,7 @@ impl Takeover {
                 None => Ok(()),
             },
             Input::Text(text) => display.request(compositor.type_unconfirmed(&text, self.scope.clone())).await,
-            Input::LetGo => {
+            Input::ReleaseAll => {
                 self.release_all();
                 Ok(())
             }

@@ -39,7 +39,8 @@ const ADLER_START: u32 = 1;
 const FILTER_SUB: u8 = 1;
 const FILTER_UP: u8 = 2;
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+#[derive(Clone, Copy, Debug, serde::Deserialize, Eq, schemars::JsonSchema, PartialEq)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     Png,
     Jpeg,

@@ -7,6 +7,7 @@ use diorama_error::{Code, Result};
 use diorama_geometry::Point;
 use diorama_process::home;
 use diorama_vision::Format;
+use image::ImageFormat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +28,7 @@ pub(crate) struct Screenshot {
     #[schemars(range(min = 0.01, max = 16))]
     scale: Option<f64>,
     /// png by default, or as `path` ends.
-    format: Option<ImageFormat>,
+    format: Option<Format>,
     /// Draw the mouse cursor.
     #[serde(default)]
     cursor: bool,
@@ -36,13 +37,6 @@ pub(crate) struct Screenshot {
     include_image: bool,
     /// Crop or zoom this saved image instead of a display.
     from: Option<HostPath>,
-}
-
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum ImageFormat {
-    Png,
-    Jpeg,
 }
 
 /// Describes the inline image if there is one, and otherwise the file.
@@ -106,14 +100,7 @@ impl Screenshot {
     }
 
     fn format(&self, path: Option<&Path>) -> Format {
-        match self.format {
-            Some(ImageFormat::Jpeg) => Format::Jpeg,
-            None if path.and_then(|path| image::ImageFormat::from_path(path).ok())
-                == Some(image::ImageFormat::Jpeg) =>
-            {
-                Format::Jpeg
-            }
-            _ => Format::Png,
-        }
+        let is_jpeg = path.and_then(|path| ImageFormat::from_path(path).ok()) == Some(ImageFormat::Jpeg);
+        self.format.unwrap_or(if is_jpeg { Format::Jpeg } else { Format::Png })
     }
 }

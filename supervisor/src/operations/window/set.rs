@@ -26,32 +26,12 @@ pub(crate) struct WindowSet {
     width: Option<u32>,
     #[schemars(range(min = 1, max = MAX_SIDE))]
     height: Option<u32>,
-    state: Option<State>,
+    state: Option<WindowState>,
     /// Send it to this workspace.
     #[schemars(with = "Option<u32>", range(min = 1, max = Workspace::COUNT))]
     workspace: Option<Workspace>,
     /// Show it on every workspace.
     pinned: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-enum State {
-    Normal,
-    Maximized,
-    Fullscreen,
-    Minimized,
-}
-
-impl From<State> for WindowState {
-    fn from(state: State) -> Self {
-        match state {
-            State::Normal => Self::Normal,
-            State::Maximized => Self::Maximized,
-            State::Fullscreen => Self::Fullscreen,
-            State::Minimized => Self::Minimized,
-        }
-    }
 }
 
 impl Operation for WindowSet {
@@ -87,7 +67,7 @@ impl Operation for WindowSet {
             Assignment::Pinned => "show on every workspace".to_owned(),
         }));
         description.extend((rect != now || description.is_empty()).then(|| rect.to_string()));
-        let change = WindowChange { x, y, width, height, state: state.map(Into::into), assignment };
+        let change = WindowChange { x, y, width, height, state, assignment };
         let action = rearrange(call, window.id, Rearrangement::Change(window.id, change));
         Ok(Plan::new(format!("make {} {}", name_of(&window), description.join(" and ")), action).marked(mark(&window)))
     }
