@@ -21,8 +21,8 @@ use baseline::{Baseline, CompareOptions};
 use condition::{Checked, Condition};
 use control::ExpectedControl;
 
-/// How often to read a control, which can change with no event.
-const CONTROL_POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// How often to read a control or the clipboard, which can change with no event.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// inotify misses changes on network file systems and behind links.
 const FILE_POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// Limits how often a file that changes constantly is read.
@@ -168,7 +168,9 @@ async fn await_all(call: &Call, conditions: &[Condition]) -> Result<()> {
                 Checked::Never(error) => error,
                 Checked::NotYet(error) => {
                     let has_time = match (condition, &files) {
-                        (Condition::Control(..), _) => watch.changed_or_after(CONTROL_POLL_INTERVAL).await,
+                        (Condition::Control(..) | Condition::Clipboard(_), _) => {
+                            watch.changed_or_after(POLL_INTERVAL).await
+                        }
                         (Condition::File { .. }, Some(files)) => tokio::select! {
                             biased;
                             has_time = watch.changed_or_after(FILE_POLL_INTERVAL) => has_time,
