@@ -15,7 +15,7 @@ use diorama_compositor::{Scene, Window};
 use diorama_error::Result;
 use diorama_process::Processes;
 pub use naming::NameFit;
-pub use node::{Handle, Incomplete, Interaction, Node, Scope, Tree, Win32Item, WindowContext};
+pub use node::{Extent, Handle, Incomplete, Interaction, Node, Scope, Tree, Win32Item, WindowContext};
 pub use refs::{Control, Ref, Refs};
 use tokio::time::Instant;
 pub use vocabulary::{Action, Role, State};

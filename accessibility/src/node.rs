@@ -55,9 +55,20 @@ pub struct Node {
     pub role: Role,
     pub name: String,
     pub value: Option<String>,
+    /// The accessible id, Qt's object name or the Win32 control id.
+    pub control_id: Option<String>,
+    pub description: Option<String>,
+    /// The text of the label that the app relates to it.
+    pub label: Option<String>,
     pub states: Vec<State>,
-    /// The part of it that shows, in screenshot pixels.
+    /// States that it may or may not have, since the app does not tell.
+    pub unknown_states: Vec<State>,
+    /// A window or a dialog that keeps input from the app's other windows, or from the rest of its own.
+    pub is_modal: bool,
+    /// The part of it that shows, in screenshot pixels. For a control that is scrolled away, where all of it would be.
     pub rect: Rect,
+    /// For a control of which nothing shows, the visible rect of the pane that has scrolled it away.
+    pub scrolled_out_of: Option<Rect>,
     pub actions: Vec<Action>,
 }
 
@@ -66,6 +77,9 @@ pub struct Node {
 pub struct Tree {
     pub nodes: Vec<Node>,
     pub incomplete: Option<Incomplete>,
+    /// For [`Extent::At`], the app's own hit test: what it has at the point, and then the ancestors of that. `None` if
+    /// the app has no hit test that can be trusted.
+    pub hit: Option<Vec<Handle>>,
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -76,18 +90,28 @@ pub enum Incomplete {
 
 /// How much of a tree is needed. A reader may give more.
 #[derive(Clone, Copy)]
-pub enum Scope {
-    Everything,
-    /// What can be pressed, without values.
-    Buttons,
-    /// What can be pressed at one point.
-    ButtonAt(Point),
+pub struct Scope {
+    pub extent: Extent,
+    /// False if the caller can do with pixels alone. Then no bus is started for an app that is not known to use it.
+    pub is_required: bool,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Extent {
+    /// The window's own node.
+    Window,
+    /// The controls that lie at one point.
+    At(Point),
+    InView,
+    /// Also the controls that are scrolled out of view, but not those of a closed menu or another tab.
+    WithScrolledAway,
 }
 
 #[derive(Clone)]
 pub enum Interaction {
     Invoke(Action),
     Set(String),
+    ScrollIntoView,
 }
 
 pub(crate) fn unresponsive() -> Error {
@@ -95,6 +119,32 @@ pub(crate) fn unresponsive() -> Error {
 }
 
 impl Node {
+    pub fn new(window: WindowId, handle: Handle, depth: usize, role: Role, rect: Rect) -> Self {
+        let (name, value, control_id, description, label, states, unknown_states, actions) = Default::default();
+        Self {
+            window,
+            handle,
+            depth,
+            role,
+            name,
+            value,
+            control_id,
+            description,
+            label,
+            states,
+            unknown_states,
+            is_modal: false,
+            rect,
+            scrolled_out_of: None,
+            actions,
+        }
+    }
+
+    /// `None` if the app does not tell.
+    pub fn has(&self, state: State) -> Option<bool> {
+        (!self.unknown_states.contains(&state)).then(|| self.is(state))
+    }
+
     pub fn is(&self, state: State) -> bool {
         self.states.contains(&state)
     }
@@ -110,7 +160,7 @@ impl Node {
 
     /// False for an unnamed container.
     fn is_informative(&self) -> bool {
-        !self.name.is_empty() || self.value.is_some() || !self.role.is_passive()
+        !self.name.is_empty() || self.value.is_some() || !self.role.is_passive() || self.is_modal
     }
 }
 
@@ -138,7 +188,7 @@ impl Tree {
                 nodes.push(Node { depth: ancestors.len() - 1, ..node });
             }
         }
-        Self { nodes, incomplete }
+        Self { nodes, incomplete, hit: self.hit }
     }
 }
 

@@ -32,15 +32,26 @@ pub struct Control {
     role: Role,
     name: String,
     value: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    control_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<String>,
     states: Vec<State>,
+    /// States that the app does not tell.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unknown_states: Vec<State>,
     /// The part of it that shows.
     rect: Rect,
     actions: Vec<Action>,
+    /// What picks it among those of its role and name, if there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nth: Option<usize>,
 }
 
 impl Control {
     pub fn shortened(self, max: usize) -> Self {
-        Self { name: shorten(&self.name, max), value: self.value.map(|value| shorten(&value, max)), ..self }
+        let [value, description] = [self.value, self.description].map(|text| text.map(|text| shorten(&text, max)));
+        Self { name: shorten(&self.name, max), value, description, ..self }
     }
 }
 
@@ -60,8 +71,22 @@ impl Refs {
 
     pub fn describe(&mut self, node: Node) -> Control {
         let id = self.issue(&node);
-        let Node { depth, role, name, value, states, rect, actions, .. } = node;
-        Control { id, depth, role, name, value, states, rect, actions }
+        let Node { depth, role, name, value, control_id, description, states, unknown_states, rect, actions, .. } =
+            node;
+        Control {
+            id,
+            depth,
+            role,
+            name,
+            value,
+            control_id,
+            description,
+            states,
+            unknown_states,
+            rect,
+            actions,
+            nth: None,
+        }
     }
 
     /// The control's ref, which is the same each time that it is read.

@@ -86,6 +86,8 @@ impl Role {
 pub enum State {
     Disabled,
     Checked,
+    // Partly ticked, and so neither checked nor unchecked.
+    Mixed,
     Focused,
     Selected,
     Expanded,

@@ -114,7 +114,7 @@ fn pixels_of(cell: &str, size: Size) -> RgbImage {
 fn node(role: Role, name: &str, rect: Rect) -> Node {
     let handle = Handle::Win32(Win32Item { window: rect.x as u32, item: rect.y as u64 });
     let (depth, name) = (usize::from(role != Role::Window), name.to_owned());
-    Node { window: WINDOW, handle, depth, role, name, value: None, states: Vec::new(), rect, actions: Vec::new() }
+    Node { name, ..Node::new(WINDOW, handle, depth, role, rect) }
 }
 
 impl FakeScreen {
@@ -173,7 +173,7 @@ impl Screen for FakeScreen {
     fn tree<'a>(&'a self, _: &'a Scene, _: &'a Window, _: Scope, _: Instant) -> Async<'a, Tree> {
         let nodes =
             [node(Role::Window, "Fake", SIZE.into())].into_iter().chain(self.current().buttons.clone()).collect();
-        Box::pin(ready(Ok(Tree { nodes, incomplete: None })))
+        Box::pin(ready(Ok(Tree { nodes, ..Tree::default() })))
     }
 
     fn prepare_tree<'a>(&'a self, _: &'a Window) -> BoxFuture<'a, ()> {

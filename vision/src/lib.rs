@@ -12,4 +12,4 @@ pub use picture::{
     Comparison, Encoder, Format, check_loadable, compare, crop, differences, is_image, is_own_image, load, resize,
 };
 pub use template::{DEFAULT_THRESHOLD, Found, ImageSearch, Template, find_image, load_template};
-pub use text::{Fit, Match, Page, Pane, Query, QueryOptions, Reader, reading_order};
+pub use text::{Fit, Match, Page, Pane, Query, QueryOptions, Reader, Spelling, reading_order};

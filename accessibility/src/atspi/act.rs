@@ -22,6 +22,7 @@ pub(super) async fn perform(
     interaction: &Interaction,
 ) -> Option<bool> {
     match (interaction, node.role) {
+        (Interaction::ScrollIntoView, _) => None,
         (Interaction::Invoke(action), _) => invoke(session, object, native_names(*action)).await,
         (Interaction::Set(number), Role::Slider | Role::Spinbox) => {
             let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite())?;

@@ -27,7 +27,7 @@ const TREE_READY_INTERVAL: Duration = Duration::from_millis(50);
 
 impl BusConnection {
     pub async fn read(&self, context: WindowContext<'_>, scope: Scope, deadline: Instant) -> Result<Tree> {
-        let is_whole = matches!(scope, Scope::Everything);
+        let is_whole = scope.is_required;
         let waits_for_bus = context.window.app_kind().quirks().waits_for_bus;
         // A click on a game's label should not wait for a bus that would have no tree.
         let worth_starting = || is_whole || waits_for_bus;
@@ -45,7 +45,7 @@ impl BusConnection {
             };
             let is_joining = nodes.is_empty() && bus.connected_at.elapsed() < TREE_READY_TIMEOUT && waits_for_bus;
             if !(is_joining || session.is_page_loading()) || Instant::now() + TREE_READY_INTERVAL > last_try {
-                return Ok(Tree { nodes, incomplete: session.incomplete() });
+                return Ok(Tree { nodes, incomplete: session.incomplete(), hit: None });
             }
             sleep(TREE_READY_INTERVAL).await;
         }

@@ -16,7 +16,7 @@ use super::placement::{Placement, popups};
 use super::session::{ACCESSIBLE, COMPONENT, Object, Session, is_showing, origin};
 use super::translate;
 use crate::node::MAX_NODES;
-use crate::{Handle, Incomplete, Node, Role, Scope, WindowContext};
+use crate::{Extent, Handle, Incomplete, Node, Role, Scope, WindowContext};
 
 const MAX_DEPTH: usize = 100;
 /// Hidden objects count too.
@@ -131,16 +131,10 @@ impl Walk<'_> {
         if extents.map_or(role == Role::List, |_| !self.may_hold_wanted(native, rect)) {
             return None;
         }
-        let node = rect.filter(|_| self.wants(role)).map(|rect| Node {
-            window: self.context.window.id,
-            handle: Handle::Atspi(object.clone()),
-            depth: inherited.depth,
-            role,
-            name: String::new(),
-            value: None,
+        let node = rect.map(|rect| Node {
             states: translate::states(native, states),
-            rect,
             actions: translate::actions(role, states),
+            ..Node::new(self.context.window.id, Handle::Atspi(object.clone()), inherited.depth, role, rect)
         });
         let detail = Detail { session, object: &object, quirks: self.quirks, native };
         let filled_in = OptionFuture::from(node.map(|node| detail.fill_in(node)));
@@ -187,15 +181,11 @@ impl Walk<'_> {
 
     /// Most controls lie within their parents. A tab's page and an open menu do not, nor does all of a web page.
     fn may_hold_wanted(&self, native: Native, rect: Option<Rect>) -> bool {
-        let is_wanted = |rect: Rect| match self.scope {
-            Scope::ButtonAt(point) => rect.contains(point),
-            Scope::Everything | Scope::Buttons => true,
+        let is_wanted = |rect: Rect| match self.scope.extent {
+            Extent::At(point) => rect.contains(point),
+            Extent::Window | Extent::InView | Extent::WithScrolledAway => true,
         };
         rect.is_some_and(is_wanted) || self.has_popups || native == Native::PageTab
-    }
-
-    fn wants(&self, role: Role) -> bool {
-        matches!(self.scope, Scope::Everything) || role.is_pressable() || role == Role::Label
     }
 
     async fn children(&self, object: &Object, role: Role, rect: Option<Rect>, inside: Inherited) -> Vec<Object> {

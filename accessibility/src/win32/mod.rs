@@ -15,7 +15,7 @@ use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Action, Handle, Incomplete, Interaction, Node, Role, Scope, State, Tree, WindowContext};
+use super::{Action, Extent, Handle, Incomplete, Interaction, Node, Role, Scope, State, Tree, WindowContext};
 use crate::node::{Win32Item, unresponsive};
 use channel::{Channel, Request};
 
@@ -107,10 +107,10 @@ impl Helpers {
         scope: Scope,
         deadline: Instant,
     ) -> Result<Tree> {
-        let verb = if matches!(scope, Scope::Everything) { "tree" } else { "buttons" };
+        let verb = if matches!(scope.extent, Extent::At(_)) { "buttons" } else { "tree" };
         let request = Request::about(verb, context.window, 0);
         let Some(reply) = self.send(prefix, context.processes, request, deadline).await? else {
-            return Ok(Tree { nodes: Vec::new(), incomplete: Some(Incomplete::Hung) });
+            return Ok(Tree { nodes: Vec::new(), incomplete: Some(Incomplete::Hung), hit: None });
         };
         let incomplete = match reply.outcome {
             Outcome::Hung => Some(Incomplete::Hung),
@@ -121,6 +121,7 @@ impl Helpers {
         Ok(Tree {
             nodes: reply.nodes.into_iter().filter_map(|node| node.placed(context, origin)).collect(),
             incomplete,
+            hit: None,
         })
     }
 
@@ -157,6 +158,7 @@ impl Helpers {
         let request = match interaction {
             Interaction::Invoke(action) => Request::new(action, window, item, ""),
             Interaction::Set(value) => Request::new("set", window, item, value),
+            Interaction::ScrollIntoView => return Ok(false),
         };
         let reply = self.send(&prefix, context.processes, request, Instant::now() + ACTION_TIMEOUT).await?;
         match reply.map(|reply| reply.outcome) {
@@ -180,15 +182,11 @@ impl Reported {
         };
         let rect = rect.intersection(context.scene.size.into())?;
         Some(Node {
-            window: context.window.id,
-            handle: Handle::Win32(item),
-            depth,
-            role,
             name,
             value,
             states,
-            rect,
             actions,
+            ..Node::new(context.window.id, Handle::Win32(item), depth, role, rect)
         })
     }
 }

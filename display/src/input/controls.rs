@@ -36,7 +36,7 @@ impl InputGuard<'_> {
                 self.retype(node, text).await
             }
             Interaction::Set(choice) if node.role == Role::Combobox => self.choose(node, window, choice).await,
-            Interaction::Set(_) => Ok(false),
+            Interaction::Set(_) | Interaction::ScrollIntoView => Ok(false),
         }
     }
 

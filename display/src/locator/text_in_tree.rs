@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diorama_accessibility::{NameFit, Node, Scope, Tree};
+use diorama_accessibility::{Extent, NameFit, Node, Scope, Tree};
 use diorama_compositor::{Scene, Window};
 use diorama_vision::Match;
 use tokio::time::Instant;
@@ -32,7 +32,7 @@ pub(super) async fn prepare(view: View<'_>, named: Option<&WindowSelector>) {
 /// The control on which OCR found `text`.
 pub(super) async fn control_under(view: View<'_>, capture: &Capture, text: &str, found: &Match) -> Option<Node> {
     let (scene, point) = (capture.scene.as_ref()?, found.point());
-    let tree = read(view, scene, scene.window_at(point)?, Scope::ButtonAt(point), LOOKUP_TIMEOUT).await?;
+    let tree = read(view, scene, scene.window_at(point)?, Extent::At(point), LOOKUP_TIMEOUT).await?;
     let is_match =
         |node: &Node| node.role.is_pressable() && node.rect.contains(point) && NameFit::of(text, &node.name).is_some();
     // Of two at one point, as under a menu, an enabled one is preferred.
@@ -49,7 +49,7 @@ pub(super) async fn controls_named(
     let scene = capture.scene.as_ref()?;
     let window = likely_window(view, scene, named)?;
     let time = (view.timeout.started.elapsed() / 2).clamp(MIN_SEARCH_TIMEOUT, LOOKUP_TIMEOUT);
-    let tree = read(view, scene, &window, Scope::Buttons, time).await?;
+    let tree = read(view, scene, &window, Extent::InView, time).await?;
     let is_match = |node: &&Node| {
         node.role.is_pressable()
             && NameFit::of(text, &node.name).is_some_and(|fit| fit <= NameFit::SameWords)
@@ -60,10 +60,11 @@ pub(super) async fn controls_named(
     (tree.nodes.len() > 1 || tree.incomplete.is_some()).then(|| tree.nodes.iter().filter(is_match).cloned().collect())
 }
 
-async fn read(view: View<'_>, scene: &Scene, window: &Window, scope: Scope, time: Duration) -> Option<Tree> {
+async fn read(view: View<'_>, scene: &Scene, window: &Window, extent: Extent, time: Duration) -> Option<Tree> {
     if view.blocks(scene, window) || view.dry_run && view.screen.is_frozen() {
         return None;
     }
+    let scope = Scope { extent, is_required: false };
     view.screen.tree(scene, window, scope, view.timeout.search_deadline().min(Instant::now() + time)).await.ok()
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diorama_accessibility::{Control, Incomplete, Node, Scope, Tree};
+use diorama_accessibility::{Control, Extent, Incomplete, Node, Scope, Tree};
 use diorama_compositor::{Scene, Window, WindowState};
 use diorama_error::Result;
 use futures::future::join_all;
@@ -33,7 +33,8 @@ impl View<'_> {
         };
         let windows: Vec<_> = scene.windows.iter().filter(is_included).collect();
         let deadline = self.timeout.search_deadline().max(Instant::now() + MIN_TIMEOUT);
-        let trees = windows.iter().map(|window| self.screen.tree(scene, window, Scope::Everything, deadline));
+        let scope = Scope { extent: Extent::InView, is_required: true };
+        let trees = windows.iter().map(|window| self.screen.tree(scene, window, scope, deadline));
         let mut snapshot = Snapshot::default();
         for (window, tree) in windows.iter().zip(join_all(trees).await) {
             match tree {
@@ -63,7 +64,7 @@ impl View<'_> {
 }
 
 impl Snapshot {
-    fn add(&mut self, window: &Window, Tree { mut nodes, incomplete }: Tree) {
+    fn add(&mut self, window: &Window, Tree { mut nodes, incomplete, .. }: Tree) {
         let name = name_of(window);
         // The window's own node adds nothing to the list of windows.
         if nodes.len() == 1 {

@@ -10,5 +10,5 @@ mod page;
 mod reader;
 mod recognise;
 
-pub use page::{Fit, Match, Page, Query, QueryOptions, reading_order};
+pub use page::{Fit, Match, Page, Query, QueryOptions, Spelling, reading_order};
 pub use reader::{Pane, Reader};

@@ -68,7 +68,7 @@ impl Operation for UiAction {
             Some(Interaction::Invoke(action)) => format!("{action} the {node}"),
             Some(Interaction::Set(_)) if is_secret => format!("fill in the {node}"),
             Some(Interaction::Set(value)) => format!("set the {node} to {}", quoted(&value)),
-            None => format!("leave the {node} as it is"),
+            Some(Interaction::ScrollIntoView) | None => format!("leave the {node} as it is"),
         };
         let mark = Mark::from(&target);
         Ok(Plan::new(description, self.operate(call, place, target)).marked(mark))
@@ -125,7 +125,7 @@ impl UiAction {
         {
             return Err(match interaction {
                 Interaction::Invoke(action) => refusal(node, &format!("did not {action}: click it, and use keys")),
-                Interaction::Set(_) => {
+                Interaction::Set(_) | Interaction::ScrollIntoView => {
                     refusal(node, "did not take that value: click it, and then type or click a choice")
                 }
             });

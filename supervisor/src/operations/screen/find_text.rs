@@ -52,7 +52,8 @@ impl Operation for FindText {
 
 impl FindText {
     fn query(&self) -> Result<Query> {
-        let options = QueryOptions { regex: self.regex, case_sensitive: self.case_sensitive, fuzzy: self.fuzzy };
+        let options =
+            QueryOptions { regex: self.regex, case_sensitive: self.case_sensitive, fuzzy: self.fuzzy, exact: false };
         Ok(Query::new(&self.text, options)?)
     }
 }

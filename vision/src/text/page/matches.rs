@@ -21,6 +21,17 @@ pub enum Fit {
     Near,
 }
 
+/// How closely a match is written like the text that was sought. Smaller is better.
+#[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
+pub enum Spelling {
+    /// In the same letter case too. Only a mnemonic, an ellipsis or a trailing colon differs.
+    Same,
+    /// Letter case, spacing or other punctuation differs.
+    OtherCase,
+    /// OCR may have misread a character that looks alike, or an accent.
+    Misread,
+}
+
 /// A text or an image that was found.
 #[derive(Clone, Debug, JsonSchema, Serialize)]
 pub struct Match {
@@ -36,6 +47,8 @@ pub struct Match {
     pub partial: bool,
     #[serde(skip)]
     pub fit: Fit,
+    #[serde(skip)]
+    pub spelling: Spelling,
     /// Which of the panes it is in.
     #[serde(skip)]
     pub pane: usize,
@@ -62,7 +75,8 @@ impl Match {
     /// For something that was not found by OCR.
     pub fn whole(text: &str, rect: Rect, confidence: f32) -> Self {
         let (Point { x, y }, text, line) = (rect.center(), text.to_owned(), String::new());
-        Self { text, rect, x, y, confidence, partial: false, fit: Fit::Whole, pane: 0, faint: false, line }
+        let (fit, spelling) = (Fit::Whole, Spelling::Same);
+        Self { text, rect, x, y, confidence, partial: false, fit, spelling, pane: 0, faint: false, line }
     }
 
     /// A match over one or more spans. Its point is on the first, since between two there may be nothing to click.
@@ -81,6 +95,7 @@ impl Match {
             confidence: words.iter().map(|word| word.confidence).sum::<f32>() / words.len().max(1) as f32,
             partial: fit != Fit::Whole,
             fit,
+            spelling: Spelling::Same,
             pane: labels[first].pane,
             faint: words.iter().all(|word| word.faint),
             line: text_of(line_containing(labels, first)),

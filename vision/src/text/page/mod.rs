@@ -14,7 +14,7 @@ use std::sync::Arc;
 use diorama_geometry::{Point, Rect};
 
 use label::Label;
-pub use matches::{Fit, Match, reading_order};
+pub use matches::{Fit, Match, Spelling, reading_order};
 use query::Matcher;
 pub use query::{Query, QueryOptions};
 
@@ -45,6 +45,8 @@ pub(super) struct Cut {
 pub struct Page {
     /// False if the deadline came before all of it was read.
     pub complete: bool,
+    /// If no installed language can read the text that was sought, a sentence that names the package to install.
+    pub missing_language: Option<String>,
     /// Pane by pane, in reading order.
     pub(super) labels: Arc<[Label]>,
     /// The same from the alternative results of low-confidence boxes; empty if there were none.
@@ -58,7 +60,7 @@ impl Page {
         if ocr_boxes.iter().any(|ocr_box| ocr_box.ocr.other_words.is_some()) {
             other_labels = layout::arrange(ocr_boxes, area, |read| read.other_words.as_ref().unwrap_or(&read.words));
         }
-        Self { complete: true, labels: labels.into(), other_labels: other_labels.into() }
+        Self { complete: true, missing_language: None, labels: labels.into(), other_labels: other_labels.into() }
     }
 
     /// What OCR would give for these labels, each a line of evenly spaced letters. For tests that need no Tesseract.

@@ -3,6 +3,7 @@
 use diorama_pattern::{Options, Regex};
 
 use super::normalise::{Case, TokenKind, fold, tokens};
+use super::{Fit, Page, Spelling};
 use crate::Error;
 
 const MAX_CHARACTERS: usize = 1000;
@@ -15,6 +16,8 @@ pub struct QueryOptions {
     pub case_sensitive: bool,
     /// Near misses count too, after all true matches.
     pub fuzzy: bool,
+    /// Only a whole label counts, with the same letter case and punctuation.
+    pub exact: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +68,13 @@ impl Query {
             diorama_pattern::Error::Limit(why) => Error::Limit(why + "."),
         })?;
         Ok(Self { matcher: Matcher::Regex(regex), fuzzy: None })
+    }
+
+    /// How it matches a text that is known exactly, such as a control's name. No misreading is forgiven.
+    pub fn fit_name(&self, name: &str) -> Option<(Fit, Spelling)> {
+        let rect = diorama_geometry::Rect::new(0, 0, 8 * name.len() as u32, 10);
+        let page = Page::of_labels(&[(name.to_owned(), rect)], rect);
+        page.find(self).first().filter(|_| !name.trim().is_empty()).map(|found| (found.fit, found.spelling))
     }
 
     /// About how many characters a match has, if that is known.
