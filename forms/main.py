@@ -76,9 +76,9 @@ def run_seed(options: argparse.Namespace, report: Report, toolkit: Toolkit, seed
                 if options.screenshots:
                     session.screenshot(options.out / f"{name}.png")
             outcome = session.run(step, calls, options.refusal_ms)
-            report.count(
-                outcome.verdict, not calls[-1].must_fail, toolkit=toolkit.name, display=display, trap=form.trap
-            )
+            # A step that ends in a refusal can also miss on its way there, as at a menu's title.
+            reachable = not calls[-1].must_fail or outcome.verdict is Verdict.MISSED
+            report.count(outcome.verdict, reachable, toolkit=toolkit.name, display=display, trap=form.trap)
             failed = outcome.verdict not in (Verdict.RIGHT, Verdict.REFUSED)
             # A failure may have left anything open, which must not count against the next step.
             drawn = None if failed or step.disturbs else number

@@ -39,6 +39,7 @@ class Session:
         # They take turns, so that a key which comes late is not taken for the next one.
         self.keys = itertools.cycle(["F2", "F4", "F9"])
         self.drawings = 0
+        self.newest_window = ""
         self.diorama = Diorama(binary)
         tools = self.diorama.request("tools/list", {})["tools"]
         self.arguments = {tool["name"]: set(tool["inputSchema"].get("properties", [])) for tool in tools}
@@ -84,13 +85,15 @@ class Session:
 
     def drain_input(self) -> None:
         """Returns once the app has handled all input so far: it reports a key, which queues behind that input."""
+        where: Arguments = {}
         for seconds in (1, 2, 4, 8, 16, 32):
             key = next(self.keys)
-            self.attempt("key", {"combo": key, "hold_ms": 0, "settle_ms": 0})
-            # A key is lost if it goes to a menu or popover that is closing.
+            reply = self.attempt("key", {"combo": key, "hold_ms": 0, "settle_ms": 0, **where})
             if self.read_until(["key", key], seconds):
                 return
-        raise RuntimeError("no key reaches the renderer")
+            # A key is lost if it goes to a popover that is closing, or to a window that a dialog blocks.
+            where = {"window": self.newest_window}
+        raise RuntimeError(f"no key reaches the renderer: {reply}")
 
     def park_pointer(self) -> None:
         self.diorama.call("pointer_move", x=1, y=1, settle_ms=0, **PATIENCE)
@@ -114,7 +117,8 @@ class Session:
             self.tell(("show", id_))
             # A web page's dialog is no window.
             if id_ == form.main.id or Feature.SECOND_WINDOW in self.toolkit.features:
-                self.diorama.call("wait_for_window", pattern=f"^{title}$", **PATIENCE)
+                self.newest_window = f"^{title}$"
+                self.diorama.call("wait_for_window", pattern=self.newest_window, **PATIENCE)
         self.diorama.call("wait", text=heading, **PATIENCE)
 
     def run(self, step: Step, calls: list[Call], refusal_ms: int) -> Outcome:

@@ -90,7 +90,7 @@ class Gtk3(Renderer):
         self.insides[button.parent].move(self.widgets[button.id], button.x, button.y)
 
     def tint(self, button: Spec, colour: str) -> None:
-        self.colours.load_from_data(f"button {{ background: {colour}; transition: none }}".encode())
+        self.colours.load_from_data(f"button {{ background: {colour}; transition: none; }}".encode())
         if self.ticks == 1:
             self.widgets[button.id].get_style_context().add_provider(self.colours, Gtk.STYLE_PROVIDER_PRIORITY_USER)
 

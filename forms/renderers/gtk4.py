@@ -16,13 +16,26 @@ class Gtk4(Renderer):
         self.widgets: dict[int, Any] = {}
         # Where the children of a widget go.
         self.insides: dict[int, Any] = {}
+        # Windows and popovers, including those that a menu bar makes for itself.
+        self.surfaces: list[Any] = []
         self.actions = Gio.SimpleActionGroup()
         self.colours = Gtk.CssProvider()
 
+    def close_popovers(self) -> None:
+        for widget in reversed(self.surfaces):
+            if isinstance(widget, Gtk.Popover):
+                widget.popdown()
+
+    def chosen(self, item: Spec) -> None:
+        self.pressed(item)
+        # GTK 4.8 can leave a submenu's parent open, and the next step would begin with it.
+        self.close_popovers()
+
     def clear(self) -> None:
+        self.close_popovers()
+        self.surfaces.clear()
         for id_, widget in reversed(self.widgets.items()):
             if self.specs[id_].kind == "popover":
-                widget.popdown()
                 widget.unparent()
             elif isinstance(widget, Gtk.Window):
                 widget.destroy()
@@ -35,7 +48,7 @@ class Gtk4(Renderer):
             self.insides[spec.parent].append_submenu(spec.text, self.insides[spec.id])
         elif spec.kind == "item":
             action = Gio.SimpleAction(name=f"item{spec.id}")
-            action.connect("activate", lambda *_: self.pressed(spec))
+            action.connect("activate", lambda *_: self.chosen(spec))
             self.actions.add_action(action)
             self.insides[spec.parent].append(spec.text, f"form.item{spec.id}")
         elif spec.kind == "bar":
@@ -89,6 +102,7 @@ class Gtk4(Renderer):
     def watch_keys(self, widget: Gtk.Widget) -> None:
         """An open popover takes keys before its window can see them, so each needs a controller of its own."""
         if isinstance(widget, Gtk.Native):
+            self.surfaces.append(widget)
             keys = Gtk.EventControllerKey(propagation_phase=Gtk.PropagationPhase.CAPTURE)
             keys.connect("key-pressed", lambda _, keyval, *__: self.key(Gdk.keyval_name(keyval)))
             widget.add_controller(keys)
@@ -110,7 +124,7 @@ class Gtk4(Renderer):
         self.insides[button.parent].move(self.widgets[button.id], button.x, button.y)
 
     def tint(self, button: Spec, colour: str) -> None:
-        style = f"button {{ background: {colour}; transition: none }}"
+        style = f"button {{ background: {colour}; transition: none; }}"
         if hasattr(self.colours, "load_from_string"):
             self.colours.load_from_string(style)
         else:

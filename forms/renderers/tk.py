@@ -67,7 +67,8 @@ class Tk(Renderer):
                 widget = tkinter.Toplevel(root, borderwidth=1, relief="solid")
                 widget.overrideredirect(True)
             case "bar":
-                widget = tkinter.Menu(parent, tearoff=False)
+                # Tk puts a fixed 10 pixels between the titles. Their borders make up the rest of a gap of 12 * SCALE.
+                widget = tkinter.Menu(parent, tearoff=False, activeborderwidth=6 * SCALE - 5)
                 parent.configure(menu=widget)
             case _:
                 widget = tkinter.Menu(parent, tearoff=False)
