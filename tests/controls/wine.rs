@@ -7,11 +7,14 @@ use serde_json::json;
 use super::{check_fields, check_long_list, check_menu, form, has_state, tree_while_stopped};
 use crate::harness::{Output, Server, eventually, require};
 
-fn build_form(server: &Server, architecture: &str) -> String {
-    let (compiler, program) = (format!("{architecture}-w64-mingw32-gcc"), format!("form-{architecture}.exe"));
+fn build_form(server: &Server, name: &str, architecture: &str) -> String {
+    let (compiler, program) = (format!("{architecture}-w64-mingw32-gcc"), format!("{name}-{architecture}.exe"));
     require(&compiler, &format!("gcc-mingw-w64-{}-win32", architecture.replace('_', "-")));
     let mut command = Command::new(compiler);
-    command.arg(form("win32.c")).args(["-mwindows", "-lcomctl32", "-o"]).arg(server.workspace.path(&program));
+    command
+        .arg(form(&format!("{name}.c")))
+        .args(["-mwindows", "-lcomctl32", "-o"])
+        .arg(server.workspace.path(&program));
     Output::of(&mut command).success();
     program
 }
@@ -94,12 +97,53 @@ fn check_wizard(server: &Server) {
     server.call("click", json!({"role": "button", "name": "Finish"}));
 }
 
+fn check_true_states(server: &Server) {
+    assert_eq!(server.await_control("checkbox", "Some")["states"], json!(["mixed"]));
+    assert!(server.control("item", "File 21")["unknown_states"].is_null());
+    for (role, name) in [("button", "Drawn"), ("item", "Branch 1")] {
+        let node = server.control(role, name);
+        assert_eq!((&node["states"], &node["unknown_states"]), (&json!([]), &json!(["checked", "mixed"])), "{node}");
+    }
+
+    let insert = server.control("button", "Insert");
+    assert_eq!((&insert["control_id"], &insert["description"]), (&json!("101"), &json!("Adds a row")), "{insert}");
+    // The label that comes before it in the order of windows is drawn below it.
+    let unit = server.control("combobox", "");
+    server.call("ui_action", json!({"ref": unit["ref"], "value": "MW"}));
+    server.await_output("unit MW");
+
+    // "File 19" lies under its list's header.
+    let tree = server.call("ui_tree", json!({"max_nodes": 1000})).to_string();
+    for hidden in ["Button 4", "Parked", "Name 19", "File 19", "Branch 30"] {
+        assert!(!tree.contains(hidden), "{hidden} in {tree}");
+    }
+}
+
+fn check_refs_follow_rows(server: &Server) {
+    let rows = ["Name 21", "File 21"].map(|name| server.control("item", name));
+    server.call("ui_action", json!({"role": "button", "name": "Insert"}));
+    server.await_output("inserted");
+    for row in rows {
+        server.call("ui_action", json!({"ref": row["ref"], "action": "select"}));
+        server.await_output(&format!("chose {}", row["name"].as_str().unwrap()));
+    }
+}
+
+#[test]
+fn controls_that_are_hidden_partly_ticked_or_drawn_by_the_program() {
+    let server = Server::start();
+    let program = build_form(&server, "win32_panes", "i686");
+    server.call("display_open", json!({"app": "wine", "args": [program]}));
+    check_true_states(&server);
+    check_refs_follow_rows(&server);
+}
+
 /// One prefix serves all, since making one is slow. Wine ends between the programs, and the helper with it.
 #[test]
 fn programs_of_32_and_64_bits_and_a_wizard_in_a_sandbox() {
     let server = Server::start();
     for architecture in ["x86_64", "i686"] {
-        let program = build_form(&server, architecture);
+        let program = build_form(&server, "win32", architecture);
         server.call("display_open", json!({"app": "wine", "args": [program], "home": "kept"}));
         [check_fields, check_menu, check_long_list, check_common_controls, check_ack, check_hung, check_minimized]
             .iter()
@@ -107,7 +151,7 @@ fn programs_of_32_and_64_bits_and_a_wizard_in_a_sandbox() {
         server.call("display_close", json!({}));
     }
 
-    let in_desktop = ["explorer", "/desktop=Box,700x500", "form-x86_64.exe"];
+    let in_desktop = ["explorer", "/desktop=Box,700x500", "win32-x86_64.exe"];
     server.call("display_open", json!({"app": "wine", "args": in_desktop, "home": "kept"}));
     server.click_centre(&server.await_control("checkbox", "Accept"));
     server.call("expect", json!({"role": "button", "name": "Next", "state": "enabled"}));

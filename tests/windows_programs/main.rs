@@ -8,6 +8,7 @@
 // So that clippy takes the fixtures for test code too.
 #![cfg(test)]
 
+mod components;
 mod dotnet;
 #[allow(dead_code, unused_imports, reason = "the e2e target uses the rest")]
 #[path = "../harness/mod.rs"]
@@ -27,6 +28,17 @@ fn tool(name: &str) -> PathBuf {
     let path = PathBuf::from(std::env::var_os("DIORAMA_WINDOWS_TOOLS").expect(advice)).join(name);
     assert!(path.exists(), "{} is missing: {advice}", path.display());
     path
+}
+
+/// Waits for the control. Focus and selection are left out, and no state may be unknown.
+#[track_caller]
+fn states_of(server: &Server, role: &str, name: &str) -> Vec<String> {
+    server.call("expect", json!({"role": role, "name": name}));
+    let tree = server.call("ui_tree", json!({"role": role, "name": name}));
+    let node = tree["nodes"].as_array().unwrap().iter().find(|node| node["name"] == name).unwrap();
+    assert!(node["unknown_states"].is_null(), "{node}");
+    let states = node["states"].as_array().unwrap().iter().map(|state| state.as_str().unwrap().to_owned());
+    states.filter(|state| state != "focused" && state != "selected").collect()
 }
 
 /// Copies a source file of this folder to the workspace, and runs a Windows compiler there, on a display of its own.

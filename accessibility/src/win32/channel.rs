@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use diorama_compositor::Window;
 use diorama_error::{Code, OrFail, Result};
+use diorama_geometry::Point;
 use diorama_process::Helper;
 use futures::StreamExt;
 use tokio::io::AsyncWriteExt;
@@ -12,7 +13,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 use tokio_util::codec::{FramedRead, LinesCodec};
 
-use super::Reply;
+use super::reply::Reply;
 
 const MAX_REPLY_BYTES: usize = 8 << 20;
 const MAX_WAITING: usize = 16;
@@ -29,6 +30,13 @@ impl Request {
 
     pub fn about(verb: &str, window: &Window, number: u64) -> Self {
         Self::new(verb, window.x11_id.unwrap_or(0), number, &window.title)
+    }
+
+    /// Only the helper knows whether the window is a virtual desktop, in which the second point counts.
+    pub fn at(window: &Window, on_screen: Point, in_window: Point) -> Self {
+        let (id, title) = (window.x11_id.unwrap_or(0), &window.title);
+        let points = format!("{} {} {} {}", on_screen.x, on_screen.y, in_window.x, in_window.y);
+        Self(format!("at {id} 0 {} {points}\n{title}", title.len()))
     }
 }
 

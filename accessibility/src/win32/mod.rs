@@ -2,6 +2,7 @@
 
 mod channel;
 mod prefix;
+mod reply;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -9,15 +10,15 @@ use std::time::Duration;
 
 use diorama_compositor::Window;
 use diorama_error::{Code, Result};
-use diorama_geometry::{Point, Rect};
+use diorama_geometry::Point;
 use diorama_process::{Processes, packages};
-use serde::Deserialize;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Action, Extent, Handle, Incomplete, Interaction, Node, Role, Scope, State, Tree, WindowContext};
+use super::{Extent, Incomplete, Interaction, Scope, Tree, WindowContext};
 use crate::node::{Win32Item, unresponsive};
 use channel::{Channel, Request};
+use reply::{Outcome, Reply};
 
 pub(super) use prefix::Prefix;
 
@@ -26,38 +27,6 @@ const HELPER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/helper.exe"));
 const MAX_PREFIXES: usize = 16;
 const START_TIMEOUT: Duration = Duration::from_secs(3);
 const ACTION_TIMEOUT: Duration = Duration::from_secs(5);
-
-#[derive(Deserialize)]
-struct Reply {
-    nodes: Vec<Reported>,
-    outcome: Outcome,
-    /// If so, rectangles count from the corner of the window that the desktop is drawn in.
-    in_virtual_desktop: bool,
-}
-
-#[derive(Deserialize)]
-struct Reported {
-    #[serde(flatten)]
-    item: Win32Item,
-    depth: usize,
-    role: Role,
-    edges: [i32; 4],
-    #[serde(default)]
-    name: String,
-    value: Option<String>,
-    states: Vec<State>,
-    actions: Vec<Action>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Outcome {
-    Done,
-    Hung,
-    Cut,
-    Missing,
-    Refused,
-}
 
 #[derive(Default)]
 pub(super) struct Helpers {
@@ -107,21 +76,19 @@ impl Helpers {
         scope: Scope,
         deadline: Instant,
     ) -> Result<Tree> {
-        let verb = if matches!(scope.extent, Extent::At(_)) { "buttons" } else { "tree" };
-        let request = Request::about(verb, context.window, 0);
-        let Some(reply) = self.send(prefix, context.processes, request, deadline).await? else {
-            return Ok(Tree { nodes: Vec::new(), incomplete: Some(Incomplete::Hung), hit: None });
+        let window = context.window;
+        let request = match scope.extent {
+            Extent::Window => Request::about("window", window, 0),
+            Extent::InView => Request::about("in_view", window, 0),
+            Extent::WithScrolledAway => Request::about("all", window, 0),
+            Extent::At(point) => {
+                let in_window = Point::new(point.x - window.rect.x, point.y - window.rect.y);
+                Request::at(window, context.stretch.point_to_app(point), context.stretch.point_to_app(in_window))
+            }
         };
-        let incomplete = match reply.outcome {
-            Outcome::Hung => Some(Incomplete::Hung),
-            Outcome::Cut => Some(Incomplete::TooLarge),
-            Outcome::Done | Outcome::Missing | Outcome::Refused => None,
-        };
-        let origin = if reply.in_virtual_desktop { context.window.rect.origin() } else { Point::default() };
-        Ok(Tree {
-            nodes: reply.nodes.into_iter().filter_map(|node| node.placed(context, origin)).collect(),
-            incomplete,
-            hit: None,
+        Ok(match self.send(prefix, context.processes, request, deadline).await? {
+            Some(reply) => reply.into_tree(context),
+            None => Tree { incomplete: Some(Incomplete::Hung), ..Tree::default() },
         })
     }
 
@@ -158,7 +125,7 @@ impl Helpers {
         let request = match interaction {
             Interaction::Invoke(action) => Request::new(action, window, item, ""),
             Interaction::Set(value) => Request::new("set", window, item, value),
-            Interaction::ScrollIntoView => return Ok(false),
+            Interaction::ScrollIntoView => Request::new("scroll", window, item, ""),
         };
         let reply = self.send(&prefix, context.processes, request, Instant::now() + ACTION_TIMEOUT).await?;
         match reply.map(|reply| reply.outcome) {
@@ -167,27 +134,6 @@ impl Helpers {
             Some(Outcome::Missing) => Err(gone()),
             Some(Outcome::Hung) | None => Err(unresponsive()),
         }
-    }
-}
-
-impl Reported {
-    /// `None` for a control that is off the screen.
-    fn placed(self, context: WindowContext, origin: Point) -> Option<Node> {
-        let Self { item, depth, role, edges: [left, top, right, bottom], name, value, states, actions } = self;
-        // Wine's rect includes a window frame that is never drawn.
-        let rect = if depth == 0 {
-            context.window.rect
-        } else {
-            context.stretch.to_screen(Rect::from_edges(left, top, right, bottom)).moved_by(origin.x, origin.y)
-        };
-        let rect = rect.intersection(context.scene.size.into())?;
-        Some(Node {
-            name,
-            value,
-            states,
-            actions,
-            ..Node::new(context.window.id, Handle::Win32(item), depth, role, rect)
-        })
     }
 }
 

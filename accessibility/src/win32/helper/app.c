@@ -25,13 +25,11 @@ bool attach_app(HWND window) {
     DWORD id = 0;
     GetWindowThreadProcessId(window, &id);
     if (outcome == HUNG) return false;
-    if (id == app.id) return app.memory;
+    if (id == app.id) return app.process;
     detach_app();
     app.id = id;
     app.process = OpenProcess(PROCESS_ALL_ACCESS, FALSE, id);
-    if (!app.process || !IsWow64Process(app.process, &app.is_wow64)) return false;
-    app.memory = VirtualAllocEx(app.process, NULL, APP_MEMORY_BYTES, MEM_COMMIT | MEM_RESERVE, PAGE_EXECUTE_READWRITE);
-    return app.memory;
+    return app.process && IsWow64Process(app.process, &app.is_wow64);
 }
 
 void detach_app(void) {
@@ -45,7 +43,12 @@ HANDLE app_process(void) { return app.process; }
 
 size_t app_pointer_size(void) { return app.is_wow64 ? sizeof(uint32_t) : sizeof(uint64_t); }
 
-uint64_t app_memory(void) { return (uintptr_t)app.memory; }
+/* Allocated when it is first needed, since that interrupts the app. 0 on failure, where nothing can be written. */
+uint64_t app_memory(void) {
+    const DWORD type = MEM_COMMIT | MEM_RESERVE;
+    if (!app.memory) app.memory = VirtualAllocEx(app.process, NULL, APP_MEMORY_BYTES, type, PAGE_EXECUTE_READWRITE);
+    return (uintptr_t)app.memory;
+}
 
 bool write_app(uint64_t address, const void *bytes, size_t size) {
     return WriteProcessMemory(app.process, (void *)(uintptr_t)address, bytes, size, NULL);
@@ -66,3 +69,28 @@ static size_t add_field(Record *record, uint64_t value, size_t size) {
 size_t add_number(Record *record, uint32_t number) { return add_field(record, number, sizeof number); }
 
 size_t add_pointer(Record *record, uint64_t pointer) { return add_field(record, pointer, app_pointer_size()); }
+
+/* Where the app writes text: in our allocation, after the request structure. */
+static uint64_t label_address(void) { return app_memory() + sizeof(Record); }
+
+/* Sends a message whose last argument points to a copy of `bytes`, and copies the result back. */
+LRESULT exchange(HWND window, UINT message, WPARAM first, void *bytes, size_t size) {
+    if (!write_app(app_memory(), bytes, size)) return 0;
+    LRESULT answer = send_msg(window, message, first, app_memory());
+    return read_app(app_memory(), bytes, size) ? answer : 0;
+}
+
+/* Sends a message that returns text. `request` ends where its pointer to the text belongs. */
+WCHAR *get_label(HWND window, UINT message, WPARAM first, Record request) {
+    static struct {
+        Record request;
+        WCHAR label[MAX_LABEL];
+    } shared;
+    add_pointer(&request, label_address());
+    add_number(&request, MAX_LABEL - 1);
+    memset(&shared, 0, sizeof shared);
+    shared.request = request;
+    exchange(window, message, first, &shared, sizeof shared);
+    shared.label[MAX_LABEL - 1] = 0;
+    return shared.label;
+}

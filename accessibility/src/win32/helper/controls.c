@@ -2,17 +2,68 @@
 
 #include "helper.h"
 
+#include <oleacc.h>
 #include <shlwapi.h>
 #include <stdlib.h>
+#include <string.h>
 
-static LONG style_of(HWND window) { return GetWindowLongW(window, GWL_STYLE); }
+LONG style_of(HWND window) { return GetWindowLongW(window, GWL_STYLE); }
 
-/* Notifies the app of a change, as the control does for a user's. Posted, since the app may open a dialog. */
-void notify_parent(HWND window, WORD code) {
-    PostMessageW(GetParent(window), WM_COMMAND, MAKEWPARAM(GetDlgCtrlID(window), code), (LPARAM)window);
+/* A class's name is needed many times in a request, and each look-up is a call to Wine's server. */
+static struct {
+    HWND window;
+    WCHAR name[MAX_PATH];
+} classes[61];
+
+void forget_classes(void) {
+    for (size_t index = 0; index < ARRAYSIZE(classes); index++) classes[index].window = INVALID_HANDLE_VALUE;
 }
 
-void describe_button(Node *node, WCHAR *text) {
+static const WCHAR *class_of(HWND window) {
+    size_t index = HandleToULong(window) % ARRAYSIZE(classes);
+    if (classes[index].window != window && !GetClassNameW(window, classes[index].name, MAX_PATH)) {
+        classes[index].name[0] = 0;
+    }
+    classes[index].window = window;
+    return classes[index].name;
+}
+
+bool class_has(HWND window, const WCHAR *part) { return StrStrIW(class_of(window), part); }
+
+bool is_winforms(HWND window) { return class_has(window, L"WindowsForms"); }
+
+bool press_space(HWND window) {
+    return PostMessageW(window, WM_KEYDOWN, VK_SPACE, 1) && PostMessageW(window, WM_KEYUP, VK_SPACE, 0xC0000001);
+}
+
+/* Posts mouse messages, so that the control notifies the app as for a real click. */
+bool post_click(HWND window, RECT rect) {
+    LPARAM point = MAKELPARAM((rect.left + rect.right) / 2, (rect.top + rect.bottom) / 2);
+    return PostMessageW(window, WM_LBUTTONDOWN, MK_LBUTTON, point) && PostMessageW(window, WM_LBUTTONUP, 0, point);
+}
+
+/* A button that draws itself may be a check box or a radio button, as those of WinForms are. */
+static void describe_drawn_button(Node *node, WCHAR *text) {
+    const Accessible *told = ask_msaa(node->window, CHILDID_SELF, ASK_ROLE | ASK_STATE | (*text ? 0 : ASK_NAME));
+    if (!told) {
+        node->unknown_states = CHECKED | MIXED;
+        return;
+    }
+    if (told->role == ROLE_SYSTEM_CHECKBUTTON) node->role = "checkbox";
+    if (told->role == ROLE_SYSTEM_RADIOBUTTON) node->role = "radio";
+    if (*told->name) wcscpy(text, told->name);
+    node->states |= check_states(told);
+}
+
+static void read_check(Node *node, const char *role) {
+    LRESULT check = send_msg(node->window, BM_GETCHECK, 0, 0);
+    node->role = role;
+    if (check == BST_CHECKED) node->states |= CHECKED;
+    if (check == BST_INDETERMINATE) node->states |= MIXED;
+    if (outcome == HUNG) node->unknown_states = CHECKED | MIXED;
+}
+
+static void describe_button(Node *node, WCHAR *text) {
     strip_mnemonic(text);
     switch (style_of(node->window) & BS_TYPEMASK) {
     case BS_GROUPBOX:
@@ -22,22 +73,33 @@ void describe_button(Node *node, WCHAR *text) {
     case BS_AUTOCHECKBOX:
     case BS_3STATE:
     case BS_AUTO3STATE:
-        node->role = "checkbox";
+        read_check(node, "checkbox");
         break;
     case BS_RADIOBUTTON:
     case BS_AUTORADIOBUTTON:
-        node->role = "radio";
+        read_check(node, "radio");
         break;
+    case BS_OWNERDRAW:
+        describe_drawn_button(node, text);
+        break;
+    default:
+        /* Its class is named like a check box, but is not derived from the system's. */
+        if (strcmp(node->role, "button") != 0) describe_drawn_button(node, text);
     }
     node->actions = CLICK;
-    if (send_msg(node->window, BM_GETCHECK, 0, 0) == BST_CHECKED) node->states |= CHECKED;
+    const WCHAR *tooltip = *text ? NULL : tooltip_of(node->window);
+    if (tooltip) wcscpy(text, tooltip);
+}
+
+bool is_group_box(HWND window) {
+    return (style_of(window) & BS_TYPEMASK) == BS_GROUPBOX && kind_of(window)->describe == describe_button;
 }
 
 static bool press_button(HWND window, uint64_t item, Action action) {
     return !item && action == CLICK && PostMessageW(window, BM_CLICK, 0, 0);
 }
 
-static void describe_static(Node *node, WCHAR *text) {
+void describe_static(Node *node, WCHAR *text) {
     LONG style = style_of(node->window), type = style & SS_TYPEMASK;
     if (type == SS_ICON || type == SS_BITMAP || type == SS_ENHMETAFILE) {
         node->role = "image";
@@ -59,7 +121,7 @@ static void describe_link(Node *node, WCHAR *text) {
     *kept = 0;
 }
 
-static void take_text_as_value(Node *node, HWND holder, WCHAR *text) {
+void take_text_as_value(Node *node, HWND holder, WCHAR *text) {
     text[0] = 0;
     send_msg(holder, WM_GETTEXT, MAX_TEXT, (LPARAM)text);
     text[MAX_TEXT - 1] = 0;
@@ -79,56 +141,10 @@ static void describe_edit(Node *node, WCHAR *text) {
 }
 
 /* Unlike WM_SETTEXT, this respects the field's limit, can be undone, and always notifies the app. */
-static bool set_edit(HWND window, const WCHAR *value) {
+bool set_edit(HWND window, const WCHAR *value) {
     if (style_of(window) & ES_READONLY) return false;
     send_msg(window, EM_SETSEL, 0, -1);
     send_msg(window, EM_REPLACESEL, TRUE, (LPARAM)value);
-    return true;
-}
-
-static bool takes_any_text(HWND combo) { return (style_of(combo) & CBS_DROPDOWNLIST) != CBS_DROPDOWNLIST; }
-
-/* A ComboBoxEx, as in the dialogs for opening and saving, lays a field of its own over a plain list. */
-static HWND overlaid_field(HWND combo) {
-    HWND field = takes_any_text(combo) ? NULL : FindWindowExW(combo, NULL, WC_EDITW, NULL);
-    return field && IsWindowVisible(field) ? field : NULL;
-}
-
-static void describe_combo(Node *node, WCHAR *text) {
-    HWND field = overlaid_field(node->window);
-    take_text_as_value(node, field ? field : node->window, text);
-    bool open = send_msg(node->window, CB_GETDROPPEDSTATE, 0, 0);
-    node->actions = open ? COLLAPSE : EXPAND;
-    if (open) node->states |= EXPANDED;
-    if (field || takes_any_text(node->window)) node->states |= EDITABLE;
-}
-
-/* The open list is a top-level window, and only one is ever open. */
-static void list_combo(const Node *combo) {
-    if (!(combo->states & EXPANDED)) return;
-    for (HWND list = NULL; (list = FindWindowExW(NULL, list, L"ComboLBox", NULL));) {
-        Node node = {.window = list, .depth = combo->depth};
-        if (IsWindowVisible(list) && GetWindowRect(list, &node.rect)) LIST_BOX.list_items(&node);
-    }
-}
-
-static bool drop_combo(HWND window, uint64_t item, Action action) {
-    return !item && (action & (EXPAND | COLLAPSE)) && PostMessageW(window, CB_SHOWDROPDOWN, action == EXPAND, 0);
-}
-
-static bool set_combo(HWND window, const WCHAR *value) {
-    HWND field = overlaid_field(window);
-    if (field) return set_edit(field, value);
-    int index = (int)send_msg(window, CB_FINDSTRINGEXACT, (WPARAM)-1, (LPARAM)value);
-    if (index == CB_ERR) {
-        if (!takes_any_text(window)) return false;
-        send_msg(window, WM_SETTEXT, 0, (LPARAM)value);
-        notify_parent(window, CBN_EDITCHANGE);
-        return true;
-    }
-    send_msg(window, CB_SETCURSEL, index, 0);
-    notify_parent(window, CBN_SELENDOK);
-    notify_parent(window, CBN_SELCHANGE);
     return true;
 }
 
@@ -158,7 +174,14 @@ static bool set_slider(HWND window, const WCHAR *value) {
     return PostMessageW(GetParent(window), message, TB_ENDTRACK, (LPARAM)window);
 }
 
-const Kind COMBO_HOLDER = {L"ComboBoxEx", "group", NULL, NULL, NULL, NULL};
+/* A window of an unknown class is a panel or a group box if it has children. Otherwise it could be anything. */
+static void describe_other(Node *node, WCHAR *text) {
+    if (GetWindow(node->window, GW_CHILD)) {
+        strip_mnemonic(text);
+    } else if (*text) {
+        node->unknown_states = CHECKED | MIXED | SELECTED | EXPANDED;
+    }
+}
 
 /* Frameworks derive their classes from the system's and keep a part of the name, as in TNewButton and
  * WindowsForms10.EDIT.app. The first that matches counts. */
@@ -170,16 +193,18 @@ static const Kind *const KINDS[] = {
     &STATUS_BAR,
     &TOOL_BAR,
     &COMBO_HOLDER,
-    &(Kind){L"ComboBox", "combobox", describe_combo, list_combo, drop_combo, set_combo},
-    &(Kind){L"Button", "button", describe_button, NULL, press_button, NULL},
-    &(Kind){L"CheckBox", "checkbox", describe_button, NULL, press_button, NULL},
-    &(Kind){L"Edit", "textbox", describe_edit, NULL, NULL, set_edit},
-    &(Kind){L"RichEdit", "textbox", describe_edit, NULL, NULL, set_edit},
-    &(Kind){L"Memo", "textbox", describe_edit, NULL, NULL, set_edit},
-    &(Kind){L"Static", "label", describe_static, NULL, NULL, NULL},
-    &(Kind){L"SysLink", "link", describe_link, NULL, NULL, NULL},
-    &(Kind){L"Progress", "progress", describe_progress, NULL, NULL, NULL},
-    &(Kind){L"TrackBar", "slider", describe_slider, NULL, NULL, set_slider},
+    &COMBO_BOX,
+    &DROP_DOWN_LIST,
+    &(Kind){L"RadioButton", "radio", describe_button, NULL, press_button, NULL, NULL},
+    &(Kind){L"Button", "button", describe_button, NULL, press_button, NULL, NULL},
+    &(Kind){L"CheckBox", "checkbox", describe_button, NULL, press_button, NULL, NULL},
+    &(Kind){L"Edit", "textbox", describe_edit, NULL, NULL, set_edit, NULL},
+    &(Kind){L"RichEdit", "textbox", describe_edit, NULL, NULL, set_edit, NULL},
+    &(Kind){L"Memo", "textbox", describe_edit, NULL, NULL, set_edit, NULL},
+    &(Kind){L"Static", "label", describe_static, NULL, NULL, NULL, NULL},
+    &(Kind){L"SysLink", "link", describe_link, NULL, NULL, NULL, NULL},
+    &(Kind){L"Progress", "progress", describe_progress, NULL, NULL, NULL, NULL},
+    &(Kind){L"TrackBar", "slider", describe_slider, NULL, NULL, set_slider, NULL},
 };
 
 /* True of the "Edit" in TEdit, and false of that in REGEDIT. */
@@ -188,9 +213,8 @@ static bool starts_word(const WCHAR *name, const WCHAR *part) {
 }
 
 const Kind *kind_of(HWND window) {
-    static const Kind other = {.role = "group"};
-    WCHAR name[MAX_PATH] = {0};
-    GetClassNameW(window, name, MAX_PATH);
+    static const Kind other = {.role = "group", .describe = describe_other};
+    const WCHAR *name = class_of(window);
     for (size_t index = 0; index < ARRAYSIZE(KINDS); index++) {
         const WCHAR *part = StrStrIW(name, KINDS[index]->class_part);
         if (part && starts_word(name, part)) return KINDS[index];

@@ -1,9 +1,10 @@
 /* Requests come on stdin, each a line "VERB WINDOW ITEM LENGTH" and then LENGTH bytes of UTF-8.
  *
- *   tree, buttons    WINDOW is an X11 id, or 0 with the title as the text
- *   drain            the same; it is answered once the app has taken its input, or after ITEM milliseconds
- *   set              WINDOW is a control's handle, and the text is its new value
- *   click, select..  WINDOW and ITEM are a node's
+ *   window, in_view, all     WINDOW is an X11 id, or 0 with the title as the text
+ *   at                       the same; the line goes on with the point on the screen, and then within the X11 window
+ *   drain                    the same; it is answered once the app has taken its input, or after ITEM milliseconds
+ *   set                      WINDOW is a control's handle, and the text is its new value
+ *   scroll, click, select..  WINDOW and ITEM are a node's
  */
 
 #include "helper.h"
@@ -16,6 +17,16 @@
 #include <winternl.h>
 
 enum { PROCESS_WINE_MAKE_PROCESS_SYSTEM = 1000 };
+
+/* In the order of the enum. */
+static const char *const EXTENTS[] = {"window", "at", "in_view", "all"};
+
+typedef struct {
+    char verb[16];
+    unsigned long long id, item;
+    unsigned length;
+    POINT on_screen, in_window;
+} Request;
 
 static DWORD WINAPI exit_when_signalled(void *event) {
     WaitForSingleObject(event, INFINITE);
@@ -61,6 +72,7 @@ static HWND find_top(uint64_t x11_id, const WCHAR *title) {
 
 static bool operate(const char *verb, HWND window, uint64_t item, const WCHAR *text) {
     const Kind *kind = kind_of(window);
+    if (strcmp(verb, "scroll") == 0) return scroll_into_view(window, item);
     if (strcmp(verb, "set") == 0) return kind->set && kind->set(window, text);
     return kind->act && kind->act(window, item, action_named(verb));
 }
@@ -80,18 +92,21 @@ static void drain_input(HWND top, uint64_t timeout_ms) {
     }
 }
 
-static void serve(const char *verb, uint64_t id, uint64_t item, const WCHAR *text) {
-    bool whole_tree = strcmp(verb, "tree") == 0, reading = whole_tree || strcmp(verb, "buttons") == 0;
-    bool draining = strcmp(verb, "drain") == 0;
-    HWND window = reading || draining ? find_top(id, text) : (HWND)(uintptr_t)id;
+static void serve(const Request *request, const WCHAR *text) {
+    size_t extent = 0;
+    while (extent < ARRAYSIZE(EXTENTS) && strcmp(request->verb, EXTENTS[extent]) != 0) extent++;
+    bool reading = extent < ARRAYSIZE(EXTENTS), draining = strcmp(request->verb, "drain") == 0;
+    HWND window = reading || draining ? find_top(request->id, text) : (HWND)(uintptr_t)request->id;
+    forget_classes();
     begin_reply();
     if (!IsWindow(window)) {
         outcome = MISSING;
     } else if (draining) {
-        drain_input(window, item);
+        drain_input(window, request->item);
     } else if (reading) {
-        report_window(window, whole_tree ? EVERYTHING : BUTTONS);
-    } else if (!operate(verb, window, item, text) && outcome == DONE) {
+        begin_scope((Scope){(Extent)extent, in_virtual_desktop ? request->in_window : request->on_screen});
+        report_window(window);
+    } else if (!operate(request->verb, window, request->item, text) && outcome == DONE) {
         outcome = REFUSED;
     }
     detach_app();
@@ -108,18 +123,24 @@ static WCHAR *read_text(unsigned length) {
     return text;
 }
 
+static bool read_request(Request *request) {
+    char line[160];
+    *request = (Request){0};
+    return fgets(line, sizeof line, stdin) &&
+           sscanf(line, "%15s %llu %llu %u %ld %ld %ld %ld", request->verb, &request->id, &request->item,
+                  &request->length, &request->on_screen.x, &request->on_screen.y, &request->in_window.x,
+                  &request->in_window.y) >= 4;
+}
+
 int main(void) {
-    char line[128], verb[16];
-    unsigned long long id, item;
-    unsigned length;
     _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     /* Otherwise Wine would scale every rectangle to 96 dpi for us. */
     SetProcessDPIAware();
     if (!become_service()) return EXIT_FAILURE;
-    while (fgets(line, sizeof line, stdin) && sscanf(line, "%15s %llu %llu %u", verb, &id, &item, &length) == 4) {
-        WCHAR *text = read_text(length);
-        serve(verb, id, item, text);
+    for (Request request; read_request(&request);) {
+        WCHAR *text = read_text(request.length);
+        serve(&request, text);
         free(text);
     }
     return EXIT_SUCCESS;

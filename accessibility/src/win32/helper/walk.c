@@ -2,86 +2,97 @@
 
 #include "helper.h"
 
-enum { MAX_DEPTH = 40, MAX_SIBLINGS = 5000 };
-
 typedef struct {
-    Scope scope;
     HWND focus;
+    HWND open_combo; /* only for a point, which may be in its list and so outside the combo box and its ancestors */
 } Walk;
 
-/* "&Next" becomes "Next", and "&&" a single ampersand. */
-void strip_mnemonic(WCHAR *text) {
-    WCHAR *kept = text;
-    for (; *text; text++) {
-        if (*text == L'&' && !*++text) break;
-        *kept++ = *text;
+static bool has_scroll_bar_control(HWND window) {
+    HWND child = window ? GetWindow(window, GW_CHILD) : NULL;
+    for (int seen = 0; child && seen < MAX_SIBLINGS; child = GetWindow(child, GW_HWNDNEXT), seen++) {
+        if (!class_has(child, WC_SCROLLBARW)) continue;
+        if ((style_of(child) & (WS_VISIBLE | SBS_SIZEBOX | SBS_SIZEGRIP)) == WS_VISIBLE) return true;
     }
-    *kept = 0;
+    return false;
 }
 
-static bool is_group_around(HWND window, const RECT *inner) {
-    RECT outer, both;
-    return kind_of(window)->describe == describe_button &&
-           (GetWindowLongW(window, GWL_STYLE) & BS_TYPEMASK) == BS_GROUPBOX &&
-           GetWindowRect(window, &outer) && UnionRect(&both, &outer, inner) && EqualRect(&both, &outer);
+/* Programs also hide controls by moving them out of a panel that does not scroll. */
+static bool scrolls_children(const Node *pane) {
+    return scope.extent == WITH_SCROLLED_AWAY && GetWindow(pane->window, GW_CHILD) &&
+           (style_of(pane->window) & (WS_VSCROLL | WS_HSCROLL) || has_scroll_bar_control(pane->window) ||
+            (pane->parent && has_scroll_bar_control(pane->parent->window)));
 }
 
-/* As on Windows, a field is named by the text that comes before it. Without one, it is named by its group box. */
-static const WCHAR *label_of(const Node *field) {
+static void report_control(Node *node) {
     static WCHAR text[MAX_TEXT];
-    HWND parent = GetParent(field->window), outer = kind_of(parent) == &COMBO_HOLDER ? parent : field->window;
-    HWND label = GetWindow(outer, GW_HWNDPREV);
-    if (!label || !IsWindowVisible(label) || lstrcmpA(kind_of(label)->role, "label") != 0) {
-        label = GetWindow(outer, GW_HWNDFIRST);
-        for (int seen = 0; label && !(IsWindowVisible(label) && is_group_around(label, &field->rect)); seen++) {
-            label = seen < MAX_SIBLINGS ? GetWindow(label, GW_HWNDNEXT) : NULL;
-        }
-    }
-    if (!label || !InternalGetWindowText(label, text, MAX_TEXT)) return NULL;
-    strip_mnemonic(text);
-    return text;
-}
-
-static void report_control(Node *node, const Kind *kind) {
-    static WCHAR text[MAX_TEXT];
+    const Kind *kind = kind_of(node->window);
     /* This asks Wine's server and not the app, so a hung app's controls still have their names. */
     text[0] = 0;
     InternalGetWindowText(node->window, text, MAX_TEXT);
+    node->role = kind->role;
     node->name = text;
     if (kind->describe) kind->describe(node, text);
-    if (!node->name || (kind->list_items && !*text)) node->name = label_of(node);
+    if (!node->name || (kind->list_items && !*text)) name_field(node);
+    add_details(node);
     report(node);
     if (kind->list_items) kind->list_items(node);
+    if (class_has(node->window, L"WindowsForms10.Window.")) list_strip(node);
 }
 
 static void report_children(const Walk *walk, const Node *parent) {
     HWND child = GetWindow(parent->window, GW_CHILD);
     for (int seen = 0; child && seen < MAX_SIBLINGS && outcome != CUT; child = GetWindow(child, GW_HWNDNEXT), seen++) {
-        LONG style = GetWindowLongW(child, GWL_STYLE);
-        Node node = {.window = child, .depth = parent->depth + 1, .states = parent->states & DISABLED};
-        if (!(style & WS_VISIBLE) || !GetWindowRect(child, &node.rect)) continue;
-        if (!IntersectRect(&node.rect, &node.rect, &parent->rect)) continue;
-        const Kind *kind = kind_of(child);
-        node.role = kind->role;
-        if (style & WS_DISABLED) node.states |= DISABLED;
+        LONG style = style_of(child);
+        Node node = {.window = child, .depth = parent->depth + 1, .parent = parent};
+        RECT whole;
+        if (!(style & WS_VISIBLE) || !GetWindowRect(child, &whole) || !clip(&node, whole)) continue;
+        bool holds_open_list = walk->open_combo && (child == walk->open_combo || IsChild(child, walk->open_combo));
+        if (!holds_open_list && !is_in_scope(&node)) continue;
+        if (style & WS_DISABLED || parent->states & DISABLED) node.states |= DISABLED;
         if (child == walk->focus) node.states |= FOCUSED;
-        if (walk->scope == EVERYTHING || kind->describe == describe_button) report_control(&node, kind);
+        node.client = client_area(child);
+        report_control(&node);
+        node.scrolls = scrolls_children(&node);
         if (node.depth < MAX_DEPTH) report_children(walk, &node);
     }
 }
 
-void report_window(HWND top, Scope scope) {
+static BOOL CALLBACK note_disabled(HWND window, LPARAM found) {
+    if (IsWindowVisible(window) && !IsWindowEnabled(window)) *(bool *)found = true;
+    return TRUE;
+}
+
+/* A modal dialog disables its owner or, if it has none, the other windows of its thread. */
+static bool is_modal(HWND top) {
+    if (!IsWindowEnabled(top)) return false;
+    HWND owner = GetWindow(top, GW_OWNER);
+    if (owner) return !IsWindowEnabled(owner);
+    bool found = false;
+    if (GetWindowLongW(top, GWL_EXSTYLE) & WS_EX_DLGMODALFRAME) {
+        EnumThreadWindows(GetWindowThreadProcessId(top, NULL), note_disabled, (LPARAM)&found);
+    }
+    return found;
+}
+
+void report_window(HWND top) {
     static WCHAR title[MAX_TEXT];
-    GUITHREADINFO thread = {.cbSize = sizeof thread};
-    GetGUIThreadInfo(GetWindowThreadProcessId(top, NULL), &thread);
-    Walk walk = {scope, thread.hwndFocus};
+    /* The app handles this only between its own messages, so any page that it is building is complete. */
+    if (scope.extent != WINDOW_ONLY) send_msg(top, WM_NULL, 0, 0);
     Node node = {.window = top, .role = "window", .name = title, .states = IsWindowEnabled(top) ? 0 : DISABLED};
     title[0] = 0;
     InternalGetWindowText(top, title, MAX_TEXT);
     GetWindowRect(top, &node.rect);
-    /* The app handles this only between its own messages, so any page that it is building is complete. */
-    send_msg(top, WM_NULL, 0, 0);
+    node.is_modal = is_modal(top);
     report(&node);
-    if (scope == EVERYTHING) report_menus(&node);
+    if (scope.extent == WINDOW_ONLY) return;
+
+    GUITHREADINFO thread = {.cbSize = sizeof thread};
+    GetGUIThreadInfo(GetWindowThreadProcessId(top, NULL), &thread);
+    Walk walk = {thread.hwndFocus, scope.extent == AT_POINT ? open_combo(top) : NULL};
+    node.client = client_area(top);
+    node.scrolls = scrolls_children(&node);
+    if (scope.extent == AT_POINT) hit_test(top, walk.open_combo);
+    forget_tooltips();
+    report_menus(&node);
     report_children(&walk, &node);
 }
