@@ -5,7 +5,7 @@ use std::ops::Range;
 use diorama_geometry::Rect;
 
 use super::Cut;
-use super::normalise::{Token, TokenKind, is_ideograph, tokens};
+use super::normalise::{Token, TokenKind, as_drawn, is_ideograph, tokens};
 use crate::text::locate::is_squarish;
 use crate::text::recognise::Word;
 
@@ -15,6 +15,8 @@ const HIGH_CONFIDENCE: f32 = 0.8;
 const VERY_HIGH_CONFIDENCE: f32 = 0.9;
 /// What is read with less confidence than this is a picture, unless it has a long word.
 const MIN_CONFIDENCE: f32 = 0.2;
+/// An ideograph that is read with less confidence than this may be an icon.
+const MIN_IDEOGRAPH_CONFIDENCE: f32 = 0.5;
 /// No icon is misread as a word this long, and Tesseract has little confidence in names such as `duration_since`.
 const LONG_WORD: usize = 8;
 
@@ -24,6 +26,8 @@ const TICK_BOXES: [&str; 4] = ["[x]", "[X]", "(x)", "(o)"];
 #[derive(Clone, Debug)]
 pub(in crate::text) struct Label {
     pub(super) text: String,
+    /// It comes from OCR, and may be misread.
+    pub(super) is_read: bool,
     pub(super) rect: Rect,
     pub(super) pane: usize,
     pub(super) baseline: i32,
@@ -66,6 +70,7 @@ impl Label {
         let tokens = tokens(&text);
         Self {
             text,
+            is_read: true,
             rect,
             pane,
             baseline,
@@ -77,6 +82,12 @@ impl Label {
             continues: false,
             is_continued: false,
         }
+    }
+
+    /// A text that is known exactly, and has no place on the screen.
+    pub(super) fn of_name(name: &str) -> Self {
+        let words = as_drawn(name).split_whitespace().map(|text| Word::certain(text, Rect::default())).collect();
+        Self { is_read: false, ..Self::new(words, 0, 0, Separation::NewRow) }
     }
 
     /// The height of its tall letters.
@@ -93,7 +104,34 @@ impl Label {
 
     /// The words that some bytes of the text touch.
     pub(super) fn words_in(&self, bytes: Range<usize>) -> impl Iterator<Item = &(Range<usize>, Word)> {
-        self.words.iter().filter(move |(own, _)| own.start < bytes.end && bytes.start < own.end)
+        let first = self.words.partition_point(|(own, _)| own.end <= bytes.start);
+        self.words[first..].iter().take_while(move |(own, _)| own.start < bytes.end)
+    }
+
+    pub(super) fn word_at(&self, byte: usize) -> Option<&Word> {
+        self.words_in(byte..byte + 1).next().map(|(_, word)| word)
+    }
+
+    /// Whether what ends at this byte is only a part of a word or a number.
+    pub(super) fn is_within_word(&self, end: usize) -> bool {
+        let (before, after) = self.text.split_at(end);
+        let word_end = self.words_in(end.saturating_sub(1)..end).last().map_or(0, |(word, _)| word.end);
+        let thousands = after.strip_prefix(' ').map_or(0, |rest| rest.chars().take_while(char::is_ascii_digit).count());
+        if before.ends_with(is_ideograph) {
+            // OCR ends its words anywhere in such text. 保存 is "Save", and 保存しない is "Don't save".
+            return after.starts_with(|it: char| is_ideograph(it) && it.is_alphabetic())
+                && !self.is_decoration(end..self.text.len());
+        }
+        !self.is_decoration(end..word_end) || before.ends_with(char::is_numeric) && thousands == 3
+    }
+
+    /// Extends the bytes of a whole match over the punctuation around it, but not over icons and specks.
+    pub(super) fn with_sure_decoration(&self, bytes: Range<usize>) -> Range<usize> {
+        let is_sure = |word: &Word| {
+            word.confidence >= HIGH_CONFIDENCE && !(self.is_icon(word) && word.text.contains(char::is_alphanumeric))
+        };
+        let sure = self.words.iter().filter(|(_, word)| is_sure(word) && !TICK_BOXES.contains(&word.text.as_str()));
+        sure.fold(bytes, |bytes, (own, _)| bytes.start.min(own.start)..bytes.end.max(own.end))
     }
 
     /// Where some bytes of the text are. Within a word, letters are taken to be equally wide.
@@ -111,15 +149,24 @@ impl Label {
 
     /// Whether a range of the text holds only punctuation, a tick box or an icon.
     pub(super) fn is_decoration(&self, bytes: Range<usize>) -> bool {
-        let mut within = self.tokens.iter().filter(|token| bytes.contains(&token.bytes.start));
-        within.all(|token| {
+        let first = self.tokens.partition_point(|token| token.bytes.start < bytes.start);
+        self.tokens[first..].iter().take_while(|token| token.bytes.start < bytes.end).all(|token| {
             let is_apart = |(own, word): &(Range<usize>, Word)| {
                 let is_whole = bytes.start <= own.start && own.end <= bytes.end;
-                is_whole
-                    && (token.kind == TokenKind::Sign || TICK_BOXES.contains(&word.text.as_str()) || self.is_icon(word))
+                let is_symbol = match token.kind {
+                    TokenKind::Sign => self.is_sign_an_icon(own, word),
+                    _ => TICK_BOXES.contains(&word.text.as_str()) || self.is_icon(word),
+                };
+                is_whole && is_symbol
             };
-            token.kind == TokenKind::Punctuation || self.words_in(token.bytes.clone()).all(is_apart)
+            !token.counts() || self.words_in(token.bytes.clone()).all(is_apart)
         })
+    }
+
+    /// The sign of "+ New" is an icon. Those of "Zoom +" and "$ 5" are not.
+    fn is_sign_an_icon(&self, bytes: &Range<usize>, word: &Word) -> bool {
+        let leads_words = bytes.start == 0 && self.text[bytes.end..].trim_start().starts_with(char::is_alphabetic);
+        leads_words || word.confidence < HIGH_CONFIDENCE && self.is_icon(word)
     }
 
     /// The range of the text without the icons at its ends that were misread as letters.
@@ -134,12 +181,17 @@ impl Label {
     /// Whether a word is roughly square, is not aligned as letters are, and was not clearly read as a short word.
     fn is_icon(&self, word: &Word) -> bool {
         let (rect, length) = (word.rect, word.text.chars().count());
+        if !self.is_read {
+            return false;
+        }
         let is_taller = self.words.iter().all(|(_, other)| other.rect == rect || other.rect.y > rect.y + 1);
         let is_out_of_line = match rect.bottom() - self.baseline {
             0 => is_taller && word.confidence < HIGH_CONFIDENCE,
             1.. if is_taller => length == 1 || word.confidence < VERY_HIGH_CONFIDENCE,
             _ => length == 1 || word.confidence < HIGH_CONFIDENCE,
         };
-        self.words.len() > 1 && length <= 3 && is_squarish(rect) && is_out_of_line
+        // Every ideograph is square, and reaches below the baseline.
+        let is_letter = word.text.contains(is_ideograph) && word.confidence >= MIN_IDEOGRAPH_CONFIDENCE;
+        self.words.len() > 1 && length <= 3 && is_squarish(rect) && is_out_of_line && !is_letter
     }
 }

@@ -24,7 +24,8 @@ pub enum Fit {
 /// How closely a match is written like the text that was sought. Smaller is better.
 #[derive(Clone, Copy, Debug, Eq, Ord, PartialEq, PartialOrd)]
 pub enum Spelling {
-    /// In the same letter case too. Only a mnemonic, an ellipsis or a trailing colon differs.
+    /// In the same letter case too. Only a mnemonic, an ellipsis or a trailing colon differs, so "Save" and "Save..."
+    /// rank alike. An `exact` query tells them apart.
     Same,
     /// Letter case, spacing or other punctuation differs.
     OtherCase,

@@ -2,10 +2,13 @@
 
 mod label;
 mod layout;
+mod lookalikes;
 mod matches;
 mod normalise;
+mod phrase;
 mod query;
 mod search;
+mod spelling;
 #[cfg(test)]
 mod tests;
 
@@ -15,7 +18,6 @@ use diorama_geometry::{Point, Rect};
 
 use label::Label;
 pub use matches::{Fit, Match, Spelling, reading_order};
-use query::Matcher;
 pub use query::{Query, QueryOptions};
 
 use super::locate::TextBox;
@@ -70,7 +72,7 @@ impl Page {
             let word = |text: &str| {
                 let word = Rect::new(x, 0, pitch * text.chars().count() as u32, rect.height);
                 x = word.right() + pitch as i32;
-                Word { text: text.to_owned(), rect: word, confidence: 0.9, faint: false }
+                Word { confidence: 0.9, ..Word::certain(text, word) }
             };
             let (words, spacing) = (text.split(' ').map(word).collect(), Spacing::Proportional);
             let place = TextBox { rect: *rect, baseline: rect.bottom(), separated: true, narrowest: 0 };
@@ -85,22 +87,19 @@ impl Page {
         matches::lines(&self.labels).filter(|line| !line.iter().all(Label::is_noise)).map(Match::of_line).collect()
     }
 
-    /// The matches of `query`, best first: by their fit, then in reading order.
+    /// The matches of `query`, best first: by their fit, then by their spelling, then in reading order.
     pub fn find(&self, query: &Query) -> Vec<Match> {
-        let search = |labels: &[Label]| match &query.matcher {
-            Matcher::Words(wanted) => search::words(labels, wanted),
-            Matcher::Regex(regex) => search::regex(labels, regex),
-        };
-        let mut found = search(&self.labels);
-        for other in search(&self.other_labels) {
+        let rank = |found: &Match| (found.fit, found.spelling);
+        let mut found = query.search(&self.labels);
+        for other in query.search(&self.other_labels).into_iter().filter(|other| !self.has_other_figures(other)) {
             match found.iter_mut().find(|known| known.overlaps(&other)) {
-                Some(known) if other.fit < known.fit => *known = other,
+                Some(known) if rank(&other) < rank(known) => *known = other,
                 Some(_) => {}
                 None => found.push(other),
             }
         }
         reading_order(&mut found);
-        found.sort_by_key(|found| found.fit);
+        found.sort_by_key(rank);
 
         if let Some((text, similarity)) = &query.fuzzy {
             let mut near = search::near(&self.labels, text, *similarity);
@@ -108,6 +107,16 @@ impl Page {
             found.extend(near);
         }
         found
+    }
+
+    /// Whether the more confident reading has another number where the less confident one has this match.
+    fn has_other_figures(&self, other: &Match) -> bool {
+        let labels = self.labels.iter().filter(|label| label.pane == other.pane);
+        let words = labels.flat_map(|label| &label.words).map(|(_, word)| word);
+        let there = words.filter(|word| other.rect.contains(word.rect.center()) || word.rect.contains(other.point()));
+        let read = normalise::figures(&there.map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "));
+        let matched = normalise::figures(&other.text);
+        !read.is_empty() && !matched.is_empty() && read != matched
     }
 
     /// Up to `max` labels that resemble `text`, the closest first.

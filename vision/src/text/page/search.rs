@@ -6,89 +6,114 @@ use diorama_pattern::Regex;
 
 use super::label::{Label, Separation};
 use super::layout::ends_sentence;
+use super::lookalikes::Doubts;
 use super::matches::{Fit, Match, Span, join_labels};
-use super::normalise::{Case, TokenKind, fold};
-use super::query::Phrase;
+use super::normalise::{TokenKind, is_ideograph, without_accent};
+use super::phrase::{Phrase, Progress, Strictness};
+use super::spelling::{Written, compare};
 
 /// A near miss may have this many words more than what was wanted, as "I do not accept" has.
 const EXTRA_WORDS: usize = 2;
 /// Only the start of a long text is compared for near misses, which takes time by the square of its length.
 const MAX_NEAR_WORDS: usize = 12;
 
-/// Memoised failures: a label's index, and how many bytes of the key were matched on reaching it. In a table of equal
-/// cells, the number of paths to a label doubles with every word.
+/// Memoised failures: a label's index, and how much of the key was matched on reaching it. In a table of equal cells,
+/// the number of paths to a label doubles with every word.
 type DeadEnds = HashSet<(usize, usize)>;
 
 pub(super) fn words(labels: &[Label], wanted: &Phrase) -> Vec<Match> {
     let (mut found, mut dead_ends) = (Vec::new(), DeadEnds::new());
     // Any icon can be misread as a letter.
-    let is_one_letter = wanted.key.chars().count() == 1 && !wanted.is_symbols;
+    let is_one_letter = matches!(wanted.key[..], [letter] if !is_ideograph(letter)) && !wanted.is_symbols;
     for (index, label) in labels.iter().enumerate().filter(|(_, label)| !(is_one_letter && label.is_noise())) {
         let mut free_from = 0;
         for (token, first) in label.tokens.iter().enumerate() {
             if first.bytes.start >= free_from
-                && let Some(spans) = follow(labels, wanted, index, token, 0, &mut dead_ends)
+                && let Some((spans, progress)) =
+                    follow(labels, wanted, index, token, Progress::default(), &mut dead_ends)
             {
                 free_from = spans[0].bytes.end;
-                let is_sentence = spans.last().is_some_and(|last| ends_sentence(&labels[last.label].text));
-                // The "install." that ends a paragraph must rank below the button.
-                let at_best = if is_sentence && !wanted.ends_sentence { Fit::Start } else { Fit::Whole };
-                let fit = fit(labels, &spans).max(at_best);
-                let spans: Vec<Span> = spans.into_iter().map(|span| with_punctuation(labels, span)).collect();
-                found.push(Match::new(labels, &spans, fit));
+                found.extend(judge(labels, wanted, spans, progress));
             }
         }
     }
     found
 }
 
-/// Matches the key from its byte `done` on, starting at a label's token and going on beside or below that label.
+/// Ranks spans that have the wanted words and signs. `None` if what surrounds those rules them out.
+fn judge(labels: &[Label], wanted: &Phrase, spans: Vec<Span>, progress: Progress) -> Option<Match> {
+    let (opening, closing) = (&labels[spans.first()?.label], &labels[spans.last()?.label]);
+    // The "install." that ends a paragraph must rank below the button.
+    let is_sentence = closing.is_read && ends_sentence(&closing.text) && !wanted.text.ends_with('.');
+    let mut fit = fit(labels, &spans).max(if is_sentence { Fit::Start } else { Fit::Whole });
+    let shown: Vec<Span> = spans.iter().map(|span| with_punctuation(labels, span.clone())).collect();
+    // ">" is only a part of ">>".
+    if wanted.is_symbols && shown[0].bytes != spans[0].bytes {
+        fit = Fit::Inside;
+    }
+    if wanted.strictness == Strictness::Exact && fit != Fit::Whole {
+        return None;
+    }
+
+    let written = |span: &Span| match fit {
+        Fit::Whole => labels[span.label].with_sure_decoration(span.bytes.clone()),
+        _ => span.bytes.clone(),
+    };
+    let texts: Vec<&str> = shown.iter().map(|span| &labels[span.label].text[written(span)]).collect();
+    let seen = Written {
+        before: &opening.text[..written(shown.first()?).start],
+        text: &texts.join(" "),
+        after: &closing.text[written(shown.last()?).end..],
+        is_read: closing.is_read,
+        is_misread: progress.is_misread,
+    };
+    Some(Match { spelling: compare(wanted, &seen)?, ..Match::new(labels, &shown, fit) })
+}
+
+/// Matches the rest of the key, starting at a label's token and going on beside or below that label.
 fn follow(
     labels: &[Label],
     wanted: &Phrase,
     index: usize,
     from_token: usize,
-    mut done: usize,
+    mut progress: Progress,
     dead_ends: &mut DeadEnds,
-) -> Option<Vec<Span>> {
+) -> Option<(Vec<Span>, Progress)> {
     let label = &labels[index];
     let mut span: Option<Span> = None;
-    let mut after_number = false;
     for token in &label.tokens[from_token..] {
-        let text = &label.text[token.bytes.clone()];
-        let folded = fold(text, wanted.case);
-        // A stray space within a word is forgiven, but "1 0" is not 10.
-        let splits_number = after_number && text.starts_with(char::is_numeric) && !wanted.boundaries.contains(&done);
-        let counts = wanted.is_symbols || token.kind != TokenKind::Punctuation;
-        if counts && !splits_number && wanted.key[done..].starts_with(&folded) {
-            done += folded.len();
-            after_number = text.ends_with(char::is_numeric);
+        let doubts = label.word_at(token.bytes.start).filter(|_| label.is_read).map(Doubts::about);
+        // The N of "次へ(N)" is no word of the label.
+        let advanced = (token.kind != TokenKind::Mnemonic || wanted.is_symbols)
+            .then(|| wanted.advance(progress, &label.text[token.bytes.clone()], doubts));
+        if let Some(advanced) = advanced.flatten() {
+            progress = advanced;
             span.get_or_insert(Span { label: index, bytes: token.bytes.clone() }).bytes.end = token.bytes.end;
-            if done == wanted.key.len() {
-                return span.map(|span| vec![span]);
+            if progress.done == wanted.key.len() {
+                return span.map(|span| (vec![span], progress));
             }
-        } else if done == 0 || token.kind == TokenKind::Word || wanted.is_symbols {
+        } else if progress.done == 0 || token.counts() || wanted.is_symbols {
             return None;
         }
     }
 
     let span = span.filter(|_| !wanted.is_symbols)?;
-    let at_boundary = wanted.boundaries.contains(&done);
+    let at_boundary = wanted.is_between_tokens(progress);
     let beside =
         Some(index + 1).filter(|&next| labels.get(next).is_some_and(|next| next.separation != Separation::NewRow));
     // Only a hyphen or the edge of a terminal breaks a word, and neither does so in a short label.
     let below =
         label.below.filter(|_| at_boundary || label.text.ends_with('-') || label.rect.width > 30 * label.rect.height);
     let mut onward = beside.filter(|_| at_boundary).into_iter().chain(below);
-    let rest = onward.find_map(|next| {
-        if dead_ends.contains(&(next, done)) {
+    let (rest, progress) = onward.find_map(|next| {
+        if dead_ends.contains(&(next, progress.done)) {
             return None;
         }
-        let rest = follow(labels, wanted, next, 0, done, dead_ends);
-        dead_ends.extend(rest.is_none().then_some((next, done)));
+        let rest = follow(labels, wanted, next, 0, progress, dead_ends);
+        dead_ends.extend(rest.is_none().then_some((next, progress.done)));
         rest
     })?;
-    Some([vec![span], rest].concat())
+    Some(([vec![span], rest].concat(), progress))
 }
 
 /// Extends a span over attached punctuation, so that it shows "Open..." as the screen does.
@@ -109,9 +134,8 @@ fn with_punctuation(labels: &[Label], span: Span) -> Span {
 fn fit(labels: &[Label], spans: &[Span]) -> Fit {
     let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return Fit::Inside };
     let (opening, closing) = (&labels[first.label], &labels[last.label]);
-    let word_end = closing.words_in(last.bytes.clone()).last().map_or(0, |(word, _)| word.end);
-    let ends_in_word = !closing.is_decoration(last.bytes.end..word_end);
-    if opening.continues || opening.cut.start || !opening.is_decoration(0..first.bytes.start) || ends_in_word {
+    let is_at_start = !opening.continues && !opening.cut.start && opening.is_decoration(0..first.bytes.start);
+    if !is_at_start || closing.is_within_word(last.bytes.end) {
         return Fit::Inside;
     }
     let is_one_text = spans.windows(2).all(|pair| {
@@ -155,9 +179,15 @@ pub(super) fn regex(labels: &[Label], regex: &Regex) -> Vec<Match> {
 
 /// Each label's run of words that is most like `text`, if its similarity is at least `min`. The closest first.
 pub(super) fn near(labels: &[Label], text: &str, min: f64) -> Vec<Match> {
-    let plain = |text: &str| Phrase::new(text, Case::Ignored).key;
+    let plain = |text: &str| -> String {
+        let letters = Phrase::new(text, Strictness::IgnoreCase).key.into_iter().flat_map(char::to_lowercase);
+        letters.map(|letter| if "i1|".contains(letter) { 'l' } else { without_accent(letter) }).collect()
+    };
     let wanted: Vec<String> = text.split_whitespace().take(MAX_NEAR_WORDS).map(plain).collect();
-    let (lengths, wanted) = (wanted.len().saturating_sub(1).max(1)..=wanted.len() + EXTRA_WORDS, wanted.concat());
+    // Tesseract makes a word of nearly every ideograph.
+    let ideographs = wanted.concat().chars().filter(|&it| is_ideograph(it)).take(MAX_NEAR_WORDS).count();
+    let lengths = wanted.len().saturating_sub(1).max(1)..=wanted.len() + ideographs + EXTRA_WORDS;
+    let wanted = wanted.concat();
 
     let mut found = Vec::new();
     for (index, label) in labels.iter().enumerate().filter(|(_, label)| !label.is_noise()) {

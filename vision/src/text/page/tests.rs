@@ -5,6 +5,7 @@ use std::sync::Arc;
 use diorama_geometry::{Point, Rect};
 
 use super::Fit::{Inside, Near, Start, Whole};
+use super::Spelling::{Misread, OtherCase, Same};
 use super::*;
 use crate::Error;
 use crate::text::recognise::{Spacing, Word};
@@ -21,7 +22,7 @@ fn ocr_boxes(text: &str, spacing: Spacing) -> Vec<OcrBox> {
             let length = text.chars().count() as i32;
             if length > 0 {
                 let rect = Rect::from_edges(column * CELL, 0, (column + length) * CELL - 1, SIZE);
-                words.push(Word { text: text.into(), rect, confidence: 0.9, faint: false });
+                words.push(Word { confidence: 0.9, ..Word::certain(text, rect) });
             }
             column += length + 1;
         }
@@ -105,6 +106,183 @@ fn a_near_miss_is_no_match() {
     ] {
         check(&[(screen, text, &[])]);
     }
+}
+
+/// The best match of `text` in a label that OCR read, and in a control's name.
+fn ranks(label: &str, text: &str, options: QueryOptions) -> [Option<(Fit, Spelling)>; 2] {
+    let query = Query::new(text, options).unwrap();
+    [page(label).find(&query).first().map(|found| (found.fit, found.spelling)), query.fit_name(label)]
+}
+
+/// Each case is a label and a text, which match alike in pixels and in controls.
+fn check_both(expected: Option<(Fit, Spelling)>, options: QueryOptions, cases: &[(&str, &str)]) {
+    for (label, text) in cases {
+        assert_eq!(ranks(label, text, options), [expected; 2], "{text:?} in {label:?}");
+    }
+}
+
+#[test]
+fn signs_digits_currency_and_operators_count() {
+    let cases = [
+        ("Zoom -", "Zoom +"),
+        ("Zoom", "Zoom -"),
+        ("Zoom +", "Zoom-"),
+        ("C++", "C#"),
+        ("C++", "C"),
+        ("A-", "A"),
+        ("Pay $1,000", "Pay €1"),
+        ("Pay $1,000", "Pay $1"),
+        ("Pay ¥5", "Pay ₹5"),
+        ("Pay $5", "Pay 5"),
+        ("-42.5", "42.5"),
+        ("−42.5", "42"),
+        ("(-5)", "5"),
+        ("+5", "-5"),
+        ("-$5", "$5"),
+        ("Total -$5", "Total $5"),
+        ("Balance $-20", "Balance $20"),
+        ("$-20", "20"),
+        (".5", "5"),
+        ("5", ".5"),
+        ("-.5", ".5"),
+        ("Rate .5", "Rate 5"),
+        ("1,000", "1.000"),
+        ("10", "1 0"),
+        ("1e-5", "1e5"),
+        ("Item 7", "Item 1"),
+        ("Item 11", "Item 1"),
+        ("Item 1", "Item L"),
+        ("6 / 2", "6 * 2"),
+        ("6-2", "6 2"),
+        ("x < y", "x > y"),
+        ("x >= 5", "x = 5"),
+        ("< 5", "> 5"),
+        ("+x", "-x"),
+        ("Move <", "Move >"),
+        ("< Move", "Move >"),
+        ("Add >>", "Add >"),
+        ("Move ↓", "Move ↑"),
+        ("プラン(B)", "プラン(A)"),
+    ];
+    check_both(None, QueryOptions::default(), &cases);
+}
+
+#[test]
+fn one_word_is_never_taken_for_another() {
+    let cases = [
+        ("Fall", "Fail"),
+        ("Fall", "FAIL"),
+        ("FAIL", "fall"),
+        ("Mail", "Mal"),
+        ("modem", "modern"),
+        ("It", "Lt"),
+        ("é", "e"),
+        ("バス", "パス"),
+        ("가방", "거방"),
+    ];
+    check_both(None, QueryOptions::default(), &cases);
+}
+
+#[test]
+fn mnemonics_ellipses_and_a_colon_leave_the_spelling_the_same() {
+    let cases = [
+        ("Zoom -", "Zoom −"),
+        ("-$5", "-$5"),
+        ("C++", "C++"),
+        ("&Next", "Next"),
+        ("Next >", "&Next"),
+        ("&Next >", "Next >"),
+        ("< Back", "Back"),
+        ("Create a &desktop shortcut", "Create a desktop shortcut"),
+        ("Save && Exit", "Save & E&xit"),
+        ("_Open", "Open"),
+        ("Save _As…", "Save As..."),
+        ("次へ(N)", "次へ"),
+        ("次へ(&N) >", "次へ"),
+        ("次へ", "次へ（N）"),
+        ("Name:", "Name"),
+        ("Nom :", "Nom"),
+        ("Zoë", "Zoe\u{308}"),
+        ("...", "…"),
+    ];
+    check_both(Some((Whole, Same)), QueryOptions::default(), &cases);
+}
+
+#[test]
+fn case_spacing_and_other_punctuation_are_another_spelling() {
+    let cases =
+        [("page 2", "Page 2"), ("ДАЛЕЕ", "далее"), ("E_xit", "Exit"), ("Plug-in", "Plugin"), ("Move", "Move >")];
+    check_both(Some((Whole, OtherCase)), QueryOptions::default(), &cases);
+    assert_eq!(found("page 2\nPage 2", "Page 2", QueryOptions::default()), [(Whole, 1), (Whole, 0)]);
+}
+
+#[test]
+fn a_part_of_a_label_is_not_whole() {
+    check_both(Some((Start, Same)), QueryOptions::default(), &[("Zoom +", "Zoom"), ("Plan (A)", "Plan")]);
+    let cases = [("$ 5", "5"), ("Pay €1 000", "Pay €1"), ("保存しない", "保存"), ("Click Next now", "Next")];
+    check_both(Some((Inside, Same)), QueryOptions::default(), &cases);
+    check(&[(">>", ">", &[(Inside, 0), (Inside, 0)])]);
+}
+
+#[test]
+fn a_misreading_is_forgiven_in_pixels_only() {
+    for (label, text) in [
+        ("lnstall", "install"),
+        ("FAlL", "fail"),
+        ("0K", "ok"),
+        ("Item l", "Item 1"),
+        ("Zoé", "Zoë"),
+        ("Offnen", "Öffnen"),
+        ("1,5", "1.5"),
+        ("ユ一ザー", "ユーザー"),
+    ] {
+        assert_eq!(ranks(label, text, QueryOptions::default()), [Some((Whole, Misread)), None], "{text:?}");
+    }
+}
+
+#[test]
+fn letters_that_differ_in_print_are_forgiven_only_in_a_doubtful_word() {
+    for (label, text) in [("Ctri+S", "Ctrl+S"), ("Ctril+Tab", "Ctrl+Tab"), ("Ctrli", "Ctrl"), ("Intemal", "Internal")] {
+        let mut ocr_boxes = ocr_boxes(label, Spacing::Proportional);
+        let word = &mut Arc::get_mut(&mut ocr_boxes[0].ocr).unwrap().words[0];
+        (word.confidence, word.dots_agree) = (0.7, false);
+        let query = Query::new(text, QueryOptions::default()).unwrap();
+        assert_eq!(Page::new(&ocr_boxes, Rect::new(0, 0, 99, 99)).find(&query)[0].spelling, Misread, "{text:?}");
+        check(&[(label, text, &[])]);
+    }
+}
+
+#[test]
+fn a_second_reading_does_not_change_a_number() {
+    let count = |first: &str, second: &str| {
+        let mut boxes = ocr_boxes(first, Spacing::Proportional);
+        let other_words = ocr_boxes(second, Spacing::Proportional)[0].ocr.words.clone();
+        Arc::get_mut(&mut boxes[0].ocr).unwrap().other_words = Some(other_words);
+        Page::new(&boxes, Rect::new(0, 0, 99, 99)).find(&Query::new(second, QueryOptions::default()).unwrap()).len()
+    };
+    assert_eq!([count("Item 1", "Item 7"), count("-42", "42"), count("Itern 1", "Item 1")], [0, 0, 1]);
+}
+
+#[test]
+fn an_exact_query_takes_only_the_very_label() {
+    let exact = QueryOptions { exact: true, ..QueryOptions::default() };
+    check_both(Some((Whole, Same)), exact, &[("Save…", "Save..."), ("Next >", "&Next >"), ("Done.", "Done.")]);
+    let cases = [
+        ("Save...", "Save"),
+        ("Save", "Save..."),
+        ("Name:", "Name"),
+        ("Next >", "Next"),
+        ("save", "Save"),
+        ("Save all", "Save"),
+        ("Plug-in", "Plugin"),
+        ("Zoe", "Zoë"),
+    ];
+    check_both(None, exact, &cases);
+}
+
+#[test]
+fn an_empty_name_and_an_invisible_text_match_nothing() {
+    check_both(None, QueryOptions::default(), &[("", "OK"), (" ", "+"), ("OK", "\u{200B}")]);
 }
 
 #[test]

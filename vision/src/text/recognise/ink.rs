@@ -69,6 +69,21 @@ impl Ink {
         columns.into_iter().all(|x| self.contrasts[x as usize] < FAINT_CONTRAST)
     }
 
+    /// How many stems in some columns have a dot above them, as that of an i has.
+    pub fn dots(&self, columns: Range<u32>) -> usize {
+        let is_dotted = |x: u32| {
+            let darkness = |y: u32| self.darkness.get_pixel_checked(x, y).map_or(0, |pixel| pixel[0]);
+            // In small print the gap is only a lighter pixel.
+            let stem = darkness(self.baseline.saturating_sub(self.size / 3 + 1));
+            let [.., dot, stem] = &runs(self.baseline, |y| darkness(y) >= SOLID.max(stem / 3 * 2))[..] else {
+                return false;
+            };
+            let is_stem = stem.end + 1 >= self.baseline && stem.len() as u32 * 10 >= self.size * 6;
+            is_stem && dot.len() * 2 < stem.len()
+        };
+        runs(columns.end, |x| x >= columns.start && is_dotted(x)).len()
+    }
+
     /// Removes an upright bar that reaches higher than every letter and below the baseline.
     fn erase_caret(&mut self) {
         let (width, height) = self.darkness.dimensions();

@@ -40,6 +40,15 @@ pub(super) struct Word {
     pub rect: Rect,
     pub confidence: f32,
     pub faint: bool,
+    /// The ink has a dot for each i and j of the text and no more, so none of them is an l, nor the reverse.
+    pub dots_agree: bool,
+}
+
+impl Word {
+    /// A word that does not come from OCR.
+    pub fn certain(text: &str, rect: Rect) -> Self {
+        Self { text: text.to_owned(), rect, confidence: 1.0, faint: false, dots_agree: true }
+    }
 }
 
 /// The OCR result of one box, in the box's coordinates.

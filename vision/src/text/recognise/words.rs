@@ -43,7 +43,8 @@ fn drop_invented_punctuation(raw_words: &mut [RawWord], ink: &Ink) {
 }
 
 fn word(text: String, confidence: f32, columns: Range<u32>, ink: &Ink) -> Word {
-    Word { text, confidence, rect: ink.extent(columns.clone()), faint: ink.is_faint(columns) }
+    let dots_agree = text.matches(['i', 'j']).count() == ink.dots(columns.clone());
+    Word { text, confidence, rect: ink.extent(columns.clone()), faint: ink.is_faint(columns), dots_agree }
 }
 
 /// Assigns the characters to the cells that hold ink, if their numbers are equal.
