@@ -3,7 +3,6 @@
 //! Independent of OCR and policy.
 
 mod atspi;
-mod naming;
 mod node;
 mod refs;
 mod vocabulary;
@@ -14,7 +13,6 @@ use std::time::Duration;
 use diorama_compositor::{Scene, Window};
 use diorama_error::Result;
 use diorama_process::Processes;
-pub use naming::NameFit;
 pub use node::{Extent, Handle, Incomplete, Interaction, Node, Scope, Tree, Win32Item, WindowContext};
 pub use refs::{Control, Ref, Refs};
 use tokio::time::Instant;

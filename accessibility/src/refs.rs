@@ -26,7 +26,7 @@ pub struct Ref(u64);
 #[derive(Clone, JsonSchema, Serialize)]
 pub struct Control {
     #[serde(rename = "ref")]
-    id: Ref,
+    pub id: Ref,
     /// 0 for the window itself.
     depth: usize,
     role: Role,

@@ -57,12 +57,17 @@ impl Role {
         self == other || matches!((self, other), (Self::Textbox, Self::Password) | (Self::MenuItem, Self::Menu))
     }
 
-    /// Whether a control of this role is there to be pressed, and has its name written on it.
+    /// Whether a control of this role is there to be pressed.
     pub fn is_pressable(self) -> bool {
         matches!(
             self,
             Self::Button | Self::Checkbox | Self::Radio | Self::Link | Self::Tab | Self::Menu | Self::MenuItem
         )
+    }
+
+    /// Whether its name is written on it, unless it has an icon in place of that.
+    pub fn is_drawn_with_name(self) -> bool {
+        self.is_pressable() || matches!(self, Self::Item | Self::Label)
     }
 
     /// Whether a click is meant to change its own state.

@@ -28,7 +28,7 @@ pub use api::seat::{Button, MAX_SELECTION_BYTES, Press, Selection};
 pub use input::combo::{Combo, ComboError};
 pub use input::key::Key;
 pub use input::keymap_files::ensure_keymap_folder;
-pub use input::scope::InputScope;
+pub use input::scope::{InputScope, PressCheck};
 pub use render::RGB_FORMAT;
 pub use render::text::render_text;
 pub use windows::stretch::Stretch;

@@ -7,26 +7,35 @@
 //! | `Next` | A label that is only pixels |
 //! | `[Next]`, `~[Next]` | A button with that label, enabled or disabled |
 //! | `(Next)` | A button with that name which shows only an icon |
+//! | `[Zoom -=Zoom]` | A button named "Zoom -", on which OCR reads "Zoom" |
+//! | `^[Next]` | A button that is scrolled away, until the toolkit is asked for it |
+//! | `<Name>`, `{Ada}` | A label that is in the tree too, and a field with that value |
+//! | `*Play` | A label whose pixels differ in every step of the script |
 //! | `_` | A caret |
 //! | `!busy`, `!crash` | Nothing, while the app computes or once it has crashed |
+//! | `!blocked` | Nothing, while the app reads no input |
+//! | `!modal` | Nothing, while the cells after it are in a modal dialog |
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use diorama_accessibility::{Handle, Node, Role, Scope, State, Tree, Win32Item};
-use diorama_compositor::{Cursor, Frame, Layer, LayerKind, Scale, Scene, Shell, Window, WindowId};
+use diorama_accessibility::{Extent, Handle, Node, Role, Scope, State, Tree, Win32Item};
+use diorama_compositor::{Cursor, Frame, Layer, LayerKind, PressCheck, Scale, Scene, Shell, Window, WindowId};
 use diorama_error::Result;
-use diorama_geometry::{Rect, Size};
+use diorama_geometry::{Point, Rect, Size};
 use diorama_process::{App, AppId};
 use diorama_vision::{Page, Query};
 use futures::future::{BoxFuture, ready};
 use image::{Rgb, RgbImage, imageops};
-use tokio::time::{Instant, sleep_until};
+use parking_lot::Mutex;
+use tokio::time::{Instant, sleep, sleep_until};
 
 use crate::capture::Capture;
 use crate::events::Event;
 use crate::filter::WindowFilter;
+use crate::locator::{Pointer, Push, ScrolledAway};
 use crate::screen::{Async, Screen, ScreenState};
 use crate::view::{Timeout, View};
 
@@ -36,12 +45,16 @@ pub const CELL: Size = Size::new(100, 40);
 const SIZE: Size = Size::new(300, 120);
 const WINDOW: WindowId = WindowId(1);
 const TIMEOUT: Duration = Duration::from_secs(3);
+/// From the request for a press to its delivery.
+const PRESS_DELAY: Duration = Duration::from_millis(2);
 
 pub struct FakeScreen {
     state: ScreenState,
     started: Instant,
     keyframes: Vec<Keyframe>,
     filter: Arc<dyn WindowFilter>,
+    pointer: Mutex<Point>,
+    has_scrolled: AtomicBool,
 }
 
 #[derive(Default)]
@@ -49,17 +62,19 @@ struct Keyframe {
     from: Duration,
     image: Arc<RgbImage>,
     labels: Vec<(String, Rect)>,
-    buttons: Vec<Node>,
+    controls: Vec<Node>,
     is_busy: bool,
+    is_blocked: bool,
     has_crashed: bool,
 }
 
 /// Runs `test` against a script, with a timeout of 3 s. Returns its outcome, and the milliseconds that it took.
-pub fn run<T>(script: Script, test: impl AsyncFnOnce(View<'_>) -> T) -> (T, u128) {
+pub fn run<T>(script: Script, test: impl AsyncFnOnce(View<'_>, &FakeScreen) -> T) -> (T, u128) {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
     runtime.block_on(async {
         let (keyframes, started) = (script.iter().map(Keyframe::parse).collect(), Instant::now());
-        let screen = FakeScreen { state: ScreenState::default(), started, keyframes, filter: Arc::new(BlocksNothing) };
+        let (state, pointer, has_scrolled) = Default::default();
+        let screen = FakeScreen { state, started, keyframes, filter: Arc::new(BlocksNothing), pointer, has_scrolled };
         let view =
             View { screen: &screen, filter: &screen.filter, timeout: Timeout::from_now(TIMEOUT), dry_run: false };
         let publishing = async {
@@ -72,7 +87,7 @@ pub fn run<T>(script: Script, test: impl AsyncFnOnce(View<'_>) -> T) -> (T, u128
         tokio::select! {
             biased;
             () = publishing => unreachable!(),
-            outcome = test(view) => (outcome, started.elapsed().as_millis()),
+            outcome = test(view, &screen) => (outcome, started.elapsed().as_millis()),
         }
     })
 }
@@ -80,22 +95,36 @@ pub fn run<T>(script: Script, test: impl AsyncFnOnce(View<'_>) -> T) -> (T, u128
 impl Keyframe {
     fn parse(&(from, rows): &(u64, &str)) -> Self {
         let mut keyframe = Self { from: Duration::from_millis(from), ..Self::default() };
-        let mut image = RgbImage::new(SIZE.width, SIZE.height);
+        let (mut image, mut depth) = (RgbImage::new(SIZE.width, SIZE.height), 1);
         for (row, cells) in (0..).zip(rows.split('/')) {
             for (column, cell) in (0..).zip(cells.split('|').map(str::trim)) {
                 let place = Rect::new(column * CELL.width as i32, row * CELL.height as i32, CELL.width, CELL.height);
-                let text = cell.trim_matches(['~', '[', ']', '(', ')']);
+                let inner = cell.trim_matches(['~', '^', '*', '[', ']', '(', ')', '<', '>', '{', '}']);
+                let (name, text) = inner.split_once('=').unwrap_or((inner, inner));
                 let drawn =
                     Rect::new(place.x + 2, place.y + 15, if cell == "_" { 1 } else { 4 * text.len() as u32 }, 10);
                 keyframe.is_busy |= cell == "!busy";
                 keyframe.has_crashed |= cell == "!crash";
-                if text.is_empty() || cell.starts_with('!') {
+                keyframe.is_blocked |= cell == "!blocked";
+                if cell == "!modal" {
+                    keyframe.controls.push(Node { is_modal: true, ..node(Role::Group, "Question", place, 1) });
+                    depth = 2;
+                }
+                if cell.is_empty() || cell.starts_with('!') {
                     continue;
                 }
-                imageops::replace(&mut image, &pixels_of(cell, drawn.size()), drawn.x.into(), drawn.y.into());
-                keyframe.labels.extend((cell != "_" && !cell.starts_with('(')).then(|| (text.to_owned(), drawn)));
+                let pixels = pixels_of((cell, cell.starts_with('*').then_some(from)), drawn.size());
+                imageops::replace(&mut image, &pixels, drawn.x.into(), drawn.y.into());
+                let is_legible = !(text.is_empty() || cell.starts_with(['_', '(', '^']));
+                keyframe.labels.extend(is_legible.then(|| (text.to_owned(), drawn)));
                 let states = if cell.starts_with('~') { vec![State::Disabled] } else { Vec::new() };
-                keyframe.buttons.extend((text != cell).then(|| Node { states, ..node(Role::Button, text, place) }));
+                let scrolled_out_of = cell.starts_with('^').then_some(SIZE.into());
+                keyframe.controls.extend(match cell.chars().last() {
+                    Some(']' | ')') => Some(Node { states, scrolled_out_of, ..node(Role::Button, name, place, depth) }),
+                    Some('>') => Some(node(Role::Label, name, place, depth)),
+                    Some('}') => Some(Node { value: Some(name.to_owned()), ..node(Role::Textbox, "", place, depth) }),
+                    _ => None,
+                });
             }
         }
         Self { image: Arc::new(image), ..keyframe }
@@ -103,7 +132,7 @@ impl Keyframe {
 }
 
 /// A pattern that differs for each cell.
-fn pixels_of(cell: &str, size: Size) -> RgbImage {
+fn pixels_of(cell: impl Copy + Hash, size: Size) -> RgbImage {
     RgbImage::from_fn(size.width, size.height, |x, y| {
         let mut hasher = DefaultHasher::new();
         (cell, x, y).hash(&mut hasher);
@@ -111,15 +140,41 @@ fn pixels_of(cell: &str, size: Size) -> RgbImage {
     })
 }
 
-fn node(role: Role, name: &str, rect: Rect) -> Node {
-    let handle = Handle::Win32(Win32Item { window: rect.x as u32, item: rect.y as u64 });
-    let (depth, name) = (usize::from(role != Role::Window), name.to_owned());
-    Node { name, ..Node::new(WINDOW, handle, depth, role, rect) }
+fn node(role: Role, name: &str, rect: Rect, depth: usize) -> Node {
+    let handle = Handle::Win32(Win32Item { window: rect.x as u32 + depth as u32, item: rect.y as u64 });
+    Node { name: name.to_owned(), ..Node::new(WINDOW, handle, depth, role, rect) }
 }
 
 impl FakeScreen {
     fn current(&self) -> &Keyframe {
         self.keyframes.iter().rfind(|keyframe| keyframe.from <= self.started.elapsed()).unwrap()
+    }
+}
+
+impl Pointer for &FakeScreen {
+    fn hover(&self, point: Point) -> Async<'_, ()> {
+        *self.pointer.lock() = point;
+        Box::pin(async {
+            while self.current().is_blocked {
+                sleep(Duration::from_millis(1)).await;
+            }
+            Ok(())
+        })
+    }
+
+    fn scroll_towards<'a>(&'a self, _: &'a ScrolledAway, _: bool) -> Async<'a, bool> {
+        self.has_scrolled.store(true, Ordering::Relaxed);
+        Box::pin(ready(Ok(true)))
+    }
+
+    fn push<'a>(&'a self, _: &'a Push, _: Option<Point>, check: Option<PressCheck>) -> Async<'a, Option<WindowId>> {
+        Box::pin(async {
+            sleep(PRESS_DELAY).await;
+            match check.unwrap()(&self.frame(Cursor::Hidden).await?) {
+                true => Ok(Some(WINDOW)),
+                false => Err(diorama_compositor::Error::TargetChanged.into()),
+            }
+        })
     }
 }
 
@@ -154,7 +209,12 @@ impl Screen for FakeScreen {
             identity: Default::default(),
         };
         let layers = vec![Layer { rect: window.rect, window: Some(WINDOW), kind: LayerKind::Content }];
-        Arc::new(Scene { windows: vec![window], layers, ..Scene::empty(SIZE, Scale::ONE) })
+        Arc::new(Scene {
+            windows: vec![window],
+            layers,
+            pointer: *self.pointer.lock(),
+            ..Scene::empty(SIZE, Scale::ONE)
+        })
     }
 
     fn frame(&self, _: Cursor) -> Async<'_, Frame> {
@@ -170,10 +230,22 @@ impl Screen for FakeScreen {
         Box::pin(ready(Ok(Page::of_labels(&keyframe.labels, of.area))))
     }
 
-    fn tree<'a>(&'a self, _: &'a Scene, _: &'a Window, _: Scope, _: Instant) -> Async<'a, Tree> {
-        let nodes =
-            [node(Role::Window, "Fake", SIZE.into())].into_iter().chain(self.current().buttons.clone()).collect();
-        Box::pin(ready(Ok(Tree { nodes, ..Tree::default() })))
+    fn tree<'a>(&'a self, _: &'a Scene, _: &'a Window, scope: Scope, _: Instant) -> Async<'a, Tree> {
+        let mut nodes = self.current().controls.clone();
+        nodes.iter_mut().for_each(|node| {
+            node.scrolled_out_of = node.scrolled_out_of.filter(|_| !self.has_scrolled.load(Ordering::Relaxed))
+        });
+        let is_modal = nodes.iter().any(|node| node.is_modal);
+        nodes.retain(|node| match scope.extent {
+            Extent::At(point) => node.scrolled_out_of.is_none() && node.rect.contains(point),
+            extent => node.scrolled_out_of.is_none() || extent == Extent::WithScrolledAway,
+        });
+        let is_hit = |node: &&Node| matches!(scope.extent, Extent::At(_)) && (node.depth > 1 || !is_modal);
+        let hit = Some(nodes.iter().filter(is_hit).map(|node| node.handle.clone()).collect());
+        if !self.current().controls.is_empty() {
+            nodes.insert(0, node(Role::Window, "Fake", SIZE.into(), 0));
+        }
+        Box::pin(ready(Ok(Tree { nodes, hit, incomplete: None })))
     }
 
     fn prepare_tree<'a>(&'a self, _: &'a Window) -> BoxFuture<'a, ()> {
@@ -184,7 +256,7 @@ impl Screen for FakeScreen {
         Box::pin(ready(Ok(None)))
     }
 
-    fn is_busy(&self, _: &Scene) -> bool {
+    fn is_busy(&self, _: Option<&Window>) -> bool {
         self.current().is_busy
     }
 

@@ -30,8 +30,8 @@ pub use events::{Event, Subscription};
 pub use filter::WindowFilter;
 pub use input::{InputGuard, InputOptions, Motion, PRESS, Settling, parse_combo, pause};
 pub use locator::{
-    ControlSelector, ImageSelector, Intent, Locator, NEAR_MISSES, Place, Position, Search, Selector, StableName,
-    Target, list_matches,
+    ControlSelector, Element, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES, Narrowing,
+    Observation, Place, Position, Purpose, Push, Reached, Search, Selector, Suggestion, Target,
 };
 pub use settle::{DEFAULT_SETTLE_MS, await_idle, await_quiet};
 pub use view::{DEFAULT_TIMEOUT, FrameStream, Snapshot, Timeout, View, WaitKind};

@@ -49,8 +49,8 @@ pub(crate) trait Screen: Sync {
     /// Waits until the focused Wine program has handled its input. False on a timeout; `None` for any other app.
     fn await_wine(&self, timeout: Duration) -> Async<'_, Option<bool>>;
 
-    /// Whether the focused app or the X server is running, or waiting for a core or the disk.
-    fn is_busy(&self, scene: &Scene) -> bool;
+    /// Whether the window's app or the X server is running, or waiting for a core or the disk.
+    fn is_busy(&self, window: Option<&Window>) -> bool;
 
     fn is_frozen(&self) -> bool;
 

@@ -19,6 +19,12 @@ pub const DEFAULT_SETTLE_MS: u64 = 80;
 const MAX_SETTLE_TIME: Duration = Duration::from_secs(1);
 /// How often to check on an app that is still computing when the quiet time is up.
 const BUSY_INTERVAL: Duration = Duration::from_millis(20);
+/// A little more than the time between two frames.
+const FRAME: Duration = Duration::from_millis(18);
+/// How long an app may compute after a movement of the pointer. Games never stop, and their answer has to do.
+const PATIENCE: Duration = Duration::from_millis(150);
+/// The same for an app that answers from another thread or process than the one that handles the input.
+const BROWSER_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Waits until nothing but a caret has changed for `quiet`, on the screen or in `window`. False at the deadline.
 pub async fn await_quiet(view: View<'_>, window: Option<&Window>, quiet: Duration, deadline: Instant) -> Result<bool> {
@@ -58,7 +64,7 @@ pub(crate) async fn settle(view: View<'_>, quiet: Duration, was_busy: bool) -> R
         let mut settled = await_quiet(view, None, quiet, deadline).await?;
         let frame = screen.frame(Cursor::Hidden).await?;
         // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet.
-        while settled && !was_busy && screen.is_busy(&frame.scene) {
+        while settled && !was_busy && screen.is_busy(frame.scene.focused()) {
             tokio::time::sleep(BUSY_INTERVAL).await;
             settled = Instant::now() < deadline;
         }
@@ -67,6 +73,31 @@ pub(crate) async fn settle(view: View<'_>, quiet: Duration, was_busy: bool) -> R
             return Ok((last, settled));
         }
     }
+}
+
+/// After an app has answered a movement of the pointer, waits until what that caused is on the screen. False if the
+/// app stayed busy. `has_tree` says that the app itself will be asked what is under the pointer.
+pub(crate) async fn await_paint(view: View<'_>, window: Option<&Window>, has_tree: bool) -> Result<bool> {
+    let quirks = window.map(|window| window.app_kind().quirks()).unwrap_or_default();
+    // Win32 moves and renames controls within the handler, so their tree is current before they are painted.
+    if quirks.queues_input_in_wineserver && view.screen.await_wine(MAX_SETTLE_TIME).await? != Some(false) && has_tree {
+        return Ok(true);
+    }
+    let (frames, patience) = if quirks.acknowledges_keys_early { (4, BROWSER_PATIENCE) } else { (1, PATIENCE) };
+    let deadline = Instant::now() + patience;
+    let idle = async || {
+        while view.screen.is_busy(window) {
+            if Instant::now() >= deadline {
+                return false;
+            }
+            tokio::time::sleep(FRAME / 8).await;
+        }
+        true
+    };
+    // An app handles the movement, sleeps until the next frame is due, and then draws.
+    let has_handled = idle().await;
+    tokio::time::sleep(FRAME * frames).await;
+    Ok(has_handled && idle().await)
 }
 
 /// Waits until the screen is quiet and the focused app has stopped computing, or until the view's deadline.

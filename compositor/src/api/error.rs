@@ -24,6 +24,8 @@ pub enum Error {
     PointerLocked,
     #[error("The input is meant for {intended}, but would land on {}. `windows` tells where each is.", obstacle(*by))]
     Covered { intended: WindowId, by: Option<WindowId> },
+    #[error("The target changed as it was to be pressed.")]
+    TargetChanged,
     #[error("{0}")]
     Blocked(String),
     #[error("{0}")]
@@ -39,7 +41,7 @@ impl From<Error> for diorama_error::Error {
         let code = match error {
             Error::Gone(_) => Code::Internal,
             Error::Start(_) => Code::Unavailable,
-            Error::NoWindow(_) | Error::NoFocus => Code::NotFound,
+            Error::NoWindow(_) | Error::NoFocus | Error::TargetChanged => Code::NotFound,
             Error::OffScreen(_) | Error::PointerLocked | Error::Covered { .. } | Error::Untypable(_) => {
                 Code::InvalidArgument
             }

@@ -184,6 +184,11 @@ impl Scene {
         self.windows.iter().find(|window| window.focused)
     }
 
+    /// False for a window that is minimised or on another workspace.
+    pub fn is_shown(&self, window: &Window) -> bool {
+        window.state != WindowState::Minimized && window.workspace == self.workspace
+    }
+
     /// The window that is drawn at a point, or whose menu is.
     pub fn window_at(&self, point: Point) -> Option<&Window> {
         self.window(self.layers.iter().find(|layer| layer.rect.contains(point))?.window?)

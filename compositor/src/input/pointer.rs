@@ -147,6 +147,7 @@ impl State {
 
     pub fn press_button(&mut self, button: Button, scope: &InputScope) -> Result<Option<WindowId>> {
         let window = self.pointer_window();
+        self.check_press(scope)?;
         self.check_target(scope, window)?;
         if !self.pointer.held.contains(&button) {
             let stacked = self.hit(self.pointer.position).map(|hit| hit.stacked);

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use diorama_geometry::Point;
 
 use crate::display::State;
-use crate::{Error, Result, Window, WindowId, ancestry};
+use crate::{Cursor, Error, Frame, Result, Window, WindowId, ancestry};
 
 /// Returns the error's message if a window is blocked. It runs on the display's thread, so it must be quick.
 type BlockCheck = Arc<dyn Fn(&Window) -> Option<String> + Send + Sync>;
+
+/// Says whether a button may be pressed while the screen is as given. It runs on the display's thread too.
+pub type PressCheck = Arc<dyn Fn(&Frame) -> bool + Send + Sync>;
 
 /// Which windows a caller's input may reach. The default allows all.
 #[derive(Clone, Default)]
@@ -20,9 +23,18 @@ pub struct InputScope {
     /// Send each character of a text only once the app has dealt with the one before. A toolkit passes the keys that
     /// it has queued to a modal dialog that it opens meanwhile, so only this keeps them all from a blocked one.
     pub single_keys: bool,
+    pub press_check: Option<PressCheck>,
 }
 
 impl State {
+    /// Refuses a press whose target has changed. No app can commit a frame between this and the press.
+    pub fn check_press(&mut self, scope: &InputScope) -> Result<()> {
+        match &scope.press_check {
+            Some(allows) if !allows(&self.capture(Cursor::Hidden)?) => Err(Error::TargetChanged),
+            _ => Ok(()),
+        }
+    }
+
     /// Refuses a press or a scroll that would reach a window other than the scope's, or a blocked one.
     pub fn check_target(&self, scope: &InputScope, target: Option<WindowId>) -> Result<()> {
         self.check_intended(scope.window, target)?;

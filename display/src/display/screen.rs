@@ -71,9 +71,9 @@ impl Screen for Display {
         Box::pin(async move { Ok(self.accessibility.await_wine(&self.processes, &self.scene().await?, timeout).await) })
     }
 
-    fn is_busy(&self, scene: &Scene) -> bool {
-        let focused = scene.focused().and_then(|window| window.pid);
-        focused.into_iter().chain(self.compositor.x11().map(|server| server.pid)).any(is_process_busy)
+    fn is_busy(&self, window: Option<&Window>) -> bool {
+        let app = window.and_then(|window| window.pid);
+        app.into_iter().chain(self.compositor.x11().map(|server| server.pid)).any(is_process_busy)
     }
 
     fn is_frozen(&self) -> bool {

@@ -50,6 +50,6 @@ impl Display {
     pub fn input_scope(&self, filter: &Arc<dyn WindowFilter>, window: Option<WindowId>) -> InputScope {
         let (single_keys, filter, owners) = (filter.may_block_dialogs(), filter.clone(), self.owners.clone());
         let refusal = move |it: &Window| filter.blocks(it, owners.app_of(it).as_ref()).then(|| filter.refusal(it));
-        InputScope { window, blocked: Some(Arc::new(refusal)), single_keys }
+        InputScope { window, blocked: Some(Arc::new(refusal)), single_keys, press_check: None }
     }
 }

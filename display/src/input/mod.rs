@@ -1,8 +1,11 @@
 //! One call's input: sending it, waiting for the app's acknowledgment, and settling.
 
 mod controls;
+mod menu;
 mod motion;
+mod pointer;
 mod typing;
+mod wheel;
 
 use std::time::Duration;
 
@@ -18,7 +21,7 @@ use crate::caret::change_beyond_caret;
 use crate::display::{Display, HUNG_AFTER, Held, SeatLock};
 use crate::faults::FaultWatch;
 use crate::locator::Target;
-use crate::settle::settle;
+use crate::settle::{DEFAULT_SETTLE_MS, settle};
 use crate::view::View;
 
 /// How long a press lasts by default: a frame and a half of a program that polls 30 times a second.
@@ -68,7 +71,7 @@ impl<'a> InputGuard<'a> {
     ) -> Result<Self> {
         let (quiet, faults) = (options.settle.unwrap_or(display.settle), display.faults.watch());
         let frame = if quiet.is_zero() { None } else { Some(view.screen.frame(Cursor::Hidden).await?) };
-        let before = frame.map(|frame| (frame.clone(), view.screen.is_busy(&frame.scene)));
+        let before = frame.map(|frame| (frame.clone(), view.screen.is_busy(frame.scene.focused())));
         if let Some(window) = options.window {
             display.request(display.compositor.focus(window)).await?;
         }
@@ -180,6 +183,15 @@ impl<'a> InputGuard<'a> {
         display.request_within(timeout + HUNG_AFTER, display.compositor.acknowledged(timeout)).await.map_err(|error| {
             error.and("The input was sent, and the app may still act on it: look before sending it again.")
         })
+    }
+
+    /// Waits for the effect of input on which the same call's next input depends, even if settling is off.
+    pub async fn await_effect(&self) -> Result<Frame> {
+        self.acknowledged().await?;
+        let was_busy = self.before.as_ref().is_some_and(|(_, was_busy)| *was_busy);
+        let (frame, settled) = settle(self.view, Duration::from_millis(DEFAULT_SETTLE_MS), was_busy).await?;
+        self.view.screen.state().history.lock().record_settled(settled.then_some(&frame.image));
+        Ok(self.view.blank(frame))
     }
 
     /// Waits for the screen to settle, unless settling is off. Keys and buttons that are down stay down.

@@ -1,134 +1,134 @@
 //! Controls as callers name them.
 
+use std::collections::HashMap;
 use std::fmt;
 
-use diorama_accessibility::{NameFit, Node, Ref, Role};
-use diorama_compositor::{Scene, Window};
-use diorama_error::{Code, Result};
-use diorama_vision::{Match, reading_order};
+use diorama_accessibility::{Node, Ref, Role};
+use diorama_vision::{Fit, Match, Spelling};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{NEAR_MISSES, Search};
-use crate::capture::Capture;
-use crate::view::{Snapshot, View};
+use super::NEAR_MISSES;
+use super::candidate::{Candidate, in_reading_order, merge_nested};
+use super::field;
+use super::observation::{NodeIndex, Observation};
+use super::words::{Quality, Words};
+use crate::view::View;
 
-/// A ref, or a role and a name.
-#[derive(Clone, Default, Deserialize, JsonSchema)]
+pub(super) const WHOLE: Quality = (Fit::Whole, Spelling::Same);
+
+/// A ref, or any of a role, a name, a label and an id.
+#[derive(Clone, Default, Deserialize, JsonSchema, Serialize)]
 pub struct ControlSelector {
     /// A control, from ui_tree.
-    #[serde(rename = "ref")]
+    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
     pub id: Option<Ref>,
-    /// Or a control's role, as in ui_tree,
+    /// Or its role,
     #[schemars(with = "Option<String>")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
-    /// and its name.
+    /// its name,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-}
-
-/// Identifies a control within its window across runs, which a ref cannot.
-#[derive(Clone)]
-pub struct StableName {
-    pub role: Role,
-    pub name: String,
-    /// Only if others there have the same role and name.
-    pub nth: Option<usize>,
-}
-
-impl StableName {
-    fn of(view: View<'_>, node: &Node, all: &[Node], scene: &Scene) -> Self {
-        let selector = ControlSelector { id: None, role: Some(node.role), name: Some(node.name.clone()) };
-        let similar = selector.among(view, all).into_iter().filter(|other| !is_under_menu(other, all, scene));
-        let mut places: Vec<_> = similar.map(match_of).collect();
-        reading_order(&mut places);
-        let index = places.iter().position(|place| place.rect == node.rect).filter(|_| places.len() > 1);
-        Self { role: node.role, name: node.name.clone(), nth: index.map(|index| index + 1) }
-    }
+    /// its id in the app,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub control_id: Option<String>,
+    /// or the label of a field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
 }
 
 impl ControlSelector {
     pub fn is_given(&self) -> bool {
-        self.id.is_some() || self.role.is_some() || self.name.is_some()
+        self.id.is_some() || self.has_attributes()
     }
 
-    /// Those of `nodes` that fit best. A field is preferred to the label that names it.
-    pub fn among<'a>(&self, view: View<'_>, nodes: &'a [Node]) -> Vec<&'a Node> {
+    /// Whether anything but a ref is given.
+    pub fn has_attributes(&self) -> bool {
+        self.role.is_some() || self.name.is_some() || self.control_id.is_some() || self.label.is_some()
+    }
+
+    /// False if pixels alone may do.
+    pub(super) fn needs_tree(&self) -> bool {
+        Self { label: None, ..self.clone() }.is_given()
+    }
+
+    pub(super) fn candidates(&self, view: View<'_>, seen: &Observation, exact: bool) -> Vec<Candidate> {
         let refs = view.screen.state().refs.lock();
-        let rank = |node: &Node| {
-            let fit = self.name.as_ref().map_or(Some(NameFit::Exact), |name| NameFit::of(name, &node.name))?;
-            let has_role = self.role.is_none_or(|role| role.includes(node.role));
-            (has_role && self.id.is_none_or(|id| refs.names(id, node))).then_some((fit, node.role.is_passive()))
+        let name = self.name.as_deref().map(|name| Words::new(name, exact));
+        let quality = |node: &Node| {
+            let fits = self.role.is_none_or(|role| role.includes(node.role))
+                && self.id.is_none_or(|id| refs.names(id, node))
+                && (self.control_id.is_none() || self.control_id == node.control_id);
+            fits.then(|| name.as_ref().map_or(Some(WHOLE), |name| name.fit_start(&node.name)))?
         };
-        let best = nodes.iter().filter_map(rank).min();
-        nodes.iter().filter(|node| best.is_some() && rank(node) == best).collect()
+        if let Some(label) = &self.label {
+            let accepts = |node: Option<&Node>| node.map_or(!self.needs_tree(), |node| quality(node).is_some());
+            return field::candidates(&Words::new(label, exact), seen, accepts);
+        }
+        let candidate = |(index, node): (NodeIndex, &Node)| {
+            let candidate = Candidate::of_node(seen, index, quality(node)?);
+            Some(Candidate { is_identical: name.as_ref().is_some_and(|name| name.text == node.name), ..candidate })
+        };
+        seen.nodes().filter_map(candidate).collect()
     }
 
-    /// Searches one window or all. A missing ref is an error at once, since it cannot appear later.
-    pub(super) async fn search(&self, view: View<'_>, capture: Capture, window: Option<&Window>) -> Result<Search> {
-        let Some(scene) = &capture.scene else { return Ok(Search::empty(capture)) };
-        let snapshot = match self.id {
-            Some(id) => match window_of(id, view, scene)?.filter(|own| window.is_none_or(|named| named.id == own.id)) {
-                Some(own) => view.snapshot(scene, Some(own)).await?,
-                None => Snapshot::default(),
-            },
-            None => view.snapshot(scene, window).await?,
+    /// The controls whose names or ids are most like ours, of any role.
+    pub(super) fn nearest(&self, nodes: &[Node]) -> Vec<Match> {
+        let Some(given) = self.name.as_ref().or(self.label.as_ref()).or(self.control_id.as_ref()) else {
+            return Vec::new();
         };
-        let mut found = self.among(view, &snapshot.nodes);
-        // The field that a label names may be among what could not be read.
-        if snapshot.incomplete && self.id.is_none() && self.role.is_none() {
-            found.retain(|node| !node.role.is_passive());
-        }
-        if self.id.is_some() && found.is_empty() && !snapshot.incomplete {
-            let message =
-                format!("There is no {self} now: it has gone, changed or is out of view. Call ui_tree again.");
-            return Err(Code::NotFound.because(message));
-        }
-        let (covered, reachable): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|node| is_under_menu(node, &snapshot.nodes, scene));
-        let nearest = if reachable.is_empty() { self.nearest(&snapshot.nodes) } else { Vec::new() };
-        let by_ref = reachable.first().filter(|_| self.id.is_some());
-        let stable_name = by_ref.map(|node| StableName::of(view, node, &snapshot.nodes, scene));
-        let mut search = Search { nearest, stable_name, notes: snapshot.notes, ..Search::empty(capture) };
-        search.notes.extend(covered.first().map(|node| format!("The {node} is under an open menu.")));
-        Ok(search.with_controls(reachable.into_iter().cloned().collect()))
-    }
-
-    /// The controls whose names are most like ours, of any role.
-    pub fn nearest(&self, nodes: &[Node]) -> Vec<Match> {
-        let Some(name) = self.name.as_deref().map(str::to_lowercase) else { return Vec::new() };
-        let similarity = |node: &Node| strsim::sorensen_dice(&name, &node.name.to_lowercase());
-        let mut similar: Vec<_> =
-            nodes.iter().map(|node| (similarity(node), node)).filter(|(score, _)| *score > 0.0).collect();
+        let by_id = self.name.is_none() && self.label.is_none();
+        let scored = nodes.iter().filter_map(|node| {
+            let own = if by_id { node.control_id.as_ref()? } else { &node.name };
+            let score = strsim::sorensen_dice(&given.to_lowercase(), &own.to_lowercase());
+            (score > 0.0).then(|| (score, Match::whole(&format!("{}: {own}", node.role), node.rect, 1.0)))
+        });
+        let mut similar: Vec<_> = scored.collect();
         similar.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let as_match = |(_, node): (f64, &Node)| Match::whole(&format!("{}: {}", node.role, node.name), node.rect, 1.0);
-        similar.into_iter().take(NEAR_MISSES).map(as_match).collect()
+        similar.into_iter().take(NEAR_MISSES).map(|(_, found)| found).collect()
     }
 }
 
-fn window_of<'a>(id: Ref, view: View<'_>, scene: &'a Scene) -> Result<Option<&'a Window>> {
-    let own = view.screen.state().refs.lock().window_of(id);
-    own.and_then(|own| scene.window(own)).map(|window| view.allow_window(scene, window).map(|()| window)).transpose()
-}
+impl Observation {
+    /// For each of these controls, the `nth` that picks it with its role and name, or with its role if it has no name.
+    /// `None` where it needs none.
+    pub fn nth_of(&self, indices: &[usize]) -> Vec<Option<usize>> {
+        let mut namesakes = HashMap::new();
+        let nth = |&index: &NodeIndex| {
+            let Node { role, name, .. } = self.node(index);
+            let (counted, only) = namesakes.entry((role, name)).or_insert_with(|| self.namesakes(*role, name));
+            counted.iter().position(|&other| other == index).filter(|_| *only != Some(index)).map(|place| place + 1)
+        };
+        indices.iter().map(nth).collect()
+    }
 
-pub(super) fn match_of(node: &Node) -> Match {
-    Match::whole(&node.name, node.rect, 1.0)
-}
-
-/// Whether a click on the control would go to an item of a menu or a list that is open above it.
-pub(super) fn is_under_menu(node: &Node, all: &[Node], scene: &Scene) -> bool {
-    let point = node.rect.center();
-    !node.role.is_choice()
-        && node.is_in_popup(scene)
-        && all.iter().any(|other| other.role.is_choice() && other.rect.contains(point))
+    /// What `nth` counts, and what is picked without it.
+    fn namesakes(&self, role: Role, name: &str) -> (Vec<NodeIndex>, Option<NodeIndex>) {
+        let counts = |(_, node): &(NodeIndex, &Node)| {
+            role.includes(node.role)
+                && (name.is_empty() || node.name == name)
+                && node.scrolled_out_of.is_none()
+                && !self.is_under_menu(node, node.rect.center())
+        };
+        let all: Vec<_> =
+            self.nodes().filter(counts).map(|(index, _)| Candidate::of_node(self, index, WHOLE)).collect();
+        let mut all = in_reading_order(&all);
+        let counted = all.iter().filter_map(|candidate| candidate.node).collect();
+        merge_nested(self, &mut all);
+        (counted, all.first().filter(|_| all.len() == 1).and_then(|only| only.node))
+    }
 }
 
 impl fmt::Display for ControlSelector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let role = self.role.map_or("control".to_owned(), |role| role.to_string());
-        match (self.id, &self.name) {
-            (Some(id), _) => write!(f, "{role} {id}"),
-            (None, Some(name)) => write!(f, "{role} {name:?}"),
-            (None, None) => f.write_str(&role),
+        match self.role {
+            Some(role) => write!(f, "{role}")?,
+            None => f.write_str(if self.label.is_some() { "field" } else { "control" })?,
         }
+        self.id.iter().try_for_each(|id| write!(f, " {id}"))?;
+        self.name.iter().try_for_each(|name| write!(f, " {name:?}"))?;
+        self.control_id.iter().try_for_each(|id| write!(f, " with the id {id:?}"))?;
+        self.label.iter().try_for_each(|label| write!(f, " labelled {label:?}"))
     }
 }

@@ -1,86 +1,138 @@
 //! From what a caller names (a text, an image, a control or a point) to a target on the screen.
+//!
+//! | Step | Where |
+//! |---|---|
+//! | Find, in pixels and in controls | `search` reads both into an `Observation`; `text`, `control` and `field` match |
+//! | Narrow | `choose`, with `narrowing`, `container` and `modal`; `resolve` waits until one match is left |
+//! | Bring into view | `approach`, with `scrolling` |
+//! | Confirm | `confirm` asks the pixels; `approach` asks the app, once the pointer is there |
+//! | Press | `approach` gives the compositor a check to run as the press lands |
 
+mod approach;
+mod candidate;
+mod choose;
+mod confirm;
+mod container;
 mod control;
+mod failure;
+mod field;
+mod listing;
+mod modal;
+mod narrowing;
+mod observation;
 mod position;
 mod resolve;
+mod scrolling;
+mod search;
 mod selector;
+mod suggest;
 mod target;
 #[cfg(test)]
 mod tests;
-mod text_in_tree;
+mod text;
+mod words;
 
-use diorama_compositor::{Cursor, Window};
+use std::fmt;
+use std::sync::Arc;
+
 use diorama_error::{Code, Result};
-use tokio::time::Instant;
+use parking_lot::Mutex;
 
-pub use self::control::{ControlSelector, StableName};
+pub use self::approach::{Pointer, Push, Reached};
+pub use self::choose::Purpose;
+pub use self::control::ControlSelector;
+pub use self::narrowing::Narrowing;
+pub use self::observation::Observation;
 pub use self::position::Position;
-pub use self::selector::{ImageSelector, NEAR_MISSES, Search, Selector, list_matches};
-pub use self::target::Target;
+pub(crate) use self::scrolling::ScrolledAway;
+pub use self::search::Search;
+use self::search::TreeReads;
+pub use self::selector::{ImageMatches, ImageSelector, Selector};
+pub use self::suggest::Suggestion;
+pub use self::target::{Element, Target};
+use crate::capture::Capture;
 use crate::view::{View, WaitKind};
 use crate::window_selector::WindowSelector;
+
+pub const NEAR_MISSES: usize = 3;
 
 /// What to find, and how to choose among several matches.
 #[derive(Clone)]
 pub struct Locator {
     pub selector: Selector,
     pub window: Option<WindowSelector>,
-    /// From 1, in reading order.
-    pub nth: Option<usize>,
-    /// Whether a text in the middle of a sentence counts as a target.
-    pub partial: bool,
+    pub narrowing: Narrowing,
+    /// The language for OCR, if the caller chose one.
+    pub lang: Option<String>,
+    /// Set for a step of a menu path.
+    pub menu: Option<MenuLevel>,
+    tree_reads: Arc<Mutex<TreeReads>>,
 }
 
-/// Why the pointer is moving to a target.
+#[derive(Clone)]
+pub enum MenuLevel {
+    Bar,
+    /// In the menu that has opened since this screen.
+    OpenedSince(Capture),
+}
+
+/// What is to be done with a target.
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub enum Intent {
     Hover,
     /// To press it, once it is enabled.
     Press,
+    /// To act on it through its toolkit, once it is enabled.
+    Operate,
 }
 
+#[derive(Clone)]
 pub enum Place {
     Position(Position),
-    Locator(Locator, Intent),
+    Locator(Box<Locator>, Intent),
 }
 
 impl Locator {
     pub fn new(selector: Selector, window: Option<WindowSelector>) -> Self {
-        Self { selector, window, nth: None, partial: false }
+        Self { selector, window, narrowing: Narrowing::default(), lang: None, menu: None, tree_reads: Arc::default() }
     }
 
-    /// Searches the screen or the window once. A window that is not there has no matches.
-    pub async fn search(&self, view: View<'_>) -> Result<Search> {
-        let screen = view.capture(Cursor::Hidden).await?;
-        let (Some(window), Some(scene)) = (&self.window, &screen.scene) else {
-            return self.selector.search(view, screen).await;
-        };
-        match (view.window_in(scene, window)?, &self.selector) {
-            (Some(window), Selector::Control(control)) => control.search(view, screen, Some(&window)).await,
-            (Some(window), _) => match view.capture_window(&window, Cursor::Hidden).await {
-                Err(error) if error.code == Code::NotFound => Ok(Search::empty(screen)),
-                capture => self.selector.search(view, capture?).await,
-            },
-            (None, _) => Ok(Search::empty(screen)),
-        }
+    pub fn narrowed(self, narrowing: &Narrowing, lang: Option<&str>) -> Self {
+        Self { narrowing: narrowing.clone(), lang: lang.map(str::to_owned), ..self }
+    }
+
+    pub fn in_menu(self, level: MenuLevel) -> Self {
+        Self { menu: Some(level), ..self }
+    }
+
+    pub fn to(self, intent: Intent) -> Place {
+        Place::Locator(Box::new(self), intent)
     }
 
     /// Waits until there is a match of any kind or, with `gone`, until a complete search finds none.
     pub async fn wait(&self, view: View<'_>, gone: bool) -> Result<Search> {
         let mut watch = view.watch(if gone { WaitKind::Anything } else { WaitKind::Content });
         loop {
-            let search = self.search(view).await?;
-            let state = match (gone, search.matches.is_empty()) {
+            let search = self.search(view, if gone { Purpose::Absence } else { Purpose::Presence }).await?;
+            let is_complete = search.complete && !(search.seen.snapshot.incomplete && self.selector.texts().is_empty());
+            let state = match (gone, search.matches().is_empty()) {
                 (false, true) => "has not appeared",
                 (true, false) => "has not gone",
-                (true, true) if !search.complete => "may still be there",
-                _ => return Ok(search),
+                (true, true) if !is_complete => "may still be there",
+                (true, true) => return search.check_legible().map(|()| search),
+                (false, false) => return Ok(search),
             };
-            if !watch.changed().await? {
-                let message = format!("After {} ms {} {state}.", view.timeout.millis(), self.selector);
-                return Err(view.diagnose(search.explain(Code::Timeout.because(message))).await);
+            if !watch.changed_or_polled(search.needs_polling).await? {
+                let error = Code::Timeout.because(format!("After {} ms {self} {state}.", view.timeout.millis()));
+                return Err(view.diagnose(search.explain(error)).await);
             }
         }
+    }
+}
+
+impl fmt::Display for Locator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.selector, self.narrowing)
     }
 }
 
@@ -90,24 +142,6 @@ impl Place {
         match self {
             Self::Position(position) => position.resolve(view).await,
             Self::Locator(locator, intent) => locator.resolve(view, *intent).await,
-        }
-    }
-
-    /// Locks the seat by calling `lock` with the window to raise. If the target changed while another call or a person
-    /// had the seat, it is resolved again.
-    pub async fn lock_target<Guard, Locking: Future<Output = Result<Guard>>>(
-        &self,
-        view: View<'_>,
-        mut target: Target,
-        lock: impl Fn(Option<Window>) -> Locking,
-    ) -> Result<(Guard, Target)> {
-        loop {
-            let guard = lock(target.raise.clone()).await?;
-            match &target.element {
-                Some(it) if Instant::now() < view.timeout.deadline() && !it.is_unchanged(view).await? => drop(guard),
-                _ => return Ok((guard, target)),
-            }
-            target = self.resolve(view).await?;
         }
     }
 }

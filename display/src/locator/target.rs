@@ -1,23 +1,24 @@
 //! A place that has been resolved.
 
 use std::fmt;
-use std::time::Duration;
 
 use diorama_accessibility::Node;
 use diorama_compositor::Window;
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
-use diorama_vision::Match;
+use diorama_vision::{Match, same_ink};
+use image::RgbImage;
 use tokio::time::Instant;
 
-use super::StableName;
+use super::Suggestion;
+use super::scrolling::ScrolledAway;
 use crate::capture::Capture;
 use crate::history::BUTTON_MARGIN;
 use crate::view::View;
 use crate::window_selector::name_of;
 
-/// An element that was found longer ago than this is checked again before it is used.
-const RECHECK_AFTER: Duration = Duration::from_millis(100);
+/// How far around the point a target with no text of its own is watched. A video further off does not matter.
+const WATCHED_RADIUS: u32 = 16;
 
 #[derive(Clone)]
 pub struct Target {
@@ -37,9 +38,22 @@ pub struct Element {
     pub found: Match,
     /// The corresponding control, if the app has an accessibility tree.
     pub control: Option<Node>,
-    pub stable_name: Option<StableName>,
+    /// For a control that was given by its ref, what picks it in another run.
+    pub stable_locator: Option<Suggestion>,
+    pub(super) window: Option<Window>,
     /// The screen in which it was found.
     pub(super) capture: Capture,
+    /// The other texts that it was chosen by, such as the name in its row.
+    pub(super) context: Vec<Rect>,
+    /// Whether the pixels at `found` show it.
+    pub(super) is_read: bool,
+    /// Whether the app reports it somewhere else than where it is drawn.
+    pub(super) is_misplaced: bool,
+    /// Whether it shows another text than its name, in a browser whose tree may not have caught up.
+    pub(super) tree_may_lag: bool,
+    pub(super) scrolled_away: Option<ScrolledAway>,
+    /// A dialog that may be blocking it.
+    pub(super) dialog: Option<String>,
     pub(super) found_at: Instant,
 }
 
@@ -47,19 +61,19 @@ pub struct Element {
 impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = self.element.as_ref().map(|element| format!("{:?} ", element.found.text)).unwrap_or_default();
-        let point = self.point.map_or("where the pointer is".to_owned(), |point| format!("at {point}"));
+        let point = match self.point {
+            _ if self.element.as_ref().is_some_and(Element::is_scrolled_away) => "after scrolling to it".to_owned(),
+            Some(point) => format!("at {point}"),
+            None => "where the pointer is".to_owned(),
+        };
         let window = self.window.as_ref().map(|window| format!(" in {}", name_of(window))).unwrap_or_default();
         write!(f, "{text}{point}{window}")
     }
 }
 
 impl Element {
-    pub(super) fn window(&self) -> Option<Window> {
-        let scene = self.capture.scene.as_ref()?;
-        match &self.control {
-            Some(control) => scene.window(control.window).cloned(),
-            None => scene.window_at(self.found.point()).cloned(),
-        }
+    pub fn is_scrolled_away(&self) -> bool {
+        self.scrolled_away.is_some()
     }
 
     /// Makes the next click on it wait until this one has shown an effect.
@@ -74,7 +88,20 @@ impl Element {
         Ok(self.capture.is_same_in(&*view.pixels().await?, column))
     }
 
-    pub(super) async fn is_unchanged(&self, view: View<'_>) -> Result<bool> {
-        Ok(self.found_at.elapsed() < RECHECK_AFTER || self.capture.is_same_in(&*view.pixels().await?, self.found.rect))
+    /// The pixels that show which thing it is. Beside a text that includes the room for one more character.
+    pub(super) fn watched(&self) -> Vec<Rect> {
+        let widened =
+            |it: Rect| Rect::new(it.grown_by(it.height / 2).x, it.y, it.width.saturating_add(it.height), it.height);
+        let around = Rect::at(self.found.point(), Default::default()).grown_by(WATCHED_RADIUS);
+        let own = match self.is_read {
+            true if self.found.rect.height <= 4 * WATCHED_RADIUS => Some(widened(self.found.rect)),
+            _ => self.found.rect.intersection(around),
+        };
+        own.into_iter().chain(self.context.iter().copied().map(widened)).collect()
+    }
+
+    /// Whether it shows in `image` as when it was found, in any colours. An icon is left to the tree to confirm.
+    pub(super) fn shows_in(&self, image: &RgbImage) -> bool {
+        self.watched().into_iter().skip(usize::from(!self.is_read)).all(|it| same_ink(&self.capture.image, image, it))
     }
 }

@@ -8,7 +8,7 @@ use crate::fake::{self, Script};
 fn check(cases: &[(Script, bool, bool, u128)]) {
     for &(script, was_busy, settled, millis) in cases {
         let quiet = Duration::from_millis(DEFAULT_SETTLE_MS);
-        let outcome = fake::run(script, async |view| settle(view, quiet, was_busy).await.unwrap().1);
+        let outcome = fake::run(script, async |view, _| settle(view, quiet, was_busy).await.unwrap().1);
         assert_eq!(outcome, (settled, millis), "{script:?}");
     }
 }

@@ -9,8 +9,9 @@ mod windows;
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_compositor::{Scene, Window, ancestry};
+use diorama_compositor::{Scene, Window, WindowId, ancestry};
 use diorama_error::{Code, Result};
+use diorama_geometry::Point;
 use diorama_process::App;
 pub use frames::FrameStream;
 pub use snapshot::Snapshot;
@@ -63,6 +64,11 @@ pub struct View<'a> {
 impl View<'_> {
     pub async fn scene(&self) -> Result<Scene> {
         self.screen.scene().await
+    }
+
+    /// The window that is drawn at a point, as of the last answered request.
+    pub fn window_id_at(&self, point: Point) -> Option<WindowId> {
+        self.screen.last_scene().window_at(point).map(|window| window.id)
     }
 
     pub fn blocks(&self, scene: &Scene, window: &Window) -> bool {

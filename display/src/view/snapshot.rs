@@ -1,9 +1,10 @@
 //! Accessibility snapshots, without the controls of blocked windows.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
-use diorama_accessibility::{Control, Extent, Incomplete, Node, Scope, Tree};
-use diorama_compositor::{Scene, Window, WindowState};
+use diorama_accessibility::{Control, Extent, Handle, Incomplete, Node, Scope, Tree};
+use diorama_compositor::{Scene, Window, WindowId, WindowState};
 use diorama_error::Result;
 use futures::future::join_all;
 use tokio::time::Instant;
@@ -18,6 +19,10 @@ const MIN_TIMEOUT: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub struct Snapshot {
     pub nodes: Vec<Node>,
+    /// The windows that have a tree, and whether each is modal.
+    pub(crate) windows: HashMap<WindowId, bool>,
+    /// As [`Tree::hit`].
+    pub(crate) hit: Option<Vec<Handle>>,
     /// Whether some controls could not be read.
     pub incomplete: bool,
     /// What is missing and why, in sentences.
@@ -25,21 +30,39 @@ pub struct Snapshot {
 }
 
 impl View<'_> {
-    /// Reads the tree of one window, or of all that are shown.
+    /// Reads what is in view of one window, or of all that are shown.
     pub async fn snapshot(&self, scene: &Scene, only: Option<&Window>) -> Result<Snapshot> {
-        let is_shown = |window: &Window| window.state != WindowState::Minimized && window.workspace == scene.workspace;
-        let is_included = |window: &&Window| {
-            only.map_or(is_shown(window), |only| only.id == window.id) && !self.blocks(scene, window)
+        self.read_trees(scene, only, Scope { extent: Extent::InView, is_required: true }, self.tree_deadline()).await
+    }
+
+    pub(crate) fn tree_deadline(&self) -> Instant {
+        self.timeout.search_deadline().max(Instant::now() + MIN_TIMEOUT)
+    }
+
+    /// With `only`, it also asks whether the other windows of that app are modal.
+    pub(crate) async fn read_trees(
+        &self,
+        scene: &Scene,
+        only: Option<&Window>,
+        scope: Scope,
+        by: Instant,
+    ) -> Result<Snapshot> {
+        let is_wanted = |window: &Window| only.map_or(scene.is_shown(window), |only| only.id == window.id);
+        let may_block = |window: &Window| {
+            scene.is_shown(window) && only.is_some_and(|only| window.pid == only.pid || window.parent == Some(only.id))
         };
-        let windows: Vec<_> = scene.windows.iter().filter(is_included).collect();
-        let deadline = self.timeout.search_deadline().max(Instant::now() + MIN_TIMEOUT);
-        let scope = Scope { extent: Extent::InView, is_required: true };
-        let trees = windows.iter().map(|window| self.screen.tree(scene, window, scope, deadline));
+        let is_read = |window: &&Window| (is_wanted(window) || may_block(window)) && !self.blocks(scene, window);
+        let windows: Vec<_> = scene.windows.iter().filter(is_read).collect();
+        let scope_of = |window| if is_wanted(window) { scope } else { Scope { extent: Extent::Window, ..scope } };
+        let trees = windows.iter().map(|window| self.screen.tree(scene, window, scope_of(window), by));
         let mut snapshot = Snapshot::default();
         for (window, tree) in windows.iter().zip(join_all(trees).await) {
+            let own = tree.iter().flat_map(|tree| tree.nodes.first());
+            snapshot.windows.extend(own.map(|own| (window.id, own.is_modal)));
             match tree {
+                _ if !is_wanted(window) => {}
                 Ok(tree) => snapshot.add(window, tree),
-                Err(error) if windows.len() == 1 => return Err(error),
+                Err(error) if only.is_some() || windows.len() == 1 => return Err(error),
                 Err(error) => {
                     snapshot.incomplete = true;
                     snapshot.notes.push(format!("Of {}: {error}", name_of(window)));
@@ -64,7 +87,7 @@ impl View<'_> {
 }
 
 impl Snapshot {
-    fn add(&mut self, window: &Window, Tree { mut nodes, incomplete, .. }: Tree) {
+    fn add(&mut self, window: &Window, Tree { mut nodes, incomplete, hit }: Tree) {
         let name = name_of(window);
         // The window's own node adds nothing to the list of windows.
         if nodes.len() == 1 {
@@ -82,6 +105,7 @@ impl Snapshot {
             None => Some(format!("{name} exposes no accessibility tree: use read_text, and click by `text`.")),
         });
         self.incomplete |= incomplete.is_some();
+        self.hit = hit;
         self.nodes.append(&mut nodes);
     }
 }

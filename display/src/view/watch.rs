@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use diorama_accessibility::TREE_POLL_INTERVAL;
 use diorama_error::{Error, Result};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
@@ -52,6 +53,11 @@ impl Watch<'_> {
     /// The same for a condition that can also change with no event, and so is checked at least every `interval`.
     pub async fn changed_or_after(&mut self, interval: Duration) -> Result<bool> {
         Ok(self.changed_before(Instant::now() + interval).await? || Instant::now() < self.deadline)
+    }
+
+    /// Either of the two, as the last search needs.
+    pub async fn changed_or_polled(&mut self, needs_polling: bool) -> Result<bool> {
+        if needs_polling { self.changed_or_after(TREE_POLL_INTERVAL).await } else { self.changed().await }
     }
 
     /// Waits for an event. False if `limit` or the deadline comes first.

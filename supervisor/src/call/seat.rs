@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use diorama_compositor::{Rearrangement, Transition, Window};
-use diorama_display::{InputGuard, InputOptions, Place, SeatLock, Target};
+use diorama_display::{InputGuard, InputOptions, Place, Push, Reached, SeatLock, Target};
 use diorama_error::{Code, Error, Result};
 use diorama_geometry::Point;
 use tokio::time::timeout_at;
@@ -34,9 +34,9 @@ impl Call {
         InputGuard::begin(self.display()?, self.view()?, self.lock_seat().await?, options).await
     }
 
-    /// The same for a target of `place`, which is resolved again if it has changed meanwhile.
-    pub async fn begin_input_at(&self, place: &Place, target: Target) -> Result<(InputGuard<'_>, Target)> {
-        place.lock_target(self.view()?, target, |window| self.begin_input(window)).await
+    /// The same for a target of `place`, which is brought into view and, with `push`, pressed.
+    pub async fn reach(&self, place: &Place, target: Target, push: Option<&Push>) -> Result<(InputGuard<'_>, Reached)> {
+        place.reach(self.view()?, target, push, |window| self.begin_input(window)).await
     }
 
     pub async fn rearrange(&self, operation: Rearrangement) -> Result<Transition> {

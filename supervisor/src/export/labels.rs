@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_compositor::Frame;
-use diorama_display::Capture;
+use diorama_display::{Capture, Observation};
 use diorama_geometry::Point;
 use diorama_process::off_thread;
-use diorama_vision::{Fit, Match, Page, Query, QueryOptions, reading_order};
+use diorama_vision::{Fit, Match, Page, Query, QueryOptions};
 use image::ImageFormat;
 use serde_json::Value;
 use tokio::time::Instant;
@@ -23,10 +23,17 @@ const MIN_CONFIDENCE: f32 = 0.5;
 const MIN_TEXT_BYTES: usize = 6;
 
 async fn ocr(call: &Call, frame: &Arc<RecordedFrame>) -> Option<Page> {
+    read(call, &decode(frame).await?).await
+}
+
+async fn decode(frame: &Arc<RecordedFrame>) -> Option<Capture> {
     let saved = frame.clone();
     let image =
         off_thread(move || image::load_from_memory_with_format(&saved.png, ImageFormat::Png)).await.ok()?.ok()?;
-    let capture = Capture::from(Frame { image: Arc::new(image.into_rgb8()), scene: frame.scene.clone() });
+    Some(Capture::from(Frame { image: Arc::new(image.into_rgb8()), scene: frame.scene.clone() }))
+}
+
+async fn read(call: &Call, capture: &Capture) -> Option<Page> {
     capture
         .read(call.supervisor.reader(), None, None, Instant::now() + OCR_TIMEOUT)
         .await
@@ -50,7 +57,8 @@ pub(super) async fn click_by_label(call: &Call, traced: &TracedCall, arguments: 
     let is_whole_click = arguments.get("action").is_none_or(|action| action == "click");
     let point = traced.entry.mark.point.filter(|_| is_whole_click && arguments.contains_key("x"))?;
     let frame = traced.before.as_ref()?;
-    let page = ocr(call, frame).await?;
+    let capture = decode(frame).await?;
+    let page = read(call, &capture).await?;
     // A click on a disabled control did nothing, where a click on its label would wait for it to be enabled.
     let label = page.label_at(point).filter(|label| is_reliable(call, label) && !label.faint)?;
     let owner = |point: Point| frame.scene.window_at(point).map(|window| window.id);
@@ -60,17 +68,8 @@ pub(super) async fn click_by_label(call: &Call, traced: &TracedCall, arguments: 
         return None;
     }
 
-    let mut duplicates = find(&page, &label.text);
-    duplicates.retain(|duplicate| {
-        duplicate.fit == Fit::Whole && (!arguments.contains_key("window") || owner(duplicate.point()) == owner(point))
-    });
-    reading_order(&mut duplicates);
-    let index = duplicates.iter().position(|duplicate| label.rect.contains(duplicate.point()))?;
-    arguments.retain(|name, _| !["x", "y", "relative"].contains(&name.as_str()));
-    arguments.shift_insert(0, "text".into(), label.text.into());
-    if duplicates.len() > 1 {
-        arguments.shift_insert(1, "nth".into(), (index + 1).into());
-    }
+    let locator = Observation::locator_for(call.view().ok()?, capture, page, &label, arguments.contains_key("window"))?;
+    super::replace(arguments, &["x", "y", "relative"], serde_json::json!(locator).as_object()?.clone());
     Some(())
 }
 

@@ -9,7 +9,6 @@ mod write;
 use std::path::Path;
 use std::time::Duration;
 
-use diorama_display::StableName;
 use diorama_error::{Code, Result};
 use serde_json::Value;
 
@@ -17,7 +16,7 @@ use crate::call::Call;
 use crate::properties::{Capability, Object, Replay};
 use crate::scenario_format::{append_variable, escape};
 use crate::secrets::{Piece, Secrets, replace_strings};
-use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
+use crate::trace::{CallOutcome, Recording, TracedCall};
 use paths::Paths;
 use waits::WaitPlanner;
 
@@ -123,9 +122,12 @@ impl Exporter<'_> {
             self.warn("It was recorded in a home that is kept, and replays in a fresh one.");
         }
         self.paths.make_portable(entry, &mut arguments);
-        name_control(entry, &mut arguments);
-        if entry.operation.provides == Some(Capability::Click) {
-            labels::click_by_label(self.call, traced, &mut arguments).await;
+        let is_click = entry.operation.provides == Some(Capability::Click);
+        if !(is_click && labels::click_by_label(self.call, traced, &mut arguments).await.is_some()) {
+            entry.mark.replacements.iter().for_each(|(names, with)| replace(&mut arguments, names, with.clone()));
+        }
+        if ["ref", "to_ref"].iter().any(|name| arguments.contains_key(*name)) {
+            self.warn("Nothing but its ref names one of the controls, and that holds only in this run.");
         }
         self.name_windows(entry, &mut arguments);
         Some(arguments)
@@ -139,19 +141,11 @@ impl Exporter<'_> {
     }
 }
 
-/// A `ref` means nothing in another run, so the control is named.
-fn name_control(entry: &Entry, arguments: &mut Object) {
-    let Some(StableName { role, name, nth }) = &entry.mark.control else { return };
-    let window = entry
-        .mark
-        .window
-        .as_ref()
-        .filter(|window| entry.windows.len() > 1 || !window.focused)
-        .map(|window| window.id.to_string());
-    arguments.shift_remove("ref");
-    arguments.extend([("role".to_owned(), role.to_string().into()), ("name".to_owned(), name.as_str().into())]);
-    arguments.extend(nth.map(|nth| ("nth".to_owned(), nth.into())));
-    arguments.extend(window.map(|window| ("window".to_owned(), window.into())));
+/// Puts `with` first, in place of `names`. A window stays as the caller named it.
+fn replace(arguments: &mut Object, names: &[&str], mut with: Object) {
+    arguments.retain(|name, _| !names.contains(&name.as_str()));
+    with.extend(std::mem::take(arguments));
+    *arguments = with;
 }
 
 /// Escapes texts for a scenario, and replaces each secret with a variable.

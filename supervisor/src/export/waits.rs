@@ -32,7 +32,9 @@ impl WaitPlanner {
         if entry.operation.group == Some(Group::Input) {
             let label = step.arguments.get("text").and_then(Value::as_str).filter(|_| !entry.operation.sends_keys);
             let finds_target = label.is_some()
-                || ["image", "role", "name", "window"].iter().any(|it| step.arguments.contains_key(*it));
+                || ["image", "role", "name", "label", "control_id", "menu", "window"]
+                    .iter()
+                    .any(|it| step.arguments.contains_key(*it));
             if !finds_target {
                 waits.extend(self.window_waits(call, traced));
             }

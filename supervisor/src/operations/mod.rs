@@ -1,5 +1,6 @@
 //! The operations, one file each. Adding one is a new file and a line in [`all`].
 
+mod area;
 mod batch;
 mod clipboard;
 mod controls;

@@ -1,130 +1,149 @@
-//! The arguments by which operations name a place or an area on the screen.
+//! The arguments by which operations name a place on the screen.
 
-use diorama_compositor::Cursor;
+use diorama_accessibility::Ref;
 use diorama_display::{
-    Capture, ControlSelector, ImageSelector, Intent, Locator, Place, Position, Selector, WindowSelector,
+    ControlSelector, ImageSelector, Intent, Locator, Narrowing, Place, Position, Selector, Target, WindowSelector,
 };
 use diorama_error::{Code, Result};
-use diorama_geometry::Rect;
-use diorama_vision::Page;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use crate::arguments::at_most_one;
 use crate::call::{Call, HostPath};
+use crate::trace::Mark;
 
-/// A point, a label or a picture.
+/// What a locator that is recorded for a ref or a point takes the place of.
+pub(super) const LOCATING: [&str; 13] =
+    ["ref", "x", "y", "relative", "within", "row", "right_of", "left_of", "above", "below", "nth", "exact", "partial"];
+
+/// A label, a control or a picture.
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct LocatorArguments {
+    /// A label on screen, or its start.
+    text: Option<String>,
+    #[serde(flatten)]
+    pub control: ControlSelector,
+    /// The path of a small PNG.
+    image: Option<HostPath>,
+    /// How alike; 1 is identical.
+    #[schemars(range(min = 0, max = 1))]
+    pub threshold: Option<f32>,
+    #[serde(flatten)]
+    pub narrowing: Narrowing,
+    /// A Tesseract language.
+    pub lang: Option<String>,
+}
+
+/// The same, or a point.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PlaceArguments {
-    /// A label on screen, or its start. Waits until it is there and at rest.
-    text: Option<String>,
-    /// Which of several equal matches, from 1 in reading order.
-    #[schemars(range(min = 1))]
-    nth: Option<usize>,
-    /// Also accept text in the middle of a sentence.
-    #[serde(default)]
-    partial: bool,
-    /// The text's Tesseract language, if not English.
-    lang: Option<String>,
-    /// The path of a small PNG to find on screen.
-    image: Option<HostPath>,
-    /// How alike the image must be; 1 is identical.
-    #[schemars(range(min = 0, max = 1))]
-    threshold: Option<f32>,
     #[serde(flatten)]
-    position: Position,
+    pub locator: LocatorArguments,
+    #[serde(flatten)]
+    pub position: Position,
+}
+
+impl LocatorArguments {
+    /// Returns whether anything to find was given.
+    pub fn check(&self) -> Result<bool> {
+        Selector::text(self.text.as_slice())?;
+        self.narrowing.check()?;
+        let has_control = check_control(&self.control)?;
+        at_most_one(&[("`text`", self.text.is_some()), ("`image`", self.image.is_some()), ("a control", has_control)])
+    }
+
+    pub async fn locator(&self, call: &Call, window: Option<WindowSelector>) -> Result<Option<Locator>> {
+        let selector = match (&self.text, &self.image) {
+            (Some(_), _) => Selector::text(self.text.as_slice())?,
+            (_, Some(image)) => Selector::Image(ImageSelector::load(image.for_reading(call)?, self.threshold).await?),
+            _ if self.control.is_given() => Selector::Control(self.control.clone()),
+            _ => return Ok(None),
+        };
+        Ok(Some(self.narrowed(Locator::new(selector, window))))
+    }
+
+    pub fn narrowed(&self, locator: Locator) -> Locator {
+        locator.narrowed(&self.narrowing, self.lang.as_deref())
+    }
+
+    /// Where an action on `target` takes place, and what a scenario says in place of its refs.
+    pub async fn mark(&self, call: &Call, target: &Target) -> Result<Mark> {
+        let mut mark = Mark::from(target);
+        match target.element.as_ref().and_then(|element| element.stable_locator.as_ref()) {
+            Some(locator) => mark.replace(&LOCATING, json!(locator)),
+            None => name_refs(call, &ControlSelector::default(), &self.narrowing, &mut mark).await?,
+        }
+        Ok(mark)
+    }
 }
 
 impl PlaceArguments {
     /// Returns whether a place was given at all.
     pub fn check(&self) -> Result<bool> {
-        let has_point = self.position.point()?.is_some();
-        Selector::text(self.text.as_slice(), None)?;
-        at_most_one(&[("`text`", self.text.is_some()), ("`image`", self.image.is_some()), ("`x` and `y`", has_point)])
+        let has_locator = self.locator.check()?;
+        if self.locator.narrowing.has_relations() && !has_locator {
+            return Err(nothing_to_narrow());
+        }
+        at_most_one(&[("`text`, `image` or a control", has_locator), ("`x` and `y`", self.position.point()?.is_some())])
     }
 
-    /// `control` is for an operation that also takes one in place of these.
-    pub async fn place(&self, call: &Call, control: Option<&ControlSelector>, intent: Intent) -> Result<Place> {
-        let selector = match (&self.text, &self.image, control.filter(|control| control.is_given())) {
-            (Some(_), ..) => Selector::text(self.text.as_slice(), self.lang.as_deref())?,
-            (_, Some(image), _) => {
-                Selector::Image(ImageSelector::load(image.for_reading(call)?, self.threshold).await?)
-            }
-            (.., Some(control)) => Selector::Control(control.clone()),
-            _ => return Ok(Place::Position(self.position.clone())),
-        };
-        let window = self.position.window.clone();
-        Ok(Place::Locator(Locator { selector, window, nth: self.nth, partial: self.partial }, intent))
+    /// The same for an operation to which `within` alone names a place.
+    pub fn check_with_container(&self) -> Result<bool> {
+        match self.container() {
+            Some(_) => self.locator.narrowing.check().map(|()| true),
+            None => self.check(),
+        }
     }
+
+    fn container(&self) -> Option<&String> {
+        let is_alone = matches!((self.locator.check(), self.position.point()), (Ok(false), Ok(None)));
+        self.locator.narrowing.within.as_ref().filter(|_| is_alone)
+    }
+
+    pub async fn place(&self, call: &Call, intent: Intent) -> Result<Place> {
+        let locator = self.locator.locator(call, self.position.window.clone()).await?;
+        Ok(locator.map_or_else(|| Place::Position(self.position.clone()), |locator| locator.to(intent)))
+    }
+
+    pub async fn place_or_container(&self, call: &Call) -> Result<Place> {
+        let Some(name) = self.container() else { return self.place(call, Intent::Hover).await };
+        let mut locator =
+            self.locator.narrowed(Locator::new(Selector::Container(name.clone()), self.position.window.clone()));
+        locator.narrowing.within = None;
+        Ok(locator.to(Intent::Hover))
+    }
+}
+
+pub(super) fn nothing_to_narrow() -> diorama_error::Error {
+    Code::InvalidArgument
+        .because("`within`, `row` and the sides choose among matches: give `text`, `image` or a control.")
 }
 
 /// Returns whether a control was named at all.
-pub(super) fn check_control(ControlSelector { id, role, name }: &ControlSelector) -> Result<bool> {
-    at_most_one(&[("`ref`", id.is_some()), ("`role` and `name`", role.is_some() || name.is_some())])
+pub(super) fn check_control(control: &ControlSelector) -> Result<bool> {
+    Selector::text(control.label.as_slice())?;
+    at_most_one(&[
+        ("`ref`", control.id.is_some()),
+        ("`role`, `name`, `label` or `control_id`", control.has_attributes()),
+    ])
 }
 
-/// The part of the screen that an operation reads.
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct Area {
-    /// Only this window and its menus: an id, or a regex on title and app_id.
-    window: Option<WindowSelector>,
-    /// Only this region: give x, y, width and height.
-    x: Option<i32>,
-    y: Option<i32>,
-    width: Option<u32>,
-    height: Option<u32>,
-}
-
-impl Area {
-    pub fn region(&self) -> Result<Option<Rect>> {
-        match (self.x, self.y, self.width, self.height) {
-            (None, None, None, None) => Ok(None),
-            (Some(x), Some(y), Some(width @ 1..), Some(height @ 1..)) => Ok(Some(Rect::new(x, y, width, height))),
-            (Some(_), Some(_), Some(_), Some(_)) => {
-                Err(Code::InvalidArgument.because("The region is empty: `width` and `height` must be at least 1."))
-            }
-            _ => Err(Code::InvalidArgument.because("A region needs all of `x`, `y`, `width` and `height`.")),
+/// Records what a scenario says in place of `ref`, or of a ref in `within`, since refs mean nothing in another run.
+pub(super) async fn name_refs(
+    call: &Call,
+    control: &ControlSelector,
+    narrowing: &Narrowing,
+    mark: &mut Mark,
+) -> Result<()> {
+    let within = narrowing.within.clone().and_then(|name| Ref::try_from(name).ok());
+    let Some(id) = control.id.or(within) else { return Ok(()) };
+    match call.view()?.name_ref(id).await {
+        Some((_, Some(locator))) if control.id.is_some() => mark.replace(&LOCATING, json!(locator)),
+        Some((node, _)) if control.id.is_none() && !node.name.is_empty() => {
+            mark.replace(&["within"], json!({"within": node.name}));
         }
+        _ => {}
     }
-
-    /// This area of the display as it is now, or of the image saved at `file`.
-    pub async fn capture(&self, call: &Call, file: Option<&HostPath>, cursor: Cursor) -> Result<Capture> {
-        let whole = match (file, &self.window) {
-            (Some(_), Some(_)) => {
-                return Err(Code::InvalidArgument.because("A saved image has no windows: give a region."));
-            }
-            (Some(file), None) => Capture::load(file.for_reading(call)?).await?,
-            (None, Some(window)) => call.view()?.capture_window(&call.view()?.window(window).await?, cursor).await?,
-            (None, None) => call.view()?.capture(cursor).await?,
-        };
-        let Some(region) = self.region()? else { return Ok(whole) };
-        let outside = format!("The region {region} lies outside what is there: {}.", whole.area);
-        Ok(Capture { area: region.intersection(whole.area).ok_or(Code::InvalidArgument.because(outside))?, ..whole })
-    }
-
-    pub fn description(&self) -> String {
-        match (&self.window, self.region()) {
-            (Some(window), _) => format!("the {window}"),
-            (None, Ok(Some(region))) => format!("the region {region}"),
-            (None, _) => "the screen".to_owned(),
-        }
-    }
-}
-
-/// Where text is read from.
-#[derive(Deserialize, JsonSchema)]
-pub(super) struct TextSource {
-    #[serde(flatten)]
-    pub area: Area,
-    /// Read this saved image instead of a display.
-    path: Option<HostPath>,
-    /// An installed Tesseract language, such as deu or eng+fra. English by default.
-    lang: Option<String>,
-}
-
-impl TextSource {
-    pub async fn read(&self, call: &Call) -> Result<Page> {
-        let capture = self.area.capture(call, self.path.as_ref(), Cursor::Hidden).await?;
-        capture.read(call.supervisor.reader(), None, self.lang.as_deref(), call.timeout().search_deadline()).await
-    }
+    Ok(())
 }

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use diorama_display::{ImageSelector, Locator, Search, Selector, WaitKind, WindowSelector, await_quiet};
+use diorama_display::{
+    ControlSelector, ImageSelector, Locator, Narrowing, Selector, WaitKind, WindowSelector, await_quiet,
+};
 use diorama_error::{Code, OrFail, Result};
 use diorama_pattern::{Options, Regex};
 use diorama_process::{App, off_thread};
@@ -12,11 +14,13 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
 use super::process::{await_exit, find_app};
+use super::targets::{check_control, name_refs, nothing_to_narrow};
 use crate::arguments::exactly_one;
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::properties::{Capability, Effect, Group, Properties, Replay, WAIT_TIMEOUT};
+use crate::trace::Mark;
 
-/// Wait for one thing: a text or image to appear or go, an app's exit or output, or a quiet screen. It wakes the moment
+/// Wait for one thing: a text, image or control to appear or go, an app's exit or output, or a quiet screen. It wakes the moment
 /// that happens, so prefer it to `ms`. On a timeout the error says what was there instead.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Wait {
@@ -30,7 +34,11 @@ pub(crate) struct Wait {
     any_text: Option<Vec<String>>,
     /// The path of a small PNG.
     image: Option<HostPath>,
-    /// Wait for the text or image to go away.
+    #[serde(flatten)]
+    control: ControlSelector,
+    #[serde(flatten)]
+    narrowing: Narrowing,
+    /// Wait for it to go away.
     #[serde(default)]
     gone: bool,
     /// The id of an app, to end.
@@ -91,6 +99,7 @@ impl Operation for Wait {
             ("`text`", self.text.is_some()),
             ("`any_text`", self.any_text.is_some()),
             ("`image`", self.image.is_some()),
+            ("a control", check_control(&self.control)?),
             ("`exit`", self.exit.is_some()),
             ("`output`", self.output.is_some()),
             ("`idle_ms`", self.idle_ms.is_some()),
@@ -100,11 +109,16 @@ impl Operation for Wait {
         if self.any_text.as_ref().is_some_and(Vec::is_empty) {
             return Err(Code::InvalidArgument.because("`any_text` needs at least one text."));
         }
-        if self.gone && self.texts().is_empty() && self.image.is_none() {
-            return Err(Code::InvalidArgument.because("`gone` goes with `text`, `any_text` or `image`."));
+        let is_on_screen = !self.texts().is_empty() || self.image.is_some() || self.control.is_given();
+        if self.gone && !is_on_screen {
+            return Err(Code::InvalidArgument.because("`gone` goes with `text`, `any_text`, `image` or a control."));
         }
+        if !(is_on_screen || self.narrowing.is_empty()) {
+            return Err(nothing_to_narrow());
+        }
+        self.narrowing.check()?;
         self.output.as_deref().map(output_regex).transpose()?;
-        Selector::text(self.texts(), None).map(drop)
+        Selector::text(self.texts()).map(drop)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
@@ -136,10 +150,17 @@ impl Operation for Wait {
         }
         let wanted = match &self.image {
             Some(image) => Selector::Image(ImageSelector::load(image.for_reading(call)?, self.threshold).await?),
-            None => Selector::text(self.texts(), self.lang.as_deref())?,
+            None if self.control.is_given() => {
+                call.allow_as(&super::UiTree::PROPERTIES)?;
+                Selector::Control(self.control.clone())
+            }
+            None => Selector::text(self.texts())?,
         };
+        let wanted = Locator::new(wanted, self.window.clone()).narrowed(&self.narrowing, self.lang.as_deref());
+        let mut mark = Mark::default();
+        name_refs(call, &self.control, &self.narrowing, &mut mark).await?;
         let description = format!("wait for {wanted} to {}", if self.gone { "go" } else { "appear" });
-        Ok(timed(call, description, self.on_screen(call, wanted)))
+        Ok(timed(call, description, self.on_screen(call, wanted)).marked(mark))
     }
 }
 
@@ -148,10 +169,11 @@ impl Wait {
         self.any_text.as_deref().unwrap_or(self.text.as_slice())
     }
 
-    async fn on_screen(self, call: &Call, selector: Selector) -> Result<Waited> {
-        let Search { matches, which, .. } = Locator::new(selector, self.window).wait(call.view()?, self.gone).await?;
-        let found = matches.into_iter().next().map(WaitMatch::Screen);
-        Ok(Waited { found, which: self.any_text.and(which), ..Waited::default() })
+    async fn on_screen(self, call: &Call, wanted: Locator) -> Result<Waited> {
+        let search = wanted.wait(call.view()?, self.gone).await?;
+        let found = search.matches().first().map(|first| WaitMatch::Screen(first.found.clone()));
+        let which = search.which().filter(|_| self.any_text.is_some() && !self.gone).cloned();
+        Ok(Waited { found, which, ..Waited::default() })
     }
 }
 

@@ -1,7 +1,7 @@
 //! One rule, as a caller writes it.
 
 use diorama_compositor::{Cursor, Window, WindowId};
-use diorama_display::{Capture, Selector, WindowSelector};
+use diorama_display::{Capture, Locator, Selector, WindowSelector};
 use diorama_error::{Code, Error, Result};
 use diorama_pattern::with_regex_budget;
 use schemars::JsonSchema;
@@ -45,7 +45,7 @@ impl Rule {
         if self.steps.is_empty() {
             return Err(Code::InvalidArgument.because("`steps` needs at least one step."));
         }
-        Selector::text(self.text.as_slice(), None)?;
+        Selector::text(self.text.as_slice())?;
         self.requests(catalog, Some(WindowId(0))).map(drop)
     }
 
@@ -105,10 +105,11 @@ impl Rule {
             Some(screen) => screen.clone(),
             None => observation.screen.insert(call.view()?.capture(Cursor::Hidden).await?).clone(),
         };
-        let search = Selector::text(self.text.as_slice(), None)?.search(call.view()?, screen).await?;
-        let owner = |point| Some(search.capture.scene.as_ref()?.window_at(point)?.id);
+        let search =
+            Locator::new(Selector::text(self.text.as_slice())?, None).matches_in(call.view()?, &screen).await?;
+        let owner = |point| Some(screen.scene.as_ref()?.window_at(point)?.id);
         let is_wanted = |place: &Option<WindowId>| windows.contains(place) || place.is_none() && self.window.is_none();
-        Ok(search.matches.iter().map(|found| owner(found.point())).filter(is_wanted).collect())
+        Ok(search.iter().map(|found| owner(found.point())).filter(is_wanted).collect())
     }
 
     pub(super) fn description(&self, catalog: Catalog) -> String {

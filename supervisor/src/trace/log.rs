@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use diorama_compositor::Window;
-use diorama_display::{StableName, Target};
+use diorama_display::Target;
 use diorama_error::Error;
 use diorama_geometry::Point;
 use diorama_process::AppId;
@@ -24,14 +24,20 @@ const MAX_BYTES: usize = 16 << 20;
 pub(crate) struct Mark {
     pub point: Option<Point>,
     pub window: Option<Window>,
-    /// For a control that was given by its ref.
-    pub control: Option<StableName>,
+    /// Arguments that hold only in this run, such as refs, each with what a scenario says in their place.
+    pub replacements: Vec<(&'static [&'static str], Object)>,
+}
+
+impl Mark {
+    pub fn replace(&mut self, names: &'static [&'static str], with: serde_json::Value) {
+        self.replacements.push((names, with.as_object().cloned().unwrap_or_default()));
+    }
 }
 
 impl From<&Target> for Mark {
     fn from(target: &Target) -> Self {
-        let control = target.element.as_ref().and_then(|element| element.stable_name.clone());
-        Self { point: target.point, window: target.window.clone(), control }
+        let is_in_view = target.element.as_ref().is_none_or(|element| !element.is_scrolled_away());
+        Self { point: target.point.filter(|_| is_in_view), window: target.window.clone(), replacements: Vec::new() }
     }
 }
 

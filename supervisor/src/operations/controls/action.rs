@@ -1,24 +1,23 @@
 //! `ui_action`.
 
 use diorama_accessibility::{Action, Control, Interaction, Node, Role, State};
-use diorama_compositor::Window;
-use diorama_display::{ControlSelector, Intent, Locator, Place, Selector, Target, WindowSelector};
+use diorama_display::{InputGuard, Intent, Place, Target, WindowSelector};
 use diorama_error::{Code, Error, Result};
+use diorama_vision::Match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::arguments::{at_most_one, exactly_one};
 use crate::call::{Call, Operation, Plan};
-use crate::operations::input::{Acted, check_length, quoted};
-use crate::operations::targets::check_control;
+use crate::operations::input::{Acted, Doubt, check_length, quoted};
+use crate::operations::targets::LocatorArguments;
 use crate::properties::{Effect, Group, Properties};
-use crate::trace::Mark;
 
 /// Set a control's `value`, or do one of its `actions` (the first by default). Waits until it is enabled.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct UiAction {
     #[serde(flatten)]
-    control: ControlSelector,
+    locator: LocatorArguments,
     action: Option<Action>,
     /// A field's whole text, a number, a combobox's choice, or true or false for a checkbox.
     value: Option<String>,
@@ -27,18 +26,18 @@ pub(crate) struct UiAction {
     secret: bool,
     /// Look only in this window.
     window: Option<WindowSelector>,
-    /// Which of several, from 1.
-    #[schemars(range(min = 1))]
-    nth: Option<usize>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Operated {
     /// As it is afterwards or, if it has gone, as it was.
-    node: Control,
-    /// If the control has another value than the one given.
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
+    node: Option<Control>,
+    /// In place of `node`, where only the pixels show the target.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    found: Option<Match>,
+    #[serde(flatten)]
+    doubt: Doubt,
 }
 
 impl Operation for UiAction {
@@ -50,27 +49,30 @@ impl Operation for UiAction {
     type Reply = Acted<Operated>;
 
     fn check(&self) -> Result<()> {
-        exactly_one(&[("`ref`, or `role` and `name`", check_control(&self.control)?)])?;
+        exactly_one(&[("`ref`, `role` and `name`, `label`, `control_id`, or `text`", self.locator.check()?)])?;
         at_most_one(&[("`action`", self.action.is_some()), ("`value`", self.value.is_some())])?;
         self.value.as_deref().map_or(Ok(()), check_length)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let locator = Locator::new(Selector::Control(self.control.clone()), self.window.clone());
-        let place = Place::Locator(Locator { nth: self.nth, ..locator }, Intent::Press);
+        let locator = self.locator.locator(call, self.window.clone()).await?;
+        let place = locator.ok_or_else(|| Code::Internal.because("No control was named."))?.to(Intent::Operate);
         let target = place.resolve(call.view()?).await?;
-        let (node, _) = control_of(&target)?;
-        let is_secret = self.secret || node.role == Role::Password;
+        let is_secret = self.secret || control_of(&target).is_some_and(|node| node.role == Role::Password);
         if let Some(value) = self.value.as_ref().filter(|_| is_secret) {
             call.supervisor.secrets().add(value)?;
         }
-        let description = match self.interaction(node)? {
-            Some(Interaction::Invoke(action)) => format!("{action} the {node}"),
-            Some(Interaction::Set(_)) if is_secret => format!("fill in the {node}"),
-            Some(Interaction::Set(value)) => format!("set the {node} to {}", quoted(&value)),
-            Some(Interaction::ScrollIntoView) | None => format!("leave the {node} as it is"),
+        let (interaction, what) = match control_of(&target) {
+            Some(node) => (self.interaction(node)?, format!("the {node}")),
+            None => (Some(self.interaction_by_pixels(&target)?), target.to_string()),
         };
-        let mark = Mark::from(&target);
+        let description = match interaction {
+            Some(Interaction::Invoke(action)) => format!("{action} {what}"),
+            Some(Interaction::Set(_)) if is_secret => format!("fill in {what}"),
+            Some(Interaction::Set(value)) => format!("set {what} to {}", quoted(&value)),
+            Some(Interaction::ScrollIntoView) | None => format!("leave {what} as it is"),
+        };
+        let mark = self.locator.mark(call, &target).await?;
         Ok(Plan::new(description, self.operate(call, place, target)).marked(mark))
     }
 }
@@ -90,12 +92,29 @@ impl UiAction {
             (Role::Combobox | Role::Slider | Role::Spinbox, _) => Ok(Some(Interaction::Set(value.clone()))),
             (Role::Checkbox | Role::Radio | Role::Item, Some(&press)) => {
                 let checked: bool = value.to_lowercase().parse().map_err(|_| refusal(node, "takes true or false"))?;
-                match (node.is(State::Checked), checked) {
-                    (true, false) if node.role == Role::Radio => Err(refusal(node, "is cleared by choosing another")),
-                    (now, wanted) => Ok((now != wanted).then_some(Interaction::Invoke(press))),
+                match (node.has(State::Checked), checked) {
+                    _ if node.is(State::Mixed) => Ok(Some(Interaction::Invoke(press))),
+                    (None, _) => Err(refusal(node, "does not tell whether it is checked: look, and use click")),
+                    (Some(true), false) if node.role == Role::Radio => {
+                        Err(refusal(node, "is cleared by choosing another"))
+                    }
+                    (Some(now), wanted) => Ok((now != wanted).then_some(Interaction::Invoke(press))),
                 }
             }
             _ => Err(refusal(node, "has no value that can be set")),
+        }
+    }
+
+    /// Without a control, a label can be clicked, and the box beside a label typed into.
+    fn interaction_by_pixels(&self, target: &Target) -> Result<Interaction> {
+        // A tick box is square, and its state is unknown.
+        let is_wide = target.element.as_ref().is_some_and(|it| 2 * it.found.rect.width > 3 * it.found.rect.height);
+        match (&self.value, self.action) {
+            (Some(text), _) if is_wide && self.locator.control.label.is_some() => Ok(Interaction::Set(text.clone())),
+            (None, None | Some(Action::Click | Action::Select | Action::Toggle)) => Ok(Interaction::Invoke(Action::Click)),
+            _ => Err(Code::InvalidArgument.because(format!(
+                "The app exposes no control for {target}, so its state is unknown. Click it, or name a text field by `label`."
+            ))),
         }
     }
 
@@ -118,29 +137,69 @@ impl UiAction {
     }
 
     async fn operate(self, call: &Call, place: Place, target: Target) -> Result<Acted<Operated>> {
-        let (mut input, target) = call.begin_input_at(&place, target).await?;
-        let (node, window) = control_of(&target)?;
-        if let Some(interaction) = self.interaction(node)?
-            && !input.operate(node, window, &interaction).await?
-        {
-            return Err(match interaction {
-                Interaction::Invoke(action) => refusal(node, &format!("did not {action}: click it, and use keys")),
-                Interaction::Set(_) | Interaction::ScrollIntoView => {
-                    refusal(node, "did not take that value: click it, and then type or click a choice")
-                }
-            });
+        let (mut input, reached) = call.reach(&place, target, None).await?;
+        let (view, mut doubts) = (call.view()?, Vec::new());
+        let Some((node, window)) = control_of(&reached.target).zip(reached.target.window.as_ref()) else {
+            return self.operate_by_pixels(call, input, place, reached.target).await;
+        };
+        let mut node = node.clone();
+        // A box with three states may pass through the opposite one, or through `mixed`.
+        for press in 0..2 {
+            let was_mixed = node.is(State::Mixed);
+            let Some(interaction) = self.interaction(&node)? else { break };
+            if !input.operate(&node, window, &interaction, &mut doubts).await? {
+                return Err(match interaction {
+                    Interaction::Invoke(action) => refusal(&node, &format!("did not {action}: click it, and use keys")),
+                    Interaction::Set(_) | Interaction::ScrollIntoView => {
+                        refusal(&node, "did not take that value: click it, and then type or click a choice")
+                    }
+                });
+            }
+            if press > 0 || self.value.is_none() || !matches!(interaction, Interaction::Invoke(_)) {
+                break;
+            }
+            input.await_effect().await?;
+            node = view.reread(node).await?;
+            if was_mixed == node.is(State::Mixed) {
+                break;
+            }
         }
         let settling = input.finish().await?;
-        let mut node = call.view()?.reread(node.clone()).await?;
+        let mut node = view.reread(node).await?;
         node.value = node.value.filter(|_| !self.secret);
         let note = self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted));
-        Ok(Acted { reply: Operated { node: call.view()?.describe(node), note }, settling })
+        let doubt = Doubt::new(doubts.pop().or({ reached }.doubt(view).await?), note);
+        Ok(Acted { reply: Operated { node: Some(view.describe(node)), found: None, doubt }, settling })
+    }
+
+    async fn operate_by_pixels(
+        self,
+        call: &Call,
+        mut input: InputGuard<'_>,
+        place: Place,
+        target: Target,
+    ) -> Result<Acted<Operated>> {
+        let untypable = || Code::InvalidArgument.because("Without a control only one short line can be set. Use type.");
+        let mut reached = match self.interaction_by_pixels(&target)? {
+            Interaction::Set(text) => input.retype_box(&place, target, &text).await?.ok_or_else(untypable)?,
+            _ => input.click(&place, target).await?,
+        };
+        let (settling, view) = (input.finish().await?, call.view()?);
+        let mut unconfirmed = reached.doubt(view).await?;
+        let found = reached.target.element.map(|element| element.found);
+        if let Some((value, field)) = self.value.as_ref().zip(found.as_ref()) {
+            let shows = !self.secret && view.shows_text(field.rect, value, self.locator.lang.as_deref()).await?;
+            unconfirmed =
+                unconfirmed.or((!shows).then(|| "The text was typed, but could not be read back.".to_owned()));
+        }
+        Ok(Acted { reply: Operated { node: None, found, doubt: Doubt::new(unconfirmed, None) }, settling })
     }
 }
 
 /// An app may cut a text short, limit a number or undo a tick. That is no error, since it may also only reformat.
 fn mismatch_note(node: &Node, wanted: &str) -> Option<String> {
     let actual = match node.role {
+        _ if node.is(State::Mixed) => "mixed".to_owned(),
         Role::Checkbox | Role::Radio | Role::Item => node.is(State::Checked).to_string(),
         _ => node.value.clone()?,
     };
@@ -153,9 +212,8 @@ fn mismatch_note(node: &Node, wanted: &str) -> Option<String> {
     (!is_same).then(|| format!("Its value reads {}, not what was given.", quoted(&actual)))
 }
 
-fn control_of(target: &Target) -> Result<(&Node, &Window)> {
-    let control = target.element.as_ref().and_then(|element| element.control.as_ref());
-    control.zip(target.window.as_ref()).ok_or_else(|| Code::Internal.because("The target is no control."))
+fn control_of(target: &Target) -> Option<&Node> {
+    target.element.as_ref()?.control.as_ref()
 }
 
 fn refusal(node: &Node, cause: &str) -> Error {

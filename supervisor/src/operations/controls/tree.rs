@@ -1,7 +1,7 @@
 //! `ui_tree`.
 
 use diorama_accessibility::{Control, Node, Role};
-use diorama_display::{Snapshot, WindowSelector};
+use diorama_display::{Narrowing, Observation, Snapshot, WindowSelector};
 use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,8 @@ use crate::properties::{Effect, Group, Properties};
 const DEFAULT_BYTES: usize = 7000;
 /// What a node takes in a reply besides its name and value.
 const BYTES_PER_NODE: usize = 145;
+/// The same for its id, and for its description.
+const BYTES_PER_EXTRA: usize = 17;
 /// How much of a name or a value is shown, unless the caller asked for particular controls.
 const BRIEF_CHARACTERS: usize = 200;
 
@@ -27,6 +29,10 @@ pub(crate) struct UiTree {
     role: Option<Role>,
     /// Only names that contain this.
     name: Option<String>,
+    #[serde(flatten)]
+    narrowing: Narrowing,
+    /// A Tesseract language.
+    lang: Option<String>,
     /// About 45 by default.
     #[schemars(range(min = 1))]
     max_nodes: Option<usize>,
@@ -54,6 +60,10 @@ impl Operation for UiTree {
 
     type Reply = ControlList;
 
+    fn check(&self) -> Result<()> {
+        self.narrowing.check()
+    }
+
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let description = self.window.as_ref().map_or("every window".to_owned(), |window| format!("the {window}"));
         Ok(Plan::new(format!("read the controls of {description}"), self.list(call)))
@@ -67,25 +77,35 @@ impl UiTree {
             Some(window) => Some(view.window(window).await?),
             None => None,
         };
-        let Snapshot { nodes, incomplete, mut notes } = view.snapshot(&view.scene().await?, window.as_ref()).await?;
-        let wanted = self.filter(nodes);
+        let seen = Observation::of_controls(view, window.as_ref(), &self.narrowing, self.lang.as_deref()).await?;
+        let Snapshot { nodes, incomplete, notes, .. } = &seen.snapshot;
+        let (incomplete, mut notes) = (*incomplete, notes.clone());
+        let wanted = seen.narrow_controls(view, self.filter(nodes), &self.narrowing);
+        let wanted = wanted.map_err(|missing| notes.push(missing)).unwrap_or_default();
         let total = wanted.len();
-        let shown = self.most_useful(wanted);
+        let shown = self.most_useful(nodes, wanted);
         let truncated = shown.len() < total;
         if truncated {
             let advice = "Narrow it with `window`, `role` or `name`, or raise `max_nodes`.";
             notes.push(format!("Cut to {} of {total} controls. {advice}", shown.len()));
         }
-        let nodes = shown.into_iter().map(|node| view.describe(node).shortened(self.longest_text()));
+        let nodes = shown.iter().zip(seen.nth_of(&shown)).map(|(&index, nth)| {
+            let mut control = view.describe(nodes[index].clone()).shortened(self.longest_text());
+            control.nth = nth;
+            control
+        });
         Ok(ControlList { nodes: nodes.collect(), truncated, incomplete, note: notes.join(" ") })
     }
 
-    fn filter(&self, mut nodes: Vec<Node>) -> Vec<Node> {
-        let name = self.name.as_deref().unwrap_or_default().to_lowercase();
-        nodes.retain(|node| {
-            self.role.is_none_or(|role| role.includes(node.role)) && node.name.to_lowercase().contains(&name)
-        });
-        nodes
+    /// The places of those that have the role and the name.
+    fn filter(&self, nodes: &[Node]) -> Vec<usize> {
+        let part = self.name.as_deref().unwrap_or_default().to_lowercase();
+        let has_name = |node: &Node| match self.name.as_ref().filter(|_| self.narrowing.exact) {
+            Some(whole) => node.name == *whole,
+            None => node.name.to_lowercase().contains(&part),
+        };
+        let is_wanted = |node: &Node| self.role.is_none_or(|role| role.includes(node.role)) && has_name(node);
+        (0..nodes.len()).filter(|&index| is_wanted(&nodes[index])).collect()
     }
 
     fn longest_text(&self) -> usize {
@@ -93,17 +113,20 @@ impl UiTree {
     }
 
     /// As many as fit, in their order. Text and list rows are dropped first, so that a dialog keeps its buttons.
-    fn most_useful(&self, nodes: Vec<Node>) -> Vec<Node> {
-        let mut ranked: Vec<_> = nodes.into_iter().enumerate().collect();
+    fn most_useful(&self, nodes: &[Node], wanted: Vec<usize>) -> Vec<usize> {
+        let mut ranked: Vec<_> = wanted.into_iter().map(|index| (index, &nodes[index])).collect();
         ranked.sort_by_key(|(_, node)| node.role.is_passive() || node.role == Role::Item);
         let bytes = |text: &str| text.len().min(self.longest_text());
         let totals = ranked.iter().scan(0, |total, (_, node)| {
-            *total += BYTES_PER_NODE + bytes(&node.name) + node.value.as_deref().map_or(0, bytes);
+            let extras =
+                [&node.control_id, &node.description].into_iter().flatten().map(|it| BYTES_PER_EXTRA + bytes(it));
+            *total +=
+                BYTES_PER_NODE + bytes(&node.name) + node.value.as_deref().map_or(0, bytes) + extras.sum::<usize>();
             Some(*total)
         });
         let fitting = totals.take_while(|&total| total <= DEFAULT_BYTES).count().max(1);
         ranked.truncate(self.max_nodes.unwrap_or(fitting));
         ranked.sort_by_key(|&(place, _)| place);
-        ranked.into_iter().map(|(_, node)| node).collect()
+        ranked.into_iter().map(|(index, _)| index).collect()
     }
 }

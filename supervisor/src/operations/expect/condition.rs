@@ -3,12 +3,12 @@
 use std::fmt;
 
 use diorama_compositor::Selection;
-use diorama_display::{Locator, WindowSelector, name_of};
+use diorama_display::{Locator, Purpose, WindowSelector, name_of};
 use diorama_error::{Code, Error, Result};
 use diorama_process::FileWatch;
 
 use super::baseline::Baseline;
-use super::control::ExpectedControl;
+use super::control::ExpectedDetails;
 use super::{file, unmet};
 use crate::call::{Call, HostPath};
 use crate::operations::input::quoted;
@@ -19,7 +19,7 @@ pub(super) enum Condition {
     NoText(Locator),
     Window(WindowSelector),
     NoWindow(WindowSelector),
-    Control(ExpectedControl, Option<WindowSelector>),
+    Control(Locator, ExpectedDetails),
     Clipboard(String),
     Exit { app: Option<String>, code: i32 },
     File { file: HostPath, contains: Option<String> },
@@ -29,6 +29,8 @@ pub(super) enum Condition {
 pub(super) enum Checked {
     Holds,
     NotYet(Error),
+    /// The same for what can come true with no event.
+    NotYetPolled(Error),
     /// No more waiting can help.
     Never(Error),
 }
@@ -38,14 +40,19 @@ impl Condition {
         let display = call.display()?;
         let error = match self {
             Self::Text(text) => {
-                let search = text.search(call.view()?).await?;
-                search.matches.is_empty().then(|| search.explain(unmet(self, "it is not there")))
+                let search = text.search(call.view()?, Purpose::Presence).await?;
+                let error = search.matches().is_empty().then(|| search.explain(unmet(self, "it is not there")));
+                match error {
+                    Some(error) if search.needs_polling => return Ok(Checked::NotYetPolled(error)),
+                    error => error,
+                }
             }
             Self::NoText(text) => {
-                let search = text.search(call.view()?).await?;
-                match search.matches.first() {
+                let search = text.search(call.view()?, Purpose::Absence).await?;
+                match search.matches().first().map(|first| &first.found) {
+                    None if search.complete => search.check_legible().map(|()| None)?,
                     Some(found) => Some(unmet(self, format!("({}, {}) reads {:?}", found.x, found.y, found.line))),
-                    None => (!search.complete).then(|| search.explain(unmet(self, "it may be there"))),
+                    None => Some(search.explain(unmet(self, "it may be there"))),
                 }
             }
             Self::Window(wanted) => {
@@ -56,7 +63,10 @@ impl Condition {
                 let open = display.scene().await?.windows.into_iter().find(|window| unwanted.matches(window));
                 open.map(|window| unmet(self, format!("{} is open", name_of(&window))))
             }
-            Self::Control(control, window) => control.mismatch(call, window.as_ref()).await?,
+            Self::Control(control, details) => {
+                let mismatch = details.mismatch(call, control, self).await?;
+                return Ok(mismatch.map_or(Checked::Holds, Checked::NotYetPolled));
+            }
             Self::Clipboard(wanted) => {
                 let text =
                     display.request(display.compositor.selection(Selection::Clipboard)).await?.unwrap_or_default();
@@ -111,11 +121,11 @@ impl fmt::Display for Condition {
         let place =
             |window: &Option<WindowSelector>| window.as_ref().map_or("on screen".into(), |it| format!("in the {it}"));
         match self {
-            Self::Text(text) => write!(f, "{} {}", text.selector, place(&text.window)),
-            Self::NoText(text) => write!(f, "{} not to be {}", text.selector, place(&text.window)),
+            Self::Text(text) => write!(f, "{text} {}", place(&text.window)),
+            Self::NoText(text) => write!(f, "{text} not to be {}", place(&text.window)),
             Self::Window(window) => write!(f, "a {window}"),
             Self::NoWindow(window) => write!(f, "no {window}"),
-            Self::Control(control, window) => write!(f, "{control} {}", place(window)),
+            Self::Control(control, details) => write!(f, "{control}{details} {}", place(&control.window)),
             Self::Clipboard(text) => write!(f, "{} on the clipboard", quoted(text)),
             Self::Exit { code, .. } => write!(f, "exit code {code}"),
             Self::File { file, contains: None } => write!(f, "the file {file}"),

@@ -3,24 +3,20 @@
 use std::fmt;
 
 use diorama_accessibility::{Node, Role, State};
-use diorama_display::{ControlSelector, Snapshot, WindowSelector, list_matches};
+use diorama_display::{Locator, Purpose};
 use diorama_error::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::condition::Condition;
 use super::unmet;
 use crate::call::Call;
 use crate::operations::input::quoted;
 
 #[derive(Clone, Deserialize, JsonSchema)]
-pub(super) struct ExpectedControl {
-    /// A control of this role, as in ui_tree, is in view.
-    #[schemars(with = "Option<String>")]
-    role: Option<Role>,
-    /// Its name.
-    name: Option<String>,
+pub(super) struct ExpectedDetails {
     state: Option<ExpectedState>,
-    /// Its whole value.
+    /// The control's whole value.
     value: Option<String>,
 }
 
@@ -32,6 +28,7 @@ enum ExpectedState {
     Disabled,
     Checked,
     Unchecked,
+    Mixed,
     Focused,
     Unfocused,
     Selected,
@@ -47,7 +44,7 @@ impl ExpectedState {
     fn pair(self) -> (State, Self, Self) {
         match self {
             Self::Disabled | Self::Enabled => (State::Disabled, Self::Disabled, Self::Enabled),
-            Self::Checked | Self::Unchecked => (State::Checked, Self::Checked, Self::Unchecked),
+            Self::Checked | Self::Unchecked | Self::Mixed => (State::Checked, Self::Checked, Self::Unchecked),
             Self::Focused | Self::Unfocused => (State::Focused, Self::Focused, Self::Unfocused),
             Self::Selected | Self::Unselected => (State::Selected, Self::Selected, Self::Unselected),
             Self::Expanded | Self::Collapsed => (State::Expanded, Self::Expanded, Self::Collapsed),
@@ -55,50 +52,47 @@ impl ExpectedState {
         }
     }
 
-    /// The control's actual state, if it is not this one.
-    fn actual_if_different(self, node: &Node) -> Option<Self> {
+    /// How the control is, if it is not in this state.
+    fn difference(self, node: &Node) -> Option<String> {
         let (state, with, without) = self.pair();
-        Some(if node.is(state) { with } else { without }).filter(|actual| *actual != self)
+        let actual = match node.has(state) {
+            _ if state == State::Checked && node.is(State::Mixed) => Self::Mixed,
+            Some(true) => with,
+            Some(false) => without,
+            None => return Some(format!("the app does not tell whether it is {with}")),
+        };
+        (actual != self).then(|| format!("it is {actual}"))
     }
 }
 
-impl ExpectedControl {
-    fn control(&self) -> ControlSelector {
-        ControlSelector { id: None, role: self.role, name: self.name.clone() }
-    }
-
+impl ExpectedDetails {
     pub fn is_given(&self) -> bool {
-        self.control().is_given()
-    }
-
-    pub fn has_details(&self) -> bool {
         self.state.is_some() || self.value.is_some()
     }
 
-    /// `None` if one of the controls that have the name is as expected.
-    pub async fn mismatch(&self, call: &Call, window: Option<&WindowSelector>) -> Result<Option<Error>> {
-        let view = call.view()?;
-        let scene = view.scene().await?;
-        let snapshot = match window.map(|window| view.window_in(&scene, window)).transpose()? {
-            Some(None) => Snapshot::default(),
-            only => view.snapshot(&scene, only.flatten().as_ref()).await?,
-        };
-        let control = self.control();
-        let named = control.among(view, &snapshot.nodes);
-        let Some(mismatches) = named.iter().map(|node| self.difference(node)).collect::<Option<Vec<_>>>() else {
-            return Ok(None);
-        };
-        let error = match (mismatches.first(), control.nearest(&snapshot.nodes).as_slice()) {
-            (Some(mismatch), _) => unmet(self, mismatch),
-            (None, []) => unmet(self, "there is none"),
-            (None, nearest) => unmet(self, format!("there is none; the nearest: {}", list_matches(nearest))),
-        };
-        Ok(Some(snapshot.notes.iter().fold(error, Error::and)))
+    /// `None` if one of the locator's matches is as expected.
+    pub async fn mismatch(&self, call: &Call, locator: &Locator, expected: &Condition) -> Result<Option<Error>> {
+        let search = locator.search(call.view()?, Purpose::Presence).await?;
+        let differences = search.matches().iter().map(|it| match it.control(&search.seen) {
+            Some(control) => self.difference(control),
+            None => self.difference_of_pixels(&search.seen.text_in(it.found.rect)),
+        });
+        Ok(differences.collect::<Option<Vec<_>>>().map(|differences| {
+            search.explain(unmet(expected, differences.first().map_or("there is none", String::as_str)))
+        }))
+    }
+
+    /// For a box of an app that exposes no controls.
+    fn difference_of_pixels(&self, read: &str) -> Option<String> {
+        match self.state {
+            Some(_) => Some("the app does not tell its state".to_owned()),
+            None => self.value.as_ref().filter(|wanted| *wanted != read).map(|_| format!("it reads {}", quoted(read))),
+        }
     }
 
     fn difference(&self, node: &Node) -> Option<String> {
-        if let Some(actual) = self.state.and_then(|state| state.actual_if_different(node)) {
-            return Some(format!("it is {actual}"));
+        if let Some(difference) = self.state.and_then(|state| state.difference(node)) {
+            return Some(difference);
         }
         match (self.value.as_ref()?, &node.value) {
             (_, None) if node.role == Role::Password => Some("a password is never read out".to_owned()),
@@ -114,9 +108,8 @@ impl fmt::Display for ExpectedState {
     }
 }
 
-impl fmt::Display for ExpectedControl {
+impl fmt::Display for ExpectedDetails {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the {}", self.control())?;
         match (self.state, self.value.as_deref().map(quoted)) {
             (Some(state), Some(value)) => write!(f, " to be {state} and to hold {value}"),
             (Some(state), None) => write!(f, " to be {state}"),

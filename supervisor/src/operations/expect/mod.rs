@@ -8,18 +8,20 @@ mod file;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use diorama_display::{Locator, Selector, WaitKind, WindowSelector};
+use diorama_display::{ControlSelector, ImageSelector, Locator, Narrowing, Selector, WaitKind, WindowSelector};
 use diorama_error::{Code, Error, Result};
 use diorama_process::FileWatch;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tokio::time::sleep;
 
+use super::targets::{check_control, name_refs, nothing_to_narrow};
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::properties::{Effect, Group, Properties, Replay};
+use crate::trace::Mark;
 use baseline::{Baseline, CompareOptions};
 use condition::{Checked, Condition};
-use control::ExpectedControl;
+use control::ExpectedDetails;
 
 /// How often to read a control or the clipboard, which can change with no event.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -41,7 +43,16 @@ pub(crate) struct Expect {
     /// No such window is open.
     no_window: Option<WindowSelector>,
     #[serde(flatten)]
-    control: ExpectedControl,
+    control: ControlSelector,
+    #[serde(flatten)]
+    details: ExpectedDetails,
+    /// This small PNG is on screen.
+    image: Option<HostPath>,
+    /// How alike; 1 is identical.
+    #[schemars(range(min = 0, max = 1))]
+    threshold: Option<f32>,
+    #[serde(flatten)]
+    narrowing: Narrowing,
     /// The clipboard holds exactly this.
     clipboard: Option<String>,
     /// The app has ended with this code.
@@ -87,14 +98,20 @@ impl Operation for Expect {
             ("`app`", self.app.is_some(), "exit_code", self.exit_code.is_some()),
             ("`update`", self.update, "screenshot", self.screenshot.is_some()),
             ("`tolerance` or `mask`", self.options.is_given(), "screenshot", self.screenshot.is_some()),
-            ("`state` or `value`", self.control.has_details(), "role` and `name", self.control.is_given()),
+            ("`state` or `value`", self.details.is_given(), "role` and `name", self.control().is_some()),
             ("`relative`", self.options.relative, "window", self.window.is_some()),
         ];
         if let Some((name, _, needed, _)) = dependencies.iter().find(|(_, given, _, has_it)| *given && !has_it) {
             return invalid(format!("{name} goes with `{needed}`."));
         }
-        if self.conditions()?.is_empty() && self.screenshot.is_none() {
-            let names = "text, no_text, window, no_window, role and name, clipboard, exit_code, file or screenshot";
+        self.narrowing.check()?;
+        let aims =
+            check_control(&self.control)? || self.text.is_some() || self.no_text.is_some() || self.image.is_some();
+        if !(aims || self.narrowing.is_empty()) {
+            return Err(nothing_to_narrow());
+        }
+        if self.conditions()?.is_empty() && self.screenshot.is_none() && self.image.is_none() {
+            let names = "text, no_text, window, no_window, a control, image, clipboard, exit_code, file or screenshot";
             return invalid(format!("Say what to expect: {names}."));
         }
         Ok(())
@@ -108,13 +125,18 @@ impl Operation for Expect {
         if self.contains.is_some() {
             call.allow_as(&super::Files::PROPERTIES)?;
         }
-        if self.control.is_given() {
+        if self.control().is_some() {
             call.allow_as(&super::UiTree::PROPERTIES)?;
         }
         if self.screenshot.is_some() {
             call.allow_as(&super::Screenshot::PROPERTIES)?;
         }
-        let mut conditions = self.conditions()?;
+        let (mut conditions, mut mark) = (self.conditions()?, Mark::default());
+        name_refs(call, &self.control, &self.narrowing, &mut mark).await?;
+        if let Some(image) = &self.image {
+            let image = ImageSelector::load(image.for_reading(call)?, self.threshold).await?;
+            conditions.push(Condition::Text(self.locator(Selector::Image(image))));
+        }
         let baseline = self.screenshot.map(|file| Baseline::new(call, &file, self.window, self.options)).transpose()?;
         let mut to_update = None;
         match baseline {
@@ -132,24 +154,34 @@ impl Operation for Expect {
                 None => None,
             };
             Ok(Satisfied { elapsed_ms: call.elapsed_ms(), updated })
-        }))
+        })
+        .marked(mark))
     }
 }
 
 impl Expect {
-    /// All but the baseline, the cheapest first.
+    fn locator(&self, selector: Selector) -> Locator {
+        Locator::new(selector, self.window.clone()).narrowed(&self.narrowing, self.lang.as_deref())
+    }
+
+    /// The control that is named or, for a `state` or a `value` with only a `text`, the one that shows that.
+    fn control(&self) -> Option<ControlSelector> {
+        let by_text = || ControlSelector { name: self.text.clone(), ..ControlSelector::default() };
+        let control =
+            if self.details.is_given() && !self.control.is_given() { by_text() } else { self.control.clone() };
+        control.is_given().then_some(control)
+    }
+
+    /// All but those that need a file, the cheapest first.
     fn conditions(&self) -> Result<Vec<Condition>> {
-        let locator = |text: &String| {
-            Selector::text(std::slice::from_ref(text), self.lang.as_deref())
-                .map(|it| Locator::new(it, self.window.clone()))
-        };
+        let locator = |text: &String| Selector::text(std::slice::from_ref(text)).map(|it| self.locator(it));
         let conditions = [
             self.exit_code.map(|code| Condition::Exit { app: self.app.clone(), code }),
             self.window.clone().map(Condition::Window),
             self.no_window.clone().map(Condition::NoWindow),
             self.clipboard.clone().map(Condition::Clipboard),
             self.file.clone().map(|file| Condition::File { file, contains: self.contains.clone() }),
-            self.control.is_given().then(|| Condition::Control(self.control.clone(), self.window.clone())),
+            self.control().map(|it| Condition::Control(self.locator(Selector::Control(it)), self.details.clone())),
             self.text.as_ref().map(locator).transpose()?.map(Condition::Text),
             self.no_text.as_ref().map(locator).transpose()?.map(Condition::NoText),
         ];
@@ -163,14 +195,14 @@ async fn await_all(call: &Call, conditions: &[Condition]) -> Result<()> {
     let mut files = None;
     'checking: loop {
         for condition in conditions {
-            let error = match condition.evaluate(call, files.as_ref()).await? {
+            let checked = condition.evaluate(call, files.as_ref()).await?;
+            let is_polled = matches!(checked, Checked::NotYetPolled(_)) || matches!(condition, Condition::Clipboard(_));
+            let error = match checked {
                 Checked::Holds => continue,
                 Checked::Never(error) => error,
-                Checked::NotYet(error) => {
+                Checked::NotYet(error) | Checked::NotYetPolled(error) => {
                     let has_time = match (condition, &files) {
-                        (Condition::Control(..) | Condition::Clipboard(_), _) => {
-                            watch.changed_or_after(POLL_INTERVAL).await
-                        }
+                        _ if is_polled => watch.changed_or_after(POLL_INTERVAL).await,
                         (Condition::File { .. }, Some(files)) => tokio::select! {
                             biased;
                             has_time = watch.changed_or_after(FILE_POLL_INTERVAL) => has_time,

@@ -2,32 +2,35 @@
 
 use std::time::Duration;
 
-use diorama_accessibility::Control;
+use diorama_accessibility::{Control, Role};
 use diorama_compositor::{Press, Window, WindowId};
-use diorama_display::{ControlSelector, InputGuard, Intent, PRESS, Place, Target, pause};
-use diorama_error::Result;
+use diorama_display::{InputGuard, Intent, Locator, MenuLevel, PRESS, Place, Push, Reached, Selector, Target, pause};
+use diorama_error::{Code, Result};
 use diorama_vision::Match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{Acted, At, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix, hold_time, receiver};
+use super::{Acted, At, Doubt, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix, hold_time, receiver};
 use crate::arguments::at_most_one;
 use crate::call::{Call, Operation, Plan};
-use crate::operations::targets::{PlaceArguments, check_control};
+use crate::operations::targets::{LOCATING, PlaceArguments};
 use crate::properties::{Capability, Effect, Group, Properties};
-use crate::trace::Mark;
 
 /// The shortest press that still lasts until the app has taken it.
 const TAP: Duration = Duration::from_millis(1);
 
-/// Click a label (`text`, the best way: it waits for the label and never takes a near miss), an `image`, a control, or `x`, `y`.
+/// Click a label (`text`, the best way: it waits for the label and never takes a near miss), a control, a field by its `label`,
+/// a `menu` item, an `image`, or `x`, `y`. It scrolls to a control, and confirms the target as the press lands.
 /// Answers once the screen has settled, with what `changed` (null if nothing did) and the windows that opened or closed.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Click {
     #[serde(flatten)]
     place: PlaceArguments,
-    #[serde(flatten)]
-    control: ControlSelector,
+    /// A path, such as "File > Export > As WAV".
+    #[serde(default)]
+    #[schemars(length(max = 20))]
+    menu: Vec<String>,
     #[serde(default)]
     button: MouseButton,
     /// 2 is a double click.
@@ -64,8 +67,8 @@ pub(crate) struct Clicked {
     /// The control, where one was named.
     #[serde(skip_serializing_if = "Option::is_none")]
     node: Option<Control>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<&'static str>,
+    #[serde(flatten)]
+    doubt: Doubt,
 }
 
 impl Operation for Click {
@@ -77,41 +80,69 @@ impl Operation for Click {
     type Reply = Acted<Clicked>;
 
     fn check(&self) -> Result<()> {
-        at_most_one(&[("a control", check_control(&self.control)?), ("another place", self.place.check()?)]).map(drop)
+        if self.menu.is_empty() {
+            return self.place.check().map(drop);
+        }
+        let has_place = self.place.locator.check()? || self.place.position.point()?.is_some();
+        at_most_one(&[("`menu`", true), ("another place", has_place)])?;
+        let is_plain = matches!(self.action, Action::Click) && self.count.unwrap_or(1) == 1;
+        if !(is_plain && self.button == MouseButton::Left && self.modifiers.0.is_empty()) {
+            return Err(Code::InvalidArgument.because("`menu` takes no `button`, `count`, `modifiers` or `action`."));
+        }
+        Selector::text(&self.menu_path()).map(drop)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let place = self.place.place(call, Some(&self.control), Intent::Press).await?;
+        let path = self.menu_path();
+        let place = match path.first() {
+            Some(title) => {
+                let selector = Selector::text(std::slice::from_ref(title))?;
+                let locator = Locator::new(selector, self.place.position.window.clone());
+                self.place.locator.narrowed(locator).in_menu(MenuLevel::Bar).to(Intent::Press)
+            }
+            None => self.place.place(call, Intent::Press).await?,
+        };
         let target = place.resolve(call.view()?).await?;
         let verb = match (self.action, self.count.unwrap_or(1)) {
+            _ if path.len() > 1 => format!("choose {:?} from the menu", path[1..].join(" > ")),
             (Action::Down, _) => "press the button".to_owned(),
             (Action::Up, _) => "release the button".to_owned(),
             (Action::Click, 1) => "click".to_owned(),
             (Action::Click, count) => format!("click {count} times"),
         };
-        let (description, mark) =
-            (format!("{verb} {target}{}", button_suffix(self.button, &self.modifiers)), Mark::from(&target));
+        let description = format!("{verb} {target}{}", button_suffix(self.button, &self.modifiers));
+        let mut mark = self.place.locator.mark(call, &target).await?;
+        // A caller who wants no settling wants no delay either.
+        let may_look = matches!(self.action, Action::Click) && call.shared.settle_ms != Some(0) && !call.is_dry_run();
+        if let (Some(point), None, true) = (target.point, &target.element, may_look)
+            && let Some(locator) = call.view()?.name_point(point).await
+        {
+            mark.replace(&LOCATING, json!(locator));
+        }
         Ok(Plan::new(description, self.click(call, place, target)).marked(mark))
     }
 }
 
 impl Click {
-    async fn click(self, call: &Call, place: Place, target: Target) -> Result<Acted<Clicked>> {
-        let (mut input, target) = call.begin_input_at(&place, target).await?;
-        let at = input.move_onto(&target).await?.into();
-        input.press(&self.modifiers.0).await?;
-        let reached = self.send_button(&input, self.hold(&target)).await?;
-        input.release(&self.modifiers.0).await?;
-        let (settling, view) = (input.finish().await?, call.view()?);
+    /// One text is a path, and several are names, which may contain a `>`.
+    fn menu_path(&self) -> Vec<String> {
+        let [path] = &self.menu[..] else { return self.menu.clone() };
+        path.split(if path.contains(" > ") { " > " } else { ">" }).map(|name| name.trim().to_owned()).collect()
+    }
 
-        let mut reply =
-            Clicked { at, window: receiver(&input, reached, target.window), found: None, node: None, note: None };
+    async fn click(self, call: &Call, place: Place, target: Target) -> Result<Acted<Clicked>> {
+        let (mut input, mut reached) = self.send(call, &place, target).await?;
+        let at = input.display.compositor.last_scene().pointer.into();
+        let (settling, view) = (input.finish().await?, call.view()?);
+        let (unconfirmed, Reached { target, receiver: got_it, .. }) = (reached.doubt(view).await?, reached);
+
+        let (window, mut found, mut node, mut note) = (receiver(&input, got_it, target.window), None, None, None);
         if let Some(element) = target.element {
             element.record_click(view);
             // A button that the pointer has left changes too, which says nothing of the one that was clicked.
             let looks_disabled =
                 element.found.faint && element.control.is_none() && element.looks_the_same(view).await?;
-            reply.note = match (settling.map(|settling| settling.changed), looks_disabled) {
+            note = match (settling.map(|settling| settling.changed), looks_disabled) {
                 (Some(None), _) if element.control.is_some() => {
                     Some("Nothing changed yet, though the control is enabled.")
                 }
@@ -119,38 +150,58 @@ impl Click {
                 (Some(None), false) => Some("Nothing changed: the control may be disabled, or the app may be slow."),
                 _ => None,
             };
-            match element.control.filter(|_| self.control.is_given()) {
+            match element.control.filter(|_| self.place.locator.control.is_given()) {
                 Some(control) if control.role.is_changed_by_click() && settling.is_some() => {
-                    reply.node = Some(view.describe(view.reread(control).await?));
+                    node = Some(view.describe(view.reread(control).await?));
                 }
-                Some(control) => reply.node = Some(view.describe(control)),
-                None => reply.found = Some(element.found),
+                Some(control) => node = Some(view.describe(control)),
+                None => found = Some(element.found),
             }
         }
-        Ok(Acted { reply, settling })
+        let doubt = Doubt::new(unconfirmed, note.map(str::to_owned));
+        Ok(Acted { reply: Clicked { at, window, found, node, doubt }, settling })
     }
 
-    /// An app that has an accessibility tree is driven by events, and so cannot miss a short press.
+    async fn send<'a>(&self, call: &'a Call, place: &Place, target: Target) -> Result<(InputGuard<'a>, Reached)> {
+        let push = Push { button: self.button.into(), keys: self.modifiers.0.clone() };
+        let is_pressed_at_once = self.menu.is_empty() && !matches!(self.action, Action::Up);
+        let (input, mut reached) = call.reach(place, target, Some(&push).filter(|_| is_pressed_at_once)).await?;
+        match (place, self.action) {
+            (Place::Locator(title, _), _) if !self.menu.is_empty() => {
+                reached = input.choose_from_menu(title, reached.target, &self.menu_path()[1..]).await?;
+            }
+            (_, Action::Down) => {}
+            (_, Action::Up) => {
+                input.move_onto(&reached.target).await?;
+                input.press(&push.keys).await?;
+                reached.receiver = input.button(push.button, Press::Up).await?;
+            }
+            (_, Action::Click) => {
+                reached.receiver = reached.receiver.or(self.complete(&input, self.hold(&reached.target)).await?);
+            }
+        }
+        input.release(&push.keys).await?;
+        Ok((input, reached))
+    }
+
+    /// An app that has an accessibility tree is driven by events, and so cannot miss a short press. But GTK 3 opens a
+    /// submenu only if the button is still down a moment later.
     fn hold(&self, target: &Target) -> Duration {
         match target.element.as_ref().and_then(|element| element.control.as_ref()) {
-            Some(_) if self.hold_ms.is_none() => TAP,
+            Some(control) if self.hold_ms.is_none() && !Role::MenuItem.includes(control.role) => TAP,
             _ => hold_time(self.hold_ms),
         }
     }
 
-    async fn send_button(&self, input: &InputGuard<'_>, hold: Duration) -> Result<Option<WindowId>> {
-        let button = self.button.into();
-        let count = match self.action {
-            Action::Down => return input.button(button, Press::Down).await,
-            Action::Up => return input.button(button, Press::Up).await,
-            Action::Click => self.count.unwrap_or(1),
-        };
+    /// Releases the button, and sends the further clicks. Returns the first window that got one of those.
+    async fn complete(&self, input: &InputGuard<'_>, hold: Duration) -> Result<Option<WindowId>> {
+        let (button, count) = (self.button.into(), self.count.unwrap_or(1));
         let mut reached = None;
         for round in 0..count {
             if round > 0 {
                 pause(hold.min(PRESS)).await;
+                reached = reached.or(input.button(button, Press::Down).await?);
             }
-            reached = reached.or(input.button(button, Press::Down).await?);
             // Waiting for a slow app would turn a double click into two.
             if count == 1 {
                 input.hold(hold).await?

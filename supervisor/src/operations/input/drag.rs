@@ -2,28 +2,41 @@
 
 use std::time::Duration;
 
+use diorama_accessibility::Ref;
 use diorama_compositor::Press;
-use diorama_display::{Motion, PRESS, Position, Target, pause};
-use diorama_error::Result;
+use diorama_display::{ControlSelector, ImageSelector, Intent, Locator, Motion, Narrowing, PRESS, Place, Push};
+use diorama_display::{Selector, Target, pause};
+use diorama_error::{Code, Result};
 use diorama_geometry::Point;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::{Acted, At, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix};
-use crate::call::{Call, Operation, Plan};
+use super::{Acted, At, Doubt, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix};
+use crate::arguments::exactly_one;
+use crate::call::{Call, HostPath, Operation, Plan};
+use crate::operations::targets::PlaceArguments;
 use crate::properties::{Effect, Group, Properties};
-use crate::trace::Mark;
 
 /// Toolkits start a drag only after several motions, however fast it is.
 const MIN_STEPS: u32 = 8;
 
-/// Press at `x`, `y` (or where the pointer is), move to `to_x`, `to_y`, and release: to select, draw, slide or drop.
+/// Press at a place, named as for click (or where the pointer is), move to another, and release: to select, draw, slide
+/// or drop.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Drag {
     #[serde(flatten)]
-    start: Position,
-    to_x: i32,
-    to_y: i32,
+    start: PlaceArguments,
+    to_x: Option<i32>,
+    to_y: Option<i32>,
+    /// Or end on this label,
+    to_text: Option<String>,
+    /// control
+    to_ref: Option<Ref>,
+    /// or PNG,
+    to_image: Option<HostPath>,
+    /// and on which of several.
+    to_nth: Option<i64>,
     /// Points to pass through.
     #[serde(default)]
     #[schemars(length(max = 1000))]
@@ -48,38 +61,102 @@ struct Via {
     y: i32,
 }
 
+#[derive(JsonSchema, Serialize)]
+pub(crate) struct Dragged {
+    #[serde(flatten)]
+    at: At,
+    #[serde(flatten)]
+    doubt: Doubt,
+}
+
 impl Operation for Drag {
     const PROPERTIES: Properties = Properties::new("drag", Group::Input, Effect::Operates, None);
 
-    type Reply = Acted<At>;
+    type Reply = Acted<Dragged>;
 
     fn check(&self) -> Result<()> {
-        self.start.point().map(drop)
+        self.start.check()?;
+        if self.to_x.is_some() != self.to_y.is_some() {
+            return Err(Code::InvalidArgument.because("Give both `to_x` and `to_y`."));
+        }
+        Selector::text(self.to_text.as_slice())?;
+        self.end_narrowing().check()?;
+        exactly_one(&[
+            ("`to_x` and `to_y`", self.to_x.is_some()),
+            ("`to_text`", self.to_text.is_some()),
+            ("`to_ref`", self.to_ref.is_some()),
+            ("`to_image`", self.to_image.is_some()),
+        ])
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let start = self.start.resolve(call.view()?).await?;
-        let scene = call.view()?.scene().await?;
-        let given = self.via.iter().map(|via| Point::new(via.x, via.y)).chain([Point::new(self.to_x, self.to_y)]);
-        let route: Vec<_> =
-            given.map(|point| self.start.on_screen(point, start.raise.as_ref(), &scene)).collect::<Result<_>>()?;
-        let end = route.last().copied().unwrap_or_default();
-        if let Some(window) = scene.window_at(end).filter(|_| start.raise.is_none()) {
-            call.view()?.allow_window(&scene, window)?;
+        let (view, place) = (call.view()?, self.start.place(call, Intent::Press).await?);
+        let (start, end) = (place.resolve(view).await?, self.end(call).await?);
+        let route = self.route(call, &start, end.as_ref()).await?;
+        let last = route.last().copied().unwrap_or_default();
+        let scene = view.scene().await?;
+        if let Some(window) = scene.window_at(last).filter(|_| start.raise.is_none()) {
+            view.allow_window(&scene, window)?;
         }
-        let description = format!("press {start} and drag to {end}{}", button_suffix(self.button, &self.modifiers));
-        let mark = Mark::from(&start);
-        Ok(Plan::new(description, self.drag(call, start, route)).marked(mark))
+        let description = format!("press {start} and drag to {last}{}", button_suffix(self.button, &self.modifiers));
+        let mut mark = self.start.locator.mark(call, &start).await?;
+        if let Some(id) = self.to_ref {
+            let named =
+                view.name_ref(id).await.filter(|(node, _)| !node.name.is_empty() && node.role.is_drawn_with_name());
+            let is_unique = |(_, locator): &(_, Option<diorama_display::Suggestion>)| {
+                locator.as_ref().is_some_and(|it| it.narrowing.is_empty())
+            };
+            let by_text = named.filter(is_unique).map(|(node, _)| json!({"to_text": node.name}));
+            mark.replace(&["to_ref"], by_text.unwrap_or(json!({"to_x": last.x, "to_y": last.y})));
+        }
+        Ok(Plan::new(description, self.drag(call, place, start, end)).marked(mark))
     }
 }
 
 impl Drag {
-    async fn drag(self, call: &Call, start: Target, route: Vec<Point>) -> Result<Acted<At>> {
-        let mut input = call.begin_input(start.raise.clone()).await?;
-        let mut at = input.move_onto(&start).await?;
+    fn end_narrowing(&self) -> Narrowing {
+        Narrowing { nth: self.to_nth, exact: self.start.locator.narrowing.exact, ..Narrowing::default() }
+    }
+
+    /// `None` for an end that is given in coordinates.
+    async fn end(&self, call: &Call) -> Result<Option<Place>> {
+        let start = &self.start.locator;
+        let selector = match (&self.to_text, &self.to_image, self.to_ref) {
+            (Some(_), ..) => Selector::text(self.to_text.as_slice())?,
+            (_, Some(image), _) => {
+                Selector::Image(ImageSelector::load(image.for_reading(call)?, start.threshold).await?)
+            }
+            (.., id @ Some(_)) => Selector::Control(ControlSelector { id, ..ControlSelector::default() }),
+            _ => return Ok(None),
+        };
+        Ok(Some(Locator::new(selector, None).narrowed(&self.end_narrowing(), start.lang.as_deref()).to(Intent::Hover)))
+    }
+
+    async fn route(&self, call: &Call, start: &Target, end: Option<&Place>) -> Result<Vec<Point>> {
+        let (view, position) = (call.view()?, &self.start.position);
+        let scene = view.scene().await?;
+        let given = self.via.iter().map(|via| (via.x, via.y)).chain(self.to_x.zip(self.to_y));
+        let given = given.map(|(x, y)| position.on_screen(Point::new(x, y), start.raise.as_ref(), &scene));
+        let mut route: Vec<_> = given.collect::<Result<_>>()?;
+        if let Some(end) = end {
+            let end = end.resolve(view).await?;
+            let is_on_top = |point| view.window_id_at(point) == end.window.as_ref().map(|window| window.id);
+            let shows = end.element.as_ref().is_some_and(|element| !element.is_scrolled_away());
+            let hidden =
+                || Code::NotFound.because("The end of the drag is out of view. Bring both ends into view first.");
+            route.push(end.point.filter(|&point| shows && is_on_top(point)).ok_or_else(hidden)?);
+        }
+        Ok(route)
+    }
+
+    async fn drag(self, call: &Call, place: Place, start: Target, end: Option<Place>) -> Result<Acted<Dragged>> {
+        let (mut input, shown) = call.reach(&place, start, None).await?;
+        // Raising the window or scrolling to the start may have moved the end.
+        let route = self.route(call, &shown.target, end.as_ref()).await?;
+        let push = Push { button: self.button.into(), keys: self.modifiers.0 };
+        let mut reached = place.reach_with(call.view()?, shown.target, Some(&push), &input).await?;
+        let mut at = input.display.scene().await?.pointer;
         let leg = Duration::from_millis(self.duration_ms / route.len().max(1) as u64);
-        input.press(&self.modifiers.0).await?;
-        input.button(self.button.into(), Press::Down).await?;
         // An app may answer the press by asking to move its window. That request must arrive before the pointer moves.
         input.acknowledged().await?;
         pause(PRESS).await;
@@ -89,8 +166,12 @@ impl Drag {
         // A drop succeeds only once its target has said that it accepts.
         input.acknowledged().await?;
         pause(PRESS).await;
-        input.button(self.button.into(), Press::Up).await?;
-        input.release(&self.modifiers.0).await?;
-        Ok(Acted { reply: at.into(), settling: input.finish().await? })
+        input.button(push.button, Press::Up).await?;
+        input.release(&push.keys).await?;
+        let settling = input.finish().await?;
+        Ok(Acted {
+            reply: Dragged { at: at.into(), doubt: Doubt::new(reached.doubt(call.view()?).await?, None) },
+            settling,
+        })
     }
 }

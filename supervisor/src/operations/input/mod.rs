@@ -80,6 +80,24 @@ pub(crate) struct Acted<R> {
     pub settling: Option<Settling>,
 }
 
+/// What a reply adds to a plain success.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Doubt {
+    /// Present, and false, if the target could not be confirmed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confirmed: Option<bool>,
+    /// What was not confirmed, or why the action may not have done what was meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
+impl Doubt {
+    pub(super) fn new(unconfirmed: Option<String>, note: Option<String>) -> Self {
+        let confirmed = unconfirmed.is_some().then_some(false);
+        Self { confirmed, note: note.into_iter().chain(unconfirmed).reduce(|one, other| format!("{one} {other}")) }
+    }
+}
+
 /// Where the pointer is.
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct At {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diorama_display::{Intent, Motion};
+use diorama_display::{Intent, Motion, Reached};
 use diorama_error::Result;
 use diorama_geometry::Point;
 use schemars::JsonSchema;
@@ -13,9 +13,8 @@ use crate::arguments::exactly_one;
 use crate::call::{Call, Operation, Plan};
 use crate::operations::targets::PlaceArguments;
 use crate::properties::{Effect, Group, Properties};
-use crate::trace::Mark;
 
-/// Move the pointer without clicking: to hover over a label or a point, or by `dx`, `dy` in a game that holds the mouse.
+/// Move the pointer without clicking: to hover over a place, named as for click, or by `dx`, `dy` in a game that holds the mouse.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct PointerMove {
     #[serde(flatten)]
@@ -35,21 +34,21 @@ impl Operation for PointerMove {
 
     fn check(&self) -> Result<()> {
         exactly_one(&[
-            ("a place (`text`, `image`, or `x` and `y`)", self.place.check()?),
+            ("a place (`text`, `image`, a control, or `x` and `y`)", self.place.check()?),
             ("`dx` and `dy`", self.offset().is_some()),
         ])
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let place = self.place.place(call, None, Intent::Hover).await?;
+        let place = self.place.place(call, Intent::Hover).await?;
         let target = place.resolve(call.view()?).await?;
         let description = match self.offset() {
             Some(offset) => format!("move the pointer by {offset}"),
             None => format!("point {target}"),
         };
-        let mark = Mark::from(&target);
+        let mark = self.place.locator.mark(call, &target).await?;
         let action = async move {
-            let (mut input, target) = call.begin_input_at(&place, target).await?;
+            let (mut input, Reached { target, .. }) = call.reach(&place, target, None).await?;
             let duration = Duration::from_millis(self.duration_ms.unwrap_or(0));
             let reached = match target.point {
                 Some(to) => {

@@ -1,18 +1,20 @@
 //! `scroll`.
 
-use diorama_display::Position;
+use diorama_display::{Locator, Narrowing, Selector, WindowSelector};
 use diorama_error::{Code, Result};
+use diorama_geometry::Point;
+use diorama_vision::Match;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Acted, At, Modifiers, MouseButton, button_suffix};
 use crate::call::{Call, Operation, Plan};
+use crate::operations::targets::PlaceArguments;
 use crate::properties::{Effect, Group, Properties};
-use crate::trace::Mark;
 
 const MAX_NOTCHES: i32 = 1000;
 
-/// Turn the mouse wheel at `x`, `y`, over a `window`, or where the pointer is.
+/// Turn the mouse wheel at a place, named as for click, over a `window`, or where the pointer is.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Scroll {
     /// Notches; positive is down.
@@ -21,44 +23,80 @@ pub(crate) struct Scroll {
     /// Notches; positive is right.
     #[schemars(range(min = -MAX_NOTCHES, max = MAX_NOTCHES))]
     dx: Option<i32>,
+    /// Go on, down or as `dy` or `dx` points, until this text shows.
+    until: Option<String>,
     #[serde(flatten)]
-    position: Position,
+    place: PlaceArguments,
     /// Keys to hold meanwhile, such as ctrl.
     #[serde(default)]
     modifiers: Modifiers,
 }
 
+#[derive(JsonSchema, Serialize)]
+pub(crate) struct Scrolled {
+    #[serde(flatten)]
+    at: At,
+    /// Where `until` shows.
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    found: Option<Match>,
+}
+
 impl Operation for Scroll {
     const PROPERTIES: Properties = Properties::new("scroll", Group::Input, Effect::Operates, Some("dy"));
 
-    type Reply = Acted<At>;
+    type Reply = Acted<Scrolled>;
 
     fn check(&self) -> Result<()> {
-        if self.dx.or(self.dy).is_none() {
-            return Err(Code::InvalidArgument.because("Give `dy` or `dx`: how many notches to turn."));
+        if self.dx.or(self.dy).is_none() && self.until.is_none() {
+            return Err(Code::InvalidArgument.because("Give `dy` or `dx`, how many notches to turn, or `until`."));
         }
-        self.position.point().map(drop)
+        Selector::text(self.until.as_slice())?;
+        self.place.check_with_container().map(drop)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let mut target = self.position.resolve(call.view()?).await?;
+        let place = self.place.place_or_container(call).await?;
+        let mut target = place.resolve(call.view()?).await?;
+        let scene = call.display()?.scene().await?;
         // A wheel turned for a window means that window, wherever the pointer was left.
-        if let (None, Some(window)) = (target.point, &target.raise) {
-            let pointer = call.display()?.scene().await?.pointer;
-            target.point = (!window.rect.contains(pointer)).then(|| window.rect.center());
+        let window =
+            target.raise.as_ref().or(scene.focused().filter(|_| self.until.is_some() && target.window.is_none()));
+        if let (None, Some(window)) = (target.point, window) {
+            target.point = (!window.rect.contains(scene.pointer)).then(|| window.rect.center());
         }
-        let (dx, dy) = (self.dx.unwrap_or(0), self.dy.unwrap_or(0));
-        let description =
-            format!("scroll by ({dx}, {dy}) {target}{}", button_suffix(MouseButton::Left, &self.modifiers));
-        let mark = Mark::from(&target);
+        let notches = Point::new(self.dx.unwrap_or(0), self.dy.unwrap_or(0));
+        let amount = self.until.as_ref().map_or(format!("by {notches}"), |text| format!("until {text:?} shows"));
+        let description = format!("scroll {amount} {target}{}", button_suffix(MouseButton::Left, &self.modifiers));
+        let mark = self.place.locator.mark(call, &target).await?;
         let action = async move {
-            let mut input = call.begin_input(target.raise.clone()).await?;
-            let at = input.move_onto(&target).await?;
+            let (mut input, reached) = call.reach(&place, target, None).await?;
+            if let Some(point) = reached.target.point {
+                input.move_to_scroll(point).await?;
+            }
+            let scene = input.display.scene().await?;
             input.press(&self.modifiers.0).await?;
-            input.scroll(dx, dy).await?;
+            let found = match self.until.as_slice() {
+                [] => input.scroll(notches.x, notches.y).await.map(|_| None)?,
+                text => {
+                    let window = scene.window_at(scene.pointer).map(|window| WindowSelector::Id(window.id));
+                    let arguments = &self.place.locator;
+                    let narrowing = Narrowing { exact: arguments.narrowing.exact, ..Narrowing::default() };
+                    let wanted =
+                        Locator::new(Selector::text(text)?, window).narrowed(&narrowing, arguments.lang.as_deref());
+                    Some(input.scroll_until(&wanted, direction(notches)).await?)
+                }
+            };
             input.release(&self.modifiers.0).await?;
-            Ok(Acted { reply: at.into(), settling: input.finish().await? })
+            Ok(Acted { reply: Scrolled { at: scene.pointer.into(), found }, settling: input.finish().await? })
         };
         Ok(Plan::new(description, action).marked(mark))
+    }
+}
+
+fn direction(notches: Point) -> Point {
+    match notches {
+        Point { x: 0, y: 0 } => Point::new(0, 1),
+        Point { x, y: 0 } => Point::new(x.signum(), 0),
+        Point { y, .. } => Point::new(0, y.signum()),
     }
 }

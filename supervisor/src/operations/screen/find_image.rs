@@ -1,14 +1,14 @@
 //! `find_image`.
 
 use diorama_compositor::Cursor;
-use diorama_display::{ImageSelector, Search, Selector};
+use diorama_display::{ImageMatches, ImageSelector, Selector};
 use diorama_error::Result;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Matches;
 use crate::call::{Call, HostPath, Operation, Plan};
-use crate::operations::targets::Area;
+use crate::operations::area::Area;
 use crate::properties::{Effect, Group, Properties};
 
 /// Find a small picture on screen now, best match first: for icons and games. screenshot can cut one out.
@@ -40,12 +40,13 @@ impl Operation for FindImage {
         let description = format!("look for {} in {}", Selector::Image(wanted.clone()), self.area.description());
         Ok(Plan::new(description, async move {
             let capture = self.area.capture(call, self.path.as_ref(), Cursor::Hidden).await?;
-            let Search { matches, nearest, complete, .. } =
-                wanted.search(capture, call.timeout().search_deadline()).await?;
+            let ImageMatches { matches, nearest, complete } =
+                wanted.search(&capture, call.timeout().search_deadline()).await?;
             Ok(Matches {
                 nearest: if matches.is_empty() { nearest } else { Vec::new() },
                 matches,
                 incomplete: !complete,
+                note: None,
             })
         }))
     }

@@ -1,6 +1,6 @@
 //! `find_text`.
 
-use diorama_display::NEAR_MISSES;
+use diorama_display::{NEAR_MISSES, Narrowing, Observation};
 use diorama_error::Result;
 use diorama_vision::{Query, QueryOptions};
 use schemars::JsonSchema;
@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Matches;
 use crate::call::{Call, Operation, Plan};
-use crate::operations::targets::TextSource;
+use crate::operations::area::TextSource;
 use crate::properties::{Effect, Group, Properties};
 
 /// Find text on screen now, best match first. It does not wait: use wait for that, and click takes `text` itself.
@@ -26,6 +26,8 @@ pub(crate) struct FindText {
     fuzzy: bool,
     #[serde(flatten)]
     source: TextSource,
+    #[serde(flatten)]
+    narrowing: Narrowing,
 }
 
 impl Operation for FindText {
@@ -36,24 +38,32 @@ impl Operation for FindText {
 
     fn check(&self) -> Result<()> {
         self.source.area.region()?;
+        self.narrowing.check()?;
         self.query().map(drop)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         Ok(Plan::new(format!("look for {:?} in {}", self.text, self.source.area.description()), async move {
-            let page = self.source.read(call).await?;
-            let matches = page.find(&self.query()?);
+            let (capture, page) = self.source.read_with_capture(call).await?;
+            let (matches, incomplete) = (page.find(&self.query()?), !page.complete);
             let nearest =
                 if matches.is_empty() && !self.regex { page.nearest(&self.text, NEAR_MISSES) } else { Vec::new() };
-            Ok(Matches { matches, nearest, incomplete: !page.complete })
+            let view = call.view().ok().filter(|_| capture.scene.is_some());
+            let seen = Observation::of_page(view, capture, page, &self.narrowing).await;
+            let narrowed = seen.narrow_matches(view, matches, &self.narrowing);
+            Ok(Matches { note: narrowed.clone().err(), matches: narrowed.unwrap_or_default(), nearest, incomplete })
         }))
     }
 }
 
 impl FindText {
     fn query(&self) -> Result<Query> {
-        let options =
-            QueryOptions { regex: self.regex, case_sensitive: self.case_sensitive, fuzzy: self.fuzzy, exact: false };
+        let options = QueryOptions {
+            regex: self.regex,
+            case_sensitive: self.case_sensitive,
+            fuzzy: self.fuzzy,
+            exact: self.narrowing.exact,
+        };
         Ok(Query::new(&self.text, options)?)
     }
 }

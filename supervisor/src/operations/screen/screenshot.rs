@@ -12,7 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Call, HostPath, Operation, Plan};
-use crate::operations::targets::Area;
+use crate::operations::area::Area;
 use crate::picture::{Rendered, Rendering};
 use crate::properties::{Capability, Effect, Group, Properties};
 

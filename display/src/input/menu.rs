@@ -1,0 +1,60 @@
+//! Choosing an item by its path through an app's menus.
+
+use diorama_compositor::{Cursor, LayerKind, Scene};
+use diorama_error::Result;
+
+use super::InputGuard;
+use crate::locator::{Intent, Locator, MenuLevel, Narrowing, Place, Reached, Selector, Target};
+
+impl InputGuard<'_> {
+    /// Clicks `target`, which `first` has found, and then each of `items` in the menu that the click before has opened.
+    /// If an item cannot be clicked, the menus are closed again.
+    pub async fn choose_from_menu(&self, first: &Locator, target: Target, items: &[String]) -> Result<Reached> {
+        let mut place = first.clone().to(Intent::Press);
+        let mut target = target;
+        for (level, item) in items.iter().enumerate() {
+            let before = self.open_menu(&place, target).await?;
+            let narrowing = Narrowing { exact: first.narrowing.exact, ..Narrowing::default() };
+            let locator = Locator::new(Selector::text(std::slice::from_ref(item))?, first.window.clone());
+            place = locator.narrowed(&narrowing, first.lang.as_deref()).in_menu(before).to(Intent::Press);
+            target = match place.resolve(self.view).await {
+                Ok(target) => target,
+                Err(error) => {
+                    self.close_menus(level + 1).await?;
+                    return Err(error.and(format_args!("That is item {} of the menu path.", level + 2)));
+                }
+            };
+        }
+        self.click(&place, target).await
+    }
+
+    /// Returns what identifies the items of the menu that has opened.
+    async fn open_menu(&self, place: &Place, target: Target) -> Result<MenuLevel> {
+        let before = self.view.capture(Cursor::Hidden).await?;
+        let clicked = self.click(place, target).await?;
+        let after = self.await_effect().await?;
+        // A click on a menu bar closes a menu that was open already.
+        let is_bar = matches!(place, Place::Locator(locator, _) if matches!(locator.menu, Some(MenuLevel::Bar)));
+        if is_bar && before.scene.as_ref().is_some_and(has_popup) && !has_popup(&after.scene) {
+            self.click(place, clicked.target).await?;
+            self.await_effect().await?;
+            return Ok(MenuLevel::OpenedSince(after.into()));
+        }
+        Ok(MenuLevel::OpenedSince(before))
+    }
+
+    async fn close_menus(&self, levels: usize) -> Result<()> {
+        for _ in 0..levels {
+            // With no menu open, the key would close the dialog.
+            if has_popup(&self.display.scene().await?) {
+                self.tap("Escape").await?;
+                self.await_effect().await?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn has_popup(scene: &Scene) -> bool {
+    scene.layers.iter().any(|layer| layer.kind == LayerKind::Popup)
+}

@@ -1,0 +1,291 @@
+//! From a target that was found to a press that lands on it: bring it into view, move there, confirm, press.
+//!
+//! The pointer's arrival can change what is under it, and so can an app that was busy. So the target is confirmed once
+//! the app has answered and painted, and the compositor refuses the press if its pixels have changed since.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use diorama_accessibility::{Extent, Node, TREE_POLL_INTERVAL};
+use diorama_compositor::{Button, Cursor, Frame, Key, PressCheck, Scene, Window, WindowId};
+use diorama_error::{Code, Result};
+use diorama_geometry::Point;
+use diorama_vision::same_ink;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use super::choose::Stage;
+use super::scrolling::ScrolledAway;
+use super::search::LOOKUP_TIMEOUT;
+use super::target::Element;
+use super::{Locator, Place, Selector, Target};
+use crate::screen::Async;
+use crate::settle::await_paint;
+use crate::view::{Timeout, View, WaitKind};
+
+/// An element that was found longer ago than this is found again before an action that confirms nothing itself.
+const RECHECK_AFTER: Duration = Duration::from_millis(100);
+/// A target whose pixels differ this many times in a row, while it is found at the same place, is animated.
+const ANIMATED_AFTER: usize = 3;
+/// How many attempts a call gets however short its timeout is, since hovering alone may cost one.
+const MIN_ATTEMPTS: usize = ANIMATED_AFTER + 1;
+/// How many times scrolling may have no effect. Some toolkits say that they have scrolled, and have not.
+const MAX_IDLE_SCROLLS: usize = 3;
+
+/// The input that reaching a target needs. Unit tests implement it with a fake.
+pub trait Pointer: Sync {
+    /// Moves the pointer, and waits until the app has answered.
+    fn hover(&self, point: Point) -> Async<'_, ()>;
+
+    /// Scrolls towards a control, by its toolkit if it can and `by_wheel` is not set, and waits for the screen to
+    /// settle. False if there is no way to.
+    fn scroll_towards<'a>(&'a self, control: &'a ScrolledAway, by_wheel: bool) -> Async<'a, bool>;
+
+    /// Moves to `at`, and presses the keys and the button unless `check` refuses. Returns the window that got it.
+    fn push<'a>(&'a self, push: &'a Push, at: Option<Point>, check: Option<PressCheck>) -> Async<'a, Option<WindowId>>;
+}
+
+/// A button to press on a target, with keys that are held meanwhile.
+pub struct Push {
+    pub button: Button,
+    pub keys: Vec<Key>,
+}
+
+/// A target that is in view and, if that was asked for, on which a button is now down.
+pub struct Reached {
+    pub target: Target,
+    /// The window that got the button.
+    pub receiver: Option<WindowId>,
+    doubts: Vec<String>,
+    /// For an animated target, the screen as the press landed.
+    unchecked: Option<(Locator, Frame)>,
+}
+
+impl Reached {
+    /// What could not be confirmed, in sentences. It may run OCR, so release the button first.
+    pub async fn doubt(&mut self, view: View<'_>) -> Result<Option<String>> {
+        if let Some(((locator, frame), point)) = self.unchecked.take().zip(self.target.point) {
+            let matches = locator.matches_in(view, &view.blank(frame).into()).await?;
+            if !matches.iter().any(|found| found.rect.grown_by(found.rect.height / 2).contains(point)) {
+                self.doubts.push("The target is animated, and could not be recognised as the press landed.".to_owned());
+            }
+        }
+        Ok((!self.doubts.is_empty()).then(|| self.doubts.join(" ")))
+    }
+}
+
+/// What an attempt to reach a target ran into.
+enum Setback {
+    Scrolled,
+    Changed,
+    /// The compositor refused the press.
+    Refused,
+    Covered(String),
+}
+
+/// Attempts to reach one target.
+struct Approach<'a> {
+    view: View<'a>,
+    place: &'a Place,
+    push: Option<&'a Push>,
+    target: Target,
+    attempts: usize,
+    changes_in_place: usize,
+    idle_scrolls: usize,
+    /// It is an image that looks different under the pointer.
+    changes_on_hover: bool,
+}
+
+impl Place {
+    /// Brings the target into view and, with `push`, presses it. `lock` locks the seat and raises a window. The seat is
+    /// free while a target that has changed is found again.
+    pub async fn reach<Guard: Pointer, Locking: Future<Output = Result<Guard>>>(
+        &self,
+        view: View<'_>,
+        target: Target,
+        push: Option<&Push>,
+        lock: impl Fn(Option<Window>) -> Locking,
+    ) -> Result<(Guard, Reached)> {
+        let mut approach = Approach::new(view, self, target, push);
+        loop {
+            let guard = lock(approach.target.raise.clone()).await?;
+            match approach.attempt(&guard).await? {
+                Ok(reached) => return Ok((guard, reached)),
+                Err(setback) => {
+                    drop(guard);
+                    approach.recover(setback).await?;
+                }
+            }
+        }
+    }
+
+    /// The same for a caller who has the seat, and keeps it.
+    pub async fn reach_with(
+        &self,
+        view: View<'_>,
+        target: Target,
+        push: Option<&Push>,
+        seat: &dyn Pointer,
+    ) -> Result<Reached> {
+        let mut approach = Approach::new(view, self, target, push);
+        loop {
+            match approach.attempt(seat).await? {
+                Ok(reached) => return Ok(reached),
+                Err(setback) => approach.recover(setback).await?,
+            }
+        }
+    }
+}
+
+impl<'a> Approach<'a> {
+    fn new(view: View<'a>, place: &'a Place, target: Target, push: Option<&'a Push>) -> Self {
+        Self { view, place, push, target, attempts: 0, changes_in_place: 0, idle_scrolls: 0, changes_on_hover: false }
+    }
+
+    async fn attempt(&mut self, pointer: &dyn Pointer) -> Result<Result<Reached, Setback>> {
+        self.attempts += 1;
+        let mut reached = Reached { target: self.target.clone(), receiver: None, doubts: Vec::new(), unchecked: None };
+        let (Some(element), Place::Locator(locator, _)) = (&self.target.element, self.place) else {
+            if let Some(push) = self.push {
+                reached.receiver = pointer.push(push, self.target.point, None).await?;
+            }
+            return Ok(Ok(reached));
+        };
+        reached.doubts.extend(element.dialog.iter().map(|dialog| format!("The dialog {dialog} may be blocking it.")));
+        if let Some(control) = &element.scrolled_away {
+            self.idle_scrolls +=
+                if pointer.scroll_towards(control, self.idle_scrolls > 0).await? { 0 } else { MAX_IDLE_SCROLLS };
+            return Ok(Err(Setback::Scrolled));
+        }
+        let Some(push) = self.push else {
+            let is_fresh = element.found_at.elapsed() < RECHECK_AFTER || self.changes_in_place > 0;
+            let is_good = is_fresh || element.control.is_none() && element.shows_in(&*self.view.pixels().await?);
+            return Ok(if is_good { Ok(reached) } else { Err(Setback::Changed) });
+        };
+
+        let (view, point) = (self.view, element.found.point());
+        pointer.hover(point).await?;
+        if !await_paint(view, element.window.as_ref(), element.control.is_some()).await? {
+            pointer.hover(point).await?;
+            let is_browser = element.window.as_ref().is_some_and(|it| it.app_kind().quirks().acknowledges_keys_early);
+            reached.doubts.extend(is_browser.then(|| "The app was busy, and may have changed it unseen.".to_owned()));
+        }
+        let frame = view.screen.frame(Cursor::Hidden).await?;
+        let is_animated = self.changes_in_place >= ANIMATED_AFTER;
+        let is_on_top =
+            frame.scene.window_at(point).is_none_or(|it| element.window.as_ref().is_some_and(|own| own.id == it.id));
+        if !(is_on_top && (is_animated || self.changes_on_hover || element.shows_in(&frame.image))) {
+            return Ok(Err(Setback::Changed));
+        }
+        match ask_app(view, &frame.scene, element, is_animated).await {
+            Ok(doubt) => reached.doubts.extend(doubt),
+            Err(setback) => return Ok(Err(setback)),
+        }
+        reached.doubts.extend(self.changes_on_hover.then(|| "The image changed under the pointer.".to_owned()));
+
+        let (check, outcome) = press_check(frame, point, if is_animated { Vec::new() } else { element.watched() });
+        let pushed = pointer.push(push, None, Some(check)).await;
+        match outcome.lock().take() {
+            Some((_, false)) => return Ok(Err(Setback::Refused)),
+            Some((frame, true)) if is_animated && element.control.is_none() => {
+                reached.unchecked = Some((Locator::clone(locator), frame))
+            }
+            _ => {}
+        }
+        Ok(Ok(Reached { receiver: pushed?, ..reached }))
+    }
+
+    /// Finds the target again, or gives up.
+    async fn recover(&mut self, setback: Setback) -> Result<()> {
+        let (view, before) = (self.view, self.target.element.as_ref().map(|element| element.found.clone()));
+        let (Place::Locator(locator, intent), Some(before)) = (self.place, before) else { return Ok(()) };
+        let is_late = self.attempts >= MIN_ATTEMPTS && Instant::now() >= view.timeout.deadline();
+        let (stage, problem) = match &setback {
+            Setback::Scrolled => (Stage::BringIntoView, "it could not be scrolled into view. Use `scroll`".to_owned()),
+            Setback::Changed => (Stage::Confirm, "it changed each time the pointer came".to_owned()),
+            Setback::Refused => (Stage::Press, "it changed each time it was to be pressed".to_owned()),
+            Setback::Covered(other) => (Stage::Confirm, format!("the app has the {other} on top of it")),
+        };
+        if is_late || self.idle_scrolls >= MAX_IDLE_SCROLLS {
+            let error = Code::NotFound.because(format!("Found {locator}, but {problem}. Nothing was pressed."));
+            return Err(view.diagnose(error.with("stage", stage).with("matches", [before])).await);
+        }
+        if let Setback::Covered(_) = setback {
+            view.watch(WaitKind::Content).changed_or_after(TREE_POLL_INTERVAL).await?;
+        }
+        let is_hovered_image = self.push.is_some() && matches!(locator.selector, Selector::Image(_));
+        let once = View { timeout: Timeout::from_now(Duration::ZERO), ..view };
+        match locator.resolve(if is_hovered_image { once } else { view }, *intent).await {
+            Ok(target) => self.target = target,
+            // Games draw a button differently under the pointer, and the caller's picture is of the usual look.
+            Err(error) if is_hovered_image && error.code == Code::NotFound && self.attempts == 1 => {
+                self.changes_on_hover = true;
+            }
+            Err(error) if self.push.is_some() && !matches!(setback, Setback::Scrolled) => {
+                let seen =
+                    format!("{:?} was at {}, but had changed when the pointer was there.", before.text, before.point());
+                return Err(error.and(seen).and("Nothing was pressed.").with("stage", stage));
+            }
+            Err(error) => return Err(error),
+        }
+        let now = self.target.element.as_ref().map(|element| element.found.rect);
+        match setback {
+            Setback::Scrolled => self.idle_scrolls += usize::from(now == Some(before.rect)),
+            Setback::Covered(_) => {}
+            _ if now.is_some_and(|now| now.contains(before.point())) => self.changes_in_place += 1,
+            _ => self.changes_in_place = 0,
+        }
+        Ok(())
+    }
+}
+
+/// Asks the app what it has under the pointer. Returns a sentence if neither that nor the pixels confirm the element.
+async fn ask_app(
+    view: View<'_>,
+    scene: &Scene,
+    element: &Element,
+    is_animated: bool,
+) -> Result<Option<String>, Setback> {
+    let (Some(control), false) = (&element.control, element.is_misplaced) else { return Ok(None) };
+    let (point, window) = (element.found.point(), scene.window(control.window));
+    let is_same = |node: &Node| {
+        (node.handle == control.handle || is_animated)
+            && (node.role, &node.name, node.is_disabled()) == (control.role, &control.name, false)
+            && node.rect.contains(point)
+    };
+    let there = view.glance(scene, window, Extent::At(point), LOOKUP_TIMEOUT).await;
+    let unconfirmed = || (!element.is_read).then(|| format!("Only the app's rect says that the {control} is there."));
+    let Some(node) = there.nodes.iter().find(|node| is_same(node)) else {
+        // A control that lies outside its parent is missing from those at a point.
+        let all = view.glance(scene, window, Extent::InView, LOOKUP_TIMEOUT).await;
+        let is_there = all.nodes.iter().any(is_same) || all.incomplete && there.incomplete;
+        return if is_there { Ok(unconfirmed()) } else { Err(Setback::Changed) };
+    };
+    let Some(hit) = there.hit.as_ref().filter(|hit| !hit.is_empty()) else { return Ok(unconfirmed()) };
+    let is_other = |other: &&Node| other.role.is_pressable() && hit.contains(&other.handle);
+    match there.nodes.iter().rfind(is_other) {
+        _ if hit.contains(&node.handle) => Ok(None),
+        _ if node.is_in_popup(scene) => Ok(unconfirmed()),
+        Some(other) if !element.is_read => Err(Setback::Covered(other.to_string())),
+        Some(other) => Ok(Some(format!("The app has the {other} at that point too."))),
+        None => Ok(unconfirmed()),
+    }
+}
+
+/// The screen as the press was to land, and whether it was let through.
+type Outcome = Arc<Mutex<Option<(Frame, bool)>>>;
+
+/// Lets a press through if the same window or menu is at `point` as in `confirmed`, with the same shapes in `watched`.
+fn press_check(confirmed: Frame, point: Point, watched: Vec<diorama_geometry::Rect>) -> (PressCheck, Outcome) {
+    let outcome = Outcome::default();
+    let recorded = outcome.clone();
+    let check = move |now: &Frame| {
+        let layer = |frame: &Frame| frame.scene.layers.iter().find(|layer| layer.rect.contains(point)).copied();
+        let is_same = now.scene.pointer == point
+            && layer(now) == layer(&confirmed)
+            && watched.iter().all(|&rect| same_ink(&confirmed.image, &now.image, rect));
+        *recorded.lock() = Some((now.clone(), is_same));
+        is_same
+    };
+    (Arc::new(check), outcome)
+}

@@ -1,0 +1,112 @@
+//! The groups, tab pages, lists and toolbars that `within` names.
+
+use diorama_accessibility::{Node, Ref, Role, State};
+use diorama_compositor::WindowId;
+use diorama_geometry::Rect;
+use diorama_vision::{Fit, Match, frame_of};
+
+use super::candidate::{Candidate, keep_best};
+use super::control::WHOLE;
+use super::observation::{NodeIndex, Observation};
+use super::text;
+use super::words::Words;
+use crate::view::View;
+
+pub(super) struct Container {
+    node: Option<NodeIndex>,
+    /// Win32's group boxes and tab pages are not the parents of what they show, so the area counts too.
+    area: Option<Rect>,
+    window: Option<WindowId>,
+}
+
+impl Container {
+    pub fn holds(&self, seen: &Observation, candidate: &Candidate) -> bool {
+        if let Some((node, container)) = candidate.node.zip(self.node).filter(|(node, own)| node >= own) {
+            if node == container {
+                return false;
+            } else if seen.is_inside(node, container) {
+                return true;
+            }
+        }
+        let (point, own_pane) = (candidate.found.point(), self.node.and_then(|it| seen.node(it).scrolled_out_of));
+        let is_in_area = |area: Rect| match (candidate.scrolled_out_of(seen), own_pane) {
+            (None, None) => area.contains(point) && seen.is_in_popup(point) == seen.is_in_popup(area.center()),
+            (Some(pane), None) => area.intersection(pane) == Some(pane),
+            (pane, own) => pane == own && area.contains(point),
+        };
+        candidate.window == self.window && self.area.is_some_and(is_in_area)
+    }
+
+    /// Its middle, as a place to turn the wheel.
+    pub fn candidate(&self, name: &str, seen: &Observation) -> Option<Candidate> {
+        match self.node.filter(|&index| seen.node(index).role != Role::Tab) {
+            Some(index) => Some(Candidate::of_node(seen, index, WHOLE)),
+            None => Some(Candidate::of_pixels(seen, Match::whole(name, self.area?, 1.0))),
+        }
+    }
+
+    fn of_node(seen: &Observation, index: NodeIndex) -> Self {
+        let node = seen.node(index);
+        let area = if node.role == Role::Tab { page_of(seen, index) } else { Some(node.rect) };
+        Self { node: Some(index), area, window: Some(node.window) }
+    }
+}
+
+/// The containers that have this name or ref. The error is a sentence that says why there is none.
+pub(super) fn find(name: &str, view: Option<View<'_>>, seen: &Observation) -> Result<Vec<Container>, String> {
+    let words = Words::new(name, false);
+    let by_ref = Ref::try_from(name.to_owned()).ok().and_then(|id| {
+        let refs = view?.screen.state().refs.lock();
+        seen.snapshot.nodes.iter().position(|node| refs.names(id, node))
+    });
+    if let Some(index) = by_ref {
+        return Ok(vec![Container::of_node(seen, index)]);
+    }
+    let containers = seen.nodes().filter(|(_, node)| is_container(node));
+    let mut named: Vec<_> =
+        containers.filter_map(|(index, node)| Some((words.fit_start(&node.name)?, index))).collect();
+    // A row of a sidebar, or a window, often has the name of the group that it shows.
+    keep_best(&mut named, |&(quality, it)| {
+        (quality, matches!(seen.node(it).role, Role::Item | Role::Menu | Role::Window))
+    });
+    let is_whole = |&((fit, _), index): &(_, NodeIndex)| fit == Fit::Whole && seen.node(index).role != Role::Item;
+    let frames = if named.iter().any(is_whole) { Vec::new() } else { frames(&words, seen) };
+    if !frames.is_empty() {
+        return Ok(frames);
+    }
+    let is_closed = |node: &Node| node.role == Role::Tab && node.has(State::Selected) == Some(false);
+    let open = named.iter().filter(|&&(_, index)| !is_closed(seen.node(index)));
+    let open: Vec<_> = open.map(|&(_, index)| Container::of_node(seen, index)).collect();
+    match (open.is_empty(), named.is_empty()) {
+        (false, _) => Ok(open),
+        (true, false) => Err(format!("The tab {name:?} is not the current one: click it first.")),
+        (true, true) => Err(format!("No group, current tab or list is named {name:?}. For a heading, use `below`.")),
+    }
+}
+
+pub(super) fn is_container(node: &Node) -> bool {
+    use Role::*;
+    matches!(node.role, Group | List | Tree | Toolbar | Tabs | Tab | Document | Window | Item | Menu)
+}
+
+/// The frames that the pixels show around or below a title.
+fn frames(title: &Words, seen: &Observation) -> Vec<Container> {
+    let mut titles = text::candidates(title, seen, &mut Vec::new());
+    titles.retain(|it| it.found.fit == Fit::Whole && it.scrolled_out_of(seen).is_none());
+    titles.retain(|it| it.control(seen).is_none_or(|control| control.role.is_passive()));
+    keep_best(&mut titles, |it| it.found.spelling);
+    let frame = |title: &Candidate| {
+        let area = frame_of(&seen.capture.image, title.found.rect, seen.pane_at(title.found.point()))?;
+        Some(Container { node: None, area: Some(area), window: title.window })
+    };
+    titles.iter().filter_map(frame).collect()
+}
+
+/// The area of a tab's page. Most toolkits count it to the control that has the tabs; Qt does not.
+fn page_of(seen: &Observation, index: NodeIndex) -> Option<Rect> {
+    let tab = seen.node(index).rect;
+    let tabs = seen.ancestors(index).next().map(|parent| seen.node(parent)).filter(|parent| parent.role == Role::Tabs);
+    let whole =
+        tabs.map(|tabs| tabs.rect).filter(|whole| whole.area() > 8 * tab.area() && whole.height > 2 * tab.height);
+    whole.or_else(|| frame_of(&seen.capture.image, tab, seen.pane_at(tab.center())))
+}

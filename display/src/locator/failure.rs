@@ -1,0 +1,114 @@
+//! Errors that say at which step a locator failed, and what to call instead.
+
+use std::time::Duration;
+
+use diorama_accessibility::Role;
+use diorama_compositor::WindowId;
+use diorama_error::{Code, Error};
+use diorama_vision::Match;
+use serde::Serialize;
+use tokio::time::Instant;
+
+use super::candidate::Candidate;
+use super::choose::Stage;
+use super::{Locator, Search, Suggestion};
+use crate::view::View;
+
+const MAX_LISTED: usize = 12;
+/// How long OCR of the texts around the matches may delay a call that has already failed.
+const OCR_TIMEOUT: Duration = Duration::from_secs(2);
+
+#[derive(Serialize)]
+struct Listed {
+    #[serde(flatten)]
+    found: Match,
+    window: Option<WindowId>,
+    /// Null where the app exposes no control.
+    role: Option<Role>,
+    /// Null if it cannot be acted on now.
+    locator: Option<Suggestion>,
+}
+
+impl Locator {
+    pub(super) async fn ambiguous(&self, view: View<'_>, search: Search) -> Error {
+        let matches = search.choice.best.clone();
+        let error = Code::Ambiguous.because(format!("Found {self} {} times.", matches.len()));
+        self.list(view, search, &matches, error.with("stage", Stage::Narrow)).await
+    }
+
+    pub(super) async fn not_found(&self, view: View<'_>, search: Search) -> Error {
+        let waited = view.timeout.millis();
+        let error = match search.choice.ruled_out.clone() {
+            Some((matches, reason)) => {
+                let error = search.explain_gaps(Code::NotFound.because(reason).with("stage", Stage::Narrow));
+                self.list(view, search, &matches, error).await
+            }
+            None => {
+                let error = Code::NotFound.because(format!("Did not find {} within {waited} ms.", self.selector));
+                search.explain(error)
+            }
+        };
+        view.diagnose(error).await
+    }
+
+    /// Adds each match with its window, its role and a locator that picks it alone.
+    async fn list(&self, view: View<'_>, mut search: Search, matches: &[Candidate], error: Error) -> Error {
+        let seen = &mut search.seen;
+        if matches.iter().any(|it| it.node.is_none()) {
+            // The search may have skipped the longer texts, by which the matches can be told apart.
+            let page = view.screen.ocr(&seen.capture, None, self.lang.as_deref(), Instant::now() + OCR_TIMEOUT).await;
+            seen.page = page.ok().filter(|page| page.complete).or(seen.page.take());
+        }
+        let listed = matches.iter().take(MAX_LISTED).map(|it| Listed {
+            found: it.found.clone(),
+            window: it.window,
+            role: it.control(seen).map(|control| control.role),
+            locator: self.suggest(view, seen, it),
+        });
+        let listed: Vec<_> = listed.collect();
+        let lines: Vec<_> = listed.iter().map(Listed::description).collect();
+        error.and(format_args!("The matches: {}.", lines.join("; "))).with("matches", listed)
+    }
+}
+
+impl Listed {
+    fn description(&self) -> String {
+        let role = self.role.map_or("text".to_owned(), |role| role.to_string());
+        let window = self.window.map(|window| format!(" in {window}")).unwrap_or_default();
+        let locator = self.locator.as_ref().and_then(|locator| serde_json::to_string(locator).ok());
+        let locator = locator.map(|locator| format!(", picked by {locator}")).unwrap_or_default();
+        format!("{role} {:?} at {}{window}{locator}", self.found.text, self.found.point())
+    }
+}
+
+impl Search {
+    /// Adds to an error why nothing matched, and what came closest.
+    pub fn explain(&self, mut error: Error) -> Error {
+        if let Some((_, reason)) = &self.choice.ruled_out {
+            return self.explain_gaps(error.and(reason).with("stage", Stage::Narrow));
+        }
+        if !self.nearest.is_empty() {
+            let nearest: Vec<_> = self.nearest.iter().map(|it| format!("{:?} at {}", it.text, it.point())).collect();
+            error = error.and(format_args!("The nearest: {}.", nearest.join(", "))).with("nearest", &self.nearest);
+        }
+        self.explain_gaps(error.with("stage", Stage::Find))
+    }
+
+    /// Adds what could not be searched.
+    fn explain_gaps(&self, mut error: Error) -> Error {
+        if !self.complete {
+            error = error.and("Time ran out before all of the screen was searched; name a `window`, or wait longer.");
+        }
+        let notes = self.choice.notes.iter().chain(&self.seen.snapshot.notes).chain(self.missing_language());
+        notes.fold(error, Error::and)
+    }
+
+    fn missing_language(&self) -> Option<&String> {
+        self.seen.page.as_ref()?.missing_language.as_ref()
+    }
+
+    /// Refuses to take it for absence that OCR did not find a text which it cannot read.
+    pub fn check_legible(&self) -> Result<(), Error> {
+        self.missing_language().map_or(Ok(()), |advice| Err(Code::Unavailable.because(advice)))
+    }
+}

@@ -1,0 +1,143 @@
+//! Narrowing what an operation lists, and naming what a caller gave by a ref or a point.
+
+use std::time::Duration;
+
+use diorama_accessibility::{Extent, Node, Ref};
+use diorama_compositor::{Cursor, Window};
+use diorama_error::Result;
+use diorama_geometry::{Point, Rect};
+use diorama_vision::{Match, Page};
+
+use super::candidate::{Candidate, in_reading_order, keep_best};
+use super::control::WHOLE;
+use super::search::LOOKUP_TIMEOUT;
+use super::words::Words;
+use super::{ControlSelector, Locator, Narrowing, Observation, Purpose, Selector, Suggestion, text};
+use crate::capture::Capture;
+use crate::view::View;
+use crate::window_selector::WindowSelector;
+
+/// How long naming the control at a point may delay a click on it, for each of its two reads.
+const NAMING_TIMEOUT: Duration = Duration::from_millis(150);
+
+impl Observation {
+    /// A page of text, with the controls that `narrowing` may refer to. `view` is `None` for a saved image.
+    pub async fn of_page(view: Option<View<'_>>, capture: Capture, page: Page, narrowing: &Narrowing) -> Self {
+        let mut seen = Self { page: Some(page), ..Self::of(capture) };
+        if let (Some(view), Some(scene), true) = (view, seen.scene(), narrowing.has_relations()) {
+            seen.snapshot = view.glance(scene, None, Extent::InView, LOOKUP_TIMEOUT).await;
+        }
+        seen
+    }
+
+    /// The controls in view, with the text that `narrowing` may refer to.
+    pub async fn of_controls(
+        view: View<'_>,
+        window: Option<&Window>,
+        narrowing: &Narrowing,
+        lang: Option<&str>,
+    ) -> Result<Self> {
+        let frame = view.frame(Cursor::Hidden).await?;
+        let mut seen = Self { snapshot: view.snapshot(&frame.scene, window).await?, ..Self::of(frame.into()) };
+        if narrowing.has_relations() {
+            seen.page = Some(view.screen.ocr(&seen.capture, None, lang, view.timeout.search_deadline()).await?);
+        }
+        Ok(seen)
+    }
+
+    /// The matches that `narrowing` leaves, in their order. The error is a sentence that says what it names in vain.
+    pub fn narrow_matches(
+        &self,
+        view: Option<View<'_>>,
+        matches: Vec<Match>,
+        narrowing: &Narrowing,
+    ) -> Result<Vec<Match>, String> {
+        let candidates = matches.into_iter().map(|found| Candidate::of_pixels(self, found)).collect();
+        Ok(self.narrow(view, candidates, narrowing)?.into_iter().map(|candidate| candidate.found).collect())
+    }
+
+    /// The same for controls, by their places in the snapshot.
+    pub fn narrow_controls(
+        &self,
+        view: View<'_>,
+        indices: Vec<usize>,
+        narrowing: &Narrowing,
+    ) -> Result<Vec<usize>, String> {
+        let candidates = indices.into_iter().map(|index| Candidate::of_node(self, index, WHOLE)).collect();
+        Ok(self.narrow(Some(view), candidates, narrowing)?.into_iter().filter_map(|candidate| candidate.node).collect())
+    }
+
+    fn narrow(
+        &self,
+        view: Option<View<'_>>,
+        mut all: Vec<Candidate>,
+        narrowing: &Narrowing,
+    ) -> Result<Vec<Candidate>, String> {
+        let anchors = narrowing.find_anchors(view, self)?;
+        all.retain(|candidate| anchors.admit(self, candidate));
+        if narrowing.nth.is_none() {
+            anchors.keep_nearest(self, &mut all);
+            return Ok(all);
+        }
+        if !narrowing.partial {
+            keep_best(&mut all, |candidate| candidate.found.fit);
+        }
+        Ok(narrowing.index_in(all.len()).map(|index| in_reading_order(&all).swap_remove(index)).into_iter().collect())
+    }
+
+    /// What OCR read inside a rect.
+    pub fn text_in(&self, rect: Rect) -> String {
+        let lines = self.page.iter().flat_map(Page::lines).filter(|line| rect.contains(line.point()));
+        lines.map(|line| line.text).collect::<Vec<_>>().join(" ")
+    }
+
+    /// What picks the label at a point of a recorded screen.
+    pub fn locator_for(
+        view: View<'_>,
+        capture: Capture,
+        page: Page,
+        label: &Match,
+        in_window: bool,
+    ) -> Option<Suggestion> {
+        let seen = Self { page: Some(page), ..Self::of(capture) };
+        let window = seen.window_at(label.point()).filter(|_| in_window).map(WindowSelector::Id);
+        let locator = Locator::new(Selector::text(std::slice::from_ref(&label.text)).ok()?, window);
+        let all = text::candidates(&Words::new(&label.text, false), &seen, &mut Vec::new());
+        locator.suggest(view, &seen, all.iter().find(|it| label.rect.contains(it.found.point()))?)
+    }
+}
+
+impl View<'_> {
+    /// Whether OCR reads just this text in a rect, as far as it can tell.
+    pub async fn shows_text(self, area: Rect, text: &str, lang: Option<&str>) -> Result<bool> {
+        let capture = Capture { area, ..self.capture(Cursor::Hidden).await? };
+        let page = self.screen.ocr(&capture, None, lang, self.timeout.search_deadline()).await?;
+        Ok(match Words::new(text, false).query {
+            Some(query) => page.find(&query).iter().any(|found| !found.partial),
+            None => page.lines().is_empty(),
+        })
+    }
+
+    /// The control that has this ref, and what picks it in another run.
+    pub async fn name_ref(self, id: Ref) -> Option<(Node, Option<Suggestion>)> {
+        let locator = Locator::new(Selector::Control(ControlSelector { id: Some(id), ..Default::default() }), None);
+        let search = locator.search(self, Purpose::Presence).await.ok()?;
+        let found = search.matches().first()?;
+        Some((found.control(&search.seen)?.clone(), locator.suggest(self, &search.seen, found)))
+    }
+
+    /// What picks the enabled button or other such control at a point, if the app says so quickly.
+    pub async fn name_point(self, point: Point) -> Option<Suggestion> {
+        let mut seen = Observation::of(self.capture(Cursor::Hidden).await.ok()?);
+        let scene = seen.scene()?.clone();
+        let window = scene.window_at(point)?;
+        let there = self.glance(&scene, Some(window), Extent::At(point), NAMING_TIMEOUT).await;
+        let is_hit = |node: &&Node| there.hit.as_ref().is_some_and(|hit| hit.contains(&node.handle));
+        let control = there.nodes.iter().rfind(is_hit).filter(|it| it.role.is_pressable() && !it.is_disabled())?;
+        seen.snapshot = self.glance(&scene, Some(window), Extent::InView, NAMING_TIMEOUT).await;
+        let index = seen.snapshot.nodes.iter().position(|node| node.handle == control.handle)?;
+        let id = Some(self.describe(control.clone()).id).filter(|_| !seen.snapshot.incomplete)?;
+        let locator = Locator::new(Selector::Control(ControlSelector { id: Some(id), ..Default::default() }), None);
+        locator.suggest(self, &seen, &Candidate::of_node(&seen, index, WHOLE))
+    }
+}

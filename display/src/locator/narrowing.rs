@@ -1,0 +1,242 @@
+//! The arguments that choose among a selector's matches, and the relations to other texts among them.
+
+use std::fmt;
+use std::ops::Range;
+
+use diorama_compositor::WindowId;
+use diorama_error::{Code, Result};
+use diorama_geometry::Rect;
+use diorama_vision::{Query, QueryOptions, box_around};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::candidate::{Candidate, Precedence, keep_best};
+use super::container::{self, Container};
+use super::observation::Observation;
+use super::text;
+use super::words::Words;
+use crate::view::View;
+
+/// Distances that differ by no more pixels than this are a tie.
+const TIE: i32 = 3;
+/// A control that is more times taller than its text than this is a pane, and does not tell the text's row.
+const MAX_ROW_HEIGHT: u32 = 5;
+
+#[derive(Clone, Default, Deserialize, JsonSchema, Serialize)]
+#[serde(default)]
+pub struct Narrowing {
+    /// Only in this group, tab or list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<String>,
+    /// Only in the row of this text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row: Option<String>,
+    /// The nearest right of this text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub right_of: Option<String>,
+    /// Or left of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_of: Option<String>,
+    /// Or above it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub above: Option<String>,
+    /// Or below it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub below: Option<String>,
+    /// Whole text, with case and punctuation.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub exact: bool,
+    /// Also inside a sentence.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+    /// Which match in reading order: 1 is first, -1 last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nth: Option<i64>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Relation {
+    Row,
+    RightOf,
+    LeftOf,
+    Above,
+    Below,
+}
+
+impl Narrowing {
+    pub fn check(&self) -> Result<()> {
+        if self.nth == Some(0) {
+            let message = "`nth` must be at least 1, or negative to count from the end.";
+            return Err(Code::InvalidArgument.because(message).with("argument", "nth"));
+        }
+        let mut texts = self.relations().map(|(_, text)| text).chain(self.within.as_deref());
+        Ok(texts.try_for_each(|text| Query::new(text, QueryOptions::default()).map(drop))?)
+    }
+
+    /// Whether it names other things on the screen.
+    pub fn has_relations(&self) -> bool {
+        self.within.is_some() || self.relations().next().is_some()
+    }
+
+    /// Whether it leaves every match.
+    pub fn is_empty(&self) -> bool {
+        !self.has_relations() && self.nth.is_none()
+    }
+
+    pub(super) fn has_side(&self) -> bool {
+        self.relations().any(|(relation, _)| relation != Relation::Row)
+    }
+
+    fn relations(&self) -> impl Iterator<Item = (Relation, &str)> {
+        use Relation::*;
+        let all = [(Row, &self.row), (RightOf, &self.right_of), (LeftOf, &self.left_of)];
+        let all = all.into_iter().chain([(Above, &self.above), (Below, &self.below)]);
+        all.filter_map(|(relation, text)| Some((relation, text.as_deref()?)))
+    }
+
+    /// The index that `nth` means in a list of this length.
+    pub(super) fn index_in(&self, length: usize) -> Option<usize> {
+        let (nth, distance) = self.nth.map(|nth| (nth, nth.unsigned_abs() as usize))?;
+        if nth < 0 { length.checked_sub(distance) } else { distance.checked_sub(1).filter(|&index| index < length) }
+    }
+
+    /// Finds what the relations name. The error is a sentence that says what is missing.
+    pub(super) fn find_anchors(&self, view: Option<View<'_>>, seen: &Observation) -> Result<Anchors, String> {
+        let containers = self.within.as_deref().map(|name| container::find(name, view, seen)).transpose()?;
+        let find = |(relation, text): (Relation, &str)| match anchors(text, seen).as_slice() {
+            [] => Err(format!("The text {text:?} is not there.")),
+            anchors => Ok((relation, anchors.iter().map(|anchor| Place::of(seen, anchor)).collect())),
+        };
+        Ok(Anchors { containers, texts: self.relations().map(find).collect::<Result<_, _>>()? })
+    }
+}
+
+/// The best matches of a text that another is found by.
+pub(super) fn anchors(text: &str, seen: &Observation) -> Vec<Candidate> {
+    let mut anchors = text::candidates(&Words::new(text, false), seen, &mut Vec::new());
+    // A field that is named after its label would make a second row of it.
+    keep_best(&mut anchors, |it| (it.found.fit, it.found.spelling, it.precedence == Precedence::Field));
+    anchors
+}
+
+/// What a [`Narrowing`] names, as it was found on one screen.
+pub(super) struct Anchors {
+    containers: Option<Vec<Container>>,
+    texts: Vec<(Relation, Vec<Place>)>,
+}
+
+impl Anchors {
+    pub fn admit(&self, seen: &Observation, candidate: &Candidate) -> bool {
+        let is_contained = |all: &Vec<Container>| all.iter().any(|container| container.holds(seen, candidate));
+        self.containers.as_ref().is_none_or(is_contained)
+            && self.texts.iter().all(|(relation, anchors)| {
+                let place = Place::of(seen, candidate);
+                anchors.iter().any(|anchor| relation.distance(anchor, &place).is_some())
+            })
+    }
+
+    /// Keeps the candidates that are nearest to one of the anchors on their side.
+    pub fn keep_nearest(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
+        for (side, anchors) in self.texts.iter().filter(|(relation, _)| *relation != Relation::Row) {
+            let places: Vec<_> = candidates.iter().map(|candidate| Place::of(seen, candidate)).collect();
+            let is_nearest = |place: &Place, anchor: &Place| {
+                let nearest = places.iter().filter_map(|other| side.distance(anchor, other)).min();
+                side.distance(anchor, place).zip(nearest).is_some_and(|(own, nearest)| own <= nearest + TIE)
+            };
+            let mut verdicts = places.iter().map(|place| anchors.iter().any(|anchor| is_nearest(place, anchor)));
+            candidates.retain(|_| verdicts.next() == Some(true));
+        }
+    }
+
+    /// Where the texts are drawn that `candidate` was chosen by.
+    pub fn texts_for(&self, seen: &Observation, candidate: &Candidate) -> Vec<Rect> {
+        let mut rects = Vec::new();
+        for (relation, anchors) in &self.texts {
+            let place = Place::of(seen, candidate);
+            let used = anchors.iter().filter(|it| it.pane.is_none() && relation.distance(it, &place).is_some());
+            rects.extend(used.map(|anchor| anchor.text));
+        }
+        rects
+    }
+}
+
+pub(super) struct Place {
+    text: Rect,
+    /// The button or cell that the text is on, by which things are in line.
+    extent: Rect,
+    window: Option<WindowId>,
+    is_in_popup: bool,
+    /// The pane that has scrolled it away.
+    pane: Option<Rect>,
+}
+
+impl Place {
+    pub fn of(seen: &Observation, candidate: &Candidate) -> Self {
+        let (text, pane) = (candidate.found.rect, candidate.scrolled_out_of(seen));
+        let extent = match candidate.control(seen) {
+            Some(control) => Some(control.rect),
+            None => box_around(&seen.capture.image, text, seen.pane_at(text.center())),
+        };
+        let extent = extent.filter(|it| it.height <= MAX_ROW_HEIGHT.saturating_mul(text.height)).unwrap_or(text);
+        let is_in_popup = pane.is_none() && seen.is_in_popup(text.center());
+        Self { text, extent, window: candidate.window, is_in_popup, pane }
+    }
+
+    pub fn is_in_row_of(&self, anchor: &Self) -> bool {
+        Relation::Row.distance(anchor, self).is_some()
+    }
+
+    pub fn distance_below(&self, anchor: &Self) -> Option<i32> {
+        Relation::Below.distance(anchor, self)
+    }
+
+    /// What is scrolled away lies, by its rect, on top of things outside its pane that have nothing to do with it.
+    fn is_comparable(&self, other: &Self) -> bool {
+        let scroll_together = match (self.pane, other.pane) {
+            (Some(pane), None) => pane.contains(other.text.center()),
+            (None, Some(pane)) => pane.contains(self.text.center()),
+            (one, other) => one == other,
+        };
+        scroll_together && (self.window, self.is_in_popup) == (other.window, other.is_in_popup)
+    }
+}
+
+impl Relation {
+    /// `None` unless `place` has this relation to `anchor`.
+    fn distance(self, anchor: &Place, place: &Place) -> Option<i32> {
+        let (from, to, middle) = (anchor.text, place.text, place.text.center());
+        let in_row = overlap(anchor.extent.y..anchor.extent.bottom(), place.extent.y..place.extent.bottom());
+        let in_column = overlap(anchor.extent.x..anchor.extent.right(), place.extent.x..place.extent.right());
+        let (holds, distance) = match self {
+            Self::Row => (in_row, 0),
+            Self::RightOf => (in_row && middle.x >= from.right(), to.x.saturating_sub(from.right())),
+            Self::LeftOf => (in_row && middle.x < from.x, from.x.saturating_sub(to.right())),
+            Self::Above => (in_column && middle.y < from.y, from.y.saturating_sub(to.bottom())),
+            Self::Below => (in_column && middle.y >= from.bottom(), to.y.saturating_sub(from.bottom())),
+        };
+        (holds && anchor.is_comparable(place)).then_some(distance)
+    }
+}
+
+/// Whether two spans share a quarter of the shorter. Neighbours may share a border.
+fn overlap(one: Range<i32>, other: Range<i32>) -> bool {
+    let shared = one.start.max(other.start)..one.end.min(other.end);
+    !shared.is_empty() && 4 * shared.len() >= one.len().min(other.len())
+}
+
+/// As in ` in the row of "Ada"`. Empty without relations.
+impl fmt::Display for Narrowing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.within.iter().try_for_each(|name| write!(f, " within {name:?}"))?;
+        self.relations().try_for_each(|(relation, text)| {
+            let words = match relation {
+                Relation::Row => "in the row of",
+                Relation::RightOf => "right of",
+                Relation::LeftOf => "left of",
+                Relation::Above => "above",
+                Relation::Below => "below",
+            };
+            write!(f, " {words} {text:?}")
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! The pixels and the controls of one moment. Everything that chooses a target works on this, and asks the app nothing.
+
+use diorama_accessibility::{Node, Role};
+use diorama_compositor::{Layer, LayerKind, Scene, Window, WindowId};
+use diorama_geometry::{Point, Rect};
+use diorama_vision::{Match, Page};
+
+use crate::capture::Capture;
+use crate::view::Snapshot;
+
+/// A control's place in [`Snapshot::nodes`].
+pub(super) type NodeIndex = usize;
+
+pub struct Observation {
+    pub capture: Capture,
+    pub snapshot: Snapshot,
+    /// `None` if nothing needed OCR.
+    pub page: Option<Page>,
+    /// The matches of an image, best first.
+    pub(super) images: Vec<Match>,
+}
+
+impl Observation {
+    pub(super) fn of(capture: Capture) -> Self {
+        Self { capture, snapshot: Snapshot::default(), page: None, images: Vec::new() }
+    }
+
+    pub(super) fn scene(&self) -> Option<&Scene> {
+        self.capture.scene.as_ref()
+    }
+
+    pub(super) fn window(&self, id: Option<WindowId>) -> Option<&Window> {
+        self.scene()?.window(id?)
+    }
+
+    pub(super) fn layer_at(&self, point: Point) -> Option<&Layer> {
+        self.scene()?.layers.iter().find(|layer| layer.rect.contains(point))
+    }
+
+    pub(super) fn window_at(&self, point: Point) -> Option<WindowId> {
+        self.layer_at(point)?.window
+    }
+
+    pub(super) fn is_in_popup(&self, point: Point) -> bool {
+        self.layer_at(point).is_some_and(|layer| layer.kind == LayerKind::Popup)
+    }
+
+    /// The window or menu that is drawn at a point, or all of a saved image.
+    pub(super) fn pane_at(&self, point: Point) -> Rect {
+        self.layer_at(point).map_or(self.capture.area, |layer| layer.rect)
+    }
+
+    pub(super) fn node(&self, index: NodeIndex) -> &Node {
+        &self.snapshot.nodes[index]
+    }
+
+    pub(super) fn nodes(&self) -> impl Iterator<Item = (NodeIndex, &Node)> {
+        self.snapshot.nodes.iter().enumerate()
+    }
+
+    /// Nearest first.
+    pub(super) fn ancestors(&self, index: NodeIndex) -> impl Iterator<Item = NodeIndex> {
+        let parent = |&child: &NodeIndex| {
+            let Node { depth, window, .. } = *self.node(child);
+            self.snapshot.nodes[..child].iter().rposition(|node| node.window == window && node.depth < depth)
+        };
+        std::iter::successors(Some(index), parent).skip(1)
+    }
+
+    pub(super) fn is_inside(&self, index: NodeIndex, container: NodeIndex) -> bool {
+        self.ancestors(index).any(|ancestor| ancestor == container)
+    }
+
+    /// Whether a control lies at a point, with no other window and no menu above it.
+    pub(super) fn shows_at(&self, node: &Node, point: Point) -> bool {
+        // Some X11 menus do not say whose they are.
+        let is_own = |layer: &Layer| layer.window.is_none_or(|window| window == node.window);
+        node.scrolled_out_of.is_none()
+            && node.rect.contains(point)
+            && self.layer_at(point).is_some_and(is_own)
+            && !self.is_under_menu(node, point)
+    }
+
+    /// Whether a click at this point of the control would go to an item of a menu or a list that is open above it.
+    pub(super) fn is_under_menu(&self, node: &Node, point: Point) -> bool {
+        let is_choice_there =
+            |other: &Node| other.role.is_choice() && other.scrolled_out_of.is_none() && other.rect.contains(point);
+        !(node.role.is_choice() || node.role == Role::Label || node.scrolled_out_of.is_some())
+            && self.is_in_popup(point)
+            && self.snapshot.nodes.iter().any(is_choice_there)
+    }
+}

@@ -1,0 +1,268 @@
+//! One search: reading as much of the pixels and the controls as a locator needs, and choosing among the matches.
+
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+
+use diorama_accessibility::{Extent, Ref, Scope, TREE_POLL_INTERVAL};
+use diorama_compositor::{Cursor, Scene, Window};
+use diorama_error::{Code, Result};
+use diorama_vision::{Fit, Match, Page, Spelling};
+use image::RgbImage;
+use tokio::time::Instant;
+
+use super::candidate::{Candidate, Pixels, Precedence};
+use super::choose::{Choice, Purpose};
+use super::observation::Observation;
+use super::words::Words;
+use super::{Locator, NEAR_MISSES, Selector};
+use crate::capture::Capture;
+use crate::view::{Snapshot, View};
+
+/// How long the tree may take once OCR has found the text. It is long so that Wine's helper can start on a busy machine.
+pub(super) const LOOKUP_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long it may take at first while OCR finds nothing, since it delays the next OCR. This grows during the call, or
+/// a large or slow tree would never be read completely.
+const MIN_TREE_TIMEOUT: Duration = Duration::from_millis(500);
+
+pub struct Search {
+    pub seen: Observation,
+    pub(super) choice: Choice,
+    /// What came closest without matching.
+    pub(super) nearest: Vec<Match>,
+    /// False when the deadline came before all of the area was searched.
+    pub complete: bool,
+    /// Whether another search may find more although no pixel changes.
+    pub needs_polling: bool,
+}
+
+/// When a wait for a text last read the trees. Few such waits need them, so it does that seldom.
+#[derive(Default)]
+pub(super) struct TreeReads {
+    not_before: Option<Instant>,
+    screen: Weak<RgbImage>,
+}
+
+impl Search {
+    /// Equally good, in reading order.
+    pub fn matches(&self) -> &[Candidate] {
+        &self.choice.best
+    }
+
+    /// Which of several texts matched.
+    pub fn which(&self) -> Option<&String> {
+        self.choice.which.as_ref()
+    }
+}
+
+impl Locator {
+    /// Searches the screen or the window once. A window that is not there has no matches.
+    pub async fn search(&self, view: View<'_>, purpose: Purpose) -> Result<Search> {
+        let screen = view.capture(Cursor::Hidden).await?;
+        let (Some(named), Some(scene)) = (&self.window, &screen.scene) else {
+            return self.search_in(view, screen, None, purpose).await;
+        };
+        let Some(window) = view.window_in(scene, named)? else {
+            return Ok(self.conclude(view, Observation::of(screen), purpose));
+        };
+        let capture = match view.capture_window(&window, Cursor::Hidden).await {
+            // Its controls may still be read.
+            Err(error) if error.code == Code::NotFound => Capture { area: Default::default(), ..screen },
+            capture => capture?,
+        };
+        self.search_in(view, capture, Some(&window), purpose).await
+    }
+
+    /// Every match of its texts or its image in one capture, with no narrowing. It asks the apps nothing.
+    pub async fn matches_in(&self, view: View<'_>, capture: &Capture) -> Result<Vec<Match>> {
+        let mut seen = Observation::of(capture.clone());
+        self.read_pixels(view, &mut seen).await?;
+        let queries = self.selector.texts().iter().filter_map(|text| Words::new(text, self.narrowing.exact).query);
+        let read = queries.flat_map(|query| seen.page.iter().flat_map(|page| page.find(&query)).collect::<Vec<_>>());
+        Ok(read.chain(seen.images.iter().cloned()).collect())
+    }
+
+    async fn search_in(
+        &self,
+        view: View<'_>,
+        capture: Capture,
+        window: Option<&Window>,
+        purpose: Purpose,
+    ) -> Result<Search> {
+        let mut seen = Observation::of(capture);
+        if let Some(likely) = window.or(seen.scene().and_then(Scene::focused)).filter(|_| purpose == Purpose::Action) {
+            view.prepare_tree(likely).await;
+        }
+        let (nearest, complete) = self.read_pixels(view, &mut seen).await?;
+        let needs_polling = self.read_controls(view, &mut seen, window, purpose).await?;
+        Ok(Search { complete, needs_polling, ..self.conclude(view, seen, purpose) }.with_nearest(self, nearest))
+    }
+
+    fn conclude(&self, view: View<'_>, seen: Observation, purpose: Purpose) -> Search {
+        let choice = self.choose(view, &seen, purpose);
+        Search { seen, choice, nearest: Vec::new(), complete: true, needs_polling: false }
+    }
+
+    /// Whether what it finds depends on the places of texts other than its own.
+    fn names_other_texts(&self) -> bool {
+        match &self.selector {
+            Selector::Control(control) if control.label.is_some() => true,
+            Selector::Container(_) => true,
+            _ => self.narrowing.has_relations(),
+        }
+    }
+
+    /// Returns the near misses of an image, and whether there was time for all of the area.
+    async fn read_pixels(&self, view: View<'_>, seen: &mut Observation) -> Result<(Vec<Match>, bool)> {
+        let (deadline, mut outcome) = (view.timeout.search_deadline(), (Vec::new(), true));
+        if let Selector::Image(image) = &self.selector {
+            let found = image.search(&seen.capture, deadline).await?;
+            (seen.images, outcome) = (found.matches, (found.nearest, found.complete));
+        }
+        let needs_all = self.names_other_texts();
+        if !seen.capture.area.is_empty() && (needs_all || !self.selector.texts().is_empty()) {
+            let only = match self.selector.texts() {
+                [text] if !needs_all => Words::new(text, self.narrowing.exact).query,
+                _ => None,
+            };
+            let page = view.screen.ocr(&seen.capture, only, self.lang.as_deref(), deadline).await?;
+            outcome.1 &= page.complete;
+            seen.page = Some(page);
+        }
+        Ok(outcome)
+    }
+
+    /// Adds the controls that can change the outcome. Returns whether to read them again while the screen is still.
+    async fn read_controls(
+        &self,
+        view: View<'_>,
+        seen: &mut Observation,
+        window: Option<&Window>,
+        purpose: Purpose,
+    ) -> Result<bool> {
+        let Some(scene) = seen.scene().cloned() else { return Ok(false) };
+        let extent = if purpose == Purpose::Action { Extent::WithScrolledAway } else { Extent::InView };
+        if let Selector::Control(control) = &self.selector
+            && control.needs_tree()
+        {
+            let own = control.id.map(|id| window_of(id, view, &scene)).transpose()?;
+            let only = match own {
+                Some(own) if own.is_none_or(|own| window.is_some_and(|named| named.id != own.id)) => return Ok(false),
+                own => own.flatten().or(window),
+            };
+            let scope = Scope { extent, is_required: true };
+            seen.snapshot = view.read_trees(&scene, only, scope, view.tree_deadline()).await?;
+            return Ok(true);
+        }
+        let drawn = self.choose(view, seen, purpose).best;
+        let is_plain = !self.names_other_texts();
+        if let Some(first) = drawn.first().filter(|_| is_plain) {
+            // OCR often drops a sign or a decimal point, which only matters beside a number.
+            let has_digits = first.found.text.contains(char::is_numeric) && !self.selector.texts().is_empty();
+            if purpose != Purpose::Action && !has_digits {
+                return Ok(false);
+            }
+            let at = Extent::At(first.found.point());
+            seen.snapshot = view.glance(&scene, seen.window(first.window), at, LOOKUP_TIMEOUT).await;
+            if self.is_settled_by(view, seen, &drawn, purpose) {
+                return Ok(!seen.snapshot.windows.is_empty());
+            }
+        } else if is_plain && matches!(self.selector, Selector::Image(_)) {
+            return Ok(false);
+        } else if is_plain && let Some(needs_polling) = self.skips_trees(view, seen, purpose) {
+            return Ok(needs_polling);
+        }
+        let (started, growing) = (Instant::now(), view.timeout.started.elapsed() / 2);
+        let is_waiting = drawn.is_empty() && is_plain && !view.timeout.length.is_zero();
+        let time = if is_waiting { growing.clamp(MIN_TREE_TIMEOUT, LOOKUP_TIMEOUT) } else { LOOKUP_TIMEOUT };
+        seen.snapshot = view.glance(&scene, window, extent, time).await;
+        let has_trees = !seen.snapshot.windows.is_empty() || seen.snapshot.incomplete;
+        let not_before = Some(Instant::now() + TREE_POLL_INTERVAL.max(2 * started.elapsed()));
+        let screen = Arc::downgrade(&seen.capture.image);
+        // A tree may lag behind the pixels, so a wait reads it once more after the last change.
+        let last = std::mem::replace(&mut *self.tree_reads.lock(), TreeReads { not_before, screen: screen.clone() });
+        Ok(has_trees && (purpose == Purpose::Action || !is_plain || !last.screen.ptr_eq(&screen)))
+    }
+
+    /// Whether the controls at the first match of the pixels are enough, so that no whole tree need be read.
+    fn is_settled_by(&self, view: View<'_>, seen: &Observation, drawn: &[Candidate], purpose: Purpose) -> bool {
+        let best = self.choose(view, seen, purpose).best;
+        if purpose != Purpose::Action {
+            return !best.is_empty();
+        }
+        let is_hit = |it: &Candidate| {
+            it.control(seen).zip(seen.snapshot.hit.as_ref()).is_some_and(|(node, hit)| hit.contains(&node.handle))
+        };
+        let is_ideal = |it: &Candidate| {
+            (it.found.fit, it.found.spelling) == (Fit::Whole, Spelling::Same)
+                && (it.precedence, it.pixels) == (Precedence::Control, Pixels::Agree)
+        };
+        let is_final = |it: &Candidate| is_ideal(it) && is_hit(it) || self.selector.texts().is_empty();
+        let is_silent = seen.snapshot.incomplete || seen.snapshot.windows.is_empty();
+        matches!((drawn, &best[..]), ([_], [only]) if is_silent || self.narrowing.nth.is_none() && is_final(only))
+    }
+
+    /// For a wait whose text OCR did not find: `None` to read the trees now, or else whether to come back for them.
+    fn skips_trees(&self, view: View<'_>, seen: &Observation, purpose: Purpose) -> Option<bool> {
+        let may_be_misread = |page: &Page| {
+            page.missing_language.is_some() || self.selector.texts().iter().any(|it| !page.nearest(it, 1).is_empty())
+        };
+        let is_suspect = seen.page.as_ref().is_some_and(may_be_misread);
+        let first = view.timeout.started + if is_suspect { Duration::ZERO } else { TREE_POLL_INTERVAL };
+        let due = self.tree_reads.lock().not_before.unwrap_or(first).min(view.timeout.deadline());
+        match purpose {
+            Purpose::Action => None,
+            Purpose::Presence => (Instant::now() < due).then_some(true),
+            Purpose::Absence => (!is_suspect).then_some(false),
+        }
+    }
+}
+
+impl Search {
+    fn with_nearest(mut self, locator: &Locator, of_image: Vec<Match>) -> Self {
+        if self.choice.best.is_empty() && self.choice.ruled_out.is_none() {
+            let near = |text: &String| {
+                self.seen.page.iter().flat_map(|page| page.nearest(text, NEAR_MISSES)).collect::<Vec<_>>()
+            };
+            self.nearest = match &locator.selector {
+                Selector::Text(texts) => texts.iter().flat_map(near).collect(),
+                Selector::Image(_) => of_image,
+                Selector::Container(name) => near(name),
+                Selector::Control(control) if self.seen.snapshot.nodes.is_empty() => {
+                    control.label.iter().flat_map(near).collect()
+                }
+                Selector::Control(control) => control.nearest(&self.seen.snapshot.nodes),
+            };
+        }
+        self
+    }
+}
+
+fn window_of<'a>(id: Ref, view: View<'_>, scene: &'a Scene) -> Result<Option<&'a Window>> {
+    let own = view.screen.state().refs.lock().window_of(id);
+    own.and_then(|own| scene.window(own)).map(|window| view.allow_window(scene, window).map(|()| window)).transpose()
+}
+
+impl View<'_> {
+    /// Reads controls for a search that can do without them, so that any failure is ignored.
+    pub(super) async fn glance(
+        &self,
+        scene: &Scene,
+        only: Option<&Window>,
+        extent: Extent,
+        time: Duration,
+    ) -> Snapshot {
+        if self.dry_run && self.screen.is_frozen() || only.is_none() && matches!(extent, Extent::At(_)) {
+            return Snapshot::default();
+        }
+        let deadline = self.timeout.search_deadline().min(Instant::now() + time);
+        let snapshot = self.read_trees(scene, only, Scope { extent, is_required: false }, deadline).await;
+        Snapshot { notes: Vec::new(), ..snapshot.unwrap_or_default() }
+    }
+
+    /// Gets the tree ready while OCR runs.
+    async fn prepare_tree(&self, window: &Window) {
+        if !self.blocks(&self.screen.last_scene(), window) {
+            self.screen.prepare_tree(window).await;
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Finding a text in pixels and in controls, and merging the matches that are the same thing.
+//!
+//! OCR knows where a text really is, but misreads it. The tree has the exact text, but its rects may be wrong.
+
+use diorama_accessibility::{Node, Role};
+use diorama_vision::{Fit, Match, is_blank};
+
+use super::candidate::{Candidate, Pixels, Precedence};
+use super::observation::{NodeIndex, Observation};
+use super::words::{Quality, Words, resembles};
+
+/// An app that draws its own title bar has buttons with these names in it. A caller who waits for a "Close" that is
+/// yet to come must not have the window closed instead.
+const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
+/// How many labels that resemble the text are checked against the controls.
+const MAX_NEAR_MISSES: usize = 50;
+/// The least area that a legible character takes, in pixels at scale 1.
+const CHARACTER_AREA: f64 = 60.0;
+
+/// A control whose name or value has the text.
+struct Carrier {
+    index: NodeIndex,
+    quality: Quality,
+    is_value: bool,
+    is_merged: bool,
+}
+
+/// `notes` gets a sentence for each match of OCR that the tree contradicts.
+pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<String>) -> Vec<Candidate> {
+    let carrier = |(index, node): (NodeIndex, &Node)| {
+        let by_name = words.fit(&node.name).map(|quality| (quality, false));
+        let by_value = node.value.as_deref().and_then(|value| words.fit(value)).map(|quality| (quality, true));
+        let (quality, is_value) = by_name.into_iter().chain(by_value).min()?;
+        Some(Carrier { index, quality, is_value, is_merged: false })
+    };
+    let mut carriers: Vec<_> = seen.nodes().filter(|(_, node)| can_show_text(node)).filter_map(carrier).collect();
+    let read = seen.page.iter().zip(&words.query).flat_map(|(page, query)| page.find(query));
+    let mut candidates: Vec<_> = read.filter_map(|found| merge(seen, found, &mut carriers, notes)).collect();
+
+    carriers.retain(|carrier| !carrier.is_merged);
+    let page = seen.page.as_ref().filter(|_| !carriers.is_empty());
+    let near = page.map(|page| page.nearest(words.text, MAX_NEAR_MISSES)).unwrap_or_default();
+    let unread: Vec<_> = carriers.iter().filter_map(|carrier| unread(seen, carrier, &near, &candidates)).collect();
+    candidates.extend(unread);
+    for candidate in &mut candidates {
+        let name = candidate.control(seen).map(|node| node.name.as_str());
+        candidate.is_identical = name == Some(words.text) || candidate.found.text == words.text;
+    }
+    candidates
+}
+
+fn can_show_text(node: &Node) -> bool {
+    !matches!(node.role, Role::Window | Role::Document | Role::Password)
+}
+
+/// A match of OCR, with the control that it is on. `None` if that control shows that OCR has misread.
+fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: &mut Vec<String>) -> Option<Candidate> {
+    let point = found.point();
+    let mut beneath: Vec<_> = carriers.iter_mut().filter(|it| seen.shows_at(seen.node(it.index), point)).collect();
+    beneath.iter_mut().for_each(|carrier| carrier.is_merged = true);
+    let order = |carrier: &&&mut Carrier| {
+        let node = seen.node(carrier.index);
+        (precedence_of(node), node.is_disabled(), node.rect.area())
+    };
+    let Some(carrier) = beneath.iter().min_by_key(order) else {
+        let there = seen.snapshot.nodes.iter().filter(|node| can_show_text(node) && seen.shows_at(node, point));
+        let mut texts = there.flat_map(|node| [Some(&node.name), node.value.as_ref()]).flatten();
+        let is_misread =
+            |text: &&String| !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line));
+        let Some(actual) = texts.find(is_misread) else { return Some(Candidate::of_pixels(seen, found)) };
+        notes.push(format!("What looks like {:?} at {point} is {actual:?}, the app says.", found.line));
+        return None;
+    };
+    let (node, (fit, spelling)) = (seen.node(carrier.index), carrier.quality);
+    // The name of a row, or of a button with two lines, joins texts that are labels of their own on the screen.
+    found.fit = if node.role.is_pressable() && fit <= Fit::Start { fit } else { fit.min(found.fit) };
+    (found.spelling, found.partial) = (spelling, found.fit != Fit::Whole);
+    let index = control_showing(seen, carrier.index);
+    let (window, precedence) = (Some(node.window), precedence_of(seen.node(index)));
+    Some(Candidate { node: Some(index), window, precedence, ..Candidate::of_pixels(seen, found) })
+}
+
+/// A label inside a button or a row stands for that.
+fn control_showing(seen: &Observation, index: NodeIndex) -> NodeIndex {
+    let is_control = |&parent: &NodeIndex| precedence_of(seen.node(parent)) == Precedence::Control;
+    // In GTK 3 a tab's whole page is inside the tab.
+    let holds_it = |&parent: &NodeIndex| seen.node(parent).rect.contains(seen.node(index).rect.center());
+    let parent = seen.node(index).role.is_passive().then(|| seen.ancestors(index).next()).flatten();
+    parent.filter(is_control).filter(holds_it).unwrap_or(index)
+}
+
+fn precedence_of(node: &Node) -> Precedence {
+    match node.role {
+        role if role.is_pressable() => Precedence::Control,
+        Role::Item | Role::Combobox => Precedence::Control,
+        role if role.is_passive() => Precedence::Prose,
+        _ => Precedence::Pixels,
+    }
+}
+
+/// A control on which OCR did not find the text.
+fn unread(seen: &Observation, carrier: &Carrier, near: &[Match], read: &[Candidate]) -> Option<Candidate> {
+    let (node, fit) = (seen.node(carrier.index), carrier.quality.0);
+    let mut candidate = Candidate::of_node(seen, carrier.index, carrier.quality);
+    if let Some(value) = node.value.as_ref().filter(|_| carrier.is_value) {
+        (candidate.found.text, candidate.found.line) = (value.clone(), value.clone());
+    }
+    let is_written = carrier.is_value || node.role.is_drawn_with_name();
+    if node.scrolled_out_of.is_some() {
+        return is_written.then_some(candidate);
+    }
+    let control = control_showing(seen, carrier.index);
+    let drawn = Candidate {
+        node: Some(control),
+        precedence: precedence_of(seen.node(control)),
+        pixels: Pixels::Resemble,
+        ..candidate.clone()
+    };
+    if let Some(label) = near.iter().find(|label| is_written && seen.shows_at(node, label.point())) {
+        let found = Match { rect: label.rect, x: label.x, y: label.y, ..drawn.found };
+        return Some(Candidate { found, ..drawn });
+    }
+    if !seen.shows_at(node, node.rect.center()) || is_blank(&seen.capture.image, node.rect) {
+        return None;
+    }
+    let is_illegible = seen.page.as_ref().is_some_and(|page| page.missing_language.is_some());
+    let has_room = has_room_for(seen, node, &candidate.found.text);
+    if is_written && has_room && (is_illegible || has_read_twin(seen, node, read)) {
+        return Some(drawn);
+    }
+    let precedence = match node.role {
+        role if role.is_pressable() => {
+            (fit == Fit::Whole && !is_title_button(seen, node)).then_some(Precedence::Undrawn)
+        }
+        _ if is_written => has_room.then_some(drawn.precedence.max(Precedence::Undrawn)),
+        Role::Image => (fit == Fit::Whole).then_some(Precedence::Passive),
+        role => (fit == Fit::Whole && !role.is_passive()).then_some(Precedence::Field),
+    };
+    Some(Candidate { precedence: precedence?, pixels: Pixels::Silent, ..drawn })
+}
+
+/// False for a text that must be cut off or scrolled, of which only OCR can tell what shows.
+fn has_room_for(seen: &Observation, node: &Node, text: &str) -> bool {
+    let scale = seen.scene().map_or(1.0, |scene| scene.scale.factor());
+    !text.contains('\n') && text.chars().count() as f64 * CHARACTER_AREA * scale * scale <= node.rect.area() as f64
+}
+
+/// Whether OCR read the same name on a control of the same shape, so that this one is no icon, and counts for `nth`.
+fn has_read_twin(seen: &Observation, node: &Node, read: &[Candidate]) -> bool {
+    read.iter().any(|twin| {
+        let is_alike = |other: &Node| {
+            (other.role, &other.name) == (node.role, &node.name) && other.rect.height.abs_diff(node.rect.height) <= 2
+        };
+        twin.control(seen).is_some_and(|other| is_alike(other) && 5 * node.rect.width >= 4 * other.rect.width)
+    })
+}
+
+fn is_title_button(seen: &Observation, node: &Node) -> bool {
+    seen.window(Some(node.window)).is_some_and(|window| node.rect.y.abs_diff(window.rect.y) < node.rect.height)
+        && TITLE_BUTTONS.contains(&node.name.to_lowercase().as_str())
+}

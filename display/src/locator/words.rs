@@ -1,0 +1,36 @@
+//! A text that a caller gave, as it is compared with pixels and with controls.
+
+use diorama_vision::{Fit, Query, QueryOptions, Spelling};
+
+/// Smaller is better.
+pub(super) type Quality = (Fit, Spelling);
+
+pub(super) struct Words<'a> {
+    pub text: &'a str,
+    /// `None` for a text that OCR cannot seek, such as the empty name of a field.
+    pub query: Option<Query>,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(text: &'a str, exact: bool) -> Self {
+        Self { text: text.trim(), query: Query::new(text, QueryOptions { exact, ..QueryOptions::default() }).ok() }
+    }
+
+    /// How it matches a control's name or value.
+    pub fn fit(&self, name: &str) -> Option<Quality> {
+        if name == self.text { Some((Fit::Whole, Spelling::Same)) } else { self.query.as_ref()?.fit_name(name) }
+    }
+
+    /// The same, but not in the middle of a name.
+    pub fn fit_start(&self, name: &str) -> Option<Quality> {
+        self.fit(name).filter(|(fit, _)| *fit <= Fit::Start)
+    }
+}
+
+/// Whether OCR might read one as the other: they differ in at most a third of their letters and digits.
+pub(super) fn resembles(one: &str, other: &str) -> bool {
+    let letters = |text: &str| -> String { text.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect() };
+    let (one, other) = (letters(one), letters(other));
+    let allowed = (one.chars().count().min(other.chars().count()) / 3).max(1);
+    one.chars().count().abs_diff(other.chars().count()) <= allowed && strsim::levenshtein(&one, &other) <= allowed
+}

@@ -1,0 +1,121 @@
+//! The buttons, fields and frames of a program that exposes no controls. Distances are in heights of the given text.
+
+use diorama_geometry::{Point, Rect};
+use image::RgbImage;
+
+use super::fill::Fill;
+
+/// Text with no tall letters is measured as if it had them.
+const MIN_TEXT_HEIGHT: i32 = 9;
+/// A button or a cell reaches at most this far above and below its text.
+const MAX_PADDING: i32 = 2;
+/// A field or a frame starts at most this far below its label.
+const MAX_GAP: i32 = 3;
+
+fn height_of(text: Rect) -> i32 {
+    (text.height as i32).max(MIN_TEXT_HEIGHT)
+}
+
+/// The button, tab or cell on which `text` is written.
+pub fn box_around(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> {
+    let padding = MAX_PADDING * height_of(text);
+    let band = Rect::from_edges(window.x, text.y - padding, window.right(), text.bottom() + padding);
+    let found = Fill::new(image, band.intersection(window)?).at(Point::new(text.x - 2, text.center().y))?;
+    (found.y > band.y && found.bottom() < band.bottom() && found.contains(text.center())).then_some(found)
+}
+
+/// The box that `label` belongs to: a tick box just before it, else the next in its row, else the one just below.
+pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
+    let (height, middle) = (height_of(label), label.center());
+    let (width_of, tallness) = (|rect: &Rect| rect.width as i32, |rect: &Rect| rect.height as i32);
+    let is_field = |rect: &Rect| tallness(rect) > height && width_of(rect) > height && !rect.contains(middle);
+    let is_tick_box =
+        |rect: &Rect| rect.width.abs_diff(rect.height) <= 1 && (height * 2 / 3..=height * 2).contains(&tallness(rect));
+    // With the label's own background taken first, what is left on a line are the things drawn on it.
+    let mut fill = Fill::new(image, window);
+    let background = fill.at(Point::new(label.x - 2, middle.y)).filter(|it| it.contains(middle)).unwrap_or(window);
+
+    let mut before = (label.x - 2 * height..label.x - 2).rev().filter_map(|x| fill.at(Point::new(x, middle.y)));
+    if let Some(tick_box) = before.find(is_tick_box) {
+        return Some(tick_box);
+    }
+    let is_other_text = |rect: &Rect| tallness(rect) <= height && rect.x > label.right() + height;
+    let mut in_row = (label.right() + 1..window.right()).filter_map(|x| fill.at(Point::new(x, middle.y)));
+    // A label in a cell of a table has its field in the next cell. One in a frame has it in that frame.
+    let is_in_cell = tallness(&background) <= (2 * MAX_PADDING + 1) * height;
+    let next = in_row.find(|rect| is_field(rect) || is_other_text(rect));
+    if let Some(field) = next.filter(|rect| is_field(rect) && (is_in_cell || background.contains(rect.center()))) {
+        return Some(field);
+    }
+    let rows = label.bottom() + 1..label.bottom() + MAX_GAP * height;
+    let mut below = rows.filter_map(|y| fill.at(Point::new(middle.x, y)));
+    // A field that starts further left is the next row's, and may have a label of its own.
+    below.find(is_field).filter(|field| field.y >= label.bottom() && field.x >= label.x - 2 * height)
+}
+
+/// The inside of the frame, panel or tab page whose title is written on its top edge, just inside it or just above it.
+pub fn frame_of(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
+    let height = height_of(title);
+    let mut fill = Fill::new(image, window);
+    // A frame's line has a gap for its title, through which the inside would join the outside.
+    fill.exclude(Rect::from_edges(title.x - height, title.y - 2, title.right() + height, title.bottom() + 1));
+    for y in title.bottom() + 1..title.bottom() + MAX_GAP * height {
+        let Some(found) = fill.at(Point::new(title.center().x, y)) else { continue };
+        let is_near = found.y >= title.y - MAX_GAP * height;
+        let is_background = found.width >= fill.area.width && found.y <= fill.area.y;
+        if found.bottom() >= y + 2 * height && is_near && !is_background {
+            return Some(found);
+        }
+        // The title is on a button, or on a tab that is not the current one, and the page below is another's.
+        if found.y <= title.bottom() + 1 && found.width >= title.width && found.bottom() < y + 2 * height {
+            return None;
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use image::Rgb;
+
+    use super::*;
+
+    const WINDOW: Rect = Rect::new(0, 0, 400, 300);
+
+    /// Outlines on grey. Each text is a row of strokes, which interrupts any outline beneath it.
+    fn form(outlines: &[Rect], texts: &[Rect]) -> RgbImage {
+        RgbImage::from_fn(WINDOW.width, WINDOW.height, |x, y| {
+            let point = Point::new(x as i32, y as i32);
+            let is_dark = match texts.iter().find(|text| text.grown_by(3).contains(point)) {
+                Some(text) => text.contains(point) && x % 3 == 0,
+                None => outlines.iter().any(|inside| inside.grown_by(1).contains(point) && !inside.contains(point)),
+            };
+            Rgb([if is_dark { 60 } else { 220 }; 3])
+        })
+    }
+
+    #[test]
+    fn a_field_is_before_beside_or_below_its_label_and_never_beyond_another_label() {
+        let labels = [20, 60, 130, 170].map(|y| Rect::new(30, y, 40, 10));
+        let fields = [Rect::new(150, 15, 90, 20), Rect::new(30, 78, 90, 20), Rect::new(12, 130, 10, 10)];
+        let (other_label, other_field) = (Rect::new(200, 170, 40, 10), Rect::new(260, 165, 90, 20));
+        let image = form(&[&fields[..], &[other_field]].concat(), &[&labels[..], &[other_label]].concat());
+        let found = labels.map(|label| field_of(&image, label, WINDOW).map(Rect::center));
+        assert_eq!(found, [Some(fields[0]), Some(fields[1]), Some(fields[2]), None].map(|it| it.map(Rect::center)));
+    }
+
+    #[test]
+    fn a_frame_has_its_title_on_its_edge_inside_it_or_above_it() {
+        let frames = [Rect::new(10, 55, 110, 90), Rect::new(140, 55, 110, 90), Rect::new(270, 55, 110, 90)];
+        let titles = [Rect::new(24, 50, 50, 10), Rect::new(154, 62, 50, 10), Rect::new(272, 38, 50, 10)];
+        let (loose, on_button) = (Rect::new(24, 200, 50, 10), Rect::new(160, 200, 50, 10));
+        let button_above_frame = [Rect::new(152, 194, 66, 22), Rect::new(140, 220, 200, 70)];
+        let image = form(&[&frames[..], &button_above_frame].concat(), &[&titles[..], &[loose, on_button]].concat());
+        for (title, frame) in titles.into_iter().zip(frames) {
+            assert_eq!(frame_of(&image, title, WINDOW).map(Rect::center), Some(frame.center()), "{title}");
+        }
+        assert_eq!([loose, on_button].map(|title| frame_of(&image, title, WINDOW)), [None, None]);
+        let boxes = [loose, on_button].map(|text| box_around(&image, text, WINDOW));
+        assert_eq!(boxes, [None, Some(button_above_frame[0])]);
+    }
+}

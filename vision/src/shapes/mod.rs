@@ -1,0 +1,8 @@
+//! What pixels tell about a form without OCR: the boxes and frames around text, and whether a label has changed.
+
+mod boxes;
+mod fill;
+mod ink;
+
+pub use boxes::{box_around, field_of, frame_of};
+pub use ink::{is_blank, same_ink};
