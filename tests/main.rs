@@ -19,6 +19,7 @@ mod installers;
 mod layers;
 mod layouts;
 mod locating;
+mod locating_by_pixels;
 mod mcp;
 mod processes;
 mod profiles;

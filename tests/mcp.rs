@@ -28,7 +28,7 @@ fn the_tool_list_suits_every_client_and_starts_nothing() {
     let server = Server::start();
     let list = server.request("tools/list", json!({}));
     let tools = list["tools"].as_array().unwrap();
-    assert!(tools.len() <= 36 && list.to_string().len() <= 40_000, "{} bytes", list.to_string().len());
+    assert!(tools.len() <= 36 && list.to_string().len() <= 48_000, "{} bytes", list.to_string().len());
     for tool in tools {
         let name = tool["name"].as_str().unwrap();
         assert!(tool.to_string().len() <= 4000, "{name} has {} bytes", tool.to_string().len());

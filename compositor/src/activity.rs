@@ -27,6 +27,14 @@ pub fn activity(pid: u32) -> Activity {
     Activity::Asleep { context_switches }
 }
 
+/// How often the threads of a process have gone to sleep. It stands still while one handler sleeps or computes.
+pub fn sleeps(pid: u32) -> u64 {
+    let count = |status: String| {
+        status.lines().find_map(|it| it.strip_prefix("voluntary_ctxt_switches:")?.trim().parse::<u64>().ok())
+    };
+    of_each_thread(pid, "status").filter_map(count).sum()
+}
+
 /// Whether any thread of a process or its descendants is running, or waits for a core or the disk.
 ///
 /// Java's first thread only waits for the others, and a browser draws its pages in child processes.

@@ -34,7 +34,7 @@ fn a_recorded_scenario_has_names_for_refs_and_no_password_and_replays() {
     server.call("display_close", json!({}));
 
     let scenario = server.workspace.read("form.yaml");
-    assert!(scenario.contains("role: checkbox") && scenario.contains("nth: 2"), "{scenario}");
+    assert!(scenario.contains("role: checkbox") && scenario.contains("name: Browse"), "{scenario}");
     assert!(!scenario.contains("ref") && !scenario.contains("horse"), "{scenario}");
     Output::of(server.workspace.command(&["test", "form.yaml"]).env("SECRET_1", "correct horse")).success();
 }

@@ -84,6 +84,11 @@ impl Compositor {
         .await
     }
 
+    /// Waits until the app under the pointer has handled its input, and is back in its event loop.
+    pub async fn listening(&self, timeout: Duration) -> Result<()> {
+        self.wait(timeout, |state| Ok(Acknowledgment::new(state, state.pointer_window(), Level::Listening))).await
+    }
+
     /// Waits briefly for apps to read their input, so that one which polls its devices sees a press before its release.
     pub async fn wait_for_input_read(&self) -> Result<()> {
         let is_clicking = self.call(|state| Ok(state.pointer.is_pressed())).await?;

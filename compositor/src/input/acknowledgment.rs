@@ -15,6 +15,8 @@ use crate::{Error, Result, WindowId};
 pub enum Level {
     /// It has read its input.
     Input,
+    /// It has read its input, and is not inside a handler. An app with no ping must show that by waking for an event.
+    Listening,
     /// It has handled this many typed keys, and is ready for more.
     Text(usize),
     /// It has looked up every key, so the keymap may change.
@@ -71,7 +73,10 @@ impl Query {
                 }
                 let Some(xid) = *xid else { return true };
                 // Only typing depends on the kind of app, so a click does not pay for identifying it.
-                let window = self.window.filter(|_| level != Level::Input).and_then(|id| state.window(id).ok());
+                let window = self
+                    .window
+                    .filter(|_| !matches!(level, Level::Input | Level::Listening))
+                    .and_then(|id| state.window(id).ok());
                 let is_queued = window.is_some_and(|it| it.app_kind().quirks().queues_input_in_wineserver);
                 self.phase = Phase::X11(CaughtUp::with_app(state, AppProbe { window: xid, level, is_queued }));
                 self.is_answered(state, level)

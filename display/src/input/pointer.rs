@@ -17,7 +17,7 @@ impl Pointer for InputGuard<'_> {
             self.check_reach(point).await?;
             self.move_to(point).await?;
             let time = self.acknowledgment_timeout.max(self.view.timeout.deadline() - Instant::now());
-            let answer = self.display.request_within(time + HUNG_AFTER, self.display.compositor.acknowledged(time));
+            let answer = self.display.request_within(time + HUNG_AFTER, self.display.compositor.listening(time));
             answer.await.map_err(|error| error.and("Nothing was pressed."))
         })
     }

@@ -23,17 +23,17 @@ pub struct ControlSelector {
     /// A control, from ui_tree.
     #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
     pub id: Option<Ref>,
-    /// Or its role,
+    /// A control's role.
     #[schemars(with = "Option<String>")]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
-    /// its name,
+    /// A control's name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// its id in the app,
+    /// As in ui_tree.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub control_id: Option<String>,
-    /// or the label of a field.
+    /// The field of this label.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
 }

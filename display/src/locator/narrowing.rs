@@ -31,16 +31,13 @@ pub struct Narrowing {
     /// Only in the row of this text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<String>,
-    /// The nearest right of this text.
+    /// The nearest on that side of this text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub right_of: Option<String>,
-    /// Or left of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub left_of: Option<String>,
-    /// Or above it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub above: Option<String>,
-    /// Or below it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub below: Option<String>,
     /// Whole text, with case and punctuation.

@@ -2,15 +2,17 @@
 //!
 //! Most toolkits answer `_NET_WM_PING` in event order, which is enough. xterm and other Xt programs have no ping, and
 //! Wine 8 answers while the input still queues in wineserver. Those are polled until their process is idle.
+//! Tk has no ping either, and may be asleep inside a handler: that shows in that an event does not wake it.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use futures::channel::oneshot;
+use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, PROPERTY_NOTIFY_EVENT, PropertyNotifyEvent};
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::{Managed, Outcome, Wm};
-use crate::activity::{Activity, activity};
+use crate::activity::{Activity, activity, sleeps};
 use crate::input::acknowledgment::Level;
 use crate::xwayland::messages::{AppProbe, WindowEvent, WmEvent, Xid};
 
@@ -46,8 +48,17 @@ enum Goal {
 enum Step {
     Ping,
     Pong(u32),
-    AwaitIdle { sleep: Duration, max: Duration },
+    AwaitIdle {
+        sleep: Duration,
+        max: Duration,
+    },
     Sampling(Watch),
+    Wake,
+    /// Until the app has slept more often than this. One that never sleeps is taken to be listening at the deadline.
+    Woken {
+        sleeps: u64,
+        deadline: Instant,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +75,7 @@ impl Probes {
         let next = |probe: &Probe| match (probe.steps.front(), &probe.goal) {
             (Some(Step::Pong(_)), Goal::CaughtUp(_)) => None,
             (Some(Step::Pong(_)), Goal::Drawn { deadline }) => Some(deadline.saturating_duration_since(Instant::now())),
-            (Some(Step::Sampling(_)), _) => Some(SAMPLE_INTERVAL),
+            (Some(Step::Sampling(_) | Step::Woken { .. }), _) => Some(SAMPLE_INTERVAL),
             _ => Some(Duration::ZERO),
         };
         self.running.iter().filter_map(next).min()
@@ -98,6 +109,8 @@ fn steps_for(app: &Managed, AppProbe { level, is_queued, .. }: AppProbe) -> Vec<
         (true, Level::Text(keys)) if is_queued => twice(TIME_PER_WINE_KEY * keys as u32),
         (true, Level::Keymap) if is_queued => twice(TIME_FOR_BACKLOG),
         (true, _) => vec![Step::Ping],
+        // The first sleep may be that of a handler which has only just begun.
+        (false, Level::Listening) => vec![Step::Wake; 2],
         (false, Level::Keymap) => vec![Step::AwaitIdle { sleep: IDLE_SLEEP, max: TIME_FOR_BACKLOG }],
         (false, _) => vec![Step::AwaitIdle { sleep: Duration::ZERO, max: TIME_FOR_INPUT }],
     }
@@ -157,6 +170,21 @@ impl Wm {
                 *step = Step::Pong(self.probes.last_ping);
             }
             Step::Pong(_) => {}
+            Step::Wake => {
+                let sleeps = app.pid.map_or(0, sleeps);
+                // Some programs quit at any client message. None minds a change to a property that it does not know.
+                let (response_type, window, atom) = (PROPERTY_NOTIFY_EVENT, probe.window, self.atoms._NET_WM_PING);
+                let event = PropertyNotifyEvent { response_type, window, atom, ..PropertyNotifyEvent::default() };
+                self.x.send_event(false, window, EventMask::NO_EVENT, event)?;
+                self.x.sync()?;
+                *step = Step::Woken { sleeps, deadline: Instant::now() + TIME_FOR_BACKLOG };
+            }
+            &mut Step::Woken { sleeps: before, deadline } => {
+                let never_sleeps = Instant::now() >= deadline && sample() == Activity::Busy;
+                if never_sleeps || app.pid.is_none_or(|pid| sleeps(pid) != before) {
+                    probe.steps.pop_front();
+                }
+            }
             Step::AwaitIdle { sleep, max } => {
                 let now = Instant::now();
                 *step = Step::Sampling(Watch { sleep: *sleep, deadline: now + *max, seen: sample(), seen_since: now });

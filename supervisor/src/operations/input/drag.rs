@@ -29,13 +29,13 @@ pub(crate) struct Drag {
     start: PlaceArguments,
     to_x: Option<i32>,
     to_y: Option<i32>,
-    /// Or end on this label,
+    /// A label to end on.
     to_text: Option<String>,
-    /// control
+    /// A control to end on.
     to_ref: Option<Ref>,
-    /// or PNG,
+    /// A PNG to end on.
     to_image: Option<HostPath>,
-    /// and on which of several.
+    /// Which of several ends.
     to_nth: Option<i64>,
     /// Points to pass through.
     #[serde(default)]
