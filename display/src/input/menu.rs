@@ -30,15 +30,18 @@ impl InputGuard<'_> {
 
     /// Returns what identifies the items of the menu that has opened.
     async fn open_menu(&self, place: &Place, target: Target) -> Result<MenuLevel> {
-        let before = self.view.capture(Cursor::Hidden).await?;
+        let mut before = self.view.capture(Cursor::Hidden).await?;
         let clicked = self.click(place, target).await?;
         let after = self.await_effect().await?;
-        // A click on a menu bar closes a menu that was open already.
         let is_bar = matches!(place, Place::Locator(locator, _) if matches!(locator.menu, Some(MenuLevel::Bar)));
-        if is_bar && before.scene.as_ref().is_some_and(has_popup) && !has_popup(&after.scene) {
-            self.click(place, clicked.target).await?;
-            self.await_effect().await?;
-            return Ok(MenuLevel::OpenedSince(after.into()));
+        // If the menu was open already, most toolkits have closed it now. Tk leaves it open.
+        if let Some(scene) = before.scene.as_mut().filter(|scene| is_bar && has_popup(scene)) {
+            scene.layers.retain(|layer| layer.kind != LayerKind::Popup);
+            if !has_popup(&after.scene) {
+                self.click(place, clicked.target).await?;
+                self.await_effect().await?;
+                before = after.into();
+            }
         }
         Ok(MenuLevel::OpenedSince(before))
     }

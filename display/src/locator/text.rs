@@ -120,7 +120,9 @@ fn unread(seen: &Observation, carrier: &Carrier, near: &[Match], read: &[Candida
         let found = Match { rect: label.rect, x: label.x, y: label.y, ..drawn.found };
         return Some(Candidate { found, ..drawn });
     }
-    if !seen.shows_at(node, node.rect.center()) || is_blank(&seen.capture.image, node.rect) {
+    // A button whose icon is missing is blank, and still works.
+    let is_invisible = !node.role.is_pressable() && is_blank(&seen.capture.image, node.rect);
+    if is_invisible || !seen.shows_at(node, node.rect.center()) {
         return None;
     }
     let is_illegible = seen.page.as_ref().is_some_and(|page| page.missing_language.is_some());

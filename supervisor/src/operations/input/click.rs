@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diorama_accessibility::{Control, Role};
+use diorama_accessibility::Control;
 use diorama_compositor::{Press, Window, WindowId};
 use diorama_display::{InputGuard, Intent, Locator, MenuLevel, PRESS, Place, Push, Reached, Selector, Target, pause};
 use diorama_error::{Code, Result};
@@ -177,18 +177,21 @@ impl Click {
                 reached.receiver = input.button(push.button, Press::Up).await?;
             }
             (_, Action::Click) => {
-                reached.receiver = reached.receiver.or(self.complete(&input, self.hold(&reached.target)).await?);
+                reached.receiver =
+                    reached.receiver.or(self.complete(&input, self.hold(&input, &reached.target)).await?);
             }
         }
         input.release(&push.keys).await?;
         Ok((input, reached))
     }
 
-    /// An app that has an accessibility tree is driven by events, and so cannot miss a short press. But GTK 3 opens a
-    /// submenu only if the button is still down a moment later.
-    fn hold(&self, target: &Target) -> Duration {
+    /// An app that has an accessibility tree is driven by events, and so cannot miss a short press. But in a menu or a
+    /// popup the button must stay down for a moment, or GTK 3 opens no submenu and Wine 8 loses the click.
+    fn hold(&self, input: &InputGuard<'_>, target: &Target) -> Duration {
         match target.element.as_ref().and_then(|element| element.control.as_ref()) {
-            Some(control) if self.hold_ms.is_none() && !Role::MenuItem.includes(control.role) => TAP,
+            Some(control) if self.hold_ms.is_none() && !control.is_in_popup(&input.display.compositor.last_scene()) => {
+                TAP
+            }
             _ => hold_time(self.hold_ms),
         }
     }
