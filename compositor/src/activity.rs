@@ -27,12 +27,36 @@ pub fn activity(pid: u32) -> Activity {
     Activity::Asleep { context_switches }
 }
 
-/// How often the threads of a process have gone to sleep. It stands still while one handler sleeps or computes.
-pub fn sleeps(pid: u32) -> u64 {
-    let count = |status: String| {
-        status.lines().find_map(|it| it.strip_prefix("voluntary_ctxt_switches:")?.trim().parse::<u64>().ok())
-    };
-    of_each_thread(pid, "status").filter_map(count).sum()
+/// How often a process has gone to sleep. The counts stand still while one handler sleeps or computes.
+#[derive(Clone, Copy)]
+pub struct Sleeps {
+    main_thread: u64,
+    all_threads: u64,
+}
+
+impl Sleeps {
+    pub fn of(pid: u32) -> Self {
+        let count = |status: &str| {
+            status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")?.trim().parse().ok())
+        };
+        let all_threads = of_each_thread(pid, "status").filter_map(|status| count(&status)).sum();
+        Self { main_thread: count(&of_main_thread(pid, "status")).unwrap_or(0), all_threads }
+    }
+
+    /// Whether the process has woken since, or is gone. Another thread than the main one may be reading its events, as
+    /// in Java, but then the main one neither computes nor waits for a timer or a child.
+    pub fn has_woken(self, pid: u32) -> bool {
+        let (now, waits_in) = (Self::of(pid), of_main_thread(pid, "wchan"));
+        let is_in_handler = ["nanosleep", "do_wait"].iter().any(|function| waits_in.contains(function))
+            || of_main_thread(pid, "status").contains("State:\tR");
+        now.main_thread != self.main_thread
+            || now.all_threads != self.all_threads && !is_in_handler
+            || now.all_threads == 0
+    }
+}
+
+fn of_main_thread(pid: u32, file: &str) -> String {
+    String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default()).into()
 }
 
 /// Whether any thread of a process or its descendants is running, or waits for a core or the disk.

@@ -10,7 +10,7 @@ use diorama_error::Result;
 use tokio::time::Instant;
 
 use super::{InputGuard, PRESS};
-use crate::locator::{ControlSelector, Intent, Locator, Place, Reached, Selector, Target};
+use crate::locator::{Intent, Locator, Place, Reached, Target};
 
 /// How long a drop-down list may take to open.
 const LIST_TIMEOUT: Duration = Duration::from_secs(5);
@@ -66,8 +66,7 @@ impl InputGuard<'_> {
     }
 
     async fn click_control(&self, node: &Node, doubts: &mut Vec<String>) -> Result<()> {
-        let control = ControlSelector { id: Some(self.view.describe(node.clone()).id), ..ControlSelector::default() };
-        let place = Locator::new(Selector::Control(control), None).to(Intent::Press);
+        let place = Locator::of_ref(self.view.describe(node.clone()).id).to(Intent::Press);
         let mut reached = self.click(&place, place.resolve(self.view).await?).await?;
         doubts.extend(reached.doubt(self.view).await?);
         Ok(())

@@ -9,7 +9,6 @@ use super::InputGuard;
 use crate::caret::change_beyond_caret;
 use crate::locator::{Locator, Pointer, Purpose, Search};
 use crate::settle::await_paint;
-use crate::view::{Timeout, View};
 
 /// How much of a pane one step may scroll, so that every line shows whole at least once.
 const STEP_SHARE: f64 = 0.6;
@@ -34,7 +33,7 @@ impl InputGuard<'_> {
     /// with one notch, and takes larger steps once it has seen how far one goes.
     pub async fn scroll_until(&self, wanted: &Locator, direction: Point) -> Result<Match> {
         let (mut notches, mut still, mut textless) = (1, 0, 0);
-        let once = || View { timeout: Timeout::from_now(Default::default()), ..self.view };
+        let once = || self.view.without_waiting();
         let mut search = wanted.search(once(), Purpose::Presence).await?;
         loop {
             if let Some(found) = search.matches().first() {

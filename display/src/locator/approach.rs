@@ -10,7 +10,7 @@ use diorama_accessibility::{Extent, Node, TREE_POLL_INTERVAL};
 use diorama_compositor::{Button, Cursor, Frame, Key, PressCheck, Scene, Window, WindowId};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;
-use diorama_vision::same_ink;
+use diorama_vision::{Fit, same_ink};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
@@ -21,7 +21,7 @@ use super::target::Element;
 use super::{Locator, Place, Selector, Target};
 use crate::screen::Async;
 use crate::settle::await_paint;
-use crate::view::{Timeout, View, WaitKind};
+use crate::view::{View, WaitKind};
 
 /// An element that was found longer ago than this is found again before an action that confirms nothing itself.
 const RECHECK_AFTER: Duration = Duration::from_millis(100);
@@ -66,7 +66,8 @@ impl Reached {
     pub async fn doubt(&mut self, view: View<'_>) -> Result<Option<String>> {
         if let Some(((locator, frame), point)) = self.unchecked.take().zip(self.target.point) {
             let matches = locator.matches_in(view, &view.blank(frame).into()).await?;
-            if !matches.iter().any(|found| found.rect.grown_by(found.rect.height / 2).contains(point)) {
+            let worst = if locator.narrowing.partial { Fit::Inside } else { Fit::Start };
+            if !matches.iter().any(|it| it.fit <= worst && it.rect.grown_by(it.rect.height / 2).contains(point)) {
                 self.doubts.push("The target is animated, and could not be recognised as the press landed.".to_owned());
             }
         }
@@ -86,7 +87,7 @@ enum Setback {
 /// Attempts to reach one target.
 struct Approach<'a> {
     view: View<'a>,
-    place: &'a Place,
+    place: Place,
     push: Option<&'a Push>,
     target: Target,
     attempts: usize,
@@ -138,14 +139,23 @@ impl Place {
 }
 
 impl<'a> Approach<'a> {
-    fn new(view: View<'a>, place: &'a Place, target: Target, push: Option<&'a Push>) -> Self {
-        Self { view, place, push, target, attempts: 0, changes_in_place: 0, idle_scrolls: 0, changes_on_hover: false }
+    fn new(view: View<'a>, place: &Place, target: Target, push: Option<&'a Push>) -> Self {
+        Self {
+            view,
+            place: place.clone(),
+            push,
+            target,
+            attempts: 0,
+            changes_in_place: 0,
+            idle_scrolls: 0,
+            changes_on_hover: false,
+        }
     }
 
     async fn attempt(&mut self, pointer: &dyn Pointer) -> Result<Result<Reached, Setback>> {
         self.attempts += 1;
         let mut reached = Reached { target: self.target.clone(), receiver: None, doubts: Vec::new(), unchecked: None };
-        let (Some(element), Place::Locator(locator, _)) = (&self.target.element, self.place) else {
+        let (Some(element), Place::Locator(locator, _)) = (&self.target.element, &self.place) else {
             if let Some(push) = self.push {
                 reached.receiver = pointer.push(push, self.target.point, None).await?;
             }
@@ -158,7 +168,7 @@ impl<'a> Approach<'a> {
             return Ok(Err(Setback::Scrolled));
         }
         let Some(push) = self.push else {
-            let is_fresh = element.found_at.elapsed() < RECHECK_AFTER || self.changes_in_place > 0;
+            let is_fresh = element.found_at.elapsed() < RECHECK_AFTER;
             let is_good = is_fresh || element.control.is_none() && element.shows_in(&*self.view.pixels().await?);
             return Ok(if is_good { Ok(reached) } else { Err(Setback::Changed) });
         };
@@ -187,8 +197,15 @@ impl<'a> Approach<'a> {
         let pushed = pointer.push(push, None, Some(check)).await;
         match outcome.lock().take() {
             Some((_, false)) => return Ok(Err(Setback::Refused)),
-            Some((frame, true)) if is_animated && element.control.is_none() => {
-                reached.unchecked = Some((Locator::clone(locator), frame))
+            Some((frame, true)) if is_animated => {
+                let by_pixels = match (&locator.selector, &element.control) {
+                    (Selector::Control(_), Some(control)) if element.is_read => {
+                        Selector::text(std::slice::from_ref(&control.name)).ok()
+                    }
+                    (Selector::Control(_), _) => None,
+                    (selector, _) => Some(selector.clone()),
+                };
+                reached.unchecked = by_pixels.map(|selector| (Locator { selector, ..Locator::clone(locator) }, frame));
             }
             _ => {}
         }
@@ -198,7 +215,12 @@ impl<'a> Approach<'a> {
     /// Finds the target again, or gives up.
     async fn recover(&mut self, setback: Setback) -> Result<()> {
         let (view, before) = (self.view, self.target.element.as_ref().map(|element| element.found.clone()));
-        let (Place::Locator(locator, intent), Some(before)) = (self.place, before) else { return Ok(()) };
+        let scrolled_to = self.target.element.as_ref().and_then(|element| element.scrolled_away.as_ref());
+        let (Place::Locator(locator, intent), Some(before)) = (&mut self.place, before) else { return Ok(()) };
+        // Scrolling changes what `nth` counts, so the control itself is followed from here on.
+        if let Some(control) = scrolled_to.filter(|_| locator.narrowing.nth.is_some()) {
+            **locator = Locator::of_ref(view.describe(control.node.clone()).id);
+        }
         let is_late = self.attempts >= MIN_ATTEMPTS && Instant::now() >= view.timeout.deadline();
         let (stage, problem) = match &setback {
             Setback::Scrolled => (Stage::BringIntoView, "it could not be scrolled into view. Use `scroll`".to_owned()),
@@ -214,8 +236,8 @@ impl<'a> Approach<'a> {
             view.watch(WaitKind::Content).changed_or_after(TREE_POLL_INTERVAL).await?;
         }
         let is_hovered_image = self.push.is_some() && matches!(locator.selector, Selector::Image(_));
-        let once = View { timeout: Timeout::from_now(Duration::ZERO), ..view };
-        match locator.resolve(if is_hovered_image { once } else { view }, *intent).await {
+
+        match locator.resolve(if is_hovered_image { view.without_waiting() } else { view }, *intent).await {
             Ok(target) => self.target = target,
             // Games draw a button differently under the pointer, and the caller's picture is of the usual look.
             Err(error) if is_hovered_image && error.code == Code::NotFound && self.attempts == 1 => {
@@ -246,7 +268,13 @@ async fn ask_app(
     element: &Element,
     is_animated: bool,
 ) -> Result<Option<String>, Setback> {
-    let (Some(control), false) = (&element.control, element.is_misplaced) else { return Ok(None) };
+    let Some(control) = &element.control else { return Ok(None) };
+    if element.is_misplaced {
+        return Ok(Some(format!(
+            "The app puts the {control} at {}, so it was pressed where its name is drawn.",
+            control.rect
+        )));
+    }
     let (point, window) = (element.found.point(), scene.window(control.window));
     let is_same = |node: &Node| {
         (node.handle == control.handle || is_animated)

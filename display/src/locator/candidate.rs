@@ -1,5 +1,7 @@
 //! Something on the screen that a selector matches, whether OCR found it, the accessibility tree or both.
 
+use std::collections::HashSet;
+
 use diorama_accessibility::Node;
 use diorama_compositor::WindowId;
 use diorama_geometry::Rect;
@@ -97,13 +99,13 @@ pub(super) fn keep_best<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
 
 /// Of controls that are one thing to a user, such as a menu button and the button inside it, keeps the innermost.
 pub(super) fn merge_nested(seen: &Observation, candidates: &mut Vec<Candidate>) {
-    let nodes: Vec<_> = candidates.iter().filter_map(|candidate| candidate.node).collect();
+    let nodes: HashSet<_> = candidates.iter().filter_map(|candidate| candidate.node).collect();
     let repeats = |outer: NodeIndex, inner: NodeIndex| {
         let (one, other) = (seen.node(outer), seen.node(inner));
         let is_alike = one.window == other.window && one.name == other.name;
         is_alike && (one.rect == other.rect || !one.name.is_empty() && seen.is_inside(inner, outer))
     };
     // What is inside a control follows it at once.
-    let is_repeated = |outer: NodeIndex| nodes.iter().any(|&inner| inner == outer + 1 && repeats(outer, inner));
+    let is_repeated = |outer: NodeIndex| nodes.contains(&(outer + 1)) && repeats(outer, outer + 1);
     candidates.retain(|candidate| !candidate.node.is_some_and(is_repeated));
 }

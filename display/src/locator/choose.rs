@@ -1,5 +1,8 @@
 //! From all that a selector matches on one screen to what the caller means.
 
+use std::collections::HashSet;
+
+use diorama_compositor::{LayerKind, Scene};
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, same_ink};
 use serde::Serialize;
@@ -116,12 +119,15 @@ impl Locator {
             // What fits worse is not meant just because a dialog blocks what fits best.
             keep_best(&mut candidates, |it| it.found.fit);
             let mut candidates = self.unblocked(seen, candidates, purpose)?;
-            self.keep_preferred(seen, &mut candidates);
+            self.keep_preferred(seen, &mut candidates, purpose);
             anchors.keep_nearest(seen, &mut candidates);
             merge_nested(seen, &mut candidates);
             let mut best = in_reading_order(&candidates);
             // A menu bar is above whatever else has the names of its menus.
-            best.truncate(if matches!(self.menu, Some(MenuLevel::Bar)) { 1 } else { usize::MAX });
+            if matches!(self.menu, Some(MenuLevel::Bar)) {
+                let mut windows = HashSet::new();
+                best.retain(|it| windows.insert(it.window));
+            }
             (best, Vec::new())
         };
         context.extend(best.first().into_iter().flat_map(|first| anchors.texts_for(seen, first)));
@@ -147,6 +153,24 @@ impl Locator {
                 format!("Found {selector} only inside {:?}. To click there, pass `partial: true`.", inside.found.line)
             },
         )?;
+        let mut candidates = candidates;
+        if !selector.texts().is_empty() {
+            if candidates.iter().any(Candidate::is_drawn) {
+                candidates.retain(|it| {
+                    !matches!(it.precedence, Precedence::Field | Precedence::Passive | Precedence::PassiveScrolledAway)
+                });
+            }
+            // A caller who waits for a dialog's "Save" must not get the icon of that name in another app.
+            let focused = seen
+                .scene()
+                .and_then(Scene::focused)
+                .filter(|_| self.window.is_none() && !self.narrowing.has_relations());
+            let is_expected =
+                |it: &Candidate| it.is_drawn() || focused.is_none_or(|window| Some(window.id) == it.window);
+            candidates = require(candidates, is_expected, |_| {
+                format!("Found {selector} only as the name of a control in another window. Name that `window`.")
+            })?;
+        }
         let is_free = |it: &Candidate| it.control(seen).is_none_or(|node| !seen.is_under_menu(node, it.found.point()));
         require(candidates, is_free, |_| format!("Found {selector}, but it is under an open menu."))
     }
@@ -181,7 +205,7 @@ impl Locator {
         }
     }
 
-    fn keep_preferred(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
+    fn keep_preferred(&self, seen: &Observation, candidates: &mut Vec<Candidate>, purpose: Purpose) {
         let has_side = self.narrowing.has_side();
         if let Selector::Image(_) = self.selector {
             let top = candidates.iter().map(|it| it.found.confidence).fold(0.0, f32::max);
@@ -194,7 +218,8 @@ impl Locator {
                 precedence => precedence,
             };
             let is_no_menu = self.menu.is_some() && !it.control(seen).is_some_and(|node| node.role.is_choice());
-            (seen.blocking(it) != Blocking::None, is_no_menu, it.found.spelling, precedence, !it.is_identical)
+            let may_be_blocked = purpose == Purpose::Action && seen.blocking(it) != Blocking::None;
+            (may_be_blocked, is_no_menu, it.found.spelling, precedence, !it.is_identical)
         });
     }
 }
@@ -219,9 +244,12 @@ impl MenuLevel {
     fn admits(&self, seen: &Observation, candidate: &Candidate) -> bool {
         let (point, rect) = (candidate.found.point(), candidate.found.rect);
         let Self::OpenedSince(before) = self else { return !seen.is_in_popup(point) };
+        let was_in_popup = before.scene.iter().flat_map(|it| &it.layers).any(|layer| layer.kind == LayerKind::Popup);
         let layer_before = before.scene.iter().flat_map(|it| &it.layers).find(|layer| layer.rect.contains(point));
         match candidate.control(seen).filter(|node| node.scrolled_out_of.is_some()) {
             Some(node) => node.role.is_choice(),
+            // An item that opens a dialog, and no submenu, ends the path.
+            None if was_in_popup && !seen.is_in_popup(point) => false,
             None => layer_before != seen.layer_at(point) || !same_ink(&before.image, &seen.capture.image, rect),
         }
     }

@@ -117,8 +117,11 @@ impl Locator {
         }
         let window = capture.clone().narrowed_to(node.window).map(|window| window.area).unwrap_or_default();
         let mut drawn = read(window).await.map(|page| page.find(query)).unwrap_or_default();
-        let is_namesake = |it: &Node, label: &Match| it.rect.contains(label.point()) && name.fit(&it.name).is_some();
-        drawn.retain(|label| label.fit == Fit::Whole && !seen.snapshot.nodes.iter().any(|it| is_namesake(it, label)));
+        let is_explained = |it: &Node, label: &Match| {
+            it.rect.contains(label.point())
+                && (name.fit(&it.name).is_some() || matches!(it.role, Role::Textbox | Role::Document))
+        };
+        drawn.retain(|label| label.fit == Fit::Whole && !seen.snapshot.nodes.iter().any(|it| is_explained(it, label)));
         match (&drawn[..], other) {
             // Either of two similar names may be the misread one.
             ([_, ..], Some(other)) if resembles(&other.text, &node.name) => Verdict::Other(other.text.clone()),

@@ -11,12 +11,14 @@ use tokio::time::Instant;
 
 use super::candidate::Candidate;
 use super::choose::Stage;
-use super::{Locator, Search, Suggestion};
+use super::{Locator, Search, Selector, Suggestion, container};
 use crate::view::View;
 
 const MAX_LISTED: usize = 12;
 /// How long OCR of the texts around the matches may delay a call that has already failed.
 const OCR_TIMEOUT: Duration = Duration::from_secs(2);
+/// The same for finding their locators, among thousands of controls.
+const SUGGESTION_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Serialize)]
 struct Listed {
@@ -32,7 +34,8 @@ struct Listed {
 impl Locator {
     pub(super) async fn ambiguous(&self, view: View<'_>, search: Search) -> Error {
         let matches = search.choice.best.clone();
-        let error = Code::Ambiguous.because(format!("Found {self} {} times.", matches.len()));
+        let advice = if self.menu.is_some() { " With `menu`, choose by `window`." } else { "" };
+        let error = Code::Ambiguous.because(format!("Found {self} {} times.{advice}", matches.len()));
         self.list(view, search, &matches, error.with("stage", Stage::Narrow)).await
     }
 
@@ -59,11 +62,12 @@ impl Locator {
             let page = view.screen.ocr(&seen.capture, None, self.lang.as_deref(), Instant::now() + OCR_TIMEOUT).await;
             seen.page = page.ok().filter(|page| page.complete).or(seen.page.take());
         }
+        let deadline = Instant::now() + SUGGESTION_TIMEOUT;
         let listed = matches.iter().take(MAX_LISTED).map(|it| Listed {
             found: it.found.clone(),
             window: it.window,
             role: it.control(seen).map(|control| control.role),
-            locator: self.suggest(view, seen, it),
+            locator: (Instant::now() < deadline).then(|| self.suggest(view, seen, it)).flatten(),
         });
         let listed: Vec<_> = listed.collect();
         let lines: Vec<_> = listed.iter().map(Listed::description).collect();
@@ -107,8 +111,23 @@ impl Search {
         self.seen.page.as_ref()?.missing_language.as_ref()
     }
 
-    /// Refuses to take it for absence that OCR did not find a text which it cannot read.
-    pub fn check_legible(&self) -> Result<(), Error> {
-        self.missing_language().map_or(Ok(()), |advice| Err(Code::Unavailable.because(advice)))
+    /// Whether finding no match shows that there is none. An error if OCR cannot read the text at all.
+    pub fn proves_absence(&self, view: View<'_>, locator: &Locator) -> Result<bool, Error> {
+        if let Some(advice) = self.missing_language() {
+            return Err(Code::Unavailable.because(advice));
+        }
+        let seen = &self.seen;
+        let could_list_controls = match &locator.selector {
+            // A snapshot has a note for each window that has no tree, or whose tree is incomplete.
+            Selector::Control(_) => {
+                !seen.snapshot.incomplete && (seen.snapshot.notes.is_empty() || !seen.snapshot.windows.is_empty())
+            }
+            _ => true,
+        };
+        // A row goes with its text, but a group that is not found may only be misnamed.
+        let within = locator.narrowing.within.as_ref().filter(|_| self.choice.ruled_out.is_some());
+        Ok(self.complete
+            && could_list_controls
+            && within.is_none_or(|name| container::find(name, Some(view), seen).is_ok()))
     }
 }

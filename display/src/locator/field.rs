@@ -47,9 +47,11 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     let is_beside = |(index, node): &(NodeIndex, &Node)| {
         Some(node.window) == label.window
             && Some(*index) != label.node
-            && (is_field(node) || node.role == Role::Label)
+            && (is_field(node) || node.role.is_drawn_with_name())
             && !node.rect.contains(text.center())
     };
+    // A check box with a text of its own is another label.
+    let is_field = |node: &Node| is_field(node) && (node.name.is_empty() || !node.role.is_pressable());
     let others = || seen.nodes().filter(is_beside);
     let in_row = others().filter(|(_, node)| {
         let is_level = (node.rect.y..node.rect.bottom()).contains(&text.center().y);

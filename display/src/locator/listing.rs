@@ -12,7 +12,7 @@ use super::candidate::{Candidate, in_reading_order, keep_best};
 use super::control::WHOLE;
 use super::search::LOOKUP_TIMEOUT;
 use super::words::Words;
-use super::{ControlSelector, Locator, Narrowing, Observation, Purpose, Selector, Suggestion, text};
+use super::{Locator, Narrowing, Observation, Purpose, Selector, Suggestion, text};
 use crate::capture::Capture;
 use crate::view::View;
 use crate::window_selector::WindowSelector;
@@ -120,7 +120,7 @@ impl View<'_> {
 
     /// The control that has this ref, and what picks it in another run.
     pub async fn name_ref(self, id: Ref) -> Option<(Node, Option<Suggestion>)> {
-        let locator = Locator::new(Selector::Control(ControlSelector { id: Some(id), ..Default::default() }), None);
+        let locator = Locator::of_ref(id);
         let search = locator.search(self, Purpose::Presence).await.ok()?;
         let found = search.matches().first()?;
         Some((found.control(&search.seen)?.clone(), locator.suggest(self, &search.seen, found)))
@@ -137,7 +137,7 @@ impl View<'_> {
         seen.snapshot = self.glance(&scene, Some(window), Extent::InView, NAMING_TIMEOUT).await;
         let index = seen.snapshot.nodes.iter().position(|node| node.handle == control.handle)?;
         let id = Some(self.describe(control.clone()).id).filter(|_| !seen.snapshot.incomplete)?;
-        let locator = Locator::new(Selector::Control(ControlSelector { id: Some(id), ..Default::default() }), None);
+        let locator = Locator::of_ref(id);
         locator.suggest(self, &seen, &Candidate::of_node(&seen, index, WHOLE))
     }
 }

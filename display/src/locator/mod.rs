@@ -35,6 +35,7 @@ mod words;
 use std::fmt;
 use std::sync::Arc;
 
+use diorama_accessibility::Ref;
 use diorama_error::{Code, Result};
 use parking_lot::Mutex;
 
@@ -97,6 +98,10 @@ impl Locator {
         Self { selector, window, narrowing: Narrowing::default(), lang: None, menu: None, tree_reads: Arc::default() }
     }
 
+    pub fn of_ref(id: Ref) -> Self {
+        Self::new(Selector::Control(ControlSelector { id: Some(id), ..ControlSelector::default() }), None)
+    }
+
     pub fn narrowed(self, narrowing: &Narrowing, lang: Option<&str>) -> Self {
         Self { narrowing: narrowing.clone(), lang: lang.map(str::to_owned), ..self }
     }
@@ -114,13 +119,12 @@ impl Locator {
         let mut watch = view.watch(if gone { WaitKind::Anything } else { WaitKind::Content });
         loop {
             let search = self.search(view, if gone { Purpose::Absence } else { Purpose::Presence }).await?;
-            let is_complete = search.complete && !(search.seen.snapshot.incomplete && self.selector.texts().is_empty());
+
             let state = match (gone, search.matches().is_empty()) {
                 (false, true) => "has not appeared",
                 (true, false) => "has not gone",
-                (true, true) if !is_complete => "may still be there",
-                (true, true) => return search.check_legible().map(|()| search),
-                (false, false) => return Ok(search),
+                (true, true) if !search.proves_absence(view, self)? => "may still be there",
+                _ => return Ok(search),
             };
             if !watch.changed_or_polled(search.needs_polling).await? {
                 let error = Code::Timeout.because(format!("After {} ms {self} {state}.", view.timeout.millis()));

@@ -1,6 +1,6 @@
 //! What a modal dialog keeps input from.
 
-use diorama_accessibility::Node;
+use diorama_accessibility::Role;
 use diorama_compositor::{Window, ancestry};
 
 use super::candidate::Candidate;
@@ -47,12 +47,12 @@ impl Observation {
         }
     }
 
-    /// By a dialog that is drawn inside the window, as libadwaita and web pages do. The last one is on top.
+    /// By a dialog that is drawn inside the window, as libadwaita and web pages do.
     fn blocking_within(&self, window: &Window, candidate: &Candidate) -> Option<Blocking> {
-        let is_dialog = |(_, node): &(NodeIndex, &Node)| node.window == window.id && node.is_modal && node.depth > 0;
-        let (index, dialog) = self.nodes().filter(is_dialog).last()?;
+        let index = *self.snapshot.inner_dialogs.get(&window.id)?;
+        let dialog = self.node(index);
         // A page's dialog leaves the browser around the page free.
-        let page = self.ancestors(index).find(|&it| self.node(it).role == diorama_accessibility::Role::Document);
+        let page = self.ancestors(index).find(|&it| self.node(it).role == Role::Document);
         let holds = |container: NodeIndex| match candidate.node {
             Some(node) => node == container || self.is_inside(node, container),
             None => self.node(container).rect.contains(candidate.found.point()),

@@ -136,11 +136,11 @@ impl Anchors {
     pub fn keep_nearest(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
         for (side, anchors) in self.texts.iter().filter(|(relation, _)| *relation != Relation::Row) {
             let places: Vec<_> = candidates.iter().map(|candidate| Place::of(seen, candidate)).collect();
-            let is_nearest = |place: &Place, anchor: &Place| {
-                let nearest = places.iter().filter_map(|other| side.distance(anchor, other)).min();
-                side.distance(anchor, place).zip(nearest).is_some_and(|(own, nearest)| own <= nearest + TIE)
-            };
-            let mut verdicts = places.iter().map(|place| anchors.iter().any(|anchor| is_nearest(place, anchor)));
+            let nearest = |anchor| places.iter().filter_map(|place| side.distance(anchor, place)).min();
+            let limits: Vec<_> = anchors.iter().filter_map(|it| Some((it, nearest(it)?.saturating_add(TIE)))).collect();
+            let mut verdicts = places.iter().map(|place| {
+                limits.iter().any(|&(anchor, limit)| side.distance(anchor, place).is_some_and(|own| own <= limit))
+            });
             candidates.retain(|_| verdicts.next() == Some(true));
         }
     }

@@ -31,7 +31,7 @@ enum Obstacle {
 impl Locator {
     pub(super) async fn resolve(&self, view: View<'_>, intent: Intent) -> Result<Target> {
         let named = view.await_window_if(self.window.as_ref()).await?;
-        let element = self.await_actionable(view, intent).await?;
+        let element = Element { found_at: Instant::now(), ..self.await_actionable(view, intent).await? };
         let window = element.window.clone();
         let raise = match self.selector {
             // A control is found behind other windows too.

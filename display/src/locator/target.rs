@@ -71,6 +71,14 @@ impl fmt::Display for Target {
     }
 }
 
+impl Target {
+    /// Whether its pixels are as when it was found, in any colours.
+    pub async fn is_unchanged(&self, view: View<'_>) -> Result<bool> {
+        let now = view.pixels().await?;
+        Ok(self.element.iter().all(|it| it.watched().into_iter().all(|rect| same_ink(&it.capture.image, &now, rect))))
+    }
+}
+
 impl Element {
     pub fn is_scrolled_away(&self) -> bool {
         self.scrolled_away.is_some()

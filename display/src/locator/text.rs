@@ -40,7 +40,8 @@ pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<Stri
     carriers.retain(|carrier| !carrier.is_merged);
     let page = seen.page.as_ref().filter(|_| !carriers.is_empty());
     let near = page.map(|page| page.nearest(words.text, MAX_NEAR_MISSES)).unwrap_or_default();
-    let unread: Vec<_> = carriers.iter().filter_map(|carrier| unread(seen, carrier, &near, &candidates)).collect();
+    let unread: Vec<_> =
+        carriers.iter().filter_map(|carrier| unread(words, seen, carrier, &near, &candidates)).collect();
     candidates.extend(unread);
     for candidate in &mut candidates {
         let name = candidate.control(seen).map(|node| node.name.as_str());
@@ -64,10 +65,13 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
     };
     let Some(carrier) = beneath.iter().min_by_key(order) else {
         let there = seen.snapshot.nodes.iter().filter(|node| can_show_text(node) && seen.shows_at(node, point));
-        let mut texts = there.flat_map(|node| [Some(&node.name), node.value.as_ref()]).flatten();
+        let written = there.filter_map(|node| {
+            Some((node, node.role.is_drawn_with_name().then_some(&node.name).or(node.value.as_ref())?))
+        });
+        let innermost = written.min_by_key(|(node, _)| node.rect.area()).map(|(_, text)| text);
         let is_misread =
             |text: &&String| !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line));
-        let Some(actual) = texts.find(is_misread) else { return Some(Candidate::of_pixels(seen, found)) };
+        let Some(actual) = innermost.filter(is_misread) else { return Some(Candidate::of_pixels(seen, found)) };
         notes.push(format!("What looks like {:?} at {point} is {actual:?}, the app says.", found.line));
         return None;
     };
@@ -99,11 +103,18 @@ fn precedence_of(node: &Node) -> Precedence {
 }
 
 /// A control on which OCR did not find the text.
-fn unread(seen: &Observation, carrier: &Carrier, near: &[Match], read: &[Candidate]) -> Option<Candidate> {
+fn unread(
+    words: &Words,
+    seen: &Observation,
+    carrier: &Carrier,
+    near: &[Match],
+    read: &[Candidate],
+) -> Option<Candidate> {
     let (node, fit) = (seen.node(carrier.index), carrier.quality.0);
     let mut candidate = Candidate::of_node(seen, carrier.index, carrier.quality);
-    if let Some(value) = node.value.as_ref().filter(|_| carrier.is_value) {
-        (candidate.found.text, candidate.found.line) = (value.clone(), value.clone());
+    // A value may be a whole document, which a caller who may not list controls must not get from a match.
+    if carrier.is_value {
+        (candidate.found.text, candidate.found.line) = (words.text.to_owned(), node.to_string());
     }
     let is_written = carrier.is_value || node.role.is_drawn_with_name();
     if node.scrolled_out_of.is_some() {
@@ -126,7 +137,7 @@ fn unread(seen: &Observation, carrier: &Carrier, near: &[Match], read: &[Candida
         return None;
     }
     let is_illegible = seen.page.as_ref().is_some_and(|page| page.missing_language.is_some());
-    let has_room = has_room_for(seen, node, &candidate.found.text);
+    let has_room = has_room_for(seen, node, node.value.as_ref().filter(|_| carrier.is_value).unwrap_or(&node.name));
     if is_written && has_room && (is_illegible || has_read_twin(seen, node, read)) {
         return Some(drawn);
     }

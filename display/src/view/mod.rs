@@ -62,6 +62,11 @@ pub struct View<'a> {
 }
 
 impl View<'_> {
+    /// The same view, in which a locator searches once.
+    pub fn without_waiting(self) -> Self {
+        Self { timeout: Timeout::from_now(Duration::ZERO), ..self }
+    }
+
     pub async fn scene(&self) -> Result<Scene> {
         self.screen.scene().await
     }

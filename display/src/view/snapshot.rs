@@ -21,6 +21,8 @@ pub struct Snapshot {
     pub nodes: Vec<Node>,
     /// The windows that have a tree, and whether each is modal.
     pub(crate) windows: HashMap<WindowId, bool>,
+    /// For a window with modal dialogs drawn inside it, the place of the topmost in `nodes`.
+    pub(crate) inner_dialogs: HashMap<WindowId, usize>,
     /// As [`Tree::hit`].
     pub(crate) hit: Option<Vec<Handle>>,
     /// Whether some controls could not be read.
@@ -106,6 +108,8 @@ impl Snapshot {
         });
         self.incomplete |= incomplete.is_some();
         self.hit = hit;
+        let dialog = nodes.iter().rposition(|node| node.is_modal && node.depth > 0);
+        self.inner_dialogs.extend(dialog.map(|index| (window.id, self.nodes.len() + index)));
         self.nodes.append(&mut nodes);
     }
 }

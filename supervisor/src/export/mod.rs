@@ -9,7 +9,9 @@ mod write;
 use std::path::Path;
 use std::time::Duration;
 
+use diorama_accessibility::Ref;
 use diorama_error::{Code, Result};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::call::Call;
@@ -126,7 +128,8 @@ impl Exporter<'_> {
         if !(is_click && labels::click_by_label(self.call, traced, &mut arguments).await.is_some()) {
             entry.mark.replacements.iter().for_each(|(names, with)| replace(&mut arguments, names, with.clone()));
         }
-        if ["ref", "to_ref"].iter().any(|name| arguments.contains_key(*name)) {
+        let is_ref = |name: &&str| arguments.get(*name).is_some_and(|value| Ref::deserialize(value).is_ok());
+        if ["ref", "to_ref", "within"].iter().any(is_ref) {
             self.warn("Nothing but its ref names one of the controls, and that holds only in this run.");
         }
         self.name_windows(entry, &mut arguments);

@@ -13,9 +13,8 @@ use crate::arguments::at_most_one;
 use crate::call::{Call, HostPath};
 use crate::trace::Mark;
 
-/// What a locator that is recorded for a ref or a point takes the place of.
-pub(super) const LOCATING: [&str; 13] =
-    ["ref", "x", "y", "relative", "within", "row", "right_of", "left_of", "above", "below", "nth", "exact", "partial"];
+/// What a locator that is recorded for a ref takes the place of.
+const BY_REF: [&str; 10] = ["ref", "within", "row", "right_of", "left_of", "above", "below", "nth", "exact", "partial"];
 
 /// A label, a control or a picture.
 #[derive(Deserialize, JsonSchema)]
@@ -71,7 +70,7 @@ impl LocatorArguments {
     pub async fn mark(&self, call: &Call, target: &Target) -> Result<Mark> {
         let mut mark = Mark::from(target);
         match target.element.as_ref().and_then(|element| element.stable_locator.as_ref()) {
-            Some(locator) => mark.replace(&LOCATING, json!(locator)),
+            Some(locator) => mark.replace(&BY_REF, json!(locator)),
             None => name_refs(call, &ControlSelector::default(), &self.narrowing, &mut mark).await?,
         }
         Ok(mark)
@@ -139,7 +138,7 @@ pub(super) async fn name_refs(
     let within = narrowing.within.clone().and_then(|name| Ref::try_from(name).ok());
     let Some(id) = control.id.or(within) else { return Ok(()) };
     match call.view()?.name_ref(id).await {
-        Some((_, Some(locator))) if control.id.is_some() => mark.replace(&LOCATING, json!(locator)),
+        Some((_, Some(locator))) if control.id.is_some() => mark.replace(&BY_REF, json!(locator)),
         Some((node, _)) if control.id.is_none() && !node.name.is_empty() => {
             mark.replace(&["within"], json!({"within": node.name}));
         }

@@ -12,7 +12,7 @@ use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, PROPERTY_NOTIFY_EVE
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::{Managed, Outcome, Wm};
-use crate::activity::{Activity, activity, sleeps};
+use crate::activity::{Activity, Sleeps, activity};
 use crate::input::acknowledgment::Level;
 use crate::xwayland::messages::{AppProbe, WindowEvent, WmEvent, Xid};
 
@@ -48,17 +48,10 @@ enum Goal {
 enum Step {
     Ping,
     Pong(u32),
-    AwaitIdle {
-        sleep: Duration,
-        max: Duration,
-    },
+    AwaitIdle { sleep: Duration, max: Duration },
     Sampling(Watch),
     Wake,
-    /// Until the app has slept more often than this. One that never sleeps is taken to be listening at the deadline.
-    Woken {
-        sleeps: u64,
-        deadline: Instant,
-    },
+    Woken(Option<Sleeps>),
 }
 
 #[derive(Clone, Copy)]
@@ -75,7 +68,7 @@ impl Probes {
         let next = |probe: &Probe| match (probe.steps.front(), &probe.goal) {
             (Some(Step::Pong(_)), Goal::CaughtUp(_)) => None,
             (Some(Step::Pong(_)), Goal::Drawn { deadline }) => Some(deadline.saturating_duration_since(Instant::now())),
-            (Some(Step::Sampling(_) | Step::Woken { .. }), _) => Some(SAMPLE_INTERVAL),
+            (Some(Step::Sampling(_) | Step::Woken(_)), _) => Some(SAMPLE_INTERVAL),
             _ => Some(Duration::ZERO),
         };
         self.running.iter().filter_map(next).min()
@@ -171,17 +164,16 @@ impl Wm {
             }
             Step::Pong(_) => {}
             Step::Wake => {
-                let sleeps = app.pid.map_or(0, sleeps);
+                let sleeps = app.pid.map(Sleeps::of);
                 // Some programs quit at any client message. None minds a change to a property that it does not know.
                 let (response_type, window, atom) = (PROPERTY_NOTIFY_EVENT, probe.window, self.atoms._NET_WM_PING);
                 let event = PropertyNotifyEvent { response_type, window, atom, ..PropertyNotifyEvent::default() };
                 self.x.send_event(false, window, EventMask::NO_EVENT, event)?;
                 self.x.sync()?;
-                *step = Step::Woken { sleeps, deadline: Instant::now() + TIME_FOR_BACKLOG };
+                *step = Step::Woken(sleeps);
             }
-            &mut Step::Woken { sleeps: before, deadline } => {
-                let never_sleeps = Instant::now() >= deadline && sample() == Activity::Busy;
-                if never_sleeps || app.pid.is_none_or(|pid| sleeps(pid) != before) {
+            Step::Woken(sleeps) => {
+                if sleeps.zip(app.pid).is_none_or(|(sleeps, pid)| sleeps.has_woken(pid)) {
                     probe.steps.pop_front();
                 }
             }

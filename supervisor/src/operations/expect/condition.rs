@@ -50,7 +50,7 @@ impl Condition {
             Self::NoText(text) => {
                 let search = text.search(call.view()?, Purpose::Absence).await?;
                 match search.matches().first().map(|first| &first.found) {
-                    None if search.complete => search.check_legible().map(|()| None)?,
+                    None if search.proves_absence(call.view()?, text)? => None,
                     Some(found) => Some(unmet(self, format!("({}, {}) reads {:?}", found.x, found.y, found.line))),
                     None => Some(search.explain(unmet(self, "it may be there"))),
                 }

@@ -133,6 +133,12 @@ impl Operation for Expect {
         }
         let (mut conditions, mut mark) = (self.conditions()?, Mark::default());
         name_refs(call, &self.control, &self.narrowing, &mut mark).await?;
+        // What tells the control from its namesakes would narrow the other conditions too.
+        if self.control.id.is_some() && (conditions.len() > 1 || self.image.is_some() || self.screenshot.is_some()) {
+            mark.replacements.retain(|(_, with)| {
+                with.keys().all(|name| ["role", "name", "label", "control_id"].contains(&name.as_str()))
+            });
+        }
         if let Some(image) = &self.image {
             let image = ImageSelector::load(image.for_reading(call)?, self.threshold).await?;
             conditions.push(Condition::Text(self.locator(Selector::Image(image))));

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::{Acted, At, Doubt, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix, hold_time, receiver};
 use crate::arguments::at_most_one;
 use crate::call::{Call, Operation, Plan};
-use crate::operations::targets::{LOCATING, PlaceArguments};
+use crate::operations::targets::PlaceArguments;
 use crate::properties::{Capability, Effect, Group, Properties};
 
 /// The shortest press that still lasts until the app has taken it.
@@ -117,7 +117,7 @@ impl Operation for Click {
         if let (Some(point), None, true) = (target.point, &target.element, may_look)
             && let Some(locator) = call.view()?.name_point(point).await
         {
-            mark.replace(&LOCATING, json!(locator));
+            mark.replace(&["x", "y", "relative"], json!(locator));
         }
         Ok(Plan::new(description, self.click(call, place, target)).marked(mark))
     }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use diorama_accessibility::Ref;
+use diorama_accessibility::{Node, Ref};
 use diorama_compositor::Press;
 use diorama_display::{ControlSelector, ImageSelector, Intent, Locator, Motion, Narrowing, PRESS, Place, Push};
-use diorama_display::{Selector, Target, pause};
+use diorama_display::{Selector, Suggestion, Target, View, pause};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;
 use schemars::JsonSchema;
@@ -92,7 +92,7 @@ impl Operation for Drag {
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let (view, place) = (call.view()?, self.start.place(call, Intent::Press).await?);
         let (start, end) = (place.resolve(view).await?, self.end(call).await?);
-        let route = self.route(call, &start, end.as_ref()).await?;
+        let (route, _) = self.route(call, &start, end.as_ref()).await?;
         let last = route.last().copied().unwrap_or_default();
         let scene = view.scene().await?;
         if let Some(window) = scene.window_at(last).filter(|_| start.raise.is_none()) {
@@ -101,13 +101,14 @@ impl Operation for Drag {
         let description = format!("press {start} and drag to {last}{}", button_suffix(self.button, &self.modifiers));
         let mut mark = self.start.locator.mark(call, &start).await?;
         if let Some(id) = self.to_ref {
-            let named =
-                view.name_ref(id).await.filter(|(node, _)| !node.name.is_empty() && node.role.is_drawn_with_name());
-            let is_unique = |(_, locator): &(_, Option<diorama_display::Suggestion>)| {
-                locator.as_ref().is_some_and(|it| it.narrowing.is_empty())
+            let is_text = |(node, locator): &(Node, Option<Suggestion>)| {
+                let is_unique = locator.as_ref().is_some_and(|it| it.narrowing.is_empty());
+                is_unique && !node.name.is_empty() && node.role.is_drawn_with_name()
             };
-            let by_text = named.filter(is_unique).map(|(node, _)| json!({"to_text": node.name}));
-            mark.replace(&["to_ref"], by_text.unwrap_or(json!({"to_x": last.x, "to_y": last.y})));
+            let by_text = view.name_ref(id).await.filter(is_text).map(|(node, _)| json!({"to_text": node.name}));
+            let origin =
+                self.start.position.on_screen(Point::default(), start.raise.as_ref(), &scene).unwrap_or_default();
+            mark.replace(&["to_ref"], by_text.unwrap_or(json!({"to_x": last.x - origin.x, "to_y": last.y - origin.y})));
         }
         Ok(Plan::new(description, self.drag(call, place, start, end)).marked(mark))
     }
@@ -132,37 +133,50 @@ impl Drag {
         Ok(Some(Locator::new(selector, None).narrowed(&self.end_narrowing(), start.lang.as_deref()).to(Intent::Hover)))
     }
 
-    async fn route(&self, call: &Call, start: &Target, end: Option<&Place>) -> Result<Vec<Point>> {
+    /// The points after the start, and what `end` has found.
+    async fn route(&self, call: &Call, start: &Target, end: Option<&Place>) -> Result<(Vec<Point>, Option<Target>)> {
         let (view, position) = (call.view()?, &self.start.position);
         let scene = view.scene().await?;
         let given = self.via.iter().map(|via| (via.x, via.y)).chain(self.to_x.zip(self.to_y));
         let given = given.map(|(x, y)| position.on_screen(Point::new(x, y), start.raise.as_ref(), &scene));
         let mut route: Vec<_> = given.collect::<Result<_>>()?;
-        if let Some(end) = end {
-            let end = end.resolve(view).await?;
-            let is_on_top = |point| view.window_id_at(point) == end.window.as_ref().map(|window| window.id);
-            let shows = end.element.as_ref().is_some_and(|element| !element.is_scrolled_away());
-            let hidden =
-                || Code::NotFound.because("The end of the drag is out of view. Bring both ends into view first.");
-            route.push(end.point.filter(|&point| shows && is_on_top(point)).ok_or_else(hidden)?);
-        }
-        Ok(route)
+        let Some(end) = end else { return Ok((route, None)) };
+        let end = end.resolve(view).await?;
+        let hidden = || Code::NotFound.because("The end of the drag is out of view. Bring both ends into view first.");
+        route.push(visible_point(view, &end).ok_or_else(hidden)?);
+        Ok((route, Some(end)))
     }
 
     async fn drag(self, call: &Call, place: Place, start: Target, end: Option<Place>) -> Result<Acted<Dragged>> {
         let (mut input, shown) = call.reach(&place, start, None).await?;
         // Raising the window or scrolling to the start may have moved the end.
-        let route = self.route(call, &shown.target, end.as_ref()).await?;
+        let (mut route, found_end) = self.route(call, &shown.target, end.as_ref()).await?;
+        let legs = route.len() + usize::from(end.is_some());
         let push = Push { button: self.button.into(), keys: self.modifiers.0 };
         let mut reached = place.reach_with(call.view()?, shown.target, Some(&push), &input).await?;
         let mut at = input.display.scene().await?.pointer;
-        let leg = Duration::from_millis(self.duration_ms / route.len().max(1) as u64);
+        let leg = Duration::from_millis(self.duration_ms / legs.max(1) as u64);
         // An app may answer the press by asking to move its window. That request must arrive before the pointer moves.
         input.acknowledged().await?;
         pause(PRESS).await;
+        let (mut last, mut lost) = (route.pop().unwrap_or(at), None);
         for point in route {
             at = input.move_along(Motion::new(at, point, leg, MIN_STEPS)).await?;
         }
+        // Lifting a row can shift its list. That is checked halfway, before what is dragged covers the end.
+        if let Some((end, found)) = end.zip(found_end) {
+            let halfway = Point::new(at.x.midpoint(last.x), at.y.midpoint(last.y));
+            at = input.move_along(Motion::new(at, halfway, leg, MIN_STEPS)).await?;
+            input.await_effect().await?;
+            if !found.is_unchanged(call.view()?).await? {
+                let again = end.resolve(call.view()?.without_waiting()).await.ok();
+                match again.and_then(|again| visible_point(call.view().ok()?, &again)) {
+                    Some(point) => last = point,
+                    None => lost = Some("The end changed during the drag, and was not found again.".to_owned()),
+                }
+            }
+        }
+        at = input.move_along(Motion::new(at, last, leg, MIN_STEPS)).await?;
         // A drop succeeds only once its target has said that it accepts.
         input.acknowledged().await?;
         pause(PRESS).await;
@@ -170,8 +184,13 @@ impl Drag {
         input.release(&push.keys).await?;
         let settling = input.finish().await?;
         Ok(Acted {
-            reply: Dragged { at: at.into(), doubt: Doubt::new(reached.doubt(call.view()?).await?, None) },
+            reply: Dragged { at: at.into(), doubt: Doubt::new(lost.or(reached.doubt(call.view()?).await?), None) },
             settling,
         })
     }
+}
+
+fn visible_point(view: View<'_>, target: &Target) -> Option<Point> {
+    let is_on_top = |&point: &Point| view.window_id_at(point) == target.window.as_ref().map(|window| window.id);
+    target.element.as_ref().filter(|element| !element.is_scrolled_away()).and(target.point).filter(is_on_top)
 }
