@@ -1,4 +1,4 @@
-"""What a sandbox, a new Wine home, an accessibility tree and the viewer cost.
+"""What a sandbox, a new Wine home, an accessibility tree, the locator and the viewer cost.
 
 usage: features.py DIORAMA
 """
@@ -70,6 +70,22 @@ def controls() -> Iterator[Row]:
             yield [f"`ui_tree` of a GTK window with {nodes:,} nodes", f"{elapsed:.0f} ms", ""]
 
 
+def locating() -> Iterator[Row]:
+    """Two buttons take turns. Each turns a page, so that no click waits for the effect of the one before."""
+    by_text = itertools.cycle({"text": label} for label in ("Back", "Next"))
+    by_name = itertools.cycle({"role": "button", "name": label} for label in ("Back", "Next"))
+    with fresh(Ours) as stack:
+        stack.start(["/usr/bin/python3", str(APPS / "labels.py"), "turn:Back|turn:Next"])
+        stack.call("wait_for_window")
+        for name, locators in (("label", by_text), ("control", by_name)):
+            settled, unsettled = (time_clicks(stack, locators, **more) for more in ({}, {"settle_ms": 0}))
+            yield [f"Click by {name} in GTK 3", f"{settled:.0f} ms", f"{unsettled:.0f} ms with no settling"]
+
+
+def time_clicks(stack: Ours, locators: Iterator[dict[str, str]], **more: int) -> float:
+    return median_of(21, lambda: timed(stack.call, "click", **next(locators), **more))
+
+
 def viewer(shell: str) -> Iterator[Row]:
     """A second display stands in for the desktop. The processor's share is the viewer's and the server's together."""
     with fresh(Ours) as stack, fresh(Ours) as desktop:
@@ -95,5 +111,6 @@ def viewer(shell: str) -> Iterator[Row]:
 
 if __name__ == "__main__":
     print_table(
-        ["Work", "Median", "Comparison"], [*sandbox(), *wine_homes(), *controls(), *viewer("wayland"), *viewer("x11")]
+        ["Work", "Median", "Comparison"],
+        [*sandbox(), *wine_homes(), *controls(), *locating(), *viewer("wayland"), *viewer("x11")],
     )
