@@ -3,21 +3,18 @@
 //! The pointer's arrival can change what is under it, and so can an app that was busy. So the target is confirmed once
 //! the app has answered and painted, and the compositor refuses the press if its pixels have changed since.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_accessibility::{Extent, Node, TREE_POLL_INTERVAL};
-use diorama_compositor::{Button, Cursor, Frame, Key, PressCheck, Scene, Window, WindowId};
+use diorama_accessibility::TREE_POLL_INTERVAL;
+use diorama_compositor::{Button, Cursor, Frame, Key, PressCheck, Window, WindowId};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;
-use diorama_vision::{Fit, same_ink};
-use parking_lot::Mutex;
+use diorama_vision::Fit;
 use tokio::time::Instant;
 
 use super::choose::Stage;
+use super::last_checks::{Setback, ask_app, press_check};
 use super::scrolling::ScrolledAway;
-use super::search::LOOKUP_TIMEOUT;
-use super::target::Element;
 use super::{Locator, Place, Selector, Target};
 use crate::screen::Async;
 use crate::settle::await_paint;
@@ -73,15 +70,6 @@ impl Reached {
         }
         Ok((!self.doubts.is_empty()).then(|| self.doubts.join(" ")))
     }
-}
-
-/// What an attempt to reach a target ran into.
-enum Setback {
-    Scrolled,
-    Changed,
-    /// The compositor refused the press.
-    Refused,
-    Covered(String),
 }
 
 /// Attempts to reach one target.
@@ -259,61 +247,4 @@ impl<'a> Approach<'a> {
         }
         Ok(())
     }
-}
-
-/// Asks the app what it has under the pointer. Returns a sentence if neither that nor the pixels confirm the element.
-async fn ask_app(
-    view: View<'_>,
-    scene: &Scene,
-    element: &Element,
-    is_animated: bool,
-) -> Result<Option<String>, Setback> {
-    let Some(control) = &element.control else { return Ok(None) };
-    if element.is_misplaced {
-        return Ok(Some(format!(
-            "The app puts the {control} at {}, so it was pressed where its name is drawn.",
-            control.rect
-        )));
-    }
-    let (point, window) = (element.found.point(), scene.window(control.window));
-    let is_same = |node: &Node| {
-        (node.handle == control.handle || is_animated)
-            && (node.role, &node.name, node.is_disabled()) == (control.role, &control.name, false)
-            && node.rect.contains(point)
-    };
-    let there = view.glance(scene, window, Extent::At(point), LOOKUP_TIMEOUT).await;
-    let unconfirmed = || (!element.is_read).then(|| format!("Only the app's rect says that the {control} is there."));
-    let Some(node) = there.nodes.iter().find(|node| is_same(node)) else {
-        // A control that lies outside its parent is missing from those at a point.
-        let all = view.glance(scene, window, Extent::InView, LOOKUP_TIMEOUT).await;
-        let is_there = all.nodes.iter().any(is_same) || all.incomplete && there.incomplete;
-        return if is_there { Ok(unconfirmed()) } else { Err(Setback::Changed) };
-    };
-    let Some(hit) = there.hit.as_ref().filter(|hit| !hit.is_empty()) else { return Ok(unconfirmed()) };
-    let is_other = |other: &&Node| other.role.is_pressable() && hit.contains(&other.handle);
-    match there.nodes.iter().rfind(is_other) {
-        _ if hit.contains(&node.handle) => Ok(None),
-        _ if node.is_in_popup(scene) => Ok(unconfirmed()),
-        Some(other) if !element.is_read => Err(Setback::Covered(other.to_string())),
-        Some(other) => Ok(Some(format!("The app has the {other} at that point too."))),
-        None => Ok(unconfirmed()),
-    }
-}
-
-/// The screen as the press was to land, and whether it was let through.
-type Outcome = Arc<Mutex<Option<(Frame, bool)>>>;
-
-/// Lets a press through if the same window or menu is at `point` as in `confirmed`, with the same shapes in `watched`.
-fn press_check(confirmed: Frame, point: Point, watched: Vec<diorama_geometry::Rect>) -> (PressCheck, Outcome) {
-    let outcome = Outcome::default();
-    let recorded = outcome.clone();
-    let check = move |now: &Frame| {
-        let layer = |frame: &Frame| frame.scene.layers.iter().find(|layer| layer.rect.contains(point)).copied();
-        let is_same = now.scene.pointer == point
-            && layer(now) == layer(&confirmed)
-            && watched.iter().all(|&rect| same_ink(&confirmed.image, &now.image, rect));
-        *recorded.lock() = Some((now.clone(), is_same));
-        is_same
-    };
-    (Arc::new(check), outcome)
 }

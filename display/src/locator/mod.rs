@@ -5,8 +5,8 @@
 //! | Find, in pixels and in controls | `search` reads both into an `Observation`; `text`, `control` and `field` match |
 //! | Narrow | `choose`, with `narrowing`, `container` and `modal`; `resolve` waits until one match is left |
 //! | Bring into view | `approach`, with `scrolling` |
-//! | Confirm | `confirm` asks the pixels; `approach` asks the app, once the pointer is there |
-//! | Press | `approach` gives the compositor a check to run as the press lands |
+//! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there |
+//! | Press | `approach`, with a check from `last_checks` that the compositor runs as the press lands |
 
 mod approach;
 mod candidate;
@@ -16,6 +16,7 @@ mod container;
 mod control;
 mod failure;
 mod field;
+mod last_checks;
 mod listing;
 mod modal;
 mod narrowing;
