@@ -57,8 +57,8 @@ impl Locator {
             Locator { narrowing: narrowing.clone(), ..locator }.choose(view, seen, Purpose::Action)
         };
         let is_wanted = |it: &Candidate| {
-            it.node == wanted.node && it.found.rect.contains(wanted.found.point())
-                || it.node == wanted.node && wanted.found.rect.contains(it.found.point())
+            let (one, other) = (&it.found, &wanted.found);
+            it.node == wanted.node && (one.rect.contains(other.point()) || other.rect.contains(one.point()))
         };
         let by_count = std::iter::once_with(|| {
             // An `nth` beyond the last rules out all that it counts.
