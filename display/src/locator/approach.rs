@@ -20,7 +20,7 @@ use crate::screen::Async;
 use crate::settle::await_paint;
 use crate::view::{View, WaitKind};
 
-/// An element that was found longer ago than this is found again before an action that confirms nothing itself.
+/// An element that was found longer ago than this is checked again before an action that confirms nothing itself.
 const RECHECK_AFTER: Duration = Duration::from_millis(100);
 /// A target whose pixels differ this many times in a row, while it is found at the same place, is animated.
 const ANIMATED_AFTER: usize = 3;
@@ -156,9 +156,14 @@ impl<'a> Approach<'a> {
             return Ok(Err(Setback::Scrolled));
         }
         let Some(push) = self.push else {
-            let is_fresh = element.found_at.elapsed() < RECHECK_AFTER;
-            let is_good = is_fresh || element.control.is_none() && element.shows_in(&*self.view.pixels().await?);
-            return Ok(if is_good { Ok(reached) } else { Err(Setback::Changed) });
+            if element.found_at.elapsed() < RECHECK_AFTER {
+                return Ok(Ok(reached));
+            }
+            let Frame { image, scene } = self.view.screen.frame(Cursor::Hidden).await?;
+            let is_animated = self.changes_in_place >= ANIMATED_AFTER;
+            let has_changed = !(is_animated || element.shows_in(&image))
+                || matches!(ask_app(self.view, &scene, element, is_animated).await, Err(Setback::Changed));
+            return Ok(if has_changed { Err(Setback::Changed) } else { Ok(reached) });
         };
 
         let (view, point) = (self.view, element.found.point());

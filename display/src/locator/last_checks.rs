@@ -38,7 +38,7 @@ pub(super) async fn ask_app(
     let (point, window) = (element.found.point(), scene.window(control.window));
     let is_same = |node: &Node| {
         (node.handle == control.handle || is_animated)
-            && (node.role, &node.name, node.is_disabled()) == (control.role, &control.name, false)
+            && (node.role, &node.name, node.is_disabled()) == (control.role, &control.name, control.is_disabled())
             && node.rect.contains(point)
     };
     let there = view.glance(scene, window, Extent::At(point), LOOKUP_TIMEOUT).await;
