@@ -25,7 +25,7 @@ pub const TREE_POLL_INTERVAL: Duration = Duration::from_millis(300);
 /// One display's connections to its apps' trees. Nothing is started until it is needed.
 #[derive(Default)]
 pub struct Accessibility {
-    bus: atspi::BusConnection,
+    bus: atspi::Client,
     helpers: win32::Helpers,
 }
 
@@ -57,7 +57,7 @@ impl Accessibility {
     /// False if the toolkit offers no way to do it.
     pub async fn perform(&self, context: WindowContext<'_>, node: &Node, interaction: &Interaction) -> Result<bool> {
         match &node.handle {
-            Handle::Atspi(object) => self.bus.perform(context.processes, object, node, interaction).await,
+            Handle::Atspi(object) => self.bus.perform(context, object, node, interaction).await,
             Handle::Win32(item) => self.helpers.perform(context, *item, interaction).await,
         }
     }

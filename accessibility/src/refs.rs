@@ -66,7 +66,9 @@ pub struct Refs {
 impl Refs {
     /// Includes the name: when "Next" becomes "Install" or a list row gets new text, callers see another control.
     fn identity(&self, node: &Node) -> u64 {
-        self.hasher.hash_one((node.window, &node.handle, node.role, &node.name))
+        // A field may start or cease to hide its text.
+        let role = if node.role == Role::Password { Role::Textbox } else { node.role };
+        self.hasher.hash_one((node.window, &node.handle, role, &node.name))
     }
 
     pub fn describe(&mut self, node: Node) -> Control {

@@ -204,6 +204,7 @@ impl Screen for FakeScreen {
             parent: None,
             workspace: Default::default(),
             pinned: false,
+            is_modal: false,
             surface_origin: Default::default(),
             x11_id: None,
             identity: Default::default(),

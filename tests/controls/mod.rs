@@ -3,6 +3,7 @@
 mod faults;
 mod recording;
 mod toolkits;
+mod truth;
 mod wine;
 
 use nix::sys::signal::Signal;

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::harness::{PYTHON, Server, require};
 
-fn check(opening: &Value, checks: &[fn(&Server)]) {
+pub(super) fn check(opening: &Value, checks: &[fn(&Server)]) {
     let server = Server::start();
     server.call("display_open", opening.clone());
     let window = server.call("wait_for_window", json!({"pattern": "Form"}));
@@ -16,21 +16,25 @@ fn check(opening: &Value, checks: &[fn(&Server)]) {
     checks.iter().for_each(|check| check(&server));
 }
 
-fn qt(shell: &str) -> Value {
-    json!({"app": PYTHON, "args": [form("qt.py")], "shell": shell})
+pub(super) fn python(script: &str, args: &[&str], shell: &str) -> Value {
+    json!({"app": PYTHON, "args": ([&[form(script).as_str()], args].concat()), "shell": shell})
 }
 
-fn chromium(shell: &str) -> Value {
+fn qt(shell: &str) -> Value {
+    python("qt.py", &[], shell)
+}
+
+pub(super) fn chromium(page: &str, shell: &str) -> Value {
     require("chromium", "chromium");
     let platform = format!("--ozone-platform={shell}");
     // Chromium's own sandbox refuses to run as root, as tests in a container do.
     let offline = "--host-resolver-rules=MAP * ~NOTFOUND";
     let flags = ["--no-sandbox", "--no-first-run", "--disable-gpu", "--enable-logging=stderr", offline];
-    let args: Vec<_> = flags.into_iter().map(String::from).chain([platform, form("page.html")]).collect();
+    let args: Vec<_> = flags.into_iter().map(String::from).chain([platform, form(page)]).collect();
     json!({"app": "chromium", "args": args, "shell": shell})
 }
 
-fn at_scale(mut opening: Value, scale: f64) -> Value {
+pub(super) fn at_scale(mut opening: Value, scale: f64) -> Value {
     (opening["scale"], opening["width"], opening["height"]) = (scale.into(), 1600.into(), 1400.into());
     opening
 }
@@ -83,11 +87,11 @@ fn qt_on_x11() {
 #[test]
 fn chromium_on_wayland_at_a_scale() {
     // A page has other units than the browser around it, which shows only at a scale.
-    check(&at_scale(chromium("wayland"), 1.5), &[check_fields]);
+    check(&at_scale(chromium("page.html", "wayland"), 1.5), &[check_fields]);
 }
 
 #[test]
 fn chromium_on_x11() {
     let check_read_only = |server: &Server| assert_eq!(server.control("textbox", "Serial")["states"], json!([]));
-    check(&chromium("x11"), &[check_fields, check_read_only]);
+    check(&chromium("page.html", "x11"), &[check_fields, check_read_only]);
 }

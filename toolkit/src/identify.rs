@@ -5,10 +5,12 @@ use std::fs;
 const EMULATORS: [&str; 5] = ["dosbox", "dosemu", "86box", "qemu", "virtualbox"];
 
 /// A file that identifies each toolkit. The first match wins, since browsers, Java and Qt load GTK for its theme.
-const MARKER_FILES: [(&str, Toolkit); 9] = [
+const MARKER_FILES: [(&str, Toolkit); 10] = [
     // JavaFX and SWT make their windows with GTK, even where they have loaded AWT.
     ("/libglassgtk", Toolkit::Other),
     ("/libswt-", Toolkit::Other),
+    // It loads AWT for some of its wizards.
+    ("/libvclplug_gtk3lo.so", Toolkit::LibreOffice),
     ("/libawt_xawt.so", Toolkit::Awt),
     ("/resources.pak", Toolkit::Chromium),
     ("/libxul.so", Toolkit::Firefox),
@@ -26,6 +28,8 @@ pub enum Toolkit {
     /// Electron too.
     Chromium,
     Firefox,
+    /// Its own controls, mixed with those of GTK 3.
+    LibreOffice,
     /// Java's own, which Swing is built on.
     Awt,
     #[default]

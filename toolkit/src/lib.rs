@@ -4,4 +4,4 @@ mod identify;
 mod quirks;
 
 pub use identify::{AppKind, Toolkit};
-pub use quirks::{Astral, Quirks};
+pub use quirks::{Astral, HitTest, Quirks};

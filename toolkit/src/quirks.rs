@@ -13,6 +13,16 @@ pub enum Astral {
     HexInput,
 }
 
+/// Where an app's answer to "what is at this point?" can be trusted.
+#[derive(Clone, Copy, Default, Eq, PartialEq)]
+pub enum HitTest {
+    /// GTK, Qt and Swing compare rectangles, and may name a control that another one covers.
+    #[default]
+    Untrusted,
+    OfPages,
+    OfWindows,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Quirks {
     /// It answers a ping once it has queued its keys for another thread or process.
@@ -47,10 +57,72 @@ pub struct Quirks {
     pub keeps_choice_in_list: bool,
     /// A control with no name is named after its class.
     pub names_by_class: bool,
-    /// A button's name keeps the mnemonic's underscore, and may contain the label twice.
+    /// A button's name keeps the mnemonic's underscore, and may contain the label twice, or the texts of its open popup.
     pub repeats_label_in_name: bool,
     /// It exposes the text of a masked entry.
     pub reveals_masked_text: bool,
+    pub hit_test: HitTest,
+    /// It does not answer a request for all of a control's properties.
+    pub gives_properties_singly: bool,
+    /// A control's id is the object names, or else the classes, of its ancestors and itself, joined by dots.
+    pub gives_id_as_path: bool,
+    /// A scroll pane has the role of any other container, and what it has scrolled away counts as showing.
+    pub has_plain_scroll_panes: bool,
+    /// It gives only the size of a control that is scrolled away.
+    pub hides_scrolled_positions: bool,
+    /// The controls of one toolkit lie inside those of another, and their positions have another origin.
+    pub has_nested_origins: bool,
+    /// A popover has the role of any other container and the position of its parent. Only its layer tells it apart.
+    pub tells_popups_by_layer: bool,
+    /// A list that is a popup may have any parent, as an address bar's suggestions do.
+    pub has_bare_popup_lists: bool,
+    /// It makes a new object each time that a tree's cell is asked for.
+    pub recreates_tree_cells: bool,
+    /// The rows of its lists, tables and trees are labels, and new objects each time that they are asked for.
+    pub has_labels_for_rows: bool,
+    /// A menu's items give their positions as if the menu lay on its title. A menu that fits the window is drawn in it.
+    pub misplaces_menu_items: bool,
+    /// The current tab is said to have the focus, and not always to be selected.
+    pub calls_current_tab_focused: bool,
+    /// A partly ticked row of a tree has the states of an unticked one.
+    pub omits_mixed_in_rows: bool,
+    /// A toggle button has the role of any other button.
+    pub has_plain_toggle_buttons: bool,
+    /// The controls inside a disabled container do not say that they are disabled.
+    pub omits_inherited_disabling: bool,
+    /// Every tab has the name "Tab".
+    pub names_tabs_alike: bool,
+    /// A closed combo box may draw its choice as a list of one row.
+    pub draws_choice_as_list: bool,
+    /// A scrolled viewport says that it does not show.
+    pub hides_scrolled_viewport: bool,
+    /// A page that was once shown stays in the tree, with its rect. It only denies that it contains any point.
+    pub keeps_hidden_pages: bool,
+    /// A control's position leaves out the padding of each container around it.
+    pub omits_padding: bool,
+    /// A dialog that is drawn inside a window covers all of it, and does not say that it is modal.
+    pub omits_modal_in_window: bool,
+    /// A row that expands is wrapped in another row.
+    pub wraps_expander_rows: bool,
+    /// Such a row does not say whether it is expanded.
+    pub omits_expanded_in_rows: bool,
+    /// The action "toggle" of a row with a check box selects the row instead.
+    pub toggles_selection: bool,
+    /// Asked to scroll to a control, it brings that only to the edge of the page. It can also scroll it to a point,
+    /// which Firefox and WebKitGTK get wrong.
+    pub scrolls_to_edge: bool,
+}
+
+impl Quirks {
+    /// For a web page that another process shows inside this app: WebKitGTK 2.50.
+    pub fn of_embedded_page(self) -> Self {
+        Self {
+            has_no_screen_coordinates: self.has_no_screen_coordinates,
+            keeps_choice_in_list: true,
+            hit_test: HitTest::OfPages,
+            ..Self::default()
+        }
+    }
 }
 
 impl AppKind {
@@ -64,13 +136,23 @@ impl AppKind {
             ..Quirks::default()
         };
         // An unknown app may embed a browser.
-        let web = Quirks { publishes_on_demand: true, keeps_choice_in_list: true, ..usual };
+        let web = Quirks { publishes_on_demand: true, keeps_choice_in_list: true, has_bare_popup_lists: true, ..usual };
+        // 3.24
+        let gtk3 = Quirks {
+            has_leaf_buttons: true,
+            has_no_menu_object: true,
+            names_combo_by_choice: true,
+            hides_scrolled_positions: true,
+            hides_scrolled_viewport: true,
+            omits_mixed_in_rows: true,
+            ..usual
+        };
+        let is_early_gtk4 = self.version.is_some_and(|version| version < (4, 10));
         match self.toolkit {
-            // 3.24
-            Toolkit::Gtk3 => {
-                Quirks { has_leaf_buttons: true, has_no_menu_object: true, names_combo_by_choice: true, ..usual }
-            }
-            // 4.8
+            Toolkit::Gtk3 => gtk3,
+            // 7.4
+            Toolkit::LibreOffice => Quirks { has_nested_origins: true, ..gtk3 },
+            // 4.8, and libadwaita 1.2
             Toolkit::Gtk4 => Quirks {
                 has_no_screen_coordinates: true,
                 omits_window_border: true,
@@ -78,21 +160,55 @@ impl AppKind {
                 names_by_class: true,
                 repeats_label_in_name: true,
                 reveals_masked_text: true,
+                tells_popups_by_layer: true,
+                omits_inherited_disabling: true,
+                draws_choice_as_list: true,
+                wraps_expander_rows: true,
+                has_plain_toggle_buttons: is_early_gtk4,
+                names_tabs_alike: is_early_gtk4,
+                keeps_hidden_pages: is_early_gtk4,
+                omits_expanded_in_rows: is_early_gtk4,
+                // 4.18, and libadwaita 1.7
+                omits_padding: !is_early_gtk4,
+                omits_modal_in_window: true,
                 ..usual
             },
             // 5.15
-            Toolkit::Qt => Quirks { waits_for_bus: true, clips_list_items: true, names_combo_by_choice: true, ..usual },
+            Toolkit::Qt => Quirks {
+                waits_for_bus: true,
+                clips_list_items: true,
+                names_combo_by_choice: true,
+                gives_properties_singly: true,
+                has_plain_scroll_panes: true,
+                recreates_tree_cells: true,
+                calls_current_tab_focused: true,
+                omits_mixed_in_rows: true,
+                // 6.8
+                gives_id_as_path: true,
+                toggles_selection: true,
+                ..usual
+            },
             // 156
             Toolkit::Chromium => Quirks {
                 acknowledges_keys_early: true,
                 astral: Astral::HexInput,
                 read_only_implies_enabled: true,
+                scrolls_to_edge: true,
+                hit_test: HitTest::OfPages,
                 ..web
             },
             // 153
-            Toolkit::Firefox => Quirks { acknowledges_keys_early: true, ..web },
+            Toolkit::Firefox => Quirks { acknowledges_keys_early: true, hit_test: HitTest::OfWindows, ..web },
             // Java 17
-            Toolkit::Awt => Quirks { acknowledges_keys_early: true, astral: Astral::Surrogates, ..web },
+            Toolkit::Awt => Quirks {
+                acknowledges_keys_early: true,
+                astral: Astral::Surrogates,
+                has_labels_for_rows: true,
+                misplaces_menu_items: true,
+                has_no_menu_object: true,
+                names_combo_by_choice: true,
+                ..usual
+            },
             Toolkit::Other => web,
         }
     }

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use futures::future::join_all;
-use zbus::zvariant::Value;
 
-use super::session::{ACCESSIBLE, Object, PROPERTIES, SELECTION, Session, VALUE};
-use crate::{Action, Interaction, Node, Role};
+use super::session::{ACCESSIBLE, ACTION, Object, SELECTION, Session};
+use super::{frames, scroll};
+use crate::{Action, Interaction, Node, Role, WindowContext};
 
 pub(super) const TIMEOUT: Duration = Duration::from_secs(5);
-const ACTION: &str = "org.a11y.atspi.Action";
 const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
 const MAX_ACTIONS: i32 = 32;
 const MAX_CHOICES: usize = 2000;
@@ -17,16 +16,19 @@ const MAX_CHOICES: usize = 2000;
 /// `Some(true)` if the app accepted it.
 pub(super) async fn perform(
     session: &Session,
+    context: WindowContext<'_>,
     object: &Object,
     node: &Node,
     interaction: &Interaction,
 ) -> Option<bool> {
     match (interaction, node.role) {
-        (Interaction::ScrollIntoView, _) => None,
+        (Interaction::ScrollIntoView, _) => {
+            scroll::into_view(session, object, node, frames::quirks(session, context.window, &object.app).await).await
+        }
         (Interaction::Invoke(action), _) => invoke(session, object, native_names(*action)).await,
         (Interaction::Set(number), Role::Slider | Role::Spinbox) => {
             let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
-            session.call(object, PROPERTIES, "Set", (VALUE, "CurrentValue", Value::F64(number))).await.map(|()| true)
+            session.set_number(object, number).await.map(|()| true)
         }
         (Interaction::Set(choice), Role::Combobox) => choose(session, object, choice).await,
         (Interaction::Set(text), _) => {

@@ -23,7 +23,7 @@ const LAUNCHER: WellKnownName = WellKnownName::from_static_str_unchecked("org.a1
 const TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Default)]
-pub(crate) struct BusConnection(Mutex<Option<Bus>>);
+pub(super) struct BusConnection(Mutex<Option<Bus>>);
 
 #[derive(Clone)]
 pub(super) struct Bus {

@@ -1,14 +1,15 @@
-//! A control's name and value, from wherever its toolkit keeps them.
+//! A control's name, value, label, description and id, from wherever its toolkit keeps them.
 
 use std::collections::HashMap;
 
 use atspi::{Granularity, RelationType, Role as Native};
 use diorama_error::shorten;
 use diorama_toolkit::Quirks;
+use futures::future::OptionFuture;
 
-use super::session::{ACCESSIBLE, Object, SELECTION, Session, VALUE};
+use super::session::{ACCESSIBLE, Object, Properties, SELECTION, Session};
 use crate::node::MAX_TEXT_CHARACTERS;
-use crate::{Action, Node, Role, State};
+use crate::{Node, Role};
 
 const TEXT: &str = "org.a11y.atspi.Text";
 /// The placeholder for each embedded control in a web page's text.
@@ -19,27 +20,84 @@ pub(super) struct Detail<'a> {
     pub object: &'a Object,
     pub quirks: Quirks,
     pub native: Native,
+    pub is_in_page: bool,
+    pub properties: &'a Properties,
 }
 
 impl Detail<'_> {
     pub async fn fill_in(&self, node: Node) -> Node {
-        let (own_name, value) = tokio::join!(self.session.name(self.object), self.value(node.role));
-        let own_name = Some(own_name).filter(|name| !name.is_empty() && !self.is_class_name(name));
-        let (name, value) = match (node.role, own_name) {
+        let role = node.role;
+        let own_name = Some(self.properties.name.clone()).filter(|name| !name.is_empty() && !self.is_class_name(name));
+        // Each of these costs a call, so they are not asked of what has no use for them.
+        let is_field =
+            !role.is_passive() && !role.is_choice() && !matches!(role, Role::Button | Role::Link | Role::Tab);
+        let takes_label = is_field || !role.is_passive() && own_name.is_none() && !self.is_cell();
+        let is_listed = !role.is_passive() || own_name.is_some() || role == Role::Label;
+        let (value, label, description, control_id) = tokio::join!(
+            self.value(role),
+            OptionFuture::from(takes_label.then(|| self.label())),
+            self.description(role),
+            OptionFuture::from(is_listed.then(|| self.id())),
+        );
+        let label = label.flatten();
+        let (name, value) = match (role, own_name) {
             (Role::Combobox, choice) if self.quirks.names_combo_by_choice => {
                 let value = value.or(choice.clone());
-                (self.label().await.or(choice.filter(|name| Some(name) != value.as_ref())), value)
+                (label.clone().or(choice.filter(|name| Some(name) != value.as_ref())), value)
             }
-            (role, None) => (self.other_name(role).await, value),
+            (_, None) if role == Role::Label || self.is_cell() => (self.text_as_name().await, value),
+            (_, None) if !role.is_passive() => (label.clone().or(description.clone()), value),
             (_, name) => (name, value),
         };
-        let is_secret = node.role == Role::Textbox && self.is_masked(value.as_deref().unwrap_or_default()).await;
-        Node { name: name.unwrap_or_default(), value, role: if is_secret { Role::Password } else { node.role }, ..node }
+        let is_secret = role == Role::Textbox && self.is_masked(value.as_deref().unwrap_or_default()).await;
+        Node {
+            role: if is_secret { Role::Password } else { role },
+            description: description.filter(|description| Some(description) != name.as_ref()),
+            name: name.unwrap_or_default(),
+            value,
+            label: label.filter(|_| is_field),
+            control_id: control_id.flatten(),
+            ..node
+        }
+    }
+
+    fn is_cell(&self) -> bool {
+        matches!(self.native, Native::TableCell | Native::ListItem)
+    }
+
+    async fn description(&self, role: Role) -> Option<String> {
+        let description = match &self.properties.description {
+            None if !role.is_passive() && !self.is_cell() => {
+                self.session.text_property(self.object, "Description").await
+            }
+            known => known.clone(),
+        };
+        description.filter(|description| !description.trim().is_empty())
+    }
+
+    async fn id(&self) -> Option<String> {
+        let id = match &self.properties.id {
+            // The property is empty there, or a number of the browser's own.
+            _ if self.is_in_page && !self.quirks.gives_id_as_path => {
+                let attributes = self.session.call(self.object, ACCESSIBLE, "GetAttributes", ()).await;
+                attributes.and_then(|mut attributes: HashMap<String, String>| attributes.remove("id"))?
+            }
+            Some(known) => known.clone(),
+            // These have the id of the control that draws them.
+            None if self.is_cell() || matches!(self.native, Native::PageTab | Native::TableColumnHeader) => {
+                return None;
+            }
+            None => self.session.text_property(self.object, "AccessibleId").await?,
+        };
+        let own = match self.quirks.gives_id_as_path {
+            true => id.rsplit('.').next().filter(|last| !is_class(last, "Q") && !last.starts_with("qt_"))?,
+            false => &id,
+        };
+        (!own.is_empty()).then(|| shorten(own, MAX_TEXT_CHARACTERS))
     }
 
     fn is_class_name(&self, name: &str) -> bool {
-        let class = ["Gtk", "Adw"].iter().find_map(|prefix| name.strip_prefix(prefix));
-        self.quirks.names_by_class && class.is_some_and(|it| it.starts_with(char::is_uppercase) && !it.contains(' '))
+        self.quirks.names_by_class && (is_class(name, "Gtk") || is_class(name, "Adw"))
     }
 
     /// Whether an entry is masked although it exposes its text. Asking for one character returns it as drawn.
@@ -49,18 +107,9 @@ impl Detail<'_> {
         drawn.is_none_or(|(drawn, _, _): (String, i32, i32)| !drawn.starts_with(first))
     }
 
-    async fn other_name(&self, role: Role) -> Option<String> {
-        if role == Role::Label || matches!(self.native, Native::TableCell | Native::ListItem) {
-            self.session.require(self.object, TEXT).await?;
-            return Some(self.text().await?.replace(EMBEDDED_OBJECT, " "));
-        }
-        if role.is_passive() {
-            return None;
-        }
-        match self.label().await {
-            None => self.session.text_property(self.object, "Description").await,
-            label => label,
-        }
+    async fn text_as_name(&self) -> Option<String> {
+        self.session.require(self.object, TEXT).await?;
+        Some(self.text().await?.replace(EMBEDDED_OBJECT, " "))
     }
 
     /// The name of the label that is for this control.
@@ -72,10 +121,9 @@ impl Detail<'_> {
         let mut name = self.session.name(label).await;
         // GTK 4.18 gives a menu item's label no name, only its text.
         if name.is_empty() {
-            self.session.require(label, TEXT).await?;
-            name = Detail { object: label, ..*self }.text().await?.replace(EMBEDDED_OBJECT, " ");
+            name = Detail { object: label, ..*self }.text_as_name().await?;
         }
-        Some(name).filter(|name| !name.trim().is_empty())
+        Some(name.trim().to_owned()).filter(|name| !name.is_empty())
     }
 
     async fn text(&self) -> Option<String> {
@@ -86,7 +134,7 @@ impl Detail<'_> {
     }
 
     async fn value(&self, role: Role) -> Option<String> {
-        let number = |name| self.session.property::<f64>(self.object, VALUE, name);
+        let number = |name| self.session.number(self.object, name);
         match role {
             Role::Textbox => self.text().await,
             Role::Slider | Role::Spinbox => Some(number("CurrentValue").await?.to_string()),
@@ -113,23 +161,6 @@ impl Detail<'_> {
     }
 }
 
-/// Fills in the name, value and state that come from a control's descendants.
-pub(super) fn complete(node: &mut Node, inside: &[Node], quirks: Quirks) {
-    let label = inside.iter().find(|inner| inner.role == Role::Label && !inner.name.is_empty());
-    let label = label.map(|label| label.name.clone());
-    if node.role == Role::Combobox {
-        let field = inside.iter().find(|inner| inner.is(State::Editable));
-        node.value = field.map_or(node.value.take().or(label), |field| field.value.clone());
-        node.states.extend(field.filter(|_| !node.states.contains(&State::Editable)).map(|_| State::Editable));
-        // GTK does not say that the list is open.
-        if inside.iter().any(|inner| inner.role.is_choice()) && !node.is(State::Expanded) {
-            node.states.push(State::Expanded);
-            node.actions = vec![Action::Collapse];
-        }
-    } else if let Some(label) = label.filter(|_| node.role.is_pressable() || node.role == Role::Item) {
-        let repeats = quirks.repeats_label_in_name && node.name.replace('_', "").replace(&label, "").trim().is_empty();
-        if node.name.is_empty() || repeats {
-            node.name = label;
-        }
-    }
+fn is_class(name: &str, prefix: &str) -> bool {
+    name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_uppercase) && !rest.contains(' '))
 }

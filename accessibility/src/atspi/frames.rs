@@ -1,7 +1,7 @@
 //! Finding which of the top-level objects on the bus is a given window.
 
 use atspi::{Role, State};
-use diorama_compositor::Shell;
+use diorama_compositor::{Shell, Window};
 use diorama_geometry::Rect;
 use diorama_toolkit::{Quirks, Toolkit};
 use futures::future::join_all;
@@ -10,11 +10,13 @@ use super::placement::Placement;
 use super::session::{BUS, Object, Session, is_showing};
 use crate::WindowContext;
 
+const ROOT: &str = "/org/a11y/atspi/accessible/root";
 const MAX_APPS: usize = 256;
 const MAX_TOP_LEVELS: usize = 256;
 
 pub(super) struct Frames {
     pub main: Object,
+    pub extents: Rect,
     pub placement: Placement,
     pub quirks: Quirks,
     /// Top-level objects that may be the window's open menus.
@@ -32,12 +34,7 @@ struct TopLevel {
 pub(super) async fn find(session: &Session, context: WindowContext<'_>) -> Option<Frames> {
     let window = context.window;
     let apps = apps_of(session, window.pid?).await?;
-    let mut kind = window.app_kind().clone();
-    if kind.toolkit == Toolkit::Other {
-        let name: Option<String> = session.property(apps.first()?, "org.a11y.atspi.Application", "ToolkitName").await;
-        kind.toolkit = Toolkit::named(&name.unwrap_or_default());
-    }
-    let quirks = kind.quirks();
+    let quirks = quirks(session, window, &apps.first()?.app).await;
     let objects = join_all(apps.iter().map(|app| session.children(app))).await.into_iter().flatten();
     let tops = join_all(objects.take(MAX_TOP_LEVELS).map(|object| read_top(session, object, quirks))).await;
     let shown = || tops.iter().flatten().filter(|top| is_showing(quirks, top.states));
@@ -58,7 +55,17 @@ pub(super) async fn find(session: &Session, context: WindowContext<'_>) -> Optio
         return None;
     }
     let popups = shown().filter(|top| top.is_popup && top.object != main.object).map(|top| top.object.clone());
-    Some(Frames { main: main.object.clone(), placement, quirks, popups: popups.collect() })
+    Some(Frames { main: main.object.clone(), extents: main.extents, placement, quirks, popups: popups.collect() })
+}
+
+/// `app` is the name on the bus of the window's app, which is asked if its files do not tell its toolkit.
+pub(super) async fn quirks(session: &Session, window: &Window, app: &str) -> Quirks {
+    let mut kind = window.app_kind().clone();
+    if let Some(root) = Object::at(app, ROOT).filter(|_| kind.toolkit == Toolkit::Other) {
+        let name: Option<String> = session.property(&root, "org.a11y.atspi.Application", "ToolkitName").await;
+        kind.toolkit = Toolkit::named(&name.unwrap_or_default());
+    }
+    kind.quirks()
 }
 
 /// The application objects of one process. Only the bus is queried, so a hung app cannot block this. The registry lists
@@ -70,7 +77,7 @@ async fn apps_of(session: &Session, pid: u32) -> Option<Vec<Object>> {
     let names: Vec<String> = session.call(&daemon, BUS, "ListNames", ()).await?;
     let apps = names.iter().filter(|name| name.starts_with(':')).take(MAX_APPS).map(async |name| {
         let owner: u32 = session.call(&daemon, BUS, "GetConnectionUnixProcessID", (name,)).await?;
-        Object::at(name, "/org/a11y/atspi/accessible/root").filter(|_| owner == pid)
+        Object::at(name, ROOT).filter(|_| owner == pid)
     });
     Some(join_all(apps).await.into_iter().flatten().collect())
 }
@@ -83,5 +90,12 @@ async fn read_top(session: &Session, object: Object, quirks: Quirks) -> Option<T
         session.role(&object)
     );
     let is_popup = matches!(Role::try_from(role?), Ok(Role::Window | Role::PopupMenu | Role::Menu));
-    Some(TopLevel { object, title, extents: extents?, states: states?, is_popup })
+    let extents = match extents {
+        // Swing may give the rect of a frame's root pane, but none for the frame.
+        None if states.is_some_and(|states| states.contains(State::Showing)) => {
+            session.extents(session.children(&object).await.first()?, quirks).await?
+        }
+        known => known?,
+    };
+    Some(TopLevel { object, title, extents, states: states?, is_popup })
 }

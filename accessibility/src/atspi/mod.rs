@@ -2,50 +2,64 @@
 
 mod act;
 mod bus;
+mod cells;
+mod children;
+mod clip;
+mod complete;
 mod detail;
+mod estimate;
 mod frames;
+mod hit;
+mod place;
 mod placement;
+mod scroll;
 mod session;
 mod translate;
+mod visit;
 mod walk;
 
 use std::time::Duration;
 
 use diorama_error::{Code, Result};
-use diorama_process::Processes;
 use tokio::time::{Instant, sleep};
 
 use super::{Incomplete, Interaction, Node, Scope, Tree, WindowContext};
 use crate::node::unresponsive;
+use bus::BusConnection;
+use cells::KnownCells;
 use session::{Object, Session};
-
-pub(super) use bus::BusConnection;
 
 /// How long a browser may take to build a page's tree, or Qt to join a new bus.
 const TREE_READY_TIMEOUT: Duration = Duration::from_millis(1500);
 const TREE_READY_INTERVAL: Duration = Duration::from_millis(50);
 
-impl BusConnection {
+#[derive(Default)]
+pub(super) struct Client {
+    bus: BusConnection,
+    known_cells: KnownCells,
+}
+
+impl Client {
     pub async fn read(&self, context: WindowContext<'_>, scope: Scope, deadline: Instant) -> Result<Tree> {
         let is_whole = scope.is_required;
         let waits_for_bus = context.window.app_kind().quirks().waits_for_bus;
         // A click on a game's label should not wait for a bus that would have no tree.
         let worth_starting = || is_whole || waits_for_bus;
-        let Some(bus) = self.connect(context.processes, worth_starting).await? else { return Ok(Tree::default()) };
+        let Some(bus) = self.bus.connect(context.processes, worth_starting).await? else { return Ok(Tree::default()) };
         let last_try = (Instant::now() + TREE_READY_TIMEOUT).min(deadline);
         loop {
             let session = Session::new(bus.connection.clone(), deadline);
-            let nodes = match frames::find(&session, context).await {
-                Some(frames) => walk::read(&session, context, scope, frames).await,
-                None if !is_whole || Session::ping_bus(bus.connection.clone()).await.is_some() => Vec::new(),
+            let tree = match frames::find(&session, context).await {
+                Some(frames) => walk::read(&session, context, scope.extent, &frames, &self.known_cells).await,
+                None if !is_whole || Session::ping_bus(bus.connection.clone()).await.is_some() => Tree::default(),
                 None => {
                     let reason = "The display's accessibility bus does not answer. Use read_text, and click by `text`.";
                     return Err(Code::Unresponsive.because(reason));
                 }
             };
-            let is_joining = nodes.is_empty() && bus.connected_at.elapsed() < TREE_READY_TIMEOUT && waits_for_bus;
+            let is_joining = tree.nodes.is_empty() && bus.connected_at.elapsed() < TREE_READY_TIMEOUT && waits_for_bus;
             if !(is_joining || session.is_page_loading()) || Instant::now() + TREE_READY_INTERVAL > last_try {
-                return Ok(Tree { nodes, incomplete: session.incomplete(), hit: None });
+                return Ok(Tree { incomplete: session.incomplete(), ..tree });
             }
             sleep(TREE_READY_INTERVAL).await;
         }
@@ -53,14 +67,14 @@ impl BusConnection {
 
     pub async fn perform(
         &self,
-        processes: &Processes,
+        context: WindowContext<'_>,
         object: &Object,
         node: &Node,
         interaction: &Interaction,
     ) -> Result<bool> {
-        let bus = self.connect(processes, || false).await?.ok_or_else(unresponsive)?.connection;
+        let bus = self.bus.connect(context.processes, || false).await?.ok_or_else(unresponsive)?.connection;
         let session = Session::new(bus, Instant::now() + act::TIMEOUT);
-        match act::perform(&session, object, node, interaction).await {
+        match act::perform(&session, context, object, node, interaction).await {
             Some(true) => Ok(true),
             _ if session.incomplete() == Some(Incomplete::Hung) => Err(unresponsive()),
             _ => Ok(false),

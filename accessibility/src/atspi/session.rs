@@ -3,12 +3,13 @@
 //! Every reply is optional, because a control can vanish at any moment and toolkits omit interfaces. Roles and states
 //! are read as numbers, since the typed proxies reject a whole reply over one unknown value.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use atspi::{CoordType, State, StateSet};
 use diorama_error::shorten;
-use diorama_geometry::Rect;
+use diorama_geometry::{Point, Rect};
 use diorama_toolkit::Quirks;
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -16,7 +17,7 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, timeout_at};
 use zbus::Connection;
-use zbus::zvariant::{DynamicType, OwnedValue, Type};
+use zbus::zvariant::{DynamicType, OwnedObjectPath, OwnedValue, Type, Value};
 
 use crate::Incomplete;
 use crate::node::MAX_TEXT_CHARACTERS;
@@ -24,9 +25,10 @@ use crate::node::MAX_TEXT_CHARACTERS;
 pub(super) use crate::node::Object;
 
 pub(super) const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
+pub(super) const ACTION: &str = "org.a11y.atspi.Action";
 pub(super) const BUS: &str = "org.freedesktop.DBus";
 pub(super) const COMPONENT: &str = "org.a11y.atspi.Component";
-pub(super) const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
+const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 pub(super) const SELECTION: &str = "org.a11y.atspi.Selection";
 pub(super) const VALUE: &str = "org.a11y.atspi.Value";
 const NO_OBJECT: &str = "/org/a11y/atspi/null";
@@ -55,6 +57,14 @@ pub(super) fn origin(quirks: Quirks) -> CoordType {
 
 pub(super) fn is_showing(quirks: Quirks, states: StateSet) -> bool {
     quirks.omits_showing || states.contains(State::Showing)
+}
+
+/// What an object tells in one call. `None` is for what has to be asked by itself.
+pub(super) struct Properties {
+    pub name: String,
+    pub description: Option<String>,
+    pub id: Option<String>,
+    pub child_count: Option<i32>,
 }
 
 pub(super) struct Session {
@@ -144,6 +154,70 @@ impl Session {
 
     pub async fn text_property(&self, object: &Object, name: &str) -> Option<String> {
         Some(shorten(&self.property::<String>(object, ACCESSIBLE, name).await?, MAX_TEXT_CHARACTERS))
+    }
+
+    pub async fn properties(&self, object: &Object, quirks: Quirks) -> Properties {
+        let all: Option<HashMap<String, OwnedValue>> = match quirks.gives_properties_singly {
+            true => None,
+            false => self.call(object, PROPERTIES, "GetAll", (ACCESSIBLE,)).await,
+        };
+        let Some(all) = all else {
+            return Properties { name: self.name(object).await, description: None, id: None, child_count: None };
+        };
+        let text = |name| {
+            let text = all.get(name).and_then(|value| <&str>::try_from(value).ok());
+            shorten(text.unwrap_or_default(), MAX_TEXT_CHARACTERS)
+        };
+        let child_count = all.get("ChildCount").and_then(|value| value.try_into().ok());
+        Properties {
+            name: text("Name"),
+            description: Some(text("Description")),
+            id: Some(text("AccessibleId")),
+            child_count,
+        }
+    }
+
+    pub async fn child_count(&self, object: &Object, known: &Properties) -> i32 {
+        match known.child_count {
+            Some(count) => count,
+            None => self.property(object, ACCESSIBLE, "ChildCount").await.unwrap_or_default(),
+        }
+    }
+
+    pub async fn number(&self, object: &Object, name: &str) -> Option<f64> {
+        self.property(object, VALUE, name).await
+    }
+
+    pub async fn set_number(&self, object: &Object, number: f64) -> Option<()> {
+        self.call(object, PROPERTIES, "Set", (VALUE, "CurrentValue", Value::F64(number))).await
+    }
+
+    pub async fn parent(&self, object: &Object) -> Option<Object> {
+        let (app, path): (String, OwnedObjectPath) = self.property(object, ACCESSIBLE, "Parent").await?;
+        Some(Object { app, path }).filter(Object::exists)
+    }
+
+    /// An object and its ancestors below `root`, nearest first. `None` unless it is within `max_depth` of that.
+    pub async fn ancestry(&self, mut object: Object, root: &Object, max_depth: usize) -> Option<Vec<Object>> {
+        let mut found = Vec::new();
+        while object != *root {
+            let parent = self.parent(&object).await.filter(|_| found.len() < max_depth)?;
+            found.push(std::mem::replace(&mut object, parent));
+        }
+        Some(found)
+    }
+
+    pub async fn index_in_parent(&self, object: &Object) -> Option<i32> {
+        self.call(object, ACCESSIBLE, "GetIndexInParent", ()).await
+    }
+
+    pub async fn contains(&self, object: &Object, point: Point, quirks: Quirks) -> Option<bool> {
+        self.call(object, COMPONENT, "Contains", (point.x, point.y, origin(quirks))).await
+    }
+
+    /// A descendant at this point, which is in the app's own coordinates.
+    pub async fn object_at(&self, object: &Object, point: Point, quirks: Quirks) -> Option<Object> {
+        self.object(object, COMPONENT, "GetAccessibleAtPoint", (point.x, point.y, origin(quirks))).await
     }
 
     /// Checks for an interface first, since calling a missing one makes the app print a warning.

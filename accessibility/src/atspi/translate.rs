@@ -1,8 +1,9 @@
 //! AT-SPI's roles and states in our vocabulary.
 
 use atspi::{Role as Native, State as NativeState, StateSet};
+use diorama_toolkit::Quirks;
 
-use crate::{Action, Role, State};
+use crate::{Action, Node, Role, State};
 
 /// The first role that is newer than the atspi crate's list.
 const SWITCH: u32 = 130;
@@ -12,7 +13,7 @@ pub(super) fn native_role(number: u32) -> Native {
 }
 
 /// `None` for a control that is left out, along with its descendants.
-pub(super) fn role(native: Native, parent: Native, states: StateSet) -> Option<Role> {
+pub(super) fn role(native: Native, parent: Native, states: StateSet, quirks: Quirks) -> Option<Role> {
     use Native::*;
     Some(match native {
         ScrollBar | Separator | ToolTip | RedundantObject => return None,
@@ -25,6 +26,7 @@ pub(super) fn role(native: Native, parent: Native, states: StateSet) -> Option<R
         SpinButton => Role::Spinbox,
         Slider | Dial => Role::Slider,
         ProgressBar | LevelBar => Role::Progress,
+        Label if quirks.has_labels_for_rows && matches!(parent, List | Table | Tree | Label) => Role::Item,
         Label | Static | Heading | Caption | AcceleratorLabel => Role::Label,
         Link => Role::Link,
         Image | Icon => Role::Image,
@@ -48,27 +50,44 @@ pub(super) fn is_disabled(states: StateSet) -> bool {
     !states.intersects(NativeState::Sensitive | NativeState::Enabled)
 }
 
-pub(super) fn states(native: Native, states: StateSet) -> Vec<State> {
-    let is_toggled_on = native == Native::ToggleButton && states.contains(NativeState::Pressed);
+/// Adds what follows from the control's native states.
+pub(super) fn with_states(node: Node, native: Native, states: StateSet, quirks: Quirks) -> Node {
+    let (role, has) = (node.role, |state: NativeState| states.contains(state));
+    // A progress bar is indeterminate too, and Swing calls an open menu checked.
+    let takes_ticks = matches!(role, Role::Button | Role::Checkbox | Role::Radio | Role::MenuItem | Role::Item);
+    let is_mixed = takes_ticks && has(NativeState::Indeterminate);
+    let is_toggle = native == Native::ToggleButton || role == Role::Button && quirks.has_plain_toggle_buttons;
+    let is_on = has(NativeState::Checked) && role != Role::Menu || is_toggle && has(NativeState::Pressed);
+    let may_be_mixed =
+        quirks.omits_mixed_in_rows && role == Role::Item && has(NativeState::Expandable) && !is_on && !is_mixed;
+    let is_current_tab = quirks.calls_current_tab_focused && role == Role::Tab && has(NativeState::Focused);
     let all = [
-        (State::Disabled, is_disabled(states)),
-        (State::Checked, states.contains(NativeState::Checked) || is_toggled_on),
-        (State::Focused, states.contains(NativeState::Focused)),
-        (State::Selected, states.contains(NativeState::Selected)),
-        (State::Expanded, states.contains(NativeState::Expanded)),
-        (State::Editable, states.contains(NativeState::Editable) && !states.contains(NativeState::ReadOnly)),
+        (State::Disabled, Some(is_disabled(states))),
+        (State::Checked, (!may_be_mixed).then_some(is_on && !is_mixed)),
+        (State::Mixed, (!may_be_mixed).then_some(is_mixed)),
+        (State::Focused, (!is_current_tab).then_some(has(NativeState::Focused))),
+        (State::Selected, Some(has(NativeState::Selected) || is_current_tab)),
+        (State::Expanded, Some(has(NativeState::Expanded))),
+        (State::Editable, Some(has(NativeState::Editable) && !has(NativeState::ReadOnly))),
     ];
-    all.into_iter().filter_map(|(state, holds)| holds.then_some(state)).collect()
+    let those = |wanted| all.iter().filter(|(_, holds)| *holds == wanted).map(|&(state, _)| state).collect();
+    Node {
+        states: those(Some(true)),
+        unknown_states: those(None),
+        is_modal: has(NativeState::Modal) && role == Role::Group,
+        actions: actions(role, states, quirks),
+        ..node
+    }
 }
 
 /// Derived from role and state, since action names vary by toolkit and some are translated.
-pub(super) fn actions(role: Role, states: StateSet) -> Vec<Action> {
+fn actions(role: Role, states: StateSet, quirks: Quirks) -> Vec<Action> {
     let is_open = states.contains(NativeState::Expanded);
     let opens = role == Role::Combobox || role == Role::Item && states.contains(NativeState::Expandable);
     let all = [
         (Action::Click, role.is_pressable() && role != Role::Tab),
         (Action::Select, role == Role::Tab || role == Role::Item && states.contains(NativeState::Selectable)),
-        (Action::Toggle, role == Role::Item && states.contains(NativeState::Checkable)),
+        (Action::Toggle, role == Role::Item && states.contains(NativeState::Checkable) && !quirks.toggles_selection),
         (Action::Expand, opens && !is_open),
         (Action::Collapse, opens && is_open),
     ];

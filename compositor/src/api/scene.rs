@@ -107,6 +107,9 @@ pub struct Window {
     /// For a pinned window, the one that shows.
     pub workspace: Workspace,
     pub pinned: bool,
+    /// Whether its app has declared it a modal dialog. Not every toolkit does.
+    #[serde(skip)]
+    pub is_modal: bool,
     /// The corner of the window's surface, shadow included.
     #[serde(skip)]
     pub surface_origin: Point,

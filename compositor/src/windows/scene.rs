@@ -63,6 +63,10 @@ impl State {
             parent: entry.hints.parent.filter(|&parent| self.has_painted(parent)),
             workspace: entry.assignment.workspace(stack.workspace()),
             pinned: entry.assignment == Assignment::Pinned,
+            is_modal: match &toplevel.backend {
+                Backend::Wayland(toplevel) => wayland::is_modal(toplevel),
+                Backend::X11(window) => window.is_modal,
+            },
             surface_origin,
             x11_id,
             identity: toplevel.identity.clone(),

@@ -116,6 +116,10 @@ pub fn names(toplevel: &ToplevelSurface) -> (String, String) {
     (title.unwrap_or_default(), app_id.unwrap_or_default())
 }
 
+pub fn is_modal(toplevel: &ToplevelSurface) -> bool {
+    read_role(toplevel, |role| role.modal).unwrap_or(false)
+}
+
 /// Whether the app has acknowledged every configure, and has committed since.
 fn has_answered(toplevel: &ToplevelSurface) -> bool {
     read_role(toplevel, |role| role.pending_configures().is_empty() && role.current_serial == role.configure_serial)

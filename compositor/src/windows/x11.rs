@@ -16,6 +16,7 @@ pub struct X11Window {
     pub xid: Xid,
     pub(super) surface: Option<SurfaceId>,
     pub(super) properties: Properties,
+    pub(super) is_modal: bool,
     /// The resolution from which it is stretched.
     mode: Option<Size>,
     /// Xwayland gives a window a buffer at once, before its app has drawn anything into it.
@@ -35,8 +36,9 @@ pub struct X11Popup {
 impl Windows {
     pub fn apply_x11_event(&mut self, xid: Xid, event: WindowEvent) {
         match event {
-            WindowEvent::Opened { rect, pid, mode, properties, states } => {
-                self.open_x11(X11Window { xid, surface: None, properties, mode, drawn: false }, rect, pid, states);
+            WindowEvent::Opened { rect, pid, mode, properties, states, is_modal } => {
+                let window = X11Window { xid, surface: None, properties, is_modal, mode, drawn: false };
+                self.open_x11(window, rect, pid, states);
             }
             WindowEvent::PopupOpened { origin, pid, mode, transient_for } => {
                 let owner = self.owner_of_x11_popup(pid, transient_for);

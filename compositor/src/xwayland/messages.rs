@@ -63,6 +63,7 @@ pub enum WindowEvent {
         mode: Option<Size>,
         properties: Properties,
         states: Vec<WindowState>,
+        is_modal: bool,
     },
     PopupOpened {
         origin: Point,

@@ -59,6 +59,7 @@ mod tests {
             shell: Shell::X11,
             state: Default::default(),
             parent: None,
+            is_modal: false,
             surface_origin: rect.origin(),
             x11_id: None,
             identity: Default::default(),

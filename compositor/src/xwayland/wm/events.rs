@@ -63,11 +63,12 @@ impl Wm {
             return Ok(());
         };
         let (properties, pid) = (self.read_properties(window)?, self.read_pid(window)?);
-        let states = self.states_among(&self.read_words(window, self.atoms._NET_WM_STATE)?);
+        let atoms = self.read_words(window, self.atoms._NET_WM_STATE)?;
+        let (states, is_modal) = (self.states_among(&atoms), atoms.contains(&self.atoms._NET_WM_STATE_MODAL));
         self.managed.insert(window, Managed { properties: properties.clone(), read_at: 0, pid, applied: None });
         self.report_window(
             window,
-            WindowEvent::Opened { rect, pid, mode: self.mode_of(window, pid), properties, states },
+            WindowEvent::Opened { rect, pid, mode: self.mode_of(window, pid), properties, states, is_modal },
         );
         Ok(())
     }

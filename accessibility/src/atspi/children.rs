@@ -1,0 +1,118 @@
+//! A control's children, and what each inherits.
+
+use atspi::{Role as Native, State, StateSet};
+use diorama_geometry::Rect;
+use futures::future::join_all;
+
+use super::cells::{self, KnownCells, MANY_CELLS, MAX_CELLS};
+use super::estimate;
+use super::place::{Inherited, Page, Placer};
+use super::session::{Object, Properties};
+use super::translate;
+use crate::{Extent, Role};
+
+/// A control whose children are to be read.
+pub(super) struct Parent<'a> {
+    pub placer: &'a Placer<'a>,
+    pub extent: Extent,
+    pub object: &'a Object,
+    pub native: Native,
+    pub role: Role,
+    pub states: StateSet,
+    pub properties: &'a Properties,
+    pub visible: Option<Rect>,
+}
+
+impl Parent<'_> {
+    /// `around` is what the parent has inherited, with its own place entered.
+    pub async fn children(&self, around: Inherited, known_cells: &KnownCells) -> Vec<(Object, Inherited)> {
+        let (session, quirks) = (self.placer.session, around.quirks);
+        let mut inside = self.inside(around);
+        let mut objects = self.objects(&inside, known_cells).await;
+        let popup_depth = inside.popup_depth;
+        if self.role == Role::Menu && quirks.has_no_menu_object && self.placer.has_popups() {
+            self.placer.enter_menu(&objects, &mut inside).await;
+        }
+        if quirks.misplaces_menu_items {
+            match self.native {
+                // The items are listed under the open menu too, which gives its place.
+                Native::Menu if inside.popup_depth == popup_depth => objects.clear(),
+                Native::PopupMenu => self.placer.centre_items(&objects, &mut inside).await,
+                _ => {}
+            }
+        }
+
+        let needs_corners =
+            quirks.hides_scrolled_positions && inside.wants_scrolled(self.extent) && inside.clip.has_panes();
+        let (mut extents, mut corners) = (Vec::new(), Vec::new());
+        if let Some(container) = inside.container.as_ref().filter(|_| needs_corners || quirks.omits_padding) {
+            extents = join_all(objects.iter().map(|child| session.extents(child, quirks))).await;
+            if needs_corners {
+                corners = estimate::corners(container.extents, self.states, &extents);
+            } else if container.object == *self.object {
+                inside.placement = inside.placement.inset_by(estimate::padding(container.extents, &extents));
+            }
+        }
+        let (mut extents, mut corners) = (extents.into_iter(), corners.into_iter());
+        let inherit = |child| {
+            let (known_extents, estimated_corner) = (extents.next().flatten(), corners.next().flatten());
+            (child, Inherited { known_extents, estimated_corner, ..inside.clone() })
+        };
+        objects.into_iter().map(inherit).collect()
+    }
+
+    fn inside(&self, around: Inherited) -> Inherited {
+        let Self { native, role, states, .. } = *self;
+        let is_other_tab = role == Role::Tab && !states.contains(State::Selected);
+        let is_named_by_parts = self.properties.name.is_empty() || around.quirks.repeats_label_in_name;
+        let takes_from_parts =
+            role == Role::Combobox || (role.is_pressable() || role == Role::Item) && is_named_by_parts;
+        Inherited {
+            depth: around.depth + 1,
+            parent: native,
+            page: if native == Native::DocumentWeb { Page::Inside } else { around.page },
+            may_be_closed: is_other_tab || matches!(role, Role::Menu | Role::MenuItem | Role::Combobox),
+            is_disabled: around.quirks.omits_inherited_disabling && translate::is_disabled(states),
+            is_part_of_control: takes_from_parts || around.is_part_of_control && native != Native::ScrollPane,
+            ..around
+        }
+    }
+
+    async fn objects(&self, inside: &Inherited, known_cells: &KnownCells) -> Vec<Object> {
+        let (session, quirks, object) = (self.placer.session, inside.quirks, self.object);
+        let is_simple = matches!(self.native, Native::Button | Native::CheckBox | Native::RadioButton | Native::Label);
+        if self.extent == Extent::Window
+            || self.properties.child_count == Some(0)
+            || is_simple && quirks.has_leaf_buttons
+            || matches!(self.role, Role::Image | Role::Password | Role::Slider | Role::Progress)
+        {
+            return Vec::new();
+        }
+        let is_branch = self.role == Role::Item && quirks.has_labels_for_rows;
+        if is_branch && !self.states.contains(State::Expanded) {
+            return Vec::new();
+        }
+        if !is_branch && !matches!(self.role, Role::List | Role::Tree) {
+            let children = session.children(object).await;
+            // The socket for a page of another process counts its child, but does not list it.
+            let is_socket = children.is_empty() && self.properties.child_count == Some(1);
+            return if is_socket { cells::at(session, object, 0..1).await } else { children };
+        }
+        let count = session.child_count(object, self.properties).await;
+        let makes_cells = self.states.contains(State::ManagesDescendants);
+        let most = if makes_cells && self.extent != Extent::WithScrolledAway { MANY_CELLS } else { MAX_CELLS };
+        let indices = match self.visible {
+            _ if count <= most => 0..count,
+            Some(rect) => cells::in_view(session, object, rect, inside.placement, quirks).await,
+            None => 0..0,
+        };
+        let indices = indices.start..indices.end.min(count);
+        if quirks.has_labels_for_rows || quirks.recreates_tree_cells && self.role == Role::Tree {
+            known_cells.at(session, object, indices, quirks).await
+        } else if count <= most {
+            session.children(object).await
+        } else {
+            cells::at(session, object, indices).await
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! Positions that GTK leaves out, estimated from the rects of a container and its children.
+
+use atspi::{State, StateSet};
+use diorama_geometry::{Point, Rect};
+
+use super::clip::is_within;
+
+/// Any more room around a container's children is taken for spare space.
+const MAX_PADDING: i32 = 32;
+
+/// False for the rect of a control that GTK 3 does not draw at present.
+pub(super) fn has_position(extents: Rect) -> bool {
+    extents.x != i32::MIN
+}
+
+/// The corner of each of a container's children, in the app's units. One with no position is taken to follow the one
+/// before it, as in a box or a table. That gives the right order and direction, though not the spacing.
+pub(super) fn corners(container: Rect, states: StateSet, children: &[Option<Rect>]) -> Vec<Option<Point>> {
+    let mut last: Option<Rect> = None;
+    let in_sequence = children.iter().map(|child| {
+        let size = child.filter(|child| child.area() > 1)?.size();
+        let fits_beside = |last: &Rect| {
+            !states.contains(State::Vertical) && last.right().saturating_add_unsigned(size.width) <= container.right()
+        };
+        let corner = match last {
+            Some(last) if fits_beside(&last) => Point::new(last.right(), last.y),
+            Some(last) => Point::new(container.x, last.bottom()),
+            None => container.origin(),
+        };
+        last = Some(Rect::at(corner, size));
+        last
+    });
+    let in_sequence: Vec<_> = in_sequence.collect();
+    // Each moves with the nearest child before it whose position is known, else with the first one after it.
+    let error = |(child, estimate): (&Option<Rect>, &Option<Rect>)| {
+        Some(child.filter(|&child| has_position(child))?.y.saturating_sub((*estimate)?.y))
+    };
+    let mut shift = children.iter().zip(&in_sequence).find_map(error).unwrap_or_default();
+    let shifted = children.iter().zip(&in_sequence).map(|pair| {
+        shift = error(pair).unwrap_or(shift);
+        pair.1.map(|estimate| estimate.moved_by(0, shift).origin())
+    });
+    shifted.collect()
+}
+
+/// The padding of a container whose children give their positions without it. All of it then seems to lie to the right
+/// of them and below them. Spare space does too, but seldom on both of those sides.
+pub(super) fn padding(container: Rect, children: &[Option<Rect>]) -> i32 {
+    let inside = children.iter().flatten().filter(|&&child| is_within(child, container));
+    let Some(all) = inside.copied().reduce(Rect::union) else { return 0 };
+    let excess = |before: i32, after: i32| after.saturating_sub(before) / 2;
+    let across = excess(all.x.saturating_sub(container.x), container.right().saturating_sub(all.right()));
+    let down = excess(all.y.saturating_sub(container.y), container.bottom().saturating_sub(all.bottom()));
+    Some(across.min(down)).filter(|padding| (0..=MAX_PADDING).contains(padding)).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn padding_is_told_from_margins_and_spare_space() {
+        for (child, expected) in [
+            (Rect::new(0, 0, 182, 182), 9),
+            (Rect::new(6, 6, 170, 50), 9),
+            (Rect::new(10, 10, 180, 180), 0),
+            (Rect::new(0, 0, 200, 180), 0),
+            (Rect::new(0, 0, 50, 50), 0),
+            (Rect::new(0, -300, 182, 900), 0),
+        ] {
+            assert_eq!(padding(Rect::new(0, 0, 200, 200), &[None, Some(child)]), expected, "{child:?}");
+        }
+    }
+
+    #[test]
+    fn controls_without_a_position_continue_the_rows_that_show() {
+        let away = Some(Rect::new(i32::MIN, i32::MIN, 50, 20));
+        let children = [away, away, Some(Rect::new(0, 5, 50, 20)), Some(Rect::new(50, 5, 50, 20)), None, away, away];
+        let found = corners(Rect::new(0, 0, 100, 25), StateSet::empty(), &children);
+        let expected = [(0, -15), (50, -15), (0, 5), (50, 5), (0, 25), (50, 25)].map(|(x, y)| Point::new(x, y));
+        assert_eq!(found.into_iter().flatten().collect::<Vec<_>>(), expected);
+    }
+}

@@ -1,0 +1,242 @@
+//! Where a control is on the screen, given what it inherits from the controls around it.
+
+use std::sync::Arc;
+
+use atspi::{Role as Native, State, StateSet};
+use diorama_geometry::{Point, Rect};
+use diorama_toolkit::Quirks;
+use futures::future::join_all;
+use tokio::sync::OnceCell;
+
+use super::cells::MAX_CELLS;
+use super::clip::{Clip, is_within};
+use super::estimate::has_position;
+use super::placement::{Placement, popups};
+use super::session::{ACTION, COMPONENT, Object, Session, is_showing};
+use crate::{Extent, WindowContext};
+
+/// What `GetLayer` answers for a popover.
+const POPUP_LAYER: u32 = 5;
+
+/// What a control knows of those around it.
+#[derive(Clone)]
+pub(super) struct Inherited {
+    pub depth: usize,
+    pub parent: Native,
+    /// The nearest ancestor that has extents.
+    pub container: Option<Arc<Container>>,
+    pub placement: Placement,
+    pub clip: Clip,
+    pub quirks: Quirks,
+    pub page: Page,
+    /// How many popups it is inside.
+    pub popup_depth: usize,
+    /// The parent is a menu, a combo box or another tab: what does not show of it is closed, and not scrolled away.
+    pub may_be_closed: bool,
+    pub is_disabled: bool,
+    /// An ancestor takes its name or value from what is inside it, so all of that is read.
+    pub is_part_of_control: bool,
+    /// In the app's units, for a control that does not give its position.
+    pub estimated_corner: Option<Point>,
+    /// The control's own extents, if its parent has had to ask for them.
+    pub known_extents: Option<Rect>,
+}
+
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Page {
+    Outside,
+    /// Among the wrappers around a page that another process shows. They have no states.
+    Embedding,
+    Inside,
+}
+
+pub(super) struct Container {
+    pub object: Object,
+    pub extents: Rect,
+    states: StateSet,
+    scrolls: OnceCell<bool>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    /// All of it. `None` if it has no size.
+    pub whole: Option<Rect>,
+    /// The part that its ancestors do not hide.
+    pub visible: Option<Rect>,
+    /// The pane that has scrolled it away, if it does not show.
+    pub pane: Option<Rect>,
+}
+
+pub(super) struct Placer<'a> {
+    pub session: &'a Session,
+    pub context: WindowContext<'a>,
+}
+
+impl Placer<'_> {
+    pub fn has_popups(&self) -> bool {
+        popups(self.context).next().is_some()
+    }
+
+    pub fn on_screen(&self, rect: Rect) -> Clip {
+        Clip::new(rect.intersection(self.context.scene.size.into()))
+    }
+
+    /// Also turns `around`, which the control has inherited, into what its children inherit.
+    pub async fn place(
+        &self,
+        object: &Object,
+        native: Native,
+        states: StateSet,
+        extents: Option<Rect>,
+        around: &mut Inherited,
+    ) -> Place {
+        let Some(given) = extents else { return Place::default() };
+        let extents = match around.estimated_corner {
+            _ if has_position(given) => given,
+            Some(corner) => Rect::at(corner, given.size()),
+            None => return Place::default(),
+        };
+        let own = Container { object: object.clone(), extents, states, scrolls: OnceCell::new() };
+        let container = around.container.replace(Arc::new(own));
+        match &container {
+            Some(container) if native == Native::DocumentWeb => {
+                around.placement = around.placement.of_page(extents, container.extents);
+            }
+            Some(container) if around.quirks.has_nested_origins => {
+                around.placement = around.placement.of_nested(extents, container.extents);
+            }
+            _ => {}
+        }
+        if self.is_popover(object, native, around).await {
+            // Until it is drawn, nothing tells where it is.
+            let unplaced = (around.placement, Rect::default());
+            let found = around.placement.of_popover(extents, around.popup_depth, self.context);
+            self.enter_popup(found.unwrap_or(unplaced), around);
+        } else if may_be_popup(native, around)
+            && let Some(found) = around.placement.of_popup(extents, self.context)
+        {
+            self.enter_popup(found, around);
+        } else if let Some(container) = container.filter(|_| around.page == Page::Inside)
+            && !is_within(extents, container.extents)
+            && *container.scrolls.get_or_init(|| self.scrolls(&container)).await
+        {
+            around.clip.enter_scrolling_box(around.placement.apply(container.extents));
+        }
+
+        let whole = around.placement.apply(extents);
+        let place = if has_position(given) {
+            // WebKit leaves a page's scrolling boxes out of the tree, so that a hidden control may be inside every pane.
+            let page = around.clip.visible().filter(|_| around.page == Page::Inside);
+            let pane = around.clip.pane_without(whole).or(page);
+            Place { whole: Some(whole), visible: around.clip.visible_part(whole), pane }
+        } else {
+            let centre = Rect::new(whole.center().x, whole.center().y, 1, 1);
+            Place { whole: Some(whole), visible: None, pane: around.clip.pane_without(centre) }
+        };
+        if around.depth > 0 && is_pane(native, around.quirks) {
+            around.clip.enter_pane(whole);
+        } else if around.page == Page::Inside && states.contains(State::Showing) {
+            around.clip.enter_possible_pane(whole);
+        }
+        place
+    }
+
+    async fn is_popover(&self, object: &Object, native: Native, around: &Inherited) -> bool {
+        let is_likely = matches!(native, Native::Filler | Native::Menu) || self.has_popups() && native != Native::Label;
+        around.quirks.tells_popups_by_layer
+            && is_likely
+            && self.session.call(object, COMPONENT, "GetLayer", ()).await == Some(POPUP_LAYER)
+    }
+
+    fn enter_popup(&self, (placement, drawn): (Placement, Rect), around: &mut Inherited) {
+        (around.placement, around.clip) = (placement, self.on_screen(drawn));
+        (around.popup_depth, around.is_part_of_control) = (around.popup_depth + 1, false);
+    }
+
+    /// For an open menu that has no object, only a title and items. Together the items have its size.
+    pub async fn enter_menu(&self, items: &[Object], around: &mut Inherited) {
+        let menu = self.joint_extents(items, around.quirks).await;
+        if let Some(found) = menu.and_then(|menu| around.placement.of_popup(menu, self.context)) {
+            self.enter_popup(found, around);
+        }
+    }
+
+    /// For an open menu that knows its place, unlike its items.
+    pub async fn centre_items(&self, items: &[Object], around: &mut Inherited) {
+        if let Some((items, menu)) = self.joint_extents(items, around.quirks).await.zip(around.container.as_ref()) {
+            around.placement = around.placement.centred_on(items, around.placement.apply(menu.extents));
+        }
+    }
+
+    async fn joint_extents(&self, items: &[Object], quirks: Quirks) -> Option<Rect> {
+        let extents = items.iter().take(MAX_CELLS as usize).map(async |item| {
+            self.session.states(item).await.filter(|&states| is_showing(quirks, states))?;
+            self.session.extents(item, quirks).await
+        });
+        join_all(extents).await.into_iter().flatten().reduce(Rect::union)
+    }
+
+    /// Whether a box of a web page scrolls. Firefox makes such a box focusable, and Chromium gives it actions.
+    async fn scrolls(&self, container: &Container) -> bool {
+        let last_action = async {
+            self.session.require(&container.object, ACTION).await?;
+            let count: i32 = self.session.property(&container.object, ACTION, "NActions").await?;
+            let last = (count > 0).then(|| count - 1)?;
+            self.session.call::<String>(&container.object, ACTION, "GetName", (last,)).await
+        };
+        match last_action.await {
+            Some(name) => name.starts_with("scroll"),
+            None => container.states.contains(State::Focusable),
+        }
+    }
+}
+
+impl Inherited {
+    /// Whether a control is read even if it is scrolled away.
+    pub fn wants_scrolled(&self, extent: Extent) -> bool {
+        extent == Extent::WithScrolledAway || self.is_part_of_control
+    }
+
+    pub fn of_window(placement: Placement, clip: Clip, quirks: Quirks) -> Self {
+        Self {
+            depth: 0,
+            parent: Native::Application,
+            container: None,
+            placement,
+            clip,
+            quirks,
+            page: Page::Outside,
+            popup_depth: 0,
+            may_be_closed: false,
+            is_disabled: false,
+            is_part_of_control: false,
+            estimated_corner: None,
+            known_extents: None,
+        }
+    }
+}
+
+/// A popup is then recognised by its size, which a control inside the window may have too.
+fn may_be_popup(native: Native, around: &Inherited) -> bool {
+    use Native::{ComboBox, List, ListBox, Menu, PopupMenu, Window};
+    match native {
+        _ if around.depth == 0 || around.quirks.tells_popups_by_layer => false,
+        Menu | List | ListBox if around.parent == ComboBox => true,
+        _ if around.page == Page::Inside => false,
+        Window | PopupMenu => true,
+        Menu => !around.quirks.has_no_menu_object,
+        List | ListBox => around.quirks.has_bare_popup_lists || around.parent == Window,
+        _ => false,
+    }
+}
+
+/// Whether it hides what lies outside it.
+fn is_pane(native: Native, quirks: Quirks) -> bool {
+    use Native::*;
+    match native {
+        ScrollPane | Viewport | DocumentWeb | Table | TreeTable | Tree => true,
+        List => quirks.clips_list_items,
+        Filler => quirks.has_plain_scroll_panes,
+        _ => false,
+    }
+}

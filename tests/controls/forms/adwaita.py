@@ -1,0 +1,39 @@
+"""Rows and a dialog of libadwaita. It prints what happens to it."""
+
+import gi
+
+gi.require_version("Gtk", "4.0")
+gi.require_version("Adw", "1")
+from gi.repository import Adw, GLib, Gtk
+
+
+def ask(_: Gtk.Button) -> None:
+    # Since 1.5 a dialog is drawn inside its window.
+    if hasattr(Adw, "AlertDialog"):
+        dialog = Adw.AlertDialog(heading="Question")
+        dialog.present(window)
+    else:
+        dialog = Adw.MessageDialog(heading="Question", transient_for=window)
+        dialog.present()
+    dialog.add_response("yes", "In Question")
+    dialog.connect("response", lambda *_: print("clicked In Question", flush=True))
+
+
+Adw.init()
+colour = Adw.ComboRow(title="Colour", subtitle="Of the text", model=Gtk.StringList.new(["Red", "Green", "Blue"]))
+colour.connect("notify::selected", lambda *_: print("colour", colour.get_selected_item().get_string(), flush=True))
+switch = Gtk.Switch(active=True, valign=Gtk.Align.CENTER)
+wrap = Adw.ActionRow(title="Wrap", activatable_widget=switch)
+wrap.add_suffix(switch)
+advanced = Adw.ExpanderRow(title="Advanced")
+advanced.add_row(Adw.ActionRow(title="Inner"))
+asking = Gtk.Button(label="Ask")
+asking.connect("clicked", ask)
+group = Adw.PreferencesGroup(title="Text")
+for row in [colour, wrap, Adw.EntryRow(title="City"), advanced, asking]:
+    group.add(row)
+page = Adw.PreferencesPage()
+page.add(group)
+window = Adw.Window(title="Form", content=page, default_width=500, default_height=500)
+window.present()
+GLib.MainLoop().run()
