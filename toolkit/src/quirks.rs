@@ -102,6 +102,8 @@ pub struct Quirks {
     pub omits_padding: bool,
     /// A dialog that is drawn inside a window covers all of it, and does not say that it is modal.
     pub omits_modal_in_window: bool,
+    /// On Wayland nothing says whether one of its dialogs is modal.
+    pub omits_modal_on_wayland: bool,
     /// A row that expands is wrapped in another row.
     pub wraps_expander_rows: bool,
     /// Such a row does not say whether it is expanded.
@@ -183,6 +185,7 @@ impl AppKind {
                 recreates_tree_cells: true,
                 calls_current_tab_focused: true,
                 omits_mixed_in_rows: true,
+                omits_modal_on_wayland: self.version.is_none_or(|version| version < (6, 8)),
                 // 6.8
                 gives_id_as_path: true,
                 toggles_selection: true,

@@ -10,7 +10,7 @@ use diorama_error::Result;
 use tokio::time::Instant;
 
 use super::{InputGuard, PRESS};
-use crate::locator::{Intent, Locator, Place, Reached, Target};
+use crate::locator::{Element, Intent, Locator, Place, Reached, Target, blocked};
 
 /// How long a drop-down list may take to open.
 const LIST_TIMEOUT: Duration = Duration::from_secs(5);
@@ -31,11 +31,26 @@ impl InputGuard<'_> {
     /// click that could not be confirmed.
     pub async fn operate(
         &self,
+        element: &Element,
         node: &Node,
         window: &Window,
         interaction: &Interaction,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
+        // A toolkit acts on a control whatever blocks it, so only a click can show that nothing does.
+        if let Some(dialog) = element.possible_blocker() {
+            if node.role.is_pressable() {
+                self.click_control(node, doubts).await?;
+                self.await_effect().await?;
+                return element.check_not_ignored(self.view).await.map(|()| true);
+            } else if node.is(State::Editable) {
+                self.click_control(node, doubts).await?;
+                self.await_effect().await?;
+                if !self.view.reread(node.clone()).await?.is(State::Focused) {
+                    return Err(blocked(node, dialog));
+                }
+            }
+        }
         if self.perform(node, interaction).await? {
             return Ok(true);
         }

@@ -150,6 +150,11 @@ impl<'a> Approach<'a> {
             return Ok(Ok(reached));
         };
         reached.doubts.extend(element.dialog.iter().map(|dialog| format!("The dialog {dialog} may be blocking it.")));
+        let is_only_read =
+            element.control.is_none() && matches!(&locator.selector, Selector::Control(it) if it.needs_tree());
+        reached
+            .doubts
+            .extend(is_only_read.then(|| "The app lists no such control: its name was read in a popup.".to_owned()));
         if let Some(control) = &element.scrolled_away {
             self.idle_scrolls +=
                 if pointer.scroll_towards(control, self.idle_scrolls > 0).await? { 0 } else { MAX_IDLE_SCROLLS };

@@ -70,7 +70,13 @@ impl ControlSelector {
             let candidate = Candidate::of_node(seen, index, quality(node)?);
             Some(Candidate { is_identical: name.as_ref().is_some_and(|name| name.text == node.name), ..candidate })
         };
-        seen.nodes().filter_map(candidate).collect()
+        let controls: Vec<_> = seen.nodes().filter_map(candidate).collect();
+        let is_by_name = self.id.is_none() && self.control_id.is_none() && self.role.is_none_or(Role::is_pressable);
+        let query = name.as_ref().and_then(|name| name.query.as_ref()).filter(|_| is_by_name && controls.is_empty());
+        let Some((page, query)) = seen.page.as_ref().zip(query) else { return controls };
+        let popups = seen.popups_without_controls();
+        let is_in_popup = |found: &Match| found.fit == Fit::Whole && popups.iter().any(|it| it.contains(found.point()));
+        page.find(query).into_iter().filter(is_in_popup).map(|found| Candidate::of_pixels(seen, found)).collect()
     }
 
     /// The controls whose names or ids are most like ours, of any role.

@@ -51,6 +51,7 @@ pub use self::search::Search;
 use self::search::TreeReads;
 pub use self::selector::{ImageMatches, ImageSelector, Selector};
 pub use self::suggest::Suggestion;
+pub(crate) use self::target::blocked;
 pub use self::target::{Element, Target};
 use crate::capture::Capture;
 use crate::view::{View, WaitKind};

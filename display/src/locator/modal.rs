@@ -1,7 +1,7 @@
 //! What a modal dialog keeps input from.
 
 use diorama_accessibility::Role;
-use diorama_compositor::{Window, ancestry};
+use diorama_compositor::{Shell, Window, ancestry};
 
 use super::candidate::Candidate;
 use super::observation::{NodeIndex, Observation};
@@ -31,7 +31,11 @@ impl Observation {
 
     fn blocking_by(&self, dialog: &Window, window: &Window) -> Blocking {
         let descends = |child, ancestor: &Window| ancestry(self.windows(), child).any(|it| it.id == ancestor.id);
-        let is_modal = |it: &Window| self.snapshot.windows.get(&it.id).copied();
+        let is_modal = |it: &Window| {
+            let is_unknown = it.shell == Shell::Wayland && it.app_kind().quirks().omits_modal_on_wayland;
+            let told = self.snapshot.windows.get(&it.id).copied().filter(|&is_modal| is_modal || !is_unknown);
+            it.is_modal.then_some(true).or(told)
+        };
         let topmost = self.windows().iter().find(|it| it.id == window.id || it.id == dialog.id);
         let is_later_modal = is_modal(window) == Some(true) && topmost.is_some_and(|it| it.id == window.id);
         if descends(window, dialog) || !self.scene().is_some_and(|scene| scene.is_shown(dialog)) {

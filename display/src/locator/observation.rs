@@ -71,6 +71,14 @@ impl Observation {
         self.ancestors(index).any(|ancestor| ancestor == container)
     }
 
+    /// The open popups that are no menus or lists, whose controls Qt leaves out of its tree.
+    pub(super) fn popups_without_controls(&self) -> Vec<Rect> {
+        let popups = self.scene().into_iter().flat_map(|scene| &scene.layers).filter(|it| it.kind == LayerKind::Popup);
+        let has_choices =
+            |popup: &Rect| self.snapshot.nodes.iter().any(|it| it.role.is_choice() && popup.contains(it.rect.center()));
+        popups.map(|layer| layer.rect).filter(|popup| !has_choices(popup)).collect()
+    }
+
     /// Whether a control lies at a point, with no other window and no menu above it.
     pub(super) fn shows_at(&self, node: &Node, point: Point) -> bool {
         // Some X11 menus do not say whose they are.

@@ -151,6 +151,17 @@ impl Locator {
             };
             let scope = Scope { extent, is_required: true };
             seen.snapshot = view.read_trees(&scene, only, scope, view.tree_deadline()).await?;
+            if purpose == Purpose::Action
+                && control.name.is_some()
+                && seen.page.is_none()
+                && !seen.popups_without_controls().is_empty()
+            {
+                seen.page = view
+                    .screen
+                    .ocr(&seen.capture, None, self.lang.as_deref(), view.timeout.search_deadline())
+                    .await
+                    .ok();
+            }
             return Ok(true);
         }
         let drawn = self.choose(view, seen, purpose).best;

@@ -4,13 +4,14 @@ use std::fmt;
 
 use diorama_accessibility::Node;
 use diorama_compositor::Window;
-use diorama_error::Result;
+use diorama_error::{Code, Error, Result};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, same_ink};
 use image::RgbImage;
 use tokio::time::Instant;
 
 use super::Suggestion;
+use super::choose::Stage;
 use super::scrolling::ScrolledAway;
 use crate::capture::Capture;
 use crate::history::BUTTON_MARGIN;
@@ -71,6 +72,13 @@ impl fmt::Display for Target {
     }
 }
 
+/// The error for a control that has ignored a click while a dialog is open.
+pub(crate) fn blocked(control: &Node, dialog: &str) -> Error {
+    let message =
+        format!("The {control} did not react to a click, so the dialog {dialog} blocks it: answer that first.");
+    Code::NotFound.because(message).with("stage", Stage::Press)
+}
+
 impl Target {
     /// Whether its pixels are as when it was found, in any colours.
     pub async fn is_unchanged(&self, view: View<'_>) -> Result<bool> {
@@ -82,6 +90,19 @@ impl Target {
 impl Element {
     pub fn is_scrolled_away(&self) -> bool {
         self.scrolled_away.is_some()
+    }
+
+    /// A dialog that may be modal, of which the app does not tell.
+    pub fn possible_blocker(&self) -> Option<&str> {
+        self.dialog.as_deref()
+    }
+
+    /// An error if it is a button that looks as before although it was clicked, and a dialog may be the cause.
+    pub async fn check_not_ignored(&self, view: View<'_>) -> Result<()> {
+        match self.dialog.as_ref().zip(self.control.as_ref().filter(|control| control.role.is_pressable())) {
+            Some((dialog, control)) if self.looks_the_same(view).await? => Err(blocked(control, dialog)),
+            _ => Ok(()),
+        }
     }
 
     /// Makes the next click on it wait until this one has shown an effect.

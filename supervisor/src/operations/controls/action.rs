@@ -1,7 +1,7 @@
 //! `ui_action`.
 
 use diorama_accessibility::{Action, Control, Interaction, Node, Role, State};
-use diorama_display::{InputGuard, Intent, Place, Target, WindowSelector};
+use diorama_display::{Element, InputGuard, Intent, Place, Target, WindowSelector};
 use diorama_error::{Code, Error, Result};
 use diorama_vision::Match;
 use schemars::JsonSchema;
@@ -139,7 +139,9 @@ impl UiAction {
     async fn operate(self, call: &Call, place: Place, target: Target) -> Result<Acted<Operated>> {
         let (mut input, reached) = call.reach(&place, target, None).await?;
         let (view, mut doubts) = (call.view()?, Vec::new());
-        let Some((node, window)) = control_of(&reached.target).zip(reached.target.window.as_ref()) else {
+        let Target { element: Some(element @ Element { control: Some(node), .. }), window: Some(window), .. } =
+            &reached.target
+        else {
             return self.operate_by_pixels(call, input, place, reached.target).await;
         };
         let mut node = node.clone();
@@ -147,7 +149,7 @@ impl UiAction {
         for press in 0..2 {
             let was_mixed = node.is(State::Mixed);
             let Some(interaction) = self.interaction(&node)? else { break };
-            if !input.operate(&node, window, &interaction, &mut doubts).await? {
+            if !input.operate(element, &node, window, &interaction, &mut doubts).await? {
                 return Err(match interaction {
                     Interaction::Invoke(action) => refusal(&node, &format!("did not {action}: click it, and use keys")),
                     Interaction::Set(_) | Interaction::ScrollIntoView => {

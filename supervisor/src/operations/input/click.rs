@@ -138,6 +138,9 @@ impl Click {
 
         let (window, mut found, mut node, mut note) = (receiver(&input, got_it, target.window), None, None, None);
         if let Some(element) = target.element {
+            if settling.is_some() && matches!(self.action, Action::Click) {
+                element.check_not_ignored(view).await?;
+            }
             element.record_click(view);
             // A button that the pointer has left changes too, which says nothing of the one that was clicked.
             let looks_disabled =
