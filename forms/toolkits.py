@@ -1,5 +1,6 @@
 """How each renderer is started, and what its toolkit offers."""
 
+import platform
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from model import Feature
 
 RENDERERS = Path(__file__).resolve().parent / "renderers"
+# As renderers/qt_binding.py chooses.
+HAS_QT_5 = platform.freedesktop_os_release().get("VERSION_CODENAME") in ("bookworm", "jammy")
 EVERYTHING = Feature.TREE | Feature.CONTROL_IDS | Feature.MODALITY | Feature.SECOND_WINDOW
 
 
@@ -44,7 +47,8 @@ TOOLKITS = {
         Toolkit("gtk3", EVERYTHING),
         # A program has no way to set a widget's accessible id.
         Toolkit("gtk4", EVERYTHING & ~Feature.CONTROL_IDS),
-        Toolkit("qt", EVERYTHING),
+        # Qt 5 does not expose object names.
+        Toolkit("qt", EVERYTHING & ~Feature.CONTROL_IDS if HAS_QT_5 else EVERYTHING),
         # A grab makes its dialog modal, which nothing outside the app can see.
         Toolkit("tk", Feature.SECOND_WINDOW, wayland=False),
         Toolkit("chromium", EVERYTHING & ~Feature.SECOND_WINDOW),

@@ -6,7 +6,7 @@ use diorama_accessibility::Node;
 use diorama_compositor::Window;
 use diorama_error::{Code, Error, Result};
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, same_ink};
+use diorama_vision::{Match, crop, same_ink};
 use image::RgbImage;
 use tokio::time::Instant;
 
@@ -99,7 +99,9 @@ impl Element {
 
     /// An error if it is a button that looks as before although it was clicked, and a dialog may be the cause.
     pub async fn check_not_ignored(&self, view: View<'_>) -> Result<()> {
-        match self.dialog.as_ref().zip(self.control.as_ref().filter(|control| control.role.is_pressable())) {
+        // One that was under the pointer already is highlighted before and after.
+        let was_hovered = |it: &Node| self.capture.scene.as_ref().is_some_and(|scene| it.rect.contains(scene.pointer));
+        match self.dialog.as_ref().zip(self.control.as_ref().filter(|it| it.role.is_pressable() && !was_hovered(it))) {
             Some((dialog, control)) if self.looks_the_same(view).await? => Err(blocked(control, dialog)),
             _ => Ok(()),
         }
@@ -114,7 +116,7 @@ impl Element {
     pub async fn looks_the_same(&self, view: View<'_>) -> Result<bool> {
         let (label, button) = (self.found.rect, self.found.rect.grown_by(BUTTON_MARGIN));
         let column = Rect::new(label.x, button.y, label.width, button.height);
-        Ok(self.capture.is_same_in(&*view.pixels().await?, column))
+        Ok(crop(&self.capture.image, column) == crop(&*view.pixels().await?, column))
     }
 
     /// The pixels that show which thing it is. Beside a text that includes the room for one more character.
