@@ -117,6 +117,7 @@ impl Keyframe {
                 imageops::replace(&mut image, &pixels, drawn.x.into(), drawn.y.into());
                 let is_legible = !(text.is_empty() || cell.starts_with(['_', '(', '^']));
                 keyframe.labels.extend(is_legible.then(|| (text.to_owned(), drawn)));
+                let place = if cell.starts_with('(') { Rect { width: CELL.height, ..place } } else { place };
                 let states = if cell.starts_with('~') { vec![State::Disabled] } else { Vec::new() };
                 let scrolled_out_of = cell.starts_with('^').then_some(SIZE.into());
                 keyframe.controls.extend(match cell.chars().last() {

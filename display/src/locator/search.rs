@@ -221,9 +221,8 @@ impl Locator {
         let first = view.timeout.started + if is_suspect { Duration::ZERO } else { TREE_POLL_INTERVAL };
         let due = self.tree_reads.lock().not_before.unwrap_or(first).min(view.timeout.deadline());
         match purpose {
-            Purpose::Action => None,
+            Purpose::Action | Purpose::Absence => None,
             Purpose::Presence => (Instant::now() < due).then_some(true),
-            Purpose::Absence => (!is_suspect).then_some(false),
         }
     }
 }

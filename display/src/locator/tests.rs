@@ -188,6 +188,7 @@ fn the_tree_corrects_what_ocr_misreads_and_the_pixels_correct_its_rects() {
         (&[(0, "<-42.5=42.5>")], Wait("42.5"), "timeout", 3000),
         (&[(0, "<Krakow=Krakcw>")], Wait("Krakow"), "A1", 0),
         (&[(0, "<Krakow=Krakcw>")], WaitGone("Krakow"), "timeout", 3000),
+        (&[(0, "Title / [Yes=Lome]")], WaitGone("Yes"), "timeout", 3000),
         (&[(0, "Title / (Search)")], WaitGone("Search"), "gone", 0),
         (&[(0, "[Keep=Delete] | [Delete=Keep]")], Find(r#"{"name": "Keep"}"#), "B1", 60),
         (&[(0, "[Keep=Delete] | (Delete)")], Find(r#"{"name": "Keep"}"#), "not_found…\"Delete\" is drawn there", 3000),

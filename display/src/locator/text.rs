@@ -3,6 +3,7 @@
 //! OCR knows where a text really is, but misreads it. The tree has the exact text, but its rects may be wrong.
 
 use diorama_accessibility::{Node, Role};
+use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, is_blank};
 
 use super::candidate::{Candidate, Pixels, Precedence};
@@ -138,7 +139,7 @@ fn unread(
     }
     let is_illegible = seen.page.as_ref().is_some_and(|page| page.missing_language.is_some());
     let has_room = has_room_for(seen, node, node.value.as_ref().filter(|_| carrier.is_value).unwrap_or(&node.name));
-    if is_written && has_room && (is_illegible || has_read_twin(seen, node, read)) {
+    if is_written && has_room && (is_illegible || has_read_twin(seen, node, read) || looks_labelled(seen, node)) {
         return Some(drawn);
     }
     let precedence = match node.role {
@@ -166,6 +167,20 @@ fn has_read_twin(seen: &Observation, node: &Node, read: &[Candidate]) -> bool {
         };
         twin.control(seen).is_some_and(|other| is_alike(other) && 5 * node.rect.width >= 4 * other.rect.width)
     })
+}
+
+/// Whether it is a button too wide for an icon, with something drawn on it. In a web page that may be what covers it.
+fn looks_labelled(seen: &Observation, node: &Node) -> bool {
+    let Rect { width, height, .. } = node.rect;
+    let margin = (height / 4) as i32;
+    let inside = Rect::from_edges(
+        node.rect.x + margin,
+        node.rect.y + margin,
+        node.rect.right() - margin,
+        node.rect.bottom() - margin,
+    );
+    let is_browser = seen.window(Some(node.window)).is_some_and(|it| it.app_kind().quirks().acknowledges_keys_early);
+    node.role.is_pressable() && width / 2 >= height && !is_browser && !is_blank(&seen.capture.image, inside)
 }
 
 fn is_title_button(seen: &Observation, node: &Node) -> bool {
