@@ -9,7 +9,7 @@ const SOURCE: &str = "src/win32/helper";
 const COMPILER: &str = "x86_64-w64-mingw32-gcc";
 /// A windowed program, so that Wine starts no console for it. It prints with Wine's own C library, to stay small.
 const FLAGS: [&str; 5] = ["-std=c11", "-Os", "-s", "-mwindows", "-D__USE_MINGW_ANSI_STDIO=0"];
-const LIBRARIES: [&str; 6] = ["-ldbghelp", "-lntdll", "-lole32", "-loleacc", "-loleaut32", "-lshlwapi"];
+const LIBRARIES: [&str; 7] = ["-ldbghelp", "-lntdll", "-lole32", "-loleacc", "-loleaut32", "-lshlwapi", "-luxtheme"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={SOURCE}");

@@ -13,7 +13,7 @@ fn build_form(server: &Server, name: &str, architecture: &str) -> String {
     let mut command = Command::new(compiler);
     command
         .arg(form(&format!("{name}.c")))
-        .args(["-mwindows", "-lcomctl32", "-o"])
+        .args(["-mwindows", "-lcomctl32", "-luxtheme", "-o"])
         .arg(server.workspace.path(&program));
     Output::of(&mut command).success();
     program
@@ -119,6 +119,16 @@ fn check_true_states(server: &Server) {
     }
 }
 
+fn check_drawn_boxes(server: &Server) {
+    for (name, state) in [("Classic off", "unchecked"), ("Classic on", "checked"), ("Themed on", "checked")] {
+        server.call("expect", json!({"role": "item", "name": name, "state": state}));
+    }
+    assert_eq!(server.control("item", "Themed mixed")["states"], json!(["mixed"]));
+    let cleared = server.call("ui_action", json!({"role": "item", "name": "Themed on", "value": false}));
+    server.await_output("check 3 is 0");
+    assert!(!has_state(&cleared["node"], "checked") && cleared["node"]["unknown_states"].is_null(), "{cleared}");
+}
+
 fn check_refs_follow_rows(server: &Server) {
     let rows = ["Name 21", "File 21"].map(|name| server.control("item", name));
     server.call("ui_action", json!({"role": "button", "name": "Insert"}));
@@ -135,6 +145,7 @@ fn controls_that_are_hidden_partly_ticked_or_drawn_by_the_program() {
     let program = build_form(&server, "win32_panes", "i686");
     server.call("display_open", json!({"app": "wine", "args": [program]}));
     check_true_states(&server);
+    check_drawn_boxes(&server);
     check_refs_follow_rows(&server);
 }
 

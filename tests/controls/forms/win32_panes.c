@@ -4,14 +4,18 @@
 #include <windows.h>
 
 #include <commctrl.h>
+#include <uxtheme.h>
+#include <vssym32.h>
 
-enum { PLAIN = 100, INSERT, ASK, UNIT, NAMES, FILES, TREE };
+enum { PLAIN = 100, INSERT, ASK, UNIT, NAMES, FILES, TREE, CHECKS };
 enum { LEFT = 10, MIDDLE = 200, RIGHT = 390, WIDTH = 180, ROW = 24, ROWS = 40, PANE = 4 * ROW, FIRST_ROW = 20 };
 
 static HWND form;
+static const WCHAR *const CHECK_NAMES[] = {L"Classic off", L"Classic on", L"Themed mixed", L"Themed on"};
+static int checks[] = {BST_UNCHECKED, BST_CHECKED, BST_INDETERMINATE, BST_CHECKED};
 
 static HWND add_to(HWND parent, const WCHAR *class, const WCHAR *text, DWORD style, int id, int x, int y, int height) {
-    return CreateWindowW(class, text, WS_CHILD | WS_VISIBLE | WS_CLIPSIBLINGS | style, x, y, WIDTH, height, parent,
+    return CreateWindowW(class, text, WS_CHILD | WS_VISIBLE | style, x, y, WIDTH, height, parent,
                          (HMENU)(INT_PTR)id, NULL, NULL);
 }
 
@@ -62,6 +66,38 @@ static void add_lists(void) {
     SendMessageW(files, LVM_ENSUREVISIBLE, FIRST_ROW, FALSE);
 }
 
+/* As Delphi's and MFC's check lists are, which only their pixels tell of. */
+static void add_check_list(void) {
+    HWND list = add(WC_LISTBOXW, L"", LBS_OWNERDRAWFIXED | LBS_HASSTRINGS | LBS_WANTKEYBOARDINPUT, CHECKS, RIGHT, 10, PANE);
+    SendMessageW(list, LB_SETITEMHEIGHT, 0, ROW);
+    for (size_t row = 0; row < ARRAYSIZE(checks); row++) SendMessageW(list, LB_ADDSTRING, 0, (LPARAM)CHECK_NAMES[row]);
+}
+
+static void draw_check(const DRAWITEMSTRUCT *row) {
+    static const int CLASSIC[] = {DFCS_BUTTONCHECK, DFCS_BUTTONCHECK | DFCS_CHECKED, DFCS_BUTTON3STATE | DFCS_CHECKED};
+    static const int THEMED[] = {CBS_UNCHECKEDNORMAL, CBS_CHECKEDNORMAL, CBS_MIXEDNORMAL};
+    if (row->itemID >= ARRAYSIZE(checks)) return;
+    RECT box = {4, row->rcItem.top + 4, 17, row->rcItem.top + 17};
+    HTHEME theme = row->itemID >= 2 ? OpenThemeData(form, L"Button") : NULL;
+    FillRect(row->hDC, &row->rcItem, GetSysColorBrush(COLOR_WINDOW));
+    if (theme) {
+        DrawThemeBackground(theme, row->hDC, BP_CHECKBOX, THEMED[checks[row->itemID]], &box, NULL);
+        CloseThemeData(theme);
+    } else {
+        DrawFrameControl(row->hDC, &box, DFC_BUTTON, CLASSIC[checks[row->itemID]]);
+    }
+    TextOutW(row->hDC, ROW, box.top, CHECK_NAMES[row->itemID], lstrlenW(CHECK_NAMES[row->itemID]));
+}
+
+static void toggle_check(HWND list) {
+    size_t row = SendMessageW(list, LB_GETCURSEL, 0, 0);
+    if (row >= ARRAYSIZE(checks)) return;
+    checks[row] = checks[row] != BST_CHECKED;
+    InvalidateRect(list, NULL, FALSE);
+    printf("check %d is %d\n", (int)row, checks[row]);
+    fflush(stdout);
+}
+
 static void add_fields(void) {
     SendMessageW(add(WC_BUTTONW, L"Some", BS_AUTO3STATE, PLAIN, LEFT, 230, ROW), BM_SETCHECK, BST_INDETERMINATE, 0);
     add(WC_BUTTONW, L"Drawn", BS_OWNERDRAW, PLAIN, LEFT, 260, ROW);
@@ -74,7 +110,7 @@ static void add_fields(void) {
     /* A window lies above those that are made after it. */
     add(WC_BUTTONW, L"Frame", BS_GROUPBOX, PLAIN, MIDDLE, 230, 3 * ROW);
     add(WC_BUTTONW, L"Above", 0, PLAIN, MIDDLE, 260, ROW);
-    add(WC_BUTTONW, L"Beneath", 0, PLAIN, MIDDLE, 260, ROW);
+    add(WC_BUTTONW, L"Beneath", WS_CLIPSIBLINGS, PLAIN, MIDDLE, 260, ROW);
 
     add(WC_STATICW, L"Of the row below", 0, -1, RIGHT, 290, ROW);
     HWND unit = add(WC_COMBOBOXW, L"", CBS_DROPDOWNLIST, UNIT, RIGHT, 230, PANE);
@@ -119,6 +155,8 @@ static LRESULT CALLBACK handle(HWND window, UINT message, WPARAM first, LPARAM s
     if (message == WM_COMMAND) on_command(LOWORD(first), HIWORD(first), (HWND)second);
     if (message == WM_NOTIFY) on_notify((NMHDR *)second);
     if (message == WM_VSCROLL) scroll(window, LOWORD(first));
+    if (message == WM_DRAWITEM && first == CHECKS) draw_check((const DRAWITEMSTRUCT *)second);
+    if (message == WM_VKEYTOITEM && LOWORD(first) == VK_SPACE) toggle_check((HWND)second);
     if (message == WM_DESTROY) PostQuitMessage(0);
     fflush(stdout);
     return DefWindowProcW(window, message, first, second);
@@ -130,6 +168,7 @@ int main(void) {
     form = CreateWindowW(L"Form", L"Panes", WS_OVERLAPPEDWINDOW, 100, 100, 600, 400, NULL, NULL, NULL, NULL);
     add_panes();
     add_lists();
+    add_check_list();
     add_fields();
     ShowWindow(form, SW_SHOW);
     for (MSG message; GetMessageW(&message, NULL, 0, 0);) {

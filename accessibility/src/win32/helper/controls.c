@@ -46,7 +46,7 @@ bool post_click(HWND window, RECT rect) {
 static void describe_drawn_button(Node *node, WCHAR *text) {
     const Accessible *told = ask_msaa(node->window, CHILDID_SELF, ASK_ROLE | ASK_STATE | (*text ? 0 : ASK_NAME));
     if (!told) {
-        node->unknown_states = CHECKED | MIXED;
+        read_drawn_box(node, node->rect);
         return;
     }
     if (told->role == ROLE_SYSTEM_CHECKBUTTON) node->role = "checkbox";

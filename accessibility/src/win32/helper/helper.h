@@ -107,6 +107,9 @@ const WCHAR *delphi_name(HWND window);
 InnoList inno_list(HWND window, int count);
 bool describe_inno_row(Node *item, InnoList list, int index, int row_height, WCHAR *text);
 
+/* drawn_box.c */
+bool read_drawn_box(Node *node, RECT area);
+
 /* placement.c: where a node shows, and whether the request asks for it */
 typedef enum { WINDOW_ONLY, AT_POINT, IN_VIEW, WITH_SCROLLED_AWAY } Extent;
 typedef struct {

@@ -90,8 +90,8 @@ static void list_rows(const Node *parent, bool may_have_boxes) {
         item.actions = SELECT;
         if ((int)send_msg(window, LB_GETSEL, index, 0) > 0) item.states |= SELECTED;
         if (may_have_boxes && !describe_inno_row(&item, inno, index, rect.bottom - rect.top, text) &&
-            !describe_drawn_row(&item, index, text)) {
-            item.unknown_states = CHECKED | MIXED;
+            !describe_drawn_row(&item, index, text) && read_drawn_box(&item, item.rect)) {
+            item.actions |= TOGGLE;
         }
         if (outcome != HUNG) report(&item);
     }

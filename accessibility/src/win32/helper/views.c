@@ -22,7 +22,11 @@ static void add_check_box(Node *item, UINT state, Boxes boxes) {
     if (image <= boxes.count) {
         item->states |= boxes.states[image - 1];
     } else {
-        item->unknown_states |= CHECKED | MIXED;
+        /* The state image comes before the text, with at most an icon between them. */
+        RECT before = item->rect;
+        before.right = before.left;
+        before.left = max(item->parent->client.left, before.right - 3 * (before.bottom - before.top));
+        read_drawn_box(item, before);
     }
 }
 
