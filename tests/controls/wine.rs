@@ -149,6 +149,17 @@ fn controls_that_are_hidden_partly_ticked_or_drawn_by_the_program() {
     check_refs_follow_rows(&server);
 }
 
+/// Wine 10 stretches a program that does not know of DPI, whose rows and menus then count in other pixels.
+#[test]
+fn rows_and_menus_at_scale_2() {
+    let server = Server::start();
+    let program = build_form(&server, "win32", "x86_64");
+    server.call("display_open", json!({"app": "wine", "args": [program], "scale": 2, "width": 1400, "height": 1100}));
+    server.click_centre(&server.await_control("item", "Row 9002"));
+    server.await_output("row 9002");
+    check_menu(&server);
+}
+
 /// One prefix serves all, since making one is slow. Wine ends between the programs, and the helper with it.
 #[test]
 fn programs_of_32_and_64_bits_and_a_wizard_in_a_sandbox() {

@@ -1,6 +1,7 @@
 /* A form in Win32 whose controls are scrolled away, covered, partly ticked or drawn by itself. It prints what happens. */
 
 #include <stdio.h>
+#include <wchar.h>
 #include <windows.h>
 
 #include <commctrl.h>
@@ -86,7 +87,7 @@ static void draw_check(const DRAWITEMSTRUCT *row) {
     } else {
         DrawFrameControl(row->hDC, &box, DFC_BUTTON, CLASSIC[checks[row->itemID]]);
     }
-    TextOutW(row->hDC, ROW, box.top, CHECK_NAMES[row->itemID], lstrlenW(CHECK_NAMES[row->itemID]));
+    TextOutW(row->hDC, ROW, box.top, CHECK_NAMES[row->itemID], wcslen(CHECK_NAMES[row->itemID]));
 }
 
 static void toggle_check(HWND list) {

@@ -8,13 +8,14 @@
 #include <vssym32.h>
 
 enum { MIN_SIDE = 11, MAX_SIDE = 32, MAX_BOXES = 512, MAX_WIDTH = 256, MAX_HEIGHT = 64, STATES_PER_CHECK = 4 };
-/* A colour has 24 bits. */
-static const uint32_t COLOUR = 0xFFFFFF, ANY_COLOUR = UINT32_MAX;
+/* How much of the background, of 255, may show through the middle of a box. */
+enum { MAX_TRANSPARENCY = 64 };
 
+/* A theme's box is partly transparent. On any background, each pixel lies between these two. */
 typedef struct {
     int side;
     unsigned states;
-    uint32_t pixels[MAX_SIDE * MAX_SIDE];
+    RGBQUAD on_black[MAX_SIDE * MAX_SIDE], on_white[MAX_SIDE * MAX_SIDE];
 } Box;
 
 /* How to draw a box: from the theme if there is one, else in the classic style. */
@@ -26,11 +27,11 @@ typedef struct {
 static Box boxes[MAX_BOXES];
 static size_t box_count;
 static HDC canvas;
-static uint32_t *canvas_pixels;
+static RGBQUAD *canvas_pixels;
 
-static uint32_t pixel_at(int x, int y) { return canvas_pixels[y * MAX_WIDTH + x] & COLOUR; }
+static RGBQUAD pixel_at(int x, int y) { return canvas_pixels[y * MAX_WIDTH + x]; }
 
-static void draw(Style style, int side, DWORD background) {
+static void draw(Style style, int side, DWORD background, RGBQUAD *pixels) {
     RECT rect = {0, 0, side, side};
     PatBlt(canvas, 0, 0, side, side, background);
     if (style.theme) {
@@ -39,25 +40,29 @@ static void draw(Style style, int side, DWORD background) {
         DrawFrameControl(canvas, &rect, DFC_BUTTON, style.part | style.state);
     }
     GdiFlush();
+    for (int at = 0; at < side * side; at++) pixels[at] = pixel_at(at % side, at / side);
 }
 
-/* What differs between a black and a white background is transparent, and could have any colour in the app. */
+/* False if it would also fit a blank area or, through a transparent middle, a box with another mark. */
+static bool is_distinct(const Box *box) {
+    int side = box->side, lightest = 0, darkest = UINT8_MAX;
+    for (int at = 0; at < side * side; at++) {
+        int x = at % side, y = at / side, low = box->on_black[at].rgbGreen, high = box->on_white[at].rgbGreen;
+        if (min(x, y) >= side / 3 && max(x, y) < side - side / 3 && high - low > MAX_TRANSPARENCY) return false;
+        lightest = max(lightest, low);
+        darkest = min(darkest, high);
+    }
+    return lightest > darkest;
+}
+
 static void add_box(Style style, int side, unsigned states) {
     if (box_count == MAX_BOXES || side < MIN_SIDE || side > MAX_SIDE) return;
     Box *box = &boxes[box_count];
-    draw(style, side, BLACKNESS);
-    for (int at = 0; at < side * side; at++) box->pixels[at] = pixel_at(at % side, at / side);
-    draw(style, side, WHITENESS);
-    for (int at = 0; at < side * side; at++) {
-        int x = at % side, y = at / side;
-        if (box->pixels[at] == pixel_at(x, y)) continue;
-        /* Through a transparent middle, an empty box would also fit one with a tick. */
-        if (min(x, y) >= side / 3 && max(x, y) < side - side / 3) return;
-        box->pixels[at] = ANY_COLOUR;
-    }
+    draw(style, side, BLACKNESS, box->on_black);
+    draw(style, side, WHITENESS, box->on_white);
     box->side = side;
     box->states = states;
-    box_count++;
+    if (is_distinct(box)) box_count++;
 }
 
 static void add_classic_boxes(int side) {
@@ -98,11 +103,15 @@ static bool prepare(void) {
     return true;
 }
 
+static bool is_no_lighter(RGBQUAD first, RGBQUAD second) {
+    return first.rgbRed <= second.rgbRed && first.rgbGreen <= second.rgbGreen && first.rgbBlue <= second.rgbBlue;
+}
+
 static bool is_at(const Box *box, int left, int top) {
-    const uint32_t *wanted = box->pixels;
-    for (int y = 0; y < box->side; y++) {
-        for (int x = 0; x < box->side; x++, wanted++) {
-            if (*wanted != ANY_COLOUR && *wanted != pixel_at(left + x, top + y)) return false;
+    for (int y = 0, at = 0; y < box->side; y++) {
+        for (int x = 0; x < box->side; x++, at++) {
+            RGBQUAD shown = pixel_at(left + x, top + y);
+            if (!is_no_lighter(box->on_black[at], shown) || !is_no_lighter(shown, box->on_white[at])) return false;
         }
     }
     return true;
@@ -137,7 +146,8 @@ bool read_drawn_box(Node *node, RECT area) {
     node->unknown_states |= CHECKED | MIXED;
     /* What is scrolled away has no pixels, and those that wait to be repainted may show an earlier state. */
     if (outcome == HUNG || !IsRectEmpty(&node->pane) || GetUpdateRect(node->window, NULL, FALSE)) return false;
-    if (min(width, height) < MIN_SIDE || !prepare() || !copy_to_canvas(node->window, area, width, height)) return false;
+    if (min(width, height) < MIN_SIDE || is_stretched()) return false;
+    if (!prepare() || !copy_to_canvas(node->window, area, width, height)) return false;
     for (const Box *box = boxes; box < boxes + box_count; box++) {
         if (!is_within(box, width, height)) continue;
         if (found && found->states != box->states) return false;

@@ -23,7 +23,7 @@ typedef enum { DISABLED = 1, CHECKED = 2, MIXED = 4, FOCUSED = 8, SELECTED = 16,
 typedef enum { CLICK = 1, SELECT = 2, TOGGLE = 4, EXPAND = 8, COLLAPSE = 16 } Action;
 typedef enum { DONE, HUNG, CUT, MISSING, REFUSED } Outcome;
 
-/* A control, or one of its items. Rectangles are in the screen's coordinates. */
+/* A control, or one of its items. Rectangles are in the screen's coordinates, as the app sees them. */
 typedef struct Node {
     HWND window;
     uint64_t item; /* 0 for the control itself; else a number that the control's kind gives to the item */
@@ -106,6 +106,12 @@ typedef struct {
 const WCHAR *delphi_name(HWND window);
 InnoList inno_list(HWND window, int count);
 bool describe_inno_row(Node *item, InnoList list, int index, int row_height, WCHAR *text);
+
+/* dpi.c */
+void adopt_dpi_of(HWND window);
+bool is_stretched(void);
+LONG to_app_pixels(LONG coordinate);
+LONG to_screen_pixels(LONG coordinate);
 
 /* drawn_box.c */
 bool read_drawn_box(Node *node, RECT area);

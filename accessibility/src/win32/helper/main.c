@@ -97,6 +97,7 @@ static void serve(const Request *request, const WCHAR *text) {
     while (extent < ARRAYSIZE(EXTENTS) && strcmp(request->verb, EXTENTS[extent]) != 0) extent++;
     bool reading = extent < ARRAYSIZE(EXTENTS), draining = strcmp(request->verb, "drain") == 0;
     HWND window = reading || draining ? find_top(request->id, text) : (HWND)(uintptr_t)request->id;
+    adopt_dpi_of(window);
     forget_classes();
     begin_reply();
     if (!IsWindow(window)) {
@@ -104,7 +105,8 @@ static void serve(const Request *request, const WCHAR *text) {
     } else if (draining) {
         drain_input(window, request->item);
     } else if (reading) {
-        begin_scope((Scope){(Extent)extent, in_virtual_desktop ? request->in_window : request->on_screen});
+        POINT point = in_virtual_desktop ? request->in_window : request->on_screen;
+        begin_scope((Scope){(Extent)extent, {to_app_pixels(point.x), to_app_pixels(point.y)}});
         report_window(window);
     } else if (!operate(request->verb, window, request->item, text) && outcome == DONE) {
         outcome = REFUSED;

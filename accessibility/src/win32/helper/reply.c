@@ -51,7 +51,8 @@ static void print_flags(const char *key, unsigned flags, const char *const *name
 }
 
 static void print_edges(const char *key, const RECT *rect) {
-    printf(",\"%s\":[%ld,%ld,%ld,%ld]", key, rect->left, rect->top, rect->right, rect->bottom);
+    printf(",\"%s\":[%ld,%ld,%ld,%ld]", key, to_screen_pixels(rect->left), to_screen_pixels(rect->top),
+           to_screen_pixels(rect->right), to_screen_pixels(rect->bottom));
 }
 
 static void print_handle(HWND window, uint64_t item) {

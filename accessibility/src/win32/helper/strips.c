@@ -33,13 +33,6 @@ static const char *item_role(const Accessible *told, LONG strip_role) {
     }
 }
 
-/* Wine scales the windows of a program that does not know of DPI, so its rectangles count in other pixels than ours. */
-static RECT within_strip(const RECT *item, const RECT *strip, const RECT *client) {
-    LONG ours = client->right - client->left, theirs = max(strip->right - strip->left, 1);
-    return (RECT){MulDiv(item->left - strip->left, ours, theirs), MulDiv(item->top - strip->top, ours, theirs),
-                  MulDiv(item->right - strip->left, ours, theirs), MulDiv(item->bottom - strip->top, ours, theirs)};
-}
-
 static void describe_pressable(Node *item, const Accessible *told) {
     item->actions = CLICK; /* which is refused, and so falls to the real pointer */
     item->states |= check_states(told);
@@ -54,14 +47,15 @@ void list_strip(const Node *strip) {
     LONG role = role_of(strip->window);
     bool is_menu = role == ROLE_SYSTEM_MENUBAR || role == ROLE_SYSTEM_MENUPOPUP;
     if (!is_menu && role != ROLE_SYSTEM_TOOLBAR && role != ROLE_SYSTEM_STATUSBAR) return;
-    const Accessible *told = ask_msaa(strip->window, CHILDID_SELF, ASK_RECT | ASK_COUNT);
+    const Accessible *told = ask_msaa(strip->window, CHILDID_SELF, ASK_COUNT);
     if (!told) return;
-    RECT whole = told->rect;
     for (LONG child = 1, count = min(told->count, MAX_STRIP_ITEMS); child <= count; child++) {
         Node item;
         told = ask_msaa(strip->window, child, ASK_RECT);
         if (!told) continue;
-        if (!place_item(&item, strip, NULL, child, within_strip(&told->rect, &whole, &strip->client))) continue;
+        RECT rect = told->rect;
+        MapWindowPoints(NULL, strip->window, (POINT *)&rect, 2);
+        if (!place_item(&item, strip, NULL, child, rect)) continue;
         told = ask_msaa(strip->window, child, ASK_ROLE | ASK_STATE | ASK_NAME);
         if (!told || told->state & STATE_SYSTEM_INVISIBLE || !(item.role = item_role(told, role))) continue;
         item.name = told->name;
