@@ -139,6 +139,34 @@ fn check_refs_follow_rows(server: &Server) {
     }
 }
 
+fn check_scrolled_away(server: &Server) {
+    for name in ["Button 37", "Button 1"] {
+        server.call("click", json!({"role": "button", "name": name}));
+        server.await_output(&format!(r"clicked {name}\b"));
+    }
+    for name in ["Name 2", "File 39", "Branch 38"] {
+        server.call("click", json!({"role": "item", "name": name}));
+        server.await_output(&format!(r"chose {name}\b"));
+    }
+}
+
+fn check_unreachable(server: &Server) {
+    let refuses = |name: &str| {
+        server.fail("click", json!({"role": "button", "name": name, "timeout_ms": 1000}), "not_found");
+    };
+    ["Parked", "Beneath"].into_iter().for_each(refuses);
+    server.call("click", json!({"role": "button", "name": "Ask"}));
+    server.await_control("button", "Yes");
+    refuses("Above");
+    server.call("click", json!({"control_id": "6"}));
+
+    // A group box lies above this one, and lets clicks through.
+    server.call("click", json!({"role": "button", "name": "Above"}));
+    server.await_output("clicked Above");
+    let output = server.call("apps", json!({"tail": 100}))["apps"][0]["output"].to_string();
+    assert_eq!(output.matches("clicked").count(), 3, "{output}");
+}
+
 #[test]
 fn controls_that_are_hidden_partly_ticked_or_drawn_by_the_program() {
     let server = Server::start();
@@ -147,6 +175,8 @@ fn controls_that_are_hidden_partly_ticked_or_drawn_by_the_program() {
     check_true_states(&server);
     check_drawn_boxes(&server);
     check_refs_follow_rows(&server);
+    check_scrolled_away(&server);
+    check_unreachable(&server);
 }
 
 /// Wine 10 stretches a program that does not know of DPI, whose rows and menus then count in other pixels.
@@ -155,8 +185,8 @@ fn rows_and_menus_at_scale_2() {
     let server = Server::start();
     let program = build_form(&server, "win32", "x86_64");
     server.call("display_open", json!({"app": "wine", "args": [program], "scale": 2, "width": 1400, "height": 1100}));
-    server.click_centre(&server.await_control("item", "Row 9002"));
-    server.await_output("row 9002");
+    server.click_centre(&server.await_control("item", "Row 9001"));
+    server.await_output("row 9001");
     check_menu(&server);
 }
 

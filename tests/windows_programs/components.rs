@@ -24,8 +24,9 @@ fn components_and_tasks_have_their_true_states_and_are_ticked() {
     assert_eq!(states("Help files"), ["checked"]);
     set("English", false);
     set("German", true);
-    set("Plugin 2", true);
     assert_eq!(states("Help files"), ["mixed"]);
+    // It is scrolled away.
+    set("Plugin 29", true);
     server.call("click", json!({"role": "button", "name": "Next"}));
 
     let desktop = set("Create a desktop shortcut", true);
@@ -36,5 +37,5 @@ fn components_and_tasks_have_their_true_states_and_are_ticked() {
     server.call("expect", json!({"role": "item", "name": "Icons & links:"}));
     server.call("click", json!({"role": "button", "name": "Next"}));
     server.call("expect", json!({"exit_code": 0}));
-    assert_eq!(server.workspace.read("receipt.txt"), r"components=core,help,help\de,tools,plugin2; tasks=desktop,me");
+    assert_eq!(server.workspace.read("receipt.txt"), r"components=core,help,help\de,tools,plugin29; tasks=desktop,me");
 }

@@ -74,7 +74,8 @@ fn winforms_controls_have_their_true_roles_and_states_and_are_set() {
     let serial = set("textbox", "Serial", "A-1");
     assert_eq!(serial["control_id"], "serialBox");
     assert_eq!(serial["description"], "On the back of the box");
-    set("combobox", "Channel", "Beta");
+    server.call("ui_action", json!({"label": "Channel", "value": "Beta"}));
+    set("checkbox", "Option 17", "true");
     set("checkbox", "Send statistics", "false");
     set("radio", "Just me", "true");
     set("item", "Core", "false");
@@ -84,8 +85,8 @@ fn winforms_controls_have_their_true_roles_and_states_and_are_set() {
     server.call("click", json!({"role": "menu", "name": "View"}));
     server.call("expect", json!({"role": "menu_item", "name": "Import", "state": "disabled"}));
     server.call("click", json!({"role": "menu_item", "name": "Word wrap"}));
-    server.call("click", json!({"role": "button", "name": "Save"}));
+    server.call("click", json!({"control_id": "saveButton"}));
     server.call("expect", json!({"exit_code": 0}));
-    let expected = "serial=A-1; channel=Beta; statistics=False; me=True; wrap=True; ticked=R&D,Samples";
+    let expected = "serial=A-1; channel=Beta; statistics=False; me=True; wrap=True; ticked=R&D,Samples,Option 17";
     assert_eq!(server.workspace.read("settings.txt"), expected);
 }
