@@ -16,6 +16,7 @@ mod harness;
 mod hostile;
 mod install;
 mod installers;
+mod languages;
 mod layers;
 mod layouts;
 mod locating;

@@ -11,8 +11,6 @@ use diorama_vision::{Page, Pane, Query, Reader};
 use image::RgbImage;
 use tokio::time::Instant;
 
-const DEFAULT_LANGUAGE: &str = "eng";
-
 /// An image, and the area of interest in it.
 #[derive(Clone)]
 pub struct Capture {
@@ -47,7 +45,8 @@ impl Capture {
         diorama_vision::crop(&self.image, self.area)
     }
 
-    /// Runs OCR on the area until the deadline. With a query, it skips prose once a whole label has matched.
+    /// Runs OCR on the area until the deadline. With a query, it skips prose once a whole label has matched, and the
+    /// query's letters choose the language unless the call or the reader's display names one.
     pub async fn read(
         &self,
         reader: &Arc<Reader>,
@@ -60,10 +59,10 @@ impl Capture {
             None => vec![Pane::Read(Size::from(self.image.dimensions()).into())],
         };
         let (reader, image, area) = (reader.clone(), self.image.clone(), self.area);
-        let lang = lang.unwrap_or(DEFAULT_LANGUAGE).to_owned();
+        let lang = lang.map(str::to_owned);
         let read = move || match &query {
-            Some(query) => reader.read_for(query, &image, &panes, area, &lang, deadline.into_std()),
-            None => reader.read(&image, &panes, area, &lang, deadline.into_std()),
+            Some(query) => reader.read_for(query, &image, &panes, area, lang.as_deref(), deadline.into_std()),
+            None => reader.read(&image, &panes, area, lang.as_deref(), deadline.into_std()),
         };
         Ok(off_thread(read).await??)
     }

@@ -47,19 +47,52 @@ fn labels_are_found_on_held_out_screens() {
 }
 
 #[test]
-fn white_and_black_labels_are_found_over_a_picture() {
-    let screen = screens("varied").unwrap().into_iter().find(|it| it.image.ends_with("qt_dark_144dpi.png")).unwrap();
-    let mut picture = load(&screen.image).unwrap();
-    for (x, y, pixel) in picture.enumerate_pixels_mut() {
-        let beam = [[20, 30, 60], [130, 110, 70], [50, 120, 90]][(x + 2 * y) as usize / 47 % 3];
-        let ink = u32::from(pixel[1].saturating_sub(90)).min(120);
-        *pixel = Rgb(beam.map(|background| (background + (255 - background) * ink / 120) as u8));
+fn labels_in_other_languages_are_found_with_none_named() {
+    let mut score = Score::default();
+    for screen in screens("languages").unwrap() {
+        let image = load(&screen.image).unwrap();
+        for target in &screen.targets {
+            let (query, area) = (query(&target.text).unwrap(), target.rect());
+            let page = READER.read_for(&query, &image, &[whole(&image)], area, None, far_deadline()).unwrap();
+            assert_eq!(page.missing_language, None);
+            score.add(target, target.best_match(&page).unwrap());
+        }
     }
-    for ink in ["white", "black"] {
+    assert!(score.missed.is_empty() && score.misplaced.is_empty(), "{score:?}");
+}
+
+#[test]
+fn rows_that_touch_each_other_or_an_icon_are_whole_labels() {
+    for (name, labels) in [
+        ("text/rows_8x8.png", ["Focus Widget", "Always on Top", "Paper Margins", "Custom size"]),
+        ("text/regedit.png", ["AppEvents", "Environment", "HKEY_USERS", "HKEY_DYN_DATA"]),
+    ] {
+        let page = read(&READER, &image(name)).unwrap();
+        for label in labels {
+            assert_eq!(find(&page, label).first().map(|found| found.fit), Some(Fit::Whole), "{label}");
+        }
+    }
+}
+
+#[test]
+fn white_black_and_coloured_labels_are_found_over_a_picture() {
+    let screen = screens("varied").unwrap().into_iter().find(|it| it.image.ends_with("qt_dark_144dpi.png")).unwrap();
+    let over_picture = |ink: [u32; 3]| {
+        let mut picture = load(&screen.image).unwrap();
+        for (x, y, pixel) in picture.enumerate_pixels_mut() {
+            let beam = [[20, 30, 60], [130, 110, 70], [50, 120, 90]][(x + 2 * y) as usize / 47 % 3];
+            let share = u32::from(pixel[1].saturating_sub(90)).min(120);
+            *pixel = Rgb([0, 1, 2].map(|channel| ((beam[channel] * (120 - share) + ink[channel] * share) / 120) as u8));
+        }
+        picture
+    };
+    let (white, yellow) = (over_picture([255; 3]), over_picture([255, 220, 0]));
+    let mut black = white.clone();
+    image::imageops::invert(&mut black);
+    for (ink, picture) in [("white", white), ("black", black), ("yellow", yellow)] {
         let (page, mut score) = (read(&READER, &picture).unwrap(), Score::default());
         screen.targets.iter().for_each(|target| score.add(target, target.best_match(&page).unwrap()));
         assert!(score.percent_found() >= 85.0 && score.misplaced.is_empty(), "{ink}: {score:?}");
-        image::imageops::invert(&mut picture);
     }
 }
 

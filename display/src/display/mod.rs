@@ -54,7 +54,8 @@ pub struct Display {
     state: ScreenState,
     freezer: Arc<Freezer>,
     owners: Arc<Owners>,
-    reader: Arc<Reader>,
+    /// Knows the display's language.
+    pub reader: Arc<Reader>,
 }
 
 impl Display {

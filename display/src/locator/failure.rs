@@ -59,7 +59,8 @@ impl Locator {
         let seen = &mut search.seen;
         if matches.iter().any(|it| it.node.is_none()) {
             // The search may have skipped the longer texts, by which the matches can be told apart.
-            let page = view.screen.ocr(&seen.capture, None, self.lang.as_deref(), Instant::now() + OCR_TIMEOUT).await;
+            let (query, deadline) = (Some(self.page_query()), Instant::now() + OCR_TIMEOUT);
+            let page = view.screen.ocr(&seen.capture, query, self.lang.as_deref(), deadline).await;
             seen.page = page.ok().filter(|page| page.complete).or(seen.page.take());
         }
         let deadline = Instant::now() + SUGGESTION_TIMEOUT;

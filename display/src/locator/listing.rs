@@ -40,7 +40,8 @@ impl Observation {
         let frame = view.frame(Cursor::Hidden).await?;
         let mut seen = Self { snapshot: view.snapshot(&frame.scene, window).await?, ..Self::of(frame.into()) };
         if narrowing.has_relations() {
-            seen.page = Some(view.screen.ocr(&seen.capture, None, lang, view.timeout.search_deadline()).await?);
+            let query = Some(narrowing.page_query([]));
+            seen.page = Some(view.screen.ocr(&seen.capture, query, lang, view.timeout.search_deadline()).await?);
         }
         Ok(seen)
     }
@@ -111,8 +112,9 @@ impl View<'_> {
     /// Whether OCR reads just this text in a rect, as far as it can tell.
     pub async fn shows_text(self, area: Rect, text: &str, lang: Option<&str>) -> Result<bool> {
         let capture = Capture { area, ..self.capture(Cursor::Hidden).await? };
-        let page = self.screen.ocr(&capture, None, lang, self.timeout.search_deadline()).await?;
-        Ok(match Words::new(text, false).query {
+        let query = Words::new(text, false).query;
+        let page = self.screen.ocr(&capture, query.clone(), lang, self.timeout.search_deadline()).await?;
+        Ok(match query {
             Some(query) => page.find(&query).iter().any(|found| !found.partial),
             None => page.lines().is_empty(),
         })

@@ -66,8 +66,17 @@ impl Narrowing {
             let message = "`nth` must be at least 1, or negative to count from the end.";
             return Err(Code::InvalidArgument.because(message).with("argument", "nth"));
         }
-        let mut texts = self.relations().map(|(_, text)| text).chain(self.within.as_deref());
-        Ok(texts.try_for_each(|text| Query::new(text, QueryOptions::default()).map(drop))?)
+        Ok(self.texts().try_for_each(|text| Query::new(text, QueryOptions::default()).map(drop))?)
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.relations().map(|(_, text)| text).chain(self.within.as_deref())
+    }
+
+    /// What makes OCR read all of a page, in the languages of `sought` and of the texts that this names.
+    pub fn page_query(&self, sought: impl IntoIterator<Item = Query>) -> Query {
+        let own = self.texts().filter_map(|text| Query::new(text, QueryOptions::default()).ok());
+        Query::any_of(own.chain(sought))
     }
 
     /// Whether it names other things on the screen.

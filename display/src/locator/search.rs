@@ -6,7 +6,7 @@ use std::time::Duration;
 use diorama_accessibility::{Extent, Ref, Scope, TREE_POLL_INTERVAL};
 use diorama_compositor::{Cursor, Scene, Window};
 use diorama_error::{Code, Result};
-use diorama_vision::{Fit, Match, Page, Spelling};
+use diorama_vision::{Fit, Match, Page, Query, Spelling};
 use image::RgbImage;
 use tokio::time::Instant;
 
@@ -111,6 +111,17 @@ impl Locator {
         }
     }
 
+    /// What makes OCR read all of a page, in the languages of the texts that are named.
+    pub(super) fn page_query(&self) -> Query {
+        let other = match &self.selector {
+            Selector::Control(control) => control.label.as_ref(),
+            Selector::Container(name) => Some(name),
+            _ => None,
+        };
+        let texts = self.selector.texts().iter().chain(other);
+        self.narrowing.page_query(texts.filter_map(|text| Words::new(text, false).query))
+    }
+
     /// Returns the near misses of an image, and whether there was time for all of the area.
     async fn read_pixels(&self, view: View<'_>, seen: &mut Observation) -> Result<(Vec<Match>, bool)> {
         let (deadline, mut outcome) = (view.timeout.search_deadline(), (Vec::new(), true));
@@ -122,7 +133,7 @@ impl Locator {
         if !seen.capture.area.is_empty() && (needs_all || !self.selector.texts().is_empty()) {
             let only = match self.selector.texts() {
                 [text] if !needs_all => Words::new(text, self.narrowing.exact).query,
-                _ => None,
+                _ => Some(self.page_query()),
             };
             let page = view.screen.ocr(&seen.capture, only, self.lang.as_deref(), deadline).await?;
             outcome.1 &= page.complete;

@@ -35,7 +35,12 @@ async fn decode(frame: &Arc<RecordedFrame>) -> Option<Capture> {
 
 async fn read(call: &Call, capture: &Capture) -> Option<Page> {
     capture
-        .read(call.supervisor.reader(), None, None, Instant::now() + OCR_TIMEOUT)
+        .read(
+            call.display().map_or(call.supervisor.reader(), |display| &display.reader),
+            None,
+            None,
+            Instant::now() + OCR_TIMEOUT,
+        )
         .await
         .ok()
         .filter(|page| page.complete)

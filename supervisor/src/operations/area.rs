@@ -4,7 +4,7 @@ use diorama_compositor::Cursor;
 use diorama_display::{Capture, WindowSelector};
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
-use diorama_vision::Page;
+use diorama_vision::{Page, Query};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -65,16 +65,15 @@ pub(super) struct TextSource {
     pub area: Area,
     /// Read this saved image instead of a display.
     path: Option<HostPath>,
-    /// An installed Tesseract language, such as deu or eng+fra. English by default.
+    /// An installed Tesseract language, such as deu or eng+fra. Rarely needed.
     lang: Option<String>,
 }
 
 impl TextSource {
-    pub async fn read_with_capture(&self, call: &Call) -> Result<(Capture, Page)> {
+    pub async fn read_with_capture(&self, call: &Call, query: Option<Query>) -> Result<(Capture, Page)> {
         let capture = self.area.capture(call, self.path.as_ref(), Cursor::Hidden).await?;
-        let page = capture
-            .read(call.supervisor.reader(), None, self.lang.as_deref(), call.timeout().search_deadline())
-            .await?;
+        let reader = if self.path.is_some() { call.supervisor.reader() } else { &call.display()?.reader };
+        let page = capture.read(reader, query, self.lang.as_deref(), call.timeout().search_deadline()).await?;
         Ok((capture, page))
     }
 }

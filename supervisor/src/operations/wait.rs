@@ -53,7 +53,7 @@ pub(crate) struct Wait {
     resumed: bool,
     /// Look only at this window: an id, or a regex on title and app_id.
     window: Option<WindowSelector>,
-    /// The text's Tesseract language, if not English.
+    /// The text's Tesseract language. Rarely needed.
     lang: Option<String>,
     /// How alike the image must be; 1 is identical.
     #[schemars(range(min = 0, max = 1))]

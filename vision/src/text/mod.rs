@@ -5,10 +5,12 @@
 //! searches them. `reader` runs the three, and caches every box's result by its pixels.
 
 mod colour;
+mod language;
 mod locate;
 mod page;
 mod reader;
 mod recognise;
+mod regions;
 
 pub use page::{Fit, Match, Page, Query, QueryOptions, Spelling, reading_order};
 pub use reader::{Pane, Reader};

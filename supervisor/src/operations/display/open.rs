@@ -1,6 +1,7 @@
 //! `display_open`.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::time::Duration;
 
 use diorama_compositor::Scale;
@@ -50,6 +51,8 @@ pub(crate) struct DisplayOpen {
     /// Variables for every app of this display.
     #[serde(default)]
     env: BTreeMap<String, String>,
+    /// The Tesseract language of every read, such as deu. By default it follows the locale and the text sought.
+    lang: Option<String>,
     /// The working folder of every app.
     cwd: Option<HostPath>,
     /// "temp" (the default; deleted on closing), a folder to keep, or "user" for the real home.
@@ -206,7 +209,10 @@ impl DisplayOpen {
             foreground: call.caller.foreground,
         };
         let Self { opengl, x11_number, .. } = *self;
-        let (settle, reader) = (Duration::from_millis(self.settle_ms), call.supervisor.reader().clone());
+        let inherited = |name: &str| Some(setup.inherited.get(OsStr::new(name))?.to_str()?.to_owned());
+        let variable = |name: &str| self.env.get(name).cloned().or_else(|| inherited(name));
+        let reader = call.supervisor.reader().for_display(self.lang.as_deref(), variable)?.into();
+        let settle = Duration::from_millis(self.settle_ms);
         Ok(OpenOptions {
             id: self.id.clone(),
             title: self.title.clone(),

@@ -70,7 +70,7 @@ pub(crate) struct Expect {
     /// Write the baseline instead of comparing.
     #[serde(default)]
     update: bool,
-    /// The text's Tesseract language, if not English.
+    /// The text's Tesseract language. Rarely needed.
     lang: Option<String>,
 }
 

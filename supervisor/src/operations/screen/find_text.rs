@@ -44,14 +44,17 @@ impl Operation for FindText {
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         Ok(Plan::new(format!("look for {:?} in {}", self.text, self.source.area.description()), async move {
-            let (capture, page) = self.source.read_with_capture(call).await?;
+            let (capture, page) =
+                self.source.read_with_capture(call, Some(self.narrowing.page_query([self.query()?]))).await?;
             let (matches, incomplete) = (page.find(&self.query()?), !page.complete);
             let nearest =
                 if matches.is_empty() && !self.regex { page.nearest(&self.text, NEAR_MISSES) } else { Vec::new() };
+            let missing_language = page.missing_language.clone().filter(|_| matches.is_empty());
             let view = call.view().ok().filter(|_| capture.scene.is_some());
             let seen = Observation::of_page(view, capture, page, &self.narrowing).await;
             let narrowed = seen.narrow_matches(view, matches, &self.narrowing);
-            Ok(Matches { note: narrowed.clone().err(), matches: narrowed.unwrap_or_default(), nearest, incomplete })
+            let note = missing_language.or(narrowed.clone().err());
+            Ok(Matches { note, matches: narrowed.unwrap_or_default(), nearest, incomplete })
         }))
     }
 }

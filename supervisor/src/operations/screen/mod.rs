@@ -18,7 +18,7 @@ pub(crate) struct Matches {
     /// The timeout came before all of the area was searched.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     incomplete: bool,
-    /// Why `within`, `row` or a side left no match.
+    /// Why nothing matched: a missing language, or `within`, `row` or a side.
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
 }

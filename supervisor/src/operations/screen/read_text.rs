@@ -36,7 +36,7 @@ impl Operation for ReadText {
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         Ok(Plan::new(format!("read the text of {}", self.source.area.description()), async move {
-            let page = self.source.read_with_capture(call).await?.1;
+            let page = self.source.read_with_capture(call, None).await?.1;
             Ok(Lines { lines: page.lines(), incomplete: !page.complete })
         }))
     }

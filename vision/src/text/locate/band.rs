@@ -35,10 +35,22 @@ impl Band {
         let baseline =
             whole.y + ((whole.height as usize * 6 / 10).max(2)..=whole.height as usize).max_by_key(fall)? as i32;
 
+        let band = Self::on(baseline, &letters)?;
+        // Ideographs and Hangul may have most of their edges in their upper halves, and would then all hang too low.
+        let is_word = plain && whole.width * 2 >= whole.height * 3;
+        if is_word && !chain.iter().any(|shape| band.holds(*shape)) {
+            Self::on(whole.bottom(), &letters)
+        } else {
+            Some(band)
+        }
+    }
+
+    fn on(baseline: i32, letters: &[Rect]) -> Option<Self> {
         // The top that a good part of the chain reaches: one icon or accent does not set it.
         let width_from =
             |top: i32| letters.iter().filter(|letter| letter.y <= top).map(|letter| letter.width).sum::<u32>();
-        let top = (whole.y..baseline).find(|&top| width_from(top) * 5 >= width_from(baseline))?;
+        let highest = letters.iter().map(|letter| letter.y).min()?;
+        let top = (highest..baseline).find(|&top| width_from(top) * 5 >= width_from(baseline))?;
         let size = baseline - top;
         // The chain may have only small letters, so there is room above for tall ones.
         Some(Self { baseline, size, top: top - size / 2 - 1, bottom: baseline + (size * 2 + 4) / 5 })

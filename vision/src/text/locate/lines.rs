@@ -10,6 +10,8 @@ use image::RgbImage;
 
 use super::band::{Band, MAX_BORDER_WIDTH};
 use super::grid::Grid;
+use super::is_squarish;
+use super::rows::is_in_other_row;
 use super::separators::plain_column;
 use super::shapes::{Shape, UnionFind};
 
@@ -26,20 +28,22 @@ pub(super) struct Line {
     pub baseline: i32,
 }
 
-pub(super) fn gather(pane: &RgbImage, shapes: &[Shape]) -> Vec<Line> {
+/// No line takes a shape from beyond one of `cuts`.
+pub(super) fn gather(pane: &RgbImage, shapes: &[Shape], cuts: &[Rect]) -> Vec<Line> {
     let grid = Grid::new(shapes);
     let mut framed = vec![false; shapes.len()];
     for frame in shapes.iter().filter(|shape| shape.boxy).map(|shape| shape.rect) {
         let is_inside = |inner: Rect| inner.grown_by(1).intersection(frame) == Some(inner.grown_by(1));
         grid.within(frame).for_each(|index| framed[index] |= is_inside(shapes[index].rect));
     }
-    let mut gatherer = Gatherer { pane, shapes, grid, framed, taken: vec![false; shapes.len()] };
+    let mut gatherer = Gatherer { pane, shapes, cuts, grid, framed, taken: vec![false; shapes.len()] };
     gatherer.chains().into_iter().filter_map(|chain| gatherer.line_from(chain)).collect()
 }
 
 struct Gatherer<'a> {
     pane: &'a RgbImage,
     shapes: &'a [Shape],
+    cuts: &'a [Rect],
     grid: Grid<'a>,
     /// For each shape, whether it is inside a boxy one, as a tick is. It is then no part of the text outside.
     framed: Vec<bool>,
@@ -83,10 +87,11 @@ impl Gatherer<'_> {
             next += 1;
             for index in self.grid.within(band.around(part)) {
                 let shape = self.shapes[index];
-                if self.taken[index] || self.framed[index] != is_framed {
+                let is_in_other_row = || is_in_other_row(shape.rect, band.baseline, self.cuts);
+                if self.taken[index] || self.framed[index] != is_framed || is_in_other_row() {
                     continue;
                 }
-                if band.admits(shape, part) {
+                if band.admits(shape, part) && !self.is_in_icon(shape.rect, &band, parts[0]) {
                     self.taken[index] = true;
                     parts.push(shape.rect);
                 } else if !is_framed && band.is_control(shape) {
@@ -99,6 +104,14 @@ impl Gatherer<'_> {
         self.add_touching_ends(&mut parts);
         parts.sort_by_key(|part| part.x);
         Some(Line { parts, baseline: band.baseline })
+    }
+
+    /// Whether a shape is a detail of an icon beside the line that has this letter.
+    fn is_in_icon(&self, rect: Rect, band: &Band, letter: Rect) -> bool {
+        self.grid.within(rect).map(|index| self.shapes[index]).any(|outer| {
+            let is_around = outer.rect.intersection(rect) == Some(rect) && outer.rect.intersection(letter).is_none();
+            is_around && is_squarish(outer.rect) && !band.holds(outer)
+        })
     }
 
     /// Whether much smaller letters lie within a shape, which makes it a frame.

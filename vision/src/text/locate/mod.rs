@@ -3,14 +3,18 @@
 mod band;
 mod edges;
 mod grid;
+mod ideographs;
+mod inks;
 mod lines;
 mod overlay;
+mod rows;
 mod separators;
 mod shapes;
 
 use diorama_geometry::{Point, Rect};
 use image::RgbImage;
 
+pub(super) use ideographs::completed;
 pub(super) use overlay::overlaid_text;
 
 /// A stretch of one line of text, on one background.
@@ -39,6 +43,11 @@ pub(super) fn is_squarish(rect: Rect) -> bool {
 /// Finds the text of one window, and erases the dotted focus lines that would be read as letters.
 pub(super) fn text_boxes(pane: &mut RgbImage) -> Vec<TextBox> {
     let strokes = edges::strokes(pane);
-    let shapes = shapes::connect(&strokes);
-    lines::gather(pane, &shapes).iter().flat_map(|line| separators::split(pane, line)).collect()
+    let shapes = shapes::connect(&strokes, &[]);
+    let mut lines = lines::gather(pane, &shapes, &[]);
+    let cuts = rows::cuts(&lines, &shapes);
+    if !cuts.is_empty() {
+        lines = lines::gather(pane, &shapes::connect(&strokes, &cuts), &cuts);
+    }
+    lines.iter().flat_map(|line| separators::split(pane, line)).collect()
 }

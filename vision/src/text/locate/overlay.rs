@@ -1,12 +1,12 @@
 //! Text over a picture, as in a game's menu.
 //!
-//! The picture's edges run into the letters and make one shape with them. But such text is nearly always white or black,
-//! so it is looked for again with every other colour taken away.
+//! The picture's edges run into the letters and make one shape with them. But such text is nearly always white, black or
+//! of one vivid colour, so it is looked for again with every other colour taken away.
 
 use diorama_geometry::Rect;
 use image::RgbImage;
 
-use super::{TextBox, text_boxes};
+use super::{TextBox, inks, text_boxes};
 use crate::picture::{bounds, crop, rows};
 use crate::text::colour::{Colour, contrast};
 
@@ -14,6 +14,8 @@ const INKS: [Colour; 2] = [[255; 3], [0; 3]];
 const NO_INK: Colour = [0; 3];
 /// A colour further than this from the ink is a part of the picture.
 const INK_TOLERANCE: u8 = 64;
+/// A picture is more likely to come near a vivid colour than near white or black.
+const COLOURED_INK_TOLERANCE: u8 = 48;
 /// How far a line of text may reach beyond the pieces of it that were found.
 const REACH: u32 = 150;
 /// The rows that show a box's background lie this far from it, clear of its letters' soft edges.
@@ -23,14 +25,11 @@ const EDGE_CONTRAST: u8 = 12;
 /// Two boxes whose sides are no further apart than this are one.
 const SLACK: u32 = 2;
 
-/// White or black text that is not among the `found` boxes of `pane`, near those that lie on a picture. Each result
-/// comes with its pixels on a plain background.
+/// Text on a picture that is not among the `found` boxes of `pane`. Each result comes with its pixels on a plain
+/// background.
 pub(in crate::text) fn overlaid_text(pane: &RgbImage, found: &[TextBox]) -> Vec<(TextBox, RgbImage)> {
-    let pictures = found.iter().map(|found| found.rect).filter(|&rect| is_on_picture(pane, rect));
-    let Some(area) = pictures.reduce(Rect::union).and_then(|area| area.grown_by(REACH).intersection(bounds(pane)))
-    else {
-        return Vec::new();
-    };
+    let pictures: Vec<Rect> = found.iter().map(|found| found.rect).filter(|&rect| is_on_picture(pane, rect)).collect();
+    let white_and_black = pictures.iter().copied().reduce(Rect::union).map(|area| INKS.map(|ink| (ink, area)));
     let is_within = |inner: Rect, outer: Rect| outer.grown_by(SLACK).intersection(inner) == Some(inner);
     // On a plain background, a part of a known box is only what is left of thin letters.
     let is_known = |rect| {
@@ -38,7 +37,9 @@ pub(in crate::text) fn overlaid_text(pane: &RgbImage, found: &[TextBox]) -> Vec<
         around.any(|known| is_within(known.rect, rect) || !is_on_picture(pane, rect))
     };
     let mut overlaid = Vec::new();
-    for mut mask in INKS.into_iter().filter_map(|ink| ink_mask(crop(pane, area), ink)) {
+    for (ink, area) in white_and_black.into_iter().flatten().chain(inks::coloured(pane, &pictures)) {
+        let Some(area) = area.grown_by(REACH).intersection(bounds(pane)) else { continue };
+        let Some(mut mask) = ink_mask(crop(pane, area), ink) else { continue };
         for text in text_boxes(&mut mask) {
             let (place, rect) = (text.moved_by(area.origin()), text.rect);
             let stands_clear = || beside(&mask, rect).all(|row| row.iter().all(|pixel| *pixel == NO_INK));
@@ -54,10 +55,11 @@ pub(in crate::text) fn overlaid_text(pane: &RgbImage, found: &[TextBox]) -> Vec<
 fn ink_mask(mut pixels: RgbImage, ink: Colour) -> Option<RgbImage> {
     let colours: &mut [Colour] = pixels.as_chunks_mut().0;
     let mut inked = 0;
+    let tolerance = if INKS.contains(&ink) { INK_TOLERANCE } else { COLOURED_INK_TOLERANCE };
     for colour in colours.iter_mut() {
         let distance = contrast(*colour, ink);
-        inked += usize::from(distance <= INK_TOLERANCE);
-        *colour = if distance <= INK_TOLERANCE { [u8::MAX - distance; 3] } else { NO_INK };
+        inked += usize::from(distance <= tolerance);
+        *colour = if distance <= tolerance { [u8::MAX - distance; 3] } else { NO_INK };
     }
     (inked * 4 < colours.len()).then_some(pixels)
 }

@@ -12,12 +12,16 @@ const MIN_TEXT_HEIGHT: u32 = 5;
 /// The lines between the headings of a table are faint.
 const SEPARATOR_CONTRAST: u8 = 12;
 const MIN_ICON_GAP: i32 = 3;
+const MIN_SOLID_ICON_WIDTH: u32 = 10;
+/// In a tree, an icon may come after a box that expands the row, and some dots.
+const MAX_PIECES_BEFORE_LABEL: usize = 12;
 /// A box is cut at a space once it is this many times as wide as high, so that none takes long to read.
 const MAX_PROPORTION: u32 = 120;
 
 pub(super) fn split(pane: &RgbImage, line: &Line) -> Vec<TextBox> {
     let Some(whole) = line.parts.iter().copied().reduce(Rect::union) else { return Vec::new() };
     let mut cuts: Vec<i32> = separators(pane, whole).chain(beside_icons(line).into_iter().flatten()).collect();
+    cuts.extend(solid_icon(pane, line).into_iter().flat_map(|icon| [icon.x, icon.right()]));
     let longest = MAX_PROPORTION * whole.height;
     let is_space = |x: &i32| (0..=whole.height as i32 / 4).all(|back| plain_column(pane, x - back, whole).is_some());
     let overlong = (whole.x..whole.right()).step_by(longest as usize).skip(1);
@@ -51,6 +55,31 @@ fn beside_icons(line: &Line) -> [Option<i32>; 2] {
     };
     let leading = words.split_first().filter(is_icon).map(|(icon, _)| icon.right());
     [leading, words.split_last().filter(is_icon).map(|(icon, _)| icon.x - 1)]
+}
+
+/// An icon that all but touches the label after it, as the folder in a row of a tree does. Unlike a letter, it fills its
+/// square, and reaches above and below the label.
+fn solid_icon(pane: &RgbImage, line: &Line) -> Option<Rect> {
+    let pieces = clusters(line.parts.iter().copied(), 1);
+    let pixel = |x: i32, y: i32| pane.get_pixel_checked(x as u32, y as u32).map(|pixel| pixel.0);
+    let icon_before = |index: usize| {
+        let (piece, label) = (pieces[index - 1], &pieces[index..]);
+        label.iter().map(|piece| piece.y).min().filter(|top| piece.y + 2 <= *top && *top < line.baseline)?;
+        let background = pixel(label[0].x - 1, line.baseline)?;
+        // Beside a letter of a highlighted item, the background is another.
+        pixel(piece.right(), line.baseline).filter(|beside| alike(*beside, background))?;
+        // The box that expands the row may be one shape with it.
+        let side = piece.width.min(piece.height.max(MIN_SOLID_ICON_WIDTH));
+        let icon = Rect { x: piece.right() - side as i32, width: side, ..piece };
+        let inked = |y: i32| {
+            (icon.x..icon.right()).filter(|&x| pixel(x, y).is_some_and(|it| !alike(it, background))).count() as u32
+        };
+        let is_solid = || (icon.y..icon.bottom()).map(inked).sum::<u32>() * 4 >= side * icon.height * 3;
+        let hangs = (icon.bottom() - line.baseline) * 8 >= icon.height as i32;
+        let has_label = label.iter().map(|piece| piece.width).sum::<u32>() > side;
+        (side >= MIN_SOLID_ICON_WIDTH && hangs && has_label && is_solid()).then_some(icon)
+    };
+    (1..pieces.len().min(MAX_PIECES_BEFORE_LABEL)).find_map(icon_before)
 }
 
 /// The ends of a column that has one colour from just above the line to just below it. No letter's column does.

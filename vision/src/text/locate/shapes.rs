@@ -1,6 +1,6 @@
 //! Connected components of strokes: letters, parts of letters, icons and short borders.
 
-use diorama_geometry::Rect;
+use diorama_geometry::{Point, Rect};
 
 use super::edges::{MAX_LETTER_HEIGHT, Stroke};
 
@@ -41,13 +41,17 @@ struct Outline {
     bottom: Rect,
 }
 
-/// The shapes that are no taller than a letter can be. `strokes` are in reading order.
-pub(super) fn connect(strokes: &[Stroke]) -> Vec<Shape> {
+/// The shapes that are no taller than a letter can be. `strokes` are in reading order. Those that start in one of
+/// `cuts` are not joined to what is above them.
+pub(super) fn connect(strokes: &[Stroke], cuts: &[Rect]) -> Vec<Shape> {
     let mut sets = UnionFind::new(strokes.len());
     let mut above = 0;
     for (index, stroke) in strokes.iter().enumerate() {
         while (strokes[above].y, strokes[above].right) < (stroke.y - 1, stroke.left) {
             above += 1;
+        }
+        if cuts.iter().any(|cut| cut.contains(Point::new(stroke.left, stroke.y))) {
+            continue;
         }
         let touches = |other: &usize| strokes[*other].y < stroke.y && strokes[*other].left <= stroke.right;
         (above..index).take_while(touches).for_each(|other| sets.merge(index, other));

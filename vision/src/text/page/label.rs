@@ -5,7 +5,7 @@ use std::ops::Range;
 use diorama_geometry::Rect;
 
 use super::Cut;
-use super::normalise::{Token, TokenKind, as_drawn, is_ideograph, tokens};
+use super::normalise::{Token, TokenKind, as_drawn, is_ideograph, is_right_to_left, is_square, tokens};
 use crate::text::locate::is_squarish;
 use crate::text::recognise::Word;
 
@@ -84,6 +84,16 @@ impl Label {
         }
     }
 
+    /// Puts words that come from left to right into the order in which they are read.
+    pub(super) fn in_reading_order(mut words: Vec<Word>) -> Vec<Word> {
+        let is_reversed = |word: &Word| word.text.contains(is_right_to_left);
+        if words.iter().any(is_reversed) {
+            words.chunk_by_mut(|one, other| !is_reversed(one) && !is_reversed(other)).for_each(<[Word]>::reverse);
+            words.reverse();
+        }
+        words
+    }
+
     /// A text that is known exactly, and has no place on the screen.
     pub(super) fn of_name(name: &str) -> Self {
         let words = as_drawn(name).split_whitespace().map(|text| Word::certain(text, Rect::default())).collect();
@@ -97,7 +107,8 @@ impl Label {
 
     /// Whether it is most likely an icon or a piece of a picture, which Tesseract reads as something all the same.
     pub(super) fn is_noise(&self) -> bool {
-        let characters = self.text.chars().filter(|character| !character.is_whitespace()).count();
+        let characters = self.text.chars().filter(|character| !character.is_whitespace());
+        let characters: usize = characters.map(|character| 1 + usize::from(is_square(character))).sum();
         let min = if characters < 3 { HIGH_CONFIDENCE } else { MIN_CONFIDENCE };
         self.words.iter().all(|(_, word)| word.confidence < min && word.text.chars().count() < LONG_WORD)
     }
@@ -191,7 +202,7 @@ impl Label {
             _ => length == 1 || word.confidence < HIGH_CONFIDENCE,
         };
         // Every ideograph is square, and reaches below the baseline.
-        let is_letter = word.text.contains(is_ideograph) && word.confidence >= MIN_IDEOGRAPH_CONFIDENCE;
+        let is_letter = word.text.contains(is_square) && word.confidence >= MIN_IDEOGRAPH_CONFIDENCE;
         self.words.len() > 1 && length <= 3 && is_squarish(rect) && is_out_of_line && !is_letter
     }
 }

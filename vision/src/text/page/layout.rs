@@ -3,6 +3,7 @@
 use diorama_geometry::Rect;
 
 use super::label::{Label, Separation};
+use super::normalise::is_square;
 use super::{Cut, OcrBox};
 use crate::text::recognise::{OcrResult, Spacing, Word};
 
@@ -17,8 +18,11 @@ const MIN_PROSE_WORDS: usize = 4;
 /// The next line is among this many labels.
 const LOOK_AHEAD: usize = 40;
 
+/// Picks one of a box's readings.
+type Reading<'a> = &'a dyn Fn(&OcrResult) -> &Vec<Word>;
+
 /// The labels within `area`, pane by pane in reading order.
-pub(super) fn arrange(ocr_boxes: &[OcrBox], area: Rect, words: fn(&OcrResult) -> &Vec<Word>) -> Vec<Label> {
+pub(super) fn arrange(ocr_boxes: &[OcrBox], area: Rect, words: Reading) -> Vec<Label> {
     let mut ocr_boxes: Vec<&OcrBox> = ocr_boxes.iter().filter(|ocr_box| !words(&ocr_box.ocr).is_empty()).collect();
     ocr_boxes.sort_by_key(|ocr_box| (ocr_box.pane, ocr_box.place.baseline));
     let mut labels = Vec::new();
@@ -70,12 +74,13 @@ struct Placed<'a> {
     advance: f32,
 }
 
-fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: fn(&OcrResult) -> &Vec<Word>) -> Vec<Label> {
+fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: Reading) -> Vec<Label> {
     let mut placed = Vec::new();
     for &ocr_box in row {
         let (words, corner) = (words(&ocr_box.ocr), ocr_box.place.rect.origin());
         let width: u32 = words.iter().map(|word| word.rect.width + 1).sum();
-        let advance = width as f32 / words.iter().map(|word| word.text.chars().count()).sum::<usize>() as f32;
+        let letters = words.iter().flat_map(|word| word.text.chars()).map(|it| if is_square(it) { 1.5 } else { 1.0 });
+        let advance = width as f32 / letters.sum::<f32>();
         let on_screen = words.iter().map(|word| Word { rect: word.rect.moved_by(corner.x, corner.y), ..word.clone() });
         let within = on_screen.filter(|word| area.contains(word.rect.center()));
         placed.extend(within.map(|word| Placed { word, ocr_box, advance }));
@@ -91,7 +96,7 @@ fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: fn(&Ocr
         };
         previous = group.last().map(|placed| &placed.word);
         let widest = group.iter().map(|placed| placed.ocr_box).max_by_key(|ocr_box| ocr_box.place.rect.width);
-        let words = group.iter().map(|placed| placed.word.clone()).collect();
+        let words = Label::in_reading_order(group.iter().map(|placed| placed.word.clone()).collect());
         let Some(ocr_box) = widest else { continue };
         let start = group
             .first()

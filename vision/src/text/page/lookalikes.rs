@@ -13,6 +13,9 @@ const SAME_SHAPES: [&str; 52] = [
 ];
 /// These differ in print, so they stand for each other only in a word that was read with little confidence.
 const SIMILAR_SHAPES: [(&[char], &[char]); 3] = [(&['m'], &['r', 'n']), (&['w'], &['v', 'v']), (&['o'], &['0'])];
+/// What the English model reads for letters that it lacks, besides é and the bare letter.
+const SUBSTITUTES: [(char, &[char]); 5] =
+    [('ü', &['i', 'i']), ('ö', &['6']), ('ó', &['6']), ('ß', &['B']), ('œ', &['o', 'e'])];
 /// A word that Tesseract knows is read with at least this confidence.
 const SURE: f32 = 0.9;
 /// Many Japanese words shorter than this differ only in a voicing mark, as バス and パス do.
@@ -47,6 +50,11 @@ impl Reading<'_> {
         let (wanted, seen) = (&self.phrase.key[self.done..], &self.seen[self.at..]);
         if wanted.first().is_some_and(|&wanted| self.is_lookalike(wanted, seen[0])) {
             return Some((1, 1));
+        }
+        let substitute =
+            SUBSTITUTES.into_iter().find(|(it, read)| wanted.first() == Some(it) && seen.starts_with(read));
+        if let Some((_, read)) = substitute.filter(|_| self.seen.len() > 2 && self.forgives_accents()) {
+            return Some((1, read.len()));
         }
         // Tesseract reads the l of "Ctrl" twice, as "il" or "li".
         if self.doubts.dots && matches!(self.seen[..=self.at], [.., 'i', 'l'] | [.., 'l', 'i']) {
@@ -99,8 +107,14 @@ impl Reading<'_> {
 
     fn is_accent_misread(&self, wanted: char, seen: char) -> bool {
         let min_length = if is_ideograph(wanted) { MIN_LENGTH_FOR_VOICING } else { 2 };
-        self.phrase.strictness != Strictness::Exact
+        // The English model has one accented letter, and reads it for these.
+        let is_substitute = seen == 'é' && "äöóôć".contains(wanted);
+        self.forgives_accents()
             && self.phrase.key.len() >= min_length
-            && self.phrase.is_same(without_accent(wanted), without_accent(seen))
+            && (is_substitute || self.phrase.is_same(without_accent(wanted), without_accent(seen)))
+    }
+
+    fn forgives_accents(&self) -> bool {
+        self.phrase.strictness != Strictness::Exact
     }
 }

@@ -18,6 +18,7 @@ use diorama_geometry::{Point, Rect};
 
 use label::Label;
 pub use matches::{Fit, Match, Spelling, reading_order};
+pub(super) use normalise::{is_right_to_left, is_square};
 pub use query::{Query, QueryOptions};
 
 use super::locate::TextBox;
@@ -33,6 +34,12 @@ pub(super) struct OcrBox {
     pub place: TextBox,
     pub cut: Cut,
     pub ocr: Arc<OcrResult>,
+}
+
+impl OcrBox {
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.pane == other.pane && self.place.rect.intersection(other.place.rect).is_some()
+    }
 }
 
 /// Which ends of a text run under another pane, so that there may be more to it: "install" may be "Uninstall".
@@ -51,18 +58,27 @@ pub struct Page {
     pub missing_language: Option<String>,
     /// Pane by pane, in reading order.
     pub(super) labels: Arc<[Label]>,
-    /// The same from the alternative results of low-confidence boxes; empty if there were none.
-    pub(super) other_labels: Arc<[Label]>,
+    /// The same from the boxes' alternative readings.
+    alternatives: Vec<Arc<[Label]>>,
 }
 
 impl Page {
     pub(super) fn new(ocr_boxes: &[OcrBox], area: Rect) -> Self {
-        let labels = layout::arrange(ocr_boxes, area, |ocr| &ocr.words);
-        let mut other_labels = Vec::new();
-        if ocr_boxes.iter().any(|ocr_box| ocr_box.ocr.other_words.is_some()) {
-            other_labels = layout::arrange(ocr_boxes, area, |read| read.other_words.as_ref().unwrap_or(&read.words));
+        let labels = layout::arrange(ocr_boxes, area, &|ocr| &ocr.words).into();
+        let count = ocr_boxes.iter().map(|ocr_box| ocr_box.ocr.alternatives.len()).max().unwrap_or(0);
+        let nth = |nth: usize| layout::arrange(ocr_boxes, area, &|ocr| ocr.alternatives.get(nth).unwrap_or(&ocr.words));
+        Self {
+            complete: true,
+            missing_language: None,
+            labels,
+            alternatives: (0..count).map(nth).map(Arc::from).collect(),
         }
-        Self { complete: true, missing_language: None, labels: labels.into(), other_labels: other_labels.into() }
+    }
+
+    /// Lets a search also match what a less likely page of the same screen has.
+    pub(super) fn add_alternative(&mut self, other: Self) {
+        self.alternatives.push(other.labels);
+        self.alternatives.extend(other.alternatives);
     }
 
     /// What OCR would give for these labels, each a line of evenly spaced letters. For tests that need no Tesseract.
@@ -76,7 +92,12 @@ impl Page {
             };
             let (words, spacing) = (text.split(' ').map(word).collect(), Spacing::Proportional);
             let place = TextBox { rect: *rect, baseline: rect.bottom(), separated: true, narrowest: 0 };
-            OcrBox { pane: 0, place, cut: Cut::default(), ocr: OcrResult { words, other_words: None, spacing }.into() }
+            OcrBox {
+                pane: 0,
+                place,
+                cut: Cut::default(),
+                ocr: OcrResult { words, alternatives: Vec::new(), spacing }.into(),
+            }
         };
         Self::new(&labels.iter().map(ocr_box).collect::<Vec<_>>(), area)
     }
@@ -91,7 +112,8 @@ impl Page {
     pub fn find(&self, query: &Query) -> Vec<Match> {
         let rank = |found: &Match| (found.fit, found.spelling);
         let mut found = query.search(&self.labels);
-        for other in query.search(&self.other_labels).into_iter().filter(|other| !self.has_other_figures(other)) {
+        let others = self.alternatives.iter().flat_map(|labels| query.search(labels));
+        for other in others.filter(|other| !self.has_other_figures(other)) {
             match found.iter_mut().find(|known| known.overlaps(&other)) {
                 Some(known) if rank(&other) < rank(known) => *known = other,
                 Some(_) => {}

@@ -36,7 +36,7 @@ impl Token {
 
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let (starts, characters): (Vec<usize>, Vec<char>) = text.char_indices().map(|(at, it)| (at, canonical(it))).unzip();
-    let has_ideographs = characters.iter().any(|&it| is_ideograph(it) || is_hangul(it));
+    let has_ideographs = characters.iter().any(|&it| is_square(it));
     let mut tokens: Vec<Token> = Vec::new();
     let mut mnemonic_end = 0;
     for (index, &character) in characters.iter().enumerate().filter(|(_, character)| !character.is_whitespace()) {
@@ -139,8 +139,18 @@ fn is_currency(character: char) -> bool {
 }
 
 /// Chinese, Japanese and Thai put no spaces between words, so a word may start at any character.
-pub(in crate::text) fn is_ideograph(character: char) -> bool {
+pub(super) fn is_ideograph(character: char) -> bool {
     matches!(character, '\u{0E00}'..='\u{0E7F}' | '\u{3000}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
+}
+
+/// Whether a character fills a square, and so is about as wide as two Latin letters.
+pub(in crate::text) fn is_square(character: char) -> bool {
+    is_hangul(character) || is_ideograph(character) && character >= '\u{3000}'
+}
+
+/// Hebrew and Arabic.
+pub(in crate::text) fn is_right_to_left(character: char) -> bool {
+    matches!(character, '\u{0590}'..='\u{06FF}') && character.is_alphabetic()
 }
 
 fn is_hangul(character: char) -> bool {
@@ -173,7 +183,7 @@ pub(super) fn as_drawn(text: &str) -> String {
 }
 
 /// The letter under an accent, or the character itself.
-pub(in crate::text) fn without_accent(character: char) -> char {
+pub(super) fn without_accent(character: char) -> char {
     if character.is_ascii() || is_hangul(character) || !character.is_alphabetic() {
         return character;
     }

@@ -31,7 +31,8 @@ pub struct Query {
 #[derive(Clone, Debug)]
 enum Matcher {
     Words(Phrase),
-    Regex { regex: Regex, is_exact: bool },
+    AnyOf(Vec<Query>),
+    Regex { regex: Regex, pattern: String, is_exact: bool },
 }
 
 impl Query {
@@ -60,7 +61,13 @@ impl Query {
             diorama_pattern::Error::Invalid(why) => Error::Invalid(why + "."),
             diorama_pattern::Error::Limit(why) => Error::Limit(why + "."),
         })?;
-        Ok(Self { matcher: Matcher::Regex { regex, is_exact: options.exact }, fuzzy: None })
+        Ok(Self { matcher: Matcher::Regex { regex, pattern: text.to_owned(), is_exact: options.exact }, fuzzy: None })
+    }
+
+    /// Matches what any of these does. [`Reader::read_for`](crate::Reader::read_for) skips nothing for it, and reads in
+    /// the languages of all of them, so each can then be looked for in that page.
+    pub fn any_of(queries: impl IntoIterator<Item = Self>) -> Self {
+        Self { matcher: Matcher::AnyOf(queries.into_iter().collect()), fuzzy: None }
     }
 
     /// How it matches a text that is known exactly, such as a control's name. No misreading is forgiven.
@@ -72,7 +79,8 @@ impl Query {
     pub(super) fn search(&self, labels: &[Label]) -> Vec<Match> {
         match &self.matcher {
             Matcher::Words(wanted) => search::words(labels, wanted),
-            Matcher::Regex { regex, is_exact } => {
+            Matcher::AnyOf(queries) => queries.iter().flat_map(|query| query.search(labels)).collect(),
+            Matcher::Regex { regex, is_exact, .. } => {
                 search::regex(labels, regex).into_iter().filter(|found| !is_exact || found.fit == Fit::Whole).collect()
             }
         }
@@ -82,7 +90,16 @@ impl Query {
     pub(in crate::text) fn length(&self) -> Option<u32> {
         match &self.matcher {
             Matcher::Words(wanted) => Some((wanted.key.len() + wanted.token_count()) as u32),
-            Matcher::Regex { .. } => None,
+            Matcher::Regex { .. } | Matcher::AnyOf(_) => None,
+        }
+    }
+
+    /// The characters that OCR must be able to read for it.
+    pub(in crate::text) fn characters(&self) -> String {
+        match &self.matcher {
+            Matcher::Words(wanted) => wanted.key.iter().collect(),
+            Matcher::AnyOf(queries) => queries.iter().map(Self::characters).collect(),
+            Matcher::Regex { pattern, .. } => pattern.clone(),
         }
     }
 }

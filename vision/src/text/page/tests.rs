@@ -14,12 +14,12 @@ const CELL: i32 = 6;
 const LINE: i32 = 14;
 const SIZE: i32 = 9;
 
-/// One box for each line of `text`, with every character in a cell of its own.
+/// One box for each line of `text`, with every character in a cell of its own, or two for an ideograph.
 fn ocr_boxes(text: &str, spacing: Spacing) -> Vec<OcrBox> {
     let ocr_box = |(row, line): (usize, &str)| {
         let (mut words, mut column) = (Vec::new(), 0);
         for text in line.split(' ') {
-            let length = text.chars().count() as i32;
+            let length: i32 = text.chars().map(|it| 1 + i32::from(is_square(it))).sum();
             if length > 0 {
                 let rect = Rect::from_edges(column * CELL, 0, (column + length) * CELL - 1, SIZE);
                 words.push(Word { confidence: 0.9, ..Word::certain(text, rect) });
@@ -28,7 +28,12 @@ fn ocr_boxes(text: &str, spacing: Spacing) -> Vec<OcrBox> {
         }
         let rect = Rect::new(0, row as i32 * LINE, (column * CELL) as u32, SIZE as u32);
         let place = TextBox { rect, baseline: rect.bottom(), separated: false, narrowest: 0 };
-        OcrBox { pane: 0, place, cut: Cut::default(), ocr: Arc::new(OcrResult { words, other_words: None, spacing }) }
+        OcrBox {
+            pane: 0,
+            place,
+            cut: Cut::default(),
+            ocr: Arc::new(OcrResult { words, alternatives: Vec::new(), spacing }),
+        }
     };
     text.lines().enumerate().map(ocr_box).collect()
 }
@@ -233,6 +238,8 @@ fn a_misreading_is_forgiven_in_pixels_only() {
         ("Item l", "Item 1"),
         ("Zoé", "Zoë"),
         ("Offnen", "Öffnen"),
+        ("Krakéw", "Kraków"),
+        ("Ausfiihren", "Ausführen"),
         ("1,5", "1.5"),
         ("ユ一ザー", "ユーザー"),
     ] {
@@ -257,7 +264,7 @@ fn a_second_reading_does_not_change_a_number() {
     let count = |first: &str, second: &str| {
         let mut boxes = ocr_boxes(first, Spacing::Proportional);
         let other_words = ocr_boxes(second, Spacing::Proportional)[0].ocr.words.clone();
-        Arc::get_mut(&mut boxes[0].ocr).unwrap().other_words = Some(other_words);
+        Arc::get_mut(&mut boxes[0].ocr).unwrap().alternatives = vec![other_words];
         Page::new(&boxes, Rect::new(0, 0, 99, 99)).find(&Query::new(second, QueryOptions::default()).unwrap()).len()
     };
     assert_eq!([count("Item 1", "Item 7"), count("-42", "42"), count("Itern 1", "Item 1")], [0, 0, 1]);

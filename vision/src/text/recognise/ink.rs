@@ -31,10 +31,9 @@ pub(super) struct Ink {
 }
 
 impl Ink {
-    pub fn of(patch: &Patch) -> Option<Self> {
+    pub fn of(patch: &Patch, background: Colour) -> Option<Self> {
         let (width, height) = patch.pixels.dimensions();
         let colours: &[Colour] = patch.pixels.as_chunks().0;
-        let background = background(&patch.pixels)?;
         let contrasts: Vec<u8> = (0..width)
             .map(|x| (0..height).map(|y| contrast(patch.pixels[(x, y)].0, background)).max().unwrap_or(0))
             .collect();
@@ -88,8 +87,12 @@ impl Ink {
     fn erase_caret(&mut self) {
         let (width, height) = self.darkness.dimensions();
         let topmost = runs(width, |x| self.is_solid(x, 0));
+        // Before a placeholder, it may reach only one row below.
+        let precedes_text = |bar: &Range<u32>| {
+            bar.start == 0 && height > self.baseline && runs(width, |x| self.is_solid(x, 2)) == topmost
+        };
         if let [bar] = &topmost[..]
-            && height > self.baseline + 1
+            && (height > self.baseline + 1 || precedes_text(bar))
             && bar.len() as u32 * 4 < height.min(width)
             && bar.clone().all(|x| (0..height).all(|y| self.is_solid(x, y)))
         {
@@ -118,7 +121,7 @@ impl Ink {
 }
 
 /// Bold letters can cover more of a box than the background does, but not more of the box's border.
-fn background(pixels: &RgbImage) -> Option<Colour> {
+pub(super) fn background(pixels: &RgbImage) -> Option<Colour> {
     let colours = || pixels.pixels().map(|pixel| pixel.0);
     let span = |channel: usize| {
         let values = || colours().map(|colour| colour[channel]);

@@ -3,11 +3,11 @@
 use super::engine::Engine;
 use crate::Error;
 
-const ENGLISH: &str = "eng";
+pub(in crate::text) const ENGLISH: &str = "eng";
 /// Installed like languages, but they detect scripts and equations.
 const NOT_LANGUAGES: [&str; 2] = ["osd", "equ"];
 /// Each language of a combination costs its own memory and its own OCR pass.
-const MAX_COMBINED: usize = 4;
+pub(in crate::text) const MAX_COMBINED: usize = 4;
 
 pub(in crate::text) fn installed() -> Result<Vec<String>, Error> {
     Ok(Engine::installed_languages()?.into_iter().filter(|name| !NOT_LANGUAGES.contains(&name.as_str())).collect())
@@ -39,7 +39,7 @@ pub(super) fn check(languages: &str, installed: &[String]) -> Result<(), Error> 
 }
 
 /// The name that Debian and Ubuntu give a language's package.
-pub(super) fn package(languages: &str) -> String {
+pub(in crate::text) fn package(languages: &str) -> String {
     let packages: Vec<_> =
         languages.split('+').map(|name| format!("tesseract-ocr-{}", name.replace('_', "-"))).collect();
     packages.join(" or ")

@@ -4,6 +4,7 @@ mod engine;
 mod ink;
 pub(super) mod languages;
 mod library;
+mod merge;
 mod pitch;
 mod render;
 mod words;
@@ -14,8 +15,10 @@ use std::ops::RangeInclusive;
 use diorama_geometry::Rect;
 use image::RgbImage;
 
+use super::colour::{Colour, alike};
 use engine::Engine;
 use ink::Ink;
+pub(super) use merge::merge;
 pub(super) use pitch::Spacing;
 use render::Proportions;
 pub(super) use workers::Workers;
@@ -32,6 +35,8 @@ pub(super) struct Patch {
     pub pixels: RgbImage,
     /// Counted from its top.
     pub baseline: u32,
+    /// The colour just outside it, if that is one.
+    pub surroundings: Option<Colour>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,8 +60,8 @@ impl Word {
 #[derive(Debug, Default)]
 pub(super) struct OcrResult {
     pub words: Vec<Word>,
-    /// The less confident pass's words, if there were two passes and they disagree.
-    pub other_words: Option<Vec<Word>>,
+    /// What other passes and other languages read, where that differs.
+    pub alternatives: Vec<Vec<Word>>,
     pub spacing: Spacing,
 }
 
@@ -69,22 +74,43 @@ impl OcrResult {
 }
 
 fn recognise(engine: &mut Engine, patch: &Patch) -> OcrResult {
-    let Some(ink) = Ink::of(patch) else { return OcrResult::default() };
+    let Some(background) = ink::background(&patch.pixels) else { return OcrResult::default() };
+    let likely = read_on(background, engine, patch);
+    let is_word = patch.pixels.width() * 5 > patch.pixels.height() * 6;
+    // A short bold word can cover most of its box, and is then taken for the background.
+    match patch.surroundings.filter(|colour| is_word && !alike(*colour, background) && !is_confident(&likely.words)) {
+        Some(surroundings) => {
+            let other = read_on(surroundings, engine, patch);
+            if mean_confidence(&other.words) > mean_confidence(&likely.words) { other } else { likely }
+        }
+        None => likely,
+    }
+}
+
+fn read_on(background: Colour, engine: &mut Engine, patch: &Patch) -> OcrResult {
+    let Some(ink) = Ink::of(patch, background) else { return OcrResult::default() };
     let (spacing, cells) = pitch::measure(&ink);
     let mut run_pass = |proportions| {
         let rendered = ink.render(proportions);
         words::place(engine.read(&rendered.image), &rendered, &ink, cells)
     };
     let first = run_pass(FIRST_PASS);
-    let is_confident = !first.is_empty() && first.iter().all(|word| word.confidence >= HIGH_CONFIDENCE);
-    if is_confident || !SECOND_PASS_LETTERS.contains(&ink.marks.len()) {
-        return OcrResult { words: first, other_words: None, spacing };
+    if is_confident(&first) || !SECOND_PASS_LETTERS.contains(&ink.marks.len()) {
+        return OcrResult { words: first, alternatives: Vec::new(), spacing };
     }
     let second = run_pass(SECOND_PASS);
-    let agree = first.iter().map(|word| &word.text).eq(second.iter().map(|word| &word.text));
     let (words, other) =
         if mean_confidence(&second) > mean_confidence(&first) { (second, first) } else { (first, second) };
-    OcrResult { words, other_words: (!agree).then_some(other), spacing }
+    let alternatives = if agree(&words, &other) { Vec::new() } else { vec![other] };
+    OcrResult { words, alternatives, spacing }
+}
+
+fn is_confident(words: &[Word]) -> bool {
+    !words.is_empty() && words.iter().all(|word| word.confidence >= HIGH_CONFIDENCE)
+}
+
+fn agree(one: &[Word], other: &[Word]) -> bool {
+    one.iter().map(|word| &word.text).eq(other.iter().map(|word| &word.text))
 }
 
 /// The mean confidence in its characters.

@@ -7,9 +7,16 @@ use super::engine::RawWord;
 use super::ink::Ink;
 use super::pitch::Cells;
 use super::render::Rendered;
+use crate::text::page::{is_right_to_left, is_square};
 
 pub(super) fn place(mut raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink, cells: Option<Cells>) -> Vec<Word> {
+    // Hebrew and Arabic come from right to left.
+    if raw_words.iter().any(|raw| raw.text.contains(is_right_to_left)) {
+        raw_words.sort_by(|one, other| one.columns.start.total_cmp(&other.columns.start));
+    }
     drop_invented_punctuation(&mut raw_words, ink);
+    let cells =
+        cells.filter(|_| !raw_words.iter().any(|raw| raw.text.contains(|it| is_square(it) || is_right_to_left(it))));
     let by_cells = cells.and_then(|cells| into_cells(&raw_words, ink, cells));
     let mut words = by_cells.unwrap_or_else(|| between_gaps(raw_words, rendered, ink));
     for word in &mut words {

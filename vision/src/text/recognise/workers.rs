@@ -17,7 +17,7 @@ use crate::Error;
 const MAX_THREADS: usize = 8;
 const PRELOADED_ENGINES: usize = 2;
 /// Idle engines are kept for about this many languages.
-const LANGUAGES_KEPT: usize = 2;
+const LANGUAGES_KEPT: usize = languages::MAX_COMBINED;
 const CACHE_CAPACITY: NonZeroUsize = NonZeroUsize::new(8192).unwrap();
 
 /// The hash of a box's pixels and language.
@@ -40,10 +40,9 @@ struct Shared {
 }
 
 impl Workers {
-    /// Checks that a language is installed and, the first time, starts loading engines for it. That takes as long
-    /// as reading a screen, and the first screen of a wait is often still empty.
+    /// The first time, starts loading engines for a language. That takes as long as reading a screen, and the first
+    /// screen of a wait is often still empty.
     pub fn prepare(&self, language: &str) -> Result<(), Error> {
-        self.check(language)?;
         let pool = self.pool()?;
         self.first_use.get_or_init(|| {
             for _ in 0..pool.current_num_threads().min(PRELOADED_ENGINES) {
@@ -61,13 +60,18 @@ impl Workers {
         self.pool.get_or_init(start_pool).as_ref().map_err(Error::clone)
     }
 
-    /// Lists the languages again before failing, since one may have been installed meanwhile.
-    fn check(&self, language: &str) -> Result<(), Error> {
+    /// The installed languages. They are listed again unless they are `enough`, since one may have been added meanwhile.
+    pub fn installed(&self, enough: impl Fn(&[String]) -> bool) -> Result<Vec<String>, Error> {
         let mut installed = lock(&self.shared.installed);
-        languages::check(language, &installed).or_else(|_| {
+        if installed.is_empty() || !enough(&installed) {
             *installed = languages::installed()?;
-            languages::check(language, &installed)
-        })
+        }
+        Ok(installed.clone())
+    }
+
+    /// Checks a language, or several joined by `+`.
+    pub fn check(&self, language: &str) -> Result<(), Error> {
+        languages::check(language, &self.installed(|installed| languages::check(language, installed).is_ok())?)
     }
 
     /// A result for each box, or `None` for those that missed the deadline.
@@ -168,7 +172,8 @@ fn start_pool() -> Result<ThreadPool, Error> {
 
 fn key(patch: &Patch, language: &str) -> Key {
     let shape = u64::from(patch.pixels.width()) << 32 | u64::from(patch.baseline);
-    xxh3_128_with_seed(&patch.pixels, xxh3_64(language.as_bytes()) ^ shape)
+    let around = patch.surroundings.map_or(0, |colour| xxh3_64(&colour));
+    xxh3_128_with_seed(&patch.pixels, xxh3_64(language.as_bytes()) ^ shape ^ around)
 }
 
 /// The guarded data is consistent between any two statements, so poisoning can be ignored.
