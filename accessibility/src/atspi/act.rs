@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use atspi::Role as Native;
 use futures::future::join_all;
 
 use super::session::{ACCESSIBLE, ACTION, Object, SELECTION, Session};
@@ -60,7 +61,14 @@ async fn invoke(session: &Session, object: &Object, wanted: &[&str]) -> Option<b
 async fn choose(session: &Session, combo: &Object, choice: &str) -> Option<bool> {
     session.require(combo, SELECTION).await?;
     let list = session.object(combo, ACCESSIBLE, "GetChildAtIndex", (0,)).await?;
-    let items = session.children(&list).await;
+    let mut items = session.children(&list).await;
+    // Swing's menu holds them in a scroll pane.
+    for wrapper in [Native::ScrollPane, Native::Viewport, Native::List] {
+        match items.first() {
+            Some(first) if session.role(first).await == Some(wrapper as u32) => items = session.children(first).await,
+            _ => break,
+        }
+    }
     let names = join_all(items.iter().take(MAX_CHOICES).map(|item| session.name(item))).await;
     let index = names.iter().position(|name| name.eq_ignore_ascii_case(choice))?;
     session.call(combo, SELECTION, "SelectChild", (i32::try_from(index).ok()?,)).await

@@ -64,7 +64,10 @@ fn cut_rows_at_header(list: Rect, inside: &mut [Found]) {
             Some(header) if header.bottom() < rect.bottom() => {
                 row.node.rect = Rect::from_edges(rect.x, header.bottom(), rect.right(), rect.bottom());
             }
-            Some(_) => (row.node.scrolled_out_of, row.visible) = (Some(list), None),
+            Some(header) => {
+                let below = Rect::from_edges(list.x, header.bottom(), list.right(), list.bottom());
+                (row.node.scrolled_out_of, row.visible) = (Some(below), None);
+            }
             None => {}
         }
     }

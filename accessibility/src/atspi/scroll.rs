@@ -109,7 +109,7 @@ impl Scrolling<'_> {
         None
     }
 
-    /// Whether the bar took another value. Its unit is a pixel in GTK, Qt and Swing.
+    /// Whether the bar took another value. Its unit is a pixel in GTK and Qt. Swing ignores it.
     async fn centre(&self, bar: &Bar, control: Rect, view: Rect) -> Option<bool> {
         let span = |rect: Rect| if bar.is_vertical { (rect.y, rect.bottom()) } else { (rect.x, rect.right()) };
         let [(start, end), (view_start, view_end)] = [control, view].map(span);
