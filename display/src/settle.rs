@@ -23,7 +23,7 @@ const BUSY_INTERVAL: Duration = Duration::from_millis(20);
 const FRAME: Duration = Duration::from_millis(18);
 /// How long an app may compute after a movement of the pointer. Games never stop, and their answer has to do.
 const PATIENCE: Duration = Duration::from_millis(150);
-/// The same for an app that answers from another thread or process than the one that handles the input.
+/// How long a browser may compute after a movement. Its answer proves less, since another process handles the input.
 const BROWSER_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Waits until nothing but a caret has changed for `quiet`, on the screen or in `window`. False at the deadline.

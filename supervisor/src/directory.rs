@@ -45,7 +45,7 @@ impl Directory {
         self.folder.join("background")
     }
 
-    /// Keeps every other process from claiming a name until the returned file is dropped.
+    /// Keeps every other process from creating or removing a control socket until the returned file is dropped.
     pub fn lock(&self) -> Result<File> {
         let locked = File::open(&self.folder).and_then(|folder| folder.lock().map(|()| folder));
         locked.or_fail(Code::Unavailable, format_args!("Cannot lock {}", self.folder.display()))

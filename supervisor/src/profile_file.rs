@@ -15,7 +15,7 @@ use crate::{operations, text_file};
 
 const MAX_BYTES: u64 = 1 << 20;
 
-/// The names in a profile that have to exist, with their places in the file.
+/// The groups and tools that a profile names, with their places in the file for errors about unknown ones.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Names {

@@ -16,7 +16,7 @@ const SCALE_STEPS: f64 = 4.0;
 const ROUNDING: f64 = 2.0;
 /// The most that a shadow or a border adds to the width or the height of a menu, in the app's units.
 const MENU_MARGIN: f64 = 32.0;
-/// The same for a popover. The shadow of libadwaita's adds 46.
+/// The most that a shadow adds to a popover. The shadow of libadwaita's adds 46.
 const POPOVER_MARGIN: f64 = 96.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,7 @@ impl Placement {
         Some((self.centred_on(extents, drawn), drawn))
     }
 
-    /// The same for a popover, whose position says nothing and whose size includes its shadow. It was opened after the
+    /// Places a popover, whose position says nothing and whose size includes its shadow. It was opened after the
     /// `enclosing` ones.
     pub fn of_popover(self, extents: Rect, enclosing: usize, context: WindowContext) -> Option<(Self, Rect)> {
         let reported = self.apply(extents);

@@ -108,7 +108,7 @@ impl Place {
         }
     }
 
-    /// The same for a caller who has the seat, and keeps it.
+    /// As [`Self::reach`], for a caller who has locked the seat and keeps it throughout.
     pub async fn reach_with(
         &self,
         view: View<'_>,

@@ -97,8 +97,8 @@ impl ControlSelector {
 }
 
 impl Observation {
-    /// For each of these controls, the `nth` that picks it with its role and name, or with its role if it has no name.
-    /// `None` where it needs none.
+    /// For each of these controls, the value of the `nth` argument that tells it from others of its role and name.
+    /// A control with no name is counted among all of its role. `None` for one that is unique.
     pub fn nth_of(&self, indices: &[usize]) -> Vec<Option<usize>> {
         let mut namesakes = HashMap::new();
         let nth = |&index: &NodeIndex| {

@@ -17,7 +17,7 @@ use crate::view::View;
 const MAX_LISTED: usize = 12;
 /// How long OCR of the texts around the matches may delay a call that has already failed.
 const OCR_TIMEOUT: Duration = Duration::from_secs(2);
-/// The same for finding their locators, among thousands of controls.
+/// How long finding a locator for each listed match may take, in a window with thousands of controls.
 const SUGGESTION_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Serialize)]

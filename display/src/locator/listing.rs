@@ -57,7 +57,7 @@ impl Observation {
         Ok(self.narrow(view, candidates, narrowing)?.into_iter().map(|candidate| candidate.found).collect())
     }
 
-    /// The same for controls, by their places in the snapshot.
+    /// The controls that `narrowing` leaves, as indices into the snapshot's nodes.
     pub fn narrow_controls(
         &self,
         view: View<'_>,

@@ -120,7 +120,7 @@ impl Narrowing {
 /// The best matches of a text that another is found by.
 pub(super) fn anchors(text: &str, seen: &Observation) -> Vec<Candidate> {
     let mut anchors = text::candidates(&Words::new(text, false), seen, &mut Vec::new());
-    // A field that is named after its label would make a second row of it.
+    // Toolkits name a field after its label. Only the label counts, since that is where the text is drawn.
     keep_best(&mut anchors, |it| (it.found.fit, it.found.spelling, it.precedence == Precedence::Field));
     anchors
 }
@@ -224,7 +224,7 @@ impl Relation {
     }
 }
 
-/// Whether two spans share a quarter of the shorter. Neighbours may share a border.
+/// Whether two ranges share a quarter of the shorter. Less does not count, since adjacent controls overlap by a border.
 fn overlap(one: Range<i32>, other: Range<i32>) -> bool {
     let shared = one.start.max(other.start)..one.end.min(other.end);
     !shared.is_empty() && 4 * shared.len() >= one.len().min(other.len())

@@ -21,7 +21,7 @@ impl<'a> Words<'a> {
         if name == self.text { Some((Fit::Whole, Spelling::Same)) } else { self.query.as_ref()?.fit_name(name) }
     }
 
-    /// The same, but not in the middle of a name.
+    /// How it matches a whole name or its start. A match in the middle does not count.
     pub fn fit_start(&self, name: &str) -> Option<Quality> {
         self.fit(name).filter(|(fit, _)| *fit <= Fit::Start)
     }

@@ -50,12 +50,12 @@ impl Watch<'_> {
         self.changed_before(self.deadline).await
     }
 
-    /// The same for a condition that can also change with no event, and so is checked at least every `interval`.
+    /// Waits for an event, but at most for `interval`, for a condition that can change with none. False at the deadline.
     pub async fn changed_or_after(&mut self, interval: Duration) -> Result<bool> {
         Ok(self.changed_before(Instant::now() + interval).await? || Instant::now() < self.deadline)
     }
 
-    /// Either of the two, as the last search needs.
+    /// Waits for an event or, if `needs_polling`, until it is time to read the controls again. False at the deadline.
     pub async fn changed_or_polled(&mut self, needs_polling: bool) -> Result<bool> {
         if needs_polling { self.changed_or_after(TREE_POLL_INTERVAL).await } else { self.changed().await }
     }

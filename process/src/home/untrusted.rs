@@ -36,7 +36,7 @@ pub async fn write_file(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     }
 }
 
-/// The same for a tool that is marked read-only, which clients run without asking. It replaces only an empty file, or
+/// Writes an image for a tool that is marked read-only, which clients run without asking. It replaces only an empty file, or
 /// one that `is_replaceable`.
 pub async fn write_image(path: &Path, content: &[u8], is_replaceable: fn(&File) -> bool) -> Result<()> {
     let file = path.to_owned();

@@ -40,7 +40,7 @@ use protocol::{Confined, Request};
 /// The first argument of a keeper. Its socket is its standard input. Then come the apps' limit on open files, and the
 /// paths to remove.
 pub(crate) const KEEPER: &str = "__keeper";
-/// The same, for a keeper that leaves a launcher in the caller's terminal. Standard output is that launcher's socket.
+/// The argument that starts a keeper which leaves a launcher in the caller's terminal. Standard output is that launcher's socket.
 pub(crate) const KEEPER_WITH_TERMINAL: &str = "__keeper-with-terminal";
 /// The first argument of the launcher inside a sandbox. Its socket is its standard input.
 pub(crate) const SANDBOX_LAUNCHER: &str = "__sandbox";

@@ -6,7 +6,7 @@ use serde_json::{Number, Value};
 use super::schema;
 use crate::properties::Object;
 
-/// The limit on values in one request. A parsed value takes far more memory than its two bytes of JSON.
+/// The limit on JSON values in one request. Even `0,` takes dozens of bytes once it is parsed.
 pub const MAX_JSON_VALUES: usize = 250_000;
 /// Whole numbers beyond this are not exact as floats.
 const MAX_EXACT_INTEGER: f64 = (1_u64 << 53) as f64;

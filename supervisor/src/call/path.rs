@@ -71,7 +71,7 @@ impl Supervisor {
         self.admit_on(self.displays().find(request.shared.id.as_deref().or(caller.display.as_deref())), caller, request)
     }
 
-    /// The same for an operation that needs no display, and for a step whose display is yet to be opened.
+    /// Applies the caller's profile to an operation that needs no display, or whose display is yet to be opened.
     pub(crate) fn admit_without_display(&self, caller: &Caller, request: &Request) -> Result<Call> {
         let none = Code::Internal.because(format!("{} works on no display.", request.definition.name));
         self.admit_on(Err(none), caller, request)

@@ -34,7 +34,7 @@ impl Call {
         InputGuard::begin(self.display()?, self.view()?, self.lock_seat().await?, options).await
     }
 
-    /// The same for a target of `place`, which is brought into view and, with `push`, pressed.
+    /// Locks the seat, brings a target of `place` into view and, with `push`, presses a button on it.
     pub async fn reach(&self, place: &Place, target: Target, push: Option<&Push>) -> Result<(InputGuard<'_>, Reached)> {
         place.reach(self.view()?, target, push, |window| self.begin_input(window)).await
     }

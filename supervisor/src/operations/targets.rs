@@ -34,7 +34,7 @@ pub(super) struct LocatorArguments {
     pub lang: Option<String>,
 }
 
-/// The same, or a point.
+/// A label, a control, a picture or a point.
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct PlaceArguments {
     #[serde(flatten)]
@@ -87,7 +87,7 @@ impl PlaceArguments {
         at_most_one(&[("`text`, `image` or a control", has_locator), ("`x` and `y`", self.position.point()?.is_some())])
     }
 
-    /// The same for an operation to which `within` alone names a place.
+    /// As [`Self::check`], for an operation to which `within` alone names a place.
     pub fn check_with_container(&self) -> Result<bool> {
         match self.container() {
             Some(_) => self.locator.narrowing.check().map(|()| true),

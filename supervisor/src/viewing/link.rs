@@ -33,7 +33,7 @@ impl Link {
         Self::attach(control, display, access, listener).await
     }
 
-    /// The same for a viewer that the supervisor has started, with the connection as its standard input.
+    /// Connects a viewer that the supervisor has started, whose standard input is the connection.
     pub async fn inherit(
         display: String,
         access: Access,

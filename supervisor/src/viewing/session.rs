@@ -43,7 +43,7 @@ impl Supervisor {
         self.serve_own_viewer(stream, &CancellationToken::new()).await;
     }
 
-    /// The same, cancelling `appeared` once the viewer has drawn a frame.
+    /// Serves a viewer that we have started, and cancels `appeared` once it has drawn a frame.
     pub(super) async fn serve_own_viewer(&self, stream: UnixStream, appeared: &CancellationToken) {
         if let Err(error) = self.run_viewer_session(stream, appeared).await {
             tracing::debug!(%error, "a viewer was lost");

@@ -31,7 +31,7 @@ pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
     let is_field = |rect: &Rect| tallness(rect) > height && width_of(rect) > height && !rect.contains(middle);
     let is_tick_box =
         |rect: &Rect| rect.width.abs_diff(rect.height) <= 1 && (height * 2 / 3..=height * 2).contains(&tallness(rect));
-    // With the label's own background taken first, what is left on a line are the things drawn on it.
+    // The background is filled first, so the scans below skip it and find only what is drawn on it.
     let mut fill = Fill::new(image, window);
     let background = fill.at(Point::new(label.x - 2, middle.y)).filter(|it| it.contains(middle)).unwrap_or(window);
 

@@ -13,7 +13,7 @@ use crate::properties::{Effect, Group, Properties};
 const DEFAULT_BYTES: usize = 7000;
 /// What a node takes in a reply besides its name and value.
 const BYTES_PER_NODE: usize = 145;
-/// The same for its id, and for its description.
+/// What a node's id or description takes in a reply besides its text.
 const BYTES_PER_EXTRA: usize = 17;
 /// How much of a name or a value is shown, unless the caller asked for particular controls.
 const BRIEF_CHARACTERS: usize = 200;

@@ -29,7 +29,7 @@ pub(super) enum Condition {
 pub(super) enum Checked {
     Holds,
     NotYet(Error),
-    /// The same for what can come true with no event.
+    /// It does not hold yet, and may come true with no event.
     NotYetPolled(Error),
     /// No more waiting can help.
     Never(Error),

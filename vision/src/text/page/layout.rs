@@ -9,9 +9,9 @@ use crate::text::recognise::{OcrResult, Spacing, Word};
 
 /// A gap of more character widths than this separates labels. A space is less, and a menu bar's gaps are more.
 const LABEL_GAP: f32 = 1.25;
-/// The same in text that may have a fixed width, whose spaces are wider.
+/// The gap between labels in text that may have a fixed width, whose spaces are wider.
 const DOUBTFUL_LABEL_GAP: f32 = 1.7;
-/// The same in cells of fixed-width text, between narrow characters too.
+/// The gap between labels in cells of fixed-width text, between narrow characters too.
 const LABEL_GAP_IN_CELLS: f32 = 2.0;
 /// A line with fewer words than this is an item of a list rather than prose that had to wrap.
 const MIN_PROSE_WORDS: usize = 4;

@@ -53,7 +53,7 @@ fn unmarked(text: &str) -> String {
     (0..characters.len()).filter(|&index| !is_dropped(index)).map(|index| characters[index]).collect()
 }
 
-/// The same without a mnemonic in brackets, a wizard's arrow, an ellipsis or a trailing colon.
+/// A text without a mnemonic in brackets, a wizard's arrow, an ellipsis or a trailing colon.
 fn plain(text: &str) -> String {
     let mut text = unmarked(text);
     for token in tokens(&text).into_iter().rev().filter(|token| token.kind == TokenKind::Mnemonic) {
