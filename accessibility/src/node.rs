@@ -12,6 +12,8 @@ use zbus::zvariant::{OwnedObjectPath, Type};
 use crate::vocabulary::{Action, Role, State};
 
 pub(super) const MAX_TEXT_CHARACTERS: usize = 4096;
+/// The limit for an id or a description, which every listing of a control repeats.
+const MAX_DETAIL_CHARACTERS: usize = 200;
 /// The limit for one window.
 pub(super) const MAX_NODES: usize = 5000;
 const NAME_IN_MESSAGE: usize = 80;
@@ -181,6 +183,8 @@ impl Tree {
             node.name = shorten(&node.name.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT_CHARACTERS);
             node.value = node.value.filter(|_| node.role != Role::Password);
             node.value = node.value.map(|value| shorten(&value, MAX_TEXT_CHARACTERS));
+            node.control_id = node.control_id.filter(|id| id.chars().count() <= MAX_DETAIL_CHARACTERS);
+            node.description = node.description.map(|text| shorten(&text, MAX_DETAIL_CHARACTERS));
             ancestors.retain(|&(depth, _)| depth < node.depth);
             let parent = ancestors.last().and_then(|&(_, place)| nodes.get(place));
             if node.is_informative() && !parent.is_some_and(|parent| repeats(&node, parent)) {

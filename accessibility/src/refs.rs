@@ -50,8 +50,7 @@ pub struct Control {
 
 impl Control {
     pub fn shortened(self, max: usize) -> Self {
-        let [value, description] = [self.value, self.description].map(|text| text.map(|text| shorten(&text, max)));
-        Self { name: shorten(&self.name, max), value, description, ..self }
+        Self { name: shorten(&self.name, max), value: self.value.map(|value| shorten(&value, max)), ..self }
     }
 }
 

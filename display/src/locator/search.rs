@@ -151,7 +151,7 @@ impl Locator {
         purpose: Purpose,
     ) -> Result<bool> {
         let Some(scene) = seen.scene().cloned() else { return Ok(false) };
-        let extent = if purpose == Purpose::Action { Extent::WithScrolledAway } else { Extent::InView };
+
         if let Selector::Control(control) = &self.selector
             && control.needs_tree()
         {
@@ -160,8 +160,13 @@ impl Locator {
                 Some(own) if own.is_none_or(|own| window.is_some_and(|named| named.id != own.id)) => return Ok(false),
                 own => own.flatten().or(window),
             };
-            let scope = Scope { extent, is_required: true };
-            seen.snapshot = view.read_trees(&scene, only, scope, view.tree_deadline()).await?;
+            for extent in [Extent::InView, Extent::WithScrolledAway] {
+                let scope = Scope { extent, is_required: true };
+                seen.snapshot = view.read_trees(&scene, only, scope, view.tree_deadline()).await?;
+                if !self.may_be_scrolled_away(view, seen, purpose) {
+                    break;
+                }
+            }
             if purpose == Purpose::Action
                 && control.name.is_some()
                 && seen.page.is_none()
@@ -196,7 +201,14 @@ impl Locator {
         let (started, growing) = (Instant::now(), view.timeout.started.elapsed() / 2);
         let is_waiting = drawn.is_empty() && is_plain && !view.timeout.length.is_zero();
         let time = if is_waiting { growing.clamp(MIN_TREE_TIMEOUT, LOOKUP_TIMEOUT) } else { LOOKUP_TIMEOUT };
-        seen.snapshot = view.glance(&scene, window, extent, time).await;
+        seen.snapshot = view.glance(&scene, window, Extent::InView, time).await;
+        if self.may_be_scrolled_away(view, seen, purpose) {
+            let all = view.glance(&scene, window, Extent::WithScrolledAway, time).await;
+            // Too many rows out of view must not cost the controls that are in view.
+            if !all.incomplete {
+                seen.snapshot = all;
+            }
+        }
         let has_trees = !seen.snapshot.windows.is_empty() || seen.snapshot.incomplete;
         let not_before = Some(Instant::now() + TREE_POLL_INTERVAL.max(2 * started.elapsed()));
         let screen = Arc::downgrade(&seen.capture.image);
@@ -205,14 +217,30 @@ impl Locator {
         Ok(has_trees && (purpose == Purpose::Action || !is_plain || !last.screen.ptr_eq(&screen)))
     }
 
+    /// Whether a control that is scrolled away might beat what is in view. Reading those takes several times as long.
+    fn may_be_scrolled_away(&self, view: View<'_>, seen: &Observation, purpose: Purpose) -> bool {
+        let is_unbeatable = |it: &Candidate| {
+            (it.found.fit, it.found.spelling) == (Fit::Whole, Spelling::Same)
+                && it.precedence < Precedence::ScrolledAway
+        };
+        let is_decided =
+            || !self.narrowing.has_side() && self.choose(view, seen, purpose).best.first().is_some_and(is_unbeatable);
+        purpose == Purpose::Action && !seen.snapshot.windows.is_empty() && !seen.snapshot.incomplete && !is_decided()
+    }
+
     /// Whether the controls at the first match of the pixels are enough, so that no whole tree need be read.
     fn is_settled_by(&self, view: View<'_>, seen: &Observation, drawn: &[Candidate], purpose: Purpose) -> bool {
         let best = self.choose(view, seen, purpose).best;
         if purpose != Purpose::Action {
             return !best.is_empty();
         }
-        let is_hit = |it: &Candidate| {
-            it.control(seen).zip(seen.snapshot.hit.as_ref()).is_some_and(|(node, hit)| hit.contains(&node.handle))
+        let is_hit = |it: &Candidate| match it.control(seen).zip(seen.snapshot.hit.as_ref()) {
+            Some((node, hit)) => hit.contains(&node.handle),
+            // Only a dialog that is drawn inside the window could still block it.
+            None => seen
+                .window(it.window)
+                .map(|window| window.app_kind().quirks())
+                .is_some_and(|quirks| !(quirks.omits_modal_in_window || quirks.publishes_on_demand)),
         };
         let is_ideal = |it: &Candidate| {
             (it.found.fit, it.found.spelling) == (Fit::Whole, Spelling::Same)
