@@ -8,8 +8,8 @@ use diorama_geometry::{Point, Rect};
 use diorama_vision::same_ink;
 use parking_lot::Mutex;
 
-use super::search::LOOKUP_TIMEOUT;
 use super::target::Element;
+use super::tree_reads::LOOKUP_TIMEOUT;
 use crate::view::View;
 
 /// What an attempt to reach a target ran into.

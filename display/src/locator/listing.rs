@@ -10,7 +10,7 @@ use diorama_vision::{Match, Page};
 
 use super::candidate::{Candidate, in_reading_order, keep_best};
 use super::control::WHOLE;
-use super::search::LOOKUP_TIMEOUT;
+use super::tree_reads::LOOKUP_TIMEOUT;
 use super::words::Words;
 use super::{Locator, Narrowing, Observation, Purpose, Selector, Suggestion, text};
 use crate::capture::Capture;

@@ -2,7 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Find, in pixels and in controls | `search` reads both into an `Observation`; `text`, `control` and `field` match |
+//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control` and `field` match |
 //! | Narrow | `choose`, with `narrowing`, `container` and `modal`; `resolve` waits until one match is left |
 //! | Bring into view | `approach`, with `scrolling` |
 //! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there |
@@ -31,6 +31,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tree_reads;
 mod words;
 
 use std::fmt;
@@ -48,11 +49,11 @@ pub use self::observation::Observation;
 pub use self::position::Position;
 pub(crate) use self::scrolling::ScrolledAway;
 pub use self::search::Search;
-use self::search::TreeReads;
 pub use self::selector::{ImageMatches, ImageSelector, Selector};
 pub use self::suggest::Suggestion;
 pub(crate) use self::target::blocked;
 pub use self::target::{Element, Target};
+use self::tree_reads::TreeReads;
 use crate::capture::Capture;
 use crate::view::{View, WaitKind};
 use crate::window_selector::WindowSelector;
