@@ -97,11 +97,11 @@ impl InputGuard<'_> {
 
     /// Opens the list and clicks the choice, or closes the list again.
     async fn choose(&self, combo: &Node, window: &Window, choice: &str, doubts: &mut Vec<String>) -> Result<bool> {
-        let deadline = Instant::now() + LIST_TIMEOUT;
-        let mut watch = self.view.watch_until(deadline);
         if !combo.is(State::Expanded) {
             self.click_control(combo, doubts).await?;
         }
+        let deadline = Instant::now() + LIST_TIMEOUT;
+        let mut watch = self.view.watch_until(deadline);
         // The list may slide into place, so two snapshots must agree.
         let mut earlier = Vec::new();
         loop {
