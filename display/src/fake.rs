@@ -10,6 +10,7 @@
 //! | `[Zoom -=Zoom]` | A button named "Zoom -", on which OCR reads "Zoom" |
 //! | `^[Next]` | A button that is scrolled away, until the toolkit is asked for it |
 //! | `<Name>`, `{Ada}` | A label that is in the tree too, and a field with that value |
+//! | `{{Ada}}` | A field that fills the window |
 //! | `*Play` | A label whose pixels differ in every step of the script |
 //! | `_` | A caret |
 //! | `!busy`, `!crash` | Nothing, while the app computes or once it has crashed |
@@ -118,6 +119,7 @@ impl Keyframe {
                 let is_legible = !(text.is_empty() || cell.starts_with(['_', '(', '^']));
                 keyframe.labels.extend(is_legible.then(|| (text.to_owned(), drawn)));
                 let place = if cell.starts_with('(') { Rect { width: CELL.height, ..place } } else { place };
+                let place = if cell.starts_with("{{") { SIZE.into() } else { place };
                 let states = if cell.starts_with('~') { vec![State::Disabled] } else { Vec::new() };
                 let scrolled_out_of = cell.starts_with('^').then_some(SIZE.into());
                 keyframe.controls.extend(match cell.chars().last() {

@@ -20,15 +20,18 @@ pub(super) fn candidates(label: &Words, seen: &Observation, accepts: impl Fn(Opt
         Some(Candidate { is_identical: own.trim_end_matches(':') == label.text, ..candidate })
     };
     let mut fields: Vec<_> = seen.nodes().filter_map(related).collect();
-    let is_label =
-        |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).is_none_or(|it| it.role.is_passive());
+    let is_label = |it: &Candidate| {
+        it.found.fit <= Fit::Start && it.control(seen).is_none_or(|it| it.role.is_passive() || it.role == Role::Item)
+    };
     for drawn in text::candidates(label, seen, &mut Vec::new()).into_iter().filter(is_label) {
         let quality = (drawn.found.fit, drawn.found.spelling);
         let is_identical = drawn.found.text.trim_end_matches(':') == label.text;
-        match field_near(seen, &drawn) {
+        let row = drawn.node.filter(|&index| seen.node(index).role == Role::Item);
+        match row.map_or_else(|| field_near(seen, &drawn), |row| field_inside(seen, row)) {
             // The app has given it this label, or another.
-            Some(index) if seen.node(index).label.is_some() || fields.iter().any(|it| it.node == Some(index)) => {}
+            Some(index) if has_own_label(seen, index) || fields.iter().any(|it| it.node == Some(index)) => {}
             Some(index) => fields.push(Candidate { is_identical, ..Candidate::of_node(seen, index, quality) }),
+            None if row.is_some() => {}
             None => fields.extend(box_near(seen, &drawn).map(|field| Candidate { is_identical, ..field })),
         }
     }
@@ -39,6 +42,17 @@ pub(super) fn candidates(label: &Words, seen: &Observation, accepts: impl Fn(Opt
 fn is_field(node: &Node) -> bool {
     use Role::*;
     matches!(node.role, Textbox | Password | Combobox | Spinbox | Slider | Progress | List | Tree | Checkbox | Radio)
+}
+
+/// Qt gives a field with no label the title of its group box.
+fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
+    seen.node(index).label.as_ref().is_some_and(|label| seen.ancestors(index).all(|it| seen.node(it).name != *label))
+}
+
+/// The field in a row of a list of settings, whose title is its label.
+fn field_inside(seen: &Observation, row: NodeIndex) -> Option<NodeIndex> {
+    let mut inside = seen.nodes().skip(row + 1).take_while(|(_, node)| node.depth > seen.node(row).depth);
+    inside.find(|(_, node)| is_field(node)).map(|(index, _)| index)
 }
 
 /// The next field in the label's row, unless another label comes first, or else the field just below it.

@@ -220,7 +220,9 @@ impl Relation {
             Self::Above => (in_column && middle.y < from.y, from.y.saturating_sub(to.bottom())),
             Self::Below => (in_column && middle.y >= from.bottom(), to.y.saturating_sub(from.bottom())),
         };
-        (holds && anchor.is_comparable(place)).then_some(distance)
+        // A document around a search bar has its middle below that bar, but lies on no side of it.
+        let is_around = self != Self::Row && to.contains(from.center());
+        (holds && !is_around && anchor.is_comparable(place)).then_some(distance)
     }
 }
 

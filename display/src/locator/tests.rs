@@ -231,6 +231,7 @@ fn relations_choose_among_equal_labels() {
         (table, Find(r#"{"text": "Edit", "row": "Eve"}"#), "not_found…The text \"Eve\" is not there", 3000),
         (table, Find(r#"{"text": "Edit", "nth": -4}"#), "B1", 60),
         (table, Find(r#"{"text": "Edit", "nth": -5}"#), "not_found: `nth` is beyond the 4 found", 3000),
+        (&[(0, "| <Find> / {{Letter}} / | {Ada}")], Find(r#"{"role": "textbox", "below": "Find"}"#), "B3", 60),
         (&[(0, "<Name> | {Ada} / <City> | {Oslo}")], Find(r#"{"label": "City"}"#), "B2", 60),
         (&[(0, "<Name> | <City> / {Ada} | {Oslo}")], Find(r#"{"label": "Name"}"#), "A2", 60),
     ]);

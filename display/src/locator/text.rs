@@ -55,6 +55,12 @@ fn can_show_text(node: &Node) -> bool {
     !matches!(node.role, Role::Window | Role::Document | Role::Password)
 }
 
+/// A widget that draws a number itself, as a calculator's display does, is a group with that number as its name.
+fn writes_name(node: &Node) -> bool {
+    let is_number = node.name.contains(char::is_numeric) && !node.name.contains(char::is_alphabetic);
+    node.role.is_drawn_with_name() || node.role == Role::Group && is_number
+}
+
 /// A match of OCR, with the control that it is on. `None` if that control shows that OCR has misread.
 fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: &mut Vec<String>) -> Option<Candidate> {
     let point = found.point();
@@ -66,9 +72,8 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
     };
     let Some(carrier) = beneath.iter().min_by_key(order) else {
         let there = seen.snapshot.nodes.iter().filter(|node| can_show_text(node) && seen.shows_at(node, point));
-        let written = there.filter_map(|node| {
-            Some((node, node.role.is_drawn_with_name().then_some(&node.name).or(node.value.as_ref())?))
-        });
+        let written =
+            there.filter_map(|node| Some((node, writes_name(node).then_some(&node.name).or(node.value.as_ref())?)));
         let innermost = written.min_by_key(|(node, _)| node.rect.area()).map(|(_, text)| text);
         let is_misread =
             |text: &&String| !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line));
@@ -117,7 +122,7 @@ fn unread(
     if carrier.is_value {
         (candidate.found.text, candidate.found.line) = (words.text.to_owned(), node.to_string());
     }
-    let is_written = carrier.is_value || node.role.is_drawn_with_name();
+    let is_written = carrier.is_value || writes_name(node);
     if node.scrolled_out_of.is_some() {
         return is_written.then_some(candidate);
     }
