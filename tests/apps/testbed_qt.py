@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import journal
 from journal import log
+
 from qt_binding import QtCore, QtGui, QtWidgets
 
 Qt, Button = QtCore.Qt, QtCore.Qt.MouseButton

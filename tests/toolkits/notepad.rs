@@ -16,6 +16,10 @@ fn notepad_saves_what_was_typed(platform: Platform) {
     display.workspace.write("note.txt", BYTE_ORDER_MARK);
     display.call("launch", json!({"app": "wine", "args": ["notepad", "note.txt"]}));
     let notepad = display.call("wait_for_window", json!({"pattern": "note.txt"}))["window"].take();
+    // A heap that starts at random in this range may lie on the page at 0x7ffe0000, which Wine needs.
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", notepad["pid"])).unwrap();
+    let heap: u64 = stat.split(' ').nth(46).unwrap().parse().unwrap();
+    assert!(!(0x7e00_0000..0xbe00_0000).contains(&heap), "the heap starts at {heap:#x}");
     let text = type_hard_texts(&display, 100);
 
     let file = display.call("click", json!({"text": "File", "window": notepad["id"]}));

@@ -66,6 +66,8 @@ pub struct Spec {
     pub args: Vec<OsString>,
     pub env: Vec<(OsString, OsString)>,
     pub cwd: OsString,
+    /// Whether to start it without address space randomisation.
+    pub has_fixed_addresses: bool,
 }
 
 /// From the supervisor to a reaper.

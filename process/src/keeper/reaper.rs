@@ -60,6 +60,11 @@ pub fn run(kind: ProgramKind, descriptors: Vec<OwnedFd>, shutdown_pipe: Borrowed
 }
 
 fn spawn(spec: Spec, kind: ProgramKind, [stdin, stdout, stderr]: [OwnedFd; 3], socket: &OwnedFd) -> io::Result<Pid> {
+    if spec.has_fixed_addresses {
+        // A container may forbid it, and the program then only runs its usual risk.
+        // SAFETY: the call takes only an integer, and changes only how later programs are loaded.
+        unsafe { nix::libc::personality(nix::libc::ADDR_NO_RANDOMIZE as nix::libc::c_ulong) };
+    }
     let mut command = process::Command::new(spec.program);
     command.args(spec.args).env_clear().envs(spec.env).stdin(stdin).stdout(stdout).stderr(stderr);
     let socket = socket.try_clone()?;

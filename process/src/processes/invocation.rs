@@ -32,6 +32,12 @@ impl Invocation {
     pub fn into_spec(mut self) -> Spec {
         // The inherited value names the caller's folder, and programs that trust it would resolve paths there.
         self.env.set("PWD", &self.cwd);
-        Spec { program: self.program, args: self.args, env: self.env.into_pairs(), cwd: self.cwd.into() }
+        Spec {
+            program: self.program,
+            args: self.args,
+            env: self.env.into_pairs(),
+            cwd: self.cwd.into(),
+            has_fixed_addresses: false,
+        }
     }
 }

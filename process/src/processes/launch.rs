@@ -14,7 +14,7 @@ use super::invocation::Invocation;
 use super::program::{IpcSocket, Program, Streams};
 use super::{App, AppId, Launch, Processes, ShellChoice, snap, wine};
 use crate::descriptors::{self, Consumer};
-use crate::keeper::protocol::{ProgramKind, ReaperRequest};
+use crate::keeper::protocol::{ProgramKind, ReaperRequest, Spec};
 
 impl Processes {
     /// Returns as soon as the app's process has started.
@@ -55,7 +55,8 @@ impl Processes {
         self.ensure_bus().await?;
         let hint = self.confinement.as_ref().and_then(|confinement| confinement.hint(&invocation));
         let command = invocation.command_line();
-        let home = self.private_home().ok().filter(|_| wine::is_wine(&invocation));
+        let is_wine = wine::is_wine(&invocation);
+        let home = self.private_home().ok().filter(|_| is_wine);
         // A prefix that is kept must not carry this display's scale to the next.
         let dpi = self.setup.dpi.filter(|_| self.home_is_throwaway());
         let seeded = home.and_then(|home| self.seeding.begin(&invocation, &self.folders, home, dpi, &self.keeper.ipc));
@@ -69,7 +70,8 @@ impl Processes {
             }
             None => {}
         }
-        let program = Program::start(self.launcher(kind)?, kind, &invocation.into_spec(), streams).await?;
+        let spec = Spec { has_fixed_addresses: is_wine && wine::has_fixed_loader(), ..invocation.into_spec() };
+        let program = Program::start(self.launcher(kind)?, kind, &spec, streams).await?;
         Ok(self.apps.add(command, program, output, hint))
     }
 

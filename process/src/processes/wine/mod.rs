@@ -1,5 +1,6 @@
 //! What Wine needs to run unattended, and checks for the cases in which it would fail silently.
 
+mod loader;
 mod overrides;
 mod seeding;
 mod server;
@@ -17,6 +18,7 @@ use crate::executable::Executable;
 use crate::packages;
 use crate::search_path::find_program;
 
+pub(super) use loader::has_fixed_loader;
 pub(super) use overrides::{allow_control_panel, disable_prompts};
 pub(super) use seeding::{Seeding, delay_start};
 

@@ -100,7 +100,8 @@ impl UiTree {
     /// The places of those that have the role and the name.
     fn filter(&self, nodes: &[Node]) -> Vec<usize> {
         let part = self.name.as_deref().unwrap_or_default().to_lowercase();
-        let has_name = |node: &Node| match self.name.as_ref().filter(|_| self.narrowing.exact) {
+        let whole = self.name.as_ref().filter(|_| self.narrowing.exact);
+        let has_name = |node: &Node| match whole {
             Some(whole) => node.name == *whole,
             None => node.name.to_lowercase().contains(&part),
         };
