@@ -13,6 +13,7 @@ mod layout;
 mod process;
 mod screen;
 mod targets;
+mod text_search;
 mod trace_export;
 mod wait;
 mod window;

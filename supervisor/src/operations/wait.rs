@@ -5,16 +5,16 @@ use std::time::Duration;
 use diorama_display::{
     ControlSelector, ImageSelector, Locator, Narrowing, Selector, WaitKind, WindowSelector, await_quiet,
 };
-use diorama_error::{Code, OrFail, Result};
-use diorama_pattern::{Options, Regex};
-use diorama_process::{App, off_thread};
+use diorama_error::{Code, Result};
+use diorama_pattern::Regex;
+use diorama_process::App;
 use diorama_vision::Match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tokio::sync::Semaphore;
 
 use super::process::{await_exit, find_app};
 use super::targets::{check_control, name_refs, nothing_to_narrow};
+use super::text_search::{first_match, line_regex};
 use crate::arguments::exactly_one;
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::properties::{Capability, Effect, Group, Properties, Replay, WAIT_TIMEOUT};
@@ -117,7 +117,7 @@ impl Operation for Wait {
             return Err(nothing_to_narrow());
         }
         self.narrowing.check()?;
-        self.output.as_deref().map(output_regex).transpose()?;
+        self.output.as_deref().map(|source| line_regex("output", source)).transpose()?;
         Selector::text(self.texts()).map(drop)
     }
 
@@ -138,7 +138,7 @@ impl Operation for Wait {
             return Ok(timed(
                 call,
                 format!("wait for output that matches {source:?}"),
-                printed(call, output_regex(source)?),
+                printed(call, line_regex("output", source)?),
             ));
         }
         if let Some(ms) = self.idle_ms {
@@ -207,34 +207,13 @@ async fn resumed(call: &Call) -> Result<Waited> {
     Err(Code::Timeout.because(format!("After {} ms {state}.", call.timeout().millis())))
 }
 
-/// `^` and `$` hold at each line.
-fn output_regex(source: &str) -> Result<Regex> {
-    Regex::new(source, Options { multi_line: true, ..Options::default() }).or_fail(Code::InvalidArgument, "`output`")
-}
-
-/// The first match. A large regex can take seconds over a long output, so few searches run at once, on other threads.
-async fn search_output(call: &Call, regex: &Regex, app: &App) -> Result<Option<String>> {
-    static SEARCHES: Semaphore = Semaphore::const_new(2);
-    let search = async {
-        let permit = SEARCHES.acquire().await;
-        let (regex, output) = (regex.clone(), call.view()?.output(app));
-        off_thread(move || {
-            let _permit = permit;
-            regex.compiled().find(&output).map(|found| output[found.range()].to_owned())
-        })
-        .await
-    };
-    let too_slow =
-        |_| Code::Timeout.because("The search of the apps' output did not end in time. Use a simpler regex.");
-    tokio::time::timeout_at(call.timeout().search_deadline(), search).await.map_err(too_slow)?
-}
-
 async fn printed(call: &Call, regex: Regex) -> Result<Waited> {
     let display = call.display()?;
     let mut watch = call.view()?.watch(WaitKind::Content);
     loop {
         for app in display.processes.apps().into_iter().rev() {
-            if let Some(text) = search_output(call, &regex, &app).await? {
+            let view = call.view()?;
+            if let Some(text) = first_match(call, regex.clone(), || view.output(&app)).await? {
                 return Ok(Waited { found: Some(WaitMatch::Output { text }), app: Some(app), ..Waited::default() });
             }
         }

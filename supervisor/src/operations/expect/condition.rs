@@ -4,15 +4,16 @@ use std::fmt;
 
 use diorama_compositor::Selection;
 use diorama_display::{Locator, Purpose, WindowSelector, name_of};
-use diorama_error::{Code, Error, Result};
+use diorama_error::{Error, Result};
 use diorama_process::FileWatch;
 
+use super::app::AppCondition;
 use super::baseline::Baseline;
 use super::control::ExpectedDetails;
-use super::{file, unmet};
-use crate::call::{Call, HostPath};
+use super::stored::StoredCondition;
+use super::unmet;
+use crate::call::Call;
 use crate::operations::input::quoted;
-use crate::operations::process::find_app;
 
 pub(super) enum Condition {
     Text(Locator),
@@ -21,8 +22,8 @@ pub(super) enum Condition {
     NoWindow(WindowSelector),
     Control(Locator, ExpectedDetails),
     Clipboard(String),
-    Exit { app: Option<String>, code: i32 },
-    File { file: HostPath, contains: Option<String> },
+    App(AppCondition),
+    Stored(StoredCondition),
     Screenshot(Baseline),
 }
 
@@ -72,33 +73,11 @@ impl Condition {
                     display.request(display.compositor.selection(Selection::Clipboard)).await?.unwrap_or_default();
                 (text != *wanted).then(|| unmet(self, format!("it holds {}", quoted(&text))))
             }
-            Self::File { file, contains } => {
-                file::mismatch(call, file, contains.clone(), files).await?.map(|mismatch| unmet(self, mismatch))
-            }
-            Self::Exit { app, code } => return self.evaluate_exit(call, app.as_deref(), *code),
+            Self::Stored(stored) => return stored.evaluate(call, files).await,
+            Self::App(app) => return app.evaluate(call),
             Self::Screenshot(baseline) => return baseline.evaluate(call).await,
         };
         Ok(error.map_or(Checked::Holds, Checked::NotYet))
-    }
-
-    fn evaluate_exit(&self, call: &Call, id: Option<&str>, code: i32) -> Result<Checked> {
-        let display = call.display()?;
-        let app = match id {
-            Some(id) => find_app(display, id)?,
-            None => call
-                .view()?
-                .last_app()
-                .ok_or_else(|| Code::NotFound.because("No app was launched, so there is no exit code."))?,
-        };
-        if app.running {
-            return Ok(Checked::NotYet(unmet(self, format!("app {} is still running", app.id)).with("app", app)));
-        }
-        display.expect_exit(app.id);
-        Ok(match app.exit_code {
-            Some(actual) if actual == code => Checked::Holds,
-            Some(actual) => Checked::Never(unmet(self, format!("app {} ended with {actual}", app.id)).with("app", app)),
-            None => Checked::Never(unmet(self, format!("that of app {} is unknown", app.id)).with("app", app)),
-        })
     }
 
     /// Whether it cannot come true once every app has crashed.
@@ -127,9 +106,8 @@ impl fmt::Display for Condition {
             Self::NoWindow(window) => write!(f, "no {window}"),
             Self::Control(control, details) => write!(f, "{control}{details} {}", place(&control.window)),
             Self::Clipboard(text) => write!(f, "{} on the clipboard", quoted(text)),
-            Self::Exit { code, .. } => write!(f, "exit code {code}"),
-            Self::File { file, contains: None } => write!(f, "the file {file}"),
-            Self::File { file, contains: Some(text) } => write!(f, "{} in the file {file}", quoted(text)),
+            Self::App(app) => app.fmt(f),
+            Self::Stored(stored) => stored.fmt(f),
             Self::Screenshot(baseline) => write!(f, "what {baseline} shows"),
         }
     }

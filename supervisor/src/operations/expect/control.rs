@@ -3,27 +3,34 @@
 use std::fmt;
 
 use diorama_accessibility::{Node, Role, State};
-use diorama_display::{Locator, Purpose};
+use diorama_display::{Locator, Purpose, Search};
 use diorama_error::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::condition::Condition;
+use super::content::Content;
 use super::unmet;
 use crate::call::Call;
 use crate::operations::input::quoted;
 
-#[derive(Clone, Deserialize, JsonSchema)]
 pub(super) struct ExpectedDetails {
-    state: Option<ExpectedState>,
-    /// The control's whole value.
-    value: Option<String>,
+    pub state: Option<ExpectedState>,
+    pub content: Content,
+}
+
+/// How one match compares with what is expected. The text completes a sentence after "but".
+#[derive(PartialEq)]
+pub(super) enum Verdict {
+    AsExpected,
+    Differs(String),
+    Unknown(String),
 }
 
 /// A state, or its absence.
 #[derive(Clone, Copy, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum ExpectedState {
+pub(super) enum ExpectedState {
     Enabled,
     Disabled,
     Checked,
@@ -52,53 +59,76 @@ impl ExpectedState {
         }
     }
 
-    /// How the control is, if it is not in this state.
-    fn difference(self, node: &Node) -> Option<String> {
+    fn judge(self, node: &Node) -> Verdict {
         let (state, with, without) = self.pair();
         let actual = match node.has(state) {
             _ if state == State::Checked && node.is(State::Mixed) => Self::Mixed,
             Some(true) => with,
             Some(false) => without,
-            None => return Some(format!("the app does not tell whether it is {with}")),
+            None => return Verdict::Unknown(format!("the app does not tell whether it is {with}")),
         };
-        (actual != self).then(|| format!("it is {actual}"))
+        if actual == self { Verdict::AsExpected } else { Verdict::Differs(format!("it is {actual}")) }
     }
 }
 
 impl ExpectedDetails {
     pub fn is_given(&self) -> bool {
-        self.state.is_some() || self.value.is_some()
+        self.state.is_some() || self.content.is_given()
     }
 
     /// `None` if one of the locator's matches is as expected.
     pub async fn mismatch(&self, call: &Call, locator: &Locator, expected: &Condition) -> Result<Option<Error>> {
         let search = locator.search(call.view()?, Purpose::Presence).await?;
-        let differences = search.matches().iter().map(|it| match it.control(&search.seen) {
-            Some(control) => self.difference(control),
-            None => self.difference_of_pixels(&search.seen.text_in(it.found.rect)),
-        });
-        Ok(differences.collect::<Option<Vec<_>>>().map(|differences| {
-            search.explain(unmet(expected, differences.first().map_or("there is none", String::as_str)))
-        }))
+        let verdicts = self.verdicts(call, &search).await?;
+        let found = match verdicts.first() {
+            _ if verdicts.contains(&Verdict::AsExpected) => return Ok(None),
+            Some(Verdict::Differs(found) | Verdict::Unknown(found)) => found,
+            _ => "there is none",
+        };
+        Ok(Some(search.explain(unmet(expected, found))))
+    }
+
+    /// One for each match.
+    pub async fn verdicts(&self, call: &Call, search: &Search) -> Result<Vec<Verdict>> {
+        let mut verdicts = Vec::new();
+        for candidate in search.matches() {
+            verdicts.push(match candidate.control(&search.seen) {
+                Some(control) => self.judge_control(call, control).await?,
+                None => self.judge_pixels(call, &search.seen.text_in(candidate.found.rect)).await?,
+            });
+        }
+        Ok(verdicts)
     }
 
     /// For a box of an app that exposes no controls.
-    fn difference_of_pixels(&self, read: &str) -> Option<String> {
-        match self.state {
-            Some(_) => Some("the app does not tell its state".to_owned()),
-            None => self.value.as_ref().filter(|wanted| *wanted != read).map(|_| format!("it reads {}", quoted(read))),
-        }
+    async fn judge_pixels(&self, call: &Call, read: &str) -> Result<Verdict> {
+        let has_value = self.content.value.as_ref().is_none_or(|wanted| wanted == read);
+        Ok(match self.state {
+            Some(_) => Verdict::Unknown("the app does not tell its state".to_owned()),
+            None if has_value && self.content.regex_matches(call, read).await? => Verdict::AsExpected,
+            None => Verdict::Differs(format!("it reads {}", quoted(read))),
+        })
     }
 
-    fn difference(&self, node: &Node) -> Option<String> {
-        if let Some(difference) = self.state.and_then(|state| state.difference(node)) {
-            return Some(difference);
+    async fn judge_control(&self, call: &Call, node: &Node) -> Result<Verdict> {
+        let state = self.state.map_or(Verdict::AsExpected, |state| state.judge(node));
+        if state != Verdict::AsExpected || !self.content.is_given() {
+            return Ok(state);
         }
-        match (self.value.as_ref()?, &node.value) {
-            (_, None) if node.role == Role::Password => Some("a password is never read out".to_owned()),
-            (_, None) => Some("it has no value".to_owned()),
-            (wanted, Some(actual)) => (wanted != actual).then(|| format!("it holds {}", quoted(actual))),
-        }
+        let (fits, found) = match (&node.value, &self.content.value) {
+            (None, _) if node.role == Role::Password => {
+                return Ok(Verdict::Unknown("a password is never read out".to_owned()));
+            }
+            (None, Some(_)) => (false, "it has no value".to_owned()),
+            (None, None) => {
+                (self.content.regex_matches(call, &node.name).await?, format!("it is named {}", quoted(&node.name)))
+            }
+            (Some(actual), wanted) => (
+                wanted.as_ref().is_none_or(|it| it == actual) && self.content.regex_matches(call, actual).await?,
+                format!("it holds {}", quoted(actual)),
+            ),
+        };
+        Ok(if fits { Verdict::AsExpected } else { Verdict::Differs(found) })
     }
 }
 
@@ -110,11 +140,11 @@ impl fmt::Display for ExpectedState {
 
 impl fmt::Display for ExpectedDetails {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.state, self.value.as_deref().map(quoted)) {
-            (Some(state), Some(value)) => write!(f, " to be {state} and to hold {value}"),
-            (Some(state), None) => write!(f, " to be {state}"),
-            (None, Some(value)) => write!(f, " to hold {value}"),
-            (None, None) => Ok(()),
+        match (self.state, self.content.is_given()) {
+            (Some(state), true) => write!(f, " to be {state} and {}", self.content),
+            (Some(state), false) => write!(f, " to be {state}"),
+            (None, true) => write!(f, " {}", self.content),
+            (None, false) => Ok(()),
         }
     }
 }

@@ -1,9 +1,12 @@
 //! `expect`.
 
+mod app;
 mod baseline;
 mod condition;
+mod content;
 mod control;
 mod file;
+mod stored;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -19,9 +22,12 @@ use super::targets::{check_control, name_refs, nothing_to_narrow};
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::properties::{Effect, Group, Properties, Replay};
 use crate::trace::Mark;
+use app::AppChecks;
 use baseline::{Baseline, CompareOptions};
 use condition::{Checked, Condition};
-use control::ExpectedDetails;
+use content::Content;
+use control::{ExpectedDetails, ExpectedState};
+use stored::StoredChecks;
 
 /// How often to read a control or the clipboard, which can change with no event.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -44,8 +50,9 @@ pub(crate) struct Expect {
     no_window: Option<WindowSelector>,
     #[serde(flatten)]
     control: ControlSelector,
+    state: Option<ExpectedState>,
     #[serde(flatten)]
-    details: ExpectedDetails,
+    content: Content,
     /// This small PNG is on screen.
     image: Option<HostPath>,
     /// How alike; 1 is identical.
@@ -55,14 +62,10 @@ pub(crate) struct Expect {
     narrowing: Narrowing,
     /// The clipboard holds exactly this.
     clipboard: Option<String>,
-    /// The app has ended with this code.
-    exit_code: Option<i32>,
-    /// That app's id; the last one launched by default.
-    app: Option<String>,
-    /// This file or folder exists. A leading ~ is the display's home.
-    file: Option<HostPath>,
-    /// Text in that file.
-    contains: Option<String>,
+    #[serde(flatten)]
+    app: AppChecks,
+    #[serde(flatten)]
+    stored: StoredChecks,
     /// A baseline PNG that the screen equals. A failure writes NAME.actual.png and NAME.diff.png beside it.
     screenshot: Option<HostPath>,
     #[serde(flatten)]
@@ -93,16 +96,19 @@ impl Operation for Expect {
 
     fn check(&self) -> Result<()> {
         let invalid = |message: String| Err(Code::InvalidArgument.because(message));
-        let dependencies = [
-            ("`contains`", self.contains.is_some(), "file", self.file.is_some()),
-            ("`app`", self.app.is_some(), "exit_code", self.exit_code.is_some()),
-            ("`update`", self.update, "screenshot", self.screenshot.is_some()),
-            ("`tolerance` or `mask`", self.options.is_given(), "screenshot", self.screenshot.is_some()),
-            ("`state` or `value`", self.details.is_given(), "role` and `name", self.control().is_some()),
-            ("`relative`", self.options.relative, "window", self.window.is_some()),
-        ];
-        if let Some((name, _, needed, _)) = dependencies.iter().find(|(_, given, _, has_it)| *given && !has_it) {
-            return invalid(format!("{name} goes with `{needed}`."));
+        self.app.check()?;
+        self.stored.check(&self.stored_content())?;
+        self.content.check()?;
+        let has_baseline = self.screenshot.is_some();
+        goes_with("`update`", self.update, "`screenshot`", has_baseline)?;
+        goes_with("`tolerance` or `mask`", self.options.is_given(), "`screenshot`", has_baseline)?;
+        goes_with("`relative`", self.options.relative, "`window`", self.window.is_some())?;
+        let (has_details, has_control) = (self.details().is_given(), self.control().is_some());
+        goes_with("`state`, `value` or `matches`", has_details, "`role` and `name`", has_control)?;
+        if self.control.is_given() && self.stored_content().is_given() {
+            return invalid(
+                "`value` and `matches` are about one thing. Expect the control in a call of its own.".into(),
+            );
         }
         self.narrowing.check()?;
         let aims =
@@ -122,9 +128,7 @@ impl Operation for Expect {
         if self.clipboard.is_some() {
             call.allow_as(&super::ClipboardGet::PROPERTIES)?;
         }
-        if self.contains.is_some() {
-            call.allow_as(&super::Files::PROPERTIES)?;
-        }
+        self.stored.allow(call, &self.stored_content())?;
         if self.control().is_some() {
             call.allow_as(&super::UiTree::PROPERTIES)?;
         }
@@ -170,28 +174,38 @@ impl Expect {
         Locator::new(selector, self.window.clone()).narrowed(&self.narrowing, self.lang.as_deref())
     }
 
-    /// The control that is named or, for a `state` or a `value` with only a `text`, the one that shows that.
+    fn stored_content(&self) -> Content {
+        self.stored.share_of(&self.content)
+    }
+
+    fn details(&self) -> ExpectedDetails {
+        ExpectedDetails { state: self.state, content: self.content.without(&self.stored_content()) }
+    }
+
+    /// The control that is named or, for details with only a `text`, the one that shows that.
     fn control(&self) -> Option<ControlSelector> {
         let by_text = || ControlSelector { name: self.text.clone(), ..ControlSelector::default() };
         let control =
-            if self.details.is_given() && !self.control.is_given() { by_text() } else { self.control.clone() };
+            if self.details().is_given() && !self.control.is_given() { by_text() } else { self.control.clone() };
         control.is_given().then_some(control)
     }
 
     /// All but those that need a file, the cheapest first.
     fn conditions(&self) -> Result<Vec<Condition>> {
         let locator = |text: &String| Selector::text(std::slice::from_ref(text)).map(|it| self.locator(it));
-        let conditions = [
-            self.exit_code.map(|code| Condition::Exit { app: self.app.clone(), code }),
+        let apps = self.app.conditions().into_iter().map(Condition::App);
+        let stored = self.stored.conditions(&self.stored_content()).into_iter().map(Condition::Stored);
+        let windows = [
             self.window.clone().map(Condition::Window),
             self.no_window.clone().map(Condition::NoWindow),
             self.clipboard.clone().map(Condition::Clipboard),
-            self.file.clone().map(|file| Condition::File { file, contains: self.contains.clone() }),
-            self.control().map(|it| Condition::Control(self.locator(Selector::Control(it)), self.details.clone())),
+        ];
+        let searches = [
+            self.control().map(|it| Condition::Control(self.locator(Selector::Control(it)), self.details())),
             self.text.as_ref().map(locator).transpose()?.map(Condition::Text),
             self.no_text.as_ref().map(locator).transpose()?.map(Condition::NoText),
         ];
-        Ok(conditions.into_iter().flatten().collect())
+        Ok(apps.chain(windows.into_iter().flatten()).chain(stored).chain(searches.into_iter().flatten()).collect())
     }
 }
 
@@ -209,13 +223,13 @@ async fn await_all(call: &Call, conditions: &[Condition]) -> Result<()> {
                 Checked::NotYet(error) | Checked::NotYetPolled(error) => {
                     let has_time = match (condition, &files) {
                         _ if is_polled => watch.changed_or_after(POLL_INTERVAL).await,
-                        (Condition::File { .. }, Some(files)) => tokio::select! {
+                        (Condition::Stored(_), Some(files)) => tokio::select! {
                             biased;
                             has_time = watch.changed_or_after(FILE_POLL_INTERVAL) => has_time,
                             () = async { files.changed().await; sleep(FILE_MIN_INTERVAL).await } => Ok(true),
                         },
                         // A file that is there at the first check costs no inotify instance.
-                        (Condition::File { .. }, None) => {
+                        (Condition::Stored(_), None) => {
                             files = FileWatch::new();
                             watch.changed_or_after(FILE_MIN_INTERVAL).await
                         }
@@ -238,4 +252,13 @@ async fn await_all(call: &Call, conditions: &[Condition]) -> Result<()> {
 /// The error of an expectation: what was `expected`, and what was `found`.
 fn unmet(expected: impl std::fmt::Display, found: impl std::fmt::Display) -> Error {
     Code::Failed.because(format!("Expected {expected}, but {found}."))
+}
+
+/// Refuses an argument that is given without the one that it belongs to.
+fn goes_with(argument: &str, is_given: bool, needed: &str, has_it: bool) -> Result<()> {
+    if is_given && !has_it {
+        Err(Code::InvalidArgument.because(format!("{argument} goes with {needed}.")))
+    } else {
+        Ok(())
+    }
 }
