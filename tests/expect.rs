@@ -65,3 +65,59 @@ fn two_displays_draw_the_same_pixels_and_a_difference_gets_a_diff_image() {
     server.call("expect", json!({"id": "two", "screenshot": "base.png", "mask": [row]}));
     server.call("expect", json!({"id": "two", "screenshot": "base.png", "tolerance": 0.01}));
 }
+
+#[test]
+fn absence_needs_a_window_that_has_been_shown() {
+    let server = Server::start();
+    require("xterm", "xterm");
+    let launch = |ending: &str| {
+        let script =
+            format!("while [ ! -e start ]; do sleep 0.05; done; rm start; xterm -e 'echo Ready; read a'; {ending}");
+        json!({"app": "sh", "args": ["-c", script]})
+    };
+    let run_to_its_end = || {
+        server.workspace.write("start", "");
+        server.call("expect", json!({"text": "Ready", "no_text": "Fatal"}));
+        server.call("key", json!({"combo": "Return", "settle_ms": 0}));
+    };
+    server.call("display_open", launch("exit 0"));
+    unmet(&server, json!({"no_text": "Fatal"}), "no window has been shown");
+    unmet(&server, json!({"text": "Fatal", "count": 0}), "no window has been shown");
+    server.fail_saying(
+        "wait",
+        json!({"text": "Fatal", "gone": true, "timeout_ms": 0}),
+        "timeout",
+        "no window has been",
+    );
+    run_to_its_end();
+    server.call("expect", json!({"exit_code": 0, "no_text": "Ready"}));
+    server.call("expect", json!({"text": "Ready", "count": 0}));
+
+    server.call("launch", launch("exit 1"));
+    unmet(&server, json!({"no_text": "Fatal"}), "a2 has shown no window");
+    run_to_its_end();
+    server.call("expect", json!({"exit_code": 1, "no_text": "Fatal"}));
+}
+
+#[test]
+fn matches_are_counted_and_compared_with_a_regex() {
+    let server = Server::start();
+    server.open_labels(&["Copy|Copy|off:Copy", "say:Build 4071|entry:"]);
+    server.call("expect", json!({"text": "Copy", "count": 3}));
+    server.call("expect", json!({"role": "button", "name": "Copy", "count": 3}));
+    server.call("expect", json!({"text": "Copy", "state": "disabled", "count": 1}));
+    server.call("expect", json!({"role": "checkbox", "count": 0}));
+    let error = unmet(&server, json!({"role": "button", "name": "Copy", "count": 2}), "the count is 3");
+    assert_eq!((&error["expected"], &error["actual"]), (&json!(2), &json!(3)));
+    unmet(&server, json!({"text": "Copy", "count": 0}), "the count is 3");
+    unmet(&server, json!({"text": "Paste", "count": 1}), "the count is 0");
+    server.fail("expect", json!({"count": 1}), "invalid_argument");
+    server.fail("expect", json!({"text": "Copy", "role": "button", "count": 1}), "invalid_argument");
+
+    server.call("ui_action", json!({"role": "textbox", "value": "AB-12"}));
+    server.call("expect", json!({"role": "textbox", "matches": r"^[A-Z]+-\d+$"}));
+    server.call("expect", json!({"role": "label", "matches": r"^Build \d{4}$"}));
+    unmet(&server, json!({"role": "textbox", "matches": "^ab"}), "it holds \"AB-12\"");
+    server.fail("expect", json!({"role": "textbox", "matches": "("}), "invalid_argument");
+    server.fail("expect", json!({"matches": "AB"}), "invalid_argument");
+}

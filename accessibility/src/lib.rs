@@ -10,7 +10,7 @@ mod win32;
 
 use std::time::Duration;
 
-use diorama_compositor::{Scene, Window};
+use diorama_compositor::Window;
 use diorama_error::Result;
 use diorama_process::Processes;
 pub use node::{Extent, Handle, Incomplete, Interaction, Node, Scope, Tree, Win32Item, WindowContext};
@@ -47,10 +47,9 @@ impl Accessibility {
         }
     }
 
-    /// Waits until the focused Wine program has handled all its input, since Wine answers the compositor's pings while
+    /// Waits until a Wine program has handled all its input, since Wine answers the compositor's pings while
     /// input is still queued. False on a timeout, and `None` for any other app.
-    pub async fn await_wine(&self, processes: &Processes, scene: &Scene, timeout: Duration) -> Option<bool> {
-        let window = scene.focused()?;
+    pub async fn await_wine(&self, processes: &Processes, window: &Window, timeout: Duration) -> Option<bool> {
         self.helpers.drain_input(&win32::Prefix::of(window)?, processes, window, timeout).await
     }
 

@@ -28,10 +28,11 @@ use diorama_error::Result;
 use diorama_geometry::{Point, Rect, Size};
 use diorama_process::{App, AppId};
 use diorama_vision::{Page, Query};
+use futures::FutureExt;
 use futures::future::{BoxFuture, ready};
 use image::{Rgb, RgbImage, imageops};
 use parking_lot::Mutex;
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use crate::capture::Capture;
 use crate::events::Event;
@@ -152,17 +153,18 @@ impl FakeScreen {
     fn current(&self) -> &Keyframe {
         self.keyframes.iter().rfind(|keyframe| keyframe.from <= self.started.elapsed()).unwrap()
     }
+
+    async fn unblocked(&self) {
+        while self.current().is_blocked {
+            sleep(Duration::from_millis(1)).await;
+        }
+    }
 }
 
 impl Pointer for &FakeScreen {
     fn hover(&self, point: Point) -> Async<'_, ()> {
         *self.pointer.lock() = point;
-        Box::pin(async {
-            while self.current().is_blocked {
-                sleep(Duration::from_millis(1)).await;
-            }
-            Ok(())
-        })
+        Box::pin(self.unblocked().map(Ok))
     }
 
     fn scroll_towards<'a>(&'a self, _: &'a ScrolledAway, _: bool) -> Async<'a, bool> {
@@ -258,6 +260,14 @@ impl Screen for FakeScreen {
 
     fn await_wine(&self, _: Duration) -> Async<'_, Option<bool>> {
         Box::pin(ready(Ok(None)))
+    }
+
+    fn await_answer<'a>(&'a self, _: &'a Window, limit: Duration) -> Async<'a, bool> {
+        Box::pin(timeout(limit, self.unblocked()).map(|outcome| Ok(outcome.is_ok())))
+    }
+
+    fn newest_app_when_emptied(&self) -> Option<AppId> {
+        None
     }
 
     fn is_busy(&self, _: Option<&Window>) -> bool {

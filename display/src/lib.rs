@@ -30,7 +30,7 @@ pub use events::{Event, Subscription};
 pub use filter::WindowFilter;
 pub use input::{InputGuard, InputOptions, Motion, PRESS, Settling, parse_combo, pause};
 pub use locator::{
-    ControlSelector, Element, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES, Narrowing,
+    Absence, ControlSelector, Element, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES, Narrowing,
     Observation, Place, Position, Purpose, Push, Reached, Search, Selector, Suggestion, Target,
 };
 pub use settle::{DEFAULT_SETTLE_MS, await_idle, await_quiet};

@@ -49,6 +49,12 @@ pub(crate) trait Screen: Sync {
     /// Waits until the focused Wine program has handled its input. False on a timeout; `None` for any other app.
     fn await_wine(&self, timeout: Duration) -> Async<'_, Option<bool>>;
 
+    /// Waits until the window's app has handled its input and is back in its event loop. False on a timeout.
+    fn await_answer<'a>(&'a self, window: &'a Window, timeout: Duration) -> Async<'a, bool>;
+
+    /// The app that had been launched last when the screen last became empty. `None` if that has never happened.
+    fn newest_app_when_emptied(&self) -> Option<AppId>;
+
     /// Whether the window's app or the X server is running, or waiting for a core or the disk.
     fn is_busy(&self, window: Option<&Window>) -> bool;
 

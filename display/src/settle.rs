@@ -1,4 +1,4 @@
-//! Waiting for the screen to be quiet.
+//! Waiting until an app has answered and the screen is quiet.
 
 #[cfg(test)]
 mod tests;
@@ -6,42 +6,91 @@ mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_compositor::{Cursor, Frame, Window};
-use diorama_error::Result;
+use diorama_compositor::{Cursor, Frame, Window, WindowId};
+use diorama_error::{Error, Result};
 use image::RgbImage;
 use tokio::time::Instant;
 
 use crate::caret::change_beyond_caret;
-use crate::view::View;
+use crate::view::{View, Watch};
 
 pub const DEFAULT_SETTLE_MS: u64 = 80;
 /// The maximum delay that an endless animation adds to an action.
 const MAX_SETTLE_TIME: Duration = Duration::from_secs(1);
-/// How often to check on an app that is still computing when the quiet time is up.
-const BUSY_INTERVAL: Duration = Duration::from_millis(20);
 /// A little more than the time between two frames.
 const FRAME: Duration = Duration::from_millis(18);
+/// An app that has left its handler sleeps until the next frame is due, and then draws.
+const PAINT_TIME: Duration = FRAME.saturating_mul(2);
+/// How long an idle app takes to answer. It is asked this much earlier, so that asking costs no time.
+const ANSWER_TIME: Duration = Duration::from_millis(8);
+/// An app that is asked just before the deadline gets this long.
+const MIN_ANSWER_TIMEOUT: Duration = Duration::from_millis(200);
 /// How long an app may compute after a movement of the pointer. Games never stop, and their answer has to do.
 const PATIENCE: Duration = Duration::from_millis(150);
 /// How long a browser may compute after a movement. Its answer proves less, since another process handles the input.
 const BROWSER_PATIENCE: Duration = Duration::from_secs(3);
 
-/// Waits until nothing but a caret has changed for `quiet`, on the screen or in `window`. False at the deadline.
-pub async fn await_quiet(view: View<'_>, window: Option<&Window>, quiet: Duration, deadline: Instant) -> Result<bool> {
-    let mut watch = view.watch_until(deadline);
-    let mut last = pixels(view, window).await?;
-    let mut quiet_at = Instant::now() + quiet;
-    loop {
-        let woken = watch.changed_before(quiet_at).await?;
-        let now = pixels(view, window).await?;
-        if change_beyond_caret(&last, &now).is_some() {
-            quiet_at = Instant::now() + quiet;
-        }
-        last = now;
-        if !woken && (Instant::now() >= quiet_at || Instant::now() >= deadline) {
-            return Ok(Instant::now() >= quiet_at);
+/// How a wait for the screen to settle ended.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub(crate) enum Outcome {
+    Settled,
+    /// The screen kept changing, or the app kept computing in the background.
+    Changing,
+    /// The app did not come back to its event loop.
+    Unanswered,
+}
+
+/// Whose effects to wait for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Expectation {
+    /// The focused window if this is `None`, or has closed.
+    pub window: Option<WindowId>,
+    /// Its app was computing before the action, as some games always are, so it will not become idle.
+    pub was_busy: bool,
+}
+
+/// Keeps the time at which anything but a caret last changed, on the screen or in one window.
+struct Stillness<'a> {
+    view: View<'a>,
+    window: Option<&'a Window>,
+    watch: Watch<'a>,
+    deadline: Instant,
+    last: Arc<RgbImage>,
+    changed_at: Instant,
+}
+
+impl<'a> Stillness<'a> {
+    async fn observe(view: View<'a>, window: Option<&'a Window>, deadline: Instant) -> Result<Self> {
+        let watch = view.watch_until(deadline);
+        Ok(Self { view, window, watch, deadline, last: pixels(view, window).await?, changed_at: Instant::now() })
+    }
+
+    /// Returns at the first change, or else at `limit` or the deadline. True for a change.
+    async fn changes_before(&mut self, limit: Instant) -> Result<bool> {
+        loop {
+            let woken = self.watch.changed_before(limit).await?;
+            let now = pixels(self.view, self.window).await?;
+            let earlier = std::mem::replace(&mut self.last, now);
+            if change_beyond_caret(&earlier, &self.last).is_some() {
+                self.changed_at = Instant::now();
+                return Ok(true);
+            }
+            if !woken {
+                return Ok(false);
+            }
         }
     }
+
+    /// False at the deadline.
+    async fn lasts(&mut self, quiet: Duration) -> Result<bool> {
+        while self.changes_before(self.changed_at + quiet).await? && Instant::now() < self.deadline {}
+        Ok(Instant::now() >= self.changed_at + quiet)
+    }
+}
+
+/// Waits until nothing but a caret has changed for `quiet`, on the screen or in `window`. False at the deadline.
+pub async fn await_quiet(view: View<'_>, window: Option<&Window>, quiet: Duration, deadline: Instant) -> Result<bool> {
+    Stillness::observe(view, window, deadline).await?.lasts(quiet).await
 }
 
 async fn pixels(view: View<'_>, window: Option<&Window>) -> Result<Arc<RgbImage>> {
@@ -51,28 +100,42 @@ async fn pixels(view: View<'_>, window: Option<&Window>) -> Result<Arc<RgbImage>
     }
 }
 
-/// Returns the screen after an action, and whether it settled. It does not wait for an app to become idle if that
-/// `was_busy` before the action, as some games always are.
-pub(crate) async fn settle(view: View<'_>, quiet: Duration, was_busy: bool) -> Result<(Frame, bool)> {
+/// Returns the screen after an action, and whether it settled.
+pub(crate) async fn settle(view: View<'_>, quiet: Duration, expectation: Expectation) -> Result<(Frame, Outcome)> {
+    let outcome = await_settled(view, quiet, expectation).await?;
+    Ok((view.screen.frame(Cursor::Hidden).await?, outcome))
+}
+
+/// A quiet screen and a sleeping process prove nothing, since the app may be blocked in a handler. Nor does the first
+/// acknowledgment, which many toolkits send before they run that handler. So the app is asked again late in the quiet
+/// time, and the rest of that time lets it paint.
+async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation) -> Result<Outcome> {
     let screen = view.screen;
     // A Wine program that works through a backlog may draw nothing meanwhile.
     if screen.await_wine(MAX_SETTLE_TIME).await? == Some(false) {
-        return Ok((screen.frame(Cursor::Hidden).await?, false));
+        return Ok(Outcome::Unanswered);
     }
     let deadline = Instant::now() + MAX_SETTLE_TIME.max(quiet * 2);
-    loop {
-        let mut settled = await_quiet(view, None, quiet, deadline).await?;
-        let frame = screen.frame(Cursor::Hidden).await?;
-        // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet.
-        while settled && !was_busy && screen.is_busy(frame.scene.focused()) {
-            tokio::time::sleep(BUSY_INTERVAL).await;
-            settled = Instant::now() < deadline;
+    let mut stillness = Stillness::observe(view, None, deadline).await?;
+    while Instant::now() < deadline && stillness.lasts(quiet.saturating_sub(PAINT_TIME + ANSWER_TIME)).await? {
+        let scene = screen.last_scene();
+        let window = expectation.window.and_then(|id| scene.window(id)).or(scene.focused());
+        if let Some(window) = window.filter(|_| !screen.is_frozen())
+            && !screen.await_answer(window, MIN_ANSWER_TIMEOUT.max(deadline - Instant::now())).await?
+        {
+            return Ok(Outcome::Unanswered);
         }
-        let last = screen.frame(Cursor::Hidden).await?;
-        if !settled || change_beyond_caret(&frame.image, &last.image).is_none() {
-            return Ok((last, settled));
+        let painted_at = (stillness.changed_at + quiet).max(Instant::now() + PAINT_TIME.min(quiet));
+        // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet.
+        let is_busy = || !expectation.was_busy && screen.is_busy(window);
+        if !stillness.changes_before(painted_at).await? && Instant::now() >= painted_at && !is_busy() {
+            // What the app drew just before it was found asleep must be seen too.
+            if !stillness.changes_before(Instant::now()).await? {
+                return Ok(Outcome::Settled);
+            }
         }
     }
+    Ok(Outcome::Changing)
 }
 
 /// After an app has answered a movement of the pointer, waits until what that caused is on the screen. False if the
@@ -83,7 +146,7 @@ pub(crate) async fn await_paint(view: View<'_>, window: Option<&Window>, has_tre
     if quirks.queues_input_in_wineserver && view.screen.await_wine(MAX_SETTLE_TIME).await? != Some(false) && has_tree {
         return Ok(true);
     }
-    let (frames, patience) = if quirks.acknowledges_keys_early { (4, BROWSER_PATIENCE) } else { (1, PATIENCE) };
+    let (frames, patience) = if quirks.handles_input_elsewhere { (4, BROWSER_PATIENCE) } else { (1, PATIENCE) };
     let deadline = Instant::now() + patience;
     let idle = async || {
         while view.screen.is_busy(window) {
@@ -102,6 +165,8 @@ pub(crate) async fn await_paint(view: View<'_>, window: Option<&Window>, has_tre
 
 /// Waits until the screen is quiet and the focused app has stopped computing, or until the view's deadline.
 pub async fn await_idle(view: View<'_>, quiet: Duration) -> Result<()> {
-    while !settle(view, quiet, false).await?.1 && Instant::now() < view.timeout.deadline() {}
+    let is_settled =
+        async || Ok::<_, Error>(await_settled(view, quiet, Expectation::default()).await? == Outcome::Settled);
+    while !is_settled().await? && Instant::now() < view.timeout.deadline() {}
     Ok(())
 }

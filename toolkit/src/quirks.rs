@@ -27,6 +27,8 @@ pub enum HitTest {
 pub struct Quirks {
     /// It answers a ping once it has queued its keys for another thread or process.
     pub acknowledges_keys_early: bool,
+    /// Another thread or process than the one that answers handles the pointer, and draws some frames later.
+    pub handles_input_elsewhere: bool,
     /// It answers a ping while its input still waits in wineserver.
     pub queues_input_in_wineserver: bool,
     /// It holds only this many keys, and silently drops the rest.
@@ -194,6 +196,7 @@ impl AppKind {
             // 156
             Toolkit::Chromium => Quirks {
                 acknowledges_keys_early: true,
+                handles_input_elsewhere: true,
                 astral: Astral::HexInput,
                 read_only_implies_enabled: true,
                 scrolls_to_edge: true,
@@ -201,10 +204,16 @@ impl AppKind {
                 ..web
             },
             // 153
-            Toolkit::Firefox => Quirks { acknowledges_keys_early: true, hit_test: HitTest::OfWindows, ..web },
+            Toolkit::Firefox => Quirks {
+                acknowledges_keys_early: true,
+                handles_input_elsewhere: true,
+                hit_test: HitTest::OfWindows,
+                ..web
+            },
             // Java 17
             Toolkit::Awt => Quirks {
                 acknowledges_keys_early: true,
+                handles_input_elsewhere: true,
                 astral: Astral::Surrogates,
                 has_labels_for_rows: true,
                 misplaces_menu_items: true,

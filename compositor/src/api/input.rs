@@ -89,6 +89,14 @@ impl Compositor {
         self.wait(timeout, |state| Ok(Acknowledgment::new(state, state.pointer_window(), Level::Listening))).await
     }
 
+    /// Whether a window's app shows in time that it is in its event loop.
+    pub async fn answers(&self, window: WindowId, timeout: Duration) -> Result<bool> {
+        match self.wait(timeout, move |state| Ok(Acknowledgment::new(state, [window], Level::Listening))).await {
+            Err(Error::Unresponsive(_)) => Ok(false),
+            outcome => outcome.map(|()| true),
+        }
+    }
+
     /// Waits briefly for apps to read their input, so that one which polls its devices sees a press before its release.
     pub async fn wait_for_input_read(&self) -> Result<()> {
         let is_clicking = self.call(|state| Ok(state.pointer.is_pressed())).await?;

@@ -19,6 +19,8 @@ pub enum Event {
     Damage,
     /// A window opened, closed, moved, was retitled or got the focus.
     Windows,
+    /// The last thing that was drawn has gone.
+    Emptied,
     /// A selection has a new owner, or an app has read ours.
     Selection,
     /// The display is dead, or has lost its Xwayland.
@@ -192,9 +194,13 @@ impl Scene {
         window.state != WindowState::Minimized && window.workspace == self.workspace
     }
 
+    pub fn layer_at(&self, point: Point) -> Option<&Layer> {
+        self.layers.iter().find(|layer| layer.rect.contains(point))
+    }
+
     /// The window that is drawn at a point, or whose menu is.
     pub fn window_at(&self, point: Point) -> Option<&Window> {
-        self.window(self.layers.iter().find(|layer| layer.rect.contains(point))?.window?)
+        self.window(self.layer_at(point)?.window?)
     }
 }
 

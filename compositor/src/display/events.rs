@@ -44,6 +44,9 @@ impl State {
             reporter.surfaces = surfaces;
             reporter.damage();
         }
+        if scene.layers.is_empty() && !earlier.layers.is_empty() {
+            reporter.emit(Event::Emptied);
+        }
         if scene.windows != earlier.windows {
             reporter.emit(Event::Windows);
         }

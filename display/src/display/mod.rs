@@ -16,6 +16,7 @@ use diorama_error::{Code, Error, Result};
 use diorama_geometry::Size;
 use diorama_process::{App, AppId, Processes, Setup, ShellChoice, X11Display};
 use diorama_vision::Reader;
+use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use self::freeze::Freezer;
@@ -54,6 +55,7 @@ pub struct Display {
     state: ScreenState,
     freezer: Arc<Freezer>,
     owners: Arc<Owners>,
+    newest_app_when_emptied: Arc<Mutex<Option<AppId>>>,
     /// Knows the display's language.
     pub reader: Arc<Reader>,
 }
@@ -68,6 +70,8 @@ impl Display {
 
         let faults = Faults::default();
         let (events, reported) = (state.events.clone(), faults.clone());
+        let newest_app_when_emptied = Arc::<Mutex<_>>::default();
+        let (newest, launched) = (newest_app_when_emptied.clone(), processes.clone());
         let compositor = async {
             let (folder, auth_file) = (processes.private_folder().to_owned(), processes.auth_file());
             let command = offers_x11.then(|| processes.xwayland_command()).transpose()?;
@@ -76,7 +80,13 @@ impl Display {
                 command.map(|command| XwaylandConfig { command, number, opengl, folder, auth_file, abstract_fallback });
             let (name, wayland_socket) = (state.id.clone(), processes.wayland_socket());
             let config = Config { name, size, scale, wayland_socket, xwayland };
-            Ok(Compositor::start(config, move |event| events.publish(translate(event, &reported))).await?)
+            let listener = move |event| {
+                if event == CompositorEvent::Emptied {
+                    *newest.lock() = Some(launched.apps().iter().map(|app| app.id).max().unwrap_or(AppId(0)));
+                }
+                events.publish(translate(event, &reported));
+            };
+            Ok(Compositor::start(config, listener).await?)
         };
         let compositor = match compositor.await {
             Ok(compositor) => compositor,
@@ -87,8 +97,19 @@ impl Display {
         };
         let (freezer, owners) = (Freezer::new(processes.clone()).into(), Owners::new(processes.clone()).into());
         let (accessibility, seat) = Default::default();
-        let display =
-            Self { compositor, processes, accessibility, faults, seat, settle, state, freezer, owners, reader };
+        let display = Self {
+            compositor,
+            processes,
+            accessibility,
+            faults,
+            seat,
+            settle,
+            state,
+            freezer,
+            owners,
+            newest_app_when_emptied,
+            reader,
+        };
         let x11 = display.compositor.x11();
         let x11 = x11.map(|X11Server { number, socket, usual_socket, lock, .. }| X11Display {
             number,
@@ -193,7 +214,7 @@ impl Display {
 fn translate(event: CompositorEvent, faults: &Faults) -> Event {
     match event {
         CompositorEvent::Damage => return Event::Damage,
-        CompositorEvent::Windows => return Event::Windows,
+        CompositorEvent::Windows | CompositorEvent::Emptied => return Event::Windows,
         CompositorEvent::Selection => return Event::Selection,
         CompositorEvent::Failed(reason) => faults.report(&reason),
         CompositorEvent::Evicted(sentence) => faults.warn(sentence),

@@ -11,7 +11,7 @@ use diorama_vision::{Page, Query};
 use futures::future::BoxFuture;
 use tokio::time::Instant;
 
-use super::Display;
+use super::{Display, HUNG_AFTER};
 use crate::capture::Capture;
 use crate::screen::{Async, Screen, ScreenState};
 
@@ -68,7 +68,23 @@ impl Screen for Display {
     }
 
     fn await_wine(&self, timeout: Duration) -> Async<'_, Option<bool>> {
-        Box::pin(async move { Ok(self.accessibility.await_wine(&self.processes, &self.scene().await?, timeout).await) })
+        Box::pin(async move {
+            let Some(window) = self.scene().await?.focused().cloned() else { return Ok(None) };
+            Ok(self.accessibility.await_wine(&self.processes, &window, timeout).await)
+        })
+    }
+
+    fn await_answer<'a>(&'a self, window: &'a Window, timeout: Duration) -> Async<'a, bool> {
+        Box::pin(async move {
+            if let Some(has_drained) = self.accessibility.await_wine(&self.processes, window, timeout).await {
+                return Ok(has_drained);
+            }
+            self.request_within(timeout + HUNG_AFTER, self.compositor.answers(window.id, timeout)).await
+        })
+    }
+
+    fn newest_app_when_emptied(&self) -> Option<AppId> {
+        *self.newest_app_when_emptied.lock()
     }
 
     fn is_busy(&self, window: Option<&Window>) -> bool {

@@ -12,6 +12,7 @@ use std::time::Duration;
 use diorama_compositor::{Button, Combo, ComboError, Cursor, Frame, InputScope, Key, Press, WindowId};
 use diorama_error::{Code, Result};
 use diorama_geometry::{Point, Rect};
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 use tokio::time::{Instant, sleep_until};
@@ -21,7 +22,7 @@ use crate::caret::change_beyond_caret;
 use crate::display::{Display, HUNG_AFTER, Held, SeatLock};
 use crate::faults::FaultWatch;
 use crate::locator::Target;
-use crate::settle::{DEFAULT_SETTLE_MS, settle};
+use crate::settle::{DEFAULT_SETTLE_MS, Expectation, Outcome, settle};
 use crate::view::View;
 
 /// How long a press lasts by default: a frame and a half of a program that polls 30 times a second.
@@ -44,8 +45,11 @@ pub struct InputOptions {
 pub struct Settling {
     /// The area that changed; null if nothing did.
     pub changed: Option<Rect>,
-    /// False if the screen was still changing when the reply was sent.
+    /// True if the app had answered and the screen was quiet when the reply was sent.
     pub settled: bool,
+    /// Present, and false, if the app was still busy with the input. Its effect may yet come.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answered: Option<bool>,
 }
 
 /// Holds the seat lock. If it is dropped before [`Self::finish`], it releases what it pressed.
@@ -57,6 +61,8 @@ pub struct InputGuard<'a> {
     acknowledgment_timeout: Duration,
     /// The screen before the input, and whether the app was computing then. `None` if the call does not settle.
     before: Option<(Frame, bool)>,
+    /// The window that the pointer has moved or scrolled on since the last press, which need not have the focus.
+    hovered: Mutex<Option<WindowId>>,
     keep_held: Held,
     faults: FaultWatch,
     _lock: SeatLock<'a>,
@@ -84,6 +90,7 @@ impl<'a> InputGuard<'a> {
                 .acknowledgment_timeout
                 .map_or(ACKNOWLEDGMENT_TIMEOUT, |it| it.max(PRESS * 10)),
             before,
+            hovered: Mutex::default(),
             keep_held: display.held(),
             faults,
             _lock: lock,
@@ -99,12 +106,18 @@ impl<'a> InputGuard<'a> {
     /// Moves the pointer to a target, and returns its position.
     pub async fn move_onto(&self, target: &Target) -> Result<Point> {
         let Some(point) = target.point else { return Ok(self.display.scene().await?.pointer) };
+        self.move_within_reach(point).await
+    }
+
+    async fn move_within_reach(&self, point: Point) -> Result<Point> {
         self.check_reach(point).await?;
         self.move_to(point).await
     }
 
     async fn move_to(&self, point: Point) -> Result<Point> {
-        self.display.request(self.display.compositor.move_pointer(point, self.scope.clone())).await
+        let at = self.display.request(self.display.compositor.move_pointer(point, self.scope.clone())).await?;
+        *self.hovered.lock() = self.view.window_id_at(at);
+        Ok(at)
     }
 
     pub async fn button(&self, button: Button, press: Press) -> Result<Option<WindowId>> {
@@ -113,7 +126,9 @@ impl<'a> InputGuard<'a> {
     }
 
     pub async fn scroll(&self, dx: i32, dy: i32) -> Result<Option<WindowId>> {
-        self.display.request(self.display.compositor.scroll(dx, dy, self.scope.clone())).await
+        let receiver = self.display.request(self.display.compositor.scroll(dx, dy, self.scope.clone())).await?;
+        *self.hovered.lock() = receiver;
+        Ok(receiver)
     }
 
     /// Presses keys in order. A modifier that an earlier call left down stays as it is.
@@ -161,6 +176,7 @@ impl<'a> InputGuard<'a> {
             list(&mut self.display.seat.held.lock()).push(pressed);
         }
         let receiver = self.display.request(request).await?;
+        *self.hovered.lock() = None;
         if press == Press::Up {
             list(&mut self.display.seat.held.lock()).retain(|other| *other != pressed);
         }
@@ -188,21 +204,29 @@ impl<'a> InputGuard<'a> {
     /// Waits for the effect of input on which the same call's next input depends, even if settling is off.
     pub async fn await_effect(&self) -> Result<Frame> {
         self.acknowledged().await?;
+        Ok(self.view.blank(self.settle(Duration::from_millis(DEFAULT_SETTLE_MS)).await?.0))
+    }
+
+    async fn settle(&self, quiet: Duration) -> Result<(Frame, Outcome)> {
         let was_busy = self.before.as_ref().is_some_and(|(_, was_busy)| *was_busy);
-        let (frame, settled) = settle(self.view, Duration::from_millis(DEFAULT_SETTLE_MS), was_busy).await?;
-        self.view.screen.state().history.lock().record_settled(settled.then_some(&frame.image));
-        Ok(self.view.blank(frame))
+        let expectation = Expectation { window: *self.hovered.lock(), was_busy };
+        let (frame, outcome) = settle(self.view, quiet, expectation).await?;
+        self.view.screen.state().history.lock().record_settled((outcome == Outcome::Settled).then_some(&frame.image));
+        Ok((frame, outcome))
     }
 
     /// Waits for the screen to settle, unless settling is off. Keys and buttons that are down stay down.
     pub async fn finish(&mut self) -> Result<Option<Settling>> {
         let mut settling = None;
-        if let Some((before, was_busy)) = &self.before {
+        if let Some((before, _)) = &self.before {
             self.faults.unless_failed(self.acknowledged()).await?;
-            let (after, settled) = settle(self.view, self.quiet, *was_busy).await?;
+            let (after, outcome) = self.settle(self.quiet).await?;
             let visible = |frame: &Frame| self.view.blank(frame.clone()).image;
-            settling = Some(Settling { changed: change_beyond_caret(&visible(before), &visible(&after)), settled });
-            self.view.screen.state().history.lock().record_settled(settled.then_some(&after.image));
+            settling = Some(Settling {
+                changed: change_beyond_caret(&visible(before), &visible(&after)),
+                settled: outcome == Outcome::Settled,
+                answered: (outcome == Outcome::Unanswered).then_some(false),
+            });
         }
         self.keep_held = self.display.held();
         Ok(settling)

@@ -14,8 +14,7 @@ use crate::screen::Async;
 impl Pointer for InputGuard<'_> {
     fn hover(&self, point: Point) -> Async<'_, ()> {
         Box::pin(async move {
-            self.check_reach(point).await?;
-            self.move_to(point).await?;
+            self.move_within_reach(point).await?;
             let time = self.acknowledgment_timeout.max(self.view.timeout.deadline() - Instant::now());
             let answer = self.display.request_within(time + HUNG_AFTER, self.display.compositor.listening(time));
             answer.await.map_err(|error| error.and("Nothing was pressed."))
@@ -36,8 +35,7 @@ impl Pointer for InputGuard<'_> {
     fn push<'a>(&'a self, push: &'a Push, at: Option<Point>, check: Option<PressCheck>) -> Async<'a, Option<WindowId>> {
         Box::pin(async move {
             if let Some(point) = at {
-                self.check_reach(point).await?;
-                self.move_to(point).await?;
+                self.move_within_reach(point).await?;
             }
             self.press(&push.keys).await?;
             let scope = InputScope { press_check: check, ..self.scope.clone() };

@@ -175,7 +175,7 @@ impl<'a> Approach<'a> {
         pointer.hover(point).await?;
         if !await_paint(view, element.window.as_ref(), element.control.is_some()).await? {
             pointer.hover(point).await?;
-            let is_browser = element.window.as_ref().is_some_and(|it| it.app_kind().quirks().acknowledges_keys_early);
+            let is_browser = element.window.as_ref().is_some_and(|it| it.app_kind().quirks().handles_input_elsewhere);
             reached.doubts.extend(is_browser.then(|| "The app was busy, and may have changed it unseen.".to_owned()));
         }
         let frame = view.screen.frame(Cursor::Hidden).await?;

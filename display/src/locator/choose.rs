@@ -24,6 +24,8 @@ pub enum Purpose {
     Action,
     /// To know that it is in view.
     Presence,
+    /// To know how many are in view. None is preferred to another.
+    Count,
     /// To know that it is not. A text counts only where it is drawn.
     Absence,
 }
@@ -115,6 +117,13 @@ impl Locator {
             let before = if narrowing.nth < Some(0) { &counted[index + 1..] } else { &counted[..index] };
             let context = before.iter().filter(|it| it.is_drawn()).map(|it| it.found.rect).collect();
             (self.unblocked(seen, vec![counted[index].clone()], purpose)?, context)
+        } else if purpose == Purpose::Count {
+            match selector {
+                Selector::Text(_) => keep_best(&mut candidates, |it| !it.is_drawn()),
+                _ => keep_best(&mut candidates, |it| (it.found.fit, it.precedence)),
+            }
+            merge_nested(seen, &mut candidates);
+            (in_reading_order(&candidates), Vec::new())
         } else {
             // What fits worse is not meant just because a dialog blocks what fits best.
             keep_best(&mut candidates, |it| it.found.fit);
@@ -245,7 +254,7 @@ impl MenuLevel {
         let (point, rect) = (candidate.found.point(), candidate.found.rect);
         let Self::OpenedSince(before) = self else { return !seen.is_in_popup(point) };
         let was_in_popup = before.scene.iter().flat_map(|it| &it.layers).any(|layer| layer.kind == LayerKind::Popup);
-        let layer_before = before.scene.iter().flat_map(|it| &it.layers).find(|layer| layer.rect.contains(point));
+        let layer_before = before.scene.as_ref().and_then(|scene| scene.layer_at(point));
         match candidate.control(seen).filter(|node| node.scrolled_out_of.is_some()) {
             Some(node) => node.role.is_choice(),
             // An item that opens a dialog, and no submenu, ends the path.

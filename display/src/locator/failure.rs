@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::candidate::Candidate;
 use super::choose::Stage;
-use super::{Locator, Search, Selector, Suggestion, container};
+use super::{Locator, Search, Suggestion};
 use crate::view::View;
 
 const MAX_LISTED: usize = 12;
@@ -100,7 +100,7 @@ impl Search {
     }
 
     /// Adds what could not be searched.
-    fn explain_gaps(&self, mut error: Error) -> Error {
+    pub fn explain_gaps(&self, mut error: Error) -> Error {
         if !self.complete {
             error = error.and("Time ran out before all of the screen was searched; name a `window`, or wait longer.");
         }
@@ -108,27 +108,7 @@ impl Search {
         notes.fold(error, Error::and)
     }
 
-    fn missing_language(&self) -> Option<&String> {
+    pub(super) fn missing_language(&self) -> Option<&String> {
         self.seen.page.as_ref()?.missing_language.as_ref()
-    }
-
-    /// Whether finding no match shows that there is none. An error if OCR cannot read the text at all.
-    pub fn proves_absence(&self, view: View<'_>, locator: &Locator) -> Result<bool, Error> {
-        if let Some(advice) = self.missing_language() {
-            return Err(Code::Unavailable.because(advice));
-        }
-        let seen = &self.seen;
-        let could_list_controls = match &locator.selector {
-            // A snapshot has a note for each window that has no tree, or whose tree is incomplete.
-            Selector::Control(_) => {
-                !seen.snapshot.incomplete && (seen.snapshot.notes.is_empty() || !seen.snapshot.windows.is_empty())
-            }
-            _ => true,
-        };
-        // A row goes with its text, but a group that is not found may only be misnamed.
-        let within = locator.narrowing.within.as_ref().filter(|_| self.choice.ruled_out.is_some());
-        Ok(self.complete
-            && could_list_controls
-            && within.is_none_or(|name| container::find(name, Some(view), seen).is_ok()))
     }
 }

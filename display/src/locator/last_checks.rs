@@ -68,7 +68,7 @@ pub(super) fn press_check(confirmed: Frame, point: Point, watched: Vec<Rect>) ->
     let outcome = Outcome::default();
     let recorded = outcome.clone();
     let check = move |now: &Frame| {
-        let layer = |frame: &Frame| frame.scene.layers.iter().find(|layer| layer.rect.contains(point)).copied();
+        let layer = |frame: &Frame| frame.scene.layer_at(point).copied();
         let is_same = now.scene.pointer == point
             && layer(now) == layer(&confirmed)
             && watched.iter().all(|&rect| same_ink(&confirmed.image, &now.image, rect));

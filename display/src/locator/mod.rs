@@ -8,6 +8,7 @@
 //! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there |
 //! | Press | `approach`, with a check from `last_checks` that the compositor runs as the press lands |
 
+mod absence;
 mod approach;
 mod candidate;
 mod choose;
@@ -41,6 +42,7 @@ use diorama_accessibility::Ref;
 use diorama_error::{Code, Result};
 use parking_lot::Mutex;
 
+pub use self::absence::Absence;
 pub use self::approach::{Pointer, Push, Reached};
 pub use self::choose::Purpose;
 pub use self::control::ControlSelector;
@@ -117,19 +119,23 @@ impl Locator {
         Place::Locator(Box::new(self), intent)
     }
 
-    /// Waits until there is a match of any kind or, with `gone`, until a complete search finds none.
+    /// Waits until there is a match of any kind or, with `gone`, until there is evidence that there is none.
     pub async fn wait(&self, view: View<'_>, gone: bool) -> Result<Search> {
-        let mut watch = view.watch(if gone { WaitKind::Anything } else { WaitKind::Content });
+        let (mut watch, mut was_seen) = (view.watch(if gone { WaitKind::Anything } else { WaitKind::Content }), false);
         loop {
-            let search = self.search(view, if gone { Purpose::Absence } else { Purpose::Presence }).await?;
-
-            let state = match (gone, search.matches().is_empty()) {
-                (false, true) => "has not appeared",
-                (true, false) => "has not gone",
-                (true, true) if !search.proves_absence(view, self)? => "may still be there",
+            let Absence { search, doubt } = match (gone, was_seen) {
+                (false, _) => Absence { search: self.search(view, Purpose::Presence).await?, doubt: None },
+                (true, false) => self.search_absence(view).await?,
+                (true, true) => self.search_disappearance(view).await?,
+            };
+            was_seen |= !search.matches().is_empty();
+            let state = match (gone, search.matches().is_empty(), &doubt) {
+                (false, true, _) => "has not appeared".to_owned(),
+                (true, false, _) => "has not gone".to_owned(),
+                (true, true, Some(doubt)) => format!("was not found, but {doubt}"),
                 _ => return Ok(search),
             };
-            if !watch.changed_or_polled(search.needs_polling).await? {
+            if !watch.changed_or_polled(search.needs_polling || doubt.is_some()).await? {
                 let error = Code::Timeout.because(format!("After {} ms {self} {state}.", view.timeout.millis()));
                 return Err(view.diagnose(search.explain(error)).await);
             }

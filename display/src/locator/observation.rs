@@ -34,7 +34,7 @@ impl Observation {
     }
 
     pub(super) fn layer_at(&self, point: Point) -> Option<&Layer> {
-        self.scene()?.layers.iter().find(|layer| layer.rect.contains(point))
+        self.scene()?.layer_at(point)
     }
 
     pub(super) fn window_at(&self, point: Point) -> Option<WindowId> {

@@ -67,7 +67,7 @@ impl Locator {
             return Ok(true);
         }
         let drawn = self.choose(view, seen, purpose).best;
-        let is_plain = !self.names_other_texts();
+        let is_plain = !self.names_other_texts() && purpose != Purpose::Count;
         if let Some(first) = drawn.first().filter(|_| is_plain) {
             // OCR often drops a sign or a decimal point, which only matters beside a number.
             let has_digits = first.found.text.contains(char::is_numeric) && !self.selector.texts().is_empty();
@@ -146,7 +146,7 @@ impl Locator {
         let first = view.timeout.started + if is_suspect { Duration::ZERO } else { TREE_POLL_INTERVAL };
         let due = self.tree_reads.lock().not_before.unwrap_or(first).min(view.timeout.deadline());
         match purpose {
-            Purpose::Action | Purpose::Absence => None,
+            Purpose::Action | Purpose::Count | Purpose::Absence => None,
             Purpose::Presence => (Instant::now() < due).then_some(true),
         }
     }

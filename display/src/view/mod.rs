@@ -17,6 +17,7 @@ pub use frames::FrameStream;
 pub use snapshot::Snapshot;
 use tokio::time::Instant;
 pub use watch::WaitKind;
+pub(crate) use watch::Watch;
 
 use crate::filter::WindowFilter;
 use crate::screen::Screen;

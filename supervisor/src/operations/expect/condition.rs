@@ -10,6 +10,7 @@ use diorama_process::FileWatch;
 use super::app::AppCondition;
 use super::baseline::Baseline;
 use super::control::ExpectedDetails;
+use super::count::{expect_absent, expect_count};
 use super::stored::StoredCondition;
 use super::unmet;
 use crate::call::Call;
@@ -21,6 +22,7 @@ pub(super) enum Condition {
     Window(WindowSelector),
     NoWindow(WindowSelector),
     Control(Locator, ExpectedDetails),
+    Count(Locator, ExpectedDetails, usize),
     Clipboard(String),
     App(AppCondition),
     Stored(StoredCondition),
@@ -48,14 +50,8 @@ impl Condition {
                     error => error,
                 }
             }
-            Self::NoText(text) => {
-                let search = text.search(call.view()?, Purpose::Absence).await?;
-                match search.matches().first().map(|first| &first.found) {
-                    None if search.proves_absence(call.view()?, text)? => None,
-                    Some(found) => Some(unmet(self, format!("({}, {}) reads {:?}", found.x, found.y, found.line))),
-                    None => Some(search.explain(unmet(self, "it may be there"))),
-                }
-            }
+            Self::NoText(text) => return expect_absent(call, text, self).await,
+            Self::Count(locator, details, count) => return expect_count(call, (locator, details), *count, self).await,
             Self::Window(wanted) => {
                 let is_open = display.scene().await?.windows.iter().any(|window| wanted.matches(window));
                 (!is_open).then(|| unmet(self, "there is none"))
@@ -82,7 +78,7 @@ impl Condition {
 
     /// Whether it cannot come true once every app has crashed.
     pub fn needs_an_app(&self) -> bool {
-        matches!(self, Self::Text(..) | Self::Window(_) | Self::Control(..))
+        matches!(self, Self::Text(..) | Self::Window(_) | Self::Control(..) | Self::Count(_, _, 1..))
     }
 
     /// Adds diagnostics to the error of the last evaluation.
@@ -105,6 +101,9 @@ impl fmt::Display for Condition {
             Self::Window(window) => write!(f, "a {window}"),
             Self::NoWindow(window) => write!(f, "no {window}"),
             Self::Control(control, details) => write!(f, "{control}{details} {}", place(&control.window)),
+            Self::Count(locator, details, count) => {
+                write!(f, "{locator}{details} {count} times {}", place(&locator.window))
+            }
             Self::Clipboard(text) => write!(f, "{} on the clipboard", quoted(text)),
             Self::App(app) => app.fmt(f),
             Self::Stored(stored) => stored.fmt(f),

@@ -5,6 +5,7 @@ mod baseline;
 mod condition;
 mod content;
 mod control;
+mod count;
 mod file;
 mod stored;
 
@@ -60,6 +61,8 @@ pub(crate) struct Expect {
     threshold: Option<f32>,
     #[serde(flatten)]
     narrowing: Narrowing,
+    /// How many matches the text, control or image has.
+    count: Option<usize>,
     /// The clipboard holds exactly this.
     clipboard: Option<String>,
     #[serde(flatten)]
@@ -110,6 +113,9 @@ impl Operation for Expect {
                 "`value` and `matches` are about one thing. Expect the control in a call of its own.".into(),
             );
         }
+        let countable = [has_control, self.text.is_some() && !self.is_text_a_name(), self.image.is_some()];
+        let is_one = countable.into_iter().filter(|is_given| *is_given).count() == 1;
+        goes_with("`count`", self.count.is_some(), "one of `text`, a control and `image`", is_one)?;
         self.narrowing.check()?;
         let aims =
             check_control(&self.control)? || self.text.is_some() || self.no_text.is_some() || self.image.is_some();
@@ -145,7 +151,7 @@ impl Operation for Expect {
         }
         if let Some(image) = &self.image {
             let image = ImageSelector::load(image.for_reading(call)?, self.threshold).await?;
-            conditions.push(Condition::Text(self.locator(Selector::Image(image))));
+            conditions.push(self.counted(Selector::Image(image), Condition::Text));
         }
         let baseline = self.screenshot.map(|file| Baseline::new(call, &file, self.window, self.options)).transpose()?;
         let mut to_update = None;
@@ -182,17 +188,29 @@ impl Expect {
         ExpectedDetails { state: self.state, content: self.content.without(&self.stored_content()) }
     }
 
+    /// With `count`, the condition that the selector has so many matches, and otherwise `uncounted`.
+    fn counted(&self, selector: Selector, uncounted: impl FnOnce(Locator) -> Condition) -> Condition {
+        match self.count {
+            Some(count) => Condition::Count(self.locator(selector), self.details(), count),
+            None => uncounted(self.locator(selector)),
+        }
+    }
+
+    fn is_text_a_name(&self) -> bool {
+        self.details().is_given() && !self.control.is_given()
+    }
+
     /// The control that is named or, for details with only a `text`, the one that shows that.
     fn control(&self) -> Option<ControlSelector> {
         let by_text = || ControlSelector { name: self.text.clone(), ..ControlSelector::default() };
-        let control =
-            if self.details().is_given() && !self.control.is_given() { by_text() } else { self.control.clone() };
+        let control = if self.is_text_a_name() { by_text() } else { self.control.clone() };
         control.is_given().then_some(control)
     }
 
     /// All but those that need a file, the cheapest first.
     fn conditions(&self) -> Result<Vec<Condition>> {
-        let locator = |text: &String| Selector::text(std::slice::from_ref(text)).map(|it| self.locator(it));
+        let selector = |text: &String| Selector::text(std::slice::from_ref(text));
+        let text = self.text.as_ref().filter(|_| self.count.is_none() || !self.is_text_a_name());
         let apps = self.app.conditions().into_iter().map(Condition::App);
         let stored = self.stored.conditions(&self.stored_content()).into_iter().map(Condition::Stored);
         let windows = [
@@ -201,9 +219,9 @@ impl Expect {
             self.clipboard.clone().map(Condition::Clipboard),
         ];
         let searches = [
-            self.control().map(|it| Condition::Control(self.locator(Selector::Control(it)), self.details())),
-            self.text.as_ref().map(locator).transpose()?.map(Condition::Text),
-            self.no_text.as_ref().map(locator).transpose()?.map(Condition::NoText),
+            self.control().map(|it| self.counted(Selector::Control(it), |it| Condition::Control(it, self.details()))),
+            text.map(selector).transpose()?.map(|it| self.counted(it, Condition::Text)),
+            self.no_text.as_ref().map(selector).transpose()?.map(|it| Condition::NoText(self.locator(it))),
         ];
         Ok(apps.chain(windows.into_iter().flatten()).chain(stored).chain(searches.into_iter().flatten()).collect())
     }

@@ -138,7 +138,7 @@ impl Click {
 
         let (window, mut found, mut node, mut note) = (receiver(&input, got_it, target.window), None, None, None);
         if let Some(element) = target.element {
-            if settling.is_some() && matches!(self.action, Action::Click) {
+            if settling.is_some_and(|it| it.answered.is_none()) && matches!(self.action, Action::Click) {
                 element.check_not_ignored(view).await?;
             }
             element.record_click(view);
@@ -146,15 +146,22 @@ impl Click {
             let looks_disabled =
                 element.found.faint && element.control.is_none() && element.looks_the_same(view).await?;
             note = match (settling.map(|settling| settling.changed), looks_disabled) {
+                _ if settling.is_some_and(|it| it.answered.is_some()) => {
+                    Some("The app has not answered yet. Wait for the effect, and do not click again.")
+                }
                 (Some(None), _) if element.control.is_some() => {
                     Some("Nothing changed yet, though the control is enabled.")
                 }
                 (Some(_), true) => Some("The label looks greyed out and did not react: it is probably disabled."),
-                (Some(None), false) => Some("Nothing changed: the control may be disabled, or the app may be slow."),
+                (Some(None), false) => {
+                    Some("Nothing changed: the control may be disabled, or its effect may come later.")
+                }
                 _ => None,
             };
             match element.control.filter(|_| self.place.locator.control.is_given()) {
-                Some(control) if control.role.is_changed_by_click() && settling.is_some() => {
+                Some(control)
+                    if control.role.is_changed_by_click() && settling.is_some_and(|it| it.answered.is_none()) =>
+                {
                     node = Some(view.describe(view.reread(control).await?));
                 }
                 Some(control) => node = Some(view.describe(control)),
