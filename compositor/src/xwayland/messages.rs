@@ -19,6 +19,8 @@ pub enum Command {
     /// All managed windows, topmost first.
     Restack(Vec<Xid>),
     Focus(Option<Xid>),
+    /// Agrees to a [`WmEvent::FocusTaken`].
+    AcceptFocus(Xid),
     Close(Xid),
     Disconnect(Xid),
     ScreenResized(Size),
@@ -39,6 +41,8 @@ pub enum WmEvent {
     /// X11 clients are being accepted.
     Ready,
     Window(Xid, WindowEvent),
+    /// An app has moved the focus to this window itself.
+    FocusTaken(Xid),
     WantsDrag(Xid, Grip),
     Evicted(crate::Event),
     CaughtUp(oneshot::Sender<()>),

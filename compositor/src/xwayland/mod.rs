@@ -20,7 +20,7 @@ use smithay::wayland::shell::xdg::ShellClient;
 use wayland_server::Client;
 use wayland_server::protocol::wl_surface::WlSurface;
 
-use self::messages::{Command, SurfaceId, WmEvent, Xid};
+use self::messages::{Command, SurfaceId, WindowEvent, WmEvent, Xid};
 use self::number::DisplayNumber;
 use self::process::{Connections, Cookie, Process};
 pub use self::waits::{CaughtUp, Ready, unresponsive};
@@ -57,6 +57,8 @@ struct Server {
     done: u64,
     order: Vec<Xid>,
     focus: Option<Xid>,
+    /// The window that has taken the focus since the last [`Xwayland::arrange`].
+    focus_taken: Option<Xid>,
 }
 
 /// An Xwayland that loads its libraries while the rest of its display is made.
@@ -94,11 +96,14 @@ impl Xwayland {
     pub fn arrange(&mut self, order: Vec<Xid>, focus: Option<Xid>) {
         let Some(server) = self.server_mut() else { return };
         let refocused = std::mem::replace(&mut server.focus, focus) != focus;
+        let accepted = server.focus_taken.take().filter(|&taken| Some(taken) == focus);
         if server.order != order {
             server.order.clone_from(&order);
             self.command(Command::Restack(order));
         }
-        if refocused {
+        if let Some(window) = accepted {
+            self.command(Command::AcceptFocus(window));
+        } else if refocused {
             self.command(Command::Focus(focus));
         }
     }
@@ -192,6 +197,7 @@ impl State {
             done: 0,
             order: Vec::new(),
             focus: None,
+            focus_taken: None,
         }))
     }
 
@@ -199,6 +205,10 @@ impl State {
         match event {
             WmEvent::Ready => self.x11_server_mut().into_iter().for_each(|server| server.ready = true),
             WmEvent::Window(xid, event) => self.windows.apply_x11_event(xid, event),
+            WmEvent::FocusTaken(xid) => {
+                self.x11_server_mut().into_iter().for_each(|server| server.focus_taken = Some(xid));
+                self.windows.apply_x11_event(xid, WindowEvent::WantsFocus);
+            }
             WmEvent::WantsDrag(xid, grip) => {
                 self.windows.with_xid(xid).into_iter().for_each(|id| self.begin_drag(id, grip))
             }

@@ -21,6 +21,7 @@ impl Wm {
             Command::Apply(window, config) => self.apply(window, config),
             Command::Restack(order) => self.restack(&order),
             Command::Focus(window) => self.set_focus(window),
+            Command::AcceptFocus(window) => self.accept_focus(window),
             Command::Close(window) => self.close(window),
             Command::Disconnect(window) => self.disconnect(window),
             Command::ScreenResized(size) => self.publish_screen(size),
@@ -110,7 +111,7 @@ impl Wm {
 
     /// The focus is set even for an app that would rather take it itself: keys may be on their way before it has.
     pub(super) fn set_focus(&mut self, window: Option<Xid>) -> Outcome {
-        self.focus = window;
+        (self.focus, self.focus_taken) = (window, None);
         let holder = window.unwrap_or(x11rb::NONE);
         // With a real time, X11 ignores an app that takes the focus late, when it has already moved on.
         let time = self.server_time()?;
@@ -119,6 +120,16 @@ impl Wm {
             self.send_protocol(holder, self.atoms.WM_TAKE_FOCUS, time)?;
         }
         self.set_property(self.root, self.atoms._NET_ACTIVE_WINDOW, AtomEnum::WINDOW, &[holder])
+    }
+
+    /// The focus is not set again, unless we have moved it since. The app may have moved it on meanwhile, as Wine does at
+    /// a press in a popup that cannot be activated, and its button would drop the click on losing the focus.
+    fn accept_focus(&mut self, window: Xid) -> Outcome {
+        if self.focus_taken.is_none() {
+            return self.set_focus(Some(window));
+        }
+        self.focus = Some(window);
+        self.set_property(self.root, self.atoms._NET_ACTIVE_WINDOW, AtomEnum::WINDOW, &[window])
     }
 
     /// An app without `WM_DELETE_WINDOW` is disconnected, as ICCCM specifies.

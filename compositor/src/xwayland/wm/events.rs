@@ -151,8 +151,9 @@ impl Wm {
     fn on_focus_in(&mut self, event: &FocusInEvent) -> Outcome {
         let is_real = [NotifyMode::NORMAL, NotifyMode::WHILE_GRABBED].contains(&event.mode)
             && event.detail != NotifyDetail::POINTER;
-        if is_real && self.focus != Some(event.event) {
-            self.report_window(event.event, WindowEvent::WantsFocus);
+        if is_real && self.focus_taken.or(self.focus) != Some(event.event) {
+            self.focus_taken = Some(event.event);
+            self.report(WmEvent::FocusTaken(event.event));
             // It will be refused, and keys must not go to a window that nobody sees.
             if self.managed.get(&event.event).and_then(|managed| managed.applied).is_some_and(|sent| sent.elsewhere) {
                 self.set_focus(self.focus)?;

@@ -70,6 +70,8 @@ struct Wm {
     focus: Option<Xid>,
     /// The request that last set the focus. Focus events from before it are out of date.
     focus_request: SequenceNumber,
+    /// Where an app has moved the focus since we last set it.
+    focus_taken: Option<Xid>,
     probes: Probes,
     offers: HashMap<Selection, Offer>,
     fetches: Fetches,
@@ -175,6 +177,7 @@ impl Wm {
             popups: HashMap::new(),
             focus: None,
             focus_request: 0,
+            focus_taken: None,
             probes: Probes::default(),
             offers: HashMap::new(),
             fetches: Fetches::default(),
