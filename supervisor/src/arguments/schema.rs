@@ -39,6 +39,9 @@ fn simplify(schema: &mut Value) {
     if schema.get("additionalProperties").is_some_and(Value::is_boolean) {
         schema.shift_remove("additionalProperties");
     }
+    if schema.get("description").is_some_and(|description| description == "") {
+        schema.shift_remove("description");
+    }
     if let Some(Value::String(description)) = schema.get_mut("description") {
         *description = description.replace('\n', " ");
     }

@@ -12,17 +12,17 @@ use crate::properties::{Effect, Group, Object, Properties, WorksOn};
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default)]
 pub(crate) struct Shared {
-    /// The display. Not needed while there is only one.
+    /// The display, if there are several.
     pub id: Option<String>,
     /// Longest wait.
     #[schemars(range(max = MAX_TIMEOUT_MS))]
     pub timeout_ms: Option<u64>,
-    /// Quiet time to wait for afterwards; 0 answers at once.
+    /// Quiet time to await afterwards, or 0.
     #[schemars(range(max = MAX_SETTLE_MS))]
     pub settle_ms: Option<u64>,
-    /// Add an image of the screen to the reply.
+    /// Add a screenshot to the reply.
     pub screenshot: bool,
-    /// Only say what this would do.
+    /// Only say what it would do.
     pub dry_run: bool,
 }
 

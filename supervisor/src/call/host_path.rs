@@ -12,6 +12,7 @@ use super::Call;
 /// A path as the caller wrote it. The only ways to a usable path go through the profile.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(transparent)]
+#[schemars(description = "")]
 pub(crate) struct HostPath(PathBuf);
 
 impl HostPath {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use diorama_accessibility::{Node, Ref};
 use diorama_compositor::Press;
-use diorama_display::{ControlSelector, ImageSelector, Intent, Locator, Motion, Narrowing, PRESS, Place, Push};
+use diorama_display::{ImageSelector, Intent, Locator, Motion, Narrowing, PRESS, Place, Push};
 use diorama_display::{Selector, Suggestion, Target, View, pause};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;
@@ -122,15 +122,16 @@ impl Drag {
     /// `None` for an end that is given in coordinates.
     async fn end(&self, call: &Call) -> Result<Option<Place>> {
         let start = &self.start.locator;
-        let selector = match (&self.to_text, &self.to_image, self.to_ref) {
-            (Some(_), ..) => Selector::text(self.to_text.as_slice())?,
+        let locator = match (&self.to_text, &self.to_image, self.to_ref) {
+            (Some(_), ..) => Locator::new(Selector::text(self.to_text.as_slice())?, None),
             (_, Some(image), _) => {
-                Selector::Image(ImageSelector::load(image.for_reading(call)?, start.threshold).await?)
+                let image = ImageSelector::load(image.for_reading(call)?, start.threshold).await?;
+                Locator::new(Selector::Image(image), None)
             }
-            (.., id @ Some(_)) => Selector::Control(ControlSelector { id, ..ControlSelector::default() }),
+            (.., Some(id)) => Locator::of_ref(id),
             _ => return Ok(None),
         };
-        Ok(Some(Locator::new(selector, None).narrowed(&self.end_narrowing(), start.lang.as_deref()).to(Intent::Hover)))
+        Ok(Some(locator.narrowed(&self.end_narrowing(), start.lang.as_deref()).to(Intent::Hover)))
     }
 
     /// The points after the start, and what `end` has found.
