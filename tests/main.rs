@@ -8,6 +8,7 @@ mod batch;
 mod capture;
 mod cli;
 mod controls;
+mod crashes;
 mod examples;
 mod expect;
 mod faults;

@@ -21,7 +21,7 @@ fn script(name: &str, script: &str) -> String {
 }
 
 /// Each test case as Python's XML parser reads it.
-fn junit(file: &Path) -> Value {
+pub fn junit(file: &Path) -> Value {
     let code = "import json, sys, xml.etree.ElementTree as xml
 print(json.dumps([{**case.attrib, **{part.tag: part.text for part in case}} for case in xml.parse(sys.argv[1]).iter('testcase')]))";
     Output::of(Command::new(PYTHON).args(["-c", code]).arg(file)).json()
@@ -82,6 +82,51 @@ fn a_suite_runs_in_parallel_and_locates_failures() {
     assert_eq!(shard("2/2").stdout, "suite/deep/a.yml\n");
     assert_eq!([shard("0/2").code, shard("3/2").code], [Some(2); 2]);
     workspace.run(&["test", "suite", "--shard", "4/4"]).success();
+}
+
+#[test]
+fn a_suite_follows_links_once_and_not_out_of_a_wine_prefix() {
+    let workspace = Workspace::new();
+    for file in ["suite/own/a.yaml", "common/b.yaml", "documents/c.yaml", "beside.yaml"] {
+        workspace.write(file, script("A", "true"));
+    }
+    workspace.write("suite/prefix/dosdevices/com1", "");
+    workspace.write("suite/prefix/drive_c/win.ini", "");
+    let links = [
+        ("common", "suite/linked"),
+        ("suite/own", "suite/again"),
+        ("suite", "common/loop"),
+        ("", "suite/above"),
+        ("documents", "suite/prefix/dosdevices/d:"),
+        ("documents", "suite/prefix/drive_c/Documents"),
+    ];
+    for (target, link) in links {
+        std::os::unix::fs::symlink(workspace.path(target), workspace.path(link)).unwrap();
+    }
+    assert_eq!(workspace.run(&["test", "suite", "--check"]).success(), "suite/linked/b.yaml\nsuite/own/a.yaml\n");
+}
+
+#[test]
+fn a_rule_that_fails_is_reported_everywhere() {
+    let workspace = Workspace::new();
+    let broken = json!({"window": "foot", "steps": [{"launch": "no-such-program"}]});
+    let endless =
+        json!({"window": "Second", "steps": [{"launch": {"app": "touch", "args": ["fired"]}}, {"wait": 600_000}]});
+    let display = json!({"app": "foot", "args": ["-T", "Second", "cat"], "shell": "wayland", "rules": [broken]});
+    let steps = json!([{"wait_for_window": "Second"}]);
+    workspace.write("a.yaml", json!({"display": display, "timeout_ms": 120_000, "steps": steps}).to_string());
+    let steps = json!([{"display_set": {"rules": [endless]}}, {"expect": {"file": "fired"}}]);
+    let display = json!({"app": "foot", "args": ["-T", "Second", "cat"], "shell": "wayland"});
+    workspace.write("b.yaml", json!({"display": display, "timeout_ms": 120_000, "steps": steps}).to_string());
+    let out = workspace.run(&["test", ".", "--jobs", "2", "--junit", "out/junit.xml", "--report", "out"]);
+
+    let cases = junit(&workspace.path("out/junit.xml"));
+    let failure = "Rule 1 failed: Cannot start `no-such-program`";
+    for text in [out.success(), cases[0]["system-err"].as_str().unwrap(), &workspace.read("out/a.html")] {
+        assert!(text.contains(failure), "{text}");
+    }
+    assert!(out.stdout.contains("b.yaml: warning: Rule 1 had fired, and had not finished"), "{out:?}");
+    assert!(out.stdout.contains("2 passed, 2 with warnings"), "{out:?}");
 }
 
 #[test]

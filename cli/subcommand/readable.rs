@@ -87,7 +87,10 @@ fn summary(value: &Value) -> Option<String> {
     } else if has("command") && !has("output") {
         let state =
             if value["running"] == true { "running".to_owned() } else { format!("exit code {}", field("exit_code")) };
-        Some(format!("{} {} (pid {}, {state})", field("id"), value["command"], field("pid")))
+        let whole = value["windows_exit_code"].as_u64().filter(|code| *code > 255);
+        let whole = whole.map(|code| format!(", Windows exit code {code}")).unwrap_or_default();
+        let crash = if value["crashed"] == true { ", crashed" } else { "" };
+        Some(format!("{} {} (pid {}, {state}{whole}{crash})", field("id"), value["command"], field("pid")))
     } else if has("ref") {
         let indent = "  ".repeat(value["depth"].as_u64().unwrap_or(0) as usize);
         let facts = ["value", "states", "rect"].into_iter().filter(|name| has(name)).map(field);

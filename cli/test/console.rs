@@ -46,6 +46,7 @@ impl Console {
     }
 
     pub fn summarize(&self, cases: &[Case], summary: &str, reports: Option<&Path>) {
+        cases.iter().flat_map(Case::warnings).for_each(|warning| out(sanitize(&format!("\n{warning}\n"))));
         for (case, failure) in cases.iter().filter_map(|case| Some((case, case.failure()?))) {
             let report = reports.map(|folder| format!("  Report: {}\n", folder.join(&case.report_name).display()));
             out(sanitize(&format!("\n{failure}\n{}", report.unwrap_or_default())));

@@ -41,6 +41,10 @@ fn test_case(case: &Case) -> TestCase {
     if let Some(run) = &case.run {
         test.set_system_out(xml_safe(&run.log));
     }
+    let warnings = case.warnings();
+    if !warnings.is_empty() {
+        test.set_system_err(xml_safe(&warnings.join("\n")));
+    }
     test
 }
 

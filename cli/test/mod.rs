@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use diorama_mcp::Host;
-use diorama_supervisor::scenario::{Baselines, Scenario};
+use diorama_supervisor::scenario::{Baselines, Outcome, Scenario};
 use diorama_supervisor::{Caller, Code, OrFail, Profile, Result, write_file};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
@@ -126,7 +126,8 @@ impl Runner {
                 let written = write_file(&folder.join(&case.report_name), outcome.report.html()).await;
                 written.unwrap_or_else(|error| print::report_error(&error));
             }
-            case.run = Some(Run { verdict: outcome.verdict, duration: outcome.duration, log: outcome.report.log() });
+            let Outcome { verdict, duration, report, warnings } = outcome;
+            case.run = Some(Run { verdict, duration, log: report.log(), warnings });
             self.console.finish(line, &case);
         }
         case

@@ -19,6 +19,7 @@ pub struct Run {
     pub verdict: Verdict,
     pub duration: Duration,
     pub log: String,
+    pub warnings: Vec<String>,
 }
 
 impl Case {
@@ -36,6 +37,12 @@ impl Case {
 
     pub fn duration(&self) -> Duration {
         self.run.as_ref().map(|run| run.duration).unwrap_or_default()
+    }
+
+    /// Each starts with the scenario's file.
+    pub fn warnings(&self) -> Vec<String> {
+        let warnings = self.run.iter().flat_map(|run| &run.warnings);
+        warnings.map(|warning| format!("{}: warning: {warning}", self.scenario.file.display())).collect()
     }
 
     /// Why it failed, after its file and line.
@@ -68,7 +75,9 @@ pub fn summary(cases: &[Case], time: Duration) -> String {
     let count = |status| (cases.iter().filter(|case| case.status() == status).count(), status);
     let counts =
         ["passed", "failed", "skipped"].map(count).into_iter().filter(|&(count, it)| count > 0 || it == "passed");
-    let counts: Vec<_> = counts.map(|(count, status)| format!("{count} {status}")).collect();
+    let mut counts: Vec<_> = counts.map(|(count, status)| format!("{count} {status}")).collect();
+    let warned = cases.iter().filter(|case| !case.warnings().is_empty()).count();
+    counts.extend((warned > 0).then(|| format!("{warned} with warnings")));
     format!("{} in {:.1} s", counts.join(", "), time.as_secs_f32())
 }
 
@@ -78,7 +87,7 @@ pub fn index(cases: &[Case], summary: &str) -> String {
         status: case.status(),
         duration: case.duration(),
         report: case.run.as_ref().map(|_| case.report_name.as_str()),
-        message: case.failure(),
+        message: case.failure().or_else(|| case.warnings().into_iter().next()),
     });
     index_page(summary, listed.collect())
 }

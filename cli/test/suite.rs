@@ -1,11 +1,13 @@
 //! Which scenarios run.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use diorama_supervisor::scenario::{Baselines, Scenario};
 use diorama_supervisor::{Caller, Code, Error, OrFail, Result};
+
+const WINE_DRIVES: &str = "dosdevices";
 
 /// Loads every scenario, or returns the errors of all files.
 pub fn load(paths: &[PathBuf], caller: &Caller, baselines: Baselines) -> Result<Vec<Scenario>, Vec<Error>> {
@@ -39,20 +41,38 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// Leaves out what is hidden, such as `.github`, and follows no link to a folder, such as a Wine prefix has to the root.
-fn search(folder: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
-    for entry in folder.read_dir()? {
-        let entry = entry?;
-        let path = entry.path();
-        let is_yaml =
-            path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
-        match entry.file_type()?.is_dir() {
-            _ if entry.file_name().as_encoded_bytes().starts_with(b".") => {}
-            true => search(&path, found)?,
-            false => found.extend(is_yaml.then_some(path)),
+/// Searches each folder once, and those behind links last, so that a file keeps its own path where it has two.
+fn search(root: &Path, found: &mut Vec<PathBuf>) -> std::io::Result<()> {
+    let real_root = root.canonicalize()?;
+    let (mut pending, mut searched) = (VecDeque::from([(root.to_owned(), false)]), HashSet::new());
+    while let Some((folder, is_in_prefix)) = pending.pop_front() {
+        let real = folder.canonicalize()?;
+        // A link to a folder above the suite would take in everything beside it.
+        if real != real_root && real_root.starts_with(&real) || !searched.insert(real) {
+            continue;
+        }
+        // A Wine prefix has links to the root and to the user's own folders.
+        let is_in_prefix = is_in_prefix || folder.join(WINE_DRIVES).is_dir();
+        for path in visible_entries(&folder)? {
+            let is_yaml =
+                path.extension().is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"));
+            match (path.is_dir(), path.is_symlink()) {
+                (false, _) => found.extend(is_yaml.then_some(path)),
+                (true, false) => pending.push_front((path, is_in_prefix)),
+                (true, true) if is_in_prefix => {}
+                (true, true) => pending.push_back((path, false)),
+            }
         }
     }
     Ok(())
+}
+
+/// In the order of their names, without those that are hidden, such as `.github`.
+fn visible_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut names = folder.read_dir()?.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()?;
+    names.retain(|name| !name.as_encoded_bytes().starts_with(b".") && name != WINE_DRIVES);
+    names.sort();
+    Ok(names.into_iter().map(|name| folder.join(name)).collect())
 }
 
 #[derive(Clone, Copy)]

@@ -7,6 +7,8 @@ use diorama_process::{App, AppId};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::crashes::CrashLog;
+
 #[derive(Default)]
 pub(crate) struct EventCursor {
     windows: BTreeSet<WindowId>,
@@ -15,6 +17,7 @@ pub(crate) struct EventCursor {
     exits: BTreeSet<AppId>,
     /// Apps whose exit the caller caused or waited for. Such an exit does not fail a later wait.
     pub expected_exits: BTreeSet<AppId>,
+    pub crashes: CrashLog,
 }
 
 /// What happened on a display since the last reply.
@@ -35,7 +38,7 @@ pub struct Changes {
     /// How an app holds the pointer, if one does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pointer: Option<PointerHold>,
-    /// A part of the display has failed, or an app was disconnected.
+    /// An app has crashed or was disconnected, or a part of the display has failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
 }

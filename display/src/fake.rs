@@ -280,7 +280,7 @@ impl Screen for FakeScreen {
 
     fn apps(&self) -> Vec<App> {
         let exit_code = self.current().has_crashed.then_some(139);
-        vec![App { id: AppId(1), command: "fake".to_owned(), pid: 1, running: exit_code.is_none(), exit_code }]
+        vec![App { running: exit_code.is_none(), exit_code, ..App::new(AppId(1), "fake".to_owned(), 1) }]
     }
 
     fn app_of(&self, _: &Window) -> Option<App> {

@@ -7,6 +7,7 @@
 
 mod capture;
 mod caret;
+mod crashes;
 mod display;
 mod event_cursor;
 mod events;
@@ -24,6 +25,7 @@ mod window_selector;
 
 pub use capture::{Capture, is_hidden};
 pub use caret::change_beyond_caret;
+pub use crashes::ExpectedExit;
 pub use display::{Display, DisplayConfig, Held, SeatLock, ThawGuard};
 pub use event_cursor::Changes;
 pub use events::{Event, Subscription};
@@ -34,5 +36,5 @@ pub use locator::{
     Observation, Place, Position, Purpose, Push, Reached, Search, Selector, Suggestion, Target,
 };
 pub use settle::{DEFAULT_SETTLE_MS, await_idle, await_quiet};
-pub use view::{DEFAULT_TIMEOUT, FrameStream, Snapshot, Timeout, View, WaitKind};
+pub use view::{DEFAULT_TIMEOUT, FrameStream, Snapshot, Timeout, View, WaitKind, tells_of_crash};
 pub use window_selector::{WindowSelector, name_of};

@@ -2,6 +2,7 @@
 //!
 //! Independent of windows and pixels.
 
+mod crash;
 pub mod descriptors;
 mod executable;
 mod file_watch;
@@ -11,8 +12,10 @@ pub mod packages;
 mod processes;
 pub mod sandbox;
 mod search_path;
+mod seccomp;
 pub mod tree;
 
+pub use crash::Crash;
 use diorama_error::{Code, OrFail, Result};
 pub use file_watch::FileWatch;
 pub use home::write_file;

@@ -52,13 +52,22 @@ impl Process {
 
     /// Waits for its end. `None` at once if that cannot be watched for.
     pub async fn exited(&self) -> Option<()> {
+        self.pidfd()?.readable().await.ok().map(drop)
+    }
+
+    /// A descriptor that becomes readable when it ends.
+    pub(crate) fn pidfd(&self) -> Option<AsyncFd<OwnedFd>> {
         // SAFETY: the call takes only integers. What it gives is a new descriptor, which stays open as an `OwnedFd`.
-        let pidfd = unsafe {
+        unsafe {
             let opened = nix::libc::syscall(nix::libc::SYS_pidfd_open, local_pid(self.pid)?.as_raw(), 0);
             let pidfd = OwnedFd::from_raw_fd(opened.try_into().ok().filter(|number| *number >= 0)?);
-            AsyncFd::register_with_interest(pidfd, Interest::READABLE).ok()?
-        };
-        pidfd.readable().await.ok().map(drop)
+            AsyncFd::register_with_interest(pidfd, Interest::READABLE).ok()
+        }
+    }
+
+    /// Whether Wine has started it for an unhandled exception.
+    pub fn is_wine_crash_debugger(&self) -> bool {
+        self.name.starts_with("winedbg") && self.has_argument("--auto")
     }
 
     pub fn is_wineserver(&self) -> bool {

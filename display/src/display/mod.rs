@@ -1,5 +1,6 @@
 //! A real display: its compositor and its processes, from start to close.
 
+mod crash_dialog;
 mod freeze;
 mod owners;
 mod screen;

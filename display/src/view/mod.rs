@@ -1,5 +1,6 @@
 //! A display as one call sees it: through a window filter, and until a deadline.
 
+mod crashes;
 mod diagnostics;
 mod frames;
 mod snapshot;
@@ -9,6 +10,7 @@ mod windows;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use crashes::tells_of_crash;
 use diorama_compositor::{Scene, Window, WindowId, ancestry};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;

@@ -1,9 +1,11 @@
 //! Waiting for a display to change, at no cost while it does not.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use diorama_accessibility::TREE_POLL_INTERVAL;
 use diorama_error::{Error, Result};
+use diorama_process::AppId;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::View;
@@ -12,7 +14,7 @@ use crate::events::{Event, Subscription};
 /// The minimum time between two wake-ups, so that a flood of frames or output cannot make a wait spin.
 const MIN_INTERVAL: Duration = Duration::from_millis(8);
 
-/// What a wait is for, which decides whether an app's failure ends it early.
+/// What a wait is for, which decides whether an app's failure ends it early. A new crash ends any kind.
 #[derive(Clone, Copy)]
 pub enum WaitKind {
     /// A window, most likely of the app that was launched last. The wait ends if that app fails.
@@ -27,20 +29,22 @@ pub enum WaitKind {
 pub struct Watch<'a> {
     view: View<'a>,
     events: Subscription,
-    kind: WaitKind,
+    /// `None` if no app's failure ends it.
+    kind: Option<WaitKind>,
+    known_crashes: BTreeSet<AppId>,
     deadline: Instant,
     last_wake: Option<Instant>,
 }
 
 impl<'a> View<'a> {
     pub fn watch(self, kind: WaitKind) -> Watch<'a> {
-        Watch { kind, ..self.watch_until(self.timeout.deadline()) }
+        Watch { kind: Some(kind), ..self.watch_until(self.timeout.deadline()) }
     }
 
     /// A watch with a deadline of its own, which no app's failure ends.
     pub fn watch_until(self, deadline: Instant) -> Watch<'a> {
         let events = self.screen.state().events.subscribe(&Event::ALL);
-        Watch { view: self, events, kind: WaitKind::Anything, deadline, last_wake: None }
+        Watch { view: self, events, kind: None, known_crashes: self.known_crashes(), deadline, last_wake: None }
     }
 }
 
@@ -63,6 +67,9 @@ impl Watch<'_> {
     /// Waits for an event. False if `limit` or the deadline comes first.
     pub async fn changed_before(&mut self, limit: Instant) -> Result<bool> {
         self.view.screen.check_health()?;
+        if let Some(app) = self.kind.and_then(|kind| self.view.crash_that_ends(kind, &self.known_crashes)) {
+            return Err(self.view.crash_error(app).await);
+        }
         if let Some(failure) = self.app_failure() {
             return Err(failure);
         }
@@ -83,13 +90,18 @@ impl Watch<'_> {
     /// The error for a wait that can no longer succeed, because the app that it depends on has failed.
     fn app_failure(&self) -> Option<Error> {
         let screen = self.view.screen;
-        let is_decisive = match self.kind {
+        let is_decisive = match self.kind? {
             WaitKind::Window => true,
             WaitKind::Content => !screen.apps().iter().any(|app| app.running),
             WaitKind::Anything => return None,
         };
         let last = self.view.last_app().filter(|app| is_decisive && !app.running && app.exit_code != Some(0))?;
-        let is_expected = screen.state().cursor.lock().expected_exits.contains(&last.id);
+        let is_expected = {
+            let cursor = screen.state().cursor.lock();
+            // With another app still there, a crash that is allowed for says nothing about this wait.
+            let is_allowed = last.crashed && !cursor.crashes.is_unexpected(&last);
+            cursor.expected_exits.contains(&last.id) || is_allowed && screen.apps().iter().any(|app| app.running)
+        };
         (!is_expected).then(|| self.view.early_exit_error(&last))
     }
 }

@@ -12,10 +12,9 @@ use nix::sys::signalfd::{SfdFlags, SignalFd};
 use nix::unistd::Pid;
 
 use super::protocol::LAST_GRACE;
+use crate::crash::signal::SIGNALLED;
 use crate::tree;
 
-/// As in shells, death by a signal is reported as 128 + its number.
-const SIGNALLED: i32 = 128;
 /// A process can fork between being listed and being signalled, so killing is repeated.
 const KILL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -23,9 +22,16 @@ pub struct Children {
     exits: SignalFd,
 }
 
+#[derive(Clone, Copy)]
+pub struct Exit {
+    pub pid: Pid,
+    /// Its exit code, or 128 + `signal`.
+    pub code: i32,
+    pub signal: Option<i32>,
+}
+
 pub struct Reaped {
-    /// Each child that had ended, with its exit code.
-    pub exits: Vec<(Pid, i32)>,
+    pub exits: Vec<Exit>,
     pub none_left: bool,
 }
 
@@ -60,9 +66,9 @@ impl Children {
             if pid <= 0 {
                 return Reaped { exits, none_left: pid < 0 };
             }
-            let code =
-                if libc::WIFEXITED(status) { libc::WEXITSTATUS(status) } else { SIGNALLED + libc::WTERMSIG(status) };
-            exits.push((Pid::from_raw(pid), code));
+            let signal = libc::WIFSIGNALED(status).then(|| libc::WTERMSIG(status));
+            let code = signal.map_or(libc::WEXITSTATUS(status), |signal| SIGNALLED + signal);
+            exits.push(Exit { pid: Pid::from_raw(pid), code, signal });
         }
     }
 

@@ -33,8 +33,8 @@ impl ReaperGroup {
     }
 
     fn forget(&mut self, reaped: &Reaped) {
-        for (pid, _) in &reaped.exits {
-            self.reapers.remove(pid);
+        for exit in &reaped.exits {
+            self.reapers.remove(&exit.pid);
         }
     }
 }

@@ -15,6 +15,7 @@ pub(crate) mod cleanup;
 mod launcher;
 pub(crate) mod protocol;
 mod reaper;
+mod windows_exit;
 mod wine_sockets;
 
 use std::env;

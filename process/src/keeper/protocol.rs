@@ -68,6 +68,8 @@ pub struct Spec {
     pub cwd: OsString,
     /// Whether to start it without address space randomisation.
     pub has_fixed_addresses: bool,
+    /// Whether to report whole Windows exit codes.
+    pub is_wine: bool,
 }
 
 /// From the supervisor to a reaper.
@@ -79,8 +81,8 @@ pub enum ReaperRequest {
     Signal(i32),
 }
 
-/// From a reaper to the supervisor, in this order.
-#[derive(Deserialize, Serialize)]
+/// From a reaper to the supervisor, in this order, except that those about other processes come at any time.
+#[derive(Clone, Copy, Deserialize, Serialize)]
 pub enum Report {
     /// Sent by the program's own process just before exec, so that the kernel attaches its pid.
     Forked,
@@ -89,6 +91,17 @@ pub enum Report {
     Failed(i32),
     /// The program did not start, since its working folder cannot be entered.
     NoFolder(i32),
+    /// A process that had lost its parent has died of a signal such as SIGSEGV.
+    OrphanFaulted {
+        pid: u32,
+        signal: i32,
+    },
+    /// Another Windows process than the program's own is ending with this code, which is above 255.
+    WindowsChildExit(u32),
+    /// The program's own process has died of this signal.
+    Signalled(i32),
+    /// The program's own process is a Windows one, and has ended with this code.
+    WindowsExit(u32),
     /// The program's own process has ended with this code, or with 128 + a signal.
     Exited(i32),
     /// So have its descendants, Wine's services aside.

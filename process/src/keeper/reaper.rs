@@ -10,11 +10,13 @@ use std::{env, process};
 use nix::sys::signal::{SigSet, Signal, kill};
 use nix::unistd::{self, Pid};
 
-use super::children::{self, Children};
+use super::children::{self, Children, Exit};
 use super::init_process;
 use super::protocol::{
     self, APP_GRACE, ProgramKind, ReaperRequest, Report, SHUTDOWN_TIMEOUT, START_DESCRIPTORS, Spec, WINE_GRACE,
 };
+use super::windows_exit::{self, ExitListener};
+use crate::crash;
 use crate::tree::{self, Process};
 
 /// The polling interval for process changes that raise no SIGCHLD.
@@ -27,6 +29,9 @@ struct Reaper {
     /// The program's own process, until it has ended.
     program: Option<Pid>,
     phase: Phase,
+    exit_listener: Option<ExitListener>,
+    /// The code above 255 with which the program's own process is exiting.
+    windows_exit_code: Option<u32>,
 }
 
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -46,13 +51,16 @@ pub fn run(kind: ProgramKind, descriptors: Vec<OwnedFd>, shutdown_pipe: Borrowed
         <[OwnedFd; START_DESCRIPTORS]>::try_from(descriptors).map_err(|_| io::ErrorKind::InvalidData)?;
     let spec: Spec = serde_json::from_reader(BufReader::new(File::from(spec)))?;
     let children = Children::adopt()?;
+    let exit_listener = spec.is_wine.then(ExitListener::install).flatten();
     let errno = |error: io::Error| error.raw_os_error().unwrap_or(nix::libc::EINVAL);
     let started = env::set_current_dir(&spec.cwd)
         .map_err(|error| Report::NoFolder(errno(error)))
         .and_then(|()| spawn(spec, kind, streams, &socket).map_err(|error| Report::Failed(errno(error))));
     match started {
         Ok(program) => {
-            Reaper { kind, socket, children, program: Some(program), phase: Phase::Running }.supervise(shutdown_pipe)
+            let (program, phase) = (Some(program), Phase::Running);
+            Reaper { kind, socket, children, program, phase, exit_listener, windows_exit_code: None }
+                .supervise(shutdown_pipe)
         }
         Err(failure) => protocol::send(socket, &failure, &[])?,
     }
@@ -84,11 +92,9 @@ impl Reaper {
     fn supervise(mut self, shutdown_pipe: BorrowedFd) {
         self.report(Report::Started);
         loop {
+            self.read_windows_exits();
             let reaped = self.children.reap();
-            if let Some(&(_, code)) = reaped.exits.iter().find(|(pid, _)| Some(*pid) == self.program) {
-                self.program = None;
-                self.report(Report::Exited(code));
-            }
+            reaped.exits.iter().for_each(|&exit| self.report_exit(exit));
             if reaped.none_left {
                 return self.report_end();
             }
@@ -105,9 +111,37 @@ impl Reaper {
             let sources = [self.socket.as_fd(), shutdown_pipe];
             // A source that closes from here on must still wake us, so `closing` is not recomputed.
             let open = [!children::is_closed(&self.socket), !closing];
-            let sources: Vec<_> = sources.into_iter().zip(open).filter_map(|(fd, open)| open.then_some(fd)).collect();
+            let sources = sources.into_iter().zip(open).filter_map(|(fd, open)| open.then_some(fd));
+            let sources: Vec<_> = sources.chain(self.exit_listener.as_ref().map(AsFd::as_fd)).collect();
             self.children.sleep(&sources, next_check);
         }
+    }
+
+    fn read_windows_exits(&mut self) {
+        let mut own = self.windows_exit_code;
+        if let Some(listener) = &self.exit_listener {
+            listener.release_all(|thread, code| match self.program {
+                Some(program) if windows_exit::is_thread_of(thread, program) => own = Some(code),
+                _ => self.report(Report::WindowsChildExit(code)),
+            });
+        }
+        self.windows_exit_code = own;
+    }
+
+    fn report_exit(&mut self, Exit { pid, code, signal }: Exit) {
+        if Some(pid) != self.program {
+            if let Some(signal) = signal.filter(|&signal| crash::signal::is_fault(signal)) {
+                self.report(Report::OrphanFaulted { pid: pid.as_raw().cast_unsigned(), signal });
+            }
+            return;
+        }
+        self.program = None;
+        if let Some(signal) = signal {
+            self.report(Report::Signalled(signal));
+        } else if self.exit_listener.is_some() {
+            self.report(Report::WindowsExit(self.windows_exit_code.unwrap_or(code.cast_unsigned())));
+        }
+        self.report(Report::Exited(code));
     }
 
     fn handle_requests(&mut self) {

@@ -13,7 +13,10 @@ use tokio::net::unix::pipe;
 use tokio::sync::watch;
 
 use super::Wake;
+use super::crash_detector::CrashDetector;
+use super::crashes::limit_wait_for_backtrace;
 use super::program::Program;
+use crate::crash::{Crash, is_windows_code};
 use crate::keeper::protocol::Report;
 
 const MAX_OUTPUT_BYTES: usize = 128 * 1024;
@@ -60,12 +63,49 @@ pub struct App {
     pub running: bool,
     /// The launched process's own, or 128 + a signal. Its children may still be running.
     pub exit_code: Option<i32>,
+    /// All 32 bits of a Windows program's exit code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub windows_exit_code: Option<u32>,
+    /// True after a fatal signal, also in a child that owns a window, or an unhandled exception under Wine.
+    pub crashed: bool,
+    /// The signal or the exception.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crash: Option<Crash>,
+}
+
+impl App {
+    /// One that has just started.
+    pub fn new(id: AppId, command: String, pid: u32) -> Self {
+        Self { id, command, pid, running: true, exit_code: None, windows_exit_code: None, crashed: false, crash: None }
+    }
+
+    /// Whether this is its exit code, or its Windows exit code.
+    pub fn has_exit_code(&self, code: i64) -> bool {
+        self.exit_code.map(i64::from) == Some(code)
+            || self.windows_exit_code.is_some_and(|it| is_windows_code(code, it))
+    }
+
+    /// Its exit code for a message, with the Windows one where that differs.
+    pub fn describe_exit_code(&self) -> Option<String> {
+        let code = self.exit_code?;
+        Some(match self.windows_exit_code {
+            Some(whole @ 0x1_0000..) => format!("{code} (Windows exit code 0x{whole:08X})"),
+            Some(whole @ 0x100..) => format!("{code} (Windows exit code {whole})"),
+            _ => code.to_string(),
+        })
+    }
+
+    pub fn awaits_backtrace(&self) -> bool {
+        self.crash.as_ref().is_some_and(|crash| crash.awaits_backtrace)
+    }
 }
 
 pub(super) struct Entry {
     pub app: App,
     /// Absent once the reaper has gone.
     pub program: Option<Program>,
+    pub detector: CrashDetector,
+    pub has_shown_window: bool,
     output: VecDeque<u8>,
     /// Added to the output if the app fails.
     hint: Option<String>,
@@ -83,7 +123,23 @@ impl Entry {
         }
     }
 
-    fn append(&mut self, bytes: &[u8]) {
+    fn record_report(&mut self, report: Option<Report>) {
+        report.into_iter().for_each(|report| self.detector.read_report(report));
+        match report {
+            Some(Report::WindowsExit(code)) => self.app.windows_exit_code = Some(code),
+            Some(Report::Exited(code)) => self.record_exit(code),
+            Some(Report::Ended) => self.app.running = false,
+            Some(_) => {}
+            None => (self.app.running, self.program) = (false, None),
+        }
+    }
+
+    fn record_output(&mut self, bytes: &[u8]) {
+        self.detector.read_output(bytes);
+        self.append(bytes);
+    }
+
+    pub fn append(&mut self, bytes: &[u8]) {
         // Drains first, since the queue's capacity never shrinks.
         let bytes = &bytes[bytes.len().saturating_sub(MAX_OUTPUT_BYTES)..];
         self.output.drain(..(self.output.len() + bytes.len()).saturating_sub(MAX_OUTPUT_BYTES));
@@ -121,18 +177,24 @@ impl Apps {
     }
 
     /// Registers a program that has started, and tracks it from now on.
-    pub fn add(&self, command: String, program: Program, output: Option<pipe::Receiver>, hint: Option<String>) -> App {
-        let mut app = App { id: AppId(1), command, pid: program.pid, running: true, exit_code: None };
+    pub fn add(
+        &self,
+        command: String,
+        program: Program,
+        output: Option<pipe::Receiver>,
+        hint: Option<String>,
+        is_wine: bool,
+    ) -> App {
+        let mut app = App::new(AppId(1), command, program.pid);
+        let detector = CrashDetector::new(program.reaper, is_wine);
         self.table.send_modify(|table| {
             app.id = AppId(table.keys().next_back().map_or(1, |last| last.0 + 1));
             let oldest_ended = table.values().find(|entry| !entry.app.running).map(|entry| entry.app.id);
             if let Some(id) = oldest_ended.filter(|_| table.len() >= MAX_LISTED_APPS) {
                 table.remove(&id);
             }
-            table.insert(
-                app.id,
-                Entry { app: app.clone(), program: Some(program.clone()), output: VecDeque::new(), hint },
-            );
+            let (program, output) = (Some(program.clone()), VecDeque::new());
+            table.insert(app.id, Entry { app: app.clone(), program, detector, has_shown_window: false, output, hint });
         });
         tokio::spawn(self.clone().track(app.id, program, output));
         app
@@ -147,7 +209,7 @@ impl Apps {
                     if bytes.is_empty() {
                         output = None;
                     }
-                    self.update(id, |entry| entry.append(&bytes));
+                    self.update(id, |entry| entry.record_output(&bytes));
                     // An app that prints continuously must not starve other tasks.
                     tokio::task::yield_now().await;
                     continue;
@@ -155,12 +217,8 @@ impl Apps {
             };
             let unread = output.as_ref().map(read_available).unwrap_or_default();
             self.update(id, |entry| {
-                entry.append(&unread);
-                match report {
-                    Some(Report::Exited(code)) => entry.record_exit(code),
-                    Some(_) => entry.app.running = false,
-                    None => (entry.app.running, entry.program) = (false, None),
-                }
+                entry.record_output(&unread);
+                entry.record_report(report);
             });
             if report.is_none() {
                 return;
@@ -168,8 +226,20 @@ impl Apps {
         }
     }
 
-    fn update(&self, id: AppId, change: impl FnOnce(&mut Entry)) {
-        self.table.send_modify(|table| table.get_mut(&id).map_or((), change));
+    /// Changes an entry, brings its app's crash up to date, and wakes those who wait.
+    pub fn update(&self, id: AppId, change: impl FnOnce(&mut Entry)) {
+        self.table.send_modify(|table| {
+            let Some(entry) = table.get_mut(&id) else { return };
+            change(entry);
+            if !entry.app.running {
+                entry.detector.stop_awaiting_backtrace();
+            }
+            entry.app.crash.clone_from(&entry.detector.crash);
+            let is_new = !std::mem::replace(&mut entry.app.crashed, entry.app.crash.is_some());
+            if let Some(program) = entry.program.as_ref().filter(|_| is_new && entry.app.awaits_backtrace()) {
+                tokio::spawn(limit_wait_for_backtrace(self.clone(), id, program.reaper));
+            }
+        });
         (self.wake)();
     }
 }

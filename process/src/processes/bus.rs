@@ -78,8 +78,14 @@ impl Bus {
         let options = ["--nofork", "--nopidfile", "--nosyslog", "--print-address", "--address", &address(folders)];
         let mut args: Vec<_> = options.map(Into::into).into();
         args.extend(["--config-file".into(), configuration.into()]);
-        let spec =
-            Spec { program: daemon.into(), args, env: env.into_pairs(), cwd: "/".into(), has_fixed_addresses: false };
+        let spec = Spec {
+            program: daemon.into(),
+            args,
+            env: env.into_pairs(),
+            cwd: "/".into(),
+            has_fixed_addresses: false,
+            is_wine: false,
+        };
         let (streams, output) = Streams::captured()?;
         let program = Program::start(launcher, ProgramKind::Service, &spec, streams).await?;
         let mut output = BufReader::new(output);

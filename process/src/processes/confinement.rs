@@ -75,7 +75,8 @@ impl Confinement {
         mounts.add(LAUNCHER, own_program);
         let mut args = self.sandbox.command(&mounts)?;
         args.extend([LAUNCHER.into(), SANDBOX_LAUNCHER.into()]);
-        let spec = Spec { program: args.remove(0), args, env: Vec::new(), cwd: "/".into(), has_fixed_addresses: false };
+        let (program, env) = (args.remove(0), Vec::new());
+        let spec = Spec { program, args, env, cwd: "/".into(), has_fixed_addresses: false, is_wine: false };
 
         let (launcher, socket) = IpcSocket::new().or_fail(Code::Limit, "Cannot make the sandbox's socket")?;
         let (Streams([_, _, stderr]), errors) = Streams::captured()?;

@@ -38,6 +38,7 @@ impl Invocation {
             env: self.env.into_pairs(),
             cwd: self.cwd.into(),
             has_fixed_addresses: false,
+            is_wine: false,
         }
     }
 }

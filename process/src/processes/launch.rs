@@ -70,9 +70,9 @@ impl Processes {
             }
             None => {}
         }
-        let spec = Spec { has_fixed_addresses: is_wine && wine::has_fixed_loader(), ..invocation.into_spec() };
+        let spec = Spec { has_fixed_addresses: is_wine && wine::has_fixed_loader(), is_wine, ..invocation.into_spec() };
         let program = Program::start(self.launcher(kind)?, kind, &spec, streams).await?;
-        Ok(self.apps.add(command, program, output, hint))
+        Ok(self.apps.add(command, program, output, hint, is_wine))
     }
 
     /// The launcher for this kind of program. With a sandbox it is never the keeper, even after a failure.
@@ -85,6 +85,7 @@ impl Processes {
 
     /// Sends a signal to an app's own process, if that still runs.
     pub fn signal(&self, id: AppId, signal: Signal) {
+        self.apps.update(id, |entry| entry.detector.before_we_send(signal as i32));
         self.command(id, &ReaperRequest::Signal(signal as i32));
     }
 

@@ -3,6 +3,8 @@
 mod apps;
 mod bus;
 mod confinement;
+mod crash_detector;
+mod crashes;
 mod environment;
 mod folders;
 mod freeze;
@@ -13,6 +15,7 @@ mod launch;
 mod program;
 mod setup;
 mod snap;
+mod window_owner;
 pub mod wine;
 
 use std::collections::BTreeMap;
@@ -239,6 +242,7 @@ impl Processes {
 
     /// Ends an app and its descendants by SIGTERM, then SIGKILL.
     pub async fn stop(&self, id: AppId) -> Result<App> {
+        self.apps.update(id, |entry| entry.detector.before_we_end_it());
         self.command(id, &ReaperRequest::Stop);
         let ended = self.apps.wait_until(|table| table.get(&id).is_none_or(|entry| !entry.app.running));
         let stuck = |_| Code::Unresponsive.because(format!("App {id} did not end, even by force. Close the display."));
@@ -256,6 +260,9 @@ impl Processes {
     pub async fn kill(&self, pid: u32) -> Result<()> {
         match tree::lineage(pid).collect::<Vec<_>>().split_first() {
             Some((process, above)) if above.iter().any(|above| above.pid == self.keeper.pid) => {
+                if let Some(app) = self.apps().into_iter().find(|app| app.running && app.pid == pid) {
+                    self.apps.update(app.id, |entry| entry.detector.before_we_send(Signal::SIGKILL as i32));
+                }
                 process.signal(Signal::SIGKILL)
             }
             Some(_) => return Err(Code::Denied.because(format!("Process {pid} was not started in this display."))),
@@ -271,6 +278,7 @@ impl Processes {
 
     /// Ends the apps by SIGTERM, then SIGKILL, and removes the display's files. It takes less than 4 s.
     pub async fn close(&self) {
+        self.apps().iter().for_each(|app| self.apps.update(app.id, |entry| entry.detector.before_we_end_it()));
         self.seeding.abandon().await;
         self.keeper.close().await;
     }

@@ -6,8 +6,7 @@ use landlock::{Ruleset, RulesetAttr, RulesetStatus, Scope};
 use nix::libc;
 use nix::unistd::Uid;
 
-/// seccomp's `AUDIT_ARCH` value for native system calls, as opposed to those of a 32-bit program.
-const ARCHITECTURE: u32 = if cfg!(target_arch = "aarch64") { 0xc000_00b7 } else { 0xc000_003e };
+use crate::seccomp::{ARCHITECTURE, answer, jump_if, load};
 
 /// Confines this process and all that it starts. Returns whether the host's abstract sockets are now unreachable.
 ///
@@ -24,11 +23,7 @@ pub(crate) fn confine() -> bool {
 
 /// Makes `setgroups` a successful no-op. Programs that run as root expect it to work, and xterm exits if it fails.
 fn ignore_setgroups() {
-    let step =
-        |code: u32, k: u32, skip_if_false: u8| libc::sock_filter { code: code as u16, jt: 0, jf: skip_if_false, k };
-    let load = |offset: usize| step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset as u32, 0);
-    let unless_equal = |value, skip| step(libc::BPF_JMP | libc::BPF_JEQ | libc::BPF_K, value, skip);
-    let answer = |action| step(libc::BPF_RET | libc::BPF_K, action, 0);
+    let unless_equal = |value, skip| jump_if(libc::BPF_JEQ, value, 0, skip);
     let mut steps = [
         load(offset_of!(libc::seccomp_data, arch)),
         unless_equal(ARCHITECTURE, 3),

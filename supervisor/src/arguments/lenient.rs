@@ -138,8 +138,13 @@ fn unquoted(value: Value) -> Value {
     parsed.filter(|parsed| parsed.is_array() || parsed.is_object()).unwrap_or(value)
 }
 
-fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).filter(|number| number.is_finite())
+/// Text may be hexadecimal, as Windows exit codes usually are.
+pub(crate) fn number(value: &Value) -> Option<f64> {
+    let parse = |text: &str| match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
+        Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
+        None => text.parse().ok(),
+    };
+    value.as_f64().or_else(|| parse(value.as_str()?.trim())).filter(|number| number.is_finite())
 }
 
 fn check_range(path: &str, number: f64, schema: &Object, too_large: Code) -> Result<()> {

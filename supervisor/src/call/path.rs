@@ -54,11 +54,13 @@ impl Supervisor {
             let json = outcome.unwrap_or_else(|_| {
                 Err(Code::Internal.because("Diorama failed inside this call; its standard error has the cause."))
             });
-            let json = json.map_err(|error| match call.display() {
-                Ok(display) if call.reports_events() => display.add_events_to_error(display.add_fault_to(error)),
-                Ok(display) => display.add_fault_to(error),
-                Err(_) => error,
-            });
+            let json = match (json, call.display()) {
+                (Err(error), Ok(display)) if call.reports_events() => {
+                    Err(display.add_events_to_error(display.view(&call.filter), display.add_fault_to(error)).await)
+                }
+                (Err(error), Ok(display)) => Err(display.add_fault_to(error)),
+                (json, _) => json,
+            };
             Ok(Reply { json: span.end(json)?, pictures: call.pictures.into_inner() })
         })
     }

@@ -1,7 +1,7 @@
 //! The events that a reply reports: the display's own, and what rules and people have done.
 
 use diorama_compositor::WindowId;
-use diorama_display::Changes;
+use diorama_display::{Changes, View};
 use diorama_error::Error;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -43,10 +43,23 @@ pub(crate) struct RuleState {
     unreported: Vec<Firing>,
     /// Counts callers' actions. A rule that keeps firing while this is unchanged is triggering itself.
     pub actions: u64,
+    /// The rule whose steps are running.
+    pub running: Option<usize>,
+    /// The first failures, as sentences.
+    failures: Vec<String>,
 }
 
 impl RuleState {
+    /// Each failure of a rule, and the rule that has yet to finish.
+    pub fn problems(&self) -> Vec<String> {
+        let unfinished = self.running.map(|rule| format!("Rule {rule} had fired, and had not finished its steps."));
+        self.failures.iter().cloned().chain(unfinished).collect()
+    }
+
     pub fn report(&mut self, firing: Firing) {
+        if let Some(error) = firing.error.as_ref().filter(|_| self.failures.len() < MAX_UNREPORTED) {
+            self.failures.push(format!("Rule {} failed: {error}", firing.rule));
+        }
         if self.unreported.len() == MAX_UNREPORTED {
             self.unreported.remove(0);
         }
@@ -61,7 +74,10 @@ impl OpenDisplay {
         if operation.group != Some(Group::Input) {
             self.scene().await.ok()?;
         }
-        let changes = self.take_changes();
+        let mut changes = self.take_changes();
+        let warnings: Vec<_> =
+            changes.warning.take().into_iter().chain(self.trace.view().take_crash_warnings()).collect();
+        changes.warning = (!warnings.is_empty()).then(|| warnings.join(" "));
         if matches!(operation.group, Some(Group::Input | Group::Window)) {
             changes.exited.iter().for_each(|app| self.expect_exit(app.id));
         }
@@ -69,8 +85,9 @@ impl OpenDisplay {
         Some(Events { changes, rules, person: self.control.take_event() })
     }
 
-    /// Adds what rules and people have done, which may be why the call failed.
-    pub fn add_events_to_error(&self, mut error: Error) -> Error {
+    /// Adds new crashes and what rules and people have done, which may be why the call failed.
+    pub async fn add_events_to_error(&self, view: View<'_>, error: Error) -> Error {
+        let mut error = view.add_new_crashes(error).await;
         let rules = std::mem::take(&mut self.rules.lock().unreported);
         if !rules.is_empty() {
             error = error.and("Rules have fired since the last reply.").with("rules", rules);

@@ -113,7 +113,8 @@ impl Displays {
         self.open.send_modify(|open| open.push(display.clone()));
         let running = display.clone();
         tokio::spawn(async move {
-            running.while_open(async { tokio::join!(running.stop_if_keeper_dies(), running.trace.record()) }).await
+            let (keeper, owners) = (running.stop_if_keeper_dies(), running.watch_window_owners());
+            running.while_open(async { tokio::join!(keeper, owners, running.trace.record()) }).await
         });
         display
     }

@@ -190,8 +190,11 @@ async fn pause(call: &Call, time: Duration) -> Result<Waited> {
     if call.shared.id.is_some() {
         call.display()?;
     }
-    tokio::time::sleep(time).await;
-    Ok(Waited::default())
+    let crash = async { Some(call.view().ok()?.await_crash().await) };
+    tokio::select! {
+        () = tokio::time::sleep(time) => Ok(Waited::default()),
+        Some(app) = crash => Err(call.view()?.crash_error(app).await),
+    }
 }
 
 async fn resumed(call: &Call) -> Result<Waited> {

@@ -24,6 +24,7 @@ pub struct Report {
     verdict: Verdict,
     recordings: Vec<Recording>,
     diffs: Vec<(&'static str, Vec<u8>)>,
+    warnings: Vec<String>,
     secrets: Secrets,
     catalog: Catalog,
 }
@@ -45,7 +46,15 @@ impl Report {
     pub(crate) async fn of(title: &str, supervisor: &Supervisor, displays: &[Arc<OpenDisplay>]) -> Self {
         let recordings = futures::future::join_all(displays.iter().map(|display| display.trace.recording())).await;
         let (secrets, catalog) = (supervisor.secrets().clone(), supervisor.catalog());
-        Self { title: title.to_owned(), verdict: Verdict::Open, recordings, diffs: Vec::new(), secrets, catalog }
+        let problems = displays.iter().flat_map(|display| display.rules.lock().problems());
+        let warnings = problems.map(|problem| secrets.hide(&problem)).collect();
+        let (title, verdict) = (title.to_owned(), Verdict::Open);
+        Self { title, verdict, recordings, diffs: Vec::new(), warnings, secrets, catalog }
+    }
+
+    /// What went wrong without failing a call: the rules that failed or did not finish.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// A run with no failure has passed.

@@ -38,12 +38,13 @@ pub(super) fn seconds(time: Duration) -> String {
 }
 
 pub(super) fn app_heading(app: &App) -> String {
-    let state = match (app.running, app.exit_code) {
+    let state = match (app.running, app.describe_exit_code()) {
         (_, Some(code)) => format!("exit code {code}"),
         (true, None) => "running".to_owned(),
         (false, None) => "ended".to_owned(),
     };
-    format!("{} ({state}): {}", app.id, app.command)
+    let crash = app.crash.as_ref().map(|crash| format!("crashed with {crash}; ")).unwrap_or_default();
+    format!("{} ({crash}{state}): {}", app.id, app.command)
 }
 
 fn data(png: &[u8]) -> String {
@@ -105,6 +106,12 @@ impl<'a> Page<'a> {
                 }
             }
             (self.failure())
+            @if !self.0.warnings.is_empty() {
+                section.warnings {
+                    h2 { "Warnings" }
+                    @for warning in &self.0.warnings { p.message { (warning) } }
+                }
+            }
             @for recording in &self.0.recordings {
                 @if self.0.recordings.len() > 1 { h1 { "Display " (recording.display) } }
                 (screencast(recording))

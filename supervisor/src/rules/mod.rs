@@ -42,6 +42,7 @@ impl AllowedRules {
         let watching = (!self.rules.is_empty())
             .then(|| watcher::watch(call.supervisor.clone(), display.clone(), caller, self.rules));
         let task = watching.map(|watching| tokio::spawn(display.closed().clone().run_until_cancelled_owned(watching)));
-        display.rules.lock().watcher = task.map(AbortOnDropHandle::new);
+        let mut state = display.rules.lock();
+        (state.watcher, state.running) = (task.map(AbortOnDropHandle::new), None);
     }
 }

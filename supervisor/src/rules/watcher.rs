@@ -97,7 +97,10 @@ impl Watcher {
         }
         // Reported before it runs, since its effect may be what the next reply is about.
         self.report(active, place, None);
-        if let Err(error) = self.run_steps(active, place).await {
+        self.display.rules.lock().running = Some(active.number);
+        let outcome = self.run_steps(active, place).await;
+        self.display.rules.lock().running = None;
+        if let Err(error) = outcome {
             self.report(active, place, Some(error));
         }
     }

@@ -114,7 +114,7 @@ impl StepParser<'_> {
         fill(text, self.env).map(|(filled, _)| filled).map_err(|message| node.error(message))
     }
 
-    fn flag(&self, node: &Node) -> Result<Option<bool>, LineError> {
+    pub fn flag(&self, node: &Node) -> Result<Option<bool>, LineError> {
         Ok(match self.text(node)?.trim().to_lowercase().as_str() {
             "true" | "yes" | "on" => Some(true),
             "false" | "no" | "off" => Some(false),

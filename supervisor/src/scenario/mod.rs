@@ -1,6 +1,7 @@
 //! Scenarios: files of steps that replay without a model.
 
 mod arguments;
+mod crashes;
 mod replay;
 mod schema;
 #[cfg(test)]
@@ -25,7 +26,7 @@ use yaml::Node;
 pub use replay::{Outcome, Progress, Verdict};
 pub use schema::schema;
 
-const KEYS: [&str; 5] = ["version", "name", "display", "timeout_ms", "steps"];
+const KEYS: [&str; 6] = ["version", "name", "display", "timeout_ms", "allow_crash", "steps"];
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_LISTED_ERRORS: usize = 20;
 const MAX_ERROR_CHARACTERS: usize = 600;
@@ -43,6 +44,7 @@ pub struct Scenario {
     pub file: PathBuf,
     pub name: String,
     timeout: Duration,
+    allows_crash: bool,
     opening: Step,
     steps: Vec<Step>,
     secrets: Secrets,
@@ -89,6 +91,10 @@ impl Scenario {
         let name = collect_error(&mut errors, given("name").map_or_else(stem, |node| parser.text(node)));
         let timeout = given("timeout_ms").map_or(Ok(DEFAULT_TIMEOUT), |node| timeout(node, parser));
         let timeout = collect_error(&mut errors, timeout);
+        let allows_crash = given("allow_crash").map_or(Ok(false), |node| {
+            parser.flag(node)?.ok_or_else(|| node.error("`allow_crash` must be true or false."))
+        });
+        let allows_crash = collect_error(&mut errors, allows_crash).unwrap_or_default();
         let definition = operations::catalog().providing(Capability::OpenDisplay);
         let opening = match given("display") {
             Some(node) => parser.call(definition, node),
@@ -101,6 +107,7 @@ impl Scenario {
                 file: file.to_owned(),
                 name: secrets.hide(&name),
                 timeout,
+                allows_crash,
                 opening,
                 steps,
                 secrets: secrets.clone(),

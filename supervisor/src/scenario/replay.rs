@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_display::{Timeout, await_idle};
+use diorama_display::{ExpectedExit, Timeout, await_idle, tells_of_crash};
 use diorama_error::{Code, Error, Result};
 use futures::future::join_all;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::{Scenario, Step};
+use super::{Scenario, Step, crashes};
 use crate::call::Supervisor;
 use crate::caller::Caller;
 use crate::displays::OpenDisplay;
@@ -20,6 +20,8 @@ use crate::trace::Origin;
 /// How long the screen must be quiet after the last step, and the timeout for that.
 const FINAL_QUIET_TIME: Duration = Duration::from_millis(300);
 const FINAL_QUIET_TIMEOUT: Duration = Duration::from_secs(5);
+/// How long a step may go on after a crash. A wait ends by itself, and its own error says what it waited for.
+const STEP_GRACE: Duration = Duration::from_millis(500);
 
 /// The step that is about to run.
 pub struct Progress {
@@ -38,6 +40,8 @@ pub struct Outcome {
     pub verdict: Verdict,
     pub duration: Duration,
     pub report: Report,
+    /// What went wrong without deciding the verdict, such as a rule that failed.
+    pub warnings: Vec<String>,
 }
 
 struct Replay<'a> {
@@ -46,6 +50,8 @@ struct Replay<'a> {
     caller: Caller,
     /// Every display that was opened, though a step may have closed it.
     displays: Vec<Arc<OpenDisplay>>,
+    /// The exit codes that steps check, each with its step's number.
+    expected_exits: Vec<(usize, ExpectedExit)>,
 }
 
 impl Scenario {
@@ -61,7 +67,8 @@ impl Scenario {
         let file = caller.cwd.join(&self.file);
         let cwd = file.parent().unwrap_or(&caller.cwd).components().collect();
         let caller = Caller { cwd, timeout: Some(self.timeout), display: None, ..caller.clone() };
-        let mut replay = Replay { scenario: self, supervisor, caller, displays: Vec::new() };
+        let expected_exits = crashes::expected_exits(self.all_steps());
+        let mut replay = Replay { scenario: self, supervisor, caller, displays: Vec::new(), expected_exits };
         supervisor.secrets().adopt(&self.secrets);
 
         let verdict = replay.run(stop, progress).await;
@@ -74,7 +81,12 @@ impl Scenario {
             }
         };
         let report = Report::of(&self.name, supervisor, &replay.displays).await;
-        Outcome { verdict, duration, report: report.with_verdict(failure).await }
+        Outcome { verdict, duration, warnings: report.warnings().to_vec(), report: report.with_verdict(failure).await }
+    }
+
+    /// The opening of the display, which has the number 0, and the steps.
+    fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        std::iter::once(&self.opening).chain(&self.steps)
     }
 
     /// `file:line`, which editors and terminals turn into a link.
@@ -83,15 +95,22 @@ impl Scenario {
     }
 }
 
+impl Step {
+    /// Whether the step is optional, and the error only says that something was not there.
+    fn may_skip(&self, error: &Error) -> bool {
+        self.optional && matches!(error.code, Code::NotFound | Code::Timeout | Code::Failed)
+    }
+}
+
 impl Replay<'_> {
     async fn run(&mut self, stop: &CancellationToken, progress: impl Fn(Progress)) -> Verdict {
         let scenario = self.scenario;
-        for (number, step) in std::iter::once(&scenario.opening).chain(&scenario.steps).enumerate() {
+        for (number, step) in scenario.all_steps().enumerate() {
             let (line, operation) = (step.line, step.definition.name);
             progress(Progress { number, operation });
-            let outcome = stop.run_until_cancelled(self.perform(step)).await;
-            let is_absence = |error: &Error| matches!(error.code, Code::NotFound | Code::Timeout | Code::Failed);
-            let is_skipped = step.optional && matches!(&outcome, Some(Err(error)) if is_absence(error));
+            let outcome = stop.run_until_cancelled(self.perform_unless_crashed(number, step)).await;
+            let has_crashed = self.displays.iter().any(|display| display.trace.view().unexpected_crash().is_some());
+            let is_skipped = !has_crashed && matches!(&outcome, Some(Err(error)) if step.may_skip(error));
             self.attribute(Origin { place: scenario.place(line), is_skipped });
             match outcome {
                 None => return Verdict::Interrupted { line },
@@ -99,14 +118,77 @@ impl Replay<'_> {
                 Some(_) => {}
             }
         }
-        // The last step may have set off work, such as saving, that closing the display would cut short.
+        let Step { line, definition, .. } = *scenario.steps.last().unwrap_or(&scenario.opening);
+        match stop.run_until_cancelled(self.finish()).await.flatten() {
+            Some(crash) => {
+                let error = Error { message: format!("After this last step: {crash}"), ..crash };
+                Verdict::Failed { line, operation: definition.name, error }
+            }
+            None => Verdict::Passed,
+        }
+    }
+
+    /// Lets the apps finish what the last step has set off, such as saving. Returns the error if one crashes.
+    async fn finish(&self) -> Option<Error> {
         let settle = async |display: Arc<OpenDisplay>| {
             let mut view = display.trace.view();
             view.timeout = Timeout::from_now(FINAL_QUIET_TIMEOUT);
             await_idle(view, FINAL_QUIET_TIME).await
         };
-        stop.run_until_cancelled(join_all(self.supervisor.displays().all().into_iter().map(settle))).await;
-        Verdict::Passed
+        tokio::select! {
+            _ = join_all(self.supervisor.displays().all().into_iter().map(settle)) => {}
+            () = crashes::occurred(&self.displays) => {}
+        }
+        if !self.scenario.allows_crash {
+            crashes::watch_after_last_step(&self.displays).await;
+        }
+        self.crash().await
+    }
+
+    /// A crash fails the step during which it is noticed, whatever the step's own outcome.
+    async fn perform_unless_crashed(&mut self, number: usize, step: &Step) -> Result<()> {
+        let displays = self.displays.clone();
+        let cut_short = async {
+            crashes::occurred(&displays).await;
+            let crash = crashes::find(&displays).await;
+            tokio::time::sleep(STEP_GRACE).await;
+            crash
+        };
+        let outcome = tokio::select! {
+            outcome = self.perform(step) => outcome,
+            Some(crash) = cut_short => Err(self.supervisor.secrets().hide_in_error(crash)),
+        };
+        self.prepare_displays(number + 1);
+        match &outcome {
+            Err(error) if tells_of_crash(error) => return outcome,
+            Err(error) if !step.may_skip(error) => crashes::watch_after_failure(&self.displays).await,
+            _ => {}
+        }
+        self.crash().await.map_or(outcome, Err)
+    }
+
+    async fn crash(&self) -> Option<Error> {
+        crashes::find(&self.displays).await.map(|error| self.supervisor.secrets().hide_in_error(error))
+    }
+
+    /// Takes note of new displays, and tells all of them which crashes the steps from `next` on allow for.
+    fn prepare_displays(&mut self, next: usize) {
+        self.add_new_displays();
+        let to_come = self.expected_exits.iter().filter(|(number, _)| *number >= next).map(|(_, exit)| *exit);
+        for view in self.displays.iter().map(|display| display.trace.view()) {
+            view.expect_exits(to_come.clone().collect());
+            if self.scenario.allows_crash {
+                view.allow_crashes();
+            }
+        }
+    }
+
+    fn add_new_displays(&mut self) {
+        for display in self.supervisor.displays().all() {
+            if !self.displays.iter().any(|known| Arc::ptr_eq(known, &display)) {
+                self.displays.push(display);
+            }
+        }
     }
 
     async fn perform(&mut self, step: &Step) -> Result<()> {
@@ -119,11 +201,7 @@ impl Replay<'_> {
 
     /// Records in the traces which line their newest calls came from.
     fn attribute(&mut self, origin: Origin) {
-        for display in self.supervisor.displays().all() {
-            if !self.displays.iter().any(|known| Arc::ptr_eq(known, &display)) {
-                self.displays.push(display);
-            }
-        }
+        self.add_new_displays();
         self.displays.iter().for_each(|display| display.trace.attribute(&origin));
     }
 }

@@ -34,6 +34,7 @@ pub fn schema() -> Value {
             "name": lenient(&json!({"description": "The file's name by default.", "type": "string"})),
             "display": {"$ref": format!("#/definitions/step/properties/{opener}")},
             "timeout_ms": lenient(&timeout),
+            "allow_crash": lenient(&json!({"description": "Pass even if an app crashes.", "type": "boolean"})),
             "steps": {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/step"}},
         },
         "definitions": {
@@ -106,7 +107,9 @@ fn lenient(strict: &Value) -> Value {
         },
         Some(kind @ ("integer" | "number" | "boolean")) => {
             schema["type"] = json!([kind, "string"]);
-            schema["pattern"] = if kind == "boolean" { r"\$\{|^(yes|no|on|off)$" } else { r"\$\{|^-?[0-9.]+$" }.into();
+            schema["pattern"] =
+                if kind == "boolean" { r"\$\{|^(yes|no|on|off)$" } else { r"\$\{|^-?[0-9.]+$|^0[xX][0-9a-fA-F]+$" }
+                    .into();
         }
         Some("array") => {
             schema["items"] = lenient(&strict["items"]);

@@ -1,8 +1,10 @@
-//! Expecting how an app has ended.
+//! Expecting that an app runs, or how it has ended.
 
 use std::fmt;
 
-use diorama_error::{Code, Result};
+use diorama_display::ExpectedExit;
+use diorama_error::{Code, Error, Result};
+use diorama_process::App;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -13,52 +15,101 @@ use crate::operations::process::find_app;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AppChecks {
-    /// The app has ended with this code.
-    exit_code: Option<i32>,
+    /// The app has ended with this code, or this Windows exit code.
+    exit_code: Option<i64>,
+    /// The app runs and has not crashed; false: it has ended.
+    running: Option<bool>,
     /// That app's id; the last one launched by default.
     app: Option<String>,
 }
 
 pub(super) struct AppCondition {
     app: Option<String>,
-    code: i32,
+    state: ExpectedState,
+}
+
+#[derive(Clone, Copy)]
+enum ExpectedState {
+    Running,
+    Ended,
+    EndedWith(i64),
 }
 
 impl AppChecks {
     pub fn check(&self) -> Result<()> {
-        goes_with("`app`", self.app.is_some(), "`exit_code`", self.exit_code.is_some())
+        if self.running == Some(true) && self.exit_code.is_some() {
+            return Err(
+                Code::InvalidArgument.because("`exit_code` says that the app has ended, so it cannot be `running`.")
+            );
+        }
+        let has_condition = self.exit_code.is_some() || self.running.is_some();
+        goes_with("`app`", self.app.is_some(), "`exit_code` or `running`", has_condition)
     }
 
     pub fn conditions(&self) -> Vec<AppCondition> {
-        self.exit_code.iter().map(|&code| AppCondition { app: self.app.clone(), code }).collect()
+        let running = self.running.map(|runs| if runs { ExpectedState::Running } else { ExpectedState::Ended });
+        let state = self.exit_code.map(ExpectedState::EndedWith).or(running);
+        state.into_iter().map(|state| AppCondition { app: self.app.clone(), state }).collect()
     }
 }
 
 impl AppCondition {
     pub fn evaluate(&self, call: &Call) -> Result<Checked> {
-        let display = call.display()?;
+        let (display, view) = (call.display()?, call.view()?);
         let app = match &self.app {
             Some(id) => find_app(display, id)?,
-            None => call
-                .view()?
-                .last_app()
-                .ok_or_else(|| Code::NotFound.because("No app was launched, so there is no exit code."))?,
+            None => view.last_app().ok_or_else(|| Code::NotFound.because("No app was launched in this display."))?,
         };
-        if app.running {
-            return Ok(Checked::NotYet(unmet(self, format!("app {} is still running", app.id)).with("app", app)));
+        if let ExpectedState::EndedWith(code) = self.state {
+            // A crash with this code must not end the wait, since the app may take a moment to go.
+            view.also_expect_exit(ExpectedExit { app: Some(app.id), code });
         }
-        display.expect_exit(app.id);
-        Ok(match app.exit_code {
-            Some(actual) if actual == self.code => Checked::Holds,
-            Some(actual) => Checked::Never(unmet(self, format!("app {} ended with {actual}", app.id)).with("app", app)),
-            None => Checked::Never(unmet(self, format!("that of app {} is unknown", app.id)).with("app", app)),
+        if !app.running {
+            display.expect_exit(app.id);
+        }
+        Ok(match self.state {
+            ExpectedState::Running if app.crashed => Checked::Never(self.mismatch(&app, "has crashed")),
+            ExpectedState::Running if app.running => Checked::Holds,
+            _ if app.running => Checked::NotYet(self.mismatch(&app, "is still running")),
+            ExpectedState::Ended => Checked::Holds,
+            ExpectedState::EndedWith(code) if app.has_exit_code(code) => {
+                if app.crash.as_ref().is_some_and(|crash| crash.leads_to(code)) {
+                    view.accept_crash(&app);
+                }
+                Checked::Holds
+            }
+            _ => Checked::Never(self.mismatch(&app, &self.ending(&app))),
         })
+    }
+
+    fn mismatch(&self, app: &App, state: &str) -> Error {
+        unmet(self, format!("app {} {state}", app.id)).with("app", app)
+    }
+
+    fn ending(&self, app: &App) -> String {
+        let Some(code) = app.describe_exit_code() else { return "ended with an unknown exit code".to_owned() };
+        let reason = match self.state {
+            ExpectedState::EndedWith(0..=255) | ExpectedState::Running | ExpectedState::Ended => "",
+            ExpectedState::EndedWith(_) if app.windows_exit_code.is_none() => {
+                " (a whole Windows exit code is known only where Wine is launched directly, and not by a script)"
+            }
+            ExpectedState::EndedWith(wanted) if wanted % 256 == 0 && app.exit_code == Some(1) => {
+                " (which is also what Wine makes of any multiple of 256)"
+            }
+            ExpectedState::EndedWith(_) => "",
+        };
+        format!("ended with {code}{reason}")
     }
 }
 
 /// Completes a sentence that starts with "expect".
 impl fmt::Display for AppCondition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "exit code {}", self.code)
+        match self.state {
+            ExpectedState::Running => f.write_str("the app to be running"),
+            ExpectedState::Ended => f.write_str("the app to have ended"),
+            ExpectedState::EndedWith(code @ 0x1_0000..) => write!(f, "exit code 0x{code:08X}"),
+            ExpectedState::EndedWith(code) => write!(f, "exit code {code}"),
+        }
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use diorama_compositor::{Window, WindowId};
-use diorama_display::WaitKind;
 use diorama_error::{Code, Result};
 use diorama_process::{App, AppId, ShellChoice};
 use schemars::JsonSchema;
@@ -69,6 +68,7 @@ impl Operation for Launch {
         let launch = diorama_process::Launch { app, args, env, cwd: working_folder(call, cwd.as_ref())?, shell };
         Ok(Plan::new(description, async move {
             let earlier: Vec<_> = display.scene().await?.windows.iter().map(|window| window.id).collect();
+            call.view()?.set_crashes_aside();
             let app = display.processes.launch(launch).await?;
             let id = app.id;
             Ok(match wait_for {
@@ -90,12 +90,16 @@ impl Operation for Launch {
 /// The first new window of the app. One that has ended may have handed its work to a copy that was already running.
 async fn await_window(call: &Call, id: AppId, earlier: &[WindowId]) -> Result<Window> {
     let display = call.display()?;
-    let mut watch = call.view()?.watch(WaitKind::Anything);
+    // Only this app's crash matters here, and not that of one which it replaces.
+    let mut watch = call.view()?.watch_until(call.timeout().deadline());
     loop {
         let app = find_app(display, &id.to_string())?;
         let is_own = |window: &Window| !app.running || display.app_of(window).is_none_or(|owner| owner.id == id);
         let windows = display.scene().await?.windows;
         let others_run = !earlier.is_empty() || display.processes.apps().iter().any(|other| other.running);
+        if app.crashed {
+            return Err(call.view()?.crash_error(app).await);
+        }
         if !app.running && (app.exit_code != Some(0) || !others_run) {
             return Err(call.view()?.early_exit_error(&app));
         }

@@ -6,10 +6,12 @@ pub mod launch;
 
 use std::collections::BTreeMap;
 use std::path::{Component, PathBuf};
+use std::time::Duration;
 
-use diorama_display::WaitKind;
+use diorama_display::{WaitKind, tells_of_crash};
 use diorama_error::{Code, Result, shorten};
 use diorama_process::{App, AppId};
+use tokio::time::Instant;
 
 use crate::call::{Call, HostPath};
 use crate::displays::OpenDisplay;
@@ -17,6 +19,8 @@ use crate::displays::OpenDisplay;
 /// How many apps an error names, and how much of each one's command.
 const NAMED_APPS: usize = 20;
 const COMMAND_CHARACTERS: usize = 200;
+/// How long Wine or a wrapper may take to end after a crash.
+const EXIT_AFTER_CRASH: Duration = Duration::from_secs(2);
 
 /// The app that a caller names by its id.
 pub(super) fn find_app(display: &OpenDisplay, id: &str) -> Result<App> {
@@ -30,17 +34,27 @@ pub(super) fn find_app(display: &OpenDisplay, id: &str) -> Result<App> {
     })
 }
 
-/// Waits until an app and its children have ended.
+/// Waits until an app and its children have ended. A crash that does not end them is an error.
 pub(super) async fn await_exit(call: &Call, id: AppId) -> Result<App> {
     let display = call.display()?;
     let mut watch = call.view()?.watch(WaitKind::Anything);
+    let mut crash = None;
     loop {
         let app = find_app(display, &id.to_string())?;
         if !app.running {
             display.expect_exit(id);
             return Ok(app);
         }
-        if !watch.changed().await? {
+        let has_time = match watch.changed().await {
+            Err(error) if tells_of_crash(&error) && display.processes.app(id).is_some_and(|app| app.crashed) => {
+                watch = call.view()?.watch_until(call.timeout().deadline().min(Instant::now() + EXIT_AFTER_CRASH));
+                crash = Some(error);
+                true
+            }
+            has_time => has_time?,
+        };
+        if !has_time {
+            crash.map_or(Ok(()), Err)?;
             let message = format!("App {id} is still running after {} ms.", call.timeout().millis());
             return Err(call.view()?.diagnose(Code::Timeout.because(message).with("app", app)).await);
         }

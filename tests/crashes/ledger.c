@@ -1,0 +1,48 @@
+/* A Windows program that crashes or exits as its arguments say. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+static void fault(void) { *(volatile int *)NULL = 1; }
+
+static LONG WINAPI handle_silently(EXCEPTION_POINTERS *exception) {
+    (void)exception;
+    return EXCEPTION_EXECUTE_HANDLER;
+}
+
+static LRESULT CALLBACK on_message(HWND window, UINT message, WPARAM word, LPARAM number) {
+    /* Wine swallows some exceptions inside a window procedure, so the message loop does the crashing. */
+    if (message == WM_COMMAND) PostMessageA(window, WM_APP, 0, 0);
+    return DefWindowProcA(window, message, word, number);
+}
+
+static void show_window(void) {
+    WNDCLASSA kind = {.lpfnWndProc = on_message, .lpszClassName = "Ledger", .hbrBackground = (HBRUSH)(COLOR_WINDOW + 1)};
+    RegisterClassA(&kind);
+    HWND window = CreateWindowA("Ledger", "Ledger", WS_OVERLAPPEDWINDOW | WS_VISIBLE, 50, 50, 300, 200, NULL, NULL, NULL, NULL);
+    CreateWindowA("BUTTON", "Save", WS_CHILD | WS_VISIBLE, 20, 20, 100, 30, window, (HMENU)1, NULL, NULL);
+    MSG message;
+    while (GetMessageA(&message, NULL, 0, 0) && message.message != WM_APP) DispatchMessageA(&message);
+}
+
+/* As an installer that ignores how its child has ended. */
+static int run_child(const char *program) {
+    char command[MAX_PATH + 16];
+    snprintf(command, sizeof command, "\"%s\" fault", program);
+    STARTUPINFOA startup = {.cb = sizeof startup};
+    PROCESS_INFORMATION child;
+    if (!CreateProcessA(NULL, command, NULL, NULL, FALSE, DETACHED_PROCESS, NULL, NULL, &startup, &child)) return 1;
+    WaitForSingleObject(child.hProcess, INFINITE);
+    return 0;
+}
+
+int main(int count, char **arguments) {
+    const char *mode = count > 1 ? arguments[1] : "";
+    if (!strcmp(mode, "exit")) ExitProcess(strtoul(arguments[2], NULL, 0));
+    if (!strcmp(mode, "child")) return run_child(arguments[0]);
+    if (!strcmp(mode, "silent")) SetUnhandledExceptionFilter(handle_silently);
+    if (!strcmp(mode, "window")) show_window();
+    fault();
+}

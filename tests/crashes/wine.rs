@@ -1,0 +1,70 @@
+//! Unhandled exceptions and whole exit codes under Wine.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::assert_says;
+use crate::harness::{Output, Server, Workspace, repository, require};
+use crate::scenarios::junit;
+
+/// Builds `i686.exe` and `x86_64.exe`.
+fn build(workspace: &Workspace) {
+    for architecture in ["i686", "x86_64"] {
+        let compiler = format!("{architecture}-w64-mingw32-gcc");
+        require(&compiler, &format!("gcc-mingw-w64-{}-win32", architecture.replace('_', "-")));
+        let mut command = Command::new(compiler);
+        command.arg(repository("tests/crashes/ledger.c")).args(["-mwindows", "-o"]);
+        Output::of(command.arg(workspace.path(&format!("{architecture}.exe")))).success();
+    }
+}
+
+fn run(server: &Server, args: &[&str]) -> Value {
+    server.call("launch", json!({"app": "wine", "args": args, "env": {"WINEDEBUG": "-all"}, "wait_for": "exit"}))
+}
+
+#[test]
+fn exit_codes_are_whole_and_every_unhandled_exception_is_a_crash() {
+    let server = Server::start();
+    build(&server.workspace);
+    server.call("display_open", json!({"home": "kept"}));
+    for (program, code) in [("x86_64.exe", 3010), ("i686.exe", 1603), ("i686.exe", 0x8007_0005_u32), ("i686.exe", 3)] {
+        let app = run(&server, &[program, "exit", &code.to_string()])["app"].take();
+        assert_eq!([&app["windows_exit_code"], &app["exit_code"]], [code, code % 256], "{app}");
+        assert_eq!(app["crashed"], false);
+        for accepted in [json!(code), json!(code % 256), json!(code.cast_signed()), json!(format!("{code:#X}"))] {
+            server.call("expect", json!({"exit_code": accepted}));
+        }
+        server.fail("expect", json!({"exit_code": code + 256}), "failed");
+    }
+
+    let silent = run(&server, &["x86_64.exe", "silent"]);
+    assert_says(&silent["app"]["crash"], &["0xC0000005"]);
+    server.call("expect", json!({"exit_code": "0xC0000005"}));
+
+    let child = run(&server, &["i686.exe", "child"]);
+    assert_eq!((&child["app"]["exit_code"], &child["app"]["crashed"]), (&json!(0), &json!(true)), "{child}");
+    assert_says(&child["output"], &["Backtrace:", "in i686"]);
+
+    server.call("launch", json!({"app": "sh", "args": ["-c", "wine x86_64.exe fault >/dev/null 2>&1; sleep 1000"]}));
+    let error = server.fail("wait", json!({"text": "Done", "timeout_ms": 600_000}), "launch_failed");
+    assert_says(&error["message"], &["0xC0000005", "page fault", "Wine's backtrace:", "in x86_64"]);
+
+    server.call("display_close", json!({}));
+    assert!(!server.workspace.read("kept/.wine/user.reg").contains(r#""ShowCrashDialog"=dword:00000000"#));
+}
+
+#[test]
+fn a_click_that_crashes_a_sandboxed_program_fails_the_scenario_with_the_backtrace() {
+    let workspace = Workspace::new();
+    build(&workspace);
+    let display = "{app: i686.exe, args: [window], sandbox: true, share_ro: [.]}";
+    let steps = "[click: Save, expect: {window: Ledger}]";
+    workspace.write("save.yaml", format!("{{display: {display}, timeout_ms: 600000, steps: {steps}}}"));
+    let out = workspace.run(&["test", "save.yaml", "--junit", "junit.xml", "--report", "out"]);
+    assert_eq!(out.code, Some(1), "{out:?}");
+    let failure = junit(&workspace.path("junit.xml"))[0]["failure"].take();
+    for text in [out.stdout.into(), failure, workspace.read("out/save.html").into()] {
+        assert_says(&text, &["crashed: unhandled exception 0xC0000005", "backtrace:", "in i686"]);
+    }
+}
