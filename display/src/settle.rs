@@ -120,19 +120,27 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
     while Instant::now() < deadline && stillness.lasts(quiet.saturating_sub(PAINT_TIME + ANSWER_TIME)).await? {
         let scene = screen.last_scene();
         let window = expectation.window.and_then(|id| scene.window(id)).or(scene.focused());
-        if let Some(window) = window.filter(|_| !screen.is_frozen())
-            && !screen.await_answer(window, MIN_ANSWER_TIMEOUT.max(deadline - Instant::now())).await?
-        {
+        let answers = async || match window.filter(|_| !screen.is_frozen()) {
+            Some(window) => screen.await_answer(window, MIN_ANSWER_TIMEOUT.max(deadline - Instant::now())).await,
+            None => Ok(true),
+        };
+        if !answers().await? {
             return Ok(Outcome::Unanswered);
         }
         let painted_at = (stillness.changed_at + quiet).max(Instant::now() + PAINT_TIME.min(quiet));
-        // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet.
-        let is_busy = || !expectation.was_busy && screen.is_busy(window);
-        if !stillness.changes_before(painted_at).await? && Instant::now() >= painted_at && !is_busy() {
-            // What the app drew just before it was found asleep must be seen too.
-            if !stillness.changes_before(Instant::now()).await? {
-                return Ok(Outcome::Settled);
-            }
+        if stillness.changes_before(painted_at).await? || Instant::now() < painted_at {
+            continue;
+        }
+        // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet. One that is never
+        // idle shows by another answer that it has finished the frame that it was drawing.
+        let time_to_show = match (screen.is_busy(window), expectation.was_busy) {
+            (false, _) => Duration::ZERO,
+            (true, false) => continue,
+            (true, true) if answers().await? => FRAME,
+            (true, true) => return Ok(Outcome::Unanswered),
+        };
+        if !stillness.changes_before(Instant::now() + time_to_show).await? {
+            return Ok(Outcome::Settled);
         }
     }
     Ok(Outcome::Changing)

@@ -32,7 +32,8 @@ fn an_app_that_began_to_compute_is_waited_for() {
     check(&[
         (&[(0, "Page 1 | !busy"), (390, "Page 2")], false, Settled, 470),
         (&[(0, "Page 1 | !busy")], false, Changing, 1000),
-        (&[(0, "Page 1 | !busy")], true, Settled, 80),
+        (&[(0, "Page 1 | !busy")], true, Settled, 98),
+        (&[(0, "Page 1 | !busy"), (60, "Page 1 | !busy | !blocked"), (300, "Page 2")], true, Settled, 380),
     ]);
 }
 
