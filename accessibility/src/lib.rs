@@ -53,6 +53,11 @@ impl Accessibility {
         self.helpers.drain_input(&win32::Prefix::of(window)?, processes, window, timeout).await
     }
 
+    /// Whether a Wine program would get question marks for some of these characters, if they were typed.
+    pub async fn wine_garbles(&self, processes: &Processes, window: &Window, characters: &str) -> bool {
+        self.helpers.takes_text(processes, window, characters).await == Some(false)
+    }
+
     /// False if the toolkit offers no way to do it.
     pub async fn perform(&self, context: WindowContext<'_>, node: &Node, interaction: &Interaction) -> Result<bool> {
         match &node.handle {

@@ -2,6 +2,11 @@
 
 use std::fs;
 
+/// Fields of `/proc/PID/stat`, counted from the one after the name.
+const STATE_FIELD: usize = 0;
+const FLAGS_FIELD: usize = 6;
+const PF_EXITING: u32 = 4;
+
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Activity {
     /// Every thread sleeps. Two equal counts of context switches mean that none has woken in between.
@@ -47,12 +52,46 @@ impl Sleeps {
     /// in Java, but then the main one neither computes nor waits for a timer or a child.
     pub fn has_woken(self, pid: u32) -> bool {
         let (now, waits_in) = (Self::of(pid), of_main_thread(pid, "wchan"));
-        let is_in_handler = ["nanosleep", "do_wait"].iter().any(|function| waits_in.contains(function))
-            || of_main_thread(pid, "status").contains("State:\tR");
+        let is_in_handler = is_deaf(&waits_in) || of_main_thread(pid, "status").contains("State:\tR");
         now.main_thread != self.main_thread
             || now.all_threads != self.all_threads && !is_in_handler
             || now.all_threads == 0
     }
+}
+
+/// What a process's main thread does.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub enum MainThread {
+    Running,
+    Stopped,
+    /// It waits for a time or for a child, so no event can wake it.
+    Sleeping,
+    /// It waits for something else, as an event loop does. So does a process that has exited.
+    Waiting,
+}
+
+impl MainThread {
+    pub fn of(pid: u32) -> Self {
+        match stat_field(pid, STATE_FIELD).as_deref() {
+            Some("R" | "D") => Self::Running,
+            Some("T" | "t") => Self::Stopped,
+            _ if is_deaf(&of_main_thread(pid, "wchan")) => Self::Sleeping,
+            _ => Self::Waiting,
+        }
+    }
+}
+
+/// Whether a process has begun to exit, or is gone. Its sockets close before its parent learns of that.
+pub fn is_exiting(pid: u32) -> bool {
+    stat_field(pid, FLAGS_FIELD).and_then(|flags| flags.parse::<u32>().ok()).is_none_or(|flags| flags & PF_EXITING != 0)
+}
+
+fn is_deaf(waits_in: &str) -> bool {
+    ["nanosleep", "do_wait"].iter().any(|function| waits_in.contains(function))
+}
+
+fn stat_field(pid: u32, index: usize) -> Option<String> {
+    of_main_thread(pid, "stat").rsplit_once(") ")?.1.split(' ').nth(index).map(str::to_owned)
 }
 
 fn of_main_thread(pid: u32, file: &str) -> String {

@@ -14,7 +14,7 @@ mod selection;
 mod windows;
 mod xwayland;
 
-pub use activity::is_process_busy;
+pub use activity::{is_exiting, is_process_busy};
 pub use api::arrangement::{Arrangement, Assignment, Rearrangement, States, Transition, WindowPlacement, Workspace};
 pub use api::config::{Config, X11Server, XwaylandConfig};
 pub use api::error::{Error, Result};
@@ -25,6 +25,7 @@ pub use api::scene::{
     ancestry,
 };
 pub use api::seat::{Button, MAX_SELECTION_BYTES, Press, Selection};
+pub use api::typing::{Confirmed, Typing};
 pub use input::combo::{Combo, ComboError};
 pub use input::key::Key;
 pub use input::keymap_files::ensure_keymap_folder;

@@ -5,7 +5,7 @@ use std::fs;
 const EMULATORS: [&str; 5] = ["dosbox", "dosemu", "86box", "qemu", "virtualbox"];
 
 /// A file that identifies each toolkit. The first match wins, since browsers, Java and Qt load GTK for its theme.
-const MARKER_FILES: [(&str, Toolkit); 10] = [
+const MARKER_FILES: [(&str, Toolkit); 13] = [
     // JavaFX and SWT make their windows with GTK, even where they have loaded AWT.
     ("/libglassgtk", Toolkit::Other),
     ("/libswt-", Toolkit::Other),
@@ -18,6 +18,9 @@ const MARKER_FILES: [(&str, Toolkit); 10] = [
     ("/libQt6Gui", Toolkit::Qt),
     ("/libgtk-4.so", Toolkit::Gtk4),
     ("/libgtk-3.so", Toolkit::Gtk3),
+    ("/libtk8", Toolkit::Tk),
+    ("/libtcl9tk", Toolkit::Tk),
+    ("/_tkinter.", Toolkit::Tk),
 ];
 
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
@@ -32,6 +35,7 @@ pub enum Toolkit {
     LibreOffice,
     /// Java's own, which Swing is built on.
     Awt,
+    Tk,
     #[default]
     Other,
 }

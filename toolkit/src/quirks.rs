@@ -106,6 +106,8 @@ pub struct Quirks {
     pub omits_modal_in_window: bool,
     /// On Wayland nothing says whether one of its dialogs is modal.
     pub omits_modal_on_wayland: bool,
+    /// A dialog is modal by a grab inside the app, which nothing outside it can see.
+    pub omits_modal_on_x11: bool,
     /// A row that expands is wrapped in another row.
     pub wraps_expander_rows: bool,
     /// Such a row does not say whether it is expanded.
@@ -221,6 +223,8 @@ impl AppKind {
                 names_combo_by_choice: true,
                 ..usual
             },
+            // 8.6
+            Toolkit::Tk => Quirks { omits_modal_on_x11: true, ..web },
             Toolkit::Other => web,
         }
     }

@@ -114,6 +114,14 @@ impl Helpers {
         }
     }
 
+    /// `None` if the helper cannot find out.
+    pub async fn takes_text(&self, processes: &Processes, window: &Window, text: &str) -> Option<bool> {
+        let prefix = Prefix::of(window).filter(|_| *self.failed_pid.lock() != window.pid)?;
+        let request = Request::new("takes", window.x11_id?, 0, text);
+        let reply = self.send(&prefix, processes, request, Instant::now() + START_TIMEOUT + ACTION_TIMEOUT).await;
+        Some(!matches!(reply.ok()??.outcome, Outcome::Refused))
+    }
+
     pub async fn perform(
         &self,
         context: WindowContext<'_>,

@@ -26,6 +26,9 @@ pub enum Error {
     Covered { intended: WindowId, by: Option<WindowId> },
     #[error("The target changed as it was to be pressed.")]
     TargetChanged,
+    /// Typed text stopped reaching its window.
+    #[error("{0}")]
+    Interrupted(String),
     #[error("{0}")]
     Blocked(String),
     #[error("{0}")]
@@ -41,7 +44,7 @@ impl From<Error> for diorama_error::Error {
         let code = match error {
             Error::Gone(_) => Code::Internal,
             Error::Start(_) => Code::Unavailable,
-            Error::NoWindow(_) | Error::NoFocus | Error::TargetChanged => Code::NotFound,
+            Error::NoWindow(_) | Error::NoFocus | Error::TargetChanged | Error::Interrupted(_) => Code::NotFound,
             Error::OffScreen(_) | Error::PointerLocked | Error::Covered { .. } | Error::Untypable(_) => {
                 Code::InvalidArgument
             }

@@ -151,6 +151,7 @@ impl Compositor {
         }
         self.sync_selections().await?;
         self.call(move |state| {
+            state.stop_withholding_selections();
             state.set_selection_text(which, text);
             Ok(())
         })
@@ -161,6 +162,12 @@ impl Compositor {
     /// Puts back what [`Self::selection`] gave, without waiting. Meant for `Drop` guards.
     pub fn restore_selection(&self, which: Selection, text: String) {
         self.send(move |state| state.set_selection_text(which, text));
+    }
+
+    /// Gives apps nothing of our selections until the app of `window` has dealt with its input, which may hold the
+    /// keys of a paste that was given up. It does not wait. Meant for `Drop` guards.
+    pub fn withhold_selections(&self, window: WindowId) {
+        self.send(move |state| state.withhold_selections(window));
     }
 
     /// How often apps have read our text to its end, which shows that a paste has arrived.

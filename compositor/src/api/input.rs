@@ -58,6 +58,7 @@ impl Compositor {
         if press == Press::Up {
             return self.call(move |state| Ok(state.release_key(key))).await;
         }
+        self.learn_of_keymap_changes().await;
         self.ready_for_keys(vec![key]).await?;
         self.call(move |state| state.press_key(key, &scope)).await
     }

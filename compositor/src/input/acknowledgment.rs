@@ -17,7 +17,7 @@ pub enum Level {
     Input,
     /// It has read its input, and is not inside a handler. An app with no ping must show that by waking for an event.
     Listening,
-    /// It has handled this many typed keys, and is ready for more.
+    /// It has read this many typed keys. A second such acknowledgment shows that it has handled them too.
     Text(usize),
     /// It has looked up every key, so the keymap may change.
     Keymap,

@@ -25,6 +25,13 @@ pub struct Keyboard {
     focus: Option<WlSurface>,
     /// The X11 windows that got keys in the current layout.
     x11_readers: BTreeSet<WindowId>,
+    focus_changes: u64,
+    /// How often an X11 client, such as `setxkbmap`, has changed Xwayland's keymap.
+    x11_overrides: u64,
+    /// That count when we last sent ours.
+    overrides_undone: u64,
+    /// Typing no longer waits for windows up to this one to be painted, since an app may keep one that it never paints.
+    pub(super) awaited_in_vain: Option<WindowId>,
 }
 
 impl Keyboard {
@@ -34,20 +41,37 @@ impl Keyboard {
         let handle = seat
             .add_keyboard(us, REPEAT_DELAY_MS, REPEAT_RATE)
             .map_err(|_| "the US keyboard layout could not be loaded; install the package xkb-data")?;
-        Ok(Self { handle, layout: Layout::default(), held: Vec::new(), focus: None, x11_readers: BTreeSet::new() })
+        Ok(Self {
+            handle,
+            layout: Layout::default(),
+            held: Vec::new(),
+            focus: None,
+            x11_readers: BTreeSet::new(),
+            focus_changes: 0,
+            x11_overrides: 0,
+            overrides_undone: 0,
+            awaited_in_vain: None,
+        })
     }
 
     pub fn held_keys(&self) -> Vec<Key> {
         self.held.iter().map(|(key, _)| *key).collect()
     }
 
-    /// A new layout for `upcoming`, unless the current one has the first of them.
-    pub fn layout_for(&self, upcoming: &[Key]) -> Option<Layout> {
-        self.layout.stroke(*upcoming.first()?).is_none().then(|| Layout::plan(upcoming, &self.held))
+    pub fn x11_readers(&self) -> BTreeSet<WindowId> {
+        self.x11_readers.clone()
     }
 
-    pub fn take_x11_readers(&mut self) -> BTreeSet<WindowId> {
-        std::mem::take(&mut self.x11_readers)
+    pub fn focus_changes(&self) -> u64 {
+        self.focus_changes
+    }
+
+    pub fn record_focus_change(&mut self) {
+        self.focus_changes += 1;
+    }
+
+    pub fn record_x11_override(&mut self) {
+        self.x11_overrides += 1;
     }
 
     fn code(&self, keysym: Keysym) -> Option<Keycode> {
@@ -60,8 +84,21 @@ impl State {
         let focus = self.windows.stack.focus().and_then(|id| self.surface_of(id));
         if focus != self.keyboard.focus {
             self.keyboard.focus.clone_from(&focus);
+            self.keyboard.record_focus_change();
             self.keyboard.handle.clone().set_focus(self, focus, SERIAL_COUNTER.next_serial());
         }
+    }
+
+    /// Whether the focused window would read keys with another keymap than ours.
+    pub fn is_keymap_overridden(&self) -> bool {
+        self.keyboard.x11_overrides != self.keyboard.overrides_undone
+            && self.windows.stack.focus().is_some_and(|id| self.windows.is_x11(id))
+    }
+
+    /// A new layout for `upcoming`, unless the focused window has one with the first of them.
+    pub fn layout_for(&self, upcoming: &[Key]) -> Option<Layout> {
+        let is_missing = self.keyboard.layout.stroke(*upcoming.first()?).is_none();
+        (is_missing || self.is_keymap_overridden()).then(|| Layout::plan(upcoming, &self.keyboard.held))
     }
 
     /// The window that keys go to, provided that the scope allows it.
@@ -92,9 +129,9 @@ impl State {
         self.windows.stack.focus()
     }
 
-    /// Taps keys up to the first that the layout lacks. Returns the window, and how many keys it got.
-    pub fn tap_keys(&mut self, taps: &[Tap], scope: &InputScope) -> Result<(WindowId, usize)> {
-        let window = self.keyboard_target(scope)?;
+    /// Taps keys up to the first that the layout lacks, and returns how many.
+    pub fn tap_keys(&mut self, taps: &[Tap], scope: &InputScope) -> Result<usize> {
+        self.keyboard_target(scope)?;
         let strokes: Vec<Stroke> = taps.iter().map_while(|tap| self.keyboard.layout.stroke(tap.key)).collect();
         if let ([], [tap, ..]) = (strokes.as_slice(), taps) {
             return Err(no_free_key(tap.key));
@@ -109,16 +146,18 @@ impl State {
                 modifiers.into_iter().flatten().for_each(|code| state.send_key(code, KeyState::Released));
             }
         });
-        Ok((window, strokes.len()))
+        Ok(strokes.len())
     }
 
     pub fn set_layout(&mut self, layout: Layout) -> Result<()> {
         self.check_space_for_keymap()?;
-        let handle = self.keyboard.handle.clone();
+        let (handle, overrides) = (self.keyboard.handle.clone(), self.keyboard.x11_overrides);
+        self.keyboard.x11_readers.clear();
         // A new keymap resets Caps Lock and Num Lock, so they are turned off for it and on again afterwards.
-        self.without_modifiers(|state| handle.set_keymap_from_string(state, layout.source()))
+        self.without_modifiers(|state| handle.set_keymap_from_string(state, layout.source(overrides)))
             .map_err(|_| Error::Limit("XKB accepts no keymap that has these keys.".to_owned()))?;
         self.keyboard.layout = layout;
+        self.keyboard.overrides_undone = overrides;
         Ok(())
     }
 

@@ -59,7 +59,8 @@ impl Layout {
         mapping.map(|(&code, _)| Stroke { code, shifted: false }).or_else(own)
     }
 
-    pub fn source(&self) -> String {
+    /// Keymaps of different `revision` differ in their name, since Smithay sends none that apps already have.
+    pub fn source(&self, revision: u64) -> String {
         let mut keys = String::new();
         for (code, key) in &self.remapped {
             let (name, symbol) = (&US.names[code], key.0.raw());
@@ -71,14 +72,14 @@ impl Layout {
                 xkb_keycodes {{ include "evdev+aliases(qwerty)" }};
                 xkb_types {{ include "complete" }};
                 xkb_compat {{ include "complete" }};
-                xkb_symbols {{ include "pc+us+inet(evdev)" {keys} }};
+                xkb_symbols "diorama{revision}" {{ include "pc+us+inet(evdev)" {keys} }};
             }};"#
         )
     }
 
     fn compile(&self) -> Option<xkb::Keymap> {
         let context = xkb::Context::new(xkb::CONTEXT_NO_FLAGS);
-        xkb::Keymap::new_from_string(&context, self.source(), xkb::KEYMAP_FORMAT_TEXT_V1, xkb::KEYMAP_COMPILE_NO_FLAGS)
+        xkb::Keymap::new_from_string(&context, self.source(0), xkb::KEYMAP_FORMAT_TEXT_V1, xkb::KEYMAP_COMPILE_NO_FLAGS)
     }
 }
 

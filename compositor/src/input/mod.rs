@@ -10,5 +10,6 @@ pub mod keyboard;
 pub mod keymap_files;
 mod layout;
 pub mod pointer;
+pub mod recipient;
 pub mod scope;
 pub mod taps;

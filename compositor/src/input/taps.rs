@@ -13,6 +13,17 @@ pub struct Tap {
     pub characters: usize,
 }
 
+impl Tap {
+    /// Whether it is Return or Escape, with which a person submits or dismisses a dialog.
+    pub fn submits(&self) -> bool {
+        self.is('\n') || self.is('\u{1b}')
+    }
+
+    pub fn is(&self, character: char) -> bool {
+        Key::typing(character) == Some(self.key)
+    }
+}
+
 /// Fails on a character that has no key, before anything is typed.
 pub fn taps(text: &str, window: &Window) -> Result<Vec<Tap>> {
     let astral = window.app_kind().quirks().astral;

@@ -3,6 +3,7 @@
 //! A selection is always read through a pipe, whoever owns it, so every side reads from every other in the same way.
 
 mod pipes;
+mod withholding;
 
 use std::collections::HashMap;
 use std::os::fd::OwnedFd;
@@ -27,6 +28,8 @@ pub struct Selections {
     served: HashMap<Selection, u64>,
     /// Each pipe that is being read or written holds a clone, so this counts them.
     transfers: Arc<()>,
+    /// While this is set, apps get nothing of our texts. Dropping it ends the wait that would clear it.
+    withholding: Option<oneshot::Receiver<Result<()>>>,
 }
 
 struct Offer {
@@ -77,6 +80,7 @@ impl State {
         let seat = &self.protocols.seat;
         match (self.selections.offers.get(&which).map(|offer| &offer.owner), which) {
             (None, _) => {}
+            (Some(Owner::Us(_)), _) if self.selections.withholding.is_some() => {}
             (Some(Owner::Us(text)), _) => self.fill_pipe(pipe, text.clone(), move |state| {
                 *state.selections.served.entry(which).or_default() += 1;
                 state.reporter.emit(Event::Selection);

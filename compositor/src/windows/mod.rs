@@ -74,6 +74,11 @@ impl Windows {
         self.toplevels.get(&id).map(|toplevel| &toplevel.backend)
     }
 
+    /// The window that opened last, which may have closed since. Later ones get the following numbers.
+    pub fn newest(&self) -> WindowId {
+        WindowId(self.last_id)
+    }
+
     pub fn is_x11(&self, id: WindowId) -> bool {
         matches!(self.backend(id), Some(Backend::X11(_)))
     }

@@ -45,6 +45,10 @@ pub enum WmEvent {
     FocusTaken(Xid),
     WantsDrag(Xid, Grip),
     Evicted(crate::Event),
+    /// An X11 client has changed the keymap.
+    KeymapOverridden,
+    /// X11's focus was on no window, so keys have been lost. It has been put back.
+    FocusDropped,
     CaughtUp(oneshot::Sender<()>),
     /// An X11 app offers these MIME types, or has withdrawn its offer if there are none.
     SelectionTaken(Selection, Vec<String>),

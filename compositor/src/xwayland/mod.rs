@@ -213,6 +213,8 @@ impl State {
                 self.windows.with_xid(xid).into_iter().for_each(|id| self.begin_drag(id, grip))
             }
             WmEvent::Evicted(event) => self.reporter.emit(event),
+            WmEvent::KeymapOverridden => self.keyboard.record_x11_override(),
+            WmEvent::FocusDropped => self.keyboard.record_focus_change(),
             WmEvent::CaughtUp(waiter) => drop(waiter.send(())),
             WmEvent::SelectionTaken(which, types) => self.x11_took_selection(which, types),
             WmEvent::SelectionWanted { which, mime, request } => {

@@ -1,8 +1,10 @@
 //! One call's input: sending it, waiting for the app's acknowledgment, and settling.
 
 mod controls;
+mod dialogs;
 mod menu;
 mod motion;
+mod paste;
 mod pointer;
 mod typing;
 mod wheel;

@@ -1,29 +1,29 @@
-//! Entering text, by keys or by pasting.
+//! Entering text by keys, with the evidence that the compositor lacks: Wine's queue, crashes and modal dialogs.
 
-use std::sync::atomic::AtomicUsize;
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use diorama_compositor::{Error as CompositorError, Selection, WindowId};
-use diorama_error::{Code, Error, Result};
+use diorama_compositor::{Error as CompositorError, Typing, Window, WindowId, is_exiting};
+use diorama_error::{Code, Result};
 use tokio::time::Instant;
 
-use super::{InputGuard, Settling, pause};
-use crate::display::Display;
+use super::{InputGuard, pause};
+use crate::window_selector::name_of;
 
-/// Text is typed in chunks of this many characters, each with a deadline of its own.
-const CHUNK: usize = 1000;
-/// Enough for a chunk in the slowest app that we know, Wine's Notepad, on a loaded machine.
-const CHUNK_TIMEOUT: Duration = Duration::from_secs(180);
-/// Wine translates a key only when its program reads it, so few keys may be queued when the keymap changes.
-const WINE_CHUNK: usize = 64;
-const WINE_TIMEOUT: Duration = Duration::from_secs(5);
+/// For one step of typing, whose waits for the app have shorter timeouts of their own.
+const STEP_TIMEOUT: Duration = Duration::from_secs(180);
+/// For a Wine program to work through a batch, and for one request to the helper, which must not take as long.
+const WINE_TIMEOUT: Duration = Duration::from_secs(15);
+const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 /// An idle Wine program drains its queue well within this. One that repaints without end never does.
 const WINE_PROBE_TIMEOUT: Duration = Duration::from_millis(200);
-/// The one shortcut that pastes in terminals and in other programs alike. Terminals take it from the primary selection.
-const PASTE_KEYS: &str = "shift+Insert";
-/// How long apps that are never idle get for reading a selection.
-const SELECTION_TIMEOUT: Duration = Duration::from_secs(1);
-const SELECTIONS: [Selection; 2] = [Selection::Clipboard, Selection::Primary];
+/// Text that needs new keymaps depends on that evidence, so a loaded machine gets longer to give it.
+const WINE_KEYMAP_PROBE_TIMEOUT: Duration = Duration::from_secs(2);
+/// From the closing of an app's connection until we know how the app ended.
+const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
+/// A shell's exit code for a signal is this and the signal's number.
+const SIGNALLED: std::ops::RangeInclusive<i32> = 129..=159;
 
 impl InputGuard<'_> {
     /// Returns the window that got the first keys. `typed` counts the characters that are known to have arrived.
@@ -35,97 +35,115 @@ impl InputGuard<'_> {
         secret: bool,
         typed: &AtomicUsize,
     ) -> Result<Option<WindowId>> {
-        let (display, screen) = (self.display, self.view.screen);
-        let mut wine_drains = screen.await_wine(WINE_PROBE_TIMEOUT).await? == Some(true);
-        let length = match wine_drains {
-            _ if !delay.is_zero() => 1,
-            true if self.scope.single_keys => 1,
-            true => WINE_CHUNK,
-            false => CHUNK,
-        };
+        if text.is_empty() {
+            return Ok(None);
+        }
+        self.faults.unless_failed(self.type_batches(text, delay, secret, typed)).await.map(Some)
+    }
+
+    async fn type_batches(&self, text: &str, delay: Duration, secret: bool, typed: &AtomicUsize) -> Result<WindowId> {
+        let mut typing = self.begin_typing(text, secret).await?;
+        let first = typing.window().clone();
+        let mut echo = self.check_dialogs(&first, text).await?;
+        let probe_timeout = if text.is_ascii() { WINE_PROBE_TIMEOUT } else { WINE_KEYMAP_PROBE_TIMEOUT };
+        let mut wine_drains = self.view.screen.await_wine(probe_timeout).await? == Some(true);
+        self.check_code_page(&first, text).await?;
+
+        let mut arrived = 0;
+        while !typing.is_done() {
+            let max_keys =
+                if delay.is_zero() { echo.as_ref().map_or(usize::MAX, |it| it.keys_after(arrived)) } else { 1 };
+            self.step(secret, typing.send(max_keys)).await?;
+            wine_drains = wine_drains && self.drain_wine(&typing).await?;
+            let confirmed = match self.step(secret, typing.confirm(wine_drains)).await {
+                Err(error) if typing.is_done() && error.code != Code::Unresponsive => {
+                    return if self.holds_text(typing.window(), text).await {
+                        typed.store(text.chars().count(), Ordering::Relaxed);
+                        Ok(first.id)
+                    } else {
+                        Err(error)
+                    };
+                }
+                outcome => outcome?,
+            };
+            if confirmed.has_closed {
+                self.check_not_crashed(typing.window()).await?;
+            }
+            arrived += confirmed.characters;
+            if let Some(echo) = echo.take_if(|echo| echo.is_due(arrived) || typing.is_done()) {
+                echo.check(self).await?;
+            }
+            if echo.is_none() {
+                typed.store(arrived, Ordering::Relaxed);
+            }
+            self.display.while_open(pause(delay)).await?;
+        }
+        Ok(first.id)
+    }
+
+    /// Waits until the focused app responds.
+    pub(super) async fn begin_typing<'a>(&'a self, text: &'a str, secret: bool) -> Result<Typing<'a>> {
+        let typing = self.display.compositor.begin_typing(text, self.scope.clone(), self.acknowledgment_timeout);
+        let typing = self.step(secret, typing).await?;
+        // A window's app can be found only while it runs, and is remembered for the case that it crashes.
+        self.display.app_of(typing.window());
+        Ok(typing)
+    }
+
+    async fn step<T>(&self, secret: bool, request: impl Future<Output = diorama_compositor::Result<T>>) -> Result<T> {
         let redact = |error| match error {
             CompositorError::Untypable(_) if secret => CompositorError::Untypable('*'),
             other => other,
         };
-        let mut receiver = None;
-        for chunk in chunks(text, length) {
-            let typing = async {
-                let sending =
-                    async { display.compositor.type_text(chunk, self.scope.clone(), typed).await.map_err(redact) };
-                let window = display.request_within(CHUNK_TIMEOUT, sending).await?;
-                wine_drains = wine_drains && screen.await_wine(WINE_TIMEOUT).await? == Some(true);
-                pause(delay).await;
-                Ok(window)
-            };
-            receiver = receiver.or(Some(self.faults.unless_failed(typing).await?));
-        }
-        Ok(receiver)
+        let timeout = STEP_TIMEOUT + self.acknowledgment_timeout;
+        self.display.request_within(timeout, async { request.await.map_err(redact) }).await
     }
 
-    /// Pastes through both selections and settles. Their earlier texts are restored, even on failure.
-    pub async fn paste(&mut self, text: &str) -> Result<(Option<WindowId>, Option<Settling>)> {
-        let display = self.display;
-        let mut saved = SavedSelections { display, texts: Vec::new() };
-        for selection in SELECTIONS {
-            let earlier = display.request(display.compositor.selection(selection)).await.ok().flatten();
-            saved.texts.push((selection, earlier.unwrap_or_default()));
-            display.request(display.compositor.set_selection(selection, text.to_owned())).await?;
-        }
-        let pasted = self.paste_selection().await;
-        while let Some((selection, text)) = saved.texts.last().cloned() {
-            display.request(display.compositor.set_selection(selection, text)).await?;
-            saved.texts.pop();
-        }
-        pasted
-    }
-
-    async fn paste_selection(&mut self) -> Result<(Option<WindowId>, Option<Settling>)> {
-        let display = self.display;
-        let reads = || async {
-            let [clipboard, primary] = SELECTIONS.map(|it| display.request(display.compositor.selection_served(it)));
-            Ok::<_, Error>(clipboard.await? + primary.await?)
-        };
-        let mut watch = self.view.watch_until(Instant::now() + self.view.timeout.length);
-        let idle =
-            || display.request(display.compositor.wait_until_idle(display.processes.keeper_pid(), SELECTION_TIMEOUT));
-        // Chromium on X11 and clipboard managers read a new selection at once, which is no paste.
-        idle().await?;
-        let before = reads().await?;
-        let receiver = self.tap(PASTE_KEYS).await?;
-        while reads().await? == before {
-            if !watch.changed().await? {
-                let message = format!("The app did not paste on {PASTE_KEYS}. Use the method `keys`.");
-                return Err(Code::Unresponsive.because(message));
+    /// Fails if a window that closed at the last input did so because its app died.
+    pub(super) async fn check_not_crashed(&self, window: &Window) -> Result<()> {
+        let mut watch = self.view.watch_until(Instant::now() + EXIT_TIMEOUT);
+        loop {
+            let Some(app) = self.display.app_of(window) else { return Ok(()) };
+            match app.exit_code.filter(|_| !app.running || Some(app.pid) == window.pid) {
+                Some(code) if SIGNALLED.contains(&code) => {
+                    let name = name_of(window);
+                    return Err(Code::NotFound.because(format!("The app of {name} died while the text was entered.")));
+                }
+                None if window.pid.is_some_and(is_exiting) && watch.changed().await? => {}
+                _ => return Ok(()),
             }
         }
-        // An app may read a second time, as another type, and must not find the earlier text then.
-        self.acknowledged().await?;
-        idle().await?;
-        Ok((receiver, self.finish().await?))
     }
-}
 
-/// Restores selections when dropped. A cancelled paste must not leave its text there, which may be a secret.
-struct SavedSelections<'a> {
-    display: &'a Display,
-    texts: Vec<(Selection, String)>,
-}
-
-impl Drop for SavedSelections<'_> {
-    fn drop(&mut self) {
-        self.texts.drain(..).for_each(|(selection, text)| self.display.compositor.restore_selection(selection, text));
-    }
-}
-
-/// Splits text every `length` characters, keeping CR LF together as one line break.
-fn chunks(mut text: &str, length: usize) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let mut end = text.char_indices().nth(length).map_or(text.len(), |(index, _)| index);
-        if text[..end].ends_with('\r') && text[end..].starts_with('\n') {
-            end += 1;
+    /// Wine answers pings while keys still queue in wineserver, and translates each only as its program reads it.
+    /// False if pings have to do from here on.
+    async fn drain_wine(&self, typing: &Typing<'_>) -> Result<bool> {
+        let timeout = WINE_TIMEOUT.max(self.acknowledgment_timeout);
+        let deadline = Instant::now() + timeout;
+        while Instant::now() < deadline {
+            match self.view.screen.await_wine(DRAIN_TIMEOUT).await? {
+                // The last key may start an animation, which keeps the queue from ever being empty.
+                Some(false) if !typing.is_done() => {}
+                drained => return Ok(drained == Some(true)),
+            }
         }
-        let chunk;
-        (chunk, text) = text.split_at(end);
-        (!chunk.is_empty()).then_some(chunk)
-    })
+        let name = name_of(typing.window());
+        Err(Code::Unresponsive.because(format!("The app of {name} has not taken its keys in {timeout:.1?}.")))
+    }
+
+    async fn check_code_page(&self, window: &Window, text: &str) -> Result<()> {
+        if text.is_ascii() || window.app_kind().wine_loader.is_none() {
+            return Ok(());
+        }
+        let distinct: BTreeSet<char> = text.chars().filter(|character| !character.is_ascii()).collect();
+        let (display, characters) = (self.display, String::from_iter(distinct));
+        if !display.accessibility.wine_garbles(&display.processes, window, &characters).await {
+            return Ok(());
+        }
+        Err(Code::InvalidArgument.because(format!(
+            "{} takes only the keys of Wine's ANSI code page, and would get question marks for part of the text. Use \
+             the method `paste`, or launch the app in a locale of the text's language.",
+            name_of(window)
+        )))
+    }
 }

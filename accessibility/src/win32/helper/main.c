@@ -3,6 +3,7 @@
  *   window, in_view, all     WINDOW is an X11 id, or 0 with the title as the text
  *   at                       the same; the line goes on with the point on the screen, and then within the X11 window
  *   drain                    the same; it is answered once the app has taken its input, or after ITEM milliseconds
+ *   takes                    WINDOW is an X11 id; it is refused if the control with the focus would garble the text
  *   set                      WINDOW is a control's handle, and the text is its new value
  *   scroll, click, select..  WINDOW and ITEM are a node's
  */
@@ -92,11 +93,25 @@ static void drain_input(HWND top, uint64_t timeout_ms) {
     }
 }
 
+/* An ANSI control gets typed characters in the ANSI code page, and '?' for those that it lacks. So does Tk 8.6, whose
+ * windows are Unicode ones, but which fetches characters with PeekMessageA. */
+static bool takes_text(HWND top, const WCHAR *text) {
+    GUITHREADINFO thread = {.cbSize = sizeof thread};
+    HWND focus = GetGUIThreadInfo(GetWindowThreadProcessId(top, NULL), &thread) ? thread.hwndFocus : NULL;
+    if (!focus) focus = top;
+    bool is_tk = class_has(focus, L"TkChild") || class_has(focus, L"TkTopLevel");
+    if (GetACP() == CP_UTF8 || (IsWindowUnicode(focus) && !is_tk)) return true;
+    BOOL is_lost = FALSE;
+    WideCharToMultiByte(CP_ACP, WC_NO_BEST_FIT_CHARS, text, -1, NULL, 0, NULL, &is_lost);
+    return !is_lost;
+}
+
 static void serve(const Request *request, const WCHAR *text) {
     size_t extent = 0;
     while (extent < ARRAYSIZE(EXTENTS) && strcmp(request->verb, EXTENTS[extent]) != 0) extent++;
     bool reading = extent < ARRAYSIZE(EXTENTS), draining = strcmp(request->verb, "drain") == 0;
-    HWND window = reading || draining ? find_top(request->id, text) : (HWND)(uintptr_t)request->id;
+    bool asking = strcmp(request->verb, "takes") == 0;
+    HWND window = reading || draining || asking ? find_top(request->id, text) : (HWND)(uintptr_t)request->id;
     adopt_dpi_of(window);
     forget_classes();
     begin_reply();
@@ -104,6 +119,8 @@ static void serve(const Request *request, const WCHAR *text) {
         outcome = MISSING;
     } else if (draining) {
         drain_input(window, request->item);
+    } else if (asking) {
+        if (!takes_text(window, text)) outcome = REFUSED;
     } else if (reading) {
         POINT point = in_virtual_desktop ? request->in_window : request->on_screen;
         begin_scope((Scope){(Extent)extent, {to_app_pixels(point.x), to_app_pixels(point.y)}});

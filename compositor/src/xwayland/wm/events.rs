@@ -46,7 +46,10 @@ impl Wm {
             Event::FocusIn(event) if sequence >= self.focus_request => self.on_focus_in(&event)?,
             Event::XfixesSelectionNotify(event) => self.on_selection_owner(&event)?,
             Event::SelectionRequest(event) => self.on_selection_request(event)?,
+            Event::SelectionNotify(event) if event.selection == self.atoms._NET_WM_PING => self.on_refusal(event.time),
             Event::SelectionNotify(event) => self.on_selection_answer(&event)?,
+            Event::XkbNewKeyboardNotify(event) => self.on_new_keyboard(&event),
+            Event::XkbMapNotify(_) => self.report(WmEvent::KeymapOverridden),
             _ => {}
         }
         Ok(())
@@ -65,7 +68,9 @@ impl Wm {
         let (properties, pid) = (self.read_properties(window)?, self.read_pid(window)?);
         let atoms = self.read_words(window, self.atoms._NET_WM_STATE)?;
         let (states, is_modal) = (self.states_among(&atoms), atoms.contains(&self.atoms._NET_WM_STATE_MODAL));
-        self.managed.insert(window, Managed { properties: properties.clone(), read_at: 0, pid, applied: None });
+        let event_loop = Default::default();
+        let managed = Managed { properties: properties.clone(), read_at: 0, pid, applied: None, event_loop };
+        self.managed.insert(window, managed);
         self.report_window(
             window,
             WindowEvent::Opened { rect, pid, mode: self.mode_of(window, pid), properties, states, is_modal },
@@ -99,13 +104,19 @@ impl Wm {
             self.set_wm_state(window, WITHDRAWN_STATE)?;
         } else if self.popups.remove(&window).is_some() {
             self.report_window(window, WindowEvent::Closed);
-            // A popup that took the focus leaves it nowhere.
-            let holder = self.x.get_input_focus()?.reply()?.focus;
-            if [x11rb::NONE, InputFocus::POINTER_ROOT.into(), self.root].contains(&holder) {
-                self.set_focus(self.focus)?;
-            }
+        } else {
+            return Ok(());
+        }
+        // A popup that took the focus leaves it nowhere, and so does a dialog that took it before it was painted.
+        if self.focus != Some(window) && self.is_focus_nowhere()? {
+            self.set_focus(self.focus)?;
         }
         Ok(())
+    }
+
+    pub(super) fn is_focus_nowhere(&self) -> Outcome<bool> {
+        let holder = self.x.get_input_focus()?.reply()?.focus;
+        Ok([x11rb::NONE, InputFocus::POINTER_ROOT.into(), self.root].contains(&holder))
     }
 
     fn on_configure_request(&self, request: &ConfigureRequestEvent) -> Outcome {

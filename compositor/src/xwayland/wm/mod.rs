@@ -6,8 +6,10 @@ mod atoms;
 mod backlog;
 mod commands;
 mod dpi;
+mod event_loops;
 mod events;
 mod fetches;
+mod keymap;
 mod modes;
 mod probes;
 mod properties;
@@ -86,6 +88,7 @@ struct Managed {
     pid: Option<u32>,
     /// `None` until it is mapped.
     applied: Option<ConfiguredState>,
+    event_loop: event_loops::EventLoop,
 }
 
 /// The event channel closes when the connection does, which is how the display detects that Xwayland has died.
@@ -209,6 +212,7 @@ impl Wm {
         self.restack(&[])?;
         self.set_focus(None)?;
         self.watch_selections()?;
+        self.watch_keymap()?;
 
         // Xwayland lets clients in once WM_S0 has an owner.
         for role in [self.atoms._NET_WM_CM_S0, self.atoms.WM_S0] {

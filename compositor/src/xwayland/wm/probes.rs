@@ -3,21 +3,27 @@
 //! Most toolkits answer `_NET_WM_PING` in event order, which is enough. xterm and other Xt programs have no ping, and
 //! Wine 8 answers while the input still queues in wineserver. Those are polled until their process is idle.
 //! Tk has no ping either, and may be asleep inside a handler: that shows in that an event does not wake it.
+//! Typing needs more evidence from an app with no ping: see [`super::event_loops`].
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use futures::channel::oneshot;
-use x11rb::protocol::xproto::{ConnectionExt as _, EventMask, PROPERTY_NOTIFY_EVENT, PropertyNotifyEvent};
+use x11rb::protocol::xproto::{
+    ConnectionExt as _, EventMask, PROPERTY_NOTIFY_EVENT, PropertyNotifyEvent, SELECTION_REQUEST_EVENT,
+};
 use x11rb::wrapper::ConnectionExt as _;
 
+use super::event_loops::EventLoop;
 use super::{Managed, Outcome, Wm};
 use crate::activity::{Activity, Sleeps, activity};
 use crate::input::acknowledgment::Level;
-use crate::xwayland::messages::{AppProbe, WindowEvent, WmEvent, Xid};
+use crate::xwayland::messages::{AppProbe, SelectionRequest, WindowEvent, WmEvent, Xid};
 
 /// How often a process's state is sampled. The kernel has no event for falling asleep.
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(2);
+/// The first samples after a request come sooner, since an idle app deals with it at once.
+const FIRST_SAMPLE_INTERVAL: Duration = Duration::from_micros(200);
 /// A sleep this long counts as idle, and not as a wait on another process.
 const IDLE_SLEEP: Duration = Duration::from_millis(20);
 /// An animating app is never idle, so each watch ends after a time that suffices for the work in question.
@@ -52,6 +58,9 @@ enum Step {
     Sampling(Watch),
     Wake,
     Woken(Option<Sleeps>),
+    Request,
+    Requested { number: u32, sleeps: Option<Sleeps>, since: Instant },
+    Read(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -69,6 +78,9 @@ impl Probes {
             (Some(Step::Pong(_)), Goal::CaughtUp(_)) => None,
             (Some(Step::Pong(_)), Goal::Drawn { deadline }) => Some(deadline.saturating_duration_since(Instant::now())),
             (Some(Step::Sampling(_) | Step::Woken(_)), _) => Some(SAMPLE_INTERVAL),
+            (Some(Step::Requested { since, .. }), _) => {
+                Some((since.elapsed() / 4).clamp(FIRST_SAMPLE_INTERVAL, SAMPLE_INTERVAL))
+            }
             _ => Some(Duration::ZERO),
         };
         self.running.iter().filter_map(next).min()
@@ -96,15 +108,17 @@ impl Watch {
 }
 
 fn steps_for(app: &Managed, AppProbe { level, is_queued, .. }: AppProbe) -> Vec<Step> {
-    // One sleep could be a wait for a wineserver that gets no processor. The second ping would find that out.
-    let twice = |max| [Step::Ping, Step::AwaitIdle { sleep: IDLE_SLEEP, max }].repeat(2);
+    let idle = |max| Step::AwaitIdle { sleep: IDLE_SLEEP, max };
     match (app.properties.protocols.ping, level) {
-        (true, Level::Text(keys)) if is_queued => twice(TIME_PER_WINE_KEY * keys as u32),
-        (true, Level::Keymap) if is_queued => twice(TIME_FOR_BACKLOG),
+        (true, Level::Text(keys @ 1..)) if is_queued => vec![Step::Ping, idle(TIME_PER_WINE_KEY * keys as u32)],
+        // One sleep could be a wait for a wineserver that gets no processor. The second ping would find that out.
+        (true, Level::Keymap) if is_queued => [Step::Ping, idle(TIME_FOR_BACKLOG)].repeat(2),
         (true, _) => vec![Step::Ping],
         // The first sleep may be that of a handler which has only just begun.
         (false, Level::Listening) => vec![Step::Wake; 2],
-        (false, Level::Keymap) => vec![Step::AwaitIdle { sleep: IDLE_SLEEP, max: TIME_FOR_BACKLOG }],
+        (false, Level::Text(_)) => vec![Step::Request],
+        (false, Level::Keymap) if app.event_loop == EventLoop::Refuses => vec![Step::Request],
+        (false, Level::Keymap) => vec![Step::Request, idle(TIME_FOR_BACKLOG), Step::Request],
         (false, _) => vec![Step::AwaitIdle { sleep: Duration::ZERO, max: TIME_FOR_INPUT }],
     }
 }
@@ -112,7 +126,11 @@ fn steps_for(app: &Managed, AppProbe { level, is_queued, .. }: AppProbe) -> Vec<
 impl Wm {
     pub(super) fn catch_up(&mut self, app: Option<AppProbe>, waiter: oneshot::Sender<()>) -> Outcome {
         // Xwayland delivers queued input between requests, so the app has all of it once this is answered.
-        self.x.sync()?;
+        let is_typed_into = |probe: AppProbe| matches!(probe.level, Level::Text(_)) && self.focus == Some(probe.window);
+        if self.is_focus_nowhere()? && app.is_some_and(is_typed_into) {
+            self.report(WmEvent::FocusDropped);
+            self.set_focus(self.focus)?;
+        }
         let steps = app.and_then(|probe| Some(steps_for(self.managed.get(&probe.window)?, probe)));
         let window = app.map_or(x11rb::NONE, |probe| probe.window);
         self.probes.running.push(Probe {
@@ -131,6 +149,17 @@ impl Wm {
         let goal = Goal::Drawn { deadline: Instant::now() + TIME_FOR_FIRST_DRAWING };
         self.probes.running.push(Probe { window, steps, goal });
         Ok(())
+    }
+
+    /// An app has refused the request of this number.
+    pub(super) fn on_refusal(&mut self, refused: u32) {
+        let awaits =
+            |step: &mut Step| matches!(step, Step::Requested { number, .. } | Step::Read(number) if *number == refused);
+        for probe in &mut self.probes.running {
+            if let Some((_, app)) = probe.steps.pop_front_if(awaits).zip(self.managed.get_mut(&probe.window)) {
+                app.event_loop = EventLoop::Refuses;
+            }
+        }
     }
 
     pub(super) fn advance_probes(&mut self) -> Outcome {
@@ -177,6 +206,35 @@ impl Wm {
                     probe.steps.pop_front();
                 }
             }
+            Step::Request => {
+                let sleeps = app.pid.map(Sleeps::of);
+                self.probes.last_ping = self.probes.last_ping.wrapping_add(1);
+                let (number, atom) = (self.probes.last_ping, self.atoms._NET_WM_PING);
+                let request = SelectionRequest {
+                    response_type: SELECTION_REQUEST_EVENT,
+                    sequence: 0,
+                    time: number,
+                    owner: probe.window,
+                    requestor: self.own,
+                    selection: atom,
+                    target: atom,
+                    property: atom,
+                };
+                self.x.send_event(false, probe.window, EventMask::NO_EVENT, request)?;
+                *step = Step::Requested { number, sleeps, since: Instant::now() };
+            }
+            Step::Requested { number, sleeps, since } => {
+                let (process, mut event_loop) = (app.pid.zip(*sleeps), app.event_loop);
+                // An app that sleeps because it waits for a reply has been woken by the time we get ours.
+                self.x.sync()?;
+                if process.is_none_or(|(pid, sleeps)| event_loop.has_read(pid, sleeps, since.elapsed())) {
+                    self.managed.entry(probe.window).and_modify(|app| app.event_loop = event_loop);
+                    self.x.sync()?;
+                    *step = Step::Read(*number);
+                }
+            }
+            // A refusal that the app sent before it slept has come by the next iteration.
+            Step::Read(_) => _ = probe.steps.pop_front(),
             Step::AwaitIdle { sleep, max } => {
                 let now = Instant::now();
                 *step = Step::Sampling(Watch { sleep: *sleep, deadline: now + *max, seen: sample(), seen_since: now });
