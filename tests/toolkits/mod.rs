@@ -45,6 +45,7 @@ mod pointer;
 mod scale;
 mod title_bars;
 mod typing;
+mod typing_faults;
 mod windows;
 mod workspaces;
 mod xwayland;

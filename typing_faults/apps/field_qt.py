@@ -1,0 +1,43 @@
+"""The field in Qt."""
+
+from field import DIALOG_TITLE, PILCROW, TITLE, Field
+from qt_binding import QtCore, QtWidgets
+
+
+class QtField(Field):
+    def __init__(self) -> None:
+        super().__init__()
+        self.entry = QtWidgets.QLineEdit()
+        self.entry.setWindowTitle(TITLE)
+        self.entry.resize(500, 40)
+        self.entry.textChanged.connect(self.changed)
+        self.entry.returnPressed.connect(lambda: self.entry.insert(PILCROW))
+        self.entry.show()
+        self.dialog: QtWidgets.QDialog | None = None
+        self.notifier = QtCore.QSocketNotifier(self.socket.fileno(), QtCore.QSocketNotifier.Type.Read)
+        self.notifier.activated.connect(lambda _: self.receive())
+
+    def reset(self) -> None:
+        if self.dialog:
+            self.dialog.hide()
+            self.dialog.deleteLater()
+            self.dialog = None
+        self.entry.show()
+        self.entry.clear()
+        QtWidgets.QApplication.sync()
+
+    def hide(self) -> None:
+        self.entry.hide()
+
+    def open_dialog(self, is_modal: bool) -> None:
+        self.dialog = QtWidgets.QDialog(self.entry)
+        self.dialog.setWindowTitle(DIALOG_TITLE)
+        self.dialog.setModal(is_modal)
+        QtWidgets.QLineEdit(self.dialog)
+        self.dialog.show()
+
+
+application = QtWidgets.QApplication([])
+application.setQuitOnLastWindowClosed(False)
+field = QtField()
+application.exec()
