@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Server, require};
+use crate::harness::{Server, eventually, require};
 
 /// A terminal with no caret, which runs a script.
 fn open_terminal(server: &Server, id: &str, script: &str) {
@@ -67,7 +67,7 @@ fn two_displays_draw_the_same_pixels_and_a_difference_gets_a_diff_image() {
 }
 
 #[test]
-fn absence_needs_a_window_that_has_been_shown() {
+fn absence_needs_a_window_that_has_been_shown_and_an_app_that_has_not_crashed() {
     let server = Server::start();
     require("xterm", "xterm");
     let launch = |ending: &str| {
@@ -93,10 +93,13 @@ fn absence_needs_a_window_that_has_been_shown() {
     server.call("expect", json!({"exit_code": 0, "no_text": "Ready"}));
     server.call("expect", json!({"text": "Ready", "count": 0}));
 
-    server.call("launch", launch("exit 1"));
+    server.call("launch", launch("ulimit -c 0; kill -SEGV $$"));
     unmet(&server, json!({"no_text": "Fatal"}), "a2 has shown no window");
     run_to_its_end();
-    server.call("expect", json!({"exit_code": 1, "no_text": "Fatal"}));
+    eventually("the crash", || (server.call("apps", json!({}))["apps"][1]["crashed"] == true).then_some(()));
+    server.call("expect", json!({"no_window": "."}));
+    unmet(&server, json!({"no_text": "Fatal"}), "a2 has crashed");
+    server.call("expect", json!({"exit_code": 139, "no_text": "Fatal"}));
 }
 
 #[test]
