@@ -30,6 +30,19 @@ fn a_wizard_and_a_package_install_files_and_registry_values() {
     let package =
         server.call("launch", json!({"app": "wine", "args": ["msiexec", "/i", "package.msi"], "wait_for": "exit"}));
     assert_eq!(package["app"]["exit_code"], 0);
+
+    // Beside what they wrote, nothing is listed: neither Wine's own changes, nor those of reading the registry.
+    let listed = server.call("files", json!({}));
+    let of_installers = |name: &str| name.contains("Demo ") || name.contains("Installer") || name.contains("Uninstall");
+    let paths = listed["changes"].as_array().unwrap().iter().map(|change| change["path"].as_str().unwrap());
+    let keys = listed["registry"].as_array().unwrap().iter().map(|change| change["key"].as_str().unwrap());
+    let (names, others): (Vec<_>, Vec<_>) = paths.chain(keys).partition(|name| of_installers(name));
+    // The uninstaller's copy of itself stays in Temp until the next boot.
+    let is_leftover = |name: &&str| name.contains("/Temp/~nsu") || name.ends_with("Session Manager");
+    assert!(others.iter().all(is_leftover) && others.iter().any(|name| name.ends_with(".exe")), "{others:?}");
+    for part in ["Demo App/samples.txt", "Demo Package/readme.txt", r"HKCU\Software\Demo App", r"\Uninstall\{"] {
+        assert!(names.iter().any(|name| name.contains(part)), "{part}: {names:?}");
+    }
     server.call("display_close", json!({}));
 
     let licence = std::fs::read_to_string(repository("LICENSE")).unwrap();

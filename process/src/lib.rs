@@ -2,6 +2,7 @@
 //!
 //! Independent of windows and pixels.
 
+mod change;
 mod crash;
 pub mod descriptors;
 mod executable;
@@ -10,6 +11,7 @@ pub mod home;
 mod keeper;
 pub mod packages;
 mod processes;
+pub mod registry;
 pub mod sandbox;
 mod search_path;
 mod seccomp;

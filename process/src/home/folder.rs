@@ -11,7 +11,7 @@ use std::path::{Component, Path, PathBuf};
 use diorama_error::Result;
 use nix::dir::Dir;
 use nix::errno::Errno;
-use nix::fcntl::{AtFlags, OFlag, RenameFlags, openat, renameat2};
+use nix::fcntl::{AtFlags, OFlag, RenameFlags, openat, readlinkat, renameat2};
 use nix::sys::stat::{FileStat, Mode, SFlag, fstatat, mkdirat};
 use nix::unistd::{UnlinkatFlags, symlinkat, unlinkat};
 
@@ -86,6 +86,10 @@ impl Folder {
     pub fn read(&self, name: &OsStr) -> io::Result<File> {
         let file = File::from(openat(&self.0, name, NO_LINK | OFlag::O_NONBLOCK, Mode::empty())?);
         if file.metadata()?.is_file() { Ok(file) } else { Err(io::Error::other("it is no ordinary file")) }
+    }
+
+    pub fn read_link(&self, name: &OsStr) -> io::Result<PathBuf> {
+        Ok(readlinkat(&self.0, name)?.into())
     }
 
     pub fn link(&self, name: &OsStr, target: &Path) -> io::Result<()> {

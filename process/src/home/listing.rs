@@ -7,8 +7,8 @@ use diorama_error::{Code, Result};
 
 use super::folder::{FileKind, Folder};
 
-const MAX_ENTRIES: usize = 200_000;
-const MAX_DEPTH: usize = 64;
+pub(super) const MAX_ENTRIES: usize = 200_000;
+pub(super) const MAX_DEPTH: usize = 64;
 
 /// Enough to detect a change. It uses ctime, since an app can set mtime back.
 #[derive(Clone, Copy, Eq, PartialEq)]

@@ -1,55 +1,41 @@
-//! Lists the changes in a display's private home, and copies files out.
+//! Lists the changes in a display's private home, finds files in it, and copies them out.
 
+mod changes;
 mod folder;
+mod glob;
 mod listing;
 mod noise;
 mod overwrite;
+mod search;
 mod untrusted;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use diorama_error::{Code, Error, Result};
 use nix::libc::ELOOP;
 use nix::sys::stat::Mode;
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::executable::is_wine_builtin;
 use folder::FileKind;
-use listing::{Listing, Stamp};
+use listing::Listing;
 use untrusted::UntrustedFolders;
 
+pub use crate::change::ChangeKind;
+pub use changes::{Differences, EarlierRegistry, FileChange, Moment};
 pub(crate) use folder::Folder;
+pub use glob::is_glob;
+pub use search::{DRIVE_C, Entry, Matches, SearchRoot, has_drive, split_drive};
 pub use untrusted::{write_file, write_image};
 
 /// The limit for one call. An app can create a sparse file of any size for free.
 const MAX_COPY_BYTES: u64 = 8 << 30;
-
-#[derive(Debug, JsonSchema, Serialize)]
-pub struct FileChange {
-    /// From the home.
-    pub path: String,
-    pub change: ChangeKind,
-    /// In bytes. For a removed file, what it had.
-    pub size: u64,
-    /// A link, which is neither followed nor copied.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub link: bool,
-    /// Wine's own file, or a cache.
-    #[serde(skip)]
-    pub routine: bool,
-}
-
-#[derive(Clone, Copy, Debug, Eq, PartialEq, JsonSchema, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ChangeKind {
-    Added,
-    Changed,
-    Removed,
-}
 
 #[derive(Debug, Default, JsonSchema, Serialize)]
 pub struct Copied {
@@ -64,7 +50,11 @@ pub struct Home {
     root: PathBuf,
     /// Held open, since an app can rename the folders above a home that lies in a share.
     top: Folder,
-    before: Result<Listing>,
+    /// `None` if it held too much.
+    opened: Option<Arc<Moment>>,
+    /// The Wine prefix as it was copied from the template.
+    new_prefix: OnceLock<Moment>,
+    marks: Mutex<BTreeMap<String, Arc<Moment>>>,
 }
 
 impl Home {
@@ -72,8 +62,8 @@ impl Home {
     pub(crate) fn new(root: PathBuf, writable: Vec<PathBuf>) -> Result<Self> {
         let top = Folder::open(&root).map_err(|error| failure(&root, error))?;
         untrusted::mark_untrusted(writable);
-        let mut home = Self { root, top, before: Ok(Listing::default()) };
-        home.before = home.listing(Path::new(""));
+        let mut home = Self { root, top, opened: None, new_prefix: OnceLock::new(), marks: Mutex::default() };
+        home.opened = home.capture(Path::new("")).ok().map(Arc::new);
         Ok(home)
     }
 
@@ -97,52 +87,24 @@ impl Home {
             .because(format!("{path} is not under the display's home, {root}, or has `..` in it.")))
     }
 
-    /// The files at or below `part` that are not as they were when the display opened.
-    pub fn changes(&self, part: &Path) -> Result<Vec<FileChange>> {
-        let too_many = |_| {
-            Code::Limit.because("The home held too many files when the display opened, so changes cannot be listed.")
-        };
-        let (before, now) = (&self.before.as_ref().map_err(too_many)?.0, self.listing(part)?.0);
-        if now.is_empty() && !part.as_os_str().is_empty() && !before.contains_key(part) {
-            return Err(failure(part, io::ErrorKind::NotFound.into()));
+    /// The home, to search in. It is an error if that has been removed, since nothing would be found in it.
+    pub fn search_root(&self) -> Result<SearchRoot> {
+        let top = self.enter("".as_ref()).and_then(|top| Ok((top.status(".".as_ref())?.st_nlink, top)));
+        match top {
+            Ok((1.., top)) if self.root.exists() => Ok(SearchRoot::new(self.root.clone(), top)),
+            _ => Err(Code::Unavailable.because(format!("The home {} cannot be read.", self.root.display()))),
         }
-        let present = now.iter().filter_map(|(path, stamp)| match before.get(path) {
-            Some(earlier) if earlier.kind != FileKind::Folder => {
-                (earlier != stamp).then_some((path, stamp, ChangeKind::Changed))
-            }
-            _ => Some((path, stamp, ChangeKind::Added)),
-        });
-        let is_gone =
-            |path: &Path| path.starts_with(part) && now.get(path).is_none_or(|it| it.kind == FileKind::Folder);
-        let removed =
-            before.iter().filter(|(path, _)| is_gone(path)).map(|(path, stamp)| (path, stamp, ChangeKind::Removed));
-        let changes =
-            present.chain(removed).filter(|(_, stamp, _)| matches!(stamp.kind, FileKind::File | FileKind::Link));
-        Ok(changes.map(|(path, stamp, change)| self.describe(path, stamp, change)).collect())
     }
 
-    fn describe(&self, path: &Path, stamp: &Stamp, change: ChangeKind) -> FileChange {
-        let is_wines = || noise::is_in_prefix(path) && self.open(path).is_ok_and(|file| is_wine_builtin(&file));
-        // Wine recreates its links at each start.
-        let is_new = change == ChangeKind::Added || stamp.kind == FileKind::Link;
-        let routine = is_new && noise::is_routine(path, stamp.kind) || is_wines();
-        FileChange {
-            path: path.to_string_lossy().into_owned(),
-            change,
-            size: stamp.size,
-            link: stamp.kind == FileKind::Link,
-            routine,
-        }
+    /// Opens a folder by its path relative to the home.
+    pub(crate) fn enter(&self, folder: &Path) -> io::Result<Folder> {
+        self.top.enter(".".as_ref())?.descend(folder, Folder::enter)
     }
 
     /// Opens a regular file by its path relative to the home.
     pub fn open(&self, path: &Path) -> Result<File> {
         let file = self.parent_of(path).and_then(|parent| parent.read(path.file_name().unwrap_or_default()));
         file.map_err(|error| failure(path, error))
-    }
-
-    pub fn is_folder(&self, path: &Path) -> bool {
-        self.top.enter(".".as_ref()).and_then(|top| top.descend(path, Folder::enter)).is_ok()
     }
 
     /// Copies a file, or a folder with the files below it, to the absolute path `destination`.
@@ -189,7 +151,7 @@ impl Home {
     }
 
     fn parent_of(&self, path: &Path) -> io::Result<Folder> {
-        self.top.enter(".".as_ref())?.descend(path.parent().unwrap_or(path), Folder::enter)
+        self.enter(path.parent().unwrap_or(path))
     }
 
     fn listing(&self, part: &Path) -> Result<Listing> {

@@ -56,6 +56,7 @@ impl Processes {
         let hint = self.confinement.as_ref().and_then(|confinement| confinement.hint(&invocation));
         let command = invocation.command_line();
         let is_wine = wine::is_wine(&invocation);
+        self.note_prefix(&invocation);
         let home = self.private_home().ok().filter(|_| is_wine);
         // A prefix that is kept must not carry this display's scale to the next.
         let dpi = self.setup.dpi.filter(|_| self.home_is_throwaway());

@@ -64,6 +64,8 @@ pub struct Processes {
     bus: Mutex<Option<Bus>>,
     apps: Apps,
     seeding: wine::Seeding,
+    /// The prefix of the last Wine command.
+    last_prefix: parking_lot::Mutex<Option<PathBuf>>,
 }
 
 impl Processes {
@@ -87,6 +89,7 @@ impl Processes {
             x11_number: OnceLock::new(),
             bus: Mutex::default(),
             seeding: wine::Seeding::default(),
+            last_prefix: Default::default(),
             setup,
             folders,
             environment,

@@ -32,6 +32,11 @@ impl HostPath {
         self.for_reading(call)
     }
 
+    /// For deciding what kind of path it is, and never for opening.
+    pub fn as_written(&self) -> &Path {
+        &self.0
+    }
+
     /// Whether it starts with `~`, which some arguments take for the display's home and not the user's.
     pub fn in_home(&self) -> Option<&Path> {
         self.0.starts_with("~").then_some(&self.0)

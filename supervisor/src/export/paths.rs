@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use diorama_process::home::split_drive;
 use serde_json::Value;
 
 use crate::displays::OpenDisplay;
@@ -46,10 +47,10 @@ impl Paths {
             Value::Object(inner) if name != "env" => {
                 inner.iter_mut().for_each(|(name, it)| self.rewrite(name, it, cwd, None))
             }
-            Value::String(text) if !text.starts_with('~') => {
+            Value::String(text) if !text.starts_with('~') && split_drive(text).is_none() => {
                 let path = Path::new(text);
                 let portable = match name {
-                    "file" | "cwd" => {
+                    "file" | "no_file" | "cwd" => {
                         self.in_home(&cwd.join(path)).or_else(|| Some(self.relative_to_scenario(&cwd.join(path))))
                     }
                     "share" | "share_ro" => Some(self.share_relative_to_scenario(&cwd.join(path))),

@@ -17,6 +17,7 @@ mod text_search;
 mod trace_export;
 mod wait;
 mod window;
+mod windows_path;
 
 use std::sync::{Arc, LazyLock};
 

@@ -2,6 +2,7 @@
 
 mod loader;
 mod overrides;
+mod registry;
 mod seeding;
 mod server;
 mod template;
@@ -20,6 +21,7 @@ use crate::search_path::find_program;
 
 pub(super) use loader::has_fixed_loader;
 pub(super) use overrides::{allow_control_panel, disable_prompts};
+pub use registry::Prefix;
 pub(super) use seeding::{Seeding, delay_start};
 
 const PREFIX_NAME: &str = ".wine";

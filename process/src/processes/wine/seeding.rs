@@ -153,7 +153,9 @@ impl Job {
             // A gigabyte can take seconds to remove, which neither the app nor the display's close should wait for.
             thread::Builder::new().spawn(|| cleanup::remove(&[build_home]))?;
         }
-        self.template.copy_to(self.home.folder(), self.home.path(), self.dpi, &self.cancel)
+        self.template.copy_to(self.home.folder(), self.home.path(), self.dpi, &self.cancel)?;
+        self.home.note_new_prefix(PREFIX_NAME.as_ref());
+        Ok(())
     }
 }
 

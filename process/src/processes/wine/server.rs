@@ -57,12 +57,18 @@ pub(super) fn find(prefix: &Path) -> Option<Process> {
 
 /// A Windows program that keeps the prefix's wineserver alive.
 fn running_program(folder: &Path) -> Option<Process> {
-    let wanted = identity(folder)?;
-    let uses_prefix = |process: &Process| {
-        let prefix = tree::environment(process.pid).and_then(|variables| prefix(&Environment::from(variables)));
-        prefix.and_then(|prefix| identity(&prefix)) == Some(wanted)
-    };
-    tree::all().filter(is_windows_program).find(uses_prefix)
+    tree::all().filter(is_windows_program).find(|process| uses_prefix(process, folder))
+}
+
+/// Whether the prefix has booted in the display of this keeper, and not yet shut down.
+pub(super) fn has_services(folder: &Path, keeper: u32) -> bool {
+    let is_service = |process: &&Process| process.is_wine_service() && !process.is_wineserver();
+    tree::below(&[keeper]).iter().filter(is_service).any(|process| uses_prefix(process, folder))
+}
+
+fn uses_prefix(process: &Process, folder: &Path) -> bool {
+    let prefix = tree::environment(process.pid).and_then(|variables| prefix(&Environment::from(variables)));
+    prefix.and_then(|prefix| identity(&prefix)).is_some_and(|prefix| identity(folder) == Some(prefix))
 }
 
 fn is_windows_program(process: &Process) -> bool {

@@ -1,96 +1,195 @@
-//! Expecting a file.
+//! Expecting a file, its text, or that there is none.
 
-use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use diorama_error::{Code, OrFail, Result, shorten};
-use diorama_process::home::Home;
+use diorama_error::{Code, Error, OrFail, Result, shorten};
+use diorama_process::home::Entry;
 use diorama_process::{FileWatch, off_thread};
 
-use crate::call::{Call, HostPath};
+use super::condition::Checked;
+use super::location::{Found, Location, may_be_glob};
+use super::stored::{MAX_NAMES, StoredCondition, Wanted, listed};
+use super::unmet;
+use crate::call::{Call, HostPath, Operation};
+use crate::operations::{Files, windows_path};
 
+/// For all the files that a glob matches together.
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
+const MAX_SEARCHED_FILES: usize = 1000;
 const QUOTED_CHARACTERS: usize = 300;
 
-enum Location {
-    /// In the display's home, where apps can create symlinks, so none is followed.
-    Home(Arc<Home>, PathBuf),
-    Host(PathBuf),
-}
-
-enum Entry {
-    Missing,
-    File(File),
-    /// A folder, a socket or a pipe.
-    Other,
-}
-
-/// How the file differs from what is expected, if it does. It also registers the file with `watch`.
-pub(super) async fn mismatch(
+/// It also registers the file with `watch`.
+pub(super) async fn evaluate(
     call: &Call,
+    expected: &StoredCondition,
     file: &HostPath,
-    contains: Option<String>,
+    wanted: &Wanted,
     watch: Option<&FileWatch>,
-) -> Result<Option<String>> {
-    let place = Location::of(call, file)?;
-    match (watch, &place) {
-        (Some(watch), Location::Home(home, part)) => watch.watch_path(&home.path().join(part)),
-        (Some(watch), Location::Host(path)) => watch.watch_path(path),
-        (None, _) => {}
+) -> Result<Checked> {
+    let location = Arc::new(Location::of(call, file)?);
+    if let Some(watch) = watch {
+        watch.watch_path(&location.on_host());
     }
-    off_thread(move || match (place.open()?, contains) {
-        (Entry::Missing, _) => Ok(Some("there is no such file".to_owned())),
-        (_, None) => Ok(None),
-        (Entry::Other, Some(_)) => Ok(Some("it is not an ordinary file".to_owned())),
-        (Entry::File(file), Some(wanted)) => search(file, &wanted),
-    })
-    .await?
-}
-
-fn search(file: File, wanted: &str) -> Result<Option<String>> {
-    let mut bytes = Vec::new();
-    file.take(MAX_SEARCHED_BYTES + 1).read_to_end(&mut bytes).or_fail(Code::InvalidArgument, "Cannot read `file`")?;
-    if bytes.len() as u64 > MAX_SEARCHED_BYTES {
-        return Err(Code::Limit.because(format!("`contains` searches at most {} MiB.", MAX_SEARCHED_BYTES >> 20)));
-    }
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let is_there = text.contains(wanted) || text.replace("\r\n", "\n").contains(wanted);
-    Ok((!is_there).then(|| format!("it holds {:?}", shorten(&text, QUOTED_CHARACTERS))))
-}
-
-impl Location {
-    fn of(call: &Call, file: &HostPath) -> Result<Self> {
-        let Ok(home) = call.display()?.processes.private_home() else { return file.for_reading(call).map(Self::Host) };
-        let path = match file.in_home() {
-            Some(path) => path.to_owned(),
-            None => file.for_reading(call)?,
-        };
-        if path.is_absolute() && !path.starts_with(home.path()) {
-            return Ok(Self::Host(path));
+    let found = find(call, file, &location).await?;
+    let is_there = |entry: &Entry| !matches!(entry, Entry::Dangling | Entry::Outside);
+    let link = found.matches.found.iter().find(|(_, entry)| **entry == Entry::Outside).map(|(path, _)| path);
+    let mismatch = match link.or(found.matches.unfollowed.as_ref()) {
+        _ if found.matches.found.values().any(is_there) => {
+            text_mismatch(call, &found, wanted, may_be_glob(file)).await?
         }
-        home.relative(&path).map(|part| Self::Home(home, part))
-    }
-
-    fn open(&self) -> Result<Entry> {
-        match self {
-            Self::Home(home, part) if home.is_folder(part) => Ok(Entry::Other),
-            Self::Home(home, part) => match home.open(part) {
-                Err(error) if error.code == Code::NotFound => Ok(Entry::Missing),
-                opened => opened.map(Entry::File),
-            },
-            Self::Host(path) => open_on_host(path),
-        }
-    }
-}
-
-/// Checks the file's type first, since opening a pipe would block.
-fn open_on_host(path: &Path) -> Result<Entry> {
-    let entry = match path.metadata() {
-        Ok(metadata) if metadata.is_file() => File::open(path).map(Entry::File),
-        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Entry::Missing),
-        other => other.map(|_| Entry::Other),
+        Some(link) if !may_be_glob(file) => return Err(not_followed(link)),
+        _ => Some(describe_missing(call, file, found).await?),
     };
-    entry.or_fail(Code::InvalidArgument, format_args!("Cannot read {}", path.display()))
+    Ok(match mismatch.map(|mismatch| unmet(expected, mismatch)) {
+        None => Checked::Holds,
+        // inotify watches one path, as it is spelled.
+        Some(error) if may_be_glob(file) || location.is_on_drive() => Checked::NotYetPolled(error),
+        Some(error) => Checked::NotYet(error),
+    })
+}
+
+/// It holds only if the place where the file would be could be looked at.
+pub(super) async fn evaluate_absence(call: &Call, expected: &StoredCondition, file: &HostPath) -> Result<Checked> {
+    let location = Arc::new(Location::of(call, file)?);
+    let found = find(call, file, &location).await?;
+    if !found.is_empty() {
+        return Ok(Checked::NotYetPolled(unmet(expected, off_thread(move || describe_present(&found)).await?)));
+    }
+    let cannot_tell = format!("Cannot tell whether there is a file {file}");
+    if let Some(advice) = windows_path::doubt(file.as_written()) {
+        return Err(Code::InvalidArgument.because(format!("{cannot_tell}.")).and(advice));
+    }
+    if let Some(link) = &found.matches.unfollowed {
+        return Err(not_followed(link));
+    }
+    if file.in_home().is_some() {
+        let home = call.display()?.processes.home();
+        home.read_dir().or_fail(Code::Unavailable, format_args!("{cannot_tell}, since the home cannot be read"))?;
+    }
+    if location.is_on_drive() && !found.matches.reached_drive {
+        let path = location.on_host();
+        let reason = format!("{cannot_tell}: there is no Wine prefix on the way to {}.", path.display());
+        return Ok(Checked::NotYetPolled(Code::Unavailable.because(reason)));
+    }
+    Ok(Checked::Holds)
+}
+
+async fn find(call: &Call, file: &HostPath, location: &Arc<Location>) -> Result<Arc<Found>> {
+    let (first, second) = (location.clone(), location.clone());
+    let named = off_thread(move || first.find_named()).await??;
+    if !named.is_empty() || !may_be_glob(file) {
+        return Ok(Arc::new(named));
+    }
+    // A glob tells the names of files, as `files` does.
+    call.allow_as(&Files::PROPERTIES)?;
+    off_thread(move || second.find_matching().map(Arc::new)).await?
+}
+
+/// `None` if one of the files has the text.
+async fn text_mismatch(call: &Call, found: &Arc<Found>, wanted: &Wanted, with_names: bool) -> Result<Option<String>> {
+    if !wanted.is_given() {
+        return Ok(None);
+    }
+    let files = found.matches.found.iter().filter_map(|(name, entry)| match entry {
+        Entry::File(file) => Some((name, file)),
+        _ => None,
+    });
+    let (mut first_mismatch, mut budget, count) = (None, MAX_SEARCHED_BYTES, files.clone().count());
+    if count > MAX_SEARCHED_FILES {
+        return Err(Code::Limit.because(format!("A text is sought in at most {MAX_SEARCHED_FILES} files.")));
+    }
+    for (name, file) in files.collect::<Vec<_>>() {
+        let (found, file, contains) = (found.clone(), file.clone(), wanted.contains.clone());
+        let text = off_thread(move || Text::read(&found, &file, budget, contains.as_deref())).await??;
+        if text.contains_wanted && wanted.content.regex_matches(call, &text.text).await? {
+            return Ok(None);
+        }
+        budget -= text.bytes;
+        let subject = if with_names { name.display().to_string() } else { "it".to_owned() };
+        first_mismatch.get_or_insert_with(|| text.describe(&subject, wanted));
+    }
+    Ok(Some(match first_mismatch {
+        None => "it is not an ordinary file".to_owned(),
+        Some(mismatch) if count > 1 => format!("none of the {count} files has that, and {mismatch}"),
+        Some(mismatch) => mismatch,
+    }))
+}
+
+struct Text {
+    text: String,
+    bytes: u64,
+    /// Whether some bytes were not valid in its encoding.
+    is_malformed: bool,
+    contains_wanted: bool,
+}
+
+impl Text {
+    /// A file is UTF-8, or UTF-16 with a byte-order mark. No other encoding is guessed at.
+    fn read(found: &Found, file: &Path, budget: u64, wanted: Option<&str>) -> Result<Self> {
+        let mut bytes = Vec::new();
+        found
+            .open(file)?
+            .take(budget + 1)
+            .read_to_end(&mut bytes)
+            .or_fail(Code::InvalidArgument, "Cannot read `file`")?;
+        if bytes.len() as u64 > budget {
+            return Err(Code::Limit.because(format!("A text is sought in at most {} MiB.", MAX_SEARCHED_BYTES >> 20)));
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        let contains_wanted = wanted.is_none_or(|it| text.contains(it) || text.replace("\r\n", "\n").contains(it));
+        Ok(Self { text: text.into_owned(), bytes: bytes.len() as u64, is_malformed, contains_wanted })
+    }
+
+    fn describe(&self, subject: &str, wanted: &Wanted) -> String {
+        let quote = shorten(&self.text, QUOTED_CHARACTERS);
+        // ASCII is the same in every code page, so a plain text that is not found is not there.
+        let is_plain = wanted.content.matches.is_none() && wanted.contains.as_ref().is_none_or(|it| it.is_ascii());
+        let example = match quote.matches('\0').count() * 4 > quote.chars().count() {
+            true => "UTF-16 with no byte-order mark",
+            false if self.is_malformed && !is_plain => "Windows-1252",
+            false => return format!("{subject} holds {quote:?}"),
+        };
+        format!(
+            "{subject} is in an encoding that is not read, such as {example}, so its text cannot be compared. Only \
+             UTF-8, and UTF-16 with a byte-order mark, are read. As UTF-8 it holds {quote:?}"
+        )
+    }
+}
+
+/// Adds what the nearest folder holds, where the caller may see that.
+async fn describe_missing(call: &Call, file: &HostPath, found: Arc<Found>) -> Result<String> {
+    let missing = if may_be_glob(file) { "no file matches" } else { "there is no such file" };
+    if let Some(advice) = windows_path::doubt(file.as_written()) {
+        return Ok(format!("{missing}. {}", advice.trim_end_matches('.')));
+    }
+    if let Some(link) = &found.matches.unfollowed {
+        return Ok(format!("{missing}, and the link {} is not followed", link.display()));
+    }
+    let nearest = found.matches.nearest.clone();
+    if nearest.as_os_str().is_empty() || call.allow_as(&Files::PROPERTIES).is_err() {
+        return Ok(missing.to_owned());
+    }
+    off_thread(move || {
+        format!("{missing}. {} holds {}", nearest.display(), listed(&found.names_in(&nearest, MAX_NAMES + 1)))
+    })
+    .await
+}
+
+fn describe_present(found: &Found) -> String {
+    let paths: Vec<_> = found.matches.found.keys().take(MAX_NAMES + 1).map(|it| it.display().to_string()).collect();
+    match (paths.as_slice(), found.matches.found.values().next()) {
+        ([path], Some(Entry::Folder(folder))) => {
+            format!("the folder {path} is there, and holds {}", listed(&found.names_in(folder, MAX_NAMES + 1)))
+        }
+        ([path], Some(Entry::Dangling | Entry::Outside)) => format!("the link {path} is there"),
+        ([path], _) => format!("{path} is there"),
+        _ => format!("{} are there: {}", found.matches.found.len(), listed(&paths)),
+    }
+}
+
+fn not_followed(link: &Path) -> Error {
+    let reason = "is a link that leads out of the home or the folder that is searched, so it is not followed";
+    Code::Denied.because(format!("{} {reason}.", link.display()))
 }

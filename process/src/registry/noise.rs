@@ -1,0 +1,46 @@
+//! Recognises what Wine writes to the registry by itself, as seen with Wine 8 and 10.
+//!
+//! Where an installer writes to the same key, as for fonts and RunOnce, a rule names Wine's values and not the key.
+
+use std::sync::LazyLock;
+
+use regex::{RegexSet, RegexSetBuilder};
+
+use super::changes::KeyChange;
+
+/// Patterns for `KEY` when it is empty, and for `KEY NAME=VALUE` with a tab for the space. A key has slashes here, and
+/// is written as in the 64-bit view.
+const ROUTINE: [&str; 16] = [
+    // Wine lists the host's fonts at each start.
+    r"^HKCU/Software/Wine/Fonts(/External Fonts|/Cache.*)?(\t|$)",
+    r"^HKLM/Software/Microsoft/Windows( NT)?/CurrentVersion/Fonts\t.*=(Z:|\\.\?\\unix)\\.*fonts?\\",
+    // It describes the screen, the locale and the machine.
+    r"^HKLM/System/CurrentControlSet/(Control/Class/\{4D36E96[8E]-|Enum/(DISPLAY/|PCI/VEN_0000))",
+    r"^HKCU/(Control Panel/International|Keyboard Layout/Preload|Volatile Environment)(/|\t|$)",
+    r"^HKLM/System/CurrentControlSet/Control/(Nls/(Codepage|Language|Locale)|TimeZoneInformation|ComputerName/\w+)\t",
+    r"^HKLM/System/CurrentControlSet/Services/Tcpip/Parameters\t(Domain|Hostname)=",
+    r"^HKLM/Software/Microsoft/Cryptography\tMachineGuid=",
+    // Looking at these keys creates or removes them.
+    r"^HK../Software/Microsoft/Windows/CurrentVersion/(Run(Once|Services|ServicesOnce)?|Explorer/ComDlg32/\w+)$",
+    r"^HKLM/Software/Microsoft/Windows NT/CurrentVersion/NetworkCards(/|$)",
+    // The rest is written at the end of making a prefix.
+    r"^HKLM/Software/Microsoft/AudioCompressionManager/DriverCache/",
+    r"^HKLM/Software/Microsoft/Windows NT/CurrentVersion/ProfileList(/S-1-5-21-0-0-0-1000)?\t",
+    r"^HKLM/Software/Microsoft/Windows/CurrentVersion\t((Common|Program)(Files|W6432)\w*( \(x86\))?|FirstInstallDateTime|ProductId)=",
+    r"^HKLM/System/CurrentControlSet/Control/Class/\{(4D36E97D|745A17A0)-[^/]+\}(\t(Class)?=|/\d+\tInfPath=(wine\w+|input)\.inf|/\d+\tInfSection=device_section$)",
+    r"^HKLM/System/CurrentControlSet/Control/DeviceClasses/[^/]+/##\?#(hid#vid_845e|display#|pci#ven_0000)",
+    r"^HKLM/System/CurrentControlSet/Enum/(ROOT/WINE/|WINEBUS/|HID/VID_845E)",
+    r"^HKLM/System/CurrentControlSet/Services/wine(bth|bus|hid|usb)\t",
+];
+
+/// Takes Wine's own values out of a change. False if nothing is left of it.
+pub(super) fn remove_routine(change: &mut KeyChange) -> bool {
+    static RULES: LazyLock<RegexSet> =
+        LazyLock::new(|| RegexSetBuilder::new(ROUTINE).case_insensitive(true).build().unwrap_or_default());
+    let key = change.key.replace(r"\Wow6432Node\", r"\").replace('\\', "/");
+    if change.values.is_empty() {
+        return !RULES.is_match(&key);
+    }
+    change.values.retain(|value| !RULES.is_match(&format!("{key}\t{}={}", value.name, value.value)));
+    !change.values.is_empty()
+}
