@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use diorama_compositor::{Error as CompositorError, Typing, Window, WindowId, is_exiting};
 use diorama_error::{Code, Result};
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout_at};
 
 use super::{InputGuard, pause};
+use crate::events::Event;
 use crate::window_selector::name_of;
 
 /// For one step of typing, whose waits for the app have shorter timeouts of their own.
@@ -56,15 +57,17 @@ impl InputGuard<'_> {
             self.step(secret, typing.send(max_keys)).await?;
             wine_drains = wine_drains && self.drain_wine(&typing).await?;
             let confirmed = match self.step(secret, typing.confirm(wine_drains)).await {
-                Err(error) if typing.is_done() && error.code != Code::Unresponsive => {
-                    return if self.holds_text(typing.window(), text).await {
-                        typed.store(text.chars().count(), Ordering::Relaxed);
-                        Ok(first.id)
-                    } else {
-                        Err(error)
-                    };
+                Err(error) if error.code == Code::Unresponsive => return Err(error),
+                Err(_) if typing.is_done() && self.holds_text(typing.window(), text).await => {
+                    typed.store(text.chars().count(), Ordering::Relaxed);
+                    return Ok(first.id);
                 }
-                outcome => outcome?,
+                Err(error) => {
+                    // The reply describes a crash that is known by then.
+                    self.has_died(typing.window()).await?;
+                    return Err(error);
+                }
+                Ok(confirmed) => confirmed,
             };
             if confirmed.has_closed {
                 self.check_not_crashed(typing.window()).await?;
@@ -99,20 +102,33 @@ impl InputGuard<'_> {
         self.display.request_within(timeout, async { request.await.map_err(redact) }).await
     }
 
-    /// Fails if a window that closed at the last input did so because its app died.
+    /// Fails if a window that closed at the last input did so because its app died, unless the caller expects a crash.
     pub(super) async fn check_not_crashed(&self, window: &Window) -> Result<()> {
-        let mut watch = self.view.watch_until(Instant::now() + EXIT_TIMEOUT);
-        loop {
-            let Some(app) = self.display.app_of(window) else { return Ok(()) };
-            match app.exit_code.filter(|_| !app.running || Some(app.pid) == window.pid) {
-                Some(code) if SIGNALLED.contains(&code) => {
-                    let name = name_of(window);
-                    return Err(Code::NotFound.because(format!("The app of {name} died while the text was entered.")));
-                }
-                None if window.pid.is_some_and(is_exiting) && watch.changed().await? => {}
-                _ => return Ok(()),
+        let is_expected =
+            || self.display.app_of(window).is_some_and(|app| app.crashed) && self.view.unexpected_crash().is_none();
+        if !self.has_died(window).await? || is_expected() {
+            return Ok(());
+        }
+        Err(Code::NotFound.because(format!("The app of {} died while the text was entered.", name_of(window))))
+    }
+
+    /// Whether a window's process has crashed or was killed. If it is exiting, this waits to learn how.
+    async fn has_died(&self, window: &Window) -> Result<bool> {
+        let mut events = self.display.subscribe(&[Event::Apps]);
+        let deadline = Instant::now() + EXIT_TIMEOUT;
+        while window.pid.is_some_and(is_exiting) {
+            let Some(app) = self.display.app_of(window) else { break };
+            let code = app.exit_code.filter(|_| !app.running || Some(app.pid) == window.pid);
+            if app.crashed || code.is_some() {
+                // A Windows program's exit code is no signal.
+                let is_signal = |code| SIGNALLED.contains(&code) && app.windows_exit_code.is_none();
+                return Ok(app.crashed || code.is_some_and(is_signal));
+            }
+            if self.display.while_open(timeout_at(deadline, events.next())).await?.is_err() {
+                break;
             }
         }
+        Ok(false)
     }
 
     /// Wine answers pings while keys still queue in wineserver, and translates each only as its program reads it.
