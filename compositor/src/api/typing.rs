@@ -162,7 +162,11 @@ impl Typing<'_> {
         let (window, is_last) = (recipient.window.id, self.is_done());
         let judge = move |state: &mut State| {
             let confirmed = |has_closed| Ok(Confirmed { characters: batch.characters, has_closed });
-            match recipient.interruption(state) {
+            let interruption = recipient.interruption(state);
+            if interruption == Some(Interruption::KeymapChanged) && !batch.is_command {
+                state.cancel_dead_key();
+            }
+            match interruption {
                 None => confirmed(false),
                 Some(Interruption::Closed) if batch.is_command || is_last => confirmed(true),
                 Some(other) if batch.is_command && other != Interruption::XwaylandCrashed => confirmed(false),

@@ -17,6 +17,9 @@ use crate::{Error, InputScope, Key, Result, WindowId};
 const REPEAT_RATE: i32 = 0;
 const REPEAT_DELAY_MS: i32 = 600;
 
+/// `XF86RotateWindows` in every layout, on which apps do not act. GTK would overlook a key with no symbol.
+const INERT_KEY: Keycode = Keycode::new(161);
+
 pub struct Keyboard {
     handle: KeyboardHandle<State>,
     layout: Layout,
@@ -147,6 +150,12 @@ impl State {
             }
         });
         Ok(strokes.len())
+    }
+
+    /// Keys that an app read in another layout may end with a dead key, which would swallow the next character. Any key
+    /// that does not combine with it ends that.
+    pub fn cancel_dead_key(&mut self) {
+        self.tap(INERT_KEY);
     }
 
     pub fn set_layout(&mut self, layout: Layout) -> Result<()> {
