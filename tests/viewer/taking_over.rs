@@ -105,15 +105,26 @@ fn moves_the_clipboard_when_asked(fixture: &Fixture, viewer: &Viewer) {
     agent.call("wait", json!({"resumed": true}));
 }
 
-/// An X11 desktop can be given a real layout. The keys are named by what a US keyboard has in their places.
+/// An X11 desktop can be given a real layout. `key` would put the US one back, so the keys are pressed by their codes.
 fn types_on_a_german_keyboard(fixture: &Fixture, viewer: &Viewer) {
     require("setxkbmap", "x11-xkb-utils");
     let person = &fixture.person;
     let switched = person.call("launch", json!({"app": "setxkbmap", "args": ["de"], "wait_for": "exit"}));
     assert_eq!(switched["app"]["exit_code"], 0);
-    for combo in ["y", "shift+7", "shift+2", "equal", "e", "altgr+q", "ctrl+z", "F3"] {
-        person.call("key", json!({"combo": combo}));
-    }
+    // On a US keyboard: y, shift+7, shift+2, equal, e, altgr+q, ctrl+z and F3.
+    let args = json!([
+        repository("tests/apps/press_keycodes.py"),
+        "29",
+        "50+16",
+        "50+11",
+        "21",
+        "26",
+        "108+24",
+        "37+52",
+        "69"
+    ]);
+    let pressed = person.call("launch", json!({"app": PYTHON, "args": args, "wait_for": "exit"}));
+    assert_eq!(pressed["app"]["exit_code"], 0);
     assert_eq!(fixture.keys_until("F3"), "z / \" é @ ctrl+y F3");
     viewer.press("Hand back");
     fixture.agent.call("wait", json!({"resumed": true}));
