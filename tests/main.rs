@@ -33,6 +33,7 @@ mod rules;
 mod run;
 mod sandbox;
 mod scenarios;
+mod settling;
 mod toolkits;
 mod trace;
 mod viewer;

@@ -41,11 +41,8 @@ pub struct Sleeps {
 
 impl Sleeps {
     pub fn of(pid: u32) -> Self {
-        let count = |status: &str| {
-            status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")?.trim().parse().ok())
-        };
-        let all_threads = of_each_thread(pid, "status").filter_map(|status| count(&status)).sum();
-        Self { main_thread: count(&of_main_thread(pid, "status")).unwrap_or(0), all_threads }
+        let all_threads = of_each_thread(pid, "status").filter_map(|status| sleeps_in(&status)).sum();
+        Self { main_thread: sleeps_in(&of_main_thread(pid, "status")).unwrap_or(0), all_threads }
     }
 
     /// Whether the process has woken since, or is gone. Another thread than the main one may be reading its events, as
@@ -57,6 +54,19 @@ impl Sleeps {
             || now.all_threads != self.all_threads && !is_in_handler
             || now.all_threads == 0
     }
+}
+
+/// How often the threads whose names start so have gone to sleep. `None` if there is no such thread.
+pub fn sleeps_of_thread(pid: u32, name: &str) -> Option<u64> {
+    let is_named = |status: &String| status.strip_prefix("Name:\t").is_some_and(|rest| rest.starts_with(name));
+    of_each_thread(pid, "status")
+        .filter(is_named)
+        .filter_map(|status| sleeps_in(&status))
+        .reduce(|sum, count| sum + count)
+}
+
+fn sleeps_in(status: &str) -> Option<u64> {
+    status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")?.trim().parse().ok())
 }
 
 /// What a process's main thread does.

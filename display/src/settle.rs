@@ -124,6 +124,8 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
             Some(window) => screen.await_answer(window, MIN_ANSWER_TIMEOUT.max(deadline - Instant::now())).await,
             None => Ok(true),
         };
+        // An app with no ping answers by waking and falling asleep, which one that is at work does for other reasons too.
+        let was_at_work = screen.is_busy(window);
         if !answers().await? {
             return Ok(Outcome::Unanswered);
         }
@@ -133,7 +135,7 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
         }
         // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet. One that is never
         // idle shows by another answer that it has finished the frame that it was drawing.
-        let time_to_show = match (screen.is_busy(window), expectation.was_busy) {
+        let time_to_show = match (was_at_work || screen.is_busy(window), expectation.was_busy) {
             (false, _) => Duration::ZERO,
             (true, false) => continue,
             (true, true) if answers().await? => FRAME,

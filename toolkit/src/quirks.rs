@@ -29,6 +29,8 @@ pub struct Quirks {
     pub acknowledges_keys_early: bool,
     /// Another thread or process than the one that answers handles the pointer, and draws some frames later.
     pub handles_input_elsewhere: bool,
+    /// The start of the name of the thread that runs its handlers, where another thread reads its events.
+    pub event_thread: Option<&'static str>,
     /// It answers a ping while its input still waits in wineserver.
     pub queues_input_in_wineserver: bool,
     /// It holds only this many keys, and silently drops the rest.
@@ -216,6 +218,7 @@ impl AppKind {
             Toolkit::Awt => Quirks {
                 acknowledges_keys_early: true,
                 handles_input_elsewhere: true,
+                event_thread: Some("AWT-EventQueue"),
                 astral: Astral::Surrogates,
                 has_labels_for_rows: true,
                 misplaces_menu_items: true,

@@ -72,13 +72,12 @@ impl Query {
                     return false;
                 }
                 let Some(xid) = *xid else { return true };
-                // Only typing depends on the kind of app, so a click does not pay for identifying it.
-                let window = self
-                    .window
-                    .filter(|_| !matches!(level, Level::Input | Level::Listening))
-                    .and_then(|id| state.window(id).ok());
-                let is_queued = window.is_some_and(|it| it.app_kind().quirks().queues_input_in_wineserver);
-                self.phase = Phase::X11(CaughtUp::with_app(state, AppProbe { window: xid, level, is_queued }));
+                // A click by coordinates that does not settle need not pay for identifying the app.
+                let window = self.window.filter(|_| level != Level::Input).and_then(|id| state.window(id).ok());
+                let quirks = window.map(|window| window.app_kind().quirks()).unwrap_or_default();
+                let (is_queued, event_thread) = (quirks.queues_input_in_wineserver, quirks.event_thread);
+                let probe = AppProbe { window: xid, level, is_queued, event_thread };
+                self.phase = Phase::X11(CaughtUp::with_app(state, probe));
                 self.is_answered(state, level)
             }
             Phase::X11(probe) => probe.poll(state).is_some(),

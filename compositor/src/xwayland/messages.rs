@@ -151,4 +151,6 @@ pub struct AppProbe {
     pub level: Level,
     /// Whether it answers a ping while its input is still queued in another process.
     pub is_queued: bool,
+    /// The name of the thread that runs its handlers, if another one reads its events.
+    pub event_thread: Option<&'static str>,
 }

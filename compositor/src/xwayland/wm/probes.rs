@@ -2,21 +2,22 @@
 //!
 //! Most toolkits answer `_NET_WM_PING` in event order, which is enough. xterm and other Xt programs have no ping, and
 //! Wine 8 answers while the input still queues in wineserver. Those are polled until their process is idle.
-//! Tk has no ping either, and may be asleep inside a handler: that shows in that an event does not wake it.
-//! Typing needs more evidence from an app with no ping: see [`super::event_loops`].
+//! Tk has no ping either, and may be asleep inside a handler: that shows in that an event does not wake it, and in
+//! [`super::event_loops`]. Java reads events in one thread and handles them in another, which an exposure must wake.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use futures::channel::oneshot;
 use x11rb::protocol::xproto::{
-    ConnectionExt as _, EventMask, PROPERTY_NOTIFY_EVENT, PropertyNotifyEvent, SELECTION_REQUEST_EVENT,
+    ConnectionExt as _, EXPOSE_EVENT, EventMask, ExposeEvent, PROPERTY_NOTIFY_EVENT, PropertyNotifyEvent,
+    SELECTION_REQUEST_EVENT,
 };
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::event_loops::EventLoop;
 use super::{Managed, Outcome, Wm};
-use crate::activity::{Activity, Sleeps, activity};
+use crate::activity::{Activity, Sleeps, activity, sleeps_of_thread};
 use crate::input::acknowledgment::Level;
 use crate::xwayland::messages::{AppProbe, SelectionRequest, WindowEvent, WmEvent, Xid};
 
@@ -54,12 +55,25 @@ enum Goal {
 enum Step {
     Ping,
     Pong(u32),
-    AwaitIdle { sleep: Duration, max: Duration },
+    AwaitIdle {
+        sleep: Duration,
+        max: Duration,
+    },
     Sampling(Watch),
     Wake,
     Woken(Option<Sleeps>),
+    /// Gives work to the thread of this name.
+    Expose(&'static str),
+    Exposed {
+        thread: &'static str,
+        sleeps: Option<u64>,
+    },
     Request,
-    Requested { number: u32, sleeps: Option<Sleeps>, since: Instant },
+    Requested {
+        number: u32,
+        sleeps: Option<Sleeps>,
+        since: Instant,
+    },
     Read(u32),
 }
 
@@ -77,7 +91,7 @@ impl Probes {
         let next = |probe: &Probe| match (probe.steps.front(), &probe.goal) {
             (Some(Step::Pong(_)), Goal::CaughtUp(_)) => None,
             (Some(Step::Pong(_)), Goal::Drawn { deadline }) => Some(deadline.saturating_duration_since(Instant::now())),
-            (Some(Step::Sampling(_) | Step::Woken(_)), _) => Some(SAMPLE_INTERVAL),
+            (Some(Step::Sampling(_) | Step::Woken(_) | Step::Exposed { .. }), _) => Some(SAMPLE_INTERVAL),
             (Some(Step::Requested { since, .. }), _) => {
                 Some((since.elapsed() / 4).clamp(FIRST_SAMPLE_INTERVAL, SAMPLE_INTERVAL))
             }
@@ -107,15 +121,19 @@ impl Watch {
     }
 }
 
-fn steps_for(app: &Managed, AppProbe { level, is_queued, .. }: AppProbe) -> Vec<Step> {
+fn steps_for(app: &Managed, AppProbe { level, is_queued, event_thread, .. }: AppProbe) -> Vec<Step> {
     let idle = |max| Step::AwaitIdle { sleep: IDLE_SLEEP, max };
+    if let (Level::Listening, Some(thread)) = (level, event_thread) {
+        return vec![Step::Expose(thread); 2];
+    }
     match (app.properties.protocols.ping, level) {
         (true, Level::Text(keys @ 1..)) if is_queued => vec![Step::Ping, idle(TIME_PER_WINE_KEY * keys as u32)],
         // One sleep could be a wait for a wineserver that gets no processor. The second ping would find that out.
         (true, Level::Keymap) if is_queued => [Step::Ping, idle(TIME_FOR_BACKLOG)].repeat(2),
         (true, _) => vec![Step::Ping],
         // The first sleep may be that of a handler which has only just begun.
-        (false, Level::Listening) => vec![Step::Wake; 2],
+        (false, Level::Listening) if app.event_loop == EventLoop::Refuses => vec![Step::Request; 2],
+        (false, Level::Listening) => vec![Step::Wake, Step::Request],
         (false, Level::Text(_)) => vec![Step::Request],
         (false, Level::Keymap) if app.event_loop == EventLoop::Refuses => vec![Step::Request],
         (false, Level::Keymap) => vec![Step::Request, idle(TIME_FOR_BACKLOG), Step::Request],
@@ -203,6 +221,17 @@ impl Wm {
             }
             Step::Woken(sleeps) => {
                 if sleeps.zip(app.pid).is_none_or(|(sleeps, pid)| sleeps.has_woken(pid)) {
+                    probe.steps.pop_front();
+                }
+            }
+            &mut Step::Expose(thread) => {
+                let sleeps = app.pid.and_then(|pid| sleeps_of_thread(pid, thread));
+                let event = ExposeEvent { response_type: EXPOSE_EVENT, window: probe.window, ..ExposeEvent::default() };
+                self.x.send_event(false, probe.window, EventMask::NO_EVENT, event)?;
+                *step = Step::Exposed { thread, sleeps };
+            }
+            Step::Exposed { thread, sleeps } => {
+                if sleeps.is_none() || app.pid.and_then(|pid| sleeps_of_thread(pid, thread)) != *sleeps {
                     probe.steps.pop_front();
                 }
             }

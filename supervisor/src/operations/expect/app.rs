@@ -15,7 +15,7 @@ use crate::operations::process::find_app;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AppChecks {
-    /// The app has ended with this code, or this Windows exit code.
+    /// The app has ended with this Unix or Windows code.
     exit_code: Option<i64>,
     /// The app runs and has not crashed; false: it has ended.
     running: Option<bool>,

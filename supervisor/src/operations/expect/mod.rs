@@ -39,15 +39,15 @@ const FILE_POLL_INTERVAL: Duration = Duration::from_secs(1);
 /// Limits how often a file that changes constantly is read.
 const FILE_MIN_INTERVAL: Duration = Duration::from_millis(20);
 
-/// Assert that something holds. It retries until the timeout, then fails with what was there instead. Several
-/// conditions must hold together. It is kept in an exported scenario, where a mere look is not.
+/// Assert that all these conditions hold. It retries until the timeout, then fails with what was there instead. Exported
+/// scenarios keep it.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Expect {
     /// These words are on screen.
     text: Option<String>,
     /// These words are not.
     no_text: Option<String>,
-    /// This window is open, and text, role and screenshot look only at it: an id, or a regex on title and app_id.
+    /// This window is open, and the rest look only at it: an id, or a regex on title and app_id.
     window: Option<WindowSelector>,
     /// No such window is open.
     no_window: Option<WindowSelector>,
@@ -71,14 +71,14 @@ pub(crate) struct Expect {
     app: AppChecks,
     #[serde(flatten)]
     stored: StoredChecks,
-    /// A baseline PNG that the screen equals. A failure writes NAME.actual.png and NAME.diff.png beside it.
+    /// A baseline PNG that the screen equals. A failure writes a diff beside it.
     screenshot: Option<HostPath>,
     #[serde(flatten)]
     options: CompareOptions,
     /// Write the baseline instead of comparing.
     #[serde(default)]
     update: bool,
-    /// The text's Tesseract language. Rarely needed.
+    /// A Tesseract language.
     lang: Option<String>,
 }
 
