@@ -75,6 +75,12 @@ fn rows_that_touch_each_other_or_an_icon_are_whole_labels() {
 }
 
 #[test]
+fn a_large_round_capital_is_no_icon() {
+    let page = read(&READER, &image("text/qt_scale_2.png")).unwrap();
+    assert_eq!(find(&page, "Crop").first().map(|found| found.fit), Some(Fit::Whole));
+}
+
+#[test]
 fn white_black_and_coloured_labels_are_found_over_a_picture() {
     let screen = screens("varied").unwrap().into_iter().find(|it| it.image.ends_with("qt_dark_144dpi.png")).unwrap();
     let over_picture = |ink: [u32; 3]| {

@@ -51,7 +51,9 @@ fn beside_icons(line: &Line) -> [Option<i32>; 2] {
         let Some(top) = rest.iter().map(|word| word.y).min() else { return false };
         let is_taller = (line.baseline - end.y) * 2 > (line.baseline - top) * 3;
         let has_label = rest.iter().map(|word| word.width).sum::<u32>() > end.width;
-        is_squarish(**end) && has_label && (is_taller || end.y < top && end.bottom() > line.baseline)
+        // A large round capital reaches a pixel below the baseline too.
+        let hangs = end.bottom() > line.baseline + end.height as i32 / 18;
+        is_squarish(**end) && has_label && (is_taller || end.y < top && hangs)
     };
     let leading = words.split_first().filter(is_icon).map(|(icon, _)| icon.right());
     [leading, words.split_last().filter(is_icon).map(|(icon, _)| icon.x - 1)]
