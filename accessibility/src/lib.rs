@@ -61,7 +61,9 @@ impl Accessibility {
     /// False if the toolkit offers no way to do it.
     pub async fn perform(&self, context: WindowContext<'_>, node: &Node, interaction: &Interaction) -> Result<bool> {
         match &node.handle {
-            Handle::Atspi(object) => self.bus.perform(context, object, node, interaction).await,
+            Handle::Atspi(object) | Handle::Cell(node::Cell { object, .. }) => {
+                self.bus.perform(context, object, node, interaction).await
+            }
             Handle::Win32(item) => self.helpers.perform(context, *item, interaction).await,
         }
     }

@@ -1,6 +1,7 @@
 //! A snapshot of a window's controls.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use diorama_compositor::{LayerKind, Scene, Stretch, Window, WindowId};
 use diorama_error::{Code, Error, shorten};
@@ -22,6 +23,7 @@ const NAME_IN_MESSAGE: usize = 80;
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 pub enum Handle {
     Atspi(Object),
+    Cell(Cell),
     Win32(Win32Item),
 }
 
@@ -30,6 +32,25 @@ pub enum Handle {
 pub struct Object {
     pub(crate) app: String,
     pub(crate) path: OwnedObjectPath,
+}
+
+/// A cell of an AT-SPI tree or sheet. Its app replaces its object, so only the key says which cell it is.
+#[derive(Clone, Debug, Eq)]
+pub struct Cell {
+    pub(crate) key: u64,
+    pub(crate) object: Object,
+}
+
+impl PartialEq for Cell {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl Hash for Cell {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
 }
 
 /// A Win32 control, or one item in it.
@@ -96,6 +117,8 @@ pub struct Scope {
     pub extent: Extent,
     /// False if the caller can do with pixels alone. Then no bus is started for an app that is not known to use it.
     pub is_required: bool,
+    /// The caller needs no cells of a spreadsheet, which take longer to read than the rest of its window.
+    pub skips_sheets: bool,
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

@@ -3,6 +3,8 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use diorama_accessibility::Handle;
+use diorama_compositor::Layer;
 use diorama_geometry::Rect;
 use image::RgbImage;
 use tokio::time::Instant;
@@ -17,6 +19,8 @@ pub(crate) struct History {
     /// The screen at the end of the last action, if it had settled.
     settled: Weak<RgbImage>,
     click: Option<Click>,
+    /// The control that the app highlighted when the pointer last came to one: its rect, and the window or menu there.
+    pub highlighted: Option<(Handle, Rect, Option<Layer>)>,
 }
 
 struct Click {
@@ -29,7 +33,7 @@ struct Click {
 impl History {
     /// Called after any input. It also clears the previous click.
     pub fn record_settled(&mut self, image: Option<&Arc<RgbImage>>) {
-        *self = Self { settled: image.map(Arc::downgrade).unwrap_or_default(), click: None };
+        (self.settled, self.click) = (image.map(Arc::downgrade).unwrap_or_default(), None);
     }
 
     pub fn record_click(&mut self, label: Rect, before: Arc<RgbImage>) {

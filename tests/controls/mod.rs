@@ -1,6 +1,7 @@
 //! The accessibility tree. The same form is written for each toolkit, in `forms/`, and prints what happens to it.
 
 mod faults;
+mod operating;
 mod recording;
 mod toolkits;
 mod truth;
@@ -93,9 +94,16 @@ fn check_fields(server: &Server) {
     server.await_output("colour Blue");
     server.call("expect", json!({"role": "combobox", "name": "Colour", "value": "Blue"}));
 
-    // Its name is not drawn.
+    // Its name is not drawn, so the app's highlight or hit test has to confirm it. The second time the pointer is there.
+    for times in 1..=2 {
+        let click = server.call("click", json!({"role": "button", "name": "Refresh"}));
+        assert_eq!(click["confirmed"], Value::Null, "{click}");
+        server.await_output(&format!("(?s)(clicked Refresh.*){{{times}}}"));
+    }
+    let field = server.call("click", json!({"label": "Secret"}));
+    assert_eq!(field["confirmed"], Value::Null, "it has taken the focus: {field}");
     server.call("click", json!({"text": "Refresh"}));
-    server.await_output("clicked Refresh");
+    server.await_output("(?s)(clicked Refresh.*){3}");
 }
 
 fn check_menu(server: &Server) {

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::operating::{check_drop_downs, check_fixed_header, check_open_list_covers};
 use super::toolkits::{at_scale, check, chromium, python};
 use super::{check_menu, form, has_state};
 use crate::harness::{Server, eventually, require};
@@ -124,9 +125,10 @@ fn check_gtk(opening: &Value, more: &[fn(&Server)]) {
     check(opening, &[&common, more, &[check_message_box, check_modal]].concat());
 }
 
-fn check_page(opening: &Value) {
+fn check_page(opening: &Value, more: &[fn(&Server)]) {
     let check_group = |server: &Server| server.check_button("In a group");
-    check(opening, &[check_details, check_mixed, check_id, check_group, check_tabs, check_pane, check_scrolling_to]);
+    let common = [check_details, check_mixed, check_id, check_group, check_tabs, check_pane, check_scrolling_to];
+    check(opening, &[&common, more].concat());
 }
 
 #[test]
@@ -177,7 +179,7 @@ fn qt() {
 
 #[test]
 fn chromium_pages() {
-    check_page(&chromium("settings.html", "x11"));
+    check_page(&chromium("settings.html", "x11"), &[check_drop_downs, check_fixed_header]);
 }
 
 #[test]
@@ -186,12 +188,15 @@ fn firefox_pages() {
     let profile = tempfile::tempdir().unwrap();
     std::fs::copy(form("firefox.js"), profile.path().join("user.js")).unwrap();
     let args = json!(["--offline", "--profile", profile.path(), form("settings.html")]);
-    check_page(&json!({"app": "firefox-esr", "args": args, "shell": "x11"}));
+    check_page(
+        &json!({"app": "firefox-esr", "args": args, "shell": "wayland"}),
+        &[check_drop_downs, check_open_list_covers, check_fixed_header],
+    );
 }
 
 #[test]
 fn webkit_pages() {
-    check_page(&python("webkit.py", &[&form("settings.html")], "wayland"));
+    check_page(&python("webkit.py", &[&form("settings.html")], "wayland"), &[]);
 }
 
 #[test]

@@ -10,6 +10,7 @@ steps:
   - click: Format
   - click: Number Format
   - click: Currency
+  - expect: {control_id: B3, name: "$1,234.50"}
   - key: ctrl+s
   - key: {window: ^Save, combo: ctrl+a}
   - type: "budget.csv\n"

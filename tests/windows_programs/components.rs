@@ -15,6 +15,8 @@ fn components_and_tasks_have_their_true_states_and_are_ticked() {
 
     assert_eq!(states("English"), ["checked"]);
     assert_eq!(states("German"), [""; 0]);
+    let selected = server.call("ui_action", json!({"role": "item", "name": "German", "action": "select"}));
+    assert_eq!(selected["node"]["states"], json!(["selected"]), "it is not ticked");
     assert_eq!(states("Help files"), ["mixed"]);
     assert_eq!(states("Program files"), ["disabled", "checked"]);
     server.call("expect", json!({"role": "item", "name": "R&D tools", "value": "3.0 MB"}));

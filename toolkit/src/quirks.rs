@@ -96,7 +96,7 @@ pub struct Quirks {
     pub omits_inherited_disabling: bool,
     /// Every tab has the name "Tab".
     pub names_tabs_alike: bool,
-    /// A closed combo box may draw its choice as a list of one row.
+    /// A closed combo box may draw its choice as a list or a menu of one row.
     pub draws_choice_as_list: bool,
     /// A scrolled viewport says that it does not show.
     pub hides_scrolled_viewport: bool,
@@ -114,8 +114,20 @@ pub struct Quirks {
     pub wraps_expander_rows: bool,
     /// Such a row does not say whether it is expanded.
     pub omits_expanded_in_rows: bool,
-    /// The action "toggle" of a row with a check box selects the row instead.
-    pub toggles_selection: bool,
+    /// A row has no action that ticks or expands it: its "toggle" selects it. It may not say that it has a check box.
+    pub lacks_row_actions: bool,
+    /// It discards the objects of all of a tree's cells when a branch opens or closes.
+    pub replaces_tree_cells: bool,
+    /// A table's cell is named by its address, such as B2, and a sheet counts billions of them.
+    pub has_sheets: bool,
+    /// An open menu scrolls its items, with no scroll pane around them.
+    pub has_scrolling_menus: bool,
+    /// On Wayland a drop-down list is a surface of its window, and no popup. Its hit test gives what lies beneath.
+    pub draws_menus_in_window: bool,
+    /// The open list of a page's combo box gives the rect of the box, and its items keep theirs when it scrolls.
+    pub misplaces_drop_downs: bool,
+    /// A submenu opens under the pointer, and a click on its parent then closes it.
+    pub toggles_submenus: bool,
     /// Asked to scroll to a control, it brings that only to the edge of the page. It can also scroll it to a point,
     /// which Firefox and WebKitGTK get wrong.
     pub scrolls_to_edge: bool,
@@ -153,13 +165,14 @@ impl AppKind {
             hides_scrolled_positions: true,
             hides_scrolled_viewport: true,
             omits_mixed_in_rows: true,
+            toggles_submenus: true,
             ..usual
         };
         let is_early_gtk4 = self.version.is_some_and(|version| version < (4, 10));
         match self.toolkit {
             Toolkit::Gtk3 => gtk3,
             // 7.4
-            Toolkit::LibreOffice => Quirks { has_nested_origins: true, ..gtk3 },
+            Toolkit::LibreOffice => Quirks { has_nested_origins: true, has_sheets: true, ..gtk3 },
             // 4.8, and libadwaita 1.2
             Toolkit::Gtk4 => Quirks {
                 has_no_screen_coordinates: true,
@@ -194,7 +207,8 @@ impl AppKind {
                 omits_modal_on_wayland: self.version.is_none_or(|version| version < (6, 8)),
                 // 6.8
                 gives_id_as_path: true,
-                toggles_selection: true,
+                lacks_row_actions: true,
+                replaces_tree_cells: self.version.is_none_or(|version| version >= (6, 0)),
                 ..usual
             },
             // 156
@@ -204,6 +218,7 @@ impl AppKind {
                 astral: Astral::HexInput,
                 read_only_implies_enabled: true,
                 scrolls_to_edge: true,
+                misplaces_drop_downs: true,
                 hit_test: HitTest::OfPages,
                 ..web
             },
@@ -211,6 +226,9 @@ impl AppKind {
             Toolkit::Firefox => Quirks {
                 acknowledges_keys_early: true,
                 handles_input_elsewhere: true,
+                draws_choice_as_list: true,
+                has_scrolling_menus: true,
+                draws_menus_in_window: true,
                 hit_test: HitTest::OfWindows,
                 ..web
             },

@@ -1,6 +1,7 @@
 //! The cells of lists, tables and trees: only those needed of a long one, and the same object for the same cell.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 use diorama_geometry::{Point, Rect};
@@ -9,6 +10,7 @@ use futures::future::join_all;
 use tokio::sync::Mutex;
 
 use super::placement::Placement;
+use super::row_keys;
 use super::session::{ACCESSIBLE, Object, Session};
 
 /// Of a list with more cells than this, only those in view are read, unless those scrolled away are wanted.
@@ -23,6 +25,25 @@ const CELLS_AROUND: i32 = 12;
 const MAX_CELL_DEPTH: usize = 12;
 const MAX_KNOWN_LISTS: usize = 64;
 const MAX_KNOWN_CELLS: usize = 2 * MAX_CELLS as usize;
+
+#[derive(Clone)]
+pub(super) struct Child {
+    pub object: Object,
+    /// What identifies a cell whose object does not last.
+    pub key: Option<u64>,
+}
+
+impl From<Object> for Child {
+    fn from(object: Object) -> Self {
+        Self { object, key: None }
+    }
+}
+
+pub(super) fn key_of(parts: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    parts.hash(&mut hasher);
+    hasher.finish()
+}
 
 /// The indices of the cells in `rect`. Asking a long list for all its children makes the app build an object for each,
 /// which can take minutes.
@@ -57,44 +78,75 @@ async fn child(session: &Session, parent: &Object, index: i32) -> Option<Object>
 /// For toolkits that make a new object each time that a cell is asked for. The first one stays with its cell as rows
 /// come and go, so it is kept and used again. The most recently read list is last.
 #[derive(Default)]
-pub(super) struct KnownCells(Mutex<VecDeque<(Object, VecDeque<Cell>)>>);
+pub(super) struct KnownCells(Mutex<VecDeque<(Object, KnownList)>>);
+
+#[derive(Default)]
+struct KnownList {
+    cells: VecDeque<Cell>,
+    /// The keys that have fitted more than one cell.
+    shared_keys: HashSet<u64>,
+}
 
 struct Cell {
-    object: Object,
+    child: Child,
     /// As last seen. `None` while its row is hidden.
     index: Option<i32>,
 }
 
 impl KnownCells {
-    pub async fn at(&self, session: &Session, list: &Object, indices: Range<i32>, quirks: Quirks) -> Vec<Object> {
+    /// The cells at these indices, of a list that has `count`.
+    pub async fn at(
+        &self,
+        session: &Session,
+        list: &Object,
+        indices: Range<i32>,
+        count: i32,
+        quirks: Quirks,
+    ) -> Vec<Child> {
         // The lock is held throughout, or two reads at once would each keep objects of their own.
         let mut lists = self.0.lock().await;
         let known = lists.iter().position(|(known, _)| known == list).and_then(|place| lists.remove(place));
         if lists.len() >= MAX_KNOWN_LISTS {
             lists.pop_front();
         }
-        lists.push_back(known.unwrap_or_else(|| (list.clone(), VecDeque::new())));
-        let Some((_, cells)) = lists.back_mut() else { return Vec::new() };
+        lists.push_back(known.unwrap_or_else(|| (list.clone(), KnownList::default())));
+        let Some((_, known)) = lists.back_mut() else { return Vec::new() };
 
-        let wanted = |cells: &VecDeque<Cell>| -> HashMap<i32, Object> {
-            let placed = cells.iter().filter_map(|cell| Some((cell.index?, cell.object.clone())));
-            placed.filter(|(index, _)| indices.contains(index)).collect()
-        };
-        let mut found = wanted(cells);
-        let checks = found.iter().map(async |(&index, object)| session.index_in_parent(object).await == Some(index));
+        let found = known.within(&indices);
+        let checks = found.iter().map(async |(&index, it)| session.index_in_parent(&it.object).await == Some(index));
         if found.len() < indices.len() || join_all(checks).await.contains(&false) {
-            join_all(cells.iter_mut().map(async |cell| cell.index = shown_index(session, &cell.object, quirks).await))
-                .await;
-            found = wanted(cells);
+            let update = async |cell: &mut Cell| cell.index = shown_index(session, &cell.child.object, quirks).await;
+            join_all(known.cells.iter_mut().map(update)).await;
+            // A cell's key depends on all the rows of its tree.
+            let has_keys = quirks.replaces_tree_cells && count <= MAX_CELLS;
+            known.add_missing(session, list, if has_keys { 0..count } else { indices.clone() }, has_keys, quirks).await;
         }
-        let missing = indices.clone().filter(|index| !found.contains_key(index));
-        let made = join_all(missing.map(async |index| Some((index, child(session, list, index).await?)))).await;
-        for (index, object) in made.into_iter().flatten() {
-            cells.push_back(Cell { object: object.clone(), index: Some(index) });
-            found.insert(index, object);
+        let found = known.within(&indices).into_values().collect();
+        known.cells.drain(..known.cells.len().saturating_sub(MAX_KNOWN_CELLS));
+        found
+    }
+}
+
+impl KnownList {
+    fn within(&self, indices: &Range<i32>) -> BTreeMap<i32, Child> {
+        let placed = self.cells.iter().filter_map(|cell| Some((cell.index?, cell.child.clone())));
+        placed.filter(|(index, _)| indices.contains(index)).collect()
+    }
+
+    async fn add_missing(&mut self, session: &Session, list: &Object, all: Range<i32>, has_keys: bool, quirks: Quirks) {
+        let mut found = self.within(&all);
+        let missing = all.filter(|index| !found.contains_key(index));
+        let made = join_all(missing.map(async |index| Some((index, child(session, list, index).await?.into())))).await;
+        let mut made: BTreeMap<i32, Child> = made.into_iter().flatten().collect();
+        if has_keys && !made.is_empty() {
+            found.extend(made.clone());
+            let objects: Vec<_> = found.values().map(|child| &child.object).collect();
+            let keys = row_keys::read(session, list, &objects, quirks, &mut self.shared_keys).await;
+            for (index, key) in found.keys().zip(keys) {
+                made.entry(*index).and_modify(|child| child.key = key);
+            }
         }
-        cells.drain(..cells.len().saturating_sub(MAX_KNOWN_CELLS));
-        indices.filter_map(|index| found.remove(&index)).collect()
+        self.cells.extend(made.into_iter().map(|(index, child)| Cell { child, index: Some(index) }));
     }
 }
 

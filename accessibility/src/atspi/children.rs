@@ -4,17 +4,17 @@ use atspi::{Role as Native, State, StateSet};
 use diorama_geometry::Rect;
 use futures::future::join_all;
 
-use super::cells::{self, KnownCells, MANY_CELLS, MAX_CELLS};
-use super::estimate;
+use super::cells::{self, Child, KnownCells, MANY_CELLS, MAX_CELLS};
 use super::place::{Inherited, Page, Placer};
 use super::session::{Object, Properties};
-use super::translate;
+use super::{estimate, sheet, translate};
 use crate::{Extent, Role};
 
 /// A control whose children are to be read.
 pub(super) struct Parent<'a> {
     pub placer: &'a Placer<'a>,
     pub extent: Extent,
+    pub skips_sheets: bool,
     pub object: &'a Object,
     pub native: Native,
     pub role: Role,
@@ -28,7 +28,8 @@ impl Parent<'_> {
     pub async fn children(&self, around: Inherited, known_cells: &KnownCells) -> Vec<(Object, Inherited)> {
         let (session, quirks) = (self.placer.session, around.quirks);
         let mut inside = self.inside(around);
-        let mut objects = self.objects(&inside, known_cells).await;
+        let children = self.list(&inside, known_cells).await;
+        let (mut objects, keys): (Vec<_>, Vec<_>) = children.into_iter().map(|it| (it.object, it.key)).unzip();
         let popup_depth = inside.popup_depth;
         if self.role == Role::Menu && quirks.has_no_menu_object && self.placer.has_popups() {
             self.placer.enter_menu(&objects, &mut inside).await;
@@ -54,11 +55,11 @@ impl Parent<'_> {
             }
         }
         let (mut extents, mut corners) = (extents.into_iter(), corners.into_iter());
-        let inherit = |child| {
+        let inherit = |(child, key)| {
             let (known_extents, estimated_corner) = (extents.next().flatten(), corners.next().flatten());
-            (child, Inherited { known_extents, estimated_corner, ..inside.clone() })
+            (child, Inherited { known_extents, estimated_corner, key, ..inside.clone() })
         };
-        objects.into_iter().map(inherit).collect()
+        objects.into_iter().zip(keys).map(inherit).collect()
     }
 
     fn inside(&self, around: Inherited) -> Inherited {
@@ -71,14 +72,16 @@ impl Parent<'_> {
             depth: around.depth + 1,
             parent: native,
             page: if native == Native::DocumentWeb { Page::Inside } else { around.page },
-            may_be_closed: is_other_tab || matches!(role, Role::Menu | Role::MenuItem | Role::Combobox),
+            may_be_closed: is_other_tab
+                || matches!(role, Role::Menu | Role::MenuItem | Role::Combobox) && !around.is_in_scrolling_menu,
             is_disabled: around.quirks.omits_inherited_disabling && translate::is_disabled(states),
             is_part_of_control: takes_from_parts || around.is_part_of_control && native != Native::ScrollPane,
             ..around
         }
     }
 
-    async fn objects(&self, inside: &Inherited, known_cells: &KnownCells) -> Vec<Object> {
+    async fn list(&self, inside: &Inherited, known_cells: &KnownCells) -> Vec<Child> {
+        let plain = |objects: Vec<Object>| objects.into_iter().map(Child::from).collect();
         let (session, quirks, object) = (self.placer.session, inside.quirks, self.object);
         let is_simple = matches!(self.native, Native::Button | Native::CheckBox | Native::RadioButton | Native::Label);
         if self.extent == Extent::Window
@@ -96,9 +99,13 @@ impl Parent<'_> {
             let children = session.children(object).await;
             // The socket for a page of another process counts its child, but does not list it.
             let is_socket = children.is_empty() && self.properties.child_count == Some(1);
-            return if is_socket { cells::at(session, object, 0..1).await } else { children };
+            return plain(if is_socket { cells::at(session, object, 0..1).await } else { children });
         }
         let count = session.child_count(object, self.properties).await;
+        if quirks.has_sheets && count >= sheet::MIN_CELLS {
+            let Some(visible) = self.visible.filter(|_| !self.skips_sheets) else { return Vec::new() };
+            return sheet::cells(session, object, visible, self.extent, inside).await.unwrap_or_default();
+        }
         let makes_cells = self.states.contains(State::ManagesDescendants);
         let most = if makes_cells && self.extent != Extent::WithScrolledAway { MANY_CELLS } else { MAX_CELLS };
         let indices = match self.visible {
@@ -108,11 +115,11 @@ impl Parent<'_> {
         };
         let indices = indices.start..indices.end.min(count);
         if quirks.has_labels_for_rows || quirks.recreates_tree_cells && self.role == Role::Tree {
-            known_cells.at(session, object, indices, quirks).await
+            known_cells.at(session, object, indices, count, quirks).await
         } else if count <= most {
-            session.children(object).await
+            plain(session.children(object).await)
         } else {
-            cells::at(session, object, indices).await
+            plain(cells::at(session, object, indices).await)
         }
     }
 }

@@ -77,8 +77,9 @@ fn complete_combo(combo: &mut Found, inside: &mut [Found]) {
     let node = &mut combo.node;
     let is_on_box = |inner: &Found| inner.popup_depth == combo.popup_depth;
     if combo.quirks.draws_choice_as_list {
-        let rows = inside.iter_mut().filter(|inner| is_on_box(inner));
-        for inner in rows.filter(|inner| matches!(inner.node.role, Role::List | Role::Item)) {
+        let is_drawn_on_box = |it: &Node| it.scrolled_out_of.is_some() || node.rect.contains(it.rect.center());
+        let rows = inside.iter_mut().filter(|inner| is_on_box(inner) && is_drawn_on_box(&inner.node));
+        for inner in rows.filter(|inner| inner.node.role == Role::List || inner.node.role.is_choice()) {
             (inner.node.role, inner.node.name) = (Role::Group, String::new());
         }
     }

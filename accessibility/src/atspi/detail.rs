@@ -7,11 +7,10 @@ use diorama_error::shorten;
 use diorama_toolkit::Quirks;
 use futures::future::OptionFuture;
 
-use super::session::{ACCESSIBLE, Object, Properties, SELECTION, Session};
+use super::session::{ACCESSIBLE, Object, Properties, SELECTION, Session, TEXT};
 use crate::node::MAX_TEXT_CHARACTERS;
 use crate::{Node, Role};
 
-const TEXT: &str = "org.a11y.atspi.Text";
 /// The placeholder for each embedded control in a web page's text.
 const EMBEDDED_OBJECT: char = '\u{fffc}';
 
@@ -27,6 +26,13 @@ pub(super) struct Detail<'a> {
 impl Detail<'_> {
     pub async fn fill_in(&self, node: Node) -> Node {
         let role = node.role;
+        if self.quirks.has_sheets
+            && self.native == Native::TableCell
+            && is_address(&self.properties.name)
+            && let Some(name) = self.text_as_name().await.filter(|text| *text != self.properties.name)
+        {
+            return Node { name, control_id: Some(self.properties.name.clone()), ..node };
+        }
         let own_name = Some(self.properties.name.clone()).filter(|name| !name.is_empty() && !self.is_class_name(name));
         // Each of these costs a call, so they are not asked of what has no use for them.
         let is_field =
@@ -123,7 +129,7 @@ impl Detail<'_> {
         if name.is_empty() {
             name = Detail { object: label, ..*self }.text_as_name().await?;
         }
-        Some(name.trim().to_owned()).filter(|name| !name.is_empty())
+        Some(name.trim().to_owned()).filter(|name| !name.is_empty() && !self.is_class_name(name))
     }
 
     async fn text(&self) -> Option<String> {
@@ -159,6 +165,12 @@ impl Detail<'_> {
         let chosen = session.object(&container, SELECTION, "GetSelectedChild", (0,)).await?;
         Some(session.name(&chosen).await).filter(|name| !name.is_empty() && !self.is_class_name(name))
     }
+}
+
+/// As in `B2`.
+fn is_address(name: &str) -> bool {
+    let row = name.trim_start_matches(|it: char| it.is_ascii_uppercase());
+    row.len() < name.len() && row.parse::<u32>().is_ok()
 }
 
 fn is_class(name: &str, prefix: &str) -> bool {

@@ -12,8 +12,10 @@ mod frames;
 mod hit;
 mod place;
 mod placement;
+mod row_keys;
 mod scroll;
 mod session;
+mod sheet;
 mod translate;
 mod visit;
 mod walk;
@@ -50,7 +52,7 @@ impl Client {
         loop {
             let session = Session::new(bus.connection.clone(), deadline);
             let tree = match frames::find(&session, context).await {
-                Some(frames) => walk::read(&session, context, scope.extent, &frames, &self.known_cells).await,
+                Some(frames) => walk::read(&session, context, scope, &frames, &self.known_cells).await,
                 None if !is_whole || Session::ping_bus(bus.connection.clone()).await.is_some() => Tree::default(),
                 None => {
                     let reason = "The display's accessibility bus does not answer. Use read_text, and click by `text`.";

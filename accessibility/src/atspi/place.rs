@@ -33,6 +33,8 @@ pub(super) struct Inherited {
     pub popup_depth: usize,
     /// The parent is a menu, a combo box or another tab: what does not show of it is closed, and not scrolled away.
     pub may_be_closed: bool,
+    /// The parent is an open menu that scrolls: what does not show of it is scrolled away.
+    pub is_in_scrolling_menu: bool,
     pub is_disabled: bool,
     /// An ancestor takes its name or value from what is inside it, so all of that is read.
     pub is_part_of_control: bool,
@@ -40,6 +42,8 @@ pub(super) struct Inherited {
     pub estimated_corner: Option<Point>,
     /// The control's own extents, if its parent has had to ask for them.
     pub known_extents: Option<Rect>,
+    /// What identifies the control, if its object does not last.
+    pub key: Option<u64>,
 }
 
 #[derive(Clone, Copy, Eq, PartialEq)]
@@ -90,6 +94,7 @@ impl Placer<'_> {
         extents: Option<Rect>,
         around: &mut Inherited,
     ) -> Place {
+        let is_in_scrolling_menu = std::mem::take(&mut around.is_in_scrolling_menu);
         let Some(given) = extents else { return Place::default() };
         let extents = match around.estimated_corner {
             _ if has_position(given) => given,
@@ -126,19 +131,35 @@ impl Placer<'_> {
         let whole = around.placement.apply(extents);
         let place = if has_position(given) {
             // WebKit leaves a page's scrolling boxes out of the tree, so that a hidden control may be inside every pane.
-            let page = around.clip.visible().filter(|_| around.page == Page::Inside);
+            let page = around.clip.visible().filter(|_| around.page == Page::Inside || is_in_scrolling_menu);
             let pane = around.clip.pane_without(whole).or(page);
             Place { whole: Some(whole), visible: around.clip.visible_part(whole), pane }
         } else {
             let centre = Rect::new(whole.center().x, whole.center().y, 1, 1);
             Place { whole: Some(whole), visible: None, pane: around.clip.pane_without(centre) }
         };
-        if around.depth > 0 && is_pane(native, around.quirks) {
+        if let Some(menu) = self.scrolling_menu(native, states, whole, around) {
+            (around.clip, around.is_in_scrolling_menu) = (self.on_screen(menu), true);
+            around.clip.enter_pane(menu);
+        } else if around.depth > 0 && is_pane(native, around.quirks) {
             around.clip.enter_pane(whole);
         } else if around.page == Page::Inside && states.contains(State::Showing) {
             around.clip.enter_possible_pane(whole);
         }
         place
+    }
+
+    /// Where an open menu is drawn, if it scrolls its items itself.
+    fn scrolling_menu(&self, native: Native, states: StateSet, whole: Rect, around: &Inherited) -> Option<Rect> {
+        // A menu's title has the same role, and has a popup.
+        let is_title = states.intersects(State::HasPopup | State::Expandable);
+        if native != Native::Menu || is_title || !states.contains(State::Showing) {
+            None
+        } else if around.quirks.misplaces_drop_downs && around.parent == Native::ComboBox {
+            popups(self.context).next()
+        } else {
+            (around.quirks.has_scrolling_menus && around.page == Page::Outside).then_some(whole)
+        }
     }
 
     async fn is_popover(&self, object: &Object, native: Native, around: &Inherited) -> bool {
@@ -208,10 +229,12 @@ impl Inherited {
             page: Page::Outside,
             popup_depth: 0,
             may_be_closed: false,
+            is_in_scrolling_menu: false,
             is_disabled: false,
             is_part_of_control: false,
             estimated_corner: None,
             known_extents: None,
+            key: None,
         }
     }
 }

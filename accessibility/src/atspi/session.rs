@@ -30,6 +30,7 @@ pub(super) const BUS: &str = "org.freedesktop.DBus";
 pub(super) const COMPONENT: &str = "org.a11y.atspi.Component";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 pub(super) const SELECTION: &str = "org.a11y.atspi.Selection";
+pub(super) const TEXT: &str = "org.a11y.atspi.Text";
 pub(super) const VALUE: &str = "org.a11y.atspi.Value";
 const NO_OBJECT: &str = "/org/a11y/atspi/null";
 const IN_FLIGHT: usize = 64;

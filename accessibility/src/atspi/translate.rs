@@ -84,10 +84,12 @@ pub(super) fn with_states(node: Node, native: Native, states: StateSet, quirks: 
 fn actions(role: Role, states: StateSet, quirks: Quirks) -> Vec<Action> {
     let is_open = states.contains(NativeState::Expanded);
     let opens = role == Role::Combobox || role == Role::Item && states.contains(NativeState::Expandable);
+    let has_box =
+        states.contains(NativeState::Checkable) || quirks.lacks_row_actions && states.contains(NativeState::Checked);
     let all = [
         (Action::Click, role.is_pressable() && role != Role::Tab),
         (Action::Select, role == Role::Tab || role == Role::Item && states.contains(NativeState::Selectable)),
-        (Action::Toggle, role == Role::Item && states.contains(NativeState::Checkable) && !quirks.toggles_selection),
+        (Action::Toggle, role == Role::Item && has_box),
         (Action::Expand, opens && !is_open),
         (Action::Collapse, opens && is_open),
     ];

@@ -17,6 +17,7 @@ use super::place::{Inherited, Page, Placer};
 use super::placement::{fills, popups};
 use super::session::{Object, is_showing};
 use super::translate;
+use crate::node::Cell;
 use crate::{Extent, Handle, Node, Role};
 
 /// How much of a window a dialog inside it covers, if it is modal. The rest is the window's border.
@@ -25,6 +26,7 @@ const COVERING: f64 = 0.9;
 pub(super) struct Visitor<'a> {
     pub placer: Placer<'a>,
     pub extent: Extent,
+    pub skips_sheets: bool,
     pub known_cells: &'a KnownCells,
     /// What the app has at the wanted point. It is read even where an ancestor lies elsewhere.
     pub hit: HashSet<Object>,
@@ -66,12 +68,13 @@ impl Visitor<'_> {
             session.mark_page_loading();
         }
 
+        let is_in_scrolling_menu = around.is_in_scrolling_menu;
         let place = placer.place(object, native, states, extents, &mut around).await;
         let is_in_page = around.page == Page::Inside;
         // Firefox says of a group that it does not show, although what is inside it does.
         let may_show = is_shown || is_in_page && role.is_passive();
         let visible = place.visible.filter(|_| may_show);
-        let pane = place.pane.filter(|_| !is_shown && is_in_page || place.visible.is_none());
+        let pane = place.pane.filter(|_| !is_shown && (is_in_page || is_in_scrolling_menu) || place.visible.is_none());
         // Most controls lie within their parents. A tab's page and an open menu do not, nor does all of a web page.
         let is_wanted = match place.whole {
             // Qt on Wayland marks a combo box's closed list as showing, but gives it no size. LibreOffice does so
@@ -93,7 +96,11 @@ impl Visitor<'_> {
             None => place.whole.zip(pane.map(Some)),
         };
         let node = rect.map(|(rect, scrolled_out_of)| {
-            let node = Node::new(placer.context.window.id, Handle::Atspi(object.clone()), around.depth, role, rect);
+            let handle = match around.key {
+                Some(key) => Handle::Cell(Cell { key, object: object.clone() }),
+                None => Handle::Atspi(object.clone()),
+            };
+            let node = Node::new(placer.context.window.id, handle, around.depth, role, rect);
             let node = translate::with_states(Node { scrolled_out_of, ..node }, native, states, quirks);
             Node { is_modal: node.is_modal || self.covers_window(native, rect, &around), ..node }
         });
@@ -101,11 +108,17 @@ impl Visitor<'_> {
         let (properties, popup_depth) = (&session.properties(object, quirks).await, around.popup_depth);
         let is_in_page = is_in_page || native == Native::DocumentWeb;
         let detail = Detail { session, object, quirks, native, is_in_page, properties };
-        let parent = Parent { placer, extent: self.extent, object, native, role, states, properties, visible };
-        let (node, children) = tokio::join!(
+        let Self { extent, skips_sheets, .. } = *self;
+        let parent = Parent { placer, extent, skips_sheets, object, native, role, states, properties, visible };
+        let is_named_by_choice = around.is_in_scrolling_menu && !properties.name.is_empty();
+        let (mut node, children) = tokio::join!(
             OptionFuture::from(node.map(|node| detail.fill_in(node))),
             parent.children(around, self.known_cells)
         );
+        // A drop-down list with the name of its current item would be mistaken for that.
+        if let Some(list) = node.as_mut().filter(|_| is_named_by_choice) {
+            (list.role, list.name, list.actions) = (Role::List, String::new(), Vec::new());
+        }
         let has_popup = states.intersects(State::HasPopup | State::Expanded);
         Some(Visit {
             found: node.map(|node| Found { node, native, quirks, popup_depth, has_popup, visible }),

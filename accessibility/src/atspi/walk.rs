@@ -14,7 +14,7 @@ use super::place::{Inherited, Placer};
 use super::session::{ACCESSIBLE, Object, Session};
 use super::visit::{Visit, Visitor};
 use crate::node::MAX_NODES;
-use crate::{Extent, Handle, Incomplete, Node, Role, Tree, WindowContext};
+use crate::{Extent, Handle, Incomplete, Node, Role, Scope, Tree, WindowContext};
 
 const MAX_DEPTH: usize = 100;
 /// Hidden objects count too.
@@ -34,14 +34,15 @@ struct Walk {
 pub(super) async fn read(
     session: &Session,
     context: WindowContext<'_>,
-    extent: Extent,
+    Scope { extent, skips_sheets, .. }: Scope,
     frames: &Frames,
     known_cells: &KnownCells,
 ) -> Tree {
     if frames.quirks.publishes_on_demand && extent != Extent::Window {
         enable_chromium_tree(session, &frames.main).await;
     }
-    let mut visitor = Visitor { placer: Placer { session, context }, extent, known_cells, hit: HashSet::new() };
+    let mut visitor =
+        Visitor { placer: Placer { session, context }, extent, skips_sheets, known_cells, hit: HashSet::new() };
     let mut walk = Walk::through(&visitor, frames).await;
     let mut hit = None;
     if let (Extent::At(point), Some(root)) = (extent, walk.hit_root.clone())

@@ -60,7 +60,7 @@ impl Display {
     async fn controls_of(&self, window: &Window, deadline: Instant) -> Option<Vec<Node>> {
         let scene = self.scene().await.ok()?;
         let context = self.window_context(&scene, scene.window(window.id)?).await.ok()?;
-        let scope = Scope { extent: Extent::InView, is_required: true };
+        let scope = Scope { extent: Extent::InView, is_required: true, skips_sheets: true };
         Some(self.accessibility.read(context, scope, deadline).await.ok()?.nodes)
     }
 }

@@ -2,18 +2,14 @@
 //! as for selecting a tab or setting a web page's field.
 
 use std::sync::atomic::AtomicUsize;
-use std::time::Duration;
 
-use diorama_accessibility::{Action, Extent, Interaction, Node, Role, Scope, State, TREE_POLL_INTERVAL};
+use diorama_accessibility::{Action, Interaction, Node, Role, State};
 use diorama_compositor::Window;
 use diorama_error::Result;
-use tokio::time::Instant;
 
-use super::{InputGuard, PRESS};
-use crate::locator::{Element, Intent, Locator, Place, Reached, Target, blocked};
+use super::InputGuard;
+use crate::locator::{Element, Intent, Locator, Place, Reached, Target};
 
-/// How long a drop-down list may take to open.
-const LIST_TIMEOUT: Duration = Duration::from_secs(5);
 /// Longer text needs the `type` operation, which reports how much arrived.
 const MAX_TYPED_BYTES: usize = 1000;
 
@@ -37,26 +33,29 @@ impl InputGuard<'_> {
         interaction: &Interaction,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
-        // A toolkit acts on a control whatever blocks it, so only a click can show that nothing does.
-        if let Some(dialog) = element.possible_blocker() {
-            if node.role.is_pressable() {
-                self.click_control(node, doubts).await?;
-                self.await_effect().await?;
-                return element.check_not_ignored(self.view).await.map(|()| true);
-            } else if node.is(State::Editable) {
-                self.click_control(node, doubts).await?;
-                self.await_effect().await?;
-                if !self.view.reread(node.clone()).await?.is(State::Focused) {
-                    return Err(blocked(node, dialog));
-                }
-            }
+        let only_selects = matches!(interaction, Interaction::Invoke(Action::Toggle)) && lacks_actions(node, window);
+        match element.possible_blocker() {
+            Some(dialog) => self.operate_behind(dialog, (element, node, window), interaction, doubts).await,
+            None if !only_selects && self.perform(node, interaction).await? => Ok(true),
+            None => self.operate_by_input(node, window, interaction, doubts).await,
         }
-        if self.perform(node, interaction).await? {
-            return Ok(true);
-        }
+    }
+
+    pub(super) async fn operate_by_input(
+        &self,
+        node: &Node,
+        window: &Window,
+        interaction: &Interaction,
+        doubts: &mut Vec<String>,
+    ) -> Result<bool> {
         match interaction {
             Interaction::Invoke(Action::Collapse) if node.role == Role::Combobox => {
                 self.tap("Escape").await.map(|_| true)
+            }
+            &Interaction::Invoke(action @ (Action::Toggle | Action::Expand | Action::Collapse))
+                if lacks_actions(node, window) =>
+            {
+                self.operate_row(node, action, doubts).await
             }
             // A click would only select the row.
             Interaction::Invoke(Action::Expand | Action::Collapse) if node.role == Role::Item => Ok(false),
@@ -80,8 +79,12 @@ impl InputGuard<'_> {
         self.replace_text(&["End", "shift+Home"], text).await.map(|()| Some(reached))
     }
 
-    async fn click_control(&self, node: &Node, doubts: &mut Vec<String>) -> Result<()> {
-        let place = Locator::of_ref(self.view.describe(node.clone()).id).to(Intent::Press);
+    pub(super) fn place_of(&self, node: &Node) -> Place {
+        Locator::of_ref(self.view.describe(node.clone()).id).to(Intent::Press)
+    }
+
+    pub(super) async fn click_control(&self, node: &Node, doubts: &mut Vec<String>) -> Result<()> {
+        let place = self.place_of(node);
         let mut reached = self.click(&place, place.resolve(self.view).await?).await?;
         doubts.extend(reached.doubt(self.view).await?);
         Ok(())
@@ -94,42 +97,13 @@ impl InputGuard<'_> {
         let (compositor, typed) = (&self.display.compositor, AtomicUsize::new(0));
         self.display.request(compositor.type_text(text, self.scope.clone(), &typed)).await.map(drop)
     }
+}
 
-    /// Opens the list and clicks the choice, or closes the list again.
-    async fn choose(&self, combo: &Node, window: &Window, choice: &str, doubts: &mut Vec<String>) -> Result<bool> {
-        if !combo.is(State::Expanded) {
-            self.click_control(combo, doubts).await?;
-        }
-        let deadline = Instant::now() + LIST_TIMEOUT;
-        let mut watch = self.view.watch_until(deadline);
-        // The list may slide into place, so two snapshots must agree.
-        let mut earlier = Vec::new();
-        loop {
-            let (scene, scope) =
-                (self.display.scene().await?, Scope { extent: Extent::WithScrolledAway, is_required: true });
-            let mut items = self.view.read_trees(&scene, Some(window), scope, self.view.tree_deadline()).await?.nodes;
-            let is_in_list = |item: &Node| {
-                Node { rect: item.scrolled_out_of.unwrap_or(item.rect), ..item.clone() }.is_in_popup(&scene)
-            };
-            items.retain(|item| item.role.is_choice() && is_in_list(item));
-            let places: Vec<_> = items.iter().map(|item| item.rect).collect();
-            if !places.is_empty() && places == earlier || Instant::now() >= deadline {
-                let named =
-                    items.iter().filter(|it| it.name.to_lowercase() == choice.to_lowercase() && !it.is_disabled());
-                return match named.min_by_key(|item| item.name != choice) {
-                    Some(item) => self.click_control(item, doubts).await.map(|()| true),
-                    // With no list open, the key would close the dialog.
-                    None if items.is_empty() => Ok(false),
-                    None => self.tap("Escape").await.map(|_| false),
-                };
-            }
-            watch.changed_or_after(if places.is_empty() { TREE_POLL_INTERVAL } else { PRESS }).await?;
-            earlier = places;
-        }
-    }
+fn lacks_actions(node: &Node, window: &Window) -> bool {
+    node.role == Role::Item && window.app_kind().quirks().lacks_row_actions
 }
 
 /// Enter could send a form, and Tab would leave the field.
-fn can_type(text: &str) -> bool {
+pub(super) fn can_type(text: &str) -> bool {
     !text.contains(char::is_control) && text.len() <= MAX_TYPED_BYTES
 }

@@ -92,7 +92,7 @@ impl InputGuard<'_> {
             // Another window of a browser or a terminal.
             Shell::Wayland if quirks.publishes_on_demand && !has_parent => Some(false),
             Shell::Wayland => {
-                let scope = Scope { extent: Extent::Window, is_required: false };
+                let scope = Scope { extent: Extent::Window, is_required: false, skips_sheets: true };
                 let tree = self.view.screen.tree(scene, dialog, scope, Instant::now() + TREE_TIMEOUT).await.ok()?;
                 tree.nodes.first().map(|own| own.is_modal)
             }
@@ -105,7 +105,7 @@ impl InputGuard<'_> {
         let ending = text.rsplit(char::is_control).next().unwrap_or_default();
         let scene = self.display.compositor.last_scene();
         let Some(window) = scene.window(window.id).filter(|_| !ending.is_empty()) else { return false };
-        let scope = Scope { extent: Extent::InView, is_required: false };
+        let scope = Scope { extent: Extent::InView, is_required: false, skips_sheets: true };
         let snapshot = self.view.read_trees(&scene, Some(window), scope, Instant::now() + TREE_TIMEOUT).await;
         snapshot.is_ok_and(|it| it.nodes.iter().any(|node| node.value.as_ref().is_some_and(|it| it.ends_with(ending))))
     }

@@ -1,16 +1,11 @@
 //! Choosing an item by its path through an app's menus.
 
-use std::time::Duration;
-
 use diorama_accessibility::Role;
-use diorama_compositor::{Cursor, Layer, LayerKind, Scene};
+use diorama_compositor::{Cursor, LayerKind, Scene};
 use diorama_error::Result;
-use tokio::time::Instant;
 
 use super::InputGuard;
 use crate::locator::{Intent, Locator, MenuLevel, Narrowing, Place, Reached, Selector, Target};
-
-const SUBMENU_DELAY: Duration = Duration::from_millis(500);
 
 impl InputGuard<'_> {
     /// Clicks `target`, which `first` has found, and then each of `items` in the menu that the click before has opened.
@@ -39,7 +34,6 @@ impl InputGuard<'_> {
         let mut before = self.view.capture(Cursor::Hidden).await?;
         let target = self.click(place, target).await?.target;
         let after = self.await_effect().await?;
-        let layers = after.scene.layers.clone();
         let is_bar = matches!(place, Place::Locator(locator, _) if matches!(locator.menu, Some(MenuLevel::Bar)));
         // If the menu was open already, most toolkits have closed it now. Tk leaves it open.
         if let Some(scene) = before.scene.as_mut().filter(|scene| is_bar && has_popup(scene)) {
@@ -50,27 +44,26 @@ impl InputGuard<'_> {
                 before = after.into();
             }
         }
-        // GTK 3 opens a submenu under the pointer, and closes it again at a click that comes a second later.
-        let is_submenu =
-            target.element.as_ref().and_then(|it| it.control.as_ref()).is_some_and(|it| it.role == Role::Menu);
-        let is_as_before =
-            is_submenu && before.scene.as_ref().is_some_and(|scene| has_popup(scene) && scene.layers == layers);
-        if is_as_before && !self.await_new_layer(&layers).await? && target.is_unchanged(self.view).await? {
-            self.click(place, target).await?;
-            self.await_effect().await?;
-        }
+        self.keep_submenu_open(&target).await?;
         Ok(MenuLevel::OpenedSince(before))
     }
 
-    /// Whether a menu or a window opens or closes within the time that toolkits delay a submenu.
-    async fn await_new_layer(&self, layers: &[Layer]) -> Result<bool> {
-        let mut watch = self.view.watch_until(Instant::now() + SUBMENU_DELAY);
-        while self.display.scene().await?.layers == layers {
-            if !watch.changed().await? {
-                return Ok(false);
-            }
+    /// After a click on `target`, opens its submenu again if the pointer's arrival had opened it and the click has
+    /// closed it.
+    pub async fn keep_submenu_open(&self, target: &Target) -> Result<()> {
+        let closes = target.window.as_ref().is_some_and(|it| it.app_kind().quirks().toggles_submenus);
+        let control = target.element.as_ref().and_then(|it| it.control.as_ref());
+        let Some(parent) = control.filter(|it| closes && it.role == Role::Menu) else { return Ok(()) };
+        if !parent.is_in_popup(&self.display.compositor.last_scene()) {
+            return Ok(());
         }
-        Ok(true)
+        let scene = self.await_effect().await?.scene;
+        let newest = scene.layers.iter().find(|layer| layer.kind == LayerKind::Popup);
+        if newest.is_some_and(|menu| menu.rect.contains(parent.rect.center())) {
+            self.tap("Right").await?;
+            self.await_effect().await?;
+        }
+        Ok(())
     }
 
     async fn close_menus(&self, levels: usize) -> Result<()> {
@@ -85,6 +78,6 @@ impl InputGuard<'_> {
     }
 }
 
-fn has_popup(scene: &Scene) -> bool {
+pub(super) fn has_popup(scene: &Scene) -> bool {
     scene.layers.iter().any(|layer| layer.kind == LayerKind::Popup)
 }

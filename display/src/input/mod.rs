@@ -1,11 +1,14 @@
 //! One call's input: sending it, waiting for the app's acknowledgment, and settling.
 
+mod behind_dialog;
 mod controls;
 mod dialogs;
+mod drop_down;
 mod menu;
 mod motion;
 mod paste;
 mod pointer;
+mod rows;
 mod typing;
 mod wheel;
 

@@ -1,7 +1,9 @@
 //! The pointer input that the locator needs to reach a target.
 
+use std::time::Duration;
+
 use diorama_accessibility::Interaction;
-use diorama_compositor::{Button, InputScope, Press, PressCheck, WindowId};
+use diorama_compositor::{Button, InputScope, LayerKind, Press, PressCheck, Scene, WindowId};
 use diorama_error::Result;
 use diorama_geometry::Point;
 use tokio::time::Instant;
@@ -11,9 +13,13 @@ use crate::display::HUNG_AFTER;
 use crate::locator::{Place, Pointer, Push, Reached, ScrolledAway, Target};
 use crate::screen::Async;
 
+/// How long a tooltip may stay after the pointer has left.
+const TOOLTIP_TIMEOUT: Duration = Duration::from_secs(2);
+
 impl Pointer for InputGuard<'_> {
     fn hover(&self, point: Point) -> Async<'_, ()> {
         Box::pin(async move {
+            self.leave_tooltip_at(point).await?;
             self.move_within_reach(point).await?;
             let time = self.acknowledgment_timeout.max(self.view.timeout.deadline() - Instant::now());
             let answer = self.display.request_within(time + HUNG_AFTER, self.display.compositor.listening(time));
@@ -24,7 +30,7 @@ impl Pointer for InputGuard<'_> {
     fn scroll_towards<'a>(&'a self, control: &'a ScrolledAway, by_wheel: bool) -> Async<'a, bool> {
         Box::pin(async move {
             if by_wheel || !self.perform(&control.node, &Interaction::ScrollIntoView).await? {
-                let Some((point, notches)) = control.wheel else { return Ok(false) };
+                let (Some(point), notches) = (control.wheel_at, control.notches()) else { return Ok(false) };
                 self.move_to_scroll(point).await?;
                 self.scroll(notches.x, notches.y).await?;
             }
@@ -46,6 +52,25 @@ impl Pointer for InputGuard<'_> {
 }
 
 impl InputGuard<'_> {
+    /// Another window's tooltip stays above the one that was raised until its app has seen the pointer leave.
+    async fn leave_tooltip_at(&self, point: Point) -> Result<()> {
+        let Some(own) = self.scope.window else { return Ok(()) };
+        let layer_at = |scene: &Scene, point| scene.layers.iter().find(|layer| layer.rect.contains(point)).copied();
+        let is_covered = |scene: &Scene| {
+            layer_at(scene, point)
+                .is_some_and(|it| it.kind == LayerKind::Popup && it.window.is_some_and(|id| id != own))
+        };
+        let scene = self.display.compositor.last_scene();
+        let Some(window) = scene.window(own).filter(|_| is_covered(&scene)) else { return Ok(()) };
+        let is_own = |point: &Point| layer_at(&scene, *point).is_some_and(|it| it.window == Some(own));
+        if let Some(free) = [scene.pointer, window.rect.center(), window.rect.origin()].into_iter().find(is_own) {
+            self.move_to(free).await?;
+        }
+        let mut watch = self.view.watch_until(Instant::now() + TOOLTIP_TIMEOUT);
+        while is_covered(&self.display.scene().await?) && watch.changed().await? {}
+        Ok(())
+    }
+
     /// Clicks a target with the left button, and keeps the seat.
     pub async fn click(&self, place: &Place, target: Target) -> Result<Reached> {
         let push = Push { button: Button::Left, keys: Vec::new() };

@@ -13,7 +13,8 @@ use diorama_vision::Fit;
 use tokio::time::Instant;
 
 use super::choose::Stage;
-use super::last_checks::{Setback, ask_app, press_check};
+use super::evidence::Unproven;
+use super::last_checks::{Answer, Setback, ask_app, press_check};
 use super::scrolling::ScrolledAway;
 use super::{Locator, Place, Selector, Target};
 use crate::screen::Async;
@@ -54,6 +55,7 @@ pub struct Reached {
     /// The window that got the button.
     pub receiver: Option<WindowId>,
     doubts: Vec<String>,
+    unproven: Option<Unproven>,
     /// For an animated target, the screen as the press landed.
     unchecked: Option<(Locator, Frame)>,
 }
@@ -68,6 +70,9 @@ impl Reached {
                 self.doubts.push("The target is animated, and could not be recognised as the press landed.".to_owned());
             }
         }
+        if let Some(unproven) = self.unproven.take() {
+            self.doubts.extend(unproven.doubt(view).await);
+        }
         Ok((!self.doubts.is_empty()).then(|| self.doubts.join(" ")))
     }
 }
@@ -81,6 +86,8 @@ struct Approach<'a> {
     attempts: usize,
     changes_in_place: usize,
     idle_scrolls: usize,
+    last_scroll: Option<ScrolledAway>,
+    has_uncovered: bool,
     /// It is an image that looks different under the pointer.
     changes_on_hover: bool,
 }
@@ -136,13 +143,21 @@ impl<'a> Approach<'a> {
             attempts: 0,
             changes_in_place: 0,
             idle_scrolls: 0,
+            last_scroll: None,
+            has_uncovered: false,
             changes_on_hover: false,
         }
     }
 
     async fn attempt(&mut self, pointer: &dyn Pointer) -> Result<Result<Reached, Setback>> {
         self.attempts += 1;
-        let mut reached = Reached { target: self.target.clone(), receiver: None, doubts: Vec::new(), unchecked: None };
+        let mut reached = Reached {
+            target: self.target.clone(),
+            receiver: None,
+            doubts: Vec::new(),
+            unproven: None,
+            unchecked: None,
+        };
         let (Some(element), Place::Locator(locator, _)) = (&self.target.element, &self.place) else {
             if let Some(push) = self.push {
                 reached.receiver = pointer.push(push, self.target.point, None).await?;
@@ -155,7 +170,8 @@ impl<'a> Approach<'a> {
         reached
             .doubts
             .extend(is_only_read.then(|| "The app lists no such control: its name was read in a popup.".to_owned()));
-        if let Some(control) = &element.scrolled_away {
+        if let Some(control) = element.scrolled_away.clone() {
+            let control = self.last_scroll.insert(control.measured_after(self.last_scroll.as_ref()));
             self.idle_scrolls +=
                 if pointer.scroll_towards(control, self.idle_scrolls > 0).await? { 0 } else { MAX_IDLE_SCROLLS };
             return Ok(Err(Setback::Scrolled));
@@ -167,11 +183,13 @@ impl<'a> Approach<'a> {
             let Frame { image, scene } = self.view.screen.frame(Cursor::Hidden).await?;
             let is_animated = self.changes_in_place >= ANIMATED_AFTER;
             let has_changed = !(is_animated || element.shows_in(&image))
-                || matches!(ask_app(self.view, &scene, element, is_animated).await, Err(Setback::Changed));
+                || matches!(ask_app(self.view, &scene, element, is_animated, false).await, Err(Setback::Changed));
             return Ok(if has_changed { Err(Setback::Changed) } else { Ok(reached) });
         };
 
         let (view, point) = (self.view, element.found.point());
+        let is_unread = element.control.is_some() && !element.is_read;
+        let unhovered = if is_unread { Some(view.screen.frame(Cursor::Hidden).await?) } else { None };
         pointer.hover(point).await?;
         if !await_paint(view, element.window.as_ref(), element.control.is_some()).await? {
             pointer.hover(point).await?;
@@ -185,9 +203,23 @@ impl<'a> Approach<'a> {
         if !(is_on_top && (is_animated || self.changes_on_hover || element.shows_in(&frame.image))) {
             return Ok(Err(Setback::Changed));
         }
-        match ask_app(view, &frame.scene, element, is_animated).await {
-            Ok(doubt) => reached.doubts.extend(doubt),
+        match ask_app(view, &frame.scene, element, is_animated, !self.has_uncovered).await {
+            Ok(Answer { uncovering: Some(way), .. }) => {
+                self.has_uncovered = true;
+                pointer.scroll_towards(&way, true).await?;
+                self.target.element.iter_mut().for_each(|element| element.scrolled_away = Some(way.clone()));
+                return Ok(Err(Setback::Scrolled));
+            }
+            Ok(Answer { doubt, unproven, .. }) => {
+                reached.doubts.extend(doubt);
+                reached.unproven = unproven;
+            }
             Err(setback) => return Ok(Err(setback)),
+        }
+        if let Some((unproven, before)) = reached.unproven.as_ref().zip(unhovered.as_ref())
+            && unproven.is_highlighted(view, before).await?
+        {
+            reached.unproven = None;
         }
         reached.doubts.extend(self.changes_on_hover.then(|| "The image changed under the pointer.".to_owned()));
 

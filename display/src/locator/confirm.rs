@@ -101,6 +101,11 @@ impl Locator {
             return Verdict::Drawn(label);
         }
         let lines = page.lines();
+        // A browser's tree may lag, so that a text which differs a little there may be the new one.
+        let may_lag = seen.window(Some(node.window)).is_none_or(|it| it.app_kind().quirks().acknowledges_keys_early);
+        if let Some(label) = lines.iter().find(|line| !may_lag && is_misread_name(seen, node, line)) {
+            return Verdict::Drawn(label.clone());
+        }
         let names_another = |line: &&Match| {
             let words = Words::new(&line.text, false);
             let is_another = |other: &Node| {
@@ -131,6 +136,17 @@ impl Locator {
             (_, None) => Verdict::Nothing,
         }
     }
+}
+
+/// Whether a line on a control resembles its name, and that of no other control.
+fn is_misread_name(seen: &Observation, node: &Node, line: &Match) -> bool {
+    let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
+    let is_rival = |other: &Node| !other.rect.contains(line.point()) && resembles(&line.text, &other.name);
+    node.rect.contains(line.point())
+        && node.name.chars().filter(|it| it.is_alphabetic()).count() > MIN_TELLING_CHARACTERS
+        && resembles(&line.text, &node.name)
+        && digits(&line.text) == digits(&node.name)
+        && !seen.snapshot.nodes.iter().any(is_rival)
 }
 
 impl Element {

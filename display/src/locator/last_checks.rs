@@ -8,6 +8,9 @@ use diorama_geometry::{Point, Rect};
 use diorama_vision::same_ink;
 use parking_lot::Mutex;
 
+use super::evidence::{Unproven, are_nested, uncovering};
+use super::observation::is_item_of_inner_menu;
+use super::scrolling::ScrolledAway;
 use super::target::Element;
 use super::tree_reads::LOOKUP_TIMEOUT;
 use crate::view::View;
@@ -21,16 +24,27 @@ pub(super) enum Setback {
     Covered(String),
 }
 
-/// Asks the app what it has under the pointer. Returns a sentence if neither that nor the pixels confirm the element.
+/// What the app says of an element that it still has at the pointer. The default confirms it.
+#[derive(Default)]
+pub(super) struct Answer {
+    pub doubt: Option<String>,
+    pub unproven: Option<Unproven>,
+    /// Something covers it, from under which this scrolls it.
+    pub uncovering: Option<ScrolledAway>,
+}
+
+/// Asks the app what it has under the pointer.
 pub(super) async fn ask_app(
     view: View<'_>,
     scene: &Scene,
     element: &Element,
     is_animated: bool,
-) -> Result<Option<String>, Setback> {
-    let Some(control) = &element.control else { return Ok(None) };
+    may_scroll: bool,
+) -> Result<Answer, Setback> {
+    let Some(control) = &element.control else { return Ok(Answer::default()) };
+    let doubt = |sentence| Answer { doubt: Some(sentence), ..Answer::default() };
     if element.is_misplaced {
-        return Ok(Some(format!(
+        return Ok(doubt(format!(
             "The app puts the {control} at {}, so it was pressed where its name is drawn.",
             control.rect
         )));
@@ -42,21 +56,35 @@ pub(super) async fn ask_app(
             && node.rect.contains(point)
     };
     let there = view.glance(scene, window, Extent::At(point), LOOKUP_TIMEOUT).await;
-    let unconfirmed = || (!element.is_read).then(|| format!("Only the app's rect says that the {control} is there."));
-    let Some(node) = there.nodes.iter().find(|node| is_same(node)) else {
-        // A control that lies outside its parent is missing from those at a point.
-        let all = view.glance(scene, window, Extent::InView, LOOKUP_TIMEOUT).await;
-        let is_there = all.nodes.iter().any(is_same) || all.incomplete && there.incomplete;
-        return if is_there { Ok(unconfirmed()) } else { Err(Setback::Changed) };
-    };
+    let mut nodes = &there.nodes;
+    let all;
+    // A control that lies outside its parent is missing from those at a point.
+    if !nodes.iter().any(is_same) {
+        all = view.glance(scene, window, Extent::InView, LOOKUP_TIMEOUT).await;
+        nodes = &all.nodes;
+        if all.incomplete && there.incomplete && !nodes.iter().any(is_same) {
+            let unproven = (!element.is_read).then(|| Unproven::new(std::slice::from_ref(control), 0, point));
+            return Ok(Answer { unproven, ..Answer::default() });
+        }
+    }
+    let index = nodes.iter().position(is_same).ok_or(Setback::Changed)?;
+    let node = &nodes[index];
+    let unconfirmed =
+        || Answer { unproven: (!element.is_read).then(|| Unproven::new(nodes, index, point)), ..Answer::default() };
     let Some(hit) = there.hit.as_ref().filter(|hit| !hit.is_empty()) else { return Ok(unconfirmed()) };
-    let is_other = |other: &&Node| other.role.is_pressable() && hit.contains(&other.handle);
-    match there.nodes.iter().rfind(is_other) {
-        _ if hit.contains(&node.handle) => Ok(None),
-        _ if node.is_in_popup(scene) => Ok(unconfirmed()),
+    let is_other = |&(other, it): &(usize, &Node)| {
+        hit.contains(&it.handle)
+            && (it.role.is_pressable() || !it.role.is_passive() && !are_nested(nodes, index, other))
+    };
+    match nodes.iter().enumerate().rfind(is_other).map(|(_, other)| other) {
+        _ if hit.contains(&node.handle) => Ok(Answer::default()),
+        _ if node.is_in_popup(scene) || is_item_of_inner_menu(scene, nodes, index) => Ok(unconfirmed()),
+        _ if let Some(way) = uncovering(scene, nodes, index).filter(|_| may_scroll && !element.is_read) => {
+            Ok(Answer { uncovering: Some(way), ..Answer::default() })
+        }
         Some(other) if !element.is_read => Err(Setback::Covered(other.to_string())),
-        Some(other) => Ok(Some(format!("The app has the {other} at that point too."))),
-        None => Ok(unconfirmed()),
+        Some(other) if other.role.is_pressable() => Ok(doubt(format!("The app has the {other} at that point too."))),
+        _ => Ok(unconfirmed()),
     }
 }
 

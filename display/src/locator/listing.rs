@@ -1,9 +1,10 @@
 //! Narrowing what an operation lists, and naming what a caller gave by a ref or a point.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_accessibility::{Extent, Node, Ref};
-use diorama_compositor::{Cursor, Window};
+use diorama_compositor::{Cursor, Frame, Window};
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, Page};
@@ -37,7 +38,10 @@ impl Observation {
         narrowing: &Narrowing,
         lang: Option<&str>,
     ) -> Result<Self> {
-        let frame = view.frame(Cursor::Hidden).await?;
+        let frame = match narrowing.has_relations() {
+            true => view.frame(Cursor::Hidden).await?,
+            false => Frame { image: Arc::default(), scene: view.scene().await? },
+        };
         let mut seen = Self { snapshot: view.snapshot(&frame.scene, window).await?, ..Self::of(frame.into()) };
         if narrowing.has_relations() {
             let query = Some(narrowing.page_query([]));

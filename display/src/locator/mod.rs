@@ -5,7 +5,7 @@
 //! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control` and `field` match |
 //! | Narrow | `choose`, with `narrowing`, `container` and `modal`; `resolve` waits until one match is left |
 //! | Bring into view | `approach`, with `scrolling` |
-//! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there |
+//! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there; `evidence` covers what neither confirms |
 //! | Press | `approach`, with a check from `last_checks` that the compositor runs as the press lands |
 
 mod absence;
@@ -15,6 +15,7 @@ mod choose;
 mod confirm;
 mod container;
 mod control;
+mod evidence;
 mod failure;
 mod field;
 mod last_checks;

@@ -20,6 +20,23 @@ pub struct Observation {
     pub(super) images: Vec<Match>,
 }
 
+/// Nearest first.
+pub(super) fn ancestors_in(nodes: &[Node], index: NodeIndex) -> impl Iterator<Item = NodeIndex> {
+    let parent = |&child: &NodeIndex| {
+        let Node { depth, window, .. } = nodes[child];
+        nodes[..child].iter().rposition(|node| node.window == window && node.depth < depth)
+    };
+    std::iter::successors(Some(index), parent).skip(1)
+}
+
+/// Whether it is an item of an open menu that the compositor takes for a part of its window.
+pub(super) fn is_item_of_inner_menu(scene: &Scene, nodes: &[Node], index: NodeIndex) -> bool {
+    let node = &nodes[index];
+    node.role == Role::MenuItem
+        && scene.window(node.window).is_some_and(|window| window.app_kind().quirks().draws_menus_in_window)
+        && ancestors_in(nodes, index).all(|ancestor| nodes[ancestor].role != Role::Document)
+}
+
 impl Observation {
     pub(super) fn of(capture: Capture) -> Self {
         Self { capture, snapshot: Snapshot::default(), page: None, images: Vec::new() }
@@ -60,11 +77,7 @@ impl Observation {
 
     /// Nearest first.
     pub(super) fn ancestors(&self, index: NodeIndex) -> impl Iterator<Item = NodeIndex> {
-        let parent = |&child: &NodeIndex| {
-            let Node { depth, window, .. } = *self.node(child);
-            self.snapshot.nodes[..child].iter().rposition(|node| node.window == window && node.depth < depth)
-        };
-        std::iter::successors(Some(index), parent).skip(1)
+        ancestors_in(&self.snapshot.nodes, index)
     }
 
     pub(super) fn is_inside(&self, index: NodeIndex, container: NodeIndex) -> bool {
@@ -93,8 +106,19 @@ impl Observation {
     pub(super) fn is_under_menu(&self, node: &Node, point: Point) -> bool {
         let is_choice_there =
             |other: &Node| other.role.is_choice() && other.scrolled_out_of.is_none() && other.rect.contains(point);
+        let is_in_menu = |(index, item): (NodeIndex, &Node)| {
+            let is_inner =
+                |scene| item.window == node.window && is_item_of_inner_menu(scene, &self.snapshot.nodes, index);
+            is_choice_there(item) && (self.is_in_popup(point) || self.scene().is_some_and(is_inner))
+        };
         !(node.role.is_choice() || node.role == Role::Label || node.scrolled_out_of.is_some())
-            && self.is_in_popup(point)
-            && self.snapshot.nodes.iter().any(is_choice_there)
+            && self.may_have_menu_at(node, point)
+            && self.nodes().any(is_in_menu)
+    }
+
+    /// Spares a search through all controls.
+    fn may_have_menu_at(&self, node: &Node, point: Point) -> bool {
+        self.is_in_popup(point)
+            || self.window(Some(node.window)).is_some_and(|window| window.app_kind().quirks().draws_menus_in_window)
     }
 }

@@ -1,41 +1,79 @@
 //! How to bring a control back that its pane has scrolled away.
 
 use diorama_accessibility::{Node, Role};
+use diorama_compositor::Scene;
 use diorama_geometry::{Point, Rect};
 
 use super::observation::Observation;
 
-/// No toolkit scrolls further than this for one notch of the wheel, so a step does not overshoot.
+/// No toolkit scrolls further than this for one notch of the wheel, so the first step does not overshoot.
 const MAX_PIXELS_PER_NOTCH: f64 = 150.0;
-const MAX_NOTCHES: i32 = 200;
+const MAX_NOTCHES: i32 = 1000;
 /// The spacing of the points of a pane that are tried for the wheel.
 const GRID: usize = 4;
 
 #[derive(Clone)]
 pub struct ScrolledAway {
     pub node: Node,
-    /// Where to turn the wheel if the toolkit cannot scroll, and by how many notches. `None` if no point is safe.
-    pub wheel: Option<(Point, Point)>,
+    /// Where to turn the wheel if the toolkit cannot scroll. `None` if no point is safe.
+    pub wheel_at: Option<Point>,
+    /// How far the pane has to scroll, across or down.
+    distance: Point,
+    pixels_per_notch: f64,
 }
 
 impl ScrolledAway {
     pub(super) fn of(seen: &Observation, node: &Node) -> Option<Self> {
-        let pane = node.scrolled_out_of?;
-        let step = MAX_PIXELS_PER_NOTCH * seen.scene().map_or(1.0, |scene| scene.scale.factor());
-        let notches = |start: i32, end: i32, pane_start: i32, pane_end: i32| {
-            let distance = if end <= pane_start {
+        let (pane, rect) = (node.scrolled_out_of?, node.rect);
+        let distance = |start: i32, end: i32, pane_start: i32, pane_end: i32| {
+            if start < pane_start && end < pane_end {
                 start.saturating_sub(pane_start)
-            } else if start >= pane_end {
+            } else if end > pane_end && start > pane_start {
                 end.saturating_sub(pane_end)
             } else {
                 0
-            };
-            distance.signum() * ((f64::from(distance).abs() / step).ceil() as i32).min(MAX_NOTCHES)
+            }
         };
-        let dy = notches(node.rect.y, node.rect.bottom(), pane.y, pane.bottom());
-        let dx = if dy == 0 { notches(node.rect.x, node.rect.right(), pane.x, pane.right()) } else { 0 };
-        let wheel = safe_point(seen, node, pane).map(|point| (point, Point::new(dx, dy)));
-        Some(Self { node: node.clone(), wheel })
+        let is_beside = rect.right() <= pane.x || rect.x >= pane.right();
+        let is_level = rect.y < pane.bottom() && rect.bottom() > pane.y;
+        let distance = match is_beside && is_level {
+            true => Point::new(distance(rect.x, rect.right(), pane.x, pane.right()), 0),
+            false => Point::new(0, distance(rect.y, rect.bottom(), pane.y, pane.bottom())),
+        };
+        Some(Self::new(seen.scene()?, node, safe_point(seen, node, pane), distance))
+    }
+
+    /// For a control that something covers near the top or the bottom of its page.
+    pub(super) fn covered(scene: &Scene, node: &Node, page: Rect) -> Option<Self> {
+        let distance = node.rect.center().y.saturating_sub(page.center().y);
+        let point = Point::new(node.rect.center().x, page.center().y);
+        (distance.unsigned_abs() > page.height / 6)
+            .then(|| Self::new(scene, node, Some(point), Point::new(0, distance)))
+    }
+
+    fn new(scene: &Scene, node: &Node, wheel_at: Option<Point>, distance: Point) -> Self {
+        Self { node: node.clone(), wheel_at, distance, pixels_per_notch: MAX_PIXELS_PER_NOTCH * scene.scale.factor() }
+    }
+
+    /// Across and down.
+    pub fn notches(&self) -> Point {
+        let notches = |pixels: i32| {
+            pixels.signum() * ((f64::from(pixels).abs() / self.pixels_per_notch).ceil() as i32).min(MAX_NOTCHES)
+        };
+        Point::new(notches(self.distance.x), notches(self.distance.y))
+    }
+
+    /// Learns how far a notch scrolls from how far the control has moved since the step before.
+    pub(super) fn measured_after(mut self, earlier: Option<&Self>) -> Self {
+        if let Some(earlier) = earlier.filter(|earlier| earlier.node.handle == self.node.handle) {
+            let (from, to, Point { x, y }) = (earlier.node.rect, self.node.rect, earlier.notches());
+            let (from, to, notches) = if y == 0 { (from.x, to.x, x) } else { (from.y, to.y, y) };
+            let measured = (f64::from(from) - f64::from(to)) / f64::from(notches);
+            if measured.is_finite() && measured > 0.0 {
+                self.pixels_per_notch = measured.min(self.pixels_per_notch);
+            }
+        }
+        self
     }
 }
 
@@ -45,7 +83,9 @@ fn safe_point(seen: &Observation, wanted: &Node, pane: Rect) -> Option<Point> {
         let is_in_pane = node.scrolled_out_of.map_or(pane.contains(node.rect.center()), |own| own == pane);
         let is_smaller = node.rect.area() < pane.area() * 3 / 4;
         let has_wheel = matches!(node.role, Role::Combobox | Role::Spinbox | Role::Slider | Role::Tab);
-        node.window == wanted.window
+        // What lies within the rect of a menu is beneath it.
+        wanted.role != Role::MenuItem
+            && node.window == wanted.window
             && is_in_pane
             && (has_wheel || is_smaller && matches!(node.role, Role::List | Role::Tree))
     };

@@ -74,8 +74,8 @@ impl Locator {
             view.prepare_tree(likely).await;
         }
         let (nearest, complete) = self.read_pixels(view, &mut seen).await?;
-        let needs_polling = self.read_controls(view, &mut seen, window, purpose).await?;
-        Ok(Search { complete, needs_polling, ..self.conclude(view, seen, purpose) }.with_nearest(self, nearest))
+        let (choice, needs_polling) = self.read_controls(view, &mut seen, window, purpose).await?;
+        Ok(Search { seen, choice, nearest: Vec::new(), complete, needs_polling }.with_nearest(self, nearest))
     }
 
     fn conclude(&self, view: View<'_>, seen: Observation, purpose: Purpose) -> Search {

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use diorama_accessibility::{Extent, Ref, Scope, TREE_POLL_INTERVAL};
+use diorama_accessibility::{Extent, Ref, Role, Scope, TREE_POLL_INTERVAL};
 use diorama_compositor::{Scene, Window};
 use diorama_error::Result;
 use diorama_vision::{Fit, Page, Spelling};
@@ -11,7 +11,9 @@ use image::RgbImage;
 use tokio::time::Instant;
 
 use super::candidate::{Candidate, Pixels, Precedence};
-use super::{Locator, Observation, Purpose, Selector};
+use super::choose::Choice;
+use super::words::Words;
+use super::{ControlSelector, Locator, Observation, Purpose, Selector};
 use crate::view::{Snapshot, View};
 
 /// How long the tree may take once OCR has found the text. It is long so that Wine's helper can start on a busy machine.
@@ -27,96 +29,133 @@ pub(super) struct TreeReads {
     screen: Weak<RgbImage>,
 }
 
+/// The reads of one search.
+#[derive(Clone, Copy)]
+struct Read<'a> {
+    view: View<'a>,
+    scene: &'a Scene,
+    window: Option<&'a Window>,
+    purpose: Purpose,
+    /// How long each may take, if the search can do without the controls.
+    time: Option<Duration>,
+    skips_sheets: bool,
+}
+
+impl Read<'_> {
+    async fn snapshot(&self, extent: Extent) -> Result<Snapshot> {
+        let Self { view, scene, window, skips_sheets, .. } = *self;
+        let scope = Scope { extent, is_required: true, skips_sheets };
+        match self.time {
+            Some(time) => Ok(view.glance(scene, window, extent, time).await),
+            None => view.read_trees(scene, window, scope, view.tree_deadline()).await,
+        }
+    }
+}
+
+/// What a search has chosen, and whether to read the controls again while the screen is still.
+type Outcome = (Choice, bool);
+
 impl Locator {
-    /// Adds the controls that can change the outcome. Returns whether to read them again while the screen is still.
+    /// Adds the controls that can change the outcome, and chooses.
     pub(super) async fn read_controls(
         &self,
         view: View<'_>,
         seen: &mut Observation,
         window: Option<&Window>,
         purpose: Purpose,
-    ) -> Result<bool> {
-        let Some(scene) = seen.scene().cloned() else { return Ok(false) };
-
-        if let Selector::Control(control) = &self.selector
-            && control.needs_tree()
-        {
-            let own = control.id.map(|id| window_of(id, view, &scene)).transpose()?;
-            let only = match own {
-                Some(own) if own.is_none_or(|own| window.is_some_and(|named| named.id != own.id)) => return Ok(false),
-                own => own.flatten().or(window),
-            };
-            for extent in [Extent::InView, Extent::WithScrolledAway] {
-                let scope = Scope { extent, is_required: true };
-                seen.snapshot = view.read_trees(&scene, only, scope, view.tree_deadline()).await?;
-                if !self.may_be_scrolled_away(view, seen, purpose) {
-                    break;
+    ) -> Result<Outcome> {
+        let Some(scene) = seen.scene().cloned() else { return Ok((self.choose(view, seen, purpose), false)) };
+        let mut read = Read { view, scene: &scene, window, purpose, time: None, skips_sheets: false };
+        match &self.selector {
+            Selector::Control(control) if control.needs_tree() => {
+                match control.id.map(|id| window_of(id, view, &scene)).transpose()? {
+                    Some(Some(own)) if window.is_none_or(|named| named.id == own.id) => read.window = Some(own),
+                    Some(_) => return Ok((self.choose(view, seen, purpose), false)),
+                    None => {}
                 }
+                read.skips_sheets = control.role.is_some_and(|role| role != Role::Item) && !self.names_other_texts();
+                let choice = self.read_whole(&read, seen).await?;
+                let has_read_popups = self.read_popups(&read, seen, control).await;
+                Ok((if has_read_popups { self.choose(view, seen, purpose) } else { choice }, true))
             }
-            if purpose == Purpose::Action
-                && control.name.is_some()
-                && seen.page.is_none()
-                && !seen.popups_without_controls().is_empty()
-            {
-                seen.page = view
-                    .screen
-                    .ocr(&seen.capture, None, self.lang.as_deref(), view.timeout.search_deadline())
-                    .await
-                    .ok();
-            }
-            return Ok(true);
+            _ => self.read_beside_pixels(read, seen).await,
         }
-        let drawn = self.choose(view, seen, purpose).best;
+    }
+
+    /// Runs OCR for a control that may be in a popup whose controls the app does not list. False if there is no need.
+    async fn read_popups(&self, read: &Read<'_>, seen: &mut Observation, control: &ControlSelector) -> bool {
+        let is_needed = read.purpose == Purpose::Action && seen.page.is_none();
+        let Some(name) = control.name.as_ref().filter(|_| is_needed && !seen.popups_without_controls().is_empty())
+        else {
+            return false;
+        };
+        let (query, deadline) = (Words::new(name, self.narrowing.exact).query, read.view.timeout.search_deadline());
+        seen.page = read.view.screen.ocr(&seen.capture, query, self.lang.as_deref(), deadline).await.ok();
+        true
+    }
+
+    /// For what the pixels may show by themselves.
+    async fn read_beside_pixels(&self, read: Read<'_>, seen: &mut Observation) -> Result<Outcome> {
+        let Read { view, scene, purpose, .. } = read;
         let is_plain = !self.names_other_texts() && purpose != Purpose::Count;
-        if let Some(first) = drawn.first().filter(|_| is_plain) {
-            // OCR often drops a sign or a decimal point, which only matters beside a number.
-            let has_digits = first.found.text.contains(char::is_numeric) && !self.selector.texts().is_empty();
-            if purpose != Purpose::Action && !has_digits {
-                return Ok(false);
+        let mut is_waiting = false;
+        if is_plain {
+            let drawn = self.choose(view, seen, purpose);
+            if let Some(first) = drawn.best.first() {
+                // OCR often drops a sign or a decimal point, which only matters beside a number.
+                let has_digits = first.found.text.contains(char::is_numeric) && !self.selector.texts().is_empty();
+                if purpose != Purpose::Action && !has_digits {
+                    return Ok((drawn, false));
+                }
+                let at = Extent::At(first.found.point());
+                seen.snapshot = view.glance(scene, seen.window(first.window), at, LOOKUP_TIMEOUT).await;
+                let choice = self.choose(view, seen, purpose);
+                if self.is_settled_by(seen, &drawn.best, &choice.best, purpose) {
+                    return Ok((choice, !seen.snapshot.windows.is_empty()));
+                }
+            } else if matches!(self.selector, Selector::Image(_)) {
+                return Ok((drawn, false));
+            } else if let Some(needs_polling) = self.skips_trees(view, seen, purpose) {
+                return Ok((drawn, needs_polling));
             }
-            let at = Extent::At(first.found.point());
-            seen.snapshot = view.glance(&scene, seen.window(first.window), at, LOOKUP_TIMEOUT).await;
-            if self.is_settled_by(view, seen, &drawn, purpose) {
-                return Ok(!seen.snapshot.windows.is_empty());
-            }
-        } else if is_plain && matches!(self.selector, Selector::Image(_)) {
-            return Ok(false);
-        } else if is_plain && let Some(needs_polling) = self.skips_trees(view, seen, purpose) {
-            return Ok(needs_polling);
+            is_waiting = drawn.best.is_empty() && !view.timeout.length.is_zero();
         }
         let (started, growing) = (Instant::now(), view.timeout.started.elapsed() / 2);
-        let is_waiting = drawn.is_empty() && is_plain && !view.timeout.length.is_zero();
         let time = if is_waiting { growing.clamp(MIN_TREE_TIMEOUT, LOOKUP_TIMEOUT) } else { LOOKUP_TIMEOUT };
-        seen.snapshot = view.glance(&scene, window, Extent::InView, time).await;
-        if self.may_be_scrolled_away(view, seen, purpose) {
-            let all = view.glance(&scene, window, Extent::WithScrolledAway, time).await;
-            // Too many rows out of view must not cost the controls that are in view.
-            if !all.incomplete {
-                seen.snapshot = all;
-            }
-        }
+        let choice = self.read_whole(&Read { time: Some(time), ..read }, seen).await?;
         let has_trees = !seen.snapshot.windows.is_empty() || seen.snapshot.incomplete;
         let not_before = Some(Instant::now() + TREE_POLL_INTERVAL.max(2 * started.elapsed()));
         let screen = Arc::downgrade(&seen.capture.image);
         // A tree may lag behind the pixels, so a wait reads it once more after the last change.
         let last = std::mem::replace(&mut *self.tree_reads.lock(), TreeReads { not_before, screen: screen.clone() });
-        Ok(has_trees && (purpose == Purpose::Action || !is_plain || !last.screen.ptr_eq(&screen)))
+        let is_final = is_plain && last.screen.ptr_eq(&screen) && !seen.snapshot.incomplete;
+        Ok((choice, has_trees && (purpose == Purpose::Action || !is_final)))
     }
 
-    /// Whether a control that is scrolled away might beat what is in view. Reading those takes several times as long.
-    fn may_be_scrolled_away(&self, view: View<'_>, seen: &Observation, purpose: Purpose) -> bool {
+    /// Reads the controls in view, and those scrolled away too if one might win. That takes several times as long.
+    async fn read_whole(&self, read: &Read<'_>, seen: &mut Observation) -> Result<Choice> {
+        seen.snapshot = read.snapshot(Extent::InView).await?;
+        let choice = self.choose(read.view, seen, read.purpose);
         let is_unbeatable = |it: &Candidate| {
             (it.found.fit, it.found.spelling) == (Fit::Whole, Spelling::Same)
                 && it.precedence < Precedence::ScrolledAway
         };
-        let is_decided =
-            || !self.narrowing.has_side() && self.choose(view, seen, purpose).best.first().is_some_and(is_unbeatable);
-        purpose == Purpose::Action && !seen.snapshot.windows.is_empty() && !seen.snapshot.incomplete && !is_decided()
+        let is_decided = !self.narrowing.has_side() && choice.best.first().is_some_and(is_unbeatable);
+        if is_decided || read.purpose != Purpose::Action || seen.snapshot.windows.is_empty() || seen.snapshot.incomplete
+        {
+            return Ok(choice);
+        }
+        let all = read.snapshot(Extent::WithScrolledAway).await?;
+        // Too many rows out of view must not cost the controls that are in view.
+        if all.incomplete && (read.time.is_some() || !choice.best.is_empty()) {
+            return Ok(choice);
+        }
+        seen.snapshot = all;
+        Ok(self.choose(read.view, seen, read.purpose))
     }
 
     /// Whether the controls at the first match of the pixels are enough, so that no whole tree need be read.
-    fn is_settled_by(&self, view: View<'_>, seen: &Observation, drawn: &[Candidate], purpose: Purpose) -> bool {
-        let best = self.choose(view, seen, purpose).best;
+    fn is_settled_by(&self, seen: &Observation, drawn: &[Candidate], best: &[Candidate], purpose: Purpose) -> bool {
         if purpose != Purpose::Action {
             return !best.is_empty();
         }
@@ -134,7 +173,7 @@ impl Locator {
         };
         let is_final = |it: &Candidate| is_ideal(it) && is_hit(it) || self.selector.texts().is_empty();
         let is_silent = seen.snapshot.incomplete || seen.snapshot.windows.is_empty();
-        matches!((drawn, &best[..]), ([_], [only]) if is_silent || self.narrowing.nth.is_none() && is_final(only))
+        matches!((drawn, best), ([_], [only]) if is_silent || self.narrowing.nth.is_none() && is_final(only))
     }
 
     /// For a wait whose text OCR did not find: `None` to read the trees now, or else whether to come back for them.
@@ -170,7 +209,8 @@ impl View<'_> {
             return Snapshot::default();
         }
         let deadline = self.timeout.search_deadline().min(Instant::now() + time);
-        let snapshot = self.read_trees(scene, only, Scope { extent, is_required: false }, deadline).await;
+        let snapshot =
+            self.read_trees(scene, only, Scope { extent, is_required: false, skips_sheets: false }, deadline).await;
         Snapshot { notes: Vec::new(), ..snapshot.unwrap_or_default() }
     }
 

@@ -34,7 +34,8 @@ pub struct Snapshot {
 impl View<'_> {
     /// Reads what is in view of one window, or of all that are shown.
     pub async fn snapshot(&self, scene: &Scene, only: Option<&Window>) -> Result<Snapshot> {
-        self.read_trees(scene, only, Scope { extent: Extent::InView, is_required: true }, self.tree_deadline()).await
+        let scope = Scope { extent: Extent::InView, is_required: true, skips_sheets: false };
+        self.read_trees(scene, only, scope, self.tree_deadline()).await
     }
 
     pub(crate) fn tree_deadline(&self) -> Instant {

@@ -11,7 +11,6 @@ public class Settings extends JFrame {
         }
         JScrollPane pane = new JScrollPane(items);
         pane.setPreferredSize(new Dimension(400, 100));
-        pane.getVerticalScrollBar().setUnitIncrement(16);
         JButton save = button("Save");
         save.setToolTipText("Writes the file");
         JTextField city = new JTextField();

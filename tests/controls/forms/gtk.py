@@ -37,6 +37,9 @@ def menu(app):
     items, bar = Gio.Menu(), Gio.Menu()
     items.append("_Import", "app.missing")
     items.append("_Export", "app.export")
+    recent = Gio.Menu()
+    recent.append("Letter", "app.export")
+    items.append_submenu("Recent", recent)
     bar.append_submenu("_File", items)
     return (Gtk.MenuBar if GTK3 else Gtk.PopoverMenuBar).new_from_model(bar)
 

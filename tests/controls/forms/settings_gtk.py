@@ -27,8 +27,10 @@ def button(name: str) -> Gtk.Button:
 
 def opener(name: str, title: str, *, modal: bool) -> Gtk.Button:
     def show(_: Gtk.Button) -> None:
-        dialog = Gtk.Window(title=title, modal=modal, transient_for=window, child=column(button(f"In {title}")))
-        dialog.present()
+        inside = button(f"In {title}")
+        if GTK3 and not modal:
+            inside.set_tooltip_text("A long hint, which covers much of the form\n" * 12)
+        Gtk.Window(title=title, modal=modal, transient_for=window, child=column(inside)).present()
 
     widget = button(name)
     widget.connect("clicked", show)

@@ -2,7 +2,9 @@
 
 mod boxes;
 mod fill;
+mod highlight;
 mod ink;
 
 pub use boxes::{box_around, field_of, frame_of};
+pub use highlight::redrawn_around;
 pub use ink::{is_blank, same_ink};

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Notifies the app of a change, as the control does for a user's. Posted, since the app may open a dialog. */
-static void notify_parent(HWND window, WORD code) {
+void notify_parent(HWND window, WORD code) {
     PostMessageW(GetParent(window), WM_COMMAND, MAKEWPARAM(GetDlgCtrlID(window), code), (LPARAM)window);
 }
 

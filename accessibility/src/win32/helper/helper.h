@@ -167,6 +167,7 @@ bool post_click(HWND window, RECT rect);
 
 /* combo.c, list_box.c, views.c, bars.c, menus.c */
 extern const Kind COMBO_BOX, COMBO_HOLDER, LIST_BOX, DROP_DOWN_LIST, LIST_VIEW, TREE_VIEW, TABS, STATUS_BAR, TOOL_BAR;
+void notify_parent(HWND window, WORD code);
 HWND open_list(HWND beside);
 HWND open_combo(HWND top);
 HWND next_open_menu(HWND top, HWND previous);

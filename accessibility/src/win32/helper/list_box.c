@@ -146,12 +146,20 @@ static bool toggle_row(HWND window, int index) {
     return (int)send_msg(window, LB_GETCURSEL, 0, 0) == index && outcome == DONE && press_space(window);
 }
 
+/* A click on a row of Inno Setup's check list would tick it too. */
+static bool select_row(HWND window, int index, RECT rect) {
+    if (!class_has(window, L"TNewCheckListBox")) return post_click(window, rect);
+    send_msg(window, LB_SETCURSEL, index, 0);
+    notify_parent(window, LBN_SELCHANGE);
+    return (int)send_msg(window, LB_GETCURSEL, 0, 0) == index;
+}
+
 static bool act_on_list_box(HWND window, uint64_t item, Action action) {
     RECT rect = {0};
     int index = item ? row_index(window, item) : -1;
     if (item && index < 0 && outcome == DONE) outcome = MISSING;
     if (!scroll_to_index(window, index, &rect)) return false;
-    return action == TOGGLE ? toggle_row(window, index) : action == SELECT && post_click(window, rect);
+    return action == TOGGLE ? toggle_row(window, index) : action == SELECT && select_row(window, index, rect);
 }
 
 const Kind LIST_BOX = {L"ListBox", "list", NULL, list_list_box, act_on_list_box, NULL, scroll_to_row};

@@ -63,7 +63,7 @@ impl Operation for UiAction {
             call.supervisor.secrets().add(value)?;
         }
         let (interaction, what) = match control_of(&target) {
-            Some(node) => (self.interaction(node)?, format!("the {node}")),
+            Some(node) => (self.interaction(node, &target)?, format!("the {node}")),
             None => (Some(self.interaction_by_pixels(&target)?), target.to_string()),
         };
         let description = match interaction {
@@ -79,10 +79,12 @@ impl Operation for UiAction {
 
 impl UiAction {
     /// `None` if the control is already as the caller wants it.
-    fn interaction(&self, node: &Node) -> Result<Option<Interaction>> {
+    fn interaction(&self, node: &Node, target: &Target) -> Result<Option<Interaction>> {
         let Some(value) = &self.value else { return self.invocation(node) };
         let press = node.actions.iter().find(|action| matches!(action, Action::Click | Action::Toggle));
-        match (node.role, press) {
+        let hides_boxes = target.window.as_ref().is_some_and(|it| it.app_kind().quirks().lacks_row_actions);
+        let may_have_box = node.role == Role::Item && hides_boxes;
+        match (node.role, press.or(may_have_box.then_some(&Action::Toggle))) {
             (Role::Textbox | Role::Password, _) if node.is(State::Editable) => {
                 Ok(Some(Interaction::Set(value.clone())))
             }
@@ -148,7 +150,7 @@ impl UiAction {
         // A box with three states may pass through the opposite one, or through `mixed`.
         for press in 0..2 {
             let was_mixed = node.is(State::Mixed);
-            let Some(interaction) = self.interaction(&node)? else { break };
+            let Some(interaction) = self.interaction(&node, &reached.target)? else { break };
             if !input.operate(element, &node, window, &interaction, &mut doubts).await? {
                 return Err(match interaction {
                     Interaction::Invoke(action) => refusal(&node, &format!("did not {action}: click it, and use keys")),

@@ -192,6 +192,9 @@ impl Click {
             }
         }
         input.release(&push.keys).await?;
+        if matches!(self.action, Action::Click) {
+            input.keep_submenu_open(&reached.target).await?;
+        }
         Ok((input, reached))
     }
 

@@ -1,0 +1,38 @@
+//! Ticking and expanding the rows of a toolkit that has no action for either.
+
+use diorama_accessibility::{Action, Node, State};
+use diorama_error::Result;
+
+use super::InputGuard;
+
+/// From the left edge of a cell to the middle of its check box, at scale 1.
+const BOX_INSET: f64 = 10.0;
+
+impl InputGuard<'_> {
+    /// Whether the row's state has changed. One that has no box or no children is only selected.
+    pub(super) async fn operate_row(&self, row: &Node, action: Action, doubts: &mut Vec<String>) -> Result<bool> {
+        let state = if action == Action::Toggle { State::Checked } else { State::Expanded };
+        let has_changed = async || {
+            self.await_effect().await?;
+            self.view.reread(row.clone()).await.map(|now| now.is(state) != row.is(state))
+        };
+        if action == Action::Toggle {
+            // The space bar would begin to edit a cell that has no box.
+            let inset = (BOX_INSET * self.display.scene().await?.scale.factor()) as i32;
+            let place = self.place_of(row);
+            let mut target = place.resolve(self.view).await?;
+            if let Some(element) = &mut target.element {
+                element.found.x = element.control.as_ref().unwrap_or(row).rect.x.saturating_add(inset);
+            }
+            doubts.extend(self.click(&place, target).await?.doubt(self.view).await?);
+            return has_changed().await;
+        }
+        // Soon after another click this is a double click, which does it by itself.
+        self.click_control(row, doubts).await?;
+        if has_changed().await? {
+            return Ok(true);
+        }
+        self.tap(if action == Action::Expand { "Right" } else { "Left" }).await?;
+        has_changed().await
+    }
+}

@@ -1,0 +1,109 @@
+//! Controls that the toolkit's own actions do not reach, or reach although a user could not.
+
+use serde_json::json;
+
+use super::has_state;
+use super::toolkits::{check, python};
+use crate::harness::Server;
+
+/// Two choices are scrolled away in their list, and the third is in a list that the page draws itself.
+pub(super) fn check_drop_downs(server: &Server) {
+    assert!(!has_state(&server.control("combobox", "Zoom"), "expanded"));
+    for (label, value, logged) in [("Zoom", "550%", "zoom"), ("Zoom", "30%", "zoom"), ("Engine", "Diesel", "engine")] {
+        server.call("ui_action", json!({"label": label, "value": value}));
+        server.await_output(&format!("{logged} {value}"));
+    }
+}
+
+/// The open list of "Zoom" lies over the button, which the browser's own hit test may still give.
+pub(super) fn check_open_list_covers(server: &Server) {
+    server.call("click", json!({"label": "Zoom"}));
+    server.await_control("menu_item", "30%");
+    let beneath = json!({"role": "combobox", "name": "Engine", "timeout_ms": 0});
+    server.fail_saying("click", beneath, "not_found", "under an open menu");
+    server.call("key", json!({"combo": "Escape"}));
+}
+
+pub(super) fn check_fixed_header(server: &Server) {
+    server.call("click", json!({"role": "button", "name": "Far below"}));
+    server.await_control("textbox", "Header");
+    server.call("click", json!({"role": "checkbox", "name": "Covered"}));
+    server.await_output("ticked Covered");
+}
+
+#[test]
+fn qt_rows_are_ticked_and_expanded_and_keep_their_refs() {
+    let check_rows = |server: &Server| {
+        let row = server.await_control("item", "Pear");
+        let act = |name: &str, key: &str, value: &str| {
+            server.call("ui_action", json!({"role": "item", "name": name, key: value}))["node"].clone()
+        };
+        assert!(has_state(&act("Fruit", "action", "expand"), "expanded"));
+        assert_eq!(server.control("item", "Pear")["ref"], row["ref"]);
+        for value in ["true", "false"] {
+            act("Apple", "value", value);
+            server.await_output(&format!("Apple {value}"));
+        }
+        server.fail_saying(
+            "ui_action",
+            json!({"ref": row["ref"], "value": true}),
+            "invalid_argument",
+            "did not toggle",
+        );
+        assert!(!has_state(&act("Fruit", "action", "collapse"), "expanded"));
+        assert_eq!(server.control("item", "Pear")["ref"], row["ref"]);
+    };
+    check(&python("values_qt.py", &[], "x11"), &[check_rows]);
+}
+
+/// On Wayland, Qt before 6.8 does not say which of the two dialogs is modal.
+#[test]
+fn values_are_set_beside_a_qt_dialog_and_not_behind_a_modal_one() {
+    let check_values = |server: &Server| {
+        let open = |name: &str| {
+            server.call("ui_action", json!({"role": "button", "name": name}));
+            let dialog = server.call("wait_for_window", json!({"pattern": name}));
+            server.call("window_set", json!({"window": dialog["window"]["id"], "x": 1000, "y": 600}));
+        };
+        open("Modeless");
+        let values = [("Count", "7", "3"), ("Colour", "Blue", "Red"), ("City", "Oslo", "Bergen")];
+        for (label, value, _) in values {
+            server.call("ui_action", json!({"label": label, "value": value}));
+            server.await_output(&format!("{label} {value}"));
+        }
+        // "City" keeps the focus of its window.
+        open("Blocking");
+        for (label, kept, value) in values.into_iter().rev() {
+            let arguments = json!({"label": label, "value": value, "timeout_ms": 0});
+            server.fail_saying("ui_action", arguments, "not_found", "blocks it");
+            server.call("expect", json!({"label": label, "value": kept}));
+        }
+    };
+    check(&python("values_qt.py", &[], "wayland"), &[check_values]);
+}
+
+#[test]
+fn a_submenu_that_the_pointer_has_opened_is_open_after_a_click_on_its_parent() {
+    let check_submenu = |server: &Server| {
+        server.call("click", json!({"text": "File"}));
+        server.call("pointer_move", json!({"text": "Recent"}));
+        server.await_control("menu_item", "Letter");
+        for _ in 0..2 {
+            server.call("click", json!({"text": "Recent"}));
+            server.control("menu_item", "Letter");
+        }
+    };
+    check(&python("gtk.py", &["3"], "wayland"), &[check_submenu]);
+}
+
+#[test]
+fn the_tooltip_of_another_window_does_not_keep_a_click_from_its_control() {
+    let check_tooltip = |server: &Server| {
+        server.call("click", json!({"role": "button", "name": "Tools"}));
+        server.call("pointer_move", json!({"role": "button", "name": "In Toolbox"}));
+        server.call("wait", json!({"text": "A long hint"}));
+        server.call("click", json!({"role": "button", "name": "On first"}));
+        server.await_output("clicked On first");
+    };
+    check(&python("settings_gtk.py", &["3"], "wayland"), &[check_tooltip]);
+}
