@@ -1,5 +1,6 @@
-//! Programs made with Inno Setup and .NET, under Wine. Their tools are not Debian packages, so `cargo test` leaves
-//! this target out:
+//! Programs made with Inno Setup and .NET under Wine, and the installer examples.
+//!
+//! Their tools are not Debian packages, so `cargo test` leaves this target out:
 //!
 //! ```sh
 //! DIORAMA_WINDOWS_TOOLS=$(scripts/fetch-windows-tools) cargo test --test windows_programs
@@ -8,8 +9,10 @@
 // So that clippy takes the fixtures for test code too.
 #![cfg(test)]
 
+mod breaks;
 mod components;
 mod dotnet;
+mod examples;
 #[allow(dead_code, unused_imports, reason = "the e2e target uses the rest")]
 #[path = "../harness/mod.rs"]
 mod harness;
