@@ -10,7 +10,8 @@ steps:
   - click: Format
   - click: Number Format
   - click: Currency
-  - expect: {control_id: B3, name: "$1,234.50"}
+  - expect: {control_id: B3, name: "1234.5"}
+  - click: "$34.00"
   - key: ctrl+s
   - key: {window: ^Save, combo: ctrl+a}
   - type: "budget.csv\n"

@@ -74,10 +74,12 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
         let there = seen.snapshot.nodes.iter().filter(|node| can_show_text(node) && seen.shows_at(node, point));
         let written =
             there.filter_map(|node| Some((node, writes_name(node).then_some(&node.name).or(node.value.as_ref())?)));
-        let innermost = written.min_by_key(|(node, _)| node.rect.area()).map(|(_, text)| text);
-        let is_misread =
-            |text: &&String| !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line));
-        let Some(actual) = innermost.filter(is_misread) else { return Some(Candidate::of_pixels(seen, found)) };
+        let innermost = written.min_by_key(|(node, _)| node.rect.area());
+        let is_misread = |(node, text): &(&Node, &String)| match unformatted_number(seen, node) {
+            Some(number) => drops_sign_or_point(&found.text, number),
+            None => !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line)),
+        };
+        let Some((_, actual)) = innermost.filter(is_misread) else { return Some(Candidate::of_pixels(seen, found)) };
         notes.push(format!("What looks like {:?} at {point} is {actual:?}, the app says.", found.line));
         return None;
     };
@@ -88,6 +90,18 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
     let index = control_showing(seen, carrier.index);
     let (window, precedence) = (Some(node.window), precedence_of(seen.node(index)));
     Some(Candidate { node: Some(index), window, precedence, ..Candidate::of_pixels(seen, found) })
+}
+
+/// The number in a spreadsheet's cell, which may be drawn rounded, with a currency or in any other format.
+fn unformatted_number<'a>(seen: &Observation, node: &'a Node) -> Option<&'a str> {
+    let has_sheets = seen.window(Some(node.window))?.app_kind().quirks().has_sheets;
+    (has_sheets && node.role == Role::Item && node.name.parse::<f64>().is_ok()).then_some(&node.name)
+}
+
+/// Whether OCR has read a plain number that no format makes of this one.
+fn drops_sign_or_point(read: &str, number: &str) -> bool {
+    let has_lost_sign = number.starts_with('-') && !read.starts_with('-');
+    read.parse::<f64>().is_ok() && (has_lost_sign || number != read && number.replace('.', "") == read)
 }
 
 /// A label inside a button or a row stands for that.
