@@ -3,7 +3,7 @@
 use std::fmt;
 
 use diorama_accessibility::Node;
-use diorama_compositor::Window;
+use diorama_compositor::{Shell, Window};
 use diorama_error::{Code, Error, Result};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, crop, same_ink};
@@ -73,7 +73,7 @@ impl fmt::Display for Target {
 }
 
 /// The error for a control that has ignored a click while a dialog is open.
-pub(crate) fn blocked(control: &Node, dialog: &str) -> Error {
+pub(crate) fn blocked(control: &impl fmt::Display, dialog: &str) -> Error {
     let message =
         format!("The {control} did not react to a click, so the dialog {dialog} blocks it: answer that first.");
     Code::NotFound.because(message).with("stage", Stage::Press)
@@ -100,9 +100,16 @@ impl Element {
     /// An error if it is a button that looks as before although it was clicked, and a dialog may be the cause.
     pub async fn check_not_ignored(&self, view: View<'_>) -> Result<()> {
         // One that was under the pointer already is highlighted before and after.
-        let was_hovered = |it: &Node| self.capture.scene.as_ref().is_some_and(|scene| it.rect.contains(scene.pointer));
-        match self.dialog.as_ref().zip(self.control.as_ref().filter(|it| it.role.is_pressable() && !was_hovered(it))) {
-            Some((dialog, control)) if self.looks_the_same(view).await? => Err(blocked(control, dialog)),
+        let was_hovered = |rect: Rect| self.capture.scene.as_ref().is_some_and(|scene| rect.contains(scene.pointer));
+        let hides_modal = |it: &Window| it.shell == Shell::Wayland && it.app_kind().quirks().omits_modal_on_wayland;
+        let button = match &self.control {
+            Some(control) => (control.role.is_pressable() && !was_hovered(control.rect)).then(|| control.to_string()),
+            // A busy app's tree may not have been read in time.
+            None => (self.window.as_ref().is_some_and(hides_modal) && !was_hovered(self.found.rect))
+                .then(|| format!("label {:?}", self.found.text)),
+        };
+        match self.dialog.as_ref().zip(button) {
+            Some((dialog, button)) if self.looks_the_same(view).await? => Err(blocked(&button, dialog)),
             _ => Ok(()),
         }
     }
