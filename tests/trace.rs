@@ -102,6 +102,68 @@ fn an_export_names_controls_keeps_rules_and_hides_a_password() {
 }
 
 #[test]
+fn an_export_waits_once_for_what_mattered_and_replays_on_the_next_version() {
+    let server = Server::start();
+    let workspace = &server.workspace;
+    let app = |version: &str| workspace.write("app.py", include_str!("apps/importing.py").replace("VERSION", version));
+    app("2.5.1");
+    server.call("display_open", json!({"app": PYTHON, "args": ["app.py"]}));
+    for _ in 0..2 {
+        server.call("wait_for_window", json!({"pattern": "Importer 2.5.1"}));
+    }
+    server.call("key", json!({"combo": "F1"}));
+    eventually("the dialog", || server.call("windows", json!({}))["windows"].get(1).cloned());
+    server.call("key", json!({"combo": "Escape"}));
+    eventually("its end", || server.call("windows", json!({}))["windows"].get(1).is_none().then_some(()));
+    // Each change comes after its step has ended, as the app waits for this file.
+    for (key, text) in [("F2", "Status"), ("F3", "Import finished"), ("F4", "Report printed")] {
+        server.call("key", json!({"combo": key}));
+        workspace.write(key, "");
+        if key == "F4" {
+            eventually(text, || server.call("find_text", json!({"text": "report printed"}))["matches"].get(0).cloned());
+        } else {
+            eventually(text, || server.call("read_text", json!({})).to_string().contains(text).then_some(()));
+        }
+    }
+    server.call("key", json!({"combo": "F5"}));
+    let warnings = server.call("trace_export", json!({"path": "import.yaml"}))["warnings"].take();
+    assert!(warnings.as_array().unwrap().len() == 1 && warnings.to_string().contains("Nothing is asserted"));
+
+    let scenario = workspace.read("import.yaml");
+    let expected = [
+        r#"wait_for_window: "Importer .*""#,
+        "key: F1",
+        r#"wait_for_window: "^About Importer .*$""#,
+        "key: Escape",
+        r#"wait_for_window: {pattern: "^About Importer .*$", gone: true}"#,
+        "key: F2",
+        "key: F3",
+        "wait: {text: Import finished, optional: true",
+        "key: F4",
+        "wait: {text: report printed}",
+        "key: F5",
+    ];
+    let without_timeouts: Vec<_> = steps(&scenario).iter().map(|it| it.split(", timeout_ms").next().unwrap()).collect();
+    assert_eq!(without_timeouts, expected);
+    app("3.0");
+    workspace.run(&["test", "import.yaml"]).success();
+}
+
+#[test]
+fn an_export_tells_of_a_crash_and_awaits_each_exit_once() {
+    let server = Server::start();
+    server.call("display_open", json!({"app": "sh", "args": ["-c", "ulimit -c 0; kill -SEGV $$"], "shell": "wayland"}));
+    server.call("expect", json!({"running": false}));
+    for _ in 0..2 {
+        server.call("launch", json!({"app": "true", "wait_for": "exit"}));
+    }
+    let warnings = server.call("trace_export", json!({"path": "crash.yaml"}))["warnings"].take();
+    let scenario = server.workspace.read("crash.yaml");
+    assert_eq!((warnings.as_array().unwrap().len(), steps(&scenario).len()), (1, 3), "{scenario}");
+    assert!(scenario.starts_with("# App a1 crashed during the recording: SIGSEGV"), "{scenario}");
+}
+
+#[test]
 fn a_profile_that_hides_the_screen_hides_the_trace() {
     let server = Server::under(r#"deny_tools = ["screenshot"]"#);
     server.call("display_open", json!({"shell": "wayland"}));

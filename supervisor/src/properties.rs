@@ -65,6 +65,7 @@ pub enum Capability {
     WriteClipboard,
     Wait,
     WaitForWindow,
+    Expect,
 }
 
 /// What becomes of a call in an exported scenario.

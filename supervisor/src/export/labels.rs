@@ -1,14 +1,14 @@
-//! OCR on a trace's frames, which gives an exported scenario labels to click and texts to wait for.
+//! OCR on a trace's frames, which gives an exported scenario labels to click.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_compositor::Frame;
 use diorama_display::{Capture, Observation};
-use diorama_geometry::Point;
+use diorama_geometry::{Point, Size};
 use diorama_process::off_thread;
-use diorama_vision::{Fit, Match, Page, Query, QueryOptions};
-use image::ImageFormat;
+use diorama_vision::{Match, Page, Query, QueryOptions};
+use image::{ImageFormat, RgbImage};
 use serde_json::Value;
 use tokio::time::Instant;
 
@@ -20,20 +20,15 @@ const OCR_TIMEOUT: Duration = Duration::from_secs(30);
 /// Anything longer is prose, where it matters which part is clicked.
 const MAX_LABEL_LENGTH: usize = 80;
 const MIN_CONFIDENCE: f32 = 0.5;
-const MIN_TEXT_BYTES: usize = 6;
 
-async fn ocr(call: &Call, frame: &Arc<RecordedFrame>) -> Option<Page> {
-    read(call, &decode(frame).await?).await
-}
-
-async fn decode(frame: &Arc<RecordedFrame>) -> Option<Capture> {
+pub(super) async fn decode(frame: &Arc<RecordedFrame>) -> Option<Capture> {
     let saved = frame.clone();
     let image =
         off_thread(move || image::load_from_memory_with_format(&saved.png, ImageFormat::Png)).await.ok()?.ok()?;
     Some(Capture::from(Frame { image: Arc::new(image.into_rgb8()), scene: frame.scene.clone() }))
 }
 
-async fn read(call: &Call, capture: &Capture) -> Option<Page> {
+pub(super) async fn read(call: &Call, capture: &Capture) -> Option<Page> {
     capture
         .read(
             call.display().map_or(call.supervisor.reader(), |display| &display.reader),
@@ -46,11 +41,34 @@ async fn read(call: &Call, capture: &Capture) -> Option<Page> {
         .filter(|page| page.complete)
 }
 
-fn find(page: &Page, text: &str) -> Vec<Match> {
+pub(super) fn find(page: &Page, text: &str) -> Vec<Match> {
     Query::new(text, QueryOptions::default()).map(|query| page.find(&query)).unwrap_or_default()
 }
 
-fn is_reliable(call: &Call, label: &Match) -> bool {
+/// OCR's confidence says little, but it seldom makes the same mistake at two sizes.
+pub(super) async fn reads_the_same_enlarged(call: &Call, image: &RgbImage, label: &Match) -> Option<bool> {
+    let around = label.rect.grown_by(label.rect.height).intersection(Size::from(image.dimensions()).into())?;
+    let size = Size::new(around.width * 3 / 2, around.height * 3 / 2);
+    let enlarged = diorama_vision::resize(&diorama_vision::crop(image, around), size);
+    let page = read(call, &Capture { area: size.into(), image: Arc::new(enlarged), scene: None }).await?;
+    // A search of the page would forgive the very letters that are in doubt.
+    Some(page.lines().iter().any(|line| letters(&line.text).contains(&letters(&label.text))))
+}
+
+fn letters(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// Whether the label is spelt right: as the app has named the control there, or else by a second reading.
+async fn is_confirmed(call: &Call, traced: &TracedCall, capture: &Capture, label: &Match) -> bool {
+    let mut of_point = traced.entry.mark.replacements.iter().filter(|(names, _)| names.contains(&"x"));
+    match of_point.find_map(|(_, with)| with.get("name").or(with.get("text"))?.as_str()) {
+        Some(name) => letters(name) == letters(&label.text),
+        None => reads_the_same_enlarged(call, &capture.image, label).await == Some(true),
+    }
+}
+
+pub(super) fn is_reliable(call: &Call, label: &Match) -> bool {
     label.confidence >= MIN_CONFIDENCE
         && label.text.chars().count() <= MAX_LABEL_LENGTH
         && label.text.contains(char::is_alphanumeric)
@@ -72,30 +90,11 @@ pub(super) async fn click_by_label(call: &Call, traced: &TracedCall, arguments: 
     if picks_word || owner(label.point()) != traced.entry.mark.window.as_ref().map(|window| window.id) {
         return None;
     }
+    if !is_confirmed(call, traced, &capture, &label).await {
+        return None;
+    }
 
     let locator = Observation::locator_for(call.view().ok()?, capture, page, &label, arguments.contains_key("window"))?;
     super::replace(arguments, &["x", "y", "relative"], serde_json::json!(locator).as_object()?.clone());
     Some(())
-}
-
-/// Text that appeared between two frames without input. `None` if waiting for `target` is enough.
-pub(super) async fn new_text(
-    call: &Call,
-    earlier: &Arc<RecordedFrame>,
-    later: &Arc<RecordedFrame>,
-    target: Option<&str>,
-) -> Option<String> {
-    if Arc::ptr_eq(earlier, later) {
-        return None;
-    }
-    let earlier = ocr(call, earlier).await?;
-    if target.is_some_and(|target| find(&earlier, target).iter().all(|found| found.fit > Fit::Start)) {
-        return None;
-    }
-    // Digits and symbols indicate times, sizes and paths, which differ from run to run.
-    let is_stable =
-        |text: &str| text.len() >= MIN_TEXT_BYTES && text.chars().all(|c| c.is_alphabetic() || " .,!?:".contains(c));
-    let lines = ocr(call, later).await?.lines().into_iter();
-    let mut candidates = lines.filter(|line| is_reliable(call, line) && is_stable(&line.text));
-    candidates.find(|line| find(&earlier, &line.text).is_empty()).map(|line| line.text)
 }

@@ -1,7 +1,9 @@
 //! Turning a trace into a scenario that replays as it is.
 
 mod labels;
+mod new_text;
 mod paths;
+mod titles;
 mod waits;
 mod windows;
 mod write;
@@ -21,6 +23,7 @@ use crate::secrets::{Piece, Secrets, replace_strings};
 use crate::trace::{CallOutcome, Recording, TracedCall};
 use paths::Paths;
 use waits::WaitPlanner;
+use windows::WindowNames;
 
 pub(crate) use write::{Draft, DraftStep};
 
@@ -34,7 +37,7 @@ pub(crate) struct Exported {
     pub yaml: String,
     /// The variables that stand for secrets.
     pub variables: Vec<String>,
-    /// What may keep it from replaying.
+    /// What may keep it from replaying, or from proving anything.
     pub warnings: Vec<String>,
 }
 
@@ -42,6 +45,7 @@ struct Exporter<'a> {
     call: &'a Call,
     recording: &'a Recording,
     paths: Paths,
+    names: WindowNames<'a>,
     warnings: Vec<String>,
 }
 
@@ -52,7 +56,8 @@ pub(crate) async fn export(call: &Call, file: &Path) -> Result<Exported> {
     if recording.is_truncated {
         return Err(Code::Limit.because("The trace is full and has dropped its first steps, so it would not replay."));
     }
-    let mut exporter = Exporter { call, recording: &recording, paths: Paths::new(display, file), warnings: Vec::new() };
+    let (paths, names) = (Paths::new(display, file), WindowNames::new(call, &recording));
+    let mut exporter = Exporter { call, recording: &recording, paths, names, warnings: Vec::new() };
     let mut draft = exporter.draft(file.file_stem().unwrap_or_default().to_string_lossy().into_owned()).await?;
 
     let secrets = call.supervisor.secrets();
@@ -74,13 +79,18 @@ impl Exporter<'_> {
             Draft { notes: Vec::new(), name, timeout: MIN_TIMEOUT, display: Object::new(), steps: Vec::new() };
         let mut planner = WaitPlanner::default();
         let recording = self.recording;
-        for traced in recording.calls.iter().filter(|traced| traced.entry.is_replayed()) {
+        for traced in &recording.calls {
             let entry = &traced.entry;
+            if !entry.is_replayed() {
+                planner.skip(entry);
+                continue;
+            }
             let chosen = entry.arguments.get("timeout_ms").and_then(Value::as_u64).map(Duration::from_millis);
             let needed = Duration::from_secs(entry.took.as_secs()) * SLOWDOWN_FACTOR;
             draft.timeout = draft.timeout.max(chosen.unwrap_or_default()).max(needed);
             let Some(arguments) = self.arguments(traced).await else { continue };
             if entry.opens_display() {
+                planner.advance(traced, &arguments);
                 draft.display = arguments;
                 // A profile may have forced it, and the replay has no profile.
                 if self.call.display()?.processes.is_sandboxed() {
@@ -89,13 +99,31 @@ impl Exporter<'_> {
                 continue;
             }
             let step = DraftStep { definition: self.call.supervisor.catalog().find(entry.operation.name)?, arguments };
-            draft.steps.extend(planner.waits_before(self.call, traced, &step).await);
-            draft.steps.push(step);
+            draft.steps.extend(planner.waits_before(self, traced, &step).await);
+            if !draft.steps.last().is_some_and(|last| repeats_wait(last, &step)) {
+                draft.steps.push(step);
+            }
         }
         if draft.steps.is_empty() {
             return Err(
                 Code::NotFound.because("There is nothing to replay yet: no action, wait or expect has succeeded.")
             );
+        }
+        self.warn_about(&draft)?;
+        Ok(draft)
+    }
+
+    fn warn_about(&mut self, draft: &Draft) -> Result<()> {
+        let recording = self.recording;
+        let crashes = recording.apps.iter().filter_map(|(app, _)| Some((app.id, app.crash.as_ref()?)));
+        for (app, crash) in crashes {
+            self.warn(format!(
+                "App {app} crashed during the recording: {crash}. If it does so again the scenario fails, unless a step \
+                 expects its exit code or the file says `allow_crash: true`."
+            ));
+        }
+        if !draft.steps.iter().any(|step| step.definition.provides == Some(Capability::Expect)) {
+            self.warn("Nothing is asserted, so this passes whatever the app makes of its input. Add an `expect` step.");
         }
         let launches = draft.steps.iter().filter(|step| step.definition.starts_app).count();
         if recording.apps.len() > launches + usize::from(draft.display.contains_key("app")) {
@@ -104,7 +132,7 @@ impl Exporter<'_> {
         if self.call.display()?.control.person_ever_had_control() {
             self.warn("A person took control, and what they did is not among these steps.");
         }
-        Ok(draft)
+        Ok(())
     }
 
     /// The call's arguments for the scenario. `None` if the call is omitted.
@@ -142,6 +170,13 @@ impl Exporter<'_> {
             self.warnings.push(warning);
         }
     }
+}
+
+/// Whether a step waits for just what the one before it has waited for.
+fn repeats_wait(last: &DraftStep, step: &DraftStep) -> bool {
+    let is_wait = step.definition.provides == Some(Capability::WaitForWindow)
+        || (step.definition.replay)(&step.arguments) == Replay::Wait;
+    is_wait && last.definition.name == step.definition.name && last.arguments == step.arguments
 }
 
 /// Puts `with` first, in place of `names`. A window stays as the caller named it.

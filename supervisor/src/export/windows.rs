@@ -4,55 +4,90 @@ use diorama_compositor::{Window, WindowId};
 use diorama_display::{WindowSelector, name_of};
 use serde_json::Value;
 
-use super::Exporter;
+use super::{Exporter, titles};
 use crate::call::Call;
-use crate::properties::{Group, Object};
-use crate::trace::Entry;
+use crate::properties::{Capability, Group, Object};
+use crate::trace::{Entry, Recording};
 
 const WINDOW_ARGUMENTS: [&str; 3] = ["window", "no_window", "pattern"];
 
-/// Patterns for a window, the most specific first. A name that holds a secret, or this run's home, is of no use.
-pub(super) fn patterns(call: &Call, window: &Window) -> Vec<String> {
-    let home = call.display().ok().and_then(|display| display.processes.home().to_str()).unwrap_or("\0");
-    let is_usable =
-        |name: &&String| !name.is_empty() && !name.contains(home) && !call.supervisor.secrets().appears_in(name);
-    [&window.title, &window.app_id]
-        .into_iter()
-        .filter(is_usable)
-        .map(|name| format!("^{}$", regex::escape(name)))
-        .collect()
+pub(super) struct WindowNames<'a> {
+    call: &'a Call,
+    /// Each window under each of its titles, the latest first.
+    seen: Vec<&'a Window>,
 }
 
-/// A pattern that matches `window` and no other window in `among`.
-pub(super) fn unique_pattern(call: &Call, window: &Window, among: &[Window]) -> Option<String> {
-    patterns(call, window).into_iter().find(|pattern| {
-        let is_free =
-            |wanted: WindowSelector| among.iter().all(|other| other.id == window.id || !wanted.matches(other));
-        WindowSelector::try_from(pattern.clone()).is_ok_and(is_free)
-    })
+impl<'a> WindowNames<'a> {
+    pub fn new(call: &'a Call, recording: &'a Recording) -> Self {
+        let at_calls = recording.calls.iter().rev().flat_map(|traced| &traced.entry.windows);
+        let in_frames = recording.screencast.iter().rev().flat_map(|frame| &frame.scene.windows);
+        let mut distinct = std::collections::HashSet::new();
+        Self { call, seen: at_calls.chain(in_frames).filter(|it| distinct.insert((it.id, &it.title))).collect() }
+    }
+
+    /// Patterns for a window, the best first. A name that holds a secret is of no use.
+    pub fn patterns(&self, window: &Window) -> Vec<String> {
+        let home = self.call.display().ok().and_then(|display| display.processes.home().to_str()).unwrap_or("\0");
+        let of = |name: &String| match self.call.supervisor.secrets().appears_in(name) {
+            true => Vec::new(),
+            false => titles::patterns(name, home),
+        };
+        // Leaving out a number must not bring in a window that it tells apart, such as the previous step's.
+        let is_rival = |other: &&&Window| other.id != window.id && other.title != window.title;
+        let is_specific = |pattern: &String| !self.seen.iter().filter(is_rival).any(|other| matches(pattern, other));
+        let mut by_title = of(&window.title);
+        let general = by_title.iter().position(is_specific).unwrap_or(by_title.len().saturating_sub(1));
+        by_title.drain(general..).chain(of(&window.app_id)).collect()
+    }
+
+    /// A pattern that matches `window` and no other window in `among`.
+    pub fn unique_pattern(&self, window: &Window, among: &[Window]) -> Option<String> {
+        let is_free = |pattern: &String| among.iter().all(|other| other.id == window.id || !matches(pattern, other));
+        self.patterns(window).into_iter().find(is_free)
+    }
+
+    /// A caller's pattern without its version numbers, if it then matches the same windows.
+    fn without_versions(&self, pattern: &str) -> Option<String> {
+        let loose = Some(titles::without_versions(pattern)).filter(|loose| loose != pattern)?;
+        // A title that was copied whole need not match itself as a regex.
+        let copied = self.seen.iter().filter(|window| window.title == pattern).flat_map(|window| self.patterns(window));
+        let is_equivalent = |new: &String| self.seen.iter().all(|it| matches(new, it) == matches(pattern, it));
+        let is_used = self.seen.iter().any(|window| matches(pattern, window));
+        copied.chain([loose]).filter(|new| is_used && new.contains(char::is_alphabetic)).find(is_equivalent)
+    }
+
+    /// As it was at this call, or else as it was last seen.
+    fn window(&self, entry: &Entry, id: WindowId) -> Option<Window> {
+        entry.windows.iter().chain(self.seen.iter().copied()).find(|window| window.id == id).cloned()
+    }
+}
+
+pub(super) fn matches(pattern: &str, window: &Window) -> bool {
+    WindowSelector::try_from(pattern.to_owned()).is_ok_and(|selector| selector.matches(window))
 }
 
 impl Exporter<'_> {
     pub(super) fn name_windows(&mut self, entry: &Entry, arguments: &mut Object) {
         for name in WINDOW_ARGUMENTS {
-            let Some(id) = arguments.get(name).and_then(Value::as_str).and_then(|id| id.parse().ok()) else { continue };
-            let Some(window) = self.window(entry, id) else {
+            let Some(given) = arguments.get(name).and_then(Value::as_str) else { continue };
+            let Ok(id) = given.parse() else {
+                // The version may be the very thing that is asserted.
+                let is_assertion = entry.operation.provides == Some(Capability::Expect);
+                if let Some(pattern) = self.names.without_versions(given).filter(|_| !is_assertion) {
+                    arguments.insert(name.to_owned(), pattern.into());
+                }
+                continue;
+            };
+            let Some(window) = self.names.window(entry, id) else {
                 self.warn(format!("Window {id} was never seen, so it is still named by its id."));
                 continue;
             };
-            if let Some(pattern) = unique_pattern(self.call, &window, &entry.windows) {
+            if let Some(pattern) = self.names.unique_pattern(&window, &entry.windows) {
                 arguments.insert(name.to_owned(), pattern.into());
             } else if !drop_window(entry, &window, arguments) {
                 self.warn(format!("Nothing but its id tells {} from another window.", name_of(&window)));
             }
         }
-    }
-
-    /// As it was at this call, or else as it was last seen.
-    fn window(&self, entry: &Entry, id: WindowId) -> Option<Window> {
-        let at_calls = self.recording.calls.iter().rev().flat_map(|traced| &traced.entry.windows);
-        let in_frames = self.recording.screencast.iter().rev().flat_map(|frame| &frame.scene.windows);
-        entry.windows.iter().chain(at_calls).chain(in_frames).find(|window| window.id == id).cloned()
     }
 }
 

@@ -23,7 +23,7 @@ use tokio::time::sleep;
 
 use super::targets::{check_control, name_refs, nothing_to_narrow};
 use crate::call::{Call, HostPath, Operation, Plan};
-use crate::properties::{Effect, Group, Properties, Replay};
+use crate::properties::{Capability, Effect, Group, Properties, Replay};
 use crate::trace::Mark;
 use app::AppChecks;
 use baseline::{Baseline, CompareOptions};
@@ -92,6 +92,7 @@ pub(crate) struct Satisfied {
 
 impl Operation for Expect {
     const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::Expect),
         baseline: Some("screenshot"),
         replay: |_| Replay::Wait,
         ..Properties::new("expect", Group::Read, Effect::Reads, Some("text"))
