@@ -7,6 +7,11 @@
 
 static void fault(void) { *(volatile int *)NULL = 1; }
 
+static int recurse(int depth) {
+    volatile char frame[900] = {0};
+    return depth < 0 ? 0 : recurse(depth + 1) + frame[0];
+}
+
 static LONG WINAPI handle_silently(EXCEPTION_POINTERS *exception) {
     (void)exception;
     return EXCEPTION_EXECUTE_HANDLER;
@@ -42,6 +47,7 @@ int main(int count, char **arguments) {
     const char *mode = count > 1 ? arguments[1] : "";
     if (!strcmp(mode, "exit")) ExitProcess(strtoul(arguments[2], NULL, 0));
     if (!strcmp(mode, "child")) return run_child(arguments[0]);
+    if (!strcmp(mode, "recurse")) return recurse(0);
     if (!strcmp(mode, "silent")) SetUnhandledExceptionFilter(handle_silently);
     if (!strcmp(mode, "window")) show_window();
     fault();

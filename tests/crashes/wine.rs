@@ -42,6 +42,8 @@ fn exit_codes_are_whole_and_every_unhandled_exception_is_a_crash() {
     assert_says(&silent["app"]["crash"], &["0xC0000005"]);
     server.call("expect", json!({"exit_code": "0xC0000005"}));
 
+    assert_says(&run(&server, &["x86_64.exe", "recurse"])["app"]["crash"], &["stack overflow"]);
+
     let child = run(&server, &["i686.exe", "child"]);
     assert_eq!((&child["app"]["exit_code"], &child["app"]["crashed"]), (&json!(0), &json!(true)), "{child}");
     assert_says(&child["output"], &["Backtrace:", "in i686"]);

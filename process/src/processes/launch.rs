@@ -49,6 +49,7 @@ impl Processes {
         self.keeper.resume();
         wine::interpret(&mut invocation)?;
         wine::tmpdir::replace_for_command(&mut invocation);
+        wine::keep_stack_overflows_visible(&mut invocation);
         snap::prepare(&mut invocation, &self.setup, &self.bus_address())?;
         self.confinement.iter().try_for_each(|confinement| confinement.check(&invocation))?;
         wine::check(&invocation, self.keeper.pid).await?;

@@ -1,5 +1,6 @@
 //! The processes of one display: its keeper, its bus and its apps, with their folders and environment.
 
+mod app;
 mod apps;
 mod bus;
 mod confinement;
@@ -41,7 +42,7 @@ use folders::Folders;
 use keeper_handle::{Keeper, Terminal};
 use program::Program;
 
-pub use apps::{App, AppId};
+pub use app::{App, AppId};
 pub use folders::user_folder;
 pub use freeze::Stopped;
 pub use helper::Helper;

@@ -7,7 +7,7 @@ use diorama_compositor::Frame;
 use diorama_display::{Capture, Observation};
 use diorama_geometry::{Point, Size};
 use diorama_process::off_thread;
-use diorama_vision::{Match, Page, Query, QueryOptions};
+use diorama_vision::{Fit, Match, Page, Query, QueryOptions};
 use image::{ImageFormat, RgbImage};
 use serde_json::Value;
 use tokio::time::Instant;
@@ -76,14 +76,19 @@ pub(super) fn is_reliable(call: &Call, label: &Match) -> bool {
 }
 
 /// Replaces a click's coordinates with the label that was at that point, if there was one.
-pub(super) async fn click_by_label(call: &Call, traced: &TracedCall, arguments: &mut Object) -> Option<()> {
+pub(super) async fn click_by_label(
+    call: &Call,
+    traced: &TracedCall,
+    sought: &[String],
+    arguments: &mut Object,
+) -> Option<()> {
     let is_whole_click = arguments.get("action").is_none_or(|action| action == "click");
     let point = traced.entry.mark.point.filter(|_| is_whole_click && arguments.contains_key("x"))?;
     let frame = traced.before.as_ref()?;
     let capture = decode(frame).await?;
     let page = read(call, &capture).await?;
     // A click on a disabled control did nothing, where a click on its label would wait for it to be enabled.
-    let label = page.label_at(point).filter(|label| is_reliable(call, label) && !label.faint)?;
+    let mut label = page.label_at(point).filter(|label| is_reliable(call, label) && !label.faint)?;
     let owner = |point: Point| frame.scene.window_at(point).map(|window| window.id);
     // A double click picks one word of several, and a named window may have been behind another.
     let picks_word = arguments.get("count").and_then(Value::as_u64) > Some(1) && label.text.contains(' ');
@@ -91,7 +96,9 @@ pub(super) async fn click_by_label(call: &Call, traced: &TracedCall, arguments: 
         return None;
     }
     if !is_confirmed(call, traced, &capture, &label).await {
-        return None;
+        // The client that looked for this label knew how it is spelt.
+        let is_label = |found: &Match| found.fit == Fit::Whole && label.rect.contains(found.point());
+        label.text = sought.iter().rfind(|text| find(&page, text).iter().any(is_label))?.clone();
     }
 
     let locator = Observation::locator_for(call.view().ok()?, capture, page, &label, arguments.contains_key("window"))?;

@@ -88,7 +88,7 @@ impl Exporter<'_> {
             let chosen = entry.arguments.get("timeout_ms").and_then(Value::as_u64).map(Duration::from_millis);
             let needed = Duration::from_secs(entry.took.as_secs()) * SLOWDOWN_FACTOR;
             draft.timeout = draft.timeout.max(chosen.unwrap_or_default()).max(needed);
-            let Some(arguments) = self.arguments(traced).await else { continue };
+            let Some(arguments) = self.arguments(traced, planner.sought()).await else { continue };
             if entry.opens_display() {
                 planner.advance(traced, &arguments);
                 draft.display = arguments;
@@ -135,8 +135,8 @@ impl Exporter<'_> {
         Ok(())
     }
 
-    /// The call's arguments for the scenario. `None` if the call is omitted.
-    async fn arguments(&mut self, traced: &TracedCall) -> Option<Object> {
+    /// The call's arguments for the scenario. `None` if the call is omitted. The client had just `sought` those texts.
+    async fn arguments(&mut self, traced: &TracedCall, sought: &[String]) -> Option<Object> {
         let entry = &traced.entry;
         let mut arguments = entry.arguments.clone();
         arguments.retain(|name, value| {
@@ -153,7 +153,7 @@ impl Exporter<'_> {
         }
         self.paths.make_portable(entry, &mut arguments);
         let is_click = entry.operation.provides == Some(Capability::Click);
-        if !(is_click && labels::click_by_label(self.call, traced, &mut arguments).await.is_some()) {
+        if !(is_click && labels::click_by_label(self.call, traced, sought, &mut arguments).await.is_some()) {
             entry.mark.replacements.iter().for_each(|(names, with)| replace(&mut arguments, names, with.clone()));
         }
         let is_ref = |name: &&str| arguments.get(*name).is_some_and(|value| Ref::deserialize(value).is_ok());

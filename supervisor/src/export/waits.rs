@@ -42,6 +42,10 @@ pub(super) struct WaitPlanner {
 }
 
 impl WaitPlanner {
+    pub fn sought(&self) -> &[String] {
+        &self.sought
+    }
+
     /// Takes note of a call that is not replayed.
     pub fn skip(&mut self, entry: &Entry) {
         let is_search = entry.only_reads() && entry.rule.is_none() && !entry.arguments.contains_key("regex");

@@ -1,5 +1,6 @@
 //! What Wine needs to run unattended, and checks for the cases in which it would fail silently.
 
+mod debug;
 mod loader;
 mod overrides;
 mod registry;
@@ -19,6 +20,7 @@ use crate::executable::Executable;
 use crate::packages;
 use crate::search_path::find_program;
 
+pub(super) use debug::keep_stack_overflows_visible;
 pub(super) use loader::has_fixed_loader;
 pub(super) use overrides::{allow_control_panel, disable_prompts};
 pub use registry::Prefix;

@@ -126,8 +126,8 @@ impl Operation for Expect {
             return Err(nothing_to_narrow());
         }
         if self.conditions()?.is_empty() && self.screenshot.is_none() && self.image.is_none() {
-            let names = "text, no_text, window, no_window, a control, image, clipboard, exit_code, file, no_file, \
-                         registry, no_registry or screenshot";
+            let names = "text, no_text, window, no_window, a control, image, clipboard, exit_code, running, file, \
+                         no_file, registry, no_registry or screenshot";
             return invalid(format!("Say what to expect: {names}."));
         }
         Ok(())
