@@ -17,7 +17,7 @@ use crate::operations::process::find_app;
 pub(super) struct AppChecks {
     /// The app has ended with this Unix or Windows code.
     exit_code: Option<i64>,
-    /// The app runs and has not crashed; false: it has ended.
+    /// It runs and has not crashed, or has ended.
     running: Option<bool>,
     /// That app's id; the last one launched by default.
     app: Option<String>,
