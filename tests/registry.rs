@@ -102,7 +102,9 @@ fn the_registry_is_read_from_a_running_wine_in_a_sandbox_and_from_its_files() {
         r"added HKLM\System\CurrentControlSet\Control\Acme Start".into(),
         r"added HKLM\Software\Classes\.acme ".into(),
     ];
+    server.call("display_set", json!({"frozen": true}));
     let listed = server.call("files", json!({}));
+    server.call("display_set", json!({"frozen": false}));
     assert_eq!(lines(&listed), expected);
     assert!(listed["routine"].as_u64() > Some(1000) && listed["registry_routine"].as_u64() > Some(0), "{listed}");
     assert_eq!(

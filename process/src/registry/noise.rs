@@ -10,10 +10,14 @@ use super::changes::KeyChange;
 
 /// Patterns for `KEY` when it is empty, and for `KEY NAME=VALUE` with a tab for the space. A key has slashes here, and
 /// is written as in the 64-bit view.
-const ROUTINE: [&str; 16] = [
+const ROUTINE: [&str; 19] = [
     // Wine lists the host's fonts at each start.
     r"^HKCU/Software/Wine/Fonts(/External Fonts|/Cache.*)?(\t|$)",
     r"^HKLM/Software/Microsoft/Windows( NT)?/CurrentVersion/Fonts\t.*=(Z:|\\.\?\\unix)\\.*fonts?\\",
+    // It picks the system's fonts by the locale and the scale.
+    r"^HKLM/Software/Microsoft/Windows( NT)?/CurrentVersion/Fonts\t(Courier|MS Sans Serif|MS Serif|Small Fonts)=\w+\.fon$",
+    r"^HKLM/Software/Microsoft/Windows NT/CurrentVersion/FontSubstitutes\t(MS Shell Dlg|Tms Rmn)=",
+    r"^HKLM/System/CurrentControlSet/(Control/FontAssoc/|Hardware Profiles/Current/Software/Fonts\t)",
     // It describes the screen, the locale and the machine.
     r"^HKLM/System/CurrentControlSet/(Control/Class/\{4D36E96[8E]-|Enum/(DISPLAY/|PCI/VEN_0000))",
     r"^HKCU/(Control Panel/International|Keyboard Layout/Preload|Volatile Environment)(/|\t|$)",

@@ -13,8 +13,8 @@ const NODE_32: &str = "Wow6432Node";
 const CLASSES: &str = r"Software\Classes";
 /// The parts of `Classes` that each view has for itself. The views share the rest.
 const SEPARATE_CLASSES: [&str; 5] = ["CLSID", "DirectShow", "Interface", "Media Type", "MediaFoundation"];
-/// What stands for a root, and for which keys. `HKCR` merges two, as it does on Windows.
-const ALIASES: [(&str, &str, &[(&str, &str)]); 6] = [
+/// `HKCR` merges two keys, as it does on Windows.
+const ALIASES: [Alias; 6] = [
     ("HKLM", "HKEY_LOCAL_MACHINE", &[(MACHINE, "")]),
     ("HKCU", "HKEY_CURRENT_USER", &[(USER, "")]),
     ("HKCR", "HKEY_CLASSES_ROOT", &[(USER, CLASSES), (MACHINE, CLASSES)]),
@@ -22,6 +22,9 @@ const ALIASES: [(&str, &str, &[(&str, &str)]); 6] = [
     (DEFAULT_USER, r"HKEY_USERS\.Default", &[(DEFAULT_USER, "")]),
     (r"HKU\S-1-5-21-0-0-0-1000", r"HKEY_USERS\S-1-5-21-0-0-0-1000", &[(USER, "")]),
 ];
+
+/// A short name, a long one, and the keys that they stand for, each by its root and its path from there.
+type Alias = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
 
 /// A key, or a key and the name of one of its values.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

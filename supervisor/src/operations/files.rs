@@ -127,6 +127,9 @@ impl Files {
         if !self.lists_registry(&folder, part) && self.mark.is_none() {
             return Ok(None);
         }
+        // A frozen display's wineserver is stopped with its apps, and could not answer.
+        let display = call.display()?;
+        let _thaw = (display.is_frozen() && prefix.is_in_use()).then(|| display.thaw());
         Ok(read_registry(call, &prefix, None).await?.map(|registry| (folder, registry)))
     }
 

@@ -40,6 +40,10 @@ pub struct Prefix {
 }
 
 impl Prefix {
+    pub fn is_in_use(&self) -> bool {
+        server::find(&self.path).is_some()
+    }
+
     /// `None` if Wine has not made it yet.
     fn saved_registry(&self) -> Result<Option<Snapshot>> {
         let folder = match &self.in_home {
