@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Server, eventually, require};
+use crate::harness::{PYTHON, Server, eventually, repository, require};
 
 /// A terminal with no caret, which runs a script.
 fn open_terminal(server: &Server, id: &str, script: &str) {
@@ -117,10 +117,28 @@ fn matches_are_counted_and_compared_with_a_regex() {
     server.fail("expect", json!({"count": 1}), "invalid_argument");
     server.fail("expect", json!({"text": "Copy", "role": "button", "count": 1}), "invalid_argument");
 
+    server.call("ui_action", json!({"role": "textbox", "value": "a".repeat(5000) + "Z"}));
+    unmet(&server, json!({"role": "textbox", "matches": "Z", "count": 0}), "only the first 4096");
     server.call("ui_action", json!({"role": "textbox", "value": "AB-12"}));
     server.call("expect", json!({"role": "textbox", "matches": r"^[A-Z]+-\d+$"}));
     server.call("expect", json!({"role": "label", "matches": r"^Build \d{4}$"}));
     unmet(&server, json!({"role": "textbox", "matches": "^ab"}), "it holds \"AB-12\"");
     server.fail("expect", json!({"role": "textbox", "matches": "("}), "invalid_argument");
     server.fail("expect", json!({"matches": "AB"}), "invalid_argument");
+}
+
+#[test]
+fn a_control_is_not_absent_from_a_window_that_lists_none() {
+    let server = Server::start();
+    server.call("display_open", json!({}));
+    server.call(
+        "launch",
+        json!({"app": PYTHON, "args": [repository("tests/apps/buttons.py"), "1"], "wait_for": "window"}),
+    );
+    server.call(
+        "launch",
+        json!({"app": PYTHON, "args": [repository("tests/apps/blocking.py"), "tk"], "wait_for": "window"}),
+    );
+    server.call("expect", json!({"role": "button", "name": "Save", "count": 0, "window": "Buttons"}));
+    unmet(&server, json!({"role": "button", "name": "Save", "count": 0}), "exposes no accessibility tree");
 }

@@ -13,11 +13,13 @@ use std::time::Duration;
 use diorama_compositor::Window;
 use diorama_error::Result;
 use diorama_process::Processes;
-pub use node::{Extent, Handle, Incomplete, Interaction, Node, Scope, Tree, Win32Item, WindowContext};
+pub use node::{
+    Extent, Handle, Incomplete, Interaction, MAX_TEXT_CHARACTERS, Node, Scope, Tree, Win32Item, WindowContext,
+};
 pub use refs::{Control, Ref, Refs};
 use tokio::time::Instant;
 pub use vocabulary::{Action, Role, State};
-pub use win32::missing_helper;
+pub use win32::{WineQueue, missing_helper};
 
 /// How often a wait reads a tree again while the screen stays as it is.
 pub const TREE_POLL_INTERVAL: Duration = Duration::from_millis(300);
@@ -48,8 +50,8 @@ impl Accessibility {
     }
 
     /// Waits until a Wine program has handled all its input, since Wine answers the compositor's pings while
-    /// input is still queued. False on a timeout, and `None` for any other app.
-    pub async fn await_wine(&self, processes: &Processes, window: &Window, timeout: Duration) -> Option<bool> {
+    /// input is still queued. `None` for any other app.
+    pub async fn await_wine(&self, processes: &Processes, window: &Window, timeout: Duration) -> Option<WineQueue> {
         self.helpers.drain_input(&win32::Prefix::of(window)?, processes, window, timeout).await
     }
 

@@ -12,7 +12,7 @@ use zbus::zvariant::{OwnedObjectPath, Type};
 
 use crate::vocabulary::{Action, Role, State};
 
-pub(super) const MAX_TEXT_CHARACTERS: usize = 4096;
+pub const MAX_TEXT_CHARACTERS: usize = 4096;
 /// The limit for an id or a description, which every listing of a control repeats.
 const MAX_DETAIL_CHARACTERS: usize = 200;
 /// The limit for one window.

@@ -52,6 +52,11 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether turning the wheel over it changes its value.
+    pub fn takes_wheel(self) -> bool {
+        matches!(self, Self::Combobox | Self::Spinbox | Self::Slider | Self::Tab)
+    }
+
     /// Whether a caller who asks for this role means controls of the `other` too.
     pub fn includes(self, other: Self) -> bool {
         self == other || matches!((self, other), (Self::Textbox, Self::Password) | (Self::MenuItem, Self::Menu))

@@ -30,7 +30,7 @@ pub use display::{Display, DisplayConfig, Held, SeatLock, ThawGuard};
 pub use event_cursor::Changes;
 pub use events::{Event, Subscription};
 pub use filter::WindowFilter;
-pub use input::{InputGuard, InputOptions, Motion, PRESS, Settling, parse_combo, pause};
+pub use input::{Entered, InputGuard, InputOptions, Motion, PRESS, Settling, parse_combo, pause};
 pub use locator::{
     Absence, ControlSelector, Element, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES, Narrowing,
     Observation, Place, Position, Purpose, Push, Reached, Search, Selector, Suggestion, Target,

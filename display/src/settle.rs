@@ -113,7 +113,12 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
     let screen = view.screen;
     // A Wine program that works through a backlog may draw nothing meanwhile.
     if screen.await_wine(MAX_SETTLE_TIME).await? == Some(false) {
-        return Ok(Outcome::Unanswered);
+        let Some(window) = screen.last_scene().focused().cloned() else { return Ok(Outcome::Changing) };
+        return Ok(if screen.await_answer(&window, Duration::ZERO).await? {
+            Outcome::Changing
+        } else {
+            Outcome::Unanswered
+        });
     }
     let deadline = Instant::now() + MAX_SETTLE_TIME.max(quiet * 2);
     let mut stillness = Stillness::observe(view, None, deadline).await?;

@@ -107,3 +107,18 @@ fn the_tooltip_of_another_window_does_not_keep_a_click_from_its_control() {
     };
     check(&python("settings_gtk.py", &["3"], "wayland"), &[check_tooltip]);
 }
+
+#[test]
+fn a_part_of_a_text_a_text_outside_a_pane_and_a_passing_box_are_not_the_target() {
+    let check_all = |server: &Server| {
+        let pane = server.await_control("group", "Settings")["rect"].take();
+        let found = server.call("scroll", json!({"within": "Settings", "until": "Proxy"}))["match"].take();
+        assert!(found["y"].as_i64() > pane["y"].as_i64(), "{found}");
+        server.call("ui_action", json!({"role": "textbox", "name": "", "nth": 2, "value": "x"}));
+        server.call("click", json!({"text": "Delete", "row": "report.pdf"}));
+        let printed = server.printed_up_to("deleted");
+        let effects = printed.iter().filter(|line| ["limit", "field", "deleted"].iter().any(|it| line.starts_with(it)));
+        assert_eq!(effects.collect::<Vec<_>>(), ["field 2 x", "deleted report.pdf"]);
+    };
+    check(&python("lookalikes_qt.py", &[], "x11"), &[check_all]);
+}

@@ -121,6 +121,8 @@ fn typing_is_exact_or_fails(kind: Kind, platform: Platform) {
     field.reset();
     field.open_dialog("modal");
     field.assert_fails_honestly(field.arguments(LETTERS));
+    let unseen = field.display.server.answer("type", field.arguments("\n"));
+    assert!(unseen.is_error || unseen.json["confirmed"] == false, "{}", unseen.json);
     field.reset();
 
     // The dialog is what the Return is for.

@@ -6,7 +6,7 @@ use futures::future::join_all;
 use super::cells::{Child, MAX_CELLS, key_of};
 use super::place::Inherited;
 use super::session::{Object, Session, TEXT};
-use crate::Extent;
+use crate::{Extent, Incomplete};
 
 /// A sheet has at least a million rows of 1,024 columns, which no other table has.
 pub(super) const MIN_CELLS: i32 = 1 << 30;
@@ -33,10 +33,19 @@ pub(super) async fn cells(
         _ => (visible.moved_by(INSET, INSET).origin(), Point::new(visible.right() - INSET, visible.bottom() - INSET)),
     };
     let (first, last) = tokio::join!(address_at(first), address_at(last));
-    let ((top, left), (bottom, right)) = (first?, last?);
+    let Some(((top, left), (bottom, right))) = first.zip(last) else {
+        if !matches!(extent, Extent::At(_)) {
+            session.mark_incomplete(Incomplete::TooLarge);
+        }
+        return None;
+    };
     // The columns of a right-to-left sheet count from the right.
-    let addresses = (top..=bottom).flat_map(|row| (left.min(right)..=left.max(right)).map(move |column| (row, column)));
-    let addresses: Vec<_> = addresses.take(2 * MAX_CELLS as usize).collect();
+    let mut all = (top..=bottom).flat_map(|row| (left.min(right)..=left.max(right)).map(move |column| (row, column)));
+    let addresses: Vec<_> = all.by_ref().take(2 * MAX_CELLS as usize).collect();
+    // Hidden rows, and those between a frozen header and the rest, lie between the corners too.
+    if all.next().is_some() {
+        session.mark_incomplete(Incomplete::TooLarge);
+    }
     let cells = addresses.into_iter().map(async |address| {
         let object = session.object(sheet, TABLE, "GetAccessibleAt", address).await?;
         let is_wanted = extent != Extent::InView || session.property(&object, TEXT, "CharacterCount").await != Some(0);

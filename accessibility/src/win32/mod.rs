@@ -28,6 +28,15 @@ const MAX_PREFIXES: usize = 16;
 const START_TIMEOUT: Duration = Duration::from_secs(3);
 const ACTION_TIMEOUT: Duration = Duration::from_secs(5);
 
+/// How a Wine program's message queue stood at the end of a wait.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub enum WineQueue {
+    Drained,
+    /// It is not known to be empty, but the program takes messages.
+    Moving,
+    Blocked,
+}
+
 #[derive(Default)]
 pub(super) struct Helpers {
     by_prefix: Mutex<HashMap<PathBuf, Channel>>,
@@ -99,14 +108,18 @@ impl Helpers {
         processes: &Processes,
         window: &Window,
         timeout: Duration,
-    ) -> Option<bool> {
+    ) -> Option<WineQueue> {
         // If the helper cannot run, as in a 32-bit prefix, do not retry for every input.
         if *self.failed_pid.lock() == window.pid {
             return None;
         }
         let request = Request::about("drain", window, timeout.as_millis().try_into().ok()?);
         match self.send(prefix, processes, request, Instant::now() + START_TIMEOUT + timeout).await {
-            Ok(reply) => Some(!matches!(reply?.outcome, Outcome::Hung)),
+            Ok(reply) => Some(match reply?.outcome {
+                Outcome::Hung => WineQueue::Blocked,
+                Outcome::Refused => WineQueue::Moving,
+                _ => WineQueue::Drained,
+            }),
             Err(_) => {
                 *self.failed_pid.lock() = window.pid;
                 None

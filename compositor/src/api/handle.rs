@@ -170,6 +170,10 @@ impl Compositor {
         self.send(move |state| state.withhold_selections(window));
     }
 
+    pub async fn is_withholding_selections(&self) -> Result<bool> {
+        self.call(|state| Ok(state.is_withholding_selections())).await
+    }
+
     /// How often apps have read our text to its end, which shows that a paste has arrived.
     pub async fn selection_served(&self, which: Selection) -> Result<u64> {
         self.call(move |state| Ok(state.selections.served(which))).await

@@ -20,6 +20,10 @@ impl State {
         self.withhold_during(UntilHandled(acknowledgments), MAX_WITHHOLDING);
     }
 
+    pub fn is_withholding_selections(&self) -> bool {
+        self.selections.withholding.is_some()
+    }
+
     pub fn stop_withholding_selections(&mut self) {
         self.selections.withholding = None;
     }

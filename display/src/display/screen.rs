@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_accessibility::{Scope, Tree, WindowContext};
+use diorama_accessibility::{Scope, Tree, WindowContext, WineQueue};
 use diorama_compositor::{Cursor, Frame, Scene, Window, WindowId, is_process_busy};
 use diorama_error::{Code, Result};
 use diorama_process::{App, AppId};
@@ -70,14 +70,18 @@ impl Screen for Display {
     fn await_wine(&self, timeout: Duration) -> Async<'_, Option<bool>> {
         Box::pin(async move {
             let Some(window) = self.scene().await?.focused().cloned() else { return Ok(None) };
-            Ok(self.accessibility.await_wine(&self.processes, &window, timeout).await)
+            Ok(self
+                .accessibility
+                .await_wine(&self.processes, &window, timeout)
+                .await
+                .map(|queue| queue == WineQueue::Drained))
         })
     }
 
     fn await_answer<'a>(&'a self, window: &'a Window, timeout: Duration) -> Async<'a, bool> {
         Box::pin(async move {
-            if let Some(has_drained) = self.accessibility.await_wine(&self.processes, window, timeout).await {
-                return Ok(has_drained);
+            if let Some(queue) = self.accessibility.await_wine(&self.processes, window, timeout).await {
+                return Ok(queue != WineQueue::Blocked);
             }
             self.request_within(timeout + HUNG_AFTER, self.compositor.answers(window.id, timeout)).await
         })

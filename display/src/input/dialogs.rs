@@ -33,9 +33,14 @@ pub(super) struct Echo {
 }
 
 impl InputGuard<'_> {
-    /// Fails if a dialog blocks `window`. Where its app does not tell, it returns the check that finds out.
-    pub(super) async fn check_dialogs(&self, window: &Window, text: &str) -> Result<Option<Echo>> {
-        let Some(dialog) = self.possible_blocker(window).await? else { return Ok(None) };
+    /// The check that finds out whether a dialog that may be modal is, if the text allows one.
+    pub(super) async fn expect_echo(
+        &self,
+        window: &Window,
+        dialog: Option<Window>,
+        text: &str,
+    ) -> Result<Option<Echo>> {
+        let Some(dialog) = dialog else { return Ok(None) };
         let is_visible = |character: char| !character.is_whitespace() && !character.is_control();
         if !text.chars().any(is_visible) {
             return Ok(None);
@@ -70,6 +75,16 @@ impl InputGuard<'_> {
             }
         }
         Ok(possible)
+    }
+
+    /// A sentence, unless a control shows the text. A window that has changed proves nothing: it may have a clock.
+    pub(super) async fn doubt_behind(&self, dialog: Option<Window>, window: &Window, text: &str) -> Option<String> {
+        let dialog = dialog?;
+        let is_proven =
+            self.display.compositor.last_scene().window(window.id).is_none() || self.holds_text(window, text).await;
+        (!is_proven).then(|| {
+            format!("The dialog {} may be modal, and have kept the text from {}.", name_of(&dialog), name_of(window))
+        })
     }
 
     /// Gives the dialog the focus. Tk ignores that a blocked window gets it, and would drop that window's keys even
@@ -135,7 +150,8 @@ impl Echo {
             }
             if !watch.changed().await? {
                 let message = format!(
-                    "{} shows nothing of the first keys, so the dialog {} seems to block it: answer that first.",
+                    "{} shows nothing of the first keys, so the dialog {} seems to block it: answer that first. If the \
+                     window never shows what is typed, they may have arrived: use `key` there.",
                     name_of(&self.window),
                     name_of(&self.dialog)
                 );

@@ -22,7 +22,8 @@ impl InputGuard<'_> {
                 Ok(target) => target,
                 Err(error) => {
                     self.close_menus(level + 1).await?;
-                    return Err(error.and(format_args!("That is item {} of the menu path.", level + 2)));
+                    let error = error.and(format_args!("That is item {} of the menu path.", level + 2));
+                    return Err(error.and("The one before it was clicked, and has run if it is no submenu."));
                 }
             };
         }

@@ -23,6 +23,7 @@ use serde::Serialize;
 use tokio::time::{Instant, sleep_until};
 
 pub use self::motion::Motion;
+pub use self::typing::Entered;
 use crate::caret::change_beyond_caret;
 use crate::display::{Display, HUNG_AFTER, Held, SeatLock};
 use crate::faults::FaultWatch;

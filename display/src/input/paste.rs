@@ -6,21 +6,24 @@ use diorama_compositor::{Selection, Window, WindowId};
 use diorama_error::{Code, Error, Result};
 use tokio::time::Instant;
 
-use super::{InputGuard, Settling};
+use super::{Entered, InputGuard, Settling};
 use crate::display::Display;
 
 /// The one shortcut that pastes in terminals and in other programs alike. Terminals take it from the primary selection.
 const PASTE_KEYS: &str = "shift+Insert";
 /// How long apps that are never idle get for reading a selection.
 const SELECTION_TIMEOUT: Duration = Duration::from_secs(1);
+/// No event tells that selections are no longer withheld.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const SELECTIONS: [Selection; 2] = [Selection::Clipboard, Selection::Primary];
 
 impl InputGuard<'_> {
     /// Pastes through both selections and settles. Their earlier texts are restored, even on failure.
-    pub async fn paste(&mut self, text: &str) -> Result<(Option<WindowId>, Option<Settling>)> {
+    pub async fn paste(&mut self, text: &str) -> Result<(Entered, Option<Settling>)> {
         let display = self.display;
         let window = self.begin_typing("", false).await?.window().clone();
-        self.possible_blocker(&window).await?;
+        let dialog = self.possible_blocker(&window).await?;
+        self.await_earlier_paste().await?;
         let mut saved = SavedSelections { display, texts: Vec::new(), may_still_paste: None };
         for selection in SELECTIONS {
             let earlier = display.request(display.compositor.selection(selection)).await.ok().flatten();
@@ -28,13 +31,26 @@ impl InputGuard<'_> {
             display.request(display.compositor.set_selection(selection, text.to_owned())).await?;
         }
         saved.may_still_paste = Some(window.id);
-        let pasted = self.paste_selection(&window).await?;
+        let (receiver, settling) = self.paste_selection(&window).await?;
         saved.may_still_paste = None;
         while let Some((selection, text)) = saved.texts.last().cloned() {
             display.request(display.compositor.set_selection(selection, text)).await?;
             saved.texts.pop();
         }
-        Ok(pasted)
+        Ok((Entered { window: receiver, doubt: self.doubt_behind(dialog, &window, text).await }, settling))
+    }
+
+    /// An app that has yet to handle the keys of a paste that was given up would get this text, or the restored one.
+    async fn await_earlier_paste(&self) -> Result<()> {
+        let mut watch = self.view.watch_until(self.view.timeout.deadline());
+        while self.display.request(self.display.compositor.is_withholding_selections()).await? {
+            if !watch.changed_or_after(POLL_INTERVAL).await? {
+                let message =
+                    "An app has yet to handle an earlier paste, and would get this text too. Use the method `keys`.";
+                return Err(Code::Unresponsive.because(message));
+            }
+        }
+        Ok(())
     }
 
     async fn paste_selection(&mut self, window: &Window) -> Result<(Option<WindowId>, Option<Settling>)> {

@@ -26,26 +26,30 @@ const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 /// A shell's exit code for a signal is this and the signal's number.
 const SIGNALLED: std::ops::RangeInclusive<i32> = 129..=159;
 
+/// Where a text went.
+#[derive(Default)]
+pub struct Entered {
+    /// The window that got the first keys.
+    pub window: Option<WindowId>,
+    /// Why it may have ignored them, in a sentence.
+    pub doubt: Option<String>,
+}
+
 impl InputGuard<'_> {
-    /// Returns the window that got the first keys. `typed` counts the characters that are known to have arrived.
+    /// `typed` counts the characters that are known to have arrived.
     /// No error names a character of a `secret` text.
-    pub async fn type_keys(
-        &self,
-        text: &str,
-        delay: Duration,
-        secret: bool,
-        typed: &AtomicUsize,
-    ) -> Result<Option<WindowId>> {
+    pub async fn type_keys(&self, text: &str, delay: Duration, secret: bool, typed: &AtomicUsize) -> Result<Entered> {
         if text.is_empty() {
-            return Ok(None);
+            return Ok(Entered::default());
         }
-        self.faults.unless_failed(self.type_batches(text, delay, secret, typed)).await.map(Some)
+        self.faults.unless_failed(self.type_batches(text, delay, secret, typed)).await
     }
 
-    async fn type_batches(&self, text: &str, delay: Duration, secret: bool, typed: &AtomicUsize) -> Result<WindowId> {
+    async fn type_batches(&self, text: &str, delay: Duration, secret: bool, typed: &AtomicUsize) -> Result<Entered> {
         let mut typing = self.begin_typing(text, secret).await?;
         let first = typing.window().clone();
-        let mut echo = self.check_dialogs(&first, text).await?;
+        let dialog = self.possible_blocker(&first).await?;
+        let mut echo = self.expect_echo(&first, dialog.clone(), text).await?;
         let probe_timeout = if text.is_ascii() { WINE_PROBE_TIMEOUT } else { WINE_KEYMAP_PROBE_TIMEOUT };
         let mut wine_drains = self.view.screen.await_wine(probe_timeout).await? == Some(true);
         self.check_code_page(&first, text).await?;
@@ -60,7 +64,7 @@ impl InputGuard<'_> {
                 Err(error) if error.code == Code::Unresponsive => return Err(error),
                 Err(_) if typing.is_done() && self.holds_text(typing.window(), text).await => {
                     typed.store(text.chars().count(), Ordering::Relaxed);
-                    return Ok(first.id);
+                    return Ok(Entered { window: Some(first.id), doubt: None });
                 }
                 Err(error) => {
                     // The reply describes a crash that is known by then.
@@ -81,7 +85,7 @@ impl InputGuard<'_> {
             }
             self.display.while_open(pause(delay)).await?;
         }
-        Ok(first.id)
+        Ok(Entered { window: Some(first.id), doubt: self.doubt_behind(dialog, &first, text).await })
     }
 
     /// Waits until the focused app responds.

@@ -29,14 +29,16 @@ impl InputGuard<'_> {
         Ok(())
     }
 
-    /// Turns the wheel until `wanted` is in view. `direction` has the sign of the notches, across and down. It starts
+    /// Turns the wheel until `wanted` is in view, and in `area`. `direction` has the sign of the notches, across and down. It starts
     /// with one notch, and takes larger steps once it has seen how far one goes.
-    pub async fn scroll_until(&self, wanted: &Locator, direction: Point) -> Result<Match> {
+    pub async fn scroll_until(&self, wanted: &Locator, area: Option<Rect>, direction: Point) -> Result<Match> {
         let (mut notches, mut still, mut textless) = (1, 0, 0);
         let once = || self.view.without_waiting();
         let mut search = wanted.search(once(), Purpose::Presence).await?;
         loop {
-            if let Some(found) = search.matches().first() {
+            if let Some(found) =
+                search.matches().iter().find(|it| area.is_none_or(|area| area.contains(it.found.point())))
+            {
                 return Ok(found.found.clone());
             }
             let end = match Instant::now() >= self.view.timeout.deadline() {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diorama_compositor::Scene;
+use diorama_compositor::{Scene, Window};
 use diorama_error::{Code, Result};
 
 use super::{Locator, Purpose, Search, Selector, container};
@@ -74,8 +74,15 @@ impl Locator {
     fn was_searched_fully(&self, view: View<'_>, search: &Search) -> bool {
         let snapshot = &search.seen.snapshot;
         let could_list_controls = match &self.selector {
-            // A snapshot has a note for each window that has no tree, or whose tree is incomplete.
-            Selector::Control(_) => !snapshot.incomplete && (snapshot.notes.is_empty() || !snapshot.windows.is_empty()),
+            // An app with no tree in the background, such as a terminal, is not what the caller asks about.
+            Selector::Control(_) => {
+                let has_tree = |window: &Window| snapshot.windows.contains_key(&window.id);
+                let focused = search.seen.scene().and_then(Scene::focused).filter(|_| self.window.is_none());
+                // A snapshot has a note for each window that has no tree, or whose tree is incomplete.
+                let is_listed =
+                    snapshot.notes.is_empty() || !snapshot.windows.is_empty() && focused.is_none_or(has_tree);
+                !snapshot.incomplete && is_listed
+            }
             _ => true,
         };
         // A row goes with its text, but a group that is not found may only be misnamed.

@@ -9,14 +9,12 @@ use diorama_accessibility::TREE_POLL_INTERVAL;
 use diorama_compositor::{Button, Cursor, Frame, Key, PressCheck, Window, WindowId};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;
-use diorama_vision::Fit;
 use tokio::time::Instant;
 
 use super::choose::Stage;
-use super::evidence::Unproven;
 use super::last_checks::{Answer, Setback, ask_app, press_check};
 use super::scrolling::ScrolledAway;
-use super::{Locator, Place, Selector, Target};
+use super::{Element, Locator, Place, Reached, Selector, Target};
 use crate::screen::Async;
 use crate::settle::await_paint;
 use crate::view::{View, WaitKind};
@@ -49,32 +47,13 @@ pub struct Push {
     pub keys: Vec<Key>,
 }
 
-/// A target that is in view and, if that was asked for, on which a button is now down.
-pub struct Reached {
-    pub target: Target,
-    /// The window that got the button.
-    pub receiver: Option<WindowId>,
-    doubts: Vec<String>,
-    unproven: Option<Unproven>,
-    /// For an animated target, the screen as the press landed.
-    unchecked: Option<(Locator, Frame)>,
-}
-
-impl Reached {
-    /// What could not be confirmed, in sentences. It may run OCR, so release the button first.
-    pub async fn doubt(&mut self, view: View<'_>) -> Result<Option<String>> {
-        if let Some(((locator, frame), point)) = self.unchecked.take().zip(self.target.point) {
-            let matches = locator.matches_in(view, &view.blank(frame).into()).await?;
-            let worst = if locator.narrowing.partial { Fit::Inside } else { Fit::Start };
-            if !matches.iter().any(|it| it.fit <= worst && it.rect.grown_by(it.rect.height / 2).contains(point)) {
-                self.doubts.push("The target is animated, and could not be recognised as the press landed.".to_owned());
-            }
-        }
-        if let Some(unproven) = self.unproven.take() {
-            self.doubts.extend(unproven.doubt(view).await);
-        }
-        Ok((!self.doubts.is_empty()).then(|| self.doubts.join(" ")))
-    }
+/// What was found once the pointer had arrived.
+enum UnderPointer {
+    /// The screen on which the target was confirmed.
+    Target(Frame),
+    /// Something that scrolling this way moves the target out from under.
+    Cover(ScrolledAway),
+    Setback(Setback),
 }
 
 /// Attempts to reach one target.
@@ -149,27 +128,19 @@ impl<'a> Approach<'a> {
         }
     }
 
+    fn is_animated(&self) -> bool {
+        self.changes_in_place >= ANIMATED_AFTER
+    }
+
     async fn attempt(&mut self, pointer: &dyn Pointer) -> Result<Result<Reached, Setback>> {
         self.attempts += 1;
-        let mut reached = Reached {
-            target: self.target.clone(),
-            receiver: None,
-            doubts: Vec::new(),
-            unproven: None,
-            unchecked: None,
-        };
+        let mut reached = Reached::new(&self.place, self.target.clone());
         let (Some(element), Place::Locator(locator, _)) = (&self.target.element, &self.place) else {
             if let Some(push) = self.push {
                 reached.receiver = pointer.push(push, self.target.point, None).await?;
             }
             return Ok(Ok(reached));
         };
-        reached.doubts.extend(element.dialog.iter().map(|dialog| format!("The dialog {dialog} may be blocking it.")));
-        let is_only_read =
-            element.control.is_none() && matches!(&locator.selector, Selector::Control(it) if it.needs_tree());
-        reached
-            .doubts
-            .extend(is_only_read.then(|| "The app lists no such control: its name was read in a popup.".to_owned()));
         if let Some(control) = element.scrolled_away.clone() {
             let control = self.last_scroll.insert(control.measured_after(self.last_scroll.as_ref()));
             self.idle_scrolls +=
@@ -177,44 +148,69 @@ impl<'a> Approach<'a> {
             return Ok(Err(Setback::Scrolled));
         }
         let Some(push) = self.push else {
-            if element.found_at.elapsed() < RECHECK_AFTER {
-                return Ok(Ok(reached));
+            return Ok(if self.has_changed(element).await? { Err(Setback::Changed) } else { Ok(reached) });
+        };
+        let frame = match self.confirm_under_pointer(pointer, element, &mut reached).await? {
+            UnderPointer::Target(frame) => frame,
+            UnderPointer::Setback(setback) => return Ok(Err(setback)),
+            UnderPointer::Cover(way_out) => {
+                self.has_uncovered = true;
+                pointer.scroll_towards(&way_out, true).await?;
+                self.target.element.iter_mut().for_each(|element| element.scrolled_away = Some(way_out.clone()));
+                return Ok(Err(Setback::Scrolled));
             }
-            let Frame { image, scene } = self.view.screen.frame(Cursor::Hidden).await?;
-            let is_animated = self.changes_in_place >= ANIMATED_AFTER;
-            let has_changed = !(is_animated || element.shows_in(&image))
-                || matches!(ask_app(self.view, &scene, element, is_animated, false).await, Err(Setback::Changed));
-            return Ok(if has_changed { Err(Setback::Changed) } else { Ok(reached) });
         };
 
+        let watched = if self.is_animated() { Vec::new() } else { element.watched() };
+        let (check, outcome) = press_check(frame, element.found.point(), watched);
+        let pushed = pointer.push(push, None, Some(check)).await;
+        match outcome.lock().take() {
+            Some((_, false)) => return Ok(Err(Setback::Refused)),
+            Some((frame, true)) if self.is_animated() => reached.check_later(locator, element, frame),
+            _ => {}
+        }
+        Ok(Ok(Reached { receiver: pushed?, ..reached }))
+    }
+
+    /// The check before an action that presses nothing.
+    async fn has_changed(&self, element: &Element) -> Result<bool> {
+        if element.found_at.elapsed() < RECHECK_AFTER {
+            return Ok(false);
+        }
+        let Frame { image, scene } = self.view.screen.frame(Cursor::Hidden).await?;
+        Ok(!(self.is_animated() || element.shows_in(&image))
+            || matches!(ask_app(self.view, &scene, element, self.is_animated(), false).await, Err(Setback::Changed)))
+    }
+
+    /// Moves to the element, lets the app paint, and adds to `reached` what neither pixels nor the app confirm.
+    async fn confirm_under_pointer(
+        &self,
+        pointer: &dyn Pointer,
+        element: &Element,
+        reached: &mut Reached,
+    ) -> Result<UnderPointer> {
         let (view, point) = (self.view, element.found.point());
         let is_unread = element.control.is_some() && !element.is_read;
         let unhovered = if is_unread { Some(view.screen.frame(Cursor::Hidden).await?) } else { None };
         pointer.hover(point).await?;
         if !await_paint(view, element.window.as_ref(), element.control.is_some()).await? {
             pointer.hover(point).await?;
-            let is_browser = element.window.as_ref().is_some_and(|it| it.app_kind().quirks().handles_input_elsewhere);
-            reached.doubts.extend(is_browser.then(|| "The app was busy, and may have changed it unseen.".to_owned()));
+            let may_lag = element.window.as_ref().is_some_and(|it| it.app_kind().quirks().handles_input_elsewhere);
+            reached.doubts.extend(may_lag.then(|| "The app was busy, and may have changed it unseen.".to_owned()));
         }
         let frame = view.screen.frame(Cursor::Hidden).await?;
-        let is_animated = self.changes_in_place >= ANIMATED_AFTER;
         let is_on_top =
             frame.scene.window_at(point).is_none_or(|it| element.window.as_ref().is_some_and(|own| own.id == it.id));
-        if !(is_on_top && (is_animated || self.changes_on_hover || element.shows_in(&frame.image))) {
-            return Ok(Err(Setback::Changed));
+        if !(is_on_top && (self.is_animated() || self.changes_on_hover || element.shows_in(&frame.image))) {
+            return Ok(UnderPointer::Setback(Setback::Changed));
         }
-        match ask_app(view, &frame.scene, element, is_animated, !self.has_uncovered).await {
-            Ok(Answer { uncovering: Some(way), .. }) => {
-                self.has_uncovered = true;
-                pointer.scroll_towards(&way, true).await?;
-                self.target.element.iter_mut().for_each(|element| element.scrolled_away = Some(way.clone()));
-                return Ok(Err(Setback::Scrolled));
-            }
+        match ask_app(view, &frame.scene, element, self.is_animated(), !self.has_uncovered).await {
+            Ok(Answer { uncovering: Some(way_out), .. }) => return Ok(UnderPointer::Cover(way_out)),
             Ok(Answer { doubt, unproven, .. }) => {
                 reached.doubts.extend(doubt);
                 reached.unproven = unproven;
             }
-            Err(setback) => return Ok(Err(setback)),
+            Err(setback) => return Ok(UnderPointer::Setback(setback)),
         }
         if let Some((unproven, before)) = reached.unproven.as_ref().zip(unhovered.as_ref())
             && unproven.is_highlighted(view, before).await?
@@ -222,24 +218,7 @@ impl<'a> Approach<'a> {
             reached.unproven = None;
         }
         reached.doubts.extend(self.changes_on_hover.then(|| "The image changed under the pointer.".to_owned()));
-
-        let (check, outcome) = press_check(frame, point, if is_animated { Vec::new() } else { element.watched() });
-        let pushed = pointer.push(push, None, Some(check)).await;
-        match outcome.lock().take() {
-            Some((_, false)) => return Ok(Err(Setback::Refused)),
-            Some((frame, true)) if is_animated => {
-                let by_pixels = match (&locator.selector, &element.control) {
-                    (Selector::Control(_), Some(control)) if element.is_read => {
-                        Selector::text(std::slice::from_ref(&control.name)).ok()
-                    }
-                    (Selector::Control(_), _) => None,
-                    (selector, _) => Some(selector.clone()),
-                };
-                reached.unchecked = by_pixels.map(|selector| (Locator { selector, ..Locator::clone(locator) }, frame));
-            }
-            _ => {}
-        }
-        Ok(Ok(Reached { receiver: pushed?, ..reached }))
+        Ok(UnderPointer::Target(frame))
     }
 
     /// Finds the target again, or gives up.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use diorama_accessibility::Role;
 use diorama_compositor::{LayerKind, Scene};
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, same_ink};
@@ -49,6 +50,8 @@ pub(super) struct Choice {
     pub which: Option<String>,
     /// The other things on the screen that decided for the first of `best`.
     pub context: Vec<Rect>,
+    /// As [`super::narrowing::Anchors::loose`].
+    pub loose: Vec<String>,
     /// If there is no best, what was ruled out last, and why in a sentence.
     pub ruled_out: Option<(Vec<Candidate>, String)>,
     pub notes: Vec<String>,
@@ -74,13 +77,13 @@ impl Locator {
                 Ok(all) => choose(all.iter().filter_map(|it| it.candidate(name, seen)).collect(), Vec::new()),
                 Err(missing) => choose(Vec::new(), vec![missing]),
             },
-            Selector::Control(control) => choose(control.candidates(view, seen, self.narrowing.exact), Vec::new()),
+            Selector::Control(control) => choose(control.candidates(view, seen, &self.narrowing), Vec::new()),
         }
     }
 
     fn narrow(&self, view: View<'_>, seen: &Observation, candidates: Vec<Candidate>, purpose: Purpose) -> Choice {
         match self.try_narrow(view, seen, candidates, purpose) {
-            Ok((best, context)) => Choice { best, context, ..Choice::default() },
+            Ok(choice) => choice,
             Err(ruled_out) => Choice { ruled_out: Some(ruled_out).filter(|it| !it.0.is_empty()), ..Choice::default() },
         }
     }
@@ -91,7 +94,7 @@ impl Locator {
         seen: &Observation,
         mut candidates: Vec<Candidate>,
         purpose: Purpose,
-    ) -> Result<(Vec<Candidate>, Vec<Rect>), RuledOut> {
+    ) -> Result<Choice, RuledOut> {
         let (selector, narrowing) = (&self.selector, &self.narrowing);
         let is_in_window = |it: &Candidate| {
             seen.window(it.window).zip(self.window.as_ref()).is_none_or(|(own, named)| named.matches(own))
@@ -140,7 +143,7 @@ impl Locator {
             (best, Vec::new())
         };
         context.extend(best.first().into_iter().flat_map(|first| anchors.texts_for(seen, first)));
-        Ok((best, context))
+        Ok(Choice { best, context, loose: anchors.loose, ..Choice::default() })
     }
 
     fn actionable(&self, seen: &Observation, mut candidates: Vec<Candidate>) -> Result<Vec<Candidate>, RuledOut> {
@@ -228,7 +231,7 @@ impl Locator {
             };
             let is_no_menu = self.menu.is_some() && !it.control(seen).is_some_and(|node| node.role.is_choice());
             let may_be_blocked = purpose == Purpose::Action && seen.blocking(it) != Blocking::None;
-            (may_be_blocked, is_no_menu, it.found.spelling, precedence, !it.is_identical)
+            (may_be_blocked, is_no_menu, it.found.spelling, precedence, !(has_side || it.is_identical))
         });
     }
 }
@@ -255,8 +258,9 @@ impl MenuLevel {
         let Self::OpenedSince(before) = self else { return !seen.is_in_popup(point) };
         let was_in_popup = before.scene.iter().flat_map(|it| &it.layers).any(|layer| layer.kind == LayerKind::Popup);
         let layer_before = before.scene.as_ref().and_then(|scene| scene.layer_at(point));
-        match candidate.control(seen).filter(|node| node.scrolled_out_of.is_some()) {
-            Some(node) => node.role.is_choice(),
+        match candidate.control(seen).and_then(|node| Some((node.role, node.scrolled_out_of?))) {
+            Some((Role::Menu | Role::MenuItem, _)) => true,
+            Some((role, pane)) => role.is_choice() && seen.is_in_popup(pane.center()),
             // An item that opens a dialog, and no submenu, ends the path.
             None if was_in_popup && !seen.is_in_popup(point) => false,
             None => layer_before != seen.layer_at(point) || !same_ink(&before.image, &seen.capture.image, rect),

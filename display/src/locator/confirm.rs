@@ -1,7 +1,7 @@
 //! Checking a control against the pixels at its rect, since apps report rects at which something else is drawn.
 
 use diorama_accessibility::{Node, Role};
-use diorama_compositor::Cursor;
+use diorama_compositor::{Cursor, Window};
 use diorama_error::Result;
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Page, is_blank};
@@ -61,8 +61,16 @@ impl Locator {
                 Blocking::Possible(dialog) => Some(dialog),
                 Blocking::None | Blocking::Certain(_) => None,
             },
+            doubts: if self.narrowing.partial { Vec::new() } else { search.choice.loose.clone() },
             found_at: Instant::now(),
         };
+        let draws_dialogs = |window: &Window| {
+            let quirks = window.app_kind().quirks();
+            quirks.omits_modal_in_window || quirks.handles_input_elsewhere && quirks.publishes_on_demand
+        };
+        if node.is_none() && seen.snapshot.incomplete && element.window.as_ref().is_some_and(draws_dialogs) {
+            element.doubts.push("The app did not say in time whether a dialog inside the window blocks it.".to_owned());
+        }
         let (Some(node), Some(window)) = (node, element.window.clone()) else { return Ok((element, None)) };
         if element.is_read || element.is_scrolled_away() || intent == Intent::Operate {
             return Ok((element, None));

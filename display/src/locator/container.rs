@@ -17,6 +17,7 @@ pub(super) struct Container {
     /// Win32's group boxes and tab pages are not the parents of what they show, so the area counts too.
     area: Option<Rect>,
     window: Option<WindowId>,
+    pub is_named_whole: bool,
 }
 
 impl Container {
@@ -48,7 +49,7 @@ impl Container {
     fn of_node(seen: &Observation, index: NodeIndex) -> Self {
         let node = seen.node(index);
         let area = if node.role == Role::Tab { page_of(seen, index) } else { Some(node.rect) };
-        Self { node: Some(index), area, window: Some(node.window) }
+        Self { node: Some(index), area, window: Some(node.window), is_named_whole: true }
     }
 }
 
@@ -76,7 +77,9 @@ pub(super) fn find(name: &str, view: Option<View<'_>>, seen: &Observation) -> Re
     }
     let is_closed = |node: &Node| node.role == Role::Tab && node.has(State::Selected) == Some(false);
     let open = named.iter().filter(|&&(_, index)| !is_closed(seen.node(index)));
-    let open: Vec<_> = open.map(|&(_, index)| Container::of_node(seen, index)).collect();
+    let open: Vec<_> = open
+        .map(|&((fit, _), index)| Container { is_named_whole: fit == Fit::Whole, ..Container::of_node(seen, index) })
+        .collect();
     match (open.is_empty(), named.is_empty()) {
         (false, _) => Ok(open),
         (true, false) => Err(format!("The tab {name:?} is not the current one: click it first.")),
@@ -97,7 +100,7 @@ fn frames(title: &Words, seen: &Observation) -> Vec<Container> {
     keep_best(&mut titles, |it| it.found.spelling);
     let frame = |title: &Candidate| {
         let area = frame_of(&seen.capture.image, title.found.rect, seen.pane_at(title.found.point()))?;
-        Some(Container { node: None, area: Some(area), window: title.window })
+        Some(Container { node: None, area: Some(area), window: title.window, is_named_whole: true })
     };
     titles.iter().filter_map(frame).collect()
 }

@@ -8,11 +8,11 @@ use diorama_vision::{Fit, Match, Spelling};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::NEAR_MISSES;
 use super::candidate::{Candidate, in_reading_order, merge_nested};
 use super::field;
 use super::observation::{NodeIndex, Observation};
 use super::words::{Quality, Words};
+use super::{NEAR_MISSES, Narrowing};
 use crate::view::View;
 
 pub(super) const WHOLE: Quality = (Fit::Whole, Spelling::Same);
@@ -53,9 +53,12 @@ impl ControlSelector {
         Self { label: None, ..self.clone() }.is_given()
     }
 
-    pub(super) fn candidates(&self, view: View<'_>, seen: &Observation, exact: bool) -> Vec<Candidate> {
+    pub(super) fn candidates(&self, view: View<'_>, seen: &Observation, narrowing: &Narrowing) -> Vec<Candidate> {
+        let exact = narrowing.exact;
         let refs = view.screen.state().refs.lock();
-        let name = self.name.as_deref().map(|name| Words::new(name, exact));
+        // A control with no name is counted among all of its role, whether the caller repeats that empty name or not.
+        let name = self.name.as_deref().filter(|name| !name.is_empty() || narrowing.nth.is_none());
+        let name = name.map(|name| Words::new(name, exact));
         let quality = |node: &Node| {
             let fits = self.role.is_none_or(|role| role.includes(node.role))
                 && self.id.is_none_or(|id| refs.names(id, node))

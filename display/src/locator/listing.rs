@@ -119,7 +119,13 @@ impl View<'_> {
         let query = Words::new(text, false).query;
         let page = self.screen.ocr(&capture, query.clone(), lang, self.timeout.search_deadline()).await?;
         Ok(match query {
-            Some(query) => page.find(&query).iter().any(|found| !found.partial),
+            Some(query) => {
+                // A scroll bar or a caret is often read as a character or two.
+                let is_text = |line: &Match| line.text.chars().filter(|it| it.is_alphanumeric()).count() > 2;
+                let lines: Vec<_> = page.lines().into_iter().filter(is_text).collect();
+                let is_all = |found: &Match| lines.iter().all(|line| found.rect.contains(line.point()));
+                page.find(&query).iter().any(|found| !found.partial && is_all(found))
+            }
             None => page.lines().is_empty(),
         })
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use diorama_compositor::WindowId;
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
-use diorama_vision::{Query, QueryOptions, box_around};
+use diorama_vision::{Fit, Match, Query, QueryOptions, box_around};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -109,11 +109,24 @@ impl Narrowing {
     /// Finds what the relations name. The error is a sentence that says what is missing.
     pub(super) fn find_anchors(&self, view: Option<View<'_>>, seen: &Observation) -> Result<Anchors, String> {
         let containers = self.within.as_deref().map(|name| container::find(name, view, seen)).transpose()?;
-        let find = |(relation, text): (Relation, &str)| match anchors(text, seen).as_slice() {
-            [] => Err(format!("The text {text:?} is not there.")),
-            anchors => Ok((relation, anchors.iter().map(|anchor| Place::of(seen, anchor)).collect())),
-        };
-        Ok(Anchors { containers, texts: self.relations().map(find).collect::<Result<_, _>>()? })
+        let is_loose = |all: &Vec<Container>| all.iter().any(|container| !container.is_named_whole);
+        let loose = self.within.iter().filter(|_| containers.as_ref().is_some_and(is_loose));
+        let mut loose: Vec<_> = loose.map(|name| format!("The group's name only starts with {name:?}.")).collect();
+        let mut texts = Vec::new();
+        for (relation, text) in self.relations() {
+            let anchors = anchors(text, seen);
+            let Some(Match { fit, line, .. }) = anchors.first().map(|first| &first.found) else {
+                return Err(format!("The text {text:?} is not there."));
+            };
+            match fit {
+                Fit::Whole => {}
+                Fit::Start => loose.push(format!("It was chosen by {line:?}, which only starts with {text:?}.")),
+                _ if self.partial => loose.push(format!("It was chosen by {line:?}, which only contains {text:?}.")),
+                _ => return Err(format!("{text:?} is only inside {line:?}. To choose by that, pass `partial: true`.")),
+            }
+            texts.push((relation, anchors.iter().map(|anchor| Place::of(seen, anchor)).collect()));
+        }
+        Ok(Anchors { containers, texts, loose })
     }
 }
 
@@ -129,6 +142,8 @@ pub(super) fn anchors(text: &str, seen: &Observation) -> Vec<Candidate> {
 pub(super) struct Anchors {
     containers: Option<Vec<Container>>,
     texts: Vec<(Relation, Vec<Place>)>,
+    /// A sentence for each that is only a part of a longer text, which may be another thing than the caller means.
+    pub loose: Vec<String>,
 }
 
 impl Anchors {

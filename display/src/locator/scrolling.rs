@@ -1,14 +1,20 @@
 //! How to bring a control back that its pane has scrolled away.
 
-use diorama_accessibility::{Node, Role};
-use diorama_compositor::Scene;
+use std::time::Duration;
+
+use diorama_accessibility::{Extent, Node, Role};
+use diorama_compositor::{Cursor, Scene};
+use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
 
 use super::observation::Observation;
+use crate::view::View;
 
 /// No toolkit scrolls further than this for one notch of the wheel, so the first step does not overshoot.
 const MAX_PIXELS_PER_NOTCH: f64 = 150.0;
 const MAX_NOTCHES: i32 = 1000;
+/// How long reading a whole pane may delay scrolling it. A form takes far less, and a long list has no sliders.
+const PANE_TIMEOUT: Duration = Duration::from_secs(3);
 /// The spacing of the points of a pane that are tried for the wheel.
 const GRID: usize = 4;
 
@@ -40,7 +46,7 @@ impl ScrolledAway {
             true => Point::new(distance(rect.x, rect.right(), pane.x, pane.right()), 0),
             false => Point::new(0, distance(rect.y, rect.bottom(), pane.y, pane.bottom())),
         };
-        Some(Self::new(seen.scene()?, node, safe_point(seen, node, pane), distance))
+        Some(Self::new(seen.scene()?, node, safe_point(seen, node, pane, pane.center()), distance))
     }
 
     /// For a control that something covers near the top or the bottom of its page.
@@ -77,20 +83,33 @@ impl ScrolledAway {
     }
 }
 
+impl View<'_> {
+    /// The point nearest to `point` from which its pane can be scrolled without changing a control that passes under the
+    /// pointer. `None` if there is none. Where the app does not tell what is scrolled away, it is `point`.
+    pub async fn safe_point_to_scroll(self, point: Point) -> Result<Option<Point>> {
+        let mut seen = Observation::of(self.capture(Cursor::Hidden).await?);
+        let Some(scene) = seen.scene().cloned() else { return Ok(Some(point)) };
+        let Some(window) = scene.window_at(point).filter(|_| !seen.is_in_popup(point)) else { return Ok(Some(point)) };
+        seen.snapshot = self.glance(&scene, Some(window), Extent::WithScrolledAway, PANE_TIMEOUT).await;
+        let scrolled = seen.snapshot.nodes.iter().filter_map(|node| Some((node, node.scrolled_out_of?)));
+        let innermost = scrolled.filter(|(_, pane)| pane.contains(point)).min_by_key(|(_, pane)| pane.area());
+        Ok(innermost.map_or(Some(point), |(node, pane)| safe_point(&seen, node, pane, point)))
+    }
+}
+
 /// A point of the pane under which no control will pass that takes the wheel for itself, as a slider does.
-fn safe_point(seen: &Observation, wanted: &Node, pane: Rect) -> Option<Point> {
+fn safe_point(seen: &Observation, wanted: &Node, pane: Rect, near: Point) -> Option<Point> {
     let takes_wheel = |node: &&Node| {
         let is_in_pane = node.scrolled_out_of.map_or(pane.contains(node.rect.center()), |own| own == pane);
         let is_smaller = node.rect.area() < pane.area() * 3 / 4;
-        let has_wheel = matches!(node.role, Role::Combobox | Role::Spinbox | Role::Slider | Role::Tab);
         // What lies within the rect of a menu is beneath it.
         wanted.role != Role::MenuItem
             && node.window == wanted.window
             && is_in_pane
-            && (has_wheel || is_smaller && matches!(node.role, Role::List | Role::Tree))
+            && (node.role.takes_wheel() || is_smaller && matches!(node.role, Role::List | Role::Tree))
     };
     let obstacles: Vec<_> = seen.snapshot.nodes.iter().filter(takes_wheel).map(|node| node.rect).collect();
     let is_free = |point: &Point| obstacles.iter().all(|rect| !(rect.x..rect.right()).contains(&point.x));
-    let columns = (pane.x + GRID as i32..pane.right()).step_by(GRID).map(|x| Point::new(x, pane.center().y));
-    columns.filter(is_free).min_by_key(|point| point.x.abs_diff(pane.center().x))
+    let columns = (pane.x + GRID as i32..pane.right()).step_by(GRID).map(|x| Point::new(x, near.y));
+    columns.chain([near]).filter(is_free).min_by_key(|point| point.x.abs_diff(near.x))
 }

@@ -55,6 +55,8 @@ pub struct Element {
     pub(super) scrolled_away: Option<ScrolledAway>,
     /// A dialog that may be blocking it.
     pub(super) dialog: Option<String>,
+    /// What else may have made it the wrong one, in sentences.
+    pub(super) doubts: Vec<String>,
     pub(super) found_at: Instant,
 }
 
@@ -95,6 +97,18 @@ impl Element {
     /// A dialog that may be modal, of which the app does not tell.
     pub fn possible_blocker(&self) -> Option<&str> {
         self.dialog.as_deref()
+    }
+
+    /// What is unconfirmed before the pointer has been there, in sentences.
+    pub(super) fn doubts(&self) -> Vec<String> {
+        let dialog = self.dialog.iter().map(|dialog| format!("The dialog {dialog} may be blocking it."));
+        dialog.chain(self.doubts.iter().cloned()).collect()
+    }
+
+    /// The same for the end of a drag, which cannot be confirmed by hovering.
+    pub fn doubts_as_drop_target(&self) -> Vec<String> {
+        let unread = self.control.iter().filter(|_| !self.is_read || self.is_misplaced);
+        unread.map(|it| format!("Only the app's rect says that the {it} is at the end.")).chain(self.doubts()).collect()
     }
 
     /// An error if it is a button that looks as before although it was clicked, and a dialog may be the cause.

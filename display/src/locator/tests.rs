@@ -189,7 +189,7 @@ fn the_tree_corrects_what_ocr_misreads_and_the_pixels_correct_its_rects() {
         (&[(0, "<Krakow=Krakcw>")], Wait("Krakow"), "A1", 0),
         (&[(0, "<Krakow=Krakcw>")], WaitGone("Krakow"), "timeout", 3000),
         (&[(0, "Title / [Yes=Lome]")], WaitGone("Yes"), "timeout", 3000),
-        (&[(0, "Title / (Search)")], WaitGone("Search"), "gone", 0),
+        (&[(0, "Title / (Search)")], WaitGone("Search"), "gone", 80),
         (&[(0, "[Keep=Delete] | [Delete=Keep]")], Find(r#"{"name": "Keep"}"#), "B1", 60),
         (&[(0, "[Keep=Delete] | (Delete)")], Find(r#"{"name": "Keep"}"#), "not_found…\"Delete\" is drawn there", 3000),
     ]);
@@ -232,6 +232,10 @@ fn relations_choose_among_equal_labels() {
         (table, Find(r#"{"text": "Edit", "nth": -4}"#), "B1", 60),
         (table, Find(r#"{"text": "Edit", "nth": -5}"#), "not_found: `nth` is beyond the 4 found", 3000),
         (&[(0, "| <Find> / {{Letter}} / | {Ada}")], Find(r#"{"role": "textbox", "below": "Find"}"#), "B3", 60),
+        (&[(0, "Copy of Ada | Edit")], Find(r#"{"text": "Edit", "row": "Ada"}"#), "not_found…only inside", 3000),
+        (&[(0, "Copy of Ada | Edit")], Find(r#"{"text": "Edit", "row": "Ada", "partial": true}"#), "B1", 60),
+        (&[(0, "Ada Byron | Edit")], Click(r#"{"text": "Edit", "row": "Ada"}"#), "B1?", 80),
+        (&[(0, "From / [Browse…] / [Browse]")], Find(r#"{"text": "Browse", "below": "From"}"#), "A2", 60),
         (&[(0, "<Name> | {Ada} / <City> | {Oslo}")], Find(r#"{"label": "City"}"#), "B2", 60),
         (&[(0, "<Name> | <City> / {Ada} | {Oslo}")], Find(r#"{"label": "Name"}"#), "A2", 60),
     ]);

@@ -140,7 +140,8 @@ impl Locator {
             (it.found.fit, it.found.spelling) == (Fit::Whole, Spelling::Same)
                 && it.precedence < Precedence::ScrolledAway
         };
-        let is_decided = !self.narrowing.has_side() && choice.best.first().is_some_and(is_unbeatable);
+        let is_decided =
+            !self.narrowing.has_side() && choice.loose.is_empty() && choice.best.first().is_some_and(is_unbeatable);
         if is_decided || read.purpose != Purpose::Action || seen.snapshot.windows.is_empty() || seen.snapshot.incomplete
         {
             return Ok(choice);
@@ -208,7 +209,7 @@ impl View<'_> {
         if self.dry_run && self.screen.is_frozen() || only.is_none() && matches!(extent, Extent::At(_)) {
             return Snapshot::default();
         }
-        let deadline = self.timeout.search_deadline().min(Instant::now() + time);
+        let deadline = self.tree_deadline().min(Instant::now() + time);
         let snapshot =
             self.read_trees(scene, only, Scope { extent, is_required: false, skips_sheets: false }, deadline).await;
         Snapshot { notes: Vec::new(), ..snapshot.unwrap_or_default() }

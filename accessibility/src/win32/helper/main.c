@@ -17,7 +17,7 @@
 #include <string.h>
 #include <winternl.h>
 
-enum { PROCESS_WINE_MAKE_PROCESS_SYSTEM = 1000 };
+enum { PROCESS_WINE_MAKE_PROCESS_SYSTEM = 1000, PUMP_TIMEOUT_MS = 100 };
 
 /* In the order of the enum. */
 static const char *const EXTENTS[] = {"window", "at", "in_view", "all"};
@@ -86,7 +86,8 @@ static void drain_input(HWND top, uint64_t timeout_ms) {
     RedrawWindow(top, &pixel, NULL, RDW_INVALIDATE | RDW_NOCHILDREN);
     while (IsWindowVisible(top) && GetUpdateRect(top, NULL, FALSE)) {
         if (GetTickCount64() >= deadline) {
-            outcome = HUNG;
+            /* A game that never validates its window keeps the pixel invalid, though it takes its messages. */
+            outcome = SendMessageTimeoutW(top, WM_NULL, 0, 0, SMTO_NORMAL, PUMP_TIMEOUT_MS, NULL) ? REFUSED : HUNG;
             return;
         }
         Sleep(1);

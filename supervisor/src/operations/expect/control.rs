@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use diorama_accessibility::{Node, Role, State};
+use diorama_accessibility::{MAX_TEXT_CHARACTERS, Node, Role, State};
 use diorama_display::{Locator, Purpose, Search};
 use diorama_error::{Error, Result};
 use schemars::JsonSchema;
@@ -120,6 +120,15 @@ impl ExpectedDetails {
                 return Ok(Verdict::Unknown("a password is never read out".to_owned()));
             }
             (None, Some(_)) => (false, "it has no value".to_owned()),
+            // The name of a field is its label, which says nothing of what it holds.
+            (None, None)
+                if matches!(
+                    node.role,
+                    Role::Combobox | Role::Textbox | Role::Spinbox | Role::Slider | Role::Progress
+                ) =>
+            {
+                (self.content.regex_matches(call, "").await?, "it has no value".to_owned())
+            }
             (None, None) => {
                 (self.content.regex_matches(call, &node.name).await?, format!("it is named {}", quoted(&node.name)))
             }
@@ -128,7 +137,13 @@ impl ExpectedDetails {
                 format!("it holds {}", quoted(actual)),
             ),
         };
-        Ok(if fits { Verdict::AsExpected } else { Verdict::Differs(found) })
+        Ok(match &node.value {
+            _ if fits => Verdict::AsExpected,
+            Some(value) if value.chars().count() >= MAX_TEXT_CHARACTERS => {
+                Verdict::Unknown(format!("only the first {MAX_TEXT_CHARACTERS} characters of its value can be read"))
+            }
+            _ => Verdict::Differs(found),
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use diorama_accessibility::{Node, Ref};
 use diorama_compositor::Press;
-use diorama_display::{ImageSelector, Intent, Locator, Motion, Narrowing, PRESS, Place, Push};
+use diorama_display::{Element, ImageSelector, Intent, Locator, Motion, Narrowing, PRESS, Place, Push};
 use diorama_display::{Selector, Suggestion, Target, View, pause};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;
@@ -160,7 +160,9 @@ impl Drag {
         // An app may answer the press by asking to move its window. That request must arrive before the pointer moves.
         input.acknowledged().await?;
         pause(PRESS).await;
-        let (mut last, mut lost) = (route.pop().unwrap_or(at), None);
+        let mut last = route.pop().unwrap_or(at);
+        let mut doubts: Vec<_> =
+            found_end.iter().flat_map(|end| &end.element).flat_map(Element::doubts_as_drop_target).collect();
         for point in route {
             at = input.move_along(Motion::new(at, point, leg, MIN_STEPS)).await?;
         }
@@ -173,7 +175,7 @@ impl Drag {
                 let again = end.resolve(call.view()?.without_waiting()).await.ok();
                 match again.and_then(|again| visible_point(call.view().ok()?, &again)) {
                     Some(point) => last = point,
-                    None => lost = Some("The end changed during the drag, and was not found again.".to_owned()),
+                    None => doubts.push("The end changed during the drag, and was not found again.".to_owned()),
                 }
             }
         }
@@ -184,8 +186,9 @@ impl Drag {
         input.button(push.button, Press::Up).await?;
         input.release(&push.keys).await?;
         let settling = input.finish().await?;
+        doubts.extend(reached.doubt(call.view()?).await?);
         Ok(Acted {
-            reply: Dragged { at: at.into(), doubt: Doubt::new(lost.or(reached.doubt(call.view()?).await?), None) },
+            reply: Dragged { at: at.into(), doubt: Doubt::new((!doubts.is_empty()).then(|| doubts.join(" ")), None) },
             settling,
         })
     }

@@ -1,7 +1,7 @@
 //! `scroll`.
 
-use diorama_display::{Locator, Narrowing, Selector, WindowSelector};
-use diorama_error::{Code, Result};
+use diorama_display::{Locator, Narrowing, Place, Selector, WindowSelector};
+use diorama_error::{Code, Error, Result};
 use diorama_geometry::Point;
 use diorama_vision::Match;
 use schemars::JsonSchema;
@@ -70,7 +70,14 @@ impl Operation for Scroll {
         let mark = self.place.locator.mark(call, &target).await?;
         let action = async move {
             let (mut input, reached) = call.reach(&place, target, None).await?;
-            if let Some(point) = reached.target.point {
+            let is_pane = matches!(&place, Place::Locator(it, _) if matches!(it.selector, Selector::Container(_)));
+            let (mut point, element) = (reached.target.point, reached.target.element);
+            let takes_wheel = element.iter().flat_map(|it| &it.control).any(|it| it.role.takes_wheel());
+            if is_pane || self.until.is_some() && !takes_wheel {
+                let given = point.unwrap_or(input.display.scene().await?.pointer);
+                point = Some(call.view()?.safe_point_to_scroll(given).await?.ok_or_else(no_safe_point)?);
+            }
+            if let Some(point) = point {
                 input.move_to_scroll(point).await?;
             }
             let scene = input.display.scene().await?;
@@ -83,7 +90,8 @@ impl Operation for Scroll {
                     let narrowing = Narrowing { exact: arguments.narrowing.exact, ..Narrowing::default() };
                     let wanted =
                         Locator::new(Selector::text(text)?, window).narrowed(&narrowing, arguments.lang.as_deref());
-                    Some(input.scroll_until(&wanted, direction(notches)).await?)
+                    let area = element.filter(|_| is_pane).map(|pane| pane.found.rect);
+                    Some(input.scroll_until(&wanted, area, direction(notches)).await?)
                 }
             };
             input.release(&self.modifiers.0).await?;
@@ -91,6 +99,11 @@ impl Operation for Scroll {
         };
         Ok(Plan::new(description, action).marked(mark))
     }
+}
+
+fn no_safe_point() -> Error {
+    let message = "Wherever the wheel is turned in that pane, it would change a slider or a box that passes under the pointer. Act on the control itself, which scrolls to it, or give `x`, `y` and `dy`.";
+    Code::NotFound.because(message)
 }
 
 fn direction(notches: Point) -> Point {

@@ -9,7 +9,7 @@ use diorama_error::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Acted, MAX_HOLD_MS, Receiver, check_length, quoted, receiver};
+use super::{Acted, Doubt, MAX_HOLD_MS, Receiver, check_length, quoted, receiver};
 use crate::call::{Call, Operation, Plan};
 use crate::properties::{Effect, Group, Properties};
 
@@ -44,6 +44,8 @@ pub(crate) struct Typed {
     /// How many characters.
     typed: usize,
     window: Option<Window>,
+    #[serde(flatten)]
+    doubt: Doubt,
 }
 
 impl Operation for Type {
@@ -79,8 +81,12 @@ impl Operation for Type {
                 Ok((input.type_keys(&self.text, delay, self.secret, &typed).await?, input.finish().await?))
             };
             let entered = call.unless_interrupted(entering).await;
-            let (reached, settling) = entered.map_err(|error| self.with_count(error, typed.load(Ordering::Relaxed)))?;
-            let reply = Typed { typed: self.text.chars().count(), window: receiver(&input, reached, target.window) };
+            let (entered, settling) = entered.map_err(|error| self.with_count(error, typed.load(Ordering::Relaxed)))?;
+            let reply = Typed {
+                typed: self.text.chars().count(),
+                window: receiver(&input, entered.window, target.window),
+                doubt: Doubt::new(entered.doubt, None),
+            };
             Ok(Acted { reply, settling })
         };
         Ok(Plan::new(description, action).marked(mark))
