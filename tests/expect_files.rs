@@ -83,18 +83,40 @@ fn a_windows_file_is_found_however_it_is_written_or_the_form_is_refused() {
         "~/**/APP.exe",
         "kept/.wine/drive_c/program files",
         r"C:\users\*\desktop\link.lnk",
+        r"C:\users\**\*.lnk",
+        r"C:\**\link*",
     ];
     for file in spellings {
         server.call("expect", json!({"file": file}));
         fails(&server, json!({"no_file": file}), "failed", "there");
     }
-    server.call("expect", json!({"no_file": r"C:\Program Files\Other\App.exe"}));
+    // The home, which Desktop leads to, holds the prefix.
+    workspace.write("kept/.wine/system.reg", "");
+    for file in [r"C:\Program Files\Other\App.exe", r"C:\users\**\App.exe", r"C:\**\*.reg", "~/**/other"] {
+        server.call("expect", json!({"no_file": file}));
+    }
+    symlink(workspace.path("."), workspace.path("kept/.wine/drive_c/users/ada/Music")).unwrap();
+    fails(&server, json!({"no_file": r"C:\**\other"}), "denied", "Music is a link");
     let unclear =
         [r"D:\Äcme", r"%ProgramFiles%\Äcme", r"C:\users\%USERNAME%", r"C:\PROGRA~1", r"Program Files\Äcme", "C:\temp"];
     for file in unclear.into_iter().chain(["$HOME/Link.lnk", "C:Äcme", r"\\server\share"]) {
         fails(&server, json!({"no_file": file}), "invalid_argument", "Cannot tell");
     }
     fails(&server, json!({"no_file": ".wine/drive_c/Program Files"}), "unavailable", "no Wine prefix");
+}
+
+#[test]
+fn absence_is_unknown_where_a_sandbox_does_not_see_the_host() {
+    let server = Server::start();
+    server.workspace.write("shared/other", "");
+    server.call("display_open", json!({"shell": "wayland", "sandbox": true, "share": ["shared"]}));
+    server.call("launch", json!({"app": "touch", "args": ["/tmp/acme.lock"], "wait_for": "exit"}));
+    for file in ["/tmp/acme.lock", "/tmp/acme*.lock", "unshared/acme.lock"] {
+        fails(&server, json!({"no_file": file}), "unavailable", "the sandbox does not see it");
+    }
+    for file in ["~/acme.lock", "shared/missing/acme.lock", "shared/*.lock", "/bin/acme.lock"] {
+        server.call("expect", json!({"no_file": file}));
+    }
 }
 
 #[test]

@@ -104,6 +104,7 @@ fn the_registry_is_read_from_a_running_wine_in_a_sandbox_and_from_its_files() {
     ];
     server.call("display_set", json!({"frozen": true}));
     let listed = server.call("files", json!({}));
+    server.call("expect", json!({"registry": r"HKLM\Software\Acme\Count", "value": 42, "timeout_ms": 0}));
     server.call("display_set", json!({"frozen": false}));
     assert_eq!(lines(&listed), expected);
     assert!(listed["routine"].as_u64() > Some(1000) && listed["registry_routine"].as_u64() > Some(0), "{listed}");
@@ -178,6 +179,9 @@ fn a_long_list_of_values_is_cut_and_counted() {
         listed["registry"].as_array().unwrap().iter().map(|key| key["values"].as_array().unwrap().len()).collect();
     assert_eq!((sizes, &listed["registry_more"]), (vec![200, 100], &json!(101)));
     assert!(listed.to_string().len() < 150_000);
+    assert_eq!(server.call("files", json!({"registry": r"HKCU\B\7"}))["registry"][0]["values"][0]["name"], "7");
+    let unknown = server.call("files", json!({"registry": r"HKCU\D"}));
+    assert!(unknown["warning"].as_str().unwrap().contains("No key or value"), "{unknown}");
 
     server.workspace.write("kept/.wine/user.reg", "damaged");
     fails(&server, json!({"no_registry": r"HKCU\A"}), "unavailable", "not in Wine's format");

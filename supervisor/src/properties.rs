@@ -103,6 +103,8 @@ pub struct Properties {
     pub(crate) sends_keys: bool,
     /// Whether it starts one app, which may be running even if the call fails.
     pub(crate) starts_app: bool,
+    /// Whether a call with these arguments ends apps from outside, after which no crash of theirs counts.
+    pub(crate) stops_apps: fn(&Object) -> bool,
     /// An argument that is a secret if the target is a password field. Reports omit it until the target is found.
     pub(crate) possible_secret: Option<&'static str>,
     /// The argument that names a baseline, which `diorama test --update` has it rewrite.
@@ -127,6 +129,7 @@ impl Properties {
             offers_screenshot: matches!(group, Group::Input),
             sends_keys: false,
             starts_app: false,
+            stops_apps: |_| false,
             possible_secret: None,
             baseline: None,
             replay: if matches!(effect, Effect::Reads) { |_| Replay::Read } else { |_| Replay::Step },

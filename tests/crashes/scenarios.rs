@@ -22,7 +22,13 @@ fn test_all(workspace: &Workspace) -> Vec<Value> {
 fn a_crash_fails_a_scenario_whose_steps_would_pass() {
     let workspace = Workspace::new();
     let optional = "click: {text: Skip, optional: true}";
-    let cases: [(&str, &[&str]); 5] = [
+    let cases: [(&str, &[&str]); 8] = [
+        ("exec $LEDGER SIGABRT later", &["click: Save", "app_stop: a1"]),
+        ("exec $LEDGER SIGABRT later", &["click: Save", "display_close"]),
+        (
+            "exec $LEDGER SIGABRT later",
+            &["click: Save", "batch: {steps: [window_close: {window: Ledger, force: true}]}"],
+        ),
         ("exec $LEDGER SIGABRT later", &["click: Save"]),
         ("exec $LEDGER SIGABRT later", &["click: Save", "wait: 600000"]),
         ("exec $LEDGER SIGABRT later", &["click: Save", optional, "windows"]),
@@ -50,7 +56,8 @@ fn a_crash_that_is_expected_or_allowed_passes() {
     write(&workspace, "expected", script, false, &["click: Save", gone, "wait: 1", "expect: {exit_code: 139}"]);
     let batch = "batch: {steps: [click: Save, wait: 1, expect: {exit_code: 139, app: a1}]}";
     write(&workspace, "in-batch", "$LEDGER SIGSEGV; exit $?", false, &[batch, "wait: 1"]);
-    write(&workspace, "allowed", script, true, &["click: Save", "wait: {exit: a1}", "wait: 1"]);
+    let steps = ["click: Save", "wait: {exit: a1}", "wait: 1", "expect: {exit_code: 0}"];
+    write(&workspace, "allowed", "$LEDGER SIGSEGV; true", true, &steps);
     let results = test_all(&workspace);
     assert!(results.len() == 3 && results.iter().all(|result| result.get("failure").is_none()), "{results:?}");
 }

@@ -48,6 +48,7 @@ fn exit_codes_are_whole_and_every_unhandled_exception_is_a_crash() {
 
     let silent = run(&server, &["x86_64.exe", "silent"]);
     assert_says(&silent["app"]["crash"], &["0xC0000005"]);
+    server.fail_saying("expect", json!({"exit_code": 5}), "failed", "has crashed");
     server.call("expect", json!({"exit_code": "0xC0000005"}));
 
     assert_says(&run(&server, &["x86_64.exe", "recurse"])["app"]["crash"], &["stack overflow"]);
@@ -55,6 +56,7 @@ fn exit_codes_are_whole_and_every_unhandled_exception_is_a_crash() {
     let child = run(&server, &["i686.exe", "child"]);
     assert_eq!((&child["app"]["exit_code"], &child["app"]["crashed"]), (&json!(0), &json!(true)), "{child}");
     assert_has_debugger_report(&child["output"], "i686");
+    server.fail_saying("expect", json!({"exit_code": 0}), "failed", "has crashed");
 
     server.call("launch", json!({"app": "sh", "args": ["-c", "wine x86_64.exe fault >/dev/null 2>&1; sleep 1000"]}));
     let error = server.fail("wait", json!({"text": "Done", "timeout_ms": 600_000}), "launch_failed");

@@ -46,6 +46,12 @@ impl View<'_> {
         crashes.reported.insert(app.id);
     }
 
+    /// Whether crashes are allowed, or this app's was accepted.
+    pub fn excuses_crash(&self, app: &App) -> bool {
+        let crashes = &self.screen.state().cursor.lock().crashes;
+        crashes.allows_all || crashes.accepted.contains(&app.id)
+    }
+
     pub fn unexpected_crash(&self) -> Option<App> {
         self.unexpected_crashes().into_iter().next()
     }

@@ -1,6 +1,7 @@
 //! Lists the changes in a display's private home, finds files in it, and copies them out.
 
 mod changes;
+mod descent;
 mod folder;
 mod glob;
 mod listing;

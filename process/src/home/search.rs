@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use diorama_error::{Code, Result};
 
+use super::descent::Descent;
 use super::failure;
 use super::folder::{FileKind, Folder};
 use super::glob::{Glob, alternatives, is_glob};
@@ -60,6 +61,8 @@ struct Walk<'a> {
     visited: usize,
     /// How many parts come before the first glob.
     plain_parts: usize,
+    /// One for each `**` that the walk is in, the innermost last.
+    descents: Vec<Descent>,
 }
 
 impl SearchRoot {
@@ -76,7 +79,8 @@ impl SearchRoot {
 
     /// What is at a relative path, taken as it is written or, with `as_glob`, as a glob.
     pub fn find(&self, path: &Path, as_glob: bool) -> Result<Matches> {
-        let mut walk = Walk { root: self, matches: Matches::default(), visited: 0, plain_parts: 0 };
+        let mut walk =
+            Walk { root: self, matches: Matches::default(), visited: 0, plain_parts: 0, descents: Vec::new() };
         let paths = match path.to_str().filter(|_| as_glob) {
             Some(text) => alternatives(text)?.into_iter().map(PathBuf::from).collect(),
             None => vec![path.to_owned()],
@@ -171,6 +175,15 @@ impl Part {
 impl Walk<'_> {
     /// Looks for `parts` in the folder `real`, which was reached as `shown`.
     fn enter(&mut self, shown: &Path, real: &Path, parts: &[Part]) -> Result<()> {
+        let depth = self.descents.len();
+        self.descents.extend(parts.first().filter(|part| part.is_any_depth()).map(|_| Descent::starting_in(real)));
+        self.look_in(shown, real, parts)?;
+        self.descents.truncate(depth);
+        Ok(())
+    }
+
+    /// The same, but a `**` at the start of `parts` has already begun.
+    fn look_in(&mut self, shown: &Path, real: &Path, parts: &[Part]) -> Result<()> {
         let unreadable = |error| failure(&self.root.path.join(shown), error);
         let Some((part, rest)) = parts.split_first() else {
             self.matches.found.insert(shown.to_owned(), Entry::Folder(real.to_owned()));
@@ -198,20 +211,24 @@ impl Walk<'_> {
         if part.is_any_depth() {
             self.enter(shown, real, rest)?;
         }
+        // Wine 8's Desktop and Documents are links, which Windows programs see as folders.
+        let follows_links = !part.is_any_depth() || has_drive(real) || self.root.is_on_drive;
         for name in names.iter().filter(|name| part.matches(name, ignore_case)) {
             let (shown, real) = (shown.join(name), real.join(name));
             let unreadable = |error| failure(&self.root.path.join(&shown), error);
             let entry = match folder.status(name).map(|status| FileKind::of(&status)) {
                 Err(error) if is_absent(&error) => continue,
-                // Wine's links to the home would make `**` go round in circles.
-                Ok(FileKind::Link) if part.is_any_depth() => continue,
+                Ok(FileKind::Link) if !follows_links => continue,
                 Ok(FileKind::Link) => self.root.resolve(&real).map_err(unreadable)?,
-                kind => Entry::of(kind.map_err(unreadable)?, real),
+                kind => Entry::of(kind.map_err(unreadable)?, real.clone()),
             };
             match entry {
-                Entry::Folder(real) if part.is_any_depth() => self.enter(&shown, &real, parts)?,
+                Entry::Folder(target) if part.is_any_depth() => {
+                    if self.descents.last_mut().is_some_and(|descent| descent.enters(&real, &target)) {
+                        self.look_in(&shown, &target, parts)?;
+                    }
+                }
                 entry if rest.is_empty() => drop(self.matches.found.insert(shown, entry)),
-                _ if part.is_any_depth() => {}
                 Entry::Folder(real) => self.enter(&shown, &real, rest)?,
                 Entry::Outside => self.matches.unfollowed = Some(shown),
                 _ => {}

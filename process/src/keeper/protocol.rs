@@ -70,6 +70,8 @@ pub struct Spec {
     pub has_fixed_addresses: bool,
     /// Whether to report whole Windows exit codes.
     pub is_wine: bool,
+    /// Whether it has file capabilities or is setuid, and so must not get `no_new_privs`.
+    pub has_privileges: bool,
 }
 
 /// From the supervisor to a reaper.

@@ -51,7 +51,7 @@ pub fn run(kind: ProgramKind, descriptors: Vec<OwnedFd>, shutdown_pipe: Borrowed
         <[OwnedFd; START_DESCRIPTORS]>::try_from(descriptors).map_err(|_| io::ErrorKind::InvalidData)?;
     let spec: Spec = serde_json::from_reader(BufReader::new(File::from(spec)))?;
     let children = Children::adopt()?;
-    let exit_listener = spec.is_wine.then(ExitListener::install).flatten();
+    let exit_listener = spec.is_wine.then(|| ExitListener::install(spec.has_privileges)).flatten();
     let errno = |error: io::Error| error.raw_os_error().unwrap_or(nix::libc::EINVAL);
     let started = env::set_current_dir(&spec.cwd)
         .map_err(|error| Report::NoFolder(errno(error)))

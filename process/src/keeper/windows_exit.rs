@@ -6,6 +6,7 @@
 use std::mem::{offset_of, zeroed};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 
+use nix::errno::Errno;
 use nix::libc;
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
 use nix::sys::prctl;
@@ -28,8 +29,9 @@ const FLAGS: libc::c_ulong = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
 pub struct ExitListener(OwnedFd);
 
 impl ExitListener {
-    /// Applies to this process and all that it starts. `None` if the kernel or a container does not allow it.
-    pub fn install() -> Option<Self> {
+    /// Applies to this process and all that it starts. `None` if the kernel or a container does not allow it, or if
+    /// it would cost a program that `has_privileges` those.
+    pub fn install(has_privileges: bool) -> Option<Self> {
         let mut steps = [
             load(offset_of!(libc::seccomp_data, arch)),
             jump_if(libc::BPF_JEQ, ARCHITECTURE, 0, 2),
@@ -48,10 +50,14 @@ impl ExitListener {
             // SAFETY: `filter` points to `len` steps, which the kernel copies before the call returns.
             let result =
                 unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, FLAGS, &raw const filter) };
-            i32::try_from(result).ok().filter(|descriptor| *descriptor >= 0)
+            Errno::result(result)
         };
-        // Only a privileged process may install a filter and still run setuid programs.
-        let descriptor = install().or_else(|| prctl::set_no_new_privs().ok().and_then(|()| install()))?;
+        let installed = match install() {
+            // Without CAP_SYS_ADMIN a filter needs `no_new_privs`, which disables setuid and file capabilities for good.
+            Err(Errno::EACCES) if !has_privileges => prctl::set_no_new_privs().and_then(|()| install()),
+            installed => installed,
+        };
+        let descriptor = i32::try_from(installed.ok()?).ok()?;
         // SAFETY: the kernel has just made this descriptor for us, and nothing else knows of it.
         Some(Self(unsafe { OwnedFd::from_raw_fd(descriptor) }))
     }

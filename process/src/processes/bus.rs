@@ -85,6 +85,7 @@ impl Bus {
             cwd: "/".into(),
             has_fixed_addresses: false,
             is_wine: false,
+            has_privileges: false,
         };
         let (streams, output) = Streams::captured()?;
         let program = Program::start(launcher, ProgramKind::Service, &spec, streams).await?;

@@ -76,7 +76,15 @@ impl Confinement {
         let mut args = self.sandbox.command(&mounts)?;
         args.extend([LAUNCHER.into(), SANDBOX_LAUNCHER.into()]);
         let (program, env) = (args.remove(0), Vec::new());
-        let spec = Spec { program, args, env, cwd: "/".into(), has_fixed_addresses: false, is_wine: false };
+        let spec = Spec {
+            program,
+            args,
+            env,
+            cwd: "/".into(),
+            has_fixed_addresses: false,
+            is_wine: false,
+            has_privileges: false,
+        };
 
         let (launcher, socket) = IpcSocket::new().or_fail(Code::Limit, "Cannot make the sandbox's socket")?;
         let (Streams([_, _, stderr]), errors) = Streams::captured()?;
@@ -110,6 +118,12 @@ impl Confinement {
         let mut files =
             invocation.args.iter().map(|argument| invocation.cwd.join(argument)).filter(|file| file.is_file());
         files.find_map(|file| self.hidden(&file)).map(|file| format!("diorama: {}\n", what_to_share(&file)))
+    }
+
+    /// Whether the apps find at this path what the host has there. It need not exist.
+    pub fn shows(&self, path: &Path) -> bool {
+        let real = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+        path.ancestors().find_map(real).is_some_and(|real| self.mounts.shows(&real))
     }
 
     /// Where a host file really is, if the sandbox does not see it.

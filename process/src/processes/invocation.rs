@@ -39,6 +39,7 @@ impl Invocation {
             cwd: self.cwd.into(),
             has_fixed_addresses: false,
             is_wine: false,
+            has_privileges: false,
         }
     }
 }

@@ -57,6 +57,7 @@ impl Processes {
         let hint = self.confinement.as_ref().and_then(|confinement| confinement.hint(&invocation));
         let command = invocation.command_line();
         let is_wine = wine::is_wine(&invocation);
+        let has_privileges = is_wine && wine::has_privileges(&invocation);
         self.note_prefix(&invocation);
         let home = self.private_home().ok().filter(|_| is_wine);
         // A prefix that is kept must not carry this display's scale to the next.
@@ -72,7 +73,8 @@ impl Processes {
             }
             None => {}
         }
-        let spec = Spec { has_fixed_addresses: is_wine && wine::has_fixed_loader(), is_wine, ..invocation.into_spec() };
+        let has_fixed_addresses = is_wine && wine::has_fixed_loader();
+        let spec = Spec { has_fixed_addresses, is_wine, has_privileges, ..invocation.into_spec() };
         let program = Program::start(self.launcher(kind)?, kind, &spec, streams).await?;
         Ok(self.apps.add(command, program, output, hint, is_wine))
     }

@@ -121,6 +121,11 @@ impl Processes {
         self.confinement.is_some()
     }
 
+    /// Whether the apps find at this path what the host has there, as they always do without a sandbox.
+    pub fn sees_host_path(&self, path: &Path) -> bool {
+        self.confinement.as_ref().is_none_or(|confinement| confinement.shows(path))
+    }
+
     pub fn setup(&self) -> &Setup {
         &self.setup
     }

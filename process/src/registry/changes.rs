@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::keys::{Key, Keys, Values};
 use super::root::{below, fold};
+use super::scope::Scope;
 use super::{RegistryPath, Snapshot, Value, noise};
 use crate::change::ChangeKind;
 
@@ -47,6 +48,8 @@ pub struct Changes {
     pub keys: Vec<KeyChange>,
     /// How many of Wine's own values and empty keys were left out.
     pub routine: usize,
+    /// The path that was asked about names no key or value, at either moment.
+    pub is_path_unknown: bool,
 }
 
 impl KeyChange {
@@ -63,9 +66,10 @@ impl Snapshot {
         let texts = [Some(self), before].map(|it| it.map(|it| String::from_utf8_lossy(&it.0)).unwrap_or_default());
         let [now, earlier] = [&texts[0], &texts[1]].map(|text| Keys::parse(text));
         let made = END_OF_SETUP.iter().find_map(|key| now.get(key)?.time()).filter(|_| before.is_none() && !all);
-        let scopes = within.map(|path| [scopes(&now, path), scopes(&earlier, path)].concat());
-        let is_within = |path: &str| scopes.as_ref().is_none_or(|it| it.iter().any(|key| below(path, key).is_some()));
-        let mut changes = Changes::default();
+        let scope = within.map(|path| Scope::of(path, [&now, &earlier]));
+        let is_within = |path: &str| scope.as_ref().is_none_or(|it| it.has_key(path) || it.may_have_value_of(path));
+        let mut changes =
+            Changes { is_path_unknown: scope.as_ref().is_some_and(Scope::is_empty), ..Changes::default() };
         let paths: BTreeSet<_> = now.0.keys().chain(earlier.0.keys()).filter(|path| is_within(path)).collect();
         for path in paths {
             let (old, new) = (earlier.0.get(path), now.0.get(path));
@@ -80,12 +84,14 @@ impl Snapshot {
             let Some(key) = new.or(old) else { continue };
             let [old, new] = [old, new].map(|key| key.map(Key::values).unwrap_or_default());
             let mut listed = KeyChange { key: usual_name(&key.path), change, values: differences(&old, &new) };
-            if listed.values.is_empty() && change == ChangeKind::Changed {
+            let by_name = scope.as_ref().filter(|scope| !scope.has_key(path));
+            listed.values.retain(|value| by_name.is_none_or(|scope| scope.has_value(path, &value.name)));
+            if listed.values.is_empty() && (change == ChangeKind::Changed || by_name.is_some()) {
                 continue;
             }
             let size = listed.size();
             let is_from_setup = key.time().zip(made).is_some_and(|(time, made)| time <= made);
-            if !is_from_setup && (all || noise::remove_routine(&mut listed)) {
+            if !is_from_setup && (all || by_name.is_some() || noise::remove_routine(&mut listed)) {
                 changes.routine += size - listed.size();
                 changes.keys.push(shortened(listed));
             } else {
@@ -96,15 +102,6 @@ impl Snapshot {
         changes.keys.sort_by_cached_key(|change| fold(&change.key).contains(r"\software\classes\"));
         changes
     }
-}
-
-/// The folded keys that a path names, after links.
-fn scopes(keys: &Keys, path: &RegistryPath) -> Vec<String> {
-    let resolved = path.places.iter().filter_map(|place| {
-        let mut names = place.rest.split('\\').filter(|name| !name.is_empty());
-        names.try_fold(place.root.to_owned(), |key, name| keys.enter(&key, name))
-    });
-    resolved.map(|key| fold(&key)).collect()
 }
 
 /// Wine 10 keeps the current control set under its number, as Windows does, and Wine 8 does not.

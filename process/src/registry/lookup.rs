@@ -9,7 +9,7 @@ use super::root::{fold, join};
 use super::value::Value;
 
 /// How regedit, PowerShell and .reg files name a key's default value.
-const DEFAULT_NAMES: [&str; 2] = ["(default)", "@"];
+pub(super) const DEFAULT_NAMES: [&str; 2] = ["(default)", "@"];
 
 pub struct Found {
     /// Where it is, which shows the view.
@@ -29,12 +29,17 @@ pub struct Lookup {
 impl Snapshot {
     pub fn find(&self, path: &RegistryPath) -> Lookup {
         let text = String::from_utf8_lossy(&self.0);
-        let keys = Keys::parse(&text);
+        Keys::parse(&text).find(path)
+    }
+}
+
+impl Keys<'_> {
+    pub fn find(&self, path: &RegistryPath) -> Lookup {
         let mut found = Vec::new();
-        let dead_ends: Vec<_> = path.places.iter().filter_map(|place| descend(&keys, place, &mut found)).collect();
+        let dead_ends: Vec<_> = path.places.iter().filter_map(|place| descend(self, place, &mut found)).collect();
         // `min_by_key` keeps the first of equals, which is the 64-bit view.
         let nearest = dead_ends.into_iter().min_by_key(|(_, rest)| rest.len());
-        Lookup { found, nearest: nearest.map(|(key, rest)| (describe_key(&keys, key), rest.to_owned())) }
+        Lookup { found, nearest: nearest.map(|(key, rest)| (describe_key(self, key), rest.to_owned())) }
     }
 }
 

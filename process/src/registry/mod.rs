@@ -6,6 +6,7 @@ mod lookup;
 mod noise;
 mod path;
 mod root;
+mod scope;
 mod syntax;
 mod value;
 

@@ -136,6 +136,23 @@ fn what_wine_writes_is_counted_and_what_an_installer_writes_beside_it_is_listed(
 }
 
 #[test]
+fn a_change_to_what_wine_sets_once_is_listed() {
+    let with = |folder: &str, locale: &str, decimal: &str| {
+        snapshot(
+            &format!("[Software\\\\Microsoft\\\\Windows\\\\CurrentVersion]\n\"ProgramFilesDir\"=\"{folder}\"\n"),
+            &format!("[Control Panel\\\\International]\n\"Locale\"=\"{locale}\"\n\"sDecimal\"=\"{decimal}\"\n"),
+        )
+    };
+    let names = |before: &Snapshot, now: Snapshot| -> Vec<String> {
+        now.changes(Some(before), None, false).keys.into_iter().flat_map(|key| key.values).map(|it| it.name).collect()
+    };
+    let made = with("C:", "0409", ".");
+    assert_eq!(names(&made, with("D:", "0409", ",")), ["sDecimal", "ProgramFilesDir"]);
+    assert!(names(&made, with("C:", "0407", ",")).is_empty());
+    assert!(names(&snapshot("", ""), made).is_empty());
+}
+
+#[test]
 fn without_an_earlier_registry_the_keys_after_wines_setup_are_added() {
     let keys = [("Early", 1), (r"Wine\\LicenseInformation", 2), ("Late", 3)];
     let machine = keys.map(|(key, time)| format!("\n[Software\\\\{key}]\n#time={time}\n")).concat();
@@ -167,4 +184,10 @@ fn changes_name_keys_and_values_and_ignore_times() {
     assert_eq!(lines(None), expected);
     assert_eq!(lines(Some(&path(r"HKLM\Software\Old"))), expected[1..3]);
     assert_eq!(lines(Some(&path(r"HKLM\System\CurrentControlSet"))), expected[3..]);
+    assert_eq!(lines(Some(&path(r"HKLM\Software\Acme\count"))), [r"Changed HKLM\Software\Acme: Changed Count=43"]);
+    assert_eq!(lines(Some(&path(r"HKLM\System\CurrentControlSet\Services\Acme\Start"))), expected[3..]);
+    for (written, is_unknown) in [(r"HKLM\Software\Acme\Dir", false), (r"HKLM\Software\Acme\Folder", true)] {
+        let changes = now.changes(Some(&before), Some(&path(written)), false);
+        assert_eq!((changes.keys.len(), changes.is_path_unknown), (0, is_unknown), "{written}");
+    }
 }

@@ -28,8 +28,11 @@ pub(crate) struct Results {
 const MAX_PICTURES: usize = 8;
 
 impl Operation for Batch {
-    const PROPERTIES: Properties =
-        Properties { group: None, ..Properties::new("batch", Group::Input, Effect::Operates, Some("steps")) };
+    const PROPERTIES: Properties = Properties {
+        group: None,
+        stops_apps,
+        ..Properties::new("batch", Group::Input, Effect::Operates, Some("steps"))
+    };
 
     type Reply = Results;
 
@@ -103,6 +106,11 @@ async fn run(call: &Call, mut caller: Caller, requests: Vec<Request>) -> Result<
     pictures.into_iter().for_each(|picture| call.attach(picture));
     call.move_to(caller.display.as_deref());
     Ok(Results { results })
+}
+
+fn stops_apps(arguments: &Object) -> bool {
+    let steps = arguments.get("steps").and_then(|steps| Vec::<Step>::deserialize(steps).ok()).unwrap_or_default();
+    steps.iter().any(|Step { tool, args }| super::find(tool).is_ok_and(|definition| (definition.stops_apps)(args)))
 }
 
 fn at_step(error: Error, index: usize, tool: &str, results: &[Object]) -> Error {

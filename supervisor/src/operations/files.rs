@@ -202,6 +202,10 @@ impl Files {
                 .to_owned()
         });
         let mut changes = now.changes(before, self.registry.as_ref(), self.all);
+        if let Some(path) = self.registry.as_ref().filter(|_| changes.is_path_unknown) {
+            let earlier = if before.is_some() { ", and none had it at the earlier moment" } else { "" };
+            list.warning = Some(format!("No key or value has the path {path}{earlier}."));
+        }
         let (total, mut room) = (changes.keys.iter().map(KeyChange::size).sum::<usize>(), MAX_LISTED);
         changes.keys.retain_mut(|key| {
             key.values.truncate(room);

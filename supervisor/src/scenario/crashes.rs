@@ -13,7 +13,7 @@ use super::Step;
 use crate::arguments::number;
 use crate::displays::OpenDisplay;
 
-/// How long apps are watched after the last step.
+/// How long apps are watched after the last step, and before one that stops them.
 const FINAL_WATCH: Duration = Duration::from_secs(1);
 /// The same for an app that has closed all its windows, and so is probably exiting.
 const EXIT_WATCH: Duration = Duration::from_secs(3);
@@ -59,8 +59,8 @@ pub(super) async fn watch_after_failure(displays: &[Arc<OpenDisplay>]) {
     watch_while(displays, Instant::now() + DETECTION_TIME, any_runs).await;
 }
 
-/// The last step may have set off a crash that is yet to come.
-pub(super) async fn watch_after_last_step(displays: &[Arc<OpenDisplay>]) {
+/// The latest step may have set off a crash that is yet to come.
+pub(super) async fn watch_for_late_crash(displays: &[Arc<OpenDisplay>]) {
     let started = Instant::now();
     watch_while(displays, started + FINAL_WATCH, any_runs).await;
     watch_while(displays, started + EXIT_WATCH, any_is_exiting).await;

@@ -100,12 +100,23 @@ impl Step {
     fn may_skip(&self, error: &Error) -> bool {
         self.optional && matches!(error.code, Code::NotFound | Code::Timeout | Code::Failed)
     }
+
+    /// The verdict for a crash that came after the step, which the message calls by `name`.
+    fn followed_by(&self, crash: Error, name: &str) -> Verdict {
+        let error = Error { message: format!("After {name}: {crash}"), ..crash };
+        Verdict::Failed { line: self.line, operation: self.definition.name, error }
+    }
 }
 
 impl Replay<'_> {
     async fn run(&mut self, stop: &CancellationToken, progress: impl Fn(Progress)) -> Verdict {
         let scenario = self.scenario;
+        let mut previous = &scenario.opening;
         for (number, step) in scenario.all_steps().enumerate() {
+            if let Some(crash) = stop.run_until_cancelled(self.crash_before(step)).await.flatten() {
+                return previous.followed_by(crash, "this step");
+            }
+            previous = step;
             let (line, operation) = (step.line, step.definition.name);
             progress(Progress { number, operation });
             let outcome = stop.run_until_cancelled(self.perform_unless_crashed(number, step)).await;
@@ -118,14 +129,19 @@ impl Replay<'_> {
                 Some(_) => {}
             }
         }
-        let Step { line, definition, .. } = *scenario.steps.last().unwrap_or(&scenario.opening);
         match stop.run_until_cancelled(self.finish()).await.flatten() {
-            Some(crash) => {
-                let error = Error { message: format!("After this last step: {crash}"), ..crash };
-                Verdict::Failed { line, operation: definition.name, error }
-            }
+            Some(crash) => previous.followed_by(crash, "this last step"),
             None => Verdict::Passed,
         }
+    }
+
+    /// Stopping an app would hide a crash that the step before has set off.
+    async fn crash_before(&self, step: &Step) -> Option<Error> {
+        if self.scenario.allows_crash || !(step.definition.stops_apps)(&step.arguments) {
+            return None;
+        }
+        crashes::watch_for_late_crash(&self.displays).await;
+        self.crash().await
     }
 
     /// Lets the apps finish what the last step has set off, such as saving. Returns the error if one crashes.
@@ -140,7 +156,7 @@ impl Replay<'_> {
             () = crashes::occurred(&self.displays) => {}
         }
         if !self.scenario.allows_crash {
-            crashes::watch_after_last_step(&self.displays).await;
+            crashes::watch_for_late_crash(&self.displays).await;
         }
         self.crash().await
     }

@@ -3,6 +3,7 @@
 mod debug;
 mod loader;
 mod overrides;
+mod privileges;
 mod registry;
 mod seeding;
 mod server;
@@ -23,6 +24,7 @@ use crate::search_path::find_program;
 pub(super) use debug::keep_stack_overflows_visible;
 pub(super) use loader::has_fixed_loader;
 pub(super) use overrides::{allow_control_panel, disable_prompts};
+pub(super) use privileges::has_privileges;
 pub use registry::Prefix;
 pub(super) use seeding::{Seeding, delay_start};
 

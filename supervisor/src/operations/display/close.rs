@@ -26,6 +26,7 @@ pub(crate) struct Closed {
 impl Operation for DisplayClose {
     const PROPERTIES: Properties = Properties {
         command_alias: Some("close"),
+        stops_apps: |_| true,
         ..Properties::new("display_close", Group::Display, Effect::Ends, None)
     };
 

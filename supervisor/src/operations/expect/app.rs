@@ -72,12 +72,16 @@ impl AppCondition {
             ExpectedState::Running if app.running => Checked::Holds,
             _ if app.running => Checked::NotYet(self.mismatch(&app, "is still running")),
             ExpectedState::Ended => Checked::Holds,
-            ExpectedState::EndedWith(code) if app.has_exit_code(code) => {
-                if app.crash.as_ref().is_some_and(|crash| crash.leads_to(code)) {
+            ExpectedState::EndedWith(code) if app.has_exit_code(code) => match &app.crash {
+                Some(crash) if crash.leads_to(code) => {
                     view.accept_crash(&app);
+                    Checked::Holds
                 }
-                Checked::Holds
-            }
+                Some(crash) if !view.excuses_crash(&app) => {
+                    Checked::Never(self.mismatch(&app, &format!("has crashed: {crash}")))
+                }
+                _ => Checked::Holds,
+            },
             _ => Checked::Never(self.mismatch(&app, &self.ending(&app))),
         })
     }

@@ -54,18 +54,24 @@ pub(super) async fn evaluate(
 pub(super) async fn evaluate_absence(call: &Call, expected: &StoredCondition, file: &HostPath) -> Result<Checked> {
     let location = Arc::new(Location::of(call, file)?);
     let found = find(call, file, &location).await?;
-    if !found.is_empty() {
+    let processes = &call.display()?.processes;
+    let is_hidden = matches!(&*location, Location::Host(_, path) if !processes.sees_host_path(path));
+    if !found.is_empty() && !is_hidden {
         return Ok(Checked::NotYetPolled(unmet(expected, off_thread(move || describe_present(&found)).await?)));
     }
     let cannot_tell = format!("Cannot tell whether there is a file {file}");
     if let Some(advice) = windows_path::doubt(file.as_written()) {
         return Err(Code::InvalidArgument.because(format!("{cannot_tell}.")).and(advice));
     }
+    if is_hidden {
+        let reason = format!("{cannot_tell}: that path is the host's, and the sandbox does not see it.");
+        return Err(Code::Unavailable.because(reason).and("Have the app use its home, or `share` the folder."));
+    }
     if let Some(link) = &found.matches.unfollowed {
         return Err(not_followed(link));
     }
     if file.in_home().is_some() {
-        let home = call.display()?.processes.home();
+        let home = processes.home();
         home.read_dir().or_fail(Code::Unavailable, format_args!("{cannot_tell}, since the home cannot be read"))?;
     }
     if location.is_on_drive() && !found.matches.reached_drive {

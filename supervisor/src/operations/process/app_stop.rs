@@ -22,7 +22,8 @@ pub(crate) struct Stopped {
 }
 
 impl Operation for AppStop {
-    const PROPERTIES: Properties = Properties::new("app_stop", Group::Process, Effect::Ends, Some("app"));
+    const PROPERTIES: Properties =
+        Properties { stops_apps: |_| true, ..Properties::new("app_stop", Group::Process, Effect::Ends, Some("app")) };
 
     type Reply = Stopped;
 

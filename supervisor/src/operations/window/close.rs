@@ -32,7 +32,10 @@ pub(crate) struct Closed {
 }
 
 impl Operation for WindowClose {
-    const PROPERTIES: Properties = Properties::new("window_close", Group::Window, Effect::Ends, Some("window"));
+    const PROPERTIES: Properties = Properties {
+        stops_apps: |arguments| arguments.get("force").is_some_and(|force| *force != false),
+        ..Properties::new("window_close", Group::Window, Effect::Ends, Some("window"))
+    };
 
     type Reply = Closed;
 
