@@ -99,6 +99,8 @@ fn absence_needs_a_window_that_has_been_shown_and_an_app_that_has_not_crashed() 
     eventually("the crash", || (server.call("apps", json!({}))["apps"][1]["crashed"] == true).then_some(()));
     server.call("expect", json!({"no_window": "."}));
     unmet(&server, json!({"no_text": "Fatal"}), "a2 has crashed");
+    server.call("launch", json!({"app": "sh", "args": ["-c", "ulimit -c 0; kill -SEGV $$"], "wait_for": "exit"}));
+    unmet(&server, json!({"no_text": "Fatal"}), "a3 has crashed");
     server.call("expect", json!({"exit_code": 139, "no_text": "Fatal"}));
 }
 

@@ -8,7 +8,7 @@ use diorama_error::Result;
 use diorama_geometry::{Rect, Size};
 use diorama_process::off_thread;
 use diorama_vision::{Page, Pane, Query, Reader};
-use image::RgbImage;
+use image::{Rgb, RgbImage, imageops};
 use tokio::time::Instant;
 
 /// An image, and the area of interest in it.
@@ -39,6 +39,16 @@ impl Capture {
         let menus = scene.layers.iter().filter(|layer| layer.window == Some(window) && layer.kind == LayerKind::Popup);
         let area = menus.map(|layer| layer.rect).fold(content, Rect::union).intersection(self.area)?;
         Some(Self { area, ..self })
+    }
+
+    /// The inside of a box by itself, on a margin of its own colour. Its border, and a label close by, spoil its OCR.
+    pub(crate) fn isolated(&self, inside: Rect) -> Self {
+        const MARGIN: u32 = 16;
+        let content = diorama_vision::crop(&self.image, inside);
+        let colour = content.get_pixel_checked(0, content.height() / 2).copied().unwrap_or(Rgb([0; 3]));
+        let mut image = RgbImage::from_pixel(content.width() + 2 * MARGIN, content.height() + 2 * MARGIN, colour);
+        imageops::replace(&mut image, &content, MARGIN.into(), MARGIN.into());
+        Self { area: Size::from(image.dimensions()).into(), image: Arc::new(image), scene: None }
     }
 
     pub fn cropped(&self) -> RgbImage {

@@ -121,7 +121,7 @@ fn typing_is_exact_or_fails(kind: Kind, platform: Platform) {
     field.reset();
     field.open_dialog("modal");
     field.assert_fails_honestly(field.arguments(LETTERS));
-    let unseen = field.display.server.answer("type", field.arguments("\n"));
+    let unseen = field.display.finish(field.display.begin("type", field.arguments("\n")));
     assert!(unseen.is_error || unseen.json["confirmed"] == false, "{}", unseen.json);
     field.reset();
 

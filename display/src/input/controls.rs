@@ -4,11 +4,13 @@
 use std::sync::atomic::AtomicUsize;
 
 use diorama_accessibility::{Action, Interaction, Node, Role, State};
-use diorama_compositor::Window;
+use diorama_compositor::{Cursor, Window};
 use diorama_error::Result;
 
 use super::InputGuard;
-use crate::locator::{Element, Intent, Locator, Place, Reached, Target};
+use super::menu::has_popup;
+use crate::capture::Capture;
+use crate::locator::{Element, Intent, Locator, MenuLevel, Place, Reached, Selector, Target};
 
 /// Longer text needs the `type` operation, which reports how much arrived.
 const MAX_TYPED_BYTES: usize = 1000;
@@ -69,14 +71,31 @@ impl InputGuard<'_> {
         }
     }
 
-    /// Replaces the line in a field that only the pixels show. `None` for a text that cannot be typed there.
+    /// Replaces the line in a field that only the pixels show, or chooses it from the list that the field opens. `None` for a text that cannot be typed there.
     pub async fn retype_box(&self, place: &Place, target: Target, text: &str) -> Result<Option<Reached>> {
         if !can_type(text) {
             return Ok(None);
         }
+        let before = self.view.capture(Cursor::Hidden).await?;
         let reached = self.click(place, target).await?;
+        if !before.scene.as_ref().is_some_and(has_popup) && has_popup(&self.await_effect().await?.scene) {
+            return self.choose_drawn(before, text).await.map(|()| Some(reached));
+        }
         // In Tk, ctrl+a goes to the start of the line.
         self.replace_text(&["End", "shift+Home"], text).await.map(|()| Some(reached))
+    }
+
+    /// Clicks an item of the list that has opened since `before`, or closes that again.
+    async fn choose_drawn(&self, before: Capture, text: &str) -> Result<()> {
+        let item = Locator::new(Selector::text(&[text.to_owned()])?, None).in_menu(MenuLevel::OpenedSince(before));
+        let place = item.to(Intent::Press);
+        match place.resolve(self.view).await {
+            Ok(target) => self.click(&place, target).await.map(drop),
+            Err(error) => {
+                self.tap("Escape").await?;
+                Err(error.and("The field is a drop-down, and that text was sought in its list."))
+            }
+        }
     }
 
     pub(super) fn place_of(&self, node: &Node) -> Place {

@@ -98,7 +98,8 @@ fn why_unseen(view: View<'_>, scene: &Scene) -> Option<String> {
     if !scene.layers.is_empty() {
         return None;
     }
-    if let Some(crashed) = view.unexpected_crash().filter(|app| view.last_app().is_some_and(|last| last.id == app.id)) {
+    if let Some(crashed) = view.last_app().filter(|last| view.unexpected_crashes().iter().any(|app| app.id == last.id))
+    {
         return Some(format!("app {} has crashed, so there is nothing to read", crashed.id));
     }
     let Some(newest) = view.screen.newest_app_when_emptied() else {

@@ -92,7 +92,13 @@ fn box_near(seen: &Observation, label: &Candidate) -> Option<Candidate> {
     let pane = (label.pixels == Pixels::Agree).then(|| seen.pane_at(rect.center()))?;
     let field = field_of(&seen.capture.image, *rect, pane)?;
     let is_known = |node: &Node| (is_field(node) || node.role.is_pressable()) && seen.shows_at(node, field.center());
-    let found = Match { fit: *fit, spelling: *spelling, ..Match::whole(text, field, label.found.confidence) };
+    // OCR takes a field's text for the rest of its label when the two are close.
+    let is_adjacent = (0..=rect.height as i32).contains(&(field.x - rect.right()));
+    let found = Match {
+        fit: if is_adjacent { Fit::Whole } else { *fit },
+        spelling: *spelling,
+        ..Match::whole(text, field, label.found.confidence)
+    };
     let is_free = seen.window_at(field.center()) == label.window && !seen.snapshot.nodes.iter().any(is_known);
     is_free.then(|| Candidate { label: Some(*rect), ..Candidate::of_pixels(seen, found) })
 }

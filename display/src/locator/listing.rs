@@ -90,12 +90,6 @@ impl Observation {
         Ok(narrowing.index_in(all.len()).map(|index| in_reading_order(&all).swap_remove(index)).into_iter().collect())
     }
 
-    /// What OCR read inside a rect.
-    pub fn text_in(&self, rect: Rect) -> String {
-        let lines = self.page.iter().flat_map(Page::lines).filter(|line| rect.contains(line.point()));
-        lines.map(|line| line.text).collect::<Vec<_>>().join(" ")
-    }
-
     /// What picks the label at a point of a recorded screen.
     pub fn locator_for(
         view: View<'_>,
@@ -113,9 +107,15 @@ impl Observation {
 }
 
 impl View<'_> {
+    /// What OCR reads in a box of an observation.
+    pub async fn text_in(self, seen: &Observation, area: Rect, lang: Option<&str>) -> Result<String> {
+        let page = self.screen.ocr(&seen.capture.isolated(area), None, lang, self.timeout.search_deadline()).await?;
+        Ok(page.lines().into_iter().map(|line| line.text).collect::<Vec<_>>().join(" "))
+    }
+
     /// Whether OCR reads just this text in a rect, as far as it can tell.
     pub async fn shows_text(self, area: Rect, text: &str, lang: Option<&str>) -> Result<bool> {
-        let capture = Capture { area, ..self.capture(Cursor::Hidden).await? };
+        let capture = self.capture(Cursor::Hidden).await?.isolated(area);
         let query = Words::new(text, false).query;
         let page = self.screen.ocr(&capture, query.clone(), lang, self.timeout.search_deadline()).await?;
         Ok(match query {

@@ -56,7 +56,7 @@ impl View<'_> {
         self.unexpected_crashes().into_iter().next()
     }
 
-    fn unexpected_crashes(&self) -> Vec<App> {
+    pub(crate) fn unexpected_crashes(&self) -> Vec<App> {
         let mut apps = self.screen.apps();
         let cursor = self.screen.state().cursor.lock();
         apps.retain(|app| cursor.crashes.is_unexpected(app));

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use diorama_compositor::Cursor;
 use diorama_error::{Code, Error, shorten};
+use diorama_geometry::Rect;
 use diorama_process::App;
 use tokio::time::Instant;
 
@@ -37,6 +38,10 @@ impl View<'_> {
                 false => error.and(format_args!("Windows, topmost first: {}.", names.join(", "))),
             }
             .with("windows", &windows);
+            let screen = Rect::from(capture.scene.as_ref().map(|scene| scene.size).unwrap_or_default());
+            if let Some(cut) = windows.first().filter(|top| top.rect.intersection(screen) != Some(top.rect)) {
+                error = error.and(format_args!("{} is partly off the screen: `window_set` can move it.", cut.id));
+            }
             if let Some(lines) = self.top_text(capture).await.filter(|lines| !lines.is_empty()) {
                 let lines = without_middle(lines);
                 error = error.and(format_args!("The top one reads: {:?}.", lines.join(" | "))).with("texts", lines);

@@ -40,10 +40,14 @@ pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
         return Some(tick_box);
     }
     let is_other_text = |rect: &Rect| tallness(rect) <= height && rect.x > label.right() + height;
-    let mut in_row = (label.right() + 1..window.right()).filter_map(|x| fill.at(Point::new(x, middle.y)));
+    let mut in_row = (label.right() + 1..window.right()).filter_map(|x| Some((x, fill.at(Point::new(x, middle.y))?)));
     // A label in a cell of a table has its field in the next cell. One in a frame has it in that frame.
     let is_in_cell = tallness(&background) <= (2 * MAX_PADDING + 1) * height;
-    let next = in_row.find(|rect| is_field(rect) || is_other_text(rect));
+    // What comes first is a field's border, which may join those of the fields above and below. The inside follows.
+    let next = in_row.find(|(_, rect)| is_field(rect) || is_other_text(rect)).map(|(edge, first)| {
+        let beyond = (edge + 1..=edge + height / 3).filter_map(|x| fill.at(Point::new(x, middle.y)));
+        beyond.filter(|rect| is_field(&first) && is_field(rect)).fold(first, |_, inside| inside)
+    });
     if let Some(field) = next.filter(|rect| is_field(rect) && (is_in_cell || background.contains(rect.center()))) {
         return Some(field);
     }
@@ -102,6 +106,12 @@ mod tests {
         let image = form(&[&fields[..], &[other_field]].concat(), &[&labels[..], &[other_label]].concat());
         let found = labels.map(|label| field_of(&image, label, WINDOW).map(Rect::center));
         assert_eq!(found, [Some(fields[0]), Some(fields[1]), Some(fields[2]), None].map(|it| it.map(Rect::center)));
+    }
+
+    #[test]
+    fn fields_whose_borders_touch_are_told_apart() {
+        let (label, fields) = (Rect::new(30, 20, 40, 10), [Rect::new(200, 15, 50, 20), Rect::new(100, 36, 150, 20)]);
+        assert_eq!(field_of(&form(&fields, &[label]), label, WINDOW), Some(fields[0]));
     }
 
     #[test]

@@ -5,8 +5,8 @@ use x11rb::connection::SequenceNumber;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ConfigWindow, ConfigureRequestEvent, ConfigureWindowAux,
-    ConnectionExt as _, EventMask, FocusInEvent, InputFocus, NotifyDetail, NotifyMode, PropertyNotifyEvent, StackMode,
-    WindowClass,
+    ConnectionExt as _, EventMask, FOCUS_IN_EVENT, FocusInEvent, InputFocus, NotifyDetail, NotifyMode,
+    PropertyNotifyEvent, StackMode, WindowClass,
 };
 
 use super::commands::{ICONIC_STATE, WITHDRAWN_STATE};
@@ -99,8 +99,9 @@ impl Wm {
     }
 
     pub(super) fn on_withdrawn(&mut self, window: Xid) -> Outcome {
-        if self.managed.remove(&window).is_some() {
+        if let Some(closed) = self.managed.remove(&window) {
             self.report_window(window, WindowEvent::Closed);
+            self.repeat_focus_in(closed.pid)?;
             self.set_wm_state(window, WITHDRAWN_STATE)?;
         } else if self.popups.remove(&window).is_some() {
             self.report_window(window, WindowEvent::Closed);
@@ -111,6 +112,17 @@ impl Wm {
         if self.focus != Some(window) && self.is_focus_nowhere()? {
             self.set_focus(self.focus)?;
         }
+        Ok(())
+    }
+
+    /// Tk ignores that a window gets the focus while a dialog blocks it, and would drop its keys after that has closed.
+    fn repeat_focus_in(&self, pid: Option<u32>) -> Outcome {
+        let may_be_tk = |app: &Managed| app.pid == pid && !app.properties.protocols.ping;
+        let holder = self.focus_taken.or(self.focus).filter(|it| self.managed.get(it).is_some_and(may_be_tk));
+        let Some(window) = holder else { return Ok(()) };
+        let (detail, mode) = (NotifyDetail::NONLINEAR, NotifyMode::NORMAL);
+        let event = FocusInEvent { response_type: FOCUS_IN_EVENT, detail, sequence: 0, event: window, mode };
+        self.x.send_event(false, window, EventMask::NO_EVENT, event)?;
         Ok(())
     }
 

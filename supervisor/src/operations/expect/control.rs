@@ -79,7 +79,7 @@ impl ExpectedDetails {
     /// `None` if one of the locator's matches is as expected.
     pub async fn mismatch(&self, call: &Call, locator: &Locator, expected: &Condition) -> Result<Option<Error>> {
         let search = locator.search(call.view()?, Purpose::Presence).await?;
-        let verdicts = self.verdicts(call, &search).await?;
+        let verdicts = self.verdicts(call, locator, &search).await?;
         let found = match verdicts.first() {
             _ if verdicts.contains(&Verdict::AsExpected) => return Ok(None),
             Some(Verdict::Differs(found) | Verdict::Unknown(found)) => found,
@@ -89,12 +89,18 @@ impl ExpectedDetails {
     }
 
     /// One for each match.
-    pub async fn verdicts(&self, call: &Call, search: &Search) -> Result<Vec<Verdict>> {
+    pub async fn verdicts(&self, call: &Call, locator: &Locator, search: &Search) -> Result<Vec<Verdict>> {
         let mut verdicts = Vec::new();
         for candidate in search.matches() {
             verdicts.push(match candidate.control(&search.seen) {
                 Some(control) => self.judge_control(call, control).await?,
-                None => self.judge_pixels(call, &search.seen.text_in(candidate.found.rect)).await?,
+                None => {
+                    self.judge_pixels(
+                        call,
+                        &call.view()?.text_in(&search.seen, candidate.found.rect, locator.lang.as_deref()).await?,
+                    )
+                    .await?
+                }
             });
         }
         Ok(verdicts)

@@ -36,7 +36,7 @@ pub(super) async fn expect_count(
         doubt = Some("not all could be counted".to_owned());
     }
     let mut counted = Vec::new();
-    for (candidate, verdict) in search.matches().iter().zip(details.verdicts(call, &search).await?) {
+    for (candidate, verdict) in search.matches().iter().zip(details.verdicts(call, locator, &search).await?) {
         match verdict {
             Verdict::AsExpected => counted.push(format!("{:?} at {}", candidate.found.line, candidate.found.point())),
             Verdict::Differs(_) => {}
