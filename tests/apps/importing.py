@@ -1,6 +1,7 @@
 """A window with a version in its title, whose text changes some time after a key.
 
-F1 opens a dialog. F2 changes one line of many, and F3 and F4 turn the page, each once a file named after the key exists.
+F1 opens a dialog. F2 changes one line of many, and F3 and F4 turn the page, each once a file named after the key
+exists.
 """
 
 import pathlib

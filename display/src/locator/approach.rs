@@ -52,7 +52,7 @@ enum UnderPointer {
     /// The screen on which the target was confirmed.
     Target(Frame),
     /// Something that scrolling this way moves the target out from under.
-    Cover(ScrolledAway),
+    Cover(Box<ScrolledAway>),
     Setback(Setback),
 }
 
@@ -156,7 +156,10 @@ impl<'a> Approach<'a> {
             UnderPointer::Cover(way_out) => {
                 self.has_uncovered = true;
                 pointer.scroll_towards(&way_out, true).await?;
-                self.target.element.iter_mut().for_each(|element| element.scrolled_away = Some(way_out.clone()));
+                self.target
+                    .element
+                    .iter_mut()
+                    .for_each(|element| element.scrolled_away = Some(ScrolledAway::clone(&way_out)));
                 return Ok(Err(Setback::Scrolled));
             }
         };
@@ -205,7 +208,7 @@ impl<'a> Approach<'a> {
             return Ok(UnderPointer::Setback(Setback::Changed));
         }
         match ask_app(view, &frame.scene, element, self.is_animated(), !self.has_uncovered).await {
-            Ok(Answer { uncovering: Some(way_out), .. }) => return Ok(UnderPointer::Cover(way_out)),
+            Ok(Answer { uncovering: Some(way_out), .. }) => return Ok(UnderPointer::Cover(way_out.into())),
             Ok(Answer { doubt, unproven, .. }) => {
                 reached.doubts.extend(doubt);
                 reached.unproven = unproven;

@@ -224,7 +224,8 @@ impl Walk<'_> {
             };
             match entry {
                 Entry::Folder(target) if part.is_any_depth() => {
-                    if self.descents.last_mut().is_some_and(|descent| descent.enters(&real, &target)) {
+                    let is_new = self.descents.last_mut().is_some_and(|descent| descent.enters(&real, &target));
+                    if is_new {
                         self.look_in(&shown, &target, parts)?;
                     }
                 }

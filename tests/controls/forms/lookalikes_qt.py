@@ -33,9 +33,9 @@ app = QtWidgets.QApplication(["form"])
 window = QtWidgets.QWidget(windowTitle="Form")
 column = QtWidgets.QVBoxLayout(window)
 column.addWidget(QtWidgets.QLabel("Proxy"))
-for name in ("Search", "", ""):
+for place, name in enumerate(("Search", "", ""), 1):
     field = QtWidgets.QLineEdit(accessibleName=name)
-    field.textChanged.connect(lambda text, place=column.count(): report("field", place, text))
+    field.textChanged.connect(lambda text, place=place: report("field", place, text))
     column.addWidget(field)
 column.addWidget(pane("Settings", [(name, limit()) for name in ["Limit"] * 12 + ["Proxy"]]))
 files = ["report.pdf old", *["notes"] * 10, "report.pdf"]
