@@ -48,7 +48,7 @@ fn exit_codes_are_whole_and_every_unhandled_exception_is_a_crash() {
 
     let silent = run(&server, &["x86_64.exe", "silent"]);
     assert_says(&silent["app"]["crash"], &["0xC0000005"]);
-    server.fail_saying("expect", json!({"exit_code": 5}), "failed", "has crashed");
+    server.call("expect", json!({"exit_code": 5}));
     server.call("expect", json!({"exit_code": "0xC0000005"}));
 
     assert_says(&run(&server, &["x86_64.exe", "recurse"])["app"]["crash"], &["stack overflow"]);

@@ -26,19 +26,21 @@ enum Kind {
 }
 
 impl Crash {
-    /// Whether that exit code stands for this crash. An exception's low byte does not: the 5 of 0xC0000005 is also an
-    /// ordinary exit code.
+    /// Whether a process that crashes in this way ends with that exit code.
     pub fn leads_to(&self, exit_code: i64) -> bool {
         match self.kind {
             Kind::Signal(number) => exit_code == i64::from(signal::SIGNALLED + number),
-            Kind::Exception(code) => code.is_some_and(|code| is_windows_code(exit_code, code)),
+            Kind::Exception(code) => code.is_some_and(|code| {
+                // Wine exits with 1 where the low byte is 0.
+                is_windows_code(exit_code, code) || exit_code == i64::from(code & 0xff).max(1)
+            }),
         }
     }
 
     /// The same, but also true while Wine's debugger has yet to say which exception it was.
     pub fn may_lead_to(&self, exit_code: i64) -> bool {
-        let is_unknown = self.awaits_backtrace && matches!(self.kind, Kind::Exception(None));
-        self.leads_to(exit_code) || is_unknown && u8::try_from(exit_code).is_err()
+        self.leads_to(exit_code)
+            || self.awaits_backtrace && exit_code != 0 && matches!(self.kind, Kind::Exception(None))
     }
 
     /// Splits the crashed app's output into what came before Wine's report, and the backtrace in that.
