@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use diorama_accessibility::Role;
 use diorama_compositor::{LayerKind, Scene};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, same_ink};
+use diorama_vision::{Fit, Match, Spelling, same_ink};
 use serde::Serialize;
 
 use super::candidate::{Candidate, Precedence, in_reading_order, keep_best, merge_nested};
 use super::modal::Blocking;
 use super::observation::Observation;
-use super::words::Words;
-use super::{Locator, MenuLevel, Selector, container, text};
+use super::words::{Words, resembles};
+use super::{Locator, MenuLevel, NEAR_MISSES, Selector, container, text};
 use crate::view::View;
 
 /// Image matches whose confidence is closer than this are equally good.
@@ -140,6 +140,17 @@ impl Locator {
                 let mut windows = HashSet::new();
                 best.retain(|it| windows.insert(it.window));
             }
+            if let Some(rival) =
+                best.first().filter(|_| purpose == Purpose::Action).and_then(|it| self.misread_rival(seen, it))
+            {
+                let message = format!(
+                    "Found {selector} only as {:?}, and {:?} at {} may be that text, misread. Give the label as it is written.",
+                    best[0].found.text,
+                    rival.text,
+                    rival.point()
+                );
+                return Err((best, message));
+            }
             (best, Vec::new())
         };
         context.extend(best.first().into_iter().flat_map(|first| anchors.texts_for(seen, first)));
@@ -203,6 +214,18 @@ impl Locator {
             }
             _ => Ok(all),
         }
+    }
+
+    /// Where only OCR vouches for a match in another letter case: a label that is spelled more like the text.
+    fn misread_rival(&self, seen: &Observation, best: &Candidate) -> Option<Match> {
+        let is_forgiven = best.found.spelling != Spelling::Same && seen.snapshot.nodes.is_empty();
+        let ([text], true) = (self.selector.texts(), is_forgiven && !self.narrowing.has_relations()) else {
+            return None;
+        };
+        let distance = |other: &str| strsim::levenshtein(&text.replace(' ', ""), &other.replace(' ', ""));
+        let is_rival = |it: &Match| resembles(text, &it.text) && distance(&it.text) < distance(&best.found.text);
+        let near = seen.page.as_ref()?.nearest(text, NEAR_MISSES);
+        near.into_iter().filter(|it| !it.rect.contains(best.found.point())).find(is_rival)
     }
 
     /// Keeps what `nth` counts. For a text that is what is drawn, in any letter case, prose too.

@@ -119,6 +119,8 @@ fn a_target_that_never_stops_moving_is_an_error() {
 fn the_best_match_wins_and_a_tie_is_ambiguous() {
     check(&[
         (&[(0, "Save as / Save")], Find("Save"), "A2", 60),
+        (&[(0, "PAGE 8 / Pages")], Find("Page 8"), "not_found…may be that text, misread", 3000),
+        (&[(0, "Page 8 / Page 3")], Find("page 8"), "A1", 60),
         (&[(0, "Edit | Edit / Edit")], Find("Edit"), "ambiguous: Found the text \"Edit\" 3 times", 60),
         (&[(0, "Edit | Edit / Edit")], Find(r#"{"text": "Edit", "nth": 2}"#), "B1", 60),
         (&[(0, "Edit | Edit")], Find(r#"{"text": "Edit", "nth": 3}"#), "not_found: `nth` is beyond the 2 found", 3000),
