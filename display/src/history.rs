@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use diorama_accessibility::Handle;
-use diorama_compositor::Layer;
+use diorama_compositor::{Layer, WindowId};
 use diorama_geometry::Rect;
 use image::RgbImage;
 use tokio::time::Instant;
@@ -19,6 +19,8 @@ pub(crate) struct History {
     /// The screen at the end of the last action, if it had settled.
     settled: Weak<RgbImage>,
     click: Option<Click>,
+    /// The window that was last typed into.
+    pub typed_into: Option<WindowId>,
     /// The control that the app highlighted when the pointer last came to one: its rect, and the window or menu there.
     pub highlighted: Option<(Handle, Rect, Option<Layer>)>,
 }

@@ -5,7 +5,9 @@ use serde_json::json;
 use super::display::Platform;
 use crate::harness::{Server, require};
 
-const PAGE: &str = r#"<input autofocus onfocus="document.title = 'ready'" onchange="document.title = `[${value}]`">"#;
+/// It is ready once a frame with the focused field has been drawn.
+const PAGE: &str = r#"<input autofocus onchange="document.title = `[${value}]`"
+    onfocus="requestAnimationFrame(() => requestAnimationFrame(() => document.title = 'ready'))">"#;
 const TEXT: &str = "abcdefghijklm?XYZ é # 👈𠮷.";
 
 fn any_text_reaches_chromium(platform: Platform) {

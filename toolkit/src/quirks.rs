@@ -224,6 +224,8 @@ impl AppKind {
             },
             // 153
             Toolkit::Firefox => Quirks {
+                // 153.9, at some starts
+                has_plain_toggle_buttons: true,
                 acknowledges_keys_early: true,
                 handles_input_elsewhere: true,
                 draws_choice_as_list: true,

@@ -10,6 +10,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{InputGuard, pause};
 use crate::events::Event;
+use crate::settle::await_paint;
 use crate::window_selector::name_of;
 
 /// For one step of typing, whose waits for the app have shorter timeouts of their own.
@@ -90,11 +91,24 @@ impl InputGuard<'_> {
 
     /// Waits until the focused app responds.
     pub(super) async fn begin_typing<'a>(&'a self, text: &'a str, secret: bool) -> Result<Typing<'a>> {
+        self.await_new_page().await?;
         let typing = self.display.compositor.begin_typing(text, self.scope.clone(), self.acknowledgment_timeout);
         let typing = self.step(secret, typing).await?;
         // A window's app can be found only while it runs, and is remembered for the case that it crashes.
         self.display.app_of(typing.window());
         Ok(typing)
+    }
+
+    /// A browser that is still starting acknowledges keys, and drops them until its page has been drawn.
+    async fn await_new_page(&self) -> Result<()> {
+        let scene = self.display.compositor.last_scene();
+        let Some(window) = scene.focused().filter(|it| it.app_kind().quirks().acknowledges_keys_early) else {
+            return Ok(());
+        };
+        if self.view.screen.state().history.lock().typed_into.replace(window.id) != Some(window.id) {
+            await_paint(self.view, Some(window), false).await?;
+        }
+        Ok(())
     }
 
     async fn step<T>(&self, secret: bool, request: impl Future<Output = diorama_compositor::Result<T>>) -> Result<T> {
