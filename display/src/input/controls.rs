@@ -71,7 +71,8 @@ impl InputGuard<'_> {
         }
     }
 
-    /// Replaces the line in a field that only the pixels show, or chooses it from the list that the field opens. `None` for a text that cannot be typed there.
+    /// Replaces the line in a field that only the pixels show, or chooses it from the list that the field opens.
+    /// `None` for a text that cannot be typed there.
     pub async fn retype_box(&self, place: &Place, target: Target, text: &str) -> Result<Option<Reached>> {
         if !can_type(text) {
             return Ok(None);

@@ -55,7 +55,7 @@ impl InputGuard<'_> {
     /// Another window's tooltip stays above the one that was raised until its app has seen the pointer leave.
     async fn leave_tooltip_at(&self, point: Point) -> Result<()> {
         let Some(own) = self.scope.window else { return Ok(()) };
-        let layer_at = |scene: &Scene, point| scene.layers.iter().find(|layer| layer.rect.contains(point)).copied();
+        let layer_at = |scene: &Scene, point| scene.layer_at(point).copied();
         let is_covered = |scene: &Scene| {
             layer_at(scene, point)
                 .is_some_and(|it| it.kind == LayerKind::Popup && it.window.is_some_and(|id| id != own))

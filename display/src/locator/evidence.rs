@@ -46,7 +46,7 @@ impl Unproven {
     pub async fn is_highlighted(&self, view: View<'_>, before: &Frame) -> Result<bool> {
         let Node { handle, rect, .. } = &self.node;
         let history = &view.screen.state().history;
-        let layer = before.scene.layers.iter().find(|layer| layer.rect.contains(self.point)).copied();
+        let layer = before.scene.layer_at(self.point).copied();
         let place = Some((handle.clone(), *rect, layer));
         if rect.contains(before.scene.pointer) {
             return Ok(history.lock().highlighted == place);

@@ -94,7 +94,7 @@ impl Pause<'_> {
 
     /// Not in a tooltip, a menu or another window.
     fn is_in_content(&self, line: &Match) -> bool {
-        let top = self.end.scene.layers.iter().find(|layer| layer.rect.contains(line.point()));
+        let top = self.end.scene.layer_at(line.point());
         top.is_some_and(|layer| layer.window == Some(self.window) && layer.kind != LayerKind::Popup)
     }
 }

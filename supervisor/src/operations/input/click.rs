@@ -199,7 +199,7 @@ impl Click {
     }
 
     /// An app that has an accessibility tree is driven by events, and so cannot miss a short press. But in a menu or a
-    /// popup the button must stay down for a moment, or GTK 3 opens no submenu and Wine 8 loses the click.
+    /// popup the button must stay down for a moment, or GTK 3 opens no submenu.
     fn hold(&self, input: &InputGuard<'_>, target: &Target) -> Duration {
         match target.element.as_ref().and_then(|element| element.control.as_ref()) {
             Some(control) if self.hold_ms.is_none() && !control.is_in_popup(&input.display.compositor.last_scene()) => {
