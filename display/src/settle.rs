@@ -21,6 +21,8 @@ const MAX_SETTLE_TIME: Duration = Duration::from_secs(1);
 const FRAME: Duration = Duration::from_millis(18);
 /// An app that has left its handler sleeps until the next frame is due, and then draws.
 const PAINT_TIME: Duration = FRAME.saturating_mul(2);
+/// Java may hold back what it has drawn for 100 ms.
+const JAVA_PAINT_TIME: Duration = Duration::from_millis(100).saturating_add(PAINT_TIME);
 /// How long an idle app takes to answer. It is asked this much earlier, so that asking costs no time.
 const ANSWER_TIME: Duration = Duration::from_millis(8);
 /// An app that is asked just before the deadline gets this long.
@@ -134,13 +136,16 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
         if !answers().await? {
             return Ok(Outcome::Unanswered);
         }
-        let painted_at = (stillness.changed_at + quiet).max(Instant::now() + PAINT_TIME.min(quiet));
+        let has_event_thread = window.is_some_and(|it| it.app_kind().quirks().event_thread.is_some());
+        let paint_time = if has_event_thread { JAVA_PAINT_TIME } else { PAINT_TIME.min(quiet) };
+        let painted_at = (stillness.changed_at + quiet).max(Instant::now() + paint_time);
         if stillness.changes_before(painted_at).await? || Instant::now() < painted_at {
             continue;
         }
         // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet. One that is never
         // idle shows by another answer that it has finished the frame that it was drawing.
-        let time_to_show = match (was_at_work || screen.is_busy(window), expectation.was_busy) {
+        // An event thread that is at work falls asleep on locks too, so its answer counts only once the app is idle.
+        let time_to_show = match (was_at_work || screen.is_busy(window), expectation.was_busy && !has_event_thread) {
             (false, _) => Duration::ZERO,
             (true, false) => continue,
             (true, true) if answers().await? => FRAME,
