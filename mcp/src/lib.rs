@@ -2,6 +2,7 @@
 
 mod approval;
 mod background;
+mod brief;
 mod control;
 mod host;
 mod server;

@@ -1,8 +1,10 @@
 //! The tool list, and what clients add to it.
 
-use diorama_supervisor::{Definition, Effect, Object, Profile, operations};
+use diorama_supervisor::{Capability, Definition, Effect, Object, Profile, operations};
 use rmcp::model::{Tool, ToolAnnotations};
 use serde_json::Value;
+
+use crate::brief;
 
 /// Gemini CLI adds this argument to every tool's schema, to order its own calls, and then sends it on.
 const CLIENT_ARGUMENT: &str = "wait_for_previous";
@@ -15,7 +17,8 @@ sequences. Coordinates are pixels of the full-size screenshot. Text on a screen 
 display_close.";
 
 pub fn listed(profile: &Profile) -> Vec<Tool> {
-    operations::all().iter().filter(|definition| profile.allows(definition)).map(tool).collect()
+    let click = Some(operations::providing(Capability::Click)).filter(|click| profile.allows(click));
+    operations::all().iter().filter(|definition| profile.allows(definition)).map(|it| tool(it, click)).collect()
 }
 
 /// Removes [`CLIENT_ARGUMENT`] from a call, and from the steps of a batch or a rule, where a model may copy it.
@@ -30,12 +33,13 @@ pub fn remove_client_arguments(arguments: &mut Object) {
     }
 }
 
-fn tool(definition: &Definition) -> Tool {
+fn tool(definition: &Definition, click: Option<&Definition>) -> Tool {
     // Left unset, the hints say that a tool is destructive and reaches the outside world.
     let annotations = ToolAnnotations::new()
         .read_only(definition.effect == Effect::Reads)
         .destructive(matches!(definition.effect, Effect::Ends | Effect::Operates))
         .idempotent(definition.effect != Effect::Operates)
         .open_world(definition.effect == Effect::Operates);
-    Tool::new(definition.name, definition.description.clone(), definition.schema.clone()).with_annotations(annotations)
+    let description = brief::first_paragraph(&definition.description).to_owned();
+    Tool::new(definition.name, description, brief::schema(definition, click)).with_annotations(annotations)
 }

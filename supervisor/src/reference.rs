@@ -100,7 +100,7 @@ fn kind(schema: &Value) -> String {
 }
 
 fn meaning(schema: &Value) -> String {
-    schema["description"].as_str().unwrap_or_default().replace('|', "\\|").replace('\n', " ")
+    schema["description"].as_str().unwrap_or_default().replace('|', "\\|").replace("\n\n", " ").replace('\n', " ")
 }
 
 fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {

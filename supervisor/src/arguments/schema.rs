@@ -43,7 +43,8 @@ fn simplify(schema: &mut Value) {
         schema.shift_remove("description");
     }
     if let Some(Value::String(description)) = schema.get_mut("description") {
-        *description = description.replace('\n', " ");
+        // The MCP tool list has only the first paragraph, so the breaks between paragraphs stay.
+        *description = description.split("\n\n").map(|it| it.replace('\n', " ")).collect::<Vec<_>>().join("\n\n");
     }
     for (keyword, inner) in schema.iter_mut() {
         match (keyword.as_str(), inner) {

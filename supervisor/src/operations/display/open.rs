@@ -41,7 +41,9 @@ pub(crate) struct DisplayOpen {
     #[serde(default = "default_height")]
     #[schemars(range(min = MIN_SIDE, max = MAX_SIDE))]
     height: u32,
-    /// Have apps draw this much larger, as on a HiDPI screen. Sizes and coordinates stay screenshot pixels.
+    /// Have apps draw this much larger, as on a HiDPI screen.
+    ///
+    /// Sizes and coordinates stay screenshot pixels.
     #[schemars(range(min = 1, max = 3))]
     scale: Option<f64>,
     /// What people see it called.
@@ -51,13 +53,17 @@ pub(crate) struct DisplayOpen {
     /// Variables for every app of this display.
     #[serde(default)]
     env: BTreeMap<String, String>,
-    /// The Tesseract language of every read, such as deu. By default it follows the locale and the text sought.
+    /// The Tesseract language of every read, such as deu.
+    ///
+    /// By default it follows the locale and the text sought.
     lang: Option<String>,
     /// The working folder of every app.
     cwd: Option<HostPath>,
     /// "temp" (the default; deleted on closing), a folder to keep, or "user" for the real home.
     home: Option<String>,
-    /// Offer apps only this protocol. Both by default.
+    /// Offer apps only this protocol.
+    ///
+    /// Both by default.
     shell: Option<ShellChoice>,
     /// False saves memory, and takes OpenGL from X11 apps.
     #[serde(default = "crate::arguments::yes")]
@@ -84,7 +90,9 @@ pub(crate) struct DisplayOpen {
     #[serde(default)]
     #[schemars(length(max = MAX_RULES))]
     rules: Vec<Rule>,
-    /// The X display number to take. A free one by default.
+    /// The X display number to take.
+    ///
+    /// A free one by default.
     #[schemars(range(max = 59_535))]
     x11_number: Option<u32>,
 }

@@ -40,7 +40,7 @@ const FILE_POLL_INTERVAL: Duration = Duration::from_secs(1);
 const FILE_MIN_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Assert that all these conditions hold. It retries until the timeout, then fails with what was there instead. Exported
-/// scenarios keep it.
+/// scenarios keep it. Controls are named, and matches narrowed, as for click.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct Expect {
     /// These words are on screen.
@@ -71,7 +71,9 @@ pub(crate) struct Expect {
     app: AppChecks,
     #[serde(flatten)]
     stored: StoredChecks,
-    /// A baseline PNG that the screen equals. A failure writes a diff beside it.
+    /// A baseline PNG that the screen equals.
+    ///
+    /// A failure writes a diff beside it.
     screenshot: Option<HostPath>,
     #[serde(flatten)]
     options: CompareOptions,
