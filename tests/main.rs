@@ -37,3 +37,4 @@ mod settling;
 mod toolkits;
 mod trace;
 mod viewer;
+mod x11;

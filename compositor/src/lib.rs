@@ -16,9 +16,10 @@ mod xwayland;
 
 pub use activity::{is_exiting, is_process_busy};
 pub use api::arrangement::{Arrangement, Assignment, Rearrangement, States, Transition, WindowPlacement, Workspace};
-pub use api::config::{Config, X11Server, XwaylandConfig};
+pub use api::config::{Config, X11Mode, X11Server, XwaylandConfig};
 pub use api::error::{Error, Result};
 pub use api::handle::Compositor;
+pub use api::monitors::Monitors;
 pub use api::scale::Scale;
 pub use api::scene::{
     Cursor, Event, Frame, Layer, LayerKind, PointerHold, Scene, Shell, Window, WindowChange, WindowId, WindowState,

@@ -155,6 +155,9 @@ impl Server {
     #[track_caller]
     pub fn answer(&self, tool: &str, mut arguments: Value) -> Answer {
         arguments.as_object_mut().unwrap().entry("timeout_ms").or_insert(TIMEOUT_MS.into());
+        if tool == "display_open" && std::env::var_os("DIORAMA_TEST_ROOTFUL").is_some() {
+            arguments.as_object_mut().unwrap().entry("rootful").or_insert(true.into());
+        }
         let answer = self.finish(self.begin(tool, arguments));
         assert!(!answer.is_error, "{tool} failed: {}", answer.json);
         super::schema::check_reply(tool, &answer.json);

@@ -11,14 +11,12 @@ use x11rb::protocol::xproto::{
     AtomEnum, ConfigureWindowAux, ConnectionExt as _, CreateWindowAux, GET_INPUT_FOCUS_REQUEST, InputFocus, PropMode,
     WindowClass,
 };
-use x11rb::rust_connection::{DefaultStream, RustConnection};
+use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::Bystanders;
 use crate::harness::eventually;
 use crate::toolkits::display::{Platform, TestDisplay, rect_of};
-
-const COOKIE_BYTES: usize = 16;
 
 type Outcome<T = ()> = Result<T, ReplyOrIdError>;
 
@@ -26,12 +24,7 @@ struct Client(RustConnection);
 
 impl Client {
     fn connect(display: &TestDisplay) -> Self {
-        let variable = |name: &str| display.opened["env"][name].as_str().unwrap();
-        let socket = UnixStream::connect(variable("DISPLAY").replace(':', "/tmp/.X11-unix/X")).unwrap();
-        let entry = std::fs::read(variable("XAUTHORITY")).unwrap();
-        let (method, cookie) = (b"MIT-MAGIC-COOKIE-1".to_vec(), entry[entry.len() - COOKIE_BYTES..].to_vec());
-        let stream = DefaultStream::from_unix_stream(socket).unwrap().0;
-        Self(RustConnection::connect_to_stream_with_auth_info(stream, 0, method, cookie).unwrap())
+        Self(display.connect_x11())
     }
 
     fn root(&self) -> u32 {

@@ -1,6 +1,7 @@
 //! A display on a chosen platform, and the programs of tests/apps on it.
 
 use std::ops::Deref;
+use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
@@ -9,6 +10,7 @@ use diorama_geometry::{Point, Rect};
 use image::Rgb;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
+use x11rb::rust_connection::{DefaultStream, RustConnection};
 
 use crate::harness::{Journal, Output, PYTHON, Process, Server, Workspace, eventually, repository, require};
 
@@ -130,6 +132,16 @@ impl TestDisplay {
         let terminal = self.launch(name, platform, program, &args);
         eventually("the terminal's program", || self.workspace.path(&format!("{name}.txt")).exists().then_some(()));
         terminal
+    }
+
+    pub fn connect_x11(&self) -> RustConnection {
+        const COOKIE_BYTES: usize = 16;
+        let variable = |name: &str| self.opened["env"][name].as_str().unwrap();
+        let socket = UnixStream::connect(variable("DISPLAY").replace(':', "/tmp/.X11-unix/X")).unwrap();
+        let entry = std::fs::read(variable("XAUTHORITY")).unwrap();
+        let (method, cookie) = (b"MIT-MAGIC-COOKIE-1".to_vec(), entry[entry.len() - COOKIE_BYTES..].to_vec());
+        let stream = DefaultStream::from_unix_stream(socket).unwrap().0;
+        RustConnection::connect_to_stream_with_auth_info(stream, 0, method, cookie).unwrap()
     }
 
     /// Topmost first.

@@ -10,7 +10,7 @@ use crate::harness::{Output, Process, eventually};
 
 /// It is not known by its name, since the newer one is started through a loader.
 fn xwayland(display: &TestDisplay) -> Process {
-    Process::below(display.pid()).into_iter().find(|process| process.has_argument("-rootless")).unwrap()
+    Process::below(display.pid()).into_iter().find(|process| process.has_argument("-wm")).unwrap()
 }
 
 fn a_killed_xwayland_is_replaced_and_wayland_apps_go_on(platform: Platform) {

@@ -35,6 +35,9 @@ pub enum Error {
     Unresponsive(String),
     #[error("The character U+{:04X} cannot be typed, as no key stands for it.", u32::from(*.0))]
     Untypable(char),
+    /// Something that this display cannot change.
+    #[error("{0}")]
+    Fixed(&'static str),
     #[error("{0}")]
     Limit(String),
 }
@@ -45,9 +48,11 @@ impl From<Error> for diorama_error::Error {
             Error::Gone(_) => Code::Internal,
             Error::Start(_) => Code::Unavailable,
             Error::NoWindow(_) | Error::NoFocus | Error::TargetChanged | Error::Interrupted(_) => Code::NotFound,
-            Error::OffScreen(_) | Error::PointerLocked | Error::Covered { .. } | Error::Untypable(_) => {
-                Code::InvalidArgument
-            }
+            Error::OffScreen(_)
+            | Error::PointerLocked
+            | Error::Covered { .. }
+            | Error::Untypable(_)
+            | Error::Fixed(_) => Code::InvalidArgument,
             Error::Blocked(_) => Code::Denied,
             Error::Unresponsive(_) => Code::Unresponsive,
             Error::Limit(_) => Code::Limit,

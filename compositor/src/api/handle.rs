@@ -1,6 +1,7 @@
 //! The handle to a display's thread: start and shutdown, windows, capture and selections.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use diorama_geometry::Size;
@@ -12,7 +13,7 @@ use crate::display::thread::{self, Request, Status};
 use crate::display::{State, Then, Wait};
 use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::windows::control::Resizing;
-use crate::xwayland::CaughtUp;
+use crate::xwayland::{CaughtUp, RootPainted};
 use crate::{
     Arrangement, Config, Cursor, Error, Event, Frame, MAX_SELECTION_BYTES, Rearrangement, Result, Scene, Selection,
     Stretch, Transition, Window, WindowId, X11Server,
@@ -21,6 +22,8 @@ use crate::{
 const XWAYLAND_START_TIMEOUT: Duration = Duration::from_secs(30);
 /// For Xwayland to execute the window manager's requests.
 const XWAYLAND_TIMEOUT: Duration = Duration::from_secs(3);
+/// For the picture of a rootful Xwayland to follow a change to its windows.
+const ROOT_TIMEOUT: Duration = Duration::from_secs(2);
 /// For an app to read a new size, and then to draw at it. One that picks another size costs the second wait in full.
 const CONFIGURE_TIMEOUT: Duration = Duration::from_secs(3);
 const REDRAW_TIMEOUT: Duration = Duration::from_secs(1);
@@ -65,7 +68,8 @@ impl Compositor {
 
     pub async fn resize(&self, size: Size) -> Result<()> {
         self.call(move |state| state.resize(size)).await?;
-        self.wait(XWAYLAND_TIMEOUT, |state| Ok(Acknowledgment::of_xwayland(state))).await
+        self.wait(XWAYLAND_TIMEOUT, |state| Ok(Acknowledgment::of_xwayland(state))).await?;
+        self.wait(XWAYLAND_TIMEOUT, |state| Ok(CaughtUp::new(state))).await
     }
 
     pub async fn scene(&self) -> Result<Scene> {
@@ -82,12 +86,14 @@ impl Compositor {
 
     /// Renders what has changed since the last capture, if anything has.
     pub async fn capture(&self, cursor: Cursor) -> Result<Frame> {
-        self.call(move |state| state.capture(cursor)).await
+        let capture = move |state: &mut State| state.capture(cursor);
+        self.wait(ROOT_TIMEOUT, move |state| Ok(Then::new(RootPainted::new(state), capture))).await
     }
 
     /// The screen as it would be with only this window and its menus on it, even if it is covered or minimised.
     pub async fn capture_window(&self, id: WindowId) -> Result<Frame> {
-        self.call(move |state| state.capture_window(id)).await
+        let picture = self.x11_picture(id).await?;
+        self.call(move |state| state.capture_window(id, picture)).await
     }
 
     /// Like [`Rearrangement::Focus`], but for input: it is not recorded in the undo history.
@@ -185,6 +191,10 @@ impl Compositor {
             Err(Error::Unresponsive(_)) => Ok(()),
             outcome => outcome,
         }
+    }
+
+    pub(super) fn expects_xtest(&self) -> bool {
+        self.status.expects_xtest.load(Ordering::Relaxed)
     }
 
     /// Runs `work` on the display's thread, unless the caller has cancelled by then.

@@ -8,6 +8,7 @@ use diorama_geometry::Point;
 use crate::display::State;
 use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::input::pointer::Notches;
+use crate::input::recipient::Painted;
 use crate::{Button, Compositor, Error, InputScope, Key, Press, Result, WindowId};
 
 /// How long input is delayed for an app that lags, before it is sent anyway.
@@ -18,6 +19,7 @@ const MAX_CLICK_TIME: Duration = Duration::from_millis(300);
 impl Compositor {
     /// Returns where the pointer ended up, which differs from `to` if an app confines it.
     pub async fn move_pointer(&self, to: Point, scope: InputScope) -> Result<Point> {
+        self.learn_of_xtest().await;
         self.send_input(move |state| Ok(state.window_at(to)), move |state| state.move_pointer_to(to, &scope)).await
     }
 
@@ -32,11 +34,13 @@ impl Compositor {
 
     /// Moves as a mouse does: an app that has locked the pointer still gets the motion.
     pub async fn move_pointer_by(&self, dx: i32, dy: i32, scope: InputScope) -> Result<Point> {
+        self.learn_of_xtest().await;
         self.send_input(under_pointer, move |state| state.move_pointer_by(dx, dy, &scope)).await
     }
 
     /// Returns the window that got the button.
     pub async fn button(&self, button: Button, press: Press, scope: InputScope) -> Result<Option<WindowId>> {
+        self.learn_of_xtest().await;
         match press {
             Press::Down => self.press_button(button, scope).await,
             Press::Up => self.release_button(button, scope).await,
@@ -46,6 +50,7 @@ impl Compositor {
     /// Turns the wheel by notches. Positive is right and down.
     pub async fn scroll(&self, dx: i32, dy: i32, scope: InputScope) -> Result<Option<WindowId>> {
         let notches = Notches::new(dx, dy)?;
+        self.learn_of_xtest().await;
         self.send_input(under_pointer, |_| Ok(())).await?;
         // Qt 5 on X11 queries the scroll position when the pointer enters, and misses scrolling that comes before that.
         self.let_apps_catch_up(LAG_TIMEOUT, |state| state.pointer_window().filter(|&id| state.windows.is_x11(id)))
@@ -56,11 +61,14 @@ impl Compositor {
     /// Presses or releases any key, also one that the US layout lacks, and returns the window that got it.
     pub async fn key(&self, key: Key, press: Press, scope: InputScope) -> Result<Option<WindowId>> {
         if press == Press::Up {
+            self.learn_of_xtest().await;
             return self.call(move |state| Ok(state.release_key(key))).await;
         }
         self.learn_of_keymap_changes().await;
+        self.wait(LAG_TIMEOUT, |_| Ok(Painted(None))).await?;
         self.ready_for_keys(vec![key]).await?;
-        self.call(move |state| state.press_key(key, &scope)).await
+        let is_hotkey = !key.is_modifier() && self.last_scene().focused().is_none() && self.is_hotkey(key).await?;
+        self.call(move |state| state.press_key(key, is_hotkey, &scope)).await
     }
 
     /// Releases those of the keys and buttons that are down, without waiting. Meant for `Drop` guards.

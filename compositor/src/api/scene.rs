@@ -11,7 +11,7 @@ use image::RgbImage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Assignment, Key, Scale, Workspace};
+use crate::{Assignment, Key, Monitors, Scale, Workspace};
 
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub enum Event {
@@ -149,12 +149,15 @@ pub struct WindowChange {
     pub height: Option<u32>,
     pub state: Option<WindowState>,
     pub assignment: Option<Assignment>,
+    /// Counted from 0.
+    pub monitor: Option<usize>,
 }
 
 /// Everything about a display but its pixels.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Scene {
     pub size: Size,
+    pub monitors: Monitors,
     pub scale: Scale,
     /// The one that is shown.
     pub workspace: Workspace,
@@ -171,6 +174,7 @@ impl Scene {
     pub fn empty(size: Size, scale: Scale) -> Self {
         Self {
             size,
+            monitors: size.into(),
             scale,
             workspace: Workspace::default(),
             windows: Vec::new(),

@@ -99,6 +99,7 @@ impl Compositor {
         };
         typing.acknowledgment(FIRST_TIMEOUT, Level::Text(0)).await?;
         typing.follow_focus().await?;
+        self.take_over_xtest_modifiers().await?;
         typing.look_ahead()?;
         Ok(typing)
     }

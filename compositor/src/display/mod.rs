@@ -63,10 +63,10 @@ impl State {
         Ok(Self {
             clients: Clients::new(&event_loop)?,
             screen: Screen::new(&display, config)?,
-            windows: Windows::new(config.size, config.scale),
+            windows: Windows::new(config.monitors.clone(), config.scale),
             input_clock: InputClock::default(),
             keyboard: Keyboard::new(&mut protocols.seat)?,
-            pointer: Pointer::new(&mut protocols.seat),
+            pointer: Pointer::new(&mut protocols.seat, config),
             recipients: BTreeSet::new(),
             selections: Selections::default(),
             xwayland: None,

@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -27,6 +28,8 @@ pub type Request = Box<dyn FnOnce(&mut State) + Send>;
 pub struct Status {
     x11: Mutex<Option<X11Server>>,
     scene: Mutex<Arc<Scene>>,
+    /// Whether X11 clients are likely to send input themselves, so that ours must first wait to learn of theirs.
+    pub expects_xtest: AtomicBool,
     end: Shared<oneshot::Receiver<String>>,
 }
 
@@ -54,11 +57,17 @@ impl Status {
 }
 
 pub fn spawn(config: Config, listener: Listener) -> Result<(Sender<Request>, Arc<Status>)> {
-    crate::render::check_size(config.size)?;
+    crate::render::check_size(config.monitors.screen())?;
     let (requests, inbox) = channel::channel();
     let (announce_end, end) = oneshot::channel();
-    let scene = Mutex::new(Arc::new(Scene::empty(config.size, config.scale)));
-    let status = Arc::new(Status { x11: Mutex::new(None), scene, end: end.shared() });
+    let scene = Scene { monitors: config.monitors.clone(), ..Scene::empty(config.monitors.screen(), config.scale) };
+    let expects_xtest = config.xwayland.as_ref().is_some_and(|xwayland| xwayland.mode.is_rootful()).into();
+    let status = Arc::new(Status {
+        x11: Mutex::new(None),
+        scene: Mutex::new(Arc::new(scene)),
+        expects_xtest,
+        end: end.shared(),
+    });
     let thread_status = status.clone();
     let thread = std::thread::Builder::new().name(format!("display {}", config.name.escape_debug()));
     let body = move || {

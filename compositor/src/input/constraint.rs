@@ -51,8 +51,9 @@ impl State {
     fn activate_constraint(&mut self, stacked: StackedSurface) {
         let visible = stacked.layer.rect.intersection(self.windows.stack.screen().into());
         let mut places = [self.pointer.position].into_iter().chain(visible.map(Rect::center));
-        let Some(place) = places.find(|&place| self.hit(place).is_some_and(|hit| hit.surface == stacked.surface))
-        else {
+        let Some(place) = places.find(|&place| {
+            self.hit(place).is_some_and(|hit| hit.surface == stacked.surface && hit.stacked.is(&stacked))
+        }) else {
             return;
         };
         if self.pointer.handle.current_focus().as_ref() != Some(&stacked.surface) {
@@ -69,7 +70,8 @@ impl State {
 
     fn constrained_surface(&self) -> Option<StackedSurface> {
         self.pointer_hold()?;
-        self.surface_stack().into_iter().find(|stacked| Some(&stacked.surface) == self.pointer.constrained.as_ref())
+        let focused = self.stacked_window(self.windows.stack.get(self.windows.stack.focus()?)?)?;
+        (Some(&focused.surface) == self.pointer.constrained.as_ref()).then_some(focused)
     }
 
     fn with_constraint<T>(

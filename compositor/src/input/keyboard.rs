@@ -1,5 +1,7 @@
 //! The seat's keyboard.
 
+mod xtest;
+
 use std::collections::BTreeSet;
 
 use smithay::backend::input::KeyState;
@@ -25,7 +27,9 @@ pub struct Keyboard {
     layout: Layout,
     /// In the order in which they went down.
     held: Vec<(Key, Keycode)>,
-    focus: Option<WlSurface>,
+    /// Those that X11 clients hold through XTEST.
+    xtest_held: Vec<(Key, Keycode)>,
+    focus: Option<(Option<WindowId>, WlSurface)>,
     /// The X11 windows that got keys in the current layout.
     x11_readers: BTreeSet<WindowId>,
     focus_changes: u64,
@@ -48,6 +52,7 @@ impl Keyboard {
             handle,
             layout: Layout::default(),
             held: Vec::new(),
+            xtest_held: Vec::new(),
             focus: None,
             x11_readers: BTreeSet::new(),
             focus_changes: 0,
@@ -58,7 +63,7 @@ impl Keyboard {
     }
 
     pub fn held_keys(&self) -> Vec<Key> {
-        self.held.iter().map(|(key, _)| *key).collect()
+        self.held.iter().chain(&self.xtest_held).map(|(key, _)| *key).collect()
     }
 
     pub fn x11_readers(&self) -> BTreeSet<WindowId> {
@@ -84,11 +89,14 @@ impl Keyboard {
 
 impl State {
     pub fn refresh_keyboard_focus(&mut self) {
-        let focus = self.windows.stack.focus().and_then(|id| self.surface_of(id));
+        let window = self.windows.stack.focus();
+        // An X11 window that is restored has the focus before it has a surface.
+        let surface = window.and_then(|id| self.surface_of(id)).or_else(|| self.x11_keyboard_surface());
+        let focus = surface.clone().map(|surface| (window, surface));
         if focus != self.keyboard.focus {
-            self.keyboard.focus.clone_from(&focus);
+            self.keyboard.focus = focus;
             self.keyboard.record_focus_change();
-            self.keyboard.handle.clone().set_focus(self, focus, SERIAL_COUNTER.next_serial());
+            self.keyboard.handle.clone().set_focus(self, surface, SERIAL_COUNTER.next_serial());
         }
     }
 
@@ -112,29 +120,42 @@ impl State {
         self.check_keys_not_blocked(scope, focus).map(|()| focus)
     }
 
-    pub fn press_key(&mut self, key: Key, scope: &InputScope) -> Result<Option<WindowId>> {
-        match self.keyboard_target(scope) {
+    /// A global hotkey needs no window.
+    pub fn press_key(&mut self, key: Key, is_hotkey: bool, scope: &InputScope) -> Result<Option<WindowId>> {
+        match self.keyboard_target(scope).and_then(|focus| self.check_no_arrival(focus)) {
+            Err(Error::NoFocus) if is_hotkey => {}
             // A modifier may be meant for a click, which goes to the window under the pointer wherever the focus is.
             Err(Error::NoFocus | Error::Blocked(_)) if key.is_modifier() => {}
-            outcome => drop(outcome?),
+            outcome => outcome?,
         }
         let code = self.keyboard.layout.stroke(key).ok_or_else(|| no_free_key(key))?.code;
+        self.hold_key(key, code);
+        Ok(self.windows.stack.focus())
+    }
+
+    pub fn hold_key(&mut self, key: Key, code: Keycode) {
         self.release_keycode(code);
         self.keyboard.held.push((key, code));
         self.send_key(code, KeyState::Pressed);
-        Ok(self.windows.stack.focus())
+    }
+
+    /// X11 would give the keys to a new window that is not painted yet.
+    fn check_no_arrival(&self, intended: WindowId) -> Result<()> {
+        let arriving = self.windows.arriving_x11().filter(|_| self.windows.is_x11(intended));
+        self.check_intended(Some(intended), arriving.or(Some(intended)))
     }
 
     pub fn release_key(&mut self, key: Key) -> Option<WindowId> {
         if let Some(&(_, code)) = self.keyboard.held.iter().find(|(held, _)| *held == key) {
             self.release_keycode(code);
         }
+        self.release_xtest_keys(|held| held == key);
         self.windows.stack.focus()
     }
 
     /// Taps keys up to the first that the layout lacks, and returns how many.
     pub fn tap_keys(&mut self, taps: &[Tap], scope: &InputScope) -> Result<usize> {
-        self.keyboard_target(scope)?;
+        self.check_no_arrival(self.keyboard_target(scope)?)?;
         let strokes: Vec<Stroke> = taps.iter().map_while(|tap| self.keyboard.layout.stroke(tap.key)).collect();
         if let ([], [tap, ..]) = (strokes.as_slice(), taps) {
             return Err(no_free_key(tap.key));

@@ -83,6 +83,11 @@ impl Layout {
     }
 }
 
+/// The symbol that a key has with no modifier on a US keyboard.
+pub fn key_with_code(code: Keycode) -> Option<Key> {
+    US.plain.get(&code).copied()
+}
+
 #[derive(Default)]
 struct UsKeyboard {
     strokes: HashMap<Key, Stroke>,
@@ -90,6 +95,7 @@ struct UsKeyboard {
     physical_keys: HashMap<Key, Keycode>,
     remappable: Vec<Keycode>,
     names: HashMap<Keycode, String>,
+    plain: HashMap<Keycode, Key>,
 }
 
 impl UsKeyboard {
@@ -111,6 +117,7 @@ impl UsKeyboard {
     /// The lowest keycode wins, which prefers the main keys to their duplicates.
     fn learn(&mut self, code: Keycode, plain: Option<Key>, second: Option<Key>) {
         if let Some(key) = plain {
+            self.plain.insert(code, key);
             self.strokes.entry(key).or_insert(Stroke { code, shifted: false });
         }
         let Some(key) = second else { return };

@@ -13,3 +13,4 @@ pub mod pointer;
 pub mod recipient;
 pub mod scope;
 pub mod taps;
+mod xtest;

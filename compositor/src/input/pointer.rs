@@ -12,7 +12,7 @@ use crate::display::State;
 use crate::protocols::scale::scale_of;
 use crate::protocols::surface::to_logical_point;
 use crate::windows::surface_stack::{Hit, StackedSurface};
-use crate::{Button, Error, InputScope, LayerKind, PointerHold, Result, Scale, Shell, WindowId};
+use crate::{Button, Config, Error, InputScope, LayerKind, PointerHold, Result, Scale, Shell, WindowId};
 
 const MAX_NOTCHES: u32 = 1000;
 /// One notch of a wheel, as libinput reports it: in degrees, and in 120ths of a notch.
@@ -25,14 +25,19 @@ const WITHIN_PIXEL: f64 = 0.25;
 
 pub struct Pointer {
     pub(super) handle: PointerHandle<State>,
-    /// It starts in the corner, where it hovers over nothing and so raises no tooltip.
+    /// It starts in the corner, where it hovers over nothing and so raises no tooltip. On a rootful display it starts in
+    /// the middle, as Xvfb's does: PyAutoGUI takes a corner for the user's signal to stop.
     pub position: Point,
+    /// X11 has put it there, and may move it on at any moment, so telling X11 could move it back.
+    pub is_moved_by_x11: bool,
     held: Vec<Button>,
+    /// Those of `held` that X11 clients have pressed through XTEST.
+    xtest_held: Vec<Button>,
     pub(super) grab: Option<ImplicitGrab>,
     /// The surface that last got the pointer's position, and its origin at the time.
     hovered: Option<(WlSurface, Point)>,
-    /// The surface that got the last press.
-    pressed: Option<WlSurface>,
+    /// What got the last press.
+    pressed: Option<StackedSurface>,
     /// The surface whose lock or confinement is active.
     pub(super) constrained: Option<WlSurface>,
     pub is_dragging_data: bool,
@@ -48,12 +53,14 @@ pub(super) struct ImplicitGrab {
 }
 
 impl Pointer {
-    pub fn new(seat: &mut Seat<State>) -> Self {
-        let (handle, position) = (seat.add_pointer(), Point::default());
+    pub fn new(seat: &mut Seat<State>, config: &Config) -> Self {
+        let is_rootful = config.xwayland.as_ref().is_some_and(|xwayland| xwayland.mode.is_rootful());
         Self {
-            handle,
-            position,
+            handle: seat.add_pointer(),
+            position: if is_rootful { config.monitors.primary().center() } else { Point::default() },
+            is_moved_by_x11: is_rootful,
             held: Vec::new(),
+            xtest_held: Vec::new(),
             grab: None,
             hovered: None,
             pressed: None,
@@ -64,6 +71,10 @@ impl Pointer {
 
     pub fn is_pressed(&self) -> bool {
         self.grab.is_some()
+    }
+
+    pub(super) fn has_own_press(&self) -> bool {
+        self.held.len() > self.xtest_held.len()
     }
 }
 
@@ -87,9 +98,9 @@ impl State {
     pub fn refresh_pointer(&mut self) {
         self.pointer.position = clamped(self.pointer.position, self.windows.stack.screen().into());
         self.refresh_constraint();
-        let hovered = self.pointer_target().map(|hit| (hit.surface, hit.origin));
+        let hovered = self.pointer_target();
         let is_free = self.pointer.grab.is_none() && self.pointer_hold() != Some(PointerHold::Locked);
-        if is_free && hovered != self.pointer.hovered {
+        if is_free && !self.pointer.is_moved_by_x11 && hovered != self.pointer.hovered {
             self.send_position();
             self.send_relative_motion(0, 0);
             self.end_pointer_frame();
@@ -97,7 +108,7 @@ impl State {
     }
 
     pub fn move_pointer_to(&mut self, to: Point, scope: &InputScope) -> Result<Point> {
-        if !Rect::from(self.windows.stack.screen()).contains(to) {
+        if !self.windows.stack.monitors().show(Rect::new(to.x, to.y, 1, 1)) {
             return Err(Error::OffScreen(to));
         }
         if self.pointer_hold() == Some(PointerHold::Locked) {
@@ -141,7 +152,7 @@ impl State {
     /// The X11 window under the pointer, unless the last press was on the same surface.
     pub fn newly_hovered_x11(&self) -> Option<WindowId> {
         let stacked = self.hit(self.pointer.position)?.stacked;
-        let is_new = self.pointer.grab.is_none() && self.pointer.pressed.as_ref() != Some(&stacked.surface);
+        let is_new = self.pointer.grab.is_none() && !self.pointer.pressed.as_ref().is_some_and(|it| it.is(&stacked));
         stacked.layer.window.filter(|_| is_new && stacked.shell == Shell::X11)
     }
 
@@ -150,37 +161,78 @@ impl State {
         self.check_press(scope)?;
         self.check_target(scope, window)?;
         if !self.pointer.held.contains(&button) {
-            let stacked = self.hit(self.pointer.position).map(|hit| hit.stacked);
-            self.pointer.pressed = stacked.as_ref().map(|stacked| stacked.surface.clone());
+            self.send_position_if_moved();
             self.age_menus();
-            self.pointer.grab.get_or_insert(ImplicitGrab { began_at: self.pointer.position, stacked, drag: None });
-            self.pointer.held.push(button);
+            self.begin_press(button);
             self.send_button(button, ButtonState::Pressed);
-            if self.pointer.held == [Button::Left] {
-                self.press_decoration();
-            }
         }
         Ok(window)
     }
 
     pub fn release_button(&mut self, button: Button) -> Option<WindowId> {
         let window = self.pointer_window();
-        if self.pointer.held.contains(&button) {
-            if self.pointer.held == [Button::Left] {
+        if self.pointer.xtest_held.contains(&button) {
+            self.release_xtest_button(button);
+            self.recipients.extend(window);
+        } else if self.pointer.held.contains(&button) {
+            self.send_button(button, ButtonState::Released);
+        }
+        self.end_press(button);
+        window
+    }
+
+    /// X11 knows nothing of Wayland windows, so what it presses is the topmost of its own.
+    pub(super) fn follow_xtest_button(&mut self, button: Button, is_down: bool) {
+        let is_on_wayland = self.stacked_at(self.pointer.position).is_some_and(|it| it.shell == Shell::Wayland);
+        match (is_down, self.pointer.held.contains(&button)) {
+            (true, false) if !is_on_wayland => {
+                let decorated = self.decoration_at(self.pointer.position).map(|(window, _)| window);
+                decorated.into_iter().for_each(|id| self.windows.stack.activate(id));
+                self.pointer.xtest_held.push(button);
+                self.begin_press(button);
+            }
+            (false, true) if self.pointer.xtest_held.contains(&button) => self.end_press(button),
+            (false, true) => drop(self.release_button(button)),
+            _ => {}
+        }
+    }
+
+    fn begin_press(&mut self, button: Button) {
+        let stacked = self.hit(self.pointer.position).map(|hit| hit.stacked);
+        self.pointer.pressed.clone_from(&stacked);
+        self.pointer.grab.get_or_insert(ImplicitGrab { began_at: self.pointer.position, stacked, drag: None });
+        self.pointer.held.push(button);
+        if self.pointer.held == [Button::Left] {
+            self.press_decoration();
+        }
+    }
+
+    fn end_press(&mut self, button: Button) {
+        if self.pointer.held == [button] {
+            if button == Button::Left {
                 self.release_window();
             }
-            self.pointer.held.retain(|held| *held != button);
-            self.send_button(button, ButtonState::Released);
-            if self.pointer.held.is_empty() && self.pointer.grab.take().is_some_and(|grab| self.has_moved(&grab)) {
+            if self.pointer.grab.take().is_some_and(|grab| self.has_moved(&grab)) {
                 self.pointer.hovered = None;
             }
         }
-        window
+        self.pointer.held.retain(|held| *held != button);
+        self.pointer.xtest_held.retain(|held| *held != button);
+    }
+
+    /// A press or the wheel goes to the surface that last got the position.
+    fn send_position_if_moved(&mut self) {
+        if self.pointer.is_moved_by_x11 {
+            self.send_position();
+            self.send_relative_motion(0, 0);
+            self.end_pointer_frame();
+        }
     }
 
     pub fn scroll(&mut self, notches: Notches, scope: &InputScope) -> Result<Option<WindowId>> {
         let window = self.pointer_window();
         self.check_target(scope, window)?;
+        self.send_position_if_moved();
         let time = self.input_clock.now();
         for (axis, count) in [(Axis::Vertical, notches.dy), (Axis::Horizontal, notches.dx)] {
             // X11 reports a scroll position, not a delta, so GTK 3 uses the first report only as its starting point.
@@ -219,10 +271,11 @@ impl State {
     }
 
     pub(super) fn send_position(&mut self) {
-        let (hit, pressed) = (self.pointer_target(), self.pressed_surface());
+        self.pointer.is_moved_by_x11 = false;
+        let (hit, pressed) = (self.pointer_hit(), self.pressed_surface());
         let receiver = pressed.as_ref().map(|(stacked, _)| stacked).or(hit.as_ref().map(|hit| &hit.stacked));
         let position = receiver.map_or(self.pointer.position, |stacked| stacked.unstretched(self.pointer.position));
-        let target = hit.map(|hit| (hit.surface, hit.origin));
+        let target = self.surface_for(hit);
         // Smithay counts from where the pressed surface was at the press, so its movement since then is subtracted.
         let drift = pressed.map(|(_, drift)| drift).unwrap_or_default();
         let scale = target.as_ref().map(|(surface, _)| scale_of(surface)).unwrap_or_default();
@@ -270,11 +323,23 @@ impl State {
         }
     }
 
-    /// X11 sees the pointer only through its own surfaces. So that a click on the background closes an open X11
+    /// The surface that gets the pointer's position, and its origin.
+    fn pointer_target(&self) -> Option<(WlSurface, Point)> {
+        self.surface_for(self.pointer_hit())
+    }
+
+    /// The X11 root, if it has a surface, gets what no window takes, unless that is on a Wayland window's title bar.
+    fn surface_for(&self, hit: Option<Hit>) -> Option<(WlSurface, Point)> {
+        let is_on_wayland = || self.stacked_at(self.pointer.position).is_some_and(|it| it.shell == Shell::Wayland);
+        let root = || Some((self.x11_root().filter(|_| !is_on_wayland())?, Point::default()));
+        hit.map(|hit| (hit.surface, hit.origin)).or_else(root)
+    }
+
+    /// A rootless X11 sees the pointer only through its windows. So that a click on the background closes an open X11
     /// menu, that menu stands in for the background.
-    fn pointer_target(&self) -> Option<Hit> {
+    fn pointer_hit(&self) -> Option<Hit> {
         self.hit(self.pointer.position).or_else(|| {
-            let stacked = self.surface_stack().into_iter().next()?;
+            let stacked = self.surface_stack().into_iter().next().filter(|stacked| !stacked.is_in_root)?;
             let is_x11_menu = stacked.shell == Shell::X11 && stacked.layer.kind == LayerKind::Popup;
             is_x11_menu.then(|| Hit { surface: stacked.surface.clone(), origin: stacked.origin, stacked })
         })
@@ -283,7 +348,7 @@ impl State {
     /// What was pressed, as it is now, and how far it has moved since.
     fn pressed_surface(&self) -> Option<(StackedSurface, Point)> {
         let then = self.pointer.grab.as_ref()?.stacked.as_ref()?;
-        let now = self.surface_stack().into_iter().find(|stacked| stacked.surface == then.surface)?;
+        let now = self.surface_stack().into_iter().find(|stacked| stacked.is(then))?;
         let drift = Point::new(now.origin.x.saturating_sub(then.origin.x), now.origin.y.saturating_sub(then.origin.y));
         Some((now, drift))
     }
@@ -301,7 +366,7 @@ impl State {
 
     fn end_pointer_input(&mut self) {
         self.end_pointer_frame();
-        let hovered = self.pointer_target().and_then(|hit| hit.stacked.layer.window);
+        let hovered = self.pointer_hit().and_then(|hit| hit.stacked.layer.window);
         self.recipients.extend(self.pointer_window().into_iter().chain(hovered));
     }
 }

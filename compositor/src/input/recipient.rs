@@ -67,10 +67,12 @@ impl Recipient {
 
 fn may_take_keys(state: &State, id: WindowId, pid: Option<u32>) -> bool {
     let entry = state.windows.stack.get(id).filter(|entry| !entry.hints.passive);
-    entry.and_then(|entry| state.describe(entry)).is_some_and(|window| window.pid == pid)
+    let is_same_app = entry.and_then(|entry| state.describe(entry)).is_some_and(|window| window.pid == pid);
+    is_same_app || state.windows.arriving_x11() == Some(id)
 }
 
-/// Waits until the windows that a process has opened are painted, and so one of them has the focus.
+/// Waits until the windows that a process has opened are painted, and so one of them has the focus. A new X11 window of
+/// any process is awaited too, since X11 gives it the keys already.
 pub struct Painted(pub Option<u32>);
 
 impl Wait for Painted {

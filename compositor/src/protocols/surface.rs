@@ -48,14 +48,14 @@ impl CompositorHandler for State {
         self.clients.record_commit(surface);
         release_repeated_cursor(surface);
         on_commit_buffer_handler::<Self>(surface);
-        self.screen.output.enter(surface);
+        self.announce_monitor(surface);
         self.schedule_frame(surface);
         self.answer_first_commit(surface);
         self.reporter.damage();
     }
 
     fn destroyed(&mut self, surface: &WlSurface) {
-        self.screen.output.leave(surface);
+        self.screen.outputs.forget(surface);
         self.reporter.damage();
     }
 }

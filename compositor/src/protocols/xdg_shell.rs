@@ -40,7 +40,7 @@ impl XdgShellHandler for State {
     }
 
     fn new_toplevel(&mut self, toplevel: ToplevelSurface) {
-        self.add_wayland_window(toplevel);
+        self.claim_x11_root(toplevel).into_iter().for_each(|toplevel| self.add_wayland_window(toplevel));
     }
 
     fn toplevel_destroyed(&mut self, toplevel: ToplevelSurface) {
@@ -80,7 +80,11 @@ impl XdgShellHandler for State {
         self.revoke_state(&toplevel, WindowState::Maximized);
     }
 
-    fn fullscreen_request(&mut self, toplevel: ToplevelSurface, _output: Option<WlOutput>) {
+    fn fullscreen_request(&mut self, toplevel: ToplevelSurface, output: Option<WlOutput>) {
+        let monitor = output.and_then(|output| self.screen.outputs.index_of(&output));
+        if let Some((id, monitor)) = self.windows.with_wayland_surface(toplevel.wl_surface()).zip(monitor) {
+            self.windows.stack.move_to_monitor(id, monitor);
+        }
         self.grant_state(&toplevel, WindowState::Fullscreen);
     }
 

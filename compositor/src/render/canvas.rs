@@ -14,7 +14,7 @@ use super::{Element, opaque};
 use crate::display::Failure;
 use crate::protocols::surface::to_logical_rect;
 
-const BACKGROUND: [u8; 3] = [0x3c, 0x46, 0x54];
+pub const BACKGROUND: [u8; 3] = [0x3c, 0x46, 0x54];
 const RGB_BYTES: usize = 3;
 /// The format of a frame, with red in the first byte. pixman names it by its channels within a word.
 pub const RGB_FORMAT: FormatCode = if cfg!(target_endian = "little") { FormatCode::B8G8R8 } else { FormatCode::R8G8B8 };

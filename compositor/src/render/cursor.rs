@@ -56,17 +56,20 @@ impl CursorImage {
 
     /// Topmost first.
     pub(super) fn elements(&self, renderer: &mut PixmanRenderer, at: Point) -> Vec<Element> {
+        let drawn = |renderer: &mut PixmanRenderer, surface: &WlSurface, corner| -> Vec<Element> {
+            surface_elements(renderer, surface, corner, Stretch::default()).into_iter().map(Element::Surface).collect()
+        };
         let mut elements = match &self.image {
             CursorImageStatus::Hidden => Vec::new(),
             CursorImageStatus::Surface(surface) if surface.is_alive() => {
-                surface_elements(renderer, surface, corner_for_hotspot(surface, at), Stretch::default())
+                drawn(renderer, surface, corner_for_hotspot(surface, at))
             }
             CursorImageStatus::Surface(_) | CursorImageStatus::Named(_) => {
-                picture_element(renderer, &self.arrow, at).into_iter().collect()
+                picture_element(renderer, &self.arrow, at, None).into_iter().collect()
             }
         };
         if let Some(icon) = self.dragged_icon.as_ref().filter(|icon| icon.is_alive()) {
-            elements.extend(surface_elements(renderer, icon, at, Stretch::default()));
+            elements.extend(drawn(renderer, icon, at));
         }
         elements
     }

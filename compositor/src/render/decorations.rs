@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use diorama_geometry::{Rect, Size};
+use diorama_geometry::{Point, Rect, Size};
 use image::{GrayImage, Luma};
 use smithay::backend::allocator::Fourcc;
 use smithay::backend::renderer::element::Kind;
@@ -15,8 +15,8 @@ use super::text::render_text;
 use super::{Element, opaque, picture_element};
 use crate::protocols::surface::to_logical_rect;
 use crate::windows::decorations::Decorations;
-use crate::windows::surface_stack::StackedSurface;
-use crate::{Scene, Window, WindowId};
+use crate::xwayland::messages::Picture;
+use crate::{Layer, Scene, WindowId};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Colours {
@@ -26,6 +26,13 @@ struct Colours {
 
 const FOCUSED: Colours = Colours { background: [0x2b, 0x62, 0xa8], foreground: [0xff, 0xff, 0xff] };
 const UNFOCUSED: Colours = Colours { background: [0xa9, 0xb1, 0xbc], foreground: [0x22, 0x28, 0x30] };
+
+impl Colours {
+    fn of(is_focused: bool) -> Self {
+        if is_focused { FOCUSED } else { UNFOCUSED }
+    }
+}
+
 /// A title is at most this many times as wide as its bar is high, which bounds the memory per window.
 const MAX_TITLE_ASPECT: u32 = 48;
 
@@ -53,15 +60,16 @@ impl DecorationCache {
     pub(super) fn elements(
         &mut self,
         renderer: &mut PixmanRenderer,
-        stacked: &StackedSurface,
+        layer: Layer,
+        decorations: Decorations,
         scene: &Scene,
     ) -> Vec<Element> {
-        let window = scene.windows.iter().find(|window| Some(window.id) == stacked.layer.window);
-        let Some(window) = window.filter(|_| !stacked.decorations.is_none()) else { return Vec::new() };
+        let window = scene.windows.iter().find(|window| Some(window.id) == layer.window);
+        let Some(window) = window.filter(|_| !decorations.is_none()) else { return Vec::new() };
         let buffers = self.0.entry(window.id).or_default();
-        let colours = if window.focused { FOCUSED } else { UNFOCUSED };
-        let mut elements = buffers.title_and_button(renderer, window, stacked, colours);
-        for (buffer, strip) in buffers.strips.iter_mut().zip(strips(stacked.decorations, stacked.layer.rect)) {
+        let colours = Colours::of(window.focused);
+        let mut elements = buffers.title_and_button(renderer, &window.title, Bar::of(decorations, layer.rect), colours);
+        for (buffer, strip) in buffers.strips.iter_mut().zip(strips(decorations, layer.rect)) {
             let Some(strip) = strip.intersection(scene.size.into()) else { continue };
             buffer.update(to_logical_rect(strip).size, opaque(colours.background));
             let fill = SolidColorRenderElement::from_buffer(buffer, (strip.x, strip.y), 1.0, 1.0, Kind::Unspecified);
@@ -75,25 +83,60 @@ impl Buffers {
     fn title_and_button(
         &mut self,
         renderer: &mut PixmanRenderer,
-        window: &Window,
-        stacked: &StackedSurface,
+        title: &str,
+        bar: Bar,
         colours: Colours,
     ) -> Vec<Element> {
-        let (bar, button) =
-            (stacked.decorations.bar_of(stacked.layer.rect), stacked.decorations.close_button_of(stacked.layer.rect));
-        let indent = bar.height / 4;
-        let free = bar.width.saturating_sub(indent + button.map_or(0, |button| button.width));
-        let space = Size::new(free.min(MAX_TITLE_ASPECT * bar.height), bar.height);
-        let title = self.title.of((window.title.clone(), space), colours, |(text, space)| render_text(text, *space));
-        let start = Rect { x: bar.x.saturating_add_unsigned(indent), ..bar }.origin();
         let mut elements: Vec<Element> = Vec::new();
-        elements.extend((free > 0).then(|| picture_element(renderer, title, start)).flatten());
-        if let Some(button) = button {
+        if let Some(place) = bar.title {
+            let title =
+                self.title.of((title.to_owned(), place.size()), colours, |(text, space)| render_text(text, *space));
+            elements.extend(picture_element(renderer, title, place.origin(), None));
+        }
+        if let Some(button) = bar.button {
             let cross = self.cross.of(button.width, colours, |side| cross(*side));
-            elements.extend(picture_element(renderer, cross, button.origin()));
+            elements.extend(picture_element(renderer, cross, button.origin(), None));
         }
         elements
     }
+}
+
+/// Where the parts of a title bar are.
+#[derive(Clone, Copy)]
+struct Bar {
+    title: Option<Rect>,
+    button: Option<Rect>,
+}
+
+impl Bar {
+    fn of(decorations: Decorations, content: Rect) -> Self {
+        let (bar, button) = (decorations.bar_of(content), decorations.close_button_of(content));
+        let indent = bar.height / 4;
+        let free = bar.width.saturating_sub(indent + button.map_or(0, |button| button.width));
+        let (x, width) = (bar.x.saturating_add_unsigned(indent), free.min(MAX_TITLE_ASPECT * bar.height));
+        let is_visible = |rect: &Rect| !rect.is_empty();
+        Self { title: Some(Rect { x, width, ..bar }).filter(is_visible), button: button.filter(is_visible) }
+    }
+}
+
+pub fn frame_colour(is_focused: bool) -> [u8; 3] {
+    Colours::of(is_focused).background
+}
+
+/// The title and the close button, each with its corner, for X11 to show in a root's picture.
+pub fn bar_pictures(title: &str, decorations: Decorations, content: Rect, is_focused: bool) -> Vec<(Point, Picture)> {
+    let (bar, Colours { background, foreground }) = (Bar::of(decorations, content), Colours::of(is_focused));
+    // These round as `coloured` and then pixman do, so that both kinds of display have the same pixels.
+    let blend = |alpha: u8, channel: usize| {
+        let beneath = (u16::from(background[channel]) * u16::from(255 - alpha) + 127) / 255;
+        premultiplied(foreground[channel], alpha) + beneath as u8
+    };
+    let picture = |mask: GrayImage| Picture {
+        size: mask.dimensions().into(),
+        pixels: mask.iter().flat_map(|&alpha| [blend(alpha, 2), blend(alpha, 1), blend(alpha, 0), 0]).collect(),
+    };
+    let title = bar.title.map(|place| (place.origin(), picture(render_text(title, place.size()))));
+    title.into_iter().chain(bar.button.map(|button| (button.origin(), picture(cross(button.width))))).collect()
 }
 
 impl<Source: PartialEq> CachedImage<Source> {
@@ -108,7 +151,7 @@ impl<Source: PartialEq> CachedImage<Source> {
 }
 
 /// Above, below, left and right of the content. None lies beneath it, since it may be translucent.
-fn strips(decorations: Decorations, content: Rect) -> [Rect; 4] {
+pub fn strips(decorations: Decorations, content: Rect) -> [Rect; 4] {
     let outer = decorations.around(content);
     [
         Rect { height: decorations.top(), ..outer },
@@ -127,12 +170,16 @@ fn cross(side: u32) -> GrayImage {
     })
 }
 
+fn premultiplied(channel: u8, alpha: u8) -> u8 {
+    (u16::from(channel) * u16::from(alpha) / 255) as u8
+}
+
 fn coloured(mask: &GrayImage, colour: [u8; 3]) -> MemoryRenderBuffer {
-    let premultiplied = |&alpha: &u8| {
-        let [red, green, blue] = colour.map(|channel| (u16::from(channel) * u16::from(alpha) / 255) as u8);
+    let pixel = |&alpha: &u8| {
+        let [red, green, blue] = colour.map(|channel| premultiplied(channel, alpha));
         [red, green, blue, alpha]
     };
-    let pixels: Vec<u8> = mask.iter().flat_map(premultiplied).collect();
+    let pixels: Vec<u8> = mask.iter().flat_map(pixel).collect();
     let size = (mask.width() as i32, mask.height() as i32);
     MemoryRenderBuffer::from_slice(&pixels, Fourcc::Abgr8888, size, 1, Transform::Normal, None)
 }

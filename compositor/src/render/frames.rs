@@ -13,31 +13,35 @@ pub const MILLIHERTZ: i32 = 60_000;
 const INTERVAL: Duration = Duration::from_nanos(1_000_000_000_000 / MILLIHERTZ as u64);
 
 pub struct FrameClock {
-    /// A tick is scheduled whenever this is not empty.
     waiting: Vec<WlCallback>,
+    is_scheduled: bool,
     earliest_tick: Instant,
 }
 
 impl FrameClock {
     pub fn new() -> Self {
-        Self { waiting: Vec::new(), earliest_tick: Instant::now() }
+        Self { waiting: Vec::new(), is_scheduled: false, earliest_tick: Instant::now() }
     }
 
     fn tick(&mut self, due: Instant) {
-        self.earliest_tick = due + INTERVAL;
+        (self.earliest_tick, self.is_scheduled) = (due + INTERVAL, false);
         self.waiting.drain(..).for_each(|callback| callback.done(timestamp()));
     }
 }
 
 impl State {
+    /// Sends the frame callbacks that are waiting, before they are due.
+    pub fn end_frame_now(&mut self) {
+        self.screen.clock.waiting.drain(..).for_each(|callback| callback.done(timestamp()));
+    }
+
     /// Hidden surfaces get their callbacks too: some apps stop answering altogether while they wait for one.
     pub fn schedule_frame(&mut self, surface: &WlSurface) {
         let clock = &mut self.screen.clock;
-        let was_idle = clock.waiting.is_empty();
         with_states(surface, |states| {
             clock.waiting.append(&mut states.cached_state.get::<SurfaceAttributes>().current().frame_callbacks);
         });
-        if !was_idle || clock.waiting.is_empty() {
+        if clock.waiting.is_empty() || std::mem::replace(&mut clock.is_scheduled, true) {
             return;
         }
         let timer = Timer::from_deadline(clock.earliest_tick.max(Instant::now()));

@@ -1,47 +1,52 @@
-//! The screen: its output, its frame clock and its pixels. Nothing is drawn until somebody asks for a capture.
+//! The screen: its outputs, its frame clock and its pixels. Nothing is drawn until somebody asks for a capture.
 
 mod canvas;
 mod cursor;
-mod decorations;
+pub mod decorations;
 mod frames;
+mod outputs;
 mod surface;
 pub mod text;
 
 use std::collections::hash_map::{Entry, HashMap};
 
-use diorama_geometry::{Point, Size};
-use smithay::backend::renderer::element::Kind;
+use diorama_geometry::{Point, Rect, Size};
+use smithay::backend::allocator::Fourcc;
 use smithay::backend::renderer::element::memory::{MemoryRenderBuffer, MemoryRenderBufferRenderElement};
 use smithay::backend::renderer::element::solid::SolidColorRenderElement;
+use smithay::backend::renderer::element::utils::CropRenderElement;
+use smithay::backend::renderer::element::{Id, Kind};
 use smithay::backend::renderer::pixman::PixmanRenderer;
 use smithay::backend::renderer::{Renderer, TextureFilter};
-use smithay::output::{Mode, Output, PhysicalProperties, Scale, Subpixel};
 use smithay::utils::Transform;
 use wayland_server::DisplayHandle;
 
 use self::canvas::Canvas;
-pub use self::canvas::RGB_FORMAT;
+pub use self::canvas::{BACKGROUND, RGB_FORMAT};
 use self::cursor::CursorImage;
 use self::decorations::DecorationCache;
 use self::frames::FrameClock;
-use self::surface::{UntrustedSurface, surface_elements};
+use self::outputs::Outputs;
+use self::surface::{UntrustedSurface, stacked_elements, surface_elements};
 use crate::display::{Failure, State};
-use crate::protocols::surface::to_logical_rect;
-use crate::windows::surface_stack::StackedSurface;
-use crate::xwayland::messages::Command;
-use crate::{Config, Cursor, Error, Frame, LayerKind, Result, Scene, WindowId};
+use crate::protocols::surface::{content_area, to_logical_rect};
+use crate::windows::stretch::Stretch;
+use crate::windows::surface_stack::{StackedSurface, layers_of};
+use crate::xwayland::messages::{Command, Picture};
+use crate::{Config, Cursor, Error, Frame, Layer, LayerKind, Result, Scene, WindowId};
 
 const MAX_SIDE: u32 = 16_384;
 
 smithay::backend::renderer::element::render_elements! {
     Element<=PixmanRenderer>;
     Surface=UntrustedSurface,
+    Part=CropRenderElement<UntrustedSurface>,
     Picture=MemoryRenderBufferRenderElement<PixmanRenderer>,
     Fill=SolidColorRenderElement,
 }
 
 pub struct Screen {
-    pub output: Output,
+    pub outputs: Outputs,
     pub cursor: CursorImage,
     clock: FrameClock,
     renderer: PixmanRenderer,
@@ -52,75 +57,110 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(display: &DisplayHandle, config: &Config) -> Result<Self, Failure> {
-        // Without a physical size apps assume 96 dpi, and without a subpixel order their text has no colour fringes.
-        let properties = PhysicalProperties {
-            size: (0, 0).into(),
-            subpixel: Subpixel::None,
-            make: "Diorama".to_owned(),
-            model: config.name.clone(),
-        };
-        let output = Output::new("DIORAMA-1".to_owned(), properties);
-        // Smithay 0.7 sends a new client this integer unchanged, whatever its units. Xwayland ignores it.
-        let scale = Scale::Custom { advertised_integer: config.scale.rounded_up(), fractional: 1.0 };
-        output.change_current_state(None, Some(Transform::Normal), Some(scale), None);
-        output.create_global::<State>(display);
-        let (cursor, clock) = (CursorImage::new(), FrameClock::new());
-        let (renderer, decorations) = (PixmanRenderer::new()?, DecorationCache::default());
-        let mut screen = Self { output, cursor, clock, renderer, decorations, canvases: HashMap::new() };
-        screen.set_size(config.size);
+        let mut renderer = PixmanRenderer::new()?;
         // Smoothing would change the colours of a stretched game, and darken its edges. But pixman shrinks with this
         // filter too, and text that is shrunk to a fractional scale needs smoothing.
-        let filter = if config.scale.is_whole() { TextureFilter::Nearest } else { TextureFilter::Linear };
-        screen.renderer.upscale_filter(filter)?;
-        Ok(screen)
+        renderer.upscale_filter(if config.scale.is_whole() {
+            TextureFilter::Nearest
+        } else {
+            TextureFilter::Linear
+        })?;
+        Ok(Self {
+            outputs: Outputs::new(display, config),
+            cursor: CursorImage::new(),
+            clock: FrameClock::new(),
+            renderer,
+            decorations: DecorationCache::default(),
+            canvases: HashMap::new(),
+        })
     }
 
-    fn set_size(&mut self, size: Size) {
-        let mode = Mode { size: to_logical_rect(size.into()).size.to_physical(1), refresh: frames::MILLIHERTZ };
-        self.output.modes().into_iter().for_each(|former| self.output.delete_mode(former));
-        self.output.set_preferred(mode);
-        self.output.change_current_state(Some(mode), None, None, None);
-        self.canvases.clear();
+    /// Topmost first.
+    fn elements(&mut self, surfaces: &[StackedSurface], scene: &Scene) -> Vec<Element> {
+        self.decorations.forget_closed(scene);
+        let mut elements = Vec::new();
+        for stacked in surfaces {
+            if stacked.is_painted {
+                elements.extend(self.decorations.elements(
+                    &mut self.renderer,
+                    stacked.layer,
+                    stacked.decorations,
+                    scene,
+                ));
+                elements.extend(stacked_elements(&mut self.renderer, stacked));
+            } else {
+                // Nobody can tell yet whether its app is a blocked one.
+                elements.push(background_element(stacked.decorations.around(stacked.layer.rect)));
+            }
+        }
+        elements
     }
 }
 
 impl State {
     pub fn resize(&mut self, size: Size) -> Result<()> {
         check_size(size)?;
-        self.screen.set_size(size);
-        self.windows.stack.set_screen(size);
+        if self.windows.stack.monitors().rects().len() > 1 {
+            return Err(Error::Fixed("A display with several monitors keeps its size. Open another one."));
+        }
+        self.windows.stack.set_monitors(size.into());
+        self.screen.outputs.place(self.windows.stack.monitors().rects());
+        self.screen.canvases.clear();
         self.command_x11(Command::ScreenResized(size));
         self.reporter.damage();
         Ok(())
     }
 
     pub fn capture(&mut self, cursor: Cursor) -> Result<Frame> {
-        let (scene, surfaces) = (self.scene(), self.surface_stack());
-        let Screen { renderer, canvases, cursor: cursor_image, decorations, .. } = &mut self.screen;
+        let (scene, mut surfaces, root) = (self.scene(), self.surface_stack(), self.x11_root());
+        // The root's picture has the lowest windows already, with their title bars.
+        surfaces.truncate(surfaces.iter().rposition(|it| !it.is_as_in_root()).map_or(0, |lowest| lowest + 1));
+        let screen = &mut self.screen;
         let mut elements = match cursor {
-            Cursor::Shown => cursor_image.elements(renderer, scene.pointer),
+            Cursor::Shown => screen.cursor.elements(&mut screen.renderer, scene.pointer),
             Cursor::Hidden => Vec::new(),
         };
-        elements.extend(stack_elements(renderer, decorations, &surfaces, &scene));
+        elements.extend(screen.elements(&surfaces, &scene));
+        if let Some(root) = root {
+            let stretch = Stretch::new(content_area(&root).size(), scene.size);
+            let whole = surface_elements(&mut screen.renderer, &root, Point::default(), stretch);
+            elements.extend(whole.into_iter().map(Element::Surface));
+        }
 
-        let canvas = match canvases.entry(cursor) {
+        let canvas = match screen.canvases.entry(cursor) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(Canvas::new(scene.size).map_err(render_error)?),
         };
-        let image = canvas.paint(renderer, &elements).map_err(render_error)?;
+        let image = canvas.paint(&mut screen.renderer, &elements).map_err(render_error)?;
         self.reporter.captured();
         Ok(Frame { image, scene })
     }
 
-    pub fn capture_window(&mut self, id: WindowId) -> Result<Frame> {
-        self.window(id)?;
+    /// `picture` is the content of an X11 window that has no surface of its own.
+    pub fn capture_window(&mut self, id: WindowId, picture: Option<Picture>) -> Result<Frame> {
+        let content = Layer { rect: self.window(id)?.rect, window: Some(id), kind: LayerKind::Content };
+        let entry = self.windows.stack.get(id).ok_or(Error::NoWindow(id))?;
+        let decorations = self.windows.stack.decorations(entry);
         let mut surfaces = self.surface_stack();
         surfaces.retain(|stacked| stacked.layer.window == Some(id) && stacked.layer.kind == LayerKind::Popup);
-        surfaces.extend(self.windows.stack.get(id).and_then(|entry| self.stacked_window(entry)));
-        let scene = Scene { layers: surfaces.iter().flat_map(StackedSurface::layers).collect(), ..self.scene() };
-        let Screen { renderer, decorations, .. } = &mut self.screen;
-        let elements = stack_elements(renderer, decorations, &surfaces, &scene);
-        let image = Canvas::new(scene.size).and_then(|mut canvas| canvas.paint(renderer, &elements));
+        let mut layers: Vec<Layer> = surfaces.iter().flat_map(StackedSurface::layers).collect();
+        layers.extend(layers_of(content, decorations));
+        surfaces.extend(self.stacked_window(entry).filter(|stacked| picture.is_none() && !stacked.is_in_root));
+
+        let (scene, screen) = (Scene { layers, ..self.scene() }, &mut self.screen);
+        let mut elements = screen.elements(&surfaces, &scene);
+        if let Some(Picture { size, pixels }) = picture {
+            let size = to_logical_rect(size.into()).size.to_buffer(1, Transform::Normal);
+            let buffer = MemoryRenderBuffer::from_slice(&pixels, Fourcc::Xrgb8888, size, 1, Transform::Normal, None);
+            elements.extend(screen.decorations.elements(&mut screen.renderer, content, decorations, &scene));
+            elements.extend(picture_element(
+                &mut screen.renderer,
+                &buffer,
+                content.rect.origin(),
+                Some(content.rect.size()),
+            ));
+        }
+        let image = Canvas::new(scene.size).and_then(|mut canvas| canvas.paint(&mut screen.renderer, &elements));
         Ok(Frame { image: image.map_err(render_error)?, scene })
     }
 }
@@ -136,25 +176,25 @@ fn render_error(failure: Failure) -> Error {
     Error::Limit(format!("The screen could not be drawn: {failure}."))
 }
 
-fn stack_elements(
+/// At its own size, unless it is given another.
+fn picture_element(
     renderer: &mut PixmanRenderer,
-    decorations: &mut DecorationCache,
-    surfaces: &[StackedSurface],
-    scene: &Scene,
-) -> Vec<Element> {
-    decorations.forget_closed(scene);
-    let mut elements = Vec::new();
-    for stacked in surfaces {
-        elements.extend(decorations.elements(renderer, stacked, scene));
-        elements.extend(surface_elements(renderer, &stacked.surface, stacked.origin, stacked.stretch));
-    }
-    elements
+    picture: &MemoryRenderBuffer,
+    corner: Point,
+    size: Option<Size>,
+) -> Option<Element> {
+    let (place, kind) = ((f64::from(corner.x), f64::from(corner.y)), Kind::Unspecified);
+    let whole = MemoryRenderBufferRenderElement::from_buffer(renderer, place, picture, None, None, None, kind).ok()?;
+    let Some(size) = size.map(|size| to_logical_rect(size.into()).size) else { return Some(Element::Picture(whole)) };
+    let source = smithay::backend::renderer::element::Element::src(&whole);
+    let source = Some(source.to_logical(1.0, Transform::Normal, &source.size));
+    let sized = MemoryRenderBufferRenderElement::from_buffer(renderer, place, picture, None, source, Some(size), kind);
+    sized.ok().map(Element::Picture)
 }
 
-fn picture_element(renderer: &mut PixmanRenderer, picture: &MemoryRenderBuffer, corner: Point) -> Option<Element> {
-    let (place, kind) = ((f64::from(corner.x), f64::from(corner.y)), Kind::Unspecified);
-    let element = MemoryRenderBufferRenderElement::from_buffer(renderer, place, picture, None, None, None, kind);
-    element.ok().map(Element::Picture)
+fn background_element(rect: Rect) -> Element {
+    let place = to_logical_rect(rect).to_physical(1);
+    Element::Fill(SolidColorRenderElement::new(Id::new(), place, 0, opaque(BACKGROUND), Kind::Unspecified))
 }
 
 fn opaque(colour: [u8; 3]) -> [f32; 4] {

@@ -34,8 +34,13 @@ impl Display {
     pub fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let wayland_socket = folder.path().join("wayland");
-        let config =
-            Config { name: "test".to_owned(), size: SCREEN, scale: Scale::ONE, wayland_socket, xwayland: None };
+        let config = Config {
+            name: "test".to_owned(),
+            monitors: SCREEN.into(),
+            scale: Scale::ONE,
+            wayland_socket,
+            xwayland: None,
+        };
         let (sender, events) = mpsc::channel();
         let compositor = block_on(Compositor::start(config, move |event| drop(sender.send(event)))).unwrap();
         Self { compositor, events, folder }

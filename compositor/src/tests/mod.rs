@@ -153,6 +153,7 @@ fn an_xwayland_that_cannot_start_says_why_and_gives_its_number_up() {
     let command = ["sh", "-c", "echo no such luck >&2; exit 3"].map(Into::into).into();
     let auth_file = folder.path().join("cookie");
     let xwayland = XwaylandConfig {
+        mode: crate::X11Mode::Rootless,
         command,
         number: None,
         opengl: false,
@@ -161,8 +162,13 @@ fn an_xwayland_that_cannot_start_says_why_and_gives_its_number_up() {
         abstract_fallback: true,
     };
     let wayland_socket = folder.path().join("wayland");
-    let config =
-        Config { name: "test".to_owned(), size: SCREEN, scale: Scale::ONE, wayland_socket, xwayland: Some(xwayland) };
+    let config = Config {
+        name: "test".to_owned(),
+        monitors: SCREEN.into(),
+        scale: Scale::ONE,
+        wayland_socket,
+        xwayland: Some(xwayland),
+    };
     let compositor = block_on(Compositor::start(config, drop)).unwrap();
 
     let error = block_on(compositor.x11_ready()).unwrap_err().to_string();

@@ -1,6 +1,6 @@
 //! Server-side title bars and borders: their geometry, and what each part does. Pure arithmetic.
 
-use diorama_geometry::{Point, Rect};
+use diorama_geometry::{Point, Rect, Size};
 
 use crate::Scale;
 use crate::input::drag::{Grip, Side};
@@ -21,6 +21,54 @@ pub struct Decorations {
 pub enum Part {
     Handle(Grip),
     CloseButton,
+}
+
+/// The point of its frame by which an X11 app places a window. ICCCM calls it the window's gravity.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub struct Gravity {
+    pub x: Anchor,
+    pub y: Anchor,
+}
+
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub enum Anchor {
+    #[default]
+    Start,
+    Middle,
+    End,
+    /// The corner of the content, whatever the frame.
+    Content,
+}
+
+impl Gravity {
+    pub const STATIC: Self = Self { x: Anchor::Content, y: Anchor::Content };
+
+    /// From the place that an app asks for to that of its content.
+    pub fn offset(self, decorations: Decorations) -> (i32, i32) {
+        let along = |anchor, before: u32, after: u32| match anchor {
+            Anchor::Start => before as i32,
+            Anchor::Middle => (before as i32 - after as i32) / 2,
+            Anchor::End => -(after as i32),
+            Anchor::Content => 0,
+        };
+        (along(self.x, decorations.border, decorations.border), along(self.y, decorations.top(), decorations.border))
+    }
+
+    pub fn content(self, asked: Rect, decorations: Decorations) -> Rect {
+        let (dx, dy) = self.offset(decorations);
+        asked.moved_by(dx, dy)
+    }
+
+    /// `content` at another size, with this point where it was.
+    pub fn resized(self, content: Rect, size: Size) -> Rect {
+        let along = |anchor, from: u32, to: u32| match anchor {
+            Anchor::Start | Anchor::Content => 0,
+            Anchor::Middle => from.checked_signed_diff(to).unwrap_or(0) / 2,
+            Anchor::End => from.checked_signed_diff(to).unwrap_or(0),
+        };
+        let (dx, dy) = (along(self.x, content.width, size.width), along(self.y, content.height, size.height));
+        Rect::at(content.moved_by(dx, dy).origin(), size)
+    }
 }
 
 impl Decorations {

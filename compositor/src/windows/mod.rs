@@ -7,6 +7,7 @@ pub mod decorations;
 pub mod placement;
 mod popups;
 mod scene;
+pub mod shape;
 pub mod stack;
 pub mod stretch;
 pub mod surface_stack;
@@ -16,18 +17,19 @@ pub mod x11;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use diorama_geometry::{Rect, Size};
+use diorama_geometry::Rect;
 use diorama_toolkit::AppKind;
 use smithay::wayland::shell::xdg::ToplevelSurface;
 use wayland_server::protocol::wl_surface::WlSurface;
 
 use self::decorations::Decorations;
 use self::popups::Menus;
-use self::stack::{Stack, Visibility};
+use self::stack::{Axes, Stack, Visibility};
 use self::x11::{X11Popup, X11Window};
 use crate::display::State;
+use crate::protocols::surface::has_buffer;
 use crate::xwayland::messages::Command;
-use crate::{Scale, WindowId};
+use crate::{Monitors, Scale, WindowId};
 
 pub enum Backend {
     Wayland(ToplevelSurface),
@@ -47,7 +49,7 @@ pub struct ConfiguredState {
     /// In the app's own pixels, if it has switched resolution.
     pub rect: Rect,
     pub decorations: Decorations,
-    pub maximized: bool,
+    pub maximized: Axes,
     pub fullscreen: bool,
     pub minimized: bool,
     /// On a workspace that is not shown.
@@ -65,8 +67,8 @@ pub struct Windows {
 }
 
 impl Windows {
-    pub fn new(screen: Size, scale: Scale) -> Self {
-        let stack = Stack::new(screen, scale);
+    pub fn new(monitors: Monitors, scale: Scale) -> Self {
+        let stack = Stack::new(monitors, scale);
         Self { stack, toplevels: BTreeMap::new(), menus: Menus::default(), x11_popups: Vec::new(), last_id: 0 }
     }
 
@@ -118,15 +120,18 @@ impl Windows {
     fn configured_state(&self, id: WindowId) -> Option<ConfiguredState> {
         let entry = self.stack.get(id)?;
         // A new window is about to get the focus, so its first frame should be drawn as focused.
-        let arriving = entry.visibility == Visibility::Unpainted && !entry.hints.passive;
+        let active = match self.arriving_x11().filter(|_| self.is_x11(id)) {
+            Some(arriving) => arriving == id,
+            None => self.stack.focus() == Some(id) || self.stack.arriving().any(|arriving| arriving == id),
+        };
         Some(ConfiguredState {
             rect: self.stack.stretch(entry).to_app(self.stack.rect(entry)),
             decorations: self.stack.decorations(entry),
-            maximized: entry.maximized,
+            maximized: entry.maximized_axes(),
             fullscreen: entry.fullscreen,
             minimized: entry.visibility == Visibility::Minimized,
             elsewhere: !self.stack.is_on_shown_workspace(entry),
-            active: arriving || self.stack.focus() == Some(id),
+            active,
         })
     }
 }
@@ -141,8 +146,10 @@ impl State {
                 None => {}
             }
         }
+        // An X11 app takes a configure for the answer to its restacking too, and a window is mapped before it is focused.
+        self.restack_x11_windows();
         ids.into_iter().for_each(|id| self.configure(id));
-        self.arrange_x11_windows();
+        self.focus_x11_window();
         self.windows.menus.follow_focus(self.windows.stack.focus());
     }
 
@@ -150,7 +157,7 @@ impl State {
     pub fn surface_of(&self, id: WindowId) -> Option<WlSurface> {
         match self.windows.backend(id)? {
             Backend::Wayland(toplevel) => Some(toplevel.wl_surface().clone()),
-            Backend::X11(window) => self.x11_surface(window.surface),
+            Backend::X11(window) => self.x11_root().or_else(|| self.x11_surface(window.surface)),
         }
     }
 
@@ -162,7 +169,13 @@ impl State {
         let sent = toplevel.sent.replace(config);
         match (&toplevel.backend, &mut self.xwayland) {
             _ if sent == Some(config) => {}
-            (Backend::Wayland(toplevel), _) => wayland::configure(toplevel, config, sent),
+            (Backend::Wayland(toplevel), _) => {
+                let surface = toplevel.wl_surface().clone();
+                wayland::configure(toplevel, config, sent);
+                if has_buffer(&surface) {
+                    self.announce_monitor(&surface);
+                }
+            }
             (Backend::X11(window), Some(xwayland)) => xwayland.command(Command::Apply(window.xid, config)),
             (Backend::X11(_), None) => {}
         }

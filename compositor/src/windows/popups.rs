@@ -62,18 +62,19 @@ impl State {
         }
     }
 
-    /// Decides a popup's place from its positioner, so that it stays on the screen.
+    /// Decides a popup's place from its positioner, so that it stays on its window's monitor.
     pub fn place_popup(&self, popup: &PopupSurface) {
         let parent = popup.get_parent_surface().and_then(|parent| self.anchor_of(&parent));
         let corner = parent.map(|(_, corner)| corner).unwrap_or_default();
-        let screen = Rect::from(self.windows.stack.screen());
-        let space = screen.moved_by(corner.x.saturating_neg(), corner.y.saturating_neg());
+        let stack = &self.windows.stack;
+        let window = parent.and_then(|(id, _)| stack.get(id)).map(|entry| stack.rect(entry)).unwrap_or_default();
+        let space = stack.monitors().nearest(window).moved_by(corner.x.saturating_neg(), corner.y.saturating_neg());
         let space = scale_of(popup.wl_surface()).to_units(space);
         popup.with_pending_state(|pending| pending.geometry = pending.positioner.get_unconstrained_geometry(space));
     }
 
     /// The window to which a toplevel or popup belongs, and the corner of that surface's content on the screen.
-    pub(super) fn anchor_of(&self, surface: &WlSurface) -> Option<(WindowId, Point)> {
+    pub fn anchor_of(&self, surface: &WlSurface) -> Option<(WindowId, Point)> {
         let mut surface = surface.clone();
         let mut offset = Rect::default();
         for _ in 0..MAX_NESTING {

@@ -12,10 +12,11 @@ impl State {
     pub fn scene(&self) -> Scene {
         Scene {
             size: self.windows.stack.screen(),
+            monitors: self.windows.stack.monitors().clone(),
             scale: self.windows.stack.scale(),
             workspace: self.windows.stack.workspace(),
             windows: self.listed_windows(),
-            layers: self.surface_stack().iter().flat_map(StackedSurface::layers).collect(),
+            layers: self.surface_stack().iter().filter(|it| it.is_painted).flat_map(StackedSurface::layers).collect(),
             pointer: self.pointer.position,
             pointer_hold: self.pointer_hold(),
             held_keys: self.keyboard.held_keys(),
@@ -65,7 +66,7 @@ impl State {
             pinned: entry.assignment == Assignment::Pinned,
             is_modal: match &toplevel.backend {
                 Backend::Wayland(toplevel) => wayland::is_modal(toplevel),
-                Backend::X11(window) => window.is_modal,
+                Backend::X11(window) => window.properties.is_modal,
             },
             surface_origin,
             x11_id,

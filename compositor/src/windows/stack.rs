@@ -3,17 +3,21 @@
 //! Windows float. A dialog is always above its parent, and one window has the focus whenever a focusable one is shown.
 //! A method that is given an id which is not in the stack does nothing.
 
+mod areas;
 mod history;
+mod levels;
 mod workspaces;
 
 use std::collections::BTreeSet;
 
-use diorama_geometry::{Point, Rect, Size};
+use diorama_geometry::{Rect, Size};
 
+pub use self::areas::{Axes, Strut};
+pub use self::levels::{Depth, Level};
 use super::decorations::Decorations;
 use super::placement::{self, SizeLimits};
 use super::stretch::Stretch;
-use crate::{Assignment, Scale, States, Transition, WindowChange, WindowId, WindowState, Workspace};
+use crate::{Assignment, Monitors, Scale, States, Transition, WindowChange, WindowId, WindowState, Workspace};
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub enum Visibility {
@@ -29,10 +33,26 @@ pub struct Hints {
     pub limits: SizeLimits,
     /// A notification or the like, which gets the focus only by being activated.
     pub passive: bool,
+    /// It takes no keys, like a clock. It gets the focus only if no other can have it, or if the user insists.
+    pub refuses_focus: bool,
+    pub level: Level,
+    pub strut: Strut,
     /// It wants server-side decorations.
     pub framed: bool,
     /// The resolution that its app has switched to. The window is stretched by the ratio of the screen to that.
     pub mode: Option<Size>,
+}
+
+/// What happens to a window when it is first painted.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub struct Arrival {
+    pub raises: bool,
+    pub focuses: bool,
+}
+
+impl Arrival {
+    pub const IN_FRONT: Self = Self { raises: true, focuses: true };
+    pub const IN_PLACE: Self = Self { raises: false, focuses: false };
 }
 
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -45,6 +65,9 @@ pub struct Entry {
     pub assignment: Assignment,
     /// Its place when it is neither maximised nor fullscreen.
     floating: Rect,
+    /// The one direction in which it is maximised, if any, while it still floats in the other.
+    single_axis: Axes,
+    arrival: Arrival,
 }
 
 impl Entry {
@@ -85,6 +108,7 @@ impl Entry {
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct Stack {
     screen: Size,
+    monitors: Monitors,
     scale: Scale,
     /// Topmost first.
     entries: Vec<Entry>,
@@ -95,8 +119,9 @@ pub struct Stack {
 }
 
 impl Stack {
-    pub fn new(screen: Size, scale: Scale) -> Self {
-        Self { screen, scale, entries: Vec::new(), focus: None, workspace: Workspace::default(), history: Vec::new() }
+    pub fn new(monitors: Monitors, scale: Scale) -> Self {
+        let (entries, focus, workspace, history) = Default::default();
+        Self { screen: monitors.screen(), monitors, scale, entries, focus, workspace, history }
     }
 
     pub fn screen(&self) -> Size {
@@ -124,14 +149,6 @@ impl Stack {
         self.entries.iter().find(|entry| entry.id == id)
     }
 
-    /// The area that a window's content is meant to have. It is a whole number of its app's pixels.
-    pub fn rect(&self, entry: &Entry) -> Rect {
-        let rect =
-            if entry.is_floating() { entry.floating } else { self.decorations(entry).within(self.screen.into()) };
-        let stretch = self.stretch(entry);
-        stretch.to_screen(stretch.to_app(rect))
-    }
-
     pub fn stretch(&self, entry: &Entry) -> Stretch {
         Stretch::of_mode(entry.hints.mode, self.screen)
     }
@@ -151,30 +168,51 @@ impl Stack {
     /// Adds a window that has not painted yet.
     pub fn add(&mut self, id: WindowId) {
         // A window that starts out maximised has no size of its own to go back to.
-        let size = Size::new((self.screen.width * 3).div_ceil(4), (self.screen.height * 3).div_ceil(4));
-        let floating = placement::centred(size, self.screen.into());
-        let (visibility, hints, assignment) = (Visibility::Unpainted, Hints::default(), Assignment::On(self.workspace));
-        self.entries
-            .insert(0, Entry { id, visibility, hints, maximized: false, fullscreen: false, assignment, floating });
+        let monitor = self.monitors.primary();
+        let size = Size::new((monitor.width * 3).div_ceil(4), (monitor.height * 3).div_ceil(4));
+        let entry = Entry {
+            id,
+            visibility: Visibility::Unpainted,
+            hints: Hints::default(),
+            maximized: false,
+            fullscreen: false,
+            assignment: Assignment::On(self.workspace),
+            floating: placement::centred(size, monitor),
+            single_axis: Axes::default(),
+            arrival: Arrival::IN_FRONT,
+        };
+        self.entries.insert(0, entry);
+        self.sort_by_level();
     }
 
-    /// Gives a new window its first place: where it asks, or else centred on its parent or on the screen.
-    pub fn place(&mut self, id: WindowId, size: Size, asked: Option<Point>) {
-        let Self { screen, scale, .. } = *self;
-        let parent = self.get(id).and_then(|entry| self.get(entry.hints.parent?));
-        let backdrop = parent.map_or(screen.into(), |parent| self.rect(parent));
-        let Some(entry) = self.get_mut(id) else { return };
-        let decorations = entry.floating_decorations(scale);
-        let size = placement::shrunk_to(screen, size, entry.hints.limits, decorations);
-        let rect = asked.map_or(placement::centred(size, backdrop), |corner| Rect::at(corner, size));
-        entry.floating = placement::on_screen(screen, rect, decorations);
+    /// The windows that will get the focus once they are painted, topmost first.
+    pub fn arriving(&self) -> impl Iterator<Item = WindowId> {
+        let will_focus = |it: &&Entry| it.arrival.focuses && !it.hints.passive && self.is_on_shown_workspace(it);
+        self.entries.iter().filter(|it| it.visibility == Visibility::Unpainted).filter(will_focus).map(|it| it.id)
+    }
+
+    pub fn change_arrival(&mut self, id: WindowId, change: impl FnOnce(Arrival) -> Arrival) {
+        if let Some(entry) = self.get_mut(id).filter(|entry| entry.visibility == Visibility::Unpainted) {
+            entry.arrival = change(entry.arrival);
+        }
     }
 
     /// Shows a window that has painted for the first time.
     pub fn reveal(&mut self, id: WindowId) {
+        let focuses = self.arriving().any(|arriving| arriving == id);
         let Some(entry) = self.get_mut(id).filter(|entry| entry.visibility == Visibility::Unpainted) else { return };
         entry.visibility = Visibility::Shown;
-        if entry.hints.passive { self.raise(id) } else { self.activate(id) }
+        if entry.arrival.raises {
+            self.raise(id);
+        }
+        self.focus = focuses.then_some(id).or(self.focus);
+        self.pass_focus_on();
+    }
+
+    /// Also for a window that has not painted yet, which is listed from then on.
+    pub fn minimize(&mut self, id: WindowId) {
+        self.get_mut(id).into_iter().for_each(|entry| entry.visibility = Visibility::Minimized);
+        self.pass_focus_on();
     }
 
     pub fn remove(&mut self, id: WindowId) {
@@ -211,10 +249,11 @@ impl Stack {
     pub fn activate(&mut self, id: WindowId) {
         let Some(entry) = self.get_mut(id).filter(|entry| entry.visibility != Visibility::Unpainted) else { return };
         entry.visibility = Visibility::Shown;
-        self.raise(id);
-        if self.shown().any(|entry| entry.id == id) {
+        if self.shown().any(|entry| entry.id == id && !entry.hints.refuses_focus) {
             self.focus = Some(id);
         }
+        self.raise(id);
+        self.pass_focus_on();
     }
 
     /// Raises a window together with its ancestors and their dialogs.
@@ -227,7 +266,7 @@ impl Stack {
     pub fn enter_state(&mut self, id: WindowId, state: WindowState) {
         let Some(entry) = self.get_mut(id) else { return };
         match state {
-            WindowState::Normal => (entry.maximized, entry.fullscreen) = (false, false),
+            WindowState::Normal => (entry.maximized, entry.fullscreen, entry.single_axis) = Default::default(),
             WindowState::Maximized => entry.maximized = true,
             WindowState::Fullscreen => entry.fullscreen = true,
             WindowState::Minimized if entry.visibility == Visibility::Shown => entry.visibility = Visibility::Minimized,
@@ -248,10 +287,11 @@ impl Stack {
 
     /// Applies the user's change. A position or a size, given without a state, makes the window float.
     pub fn change(&mut self, id: WindowId, change: WindowChange) {
+        let WindowChange { state, assignment, monitor, .. } = change;
+        monitor.into_iter().for_each(|monitor| self.move_to_monitor(id, monitor));
         let Some(current) = self.get(id).map(|entry| entry.floating) else { return };
-        let WindowChange { state, assignment, .. } = change;
         assignment.into_iter().for_each(|assignment| self.assign(id, assignment));
-        let reshapes = change != WindowChange { state, assignment, ..WindowChange::default() };
+        let reshapes = change != WindowChange { state, assignment, monitor, ..WindowChange::default() };
         if reshapes {
             self.reshape(id, placement::changed(current, change));
             self.enter_state(id, WindowState::Normal);
@@ -262,40 +302,6 @@ impl Stack {
             self.enter_state(id, WindowState::Normal);
         }
         self.enter_state(id, state);
-    }
-
-    /// Moves and resizes a window as far as its limits and the screen allow.
-    pub fn reshape(&mut self, id: WindowId, wanted: Rect) {
-        let screen = self.screen;
-        let Some(entry) = self.get_mut(id) else { return };
-        entry.floating = placement::reachable(screen, Rect::at(wanted.origin(), entry.accepted(wanted.size())));
-    }
-
-    pub fn push_onto_screen(&mut self, id: WindowId) {
-        let Self { screen, scale, .. } = *self;
-        let Some(entry) = self.get_mut(id) else { return };
-        entry.floating = placement::on_screen(screen, entry.floating, entry.floating_decorations(scale));
-    }
-
-    /// Records the size that an app chose. A window that was wholly on the screen stays so.
-    pub fn resized(&mut self, id: WindowId, size: Size) {
-        let Self { screen, scale, .. } = *self;
-        let Some(entry) = self.get_mut(id).filter(|entry| entry.floating.size() != size) else { return };
-        let (former, wanted) = (entry.floating, Rect::at(entry.floating.origin(), size));
-        let kept_with = |decorations: &Decorations| placement::on_screen(screen, former, *decorations) == former;
-        entry.floating = match [entry.floating_decorations(scale), Decorations::default()].into_iter().find(kept_with) {
-            Some(decorations) => placement::on_screen(screen, wanted, decorations),
-            None => placement::reachable(screen, wanted),
-        };
-    }
-
-    /// Moves, and if need be shrinks, every window onto a screen of a new size.
-    pub fn set_screen(&mut self, screen: Size) {
-        let former = std::mem::replace(&mut self.screen, screen);
-        for entry in &mut self.entries {
-            entry.restretch(Stretch::of_mode(entry.hints.mode, former), screen);
-            entry.fit_onto(screen, self.scale);
-        }
     }
 
     fn get_mut(&mut self, id: WindowId) -> Option<&mut Entry> {
@@ -325,14 +331,17 @@ impl Stack {
     fn raise_subtree(&mut self, id: WindowId) {
         let subtree = self.subtree(id);
         self.entries.sort_by_key(|entry| !subtree.contains(&entry.id));
+        self.sort_by_level();
     }
 
     /// Focuses the topmost focusable window, unless a shown one has the focus.
     fn pass_focus_on(&mut self) {
         if !self.shown().any(|entry| Some(entry.id) == self.focus) {
-            let next = self.shown().find(|entry| !entry.hints.passive).map(|entry| entry.id);
+            let focusable = self.shown().filter(|entry| !entry.hints.passive);
+            let next = focusable.min_by_key(|entry| entry.hints.refuses_focus).map(|entry| entry.id);
             self.focus = next;
         }
+        self.sort_by_level();
     }
 }
 

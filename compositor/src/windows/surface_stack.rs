@@ -7,7 +7,8 @@ use wayland_server::protocol::wl_surface::WlSurface;
 
 use super::decorations::{Decorations, Part};
 use super::placement;
-use super::stack::Entry;
+use super::shape::Shape;
+use super::stack::{Entry, Visibility};
 use super::stretch::Stretch;
 use crate::display::State;
 use crate::protocols::surface::{content_area, has_buffer, to_logical_point};
@@ -24,6 +25,11 @@ pub struct StackedSurface {
     pub decorations: Decorations,
     /// From the surface's pixels to the screen's, both counted from `origin`.
     pub stretch: Stretch,
+    shape: Shape,
+    /// The surface is X11's root, of which only the layer's rect belongs to this.
+    pub is_in_root: bool,
+    /// Only a window in the root is on the screen before it is painted.
+    pub is_painted: bool,
 }
 
 /// The surface or subsurface that takes the pointer at some point.
@@ -39,8 +45,36 @@ impl StackedSurface {
         let content = content_area(&surface);
         let origin = Point::new(corner.x.saturating_sub(content.x), corner.y.saturating_sub(content.y));
         let layer = Layer { rect: Rect::at(corner, content.size()), window, kind };
-        let (decorations, stretch) = Default::default();
-        has_buffer(&surface).then_some(Self { surface, origin, layer, shell, decorations, stretch })
+        has_buffer(&surface).then(|| Self::plain(surface, origin, layer, shell))
+    }
+
+    fn in_root(root: WlSurface, layer: Layer, stretch: Stretch) -> Self {
+        Self { stretch, is_in_root: true, ..Self::plain(root, Point::default(), layer, Shell::X11) }
+    }
+
+    fn plain(surface: WlSurface, origin: Point, layer: Layer, shell: Shell) -> Self {
+        let (decorations, stretch, shape) = Default::default();
+        Self { surface, origin, layer, shell, decorations, stretch, shape, is_in_root: false, is_painted: true }
+    }
+
+    /// Whether both are the same window or popup, wherever it was then.
+    pub fn is(&self, other: &Self) -> bool {
+        let is_same_layer = (self.layer.window, self.layer.kind) == (other.layer.window, other.layer.kind);
+        self.surface == other.surface && (is_same_layer || !self.is_in_root)
+    }
+
+    /// Whether the root's picture shows it just as it is to be drawn.
+    pub fn is_as_in_root(&self) -> bool {
+        self.is_in_root && self.is_painted && self.stretch == Stretch::default()
+    }
+
+    /// The parts of the screen that show it, or `None` if all of its surface is drawn.
+    pub fn drawn_parts(&self) -> Option<Vec<Rect>> {
+        let content = self.layer.rect;
+        let on_screen =
+            |&part: &Rect| self.stretch.to_screen(part).moved_by(content.x, content.y).intersection(content);
+        let shaped = self.shape.drawn.as_ref().map(|parts| parts.iter().filter_map(on_screen).collect());
+        shaped.or_else(|| self.is_in_root.then(|| vec![content]))
     }
 
     /// Only X11 surfaces are stretched, and they have neither shadows nor subsurfaces.
@@ -57,10 +91,8 @@ impl StackedSurface {
         Point::new(x.saturating_add(within.x), y.saturating_add(within.y))
     }
 
-    /// Its own layer, and then that of its decorations if it has any.
     pub fn layers(&self) -> impl Iterator<Item = Layer> + use<> {
-        let frame = Layer { rect: self.decorations.around(self.layer.rect), kind: LayerKind::Frame, ..self.layer };
-        std::iter::once(self.layer).chain((!self.decorations.is_none()).then_some(frame))
+        layers_of(self.layer, self.decorations)
     }
 
     fn part_at(&self, point: Point) -> Option<Part> {
@@ -68,16 +100,30 @@ impl StackedSurface {
     }
 
     fn hit(&self, point: Point) -> Option<Hit> {
+        let content = self.layer.rect;
+        let within = Point::new(point.x.saturating_sub(content.x), point.y.saturating_sub(content.y));
+        if !self.shape.takes_pointer_at(self.stretch.point_to_app(within))
+            || self.is_in_root && !content.contains(point)
+        {
+            return None;
+        }
         let (point, origin) = (to_logical_point(self.unstretched(point)).to_f64(), to_logical_point(self.origin));
         let (surface, origin) = under_from_surface_tree(&self.surface, point, origin, WindowSurfaceType::ALL)?;
         Some(Hit { surface, origin: Point::new(origin.x, origin.y), stacked: self.clone() })
     }
 }
 
+/// A window's own layer, and then that of its decorations if it has any.
+pub fn layers_of(content: Layer, decorations: Decorations) -> impl Iterator<Item = Layer> {
+    let frame = Layer { rect: decorations.around(content.rect), kind: LayerKind::Frame, ..content };
+    std::iter::once(content).chain((!decorations.is_none()).then_some(frame))
+}
+
 impl State {
     /// Topmost first. Popups are above all windows.
     pub fn surface_stack(&self) -> Vec<StackedSurface> {
-        let windows = self.windows.stack.shown().filter_map(|entry| self.stacked_window(entry));
+        let entries = self.windows.stack.entries().iter().filter(|entry| self.occupies_screen(entry));
+        let windows = entries.filter_map(|entry| self.stacked_window(entry));
         self.stacked_x11_popups().chain(self.stacked_wayland_popups()).chain(windows).collect()
     }
 
@@ -103,14 +149,24 @@ impl State {
 
     /// How a window is drawn, or would be if it were not minimised or on another workspace.
     pub fn stacked_window(&self, entry: &Entry) -> Option<StackedSurface> {
-        let corner = self.windows.stack.rect(entry).origin();
-        let shell = if self.windows.is_x11(entry.id) { Shell::X11 } else { Shell::Wayland };
-        let stacked =
-            StackedSurface::new(self.surface_of(entry.id)?, corner, Some(entry.id), LayerKind::Content, shell)?;
-        Some(
-            StackedSurface { decorations: self.windows.stack.decorations(entry), ..stacked }
-                .stretched(self.windows.stack.stretch(entry)),
-        )
+        let (stack, surface) = (&self.windows.stack, self.surface_of(entry.id)?);
+        let layer = Layer { rect: stack.rect(entry), window: Some(entry.id), kind: LayerKind::Content };
+        let stacked = match self.windows.x11_window(entry.id) {
+            Some(window) => self.stacked_x11(surface, layer, stack.stretch(entry), &window.shape)?,
+            None => StackedSurface::new(surface, layer.rect.origin(), layer.window, layer.kind, Shell::Wayland)?,
+        };
+        let is_painted = entry.visibility != Visibility::Unpainted;
+        Some(StackedSurface { decorations: stack.decorations(entry), is_painted, ..stacked })
+    }
+
+    /// A surface of its own decides the layer's size, since it follows a resize only later.
+    fn stacked_x11(&self, surface: WlSurface, layer: Layer, stretch: Stretch, shape: &Shape) -> Option<StackedSurface> {
+        let stacked = if self.is_rootful() {
+            StackedSurface::in_root(surface, layer, stretch)
+        } else {
+            StackedSurface::new(surface, layer.rect.origin(), layer.window, layer.kind, Shell::X11)?.stretched(stretch)
+        };
+        Some(StackedSurface { shape: shape.clone(), ..stacked })
     }
 
     fn stacked_x11_popups(&self) -> impl Iterator<Item = StackedSurface> {
@@ -120,14 +176,14 @@ impl State {
             if owner.and_then(|owner| stack.get(owner)).is_some_and(|entry| !stack.is_on_shown_workspace(entry)) {
                 return None;
             }
-            let (surface, screen) = (self.x11_surface(popup.surface)?, stack.screen());
+            let (surface, screen) = (self.x11_root().or_else(|| self.x11_surface(popup.surface))?, stack.screen());
             let stretch = Stretch::of_mode(popup.mode, screen);
-            let mut place = stretch.to_screen(Rect::at(popup.origin, content_area(&surface).size()));
+            let mut rect = stretch.to_screen(popup.rect);
             // Wine 8 fits its menus onto the monitor as it was before the switch.
-            if popup.mode.is_some() && Rect::from(screen).contains(popup.origin) {
-                place = placement::on_screen(screen, place, Decorations::default());
+            if popup.mode.is_some() && !self.is_rootful() && Rect::from(screen).contains(popup.rect.origin()) {
+                rect = placement::on_screen(screen, rect, Decorations::default());
             }
-            Some(StackedSurface::new(surface, place.origin(), owner, LayerKind::Popup, Shell::X11)?.stretched(stretch))
+            self.stacked_x11(surface, Layer { rect, window: owner, kind: LayerKind::Popup }, stretch, &popup.shape)
         })
     }
 

@@ -10,7 +10,7 @@ use smithay::wayland::shell::xdg::{
 use wayland_server::Resource;
 
 use super::placement::{SideLimits, SizeLimits};
-use super::stack::{Hints, Visibility};
+use super::stack::{Axes, Hints, Visibility};
 use super::{Backend, ConfiguredState, Windows};
 use crate::WindowId;
 use crate::clients::ClientState;
@@ -66,7 +66,7 @@ impl Windows {
         };
         let is_closing = self.stack.get(id).is_some_and(|entry| entry.visibility != Visibility::Unpainted);
         if !toplevel.is_initial_configure_sent() && !is_closing {
-            let bounds = self.stack.scale().to_units(self.stack.screen().into()).size;
+            let bounds = self.stack.scale().to_units(self.stack.monitors().primary()).size;
             toplevel.with_pending_state(|pending| pending.bounds = Some(bounds));
             prepare_configure(toplevel, config);
             toplevel.send_configure();
@@ -92,11 +92,12 @@ fn prepare_configure(toplevel: &ToplevelSurface, config: ConfiguredState) {
     let surface = toplevel.wl_surface();
     let in_units = |rect| scale_of(surface).to_units(rect).size;
     let must_change = has_buffer(surface) && in_units(content_area(surface)) != in_units(config.rect);
-    let size = (must_change || config.maximized || config.fullscreen).then(|| in_units(config.rect));
+    let is_maximized = config.maximized == Axes::BOTH;
+    let size = (must_change || is_maximized || config.fullscreen).then(|| in_units(config.rect));
     toplevel.with_pending_state(|pending| {
         pending.size = size;
         for (state, holds) in [
-            (xdg_toplevel::State::Maximized, config.maximized),
+            (xdg_toplevel::State::Maximized, is_maximized),
             (xdg_toplevel::State::Fullscreen, config.fullscreen),
             (xdg_toplevel::State::Activated, config.active),
         ] {

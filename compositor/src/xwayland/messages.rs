@@ -9,8 +9,11 @@ pub use x11rb::protocol::xproto::{SelectionRequestEvent as SelectionRequest, Win
 use crate::input::acknowledgment::Level;
 use crate::input::drag::Grip;
 use crate::windows::ConfiguredState;
+use crate::windows::decorations::Gravity;
 use crate::windows::placement::SizeLimits;
-use crate::{Selection, WindowChange, WindowState};
+use crate::windows::shape::Shape;
+use crate::windows::stack::{self, Axes, Strut};
+use crate::{Selection, WindowChange};
 
 /// To the window manager.
 pub enum Command {
@@ -18,12 +21,24 @@ pub enum Command {
     Apply(Xid, ConfiguredState),
     /// All managed windows, topmost first.
     Restack(Vec<Xid>),
-    Focus(Option<Xid>),
+    Focus(Focus),
     /// Agrees to a [`WmEvent::FocusTaken`].
     AcceptFocus(Xid),
     Close(Xid),
     Disconnect(Xid),
     ScreenResized(Size),
+    /// What panels leave of the screen.
+    WorkArea(Rect),
+    /// Lets a [`WmEvent::Pressed`] go on to its app.
+    ReplayPress,
+    ReleaseXtest(XtestControl),
+    /// Asks whether an app has grabbed this key with these modifiers, as a global hotkey.
+    FindKeyGrab {
+        code: u8,
+        modifiers: u16,
+        answer: oneshot::Sender<bool>,
+    },
+    FetchPicture(Xid, oneshot::Sender<Picture>),
     /// Comes back as [`WmEvent::CaughtUp`] once X11 has done all earlier commands, and the app, if any, has caught up.
     CatchUp(Option<AppProbe>, oneshot::Sender<()>),
     /// Offers these MIME types to X11 apps. None withdraws the offer.
@@ -41,8 +56,19 @@ pub enum WmEvent {
     /// X11 clients are being accepted.
     Ready,
     Window(Xid, WindowEvent),
+    /// A surface that is no window, through which a rootless Xwayland can be given keys.
+    KeyboardSurface(SurfaceId),
     /// An app has moved the focus to this window itself.
-    FocusTaken(Xid),
+    FocusTaken {
+        window: Xid,
+        from: Option<Xid>,
+    },
+    /// A button went down on a window without the focus. X11 delivers no input until [`Command::ReplayPress`].
+    Pressed {
+        window: Xid,
+        focus: Option<Xid>,
+    },
+    Xtest(XtestEvent),
     WantsDrag(Xid, Grip),
     Evicted(crate::Event),
     /// An X11 client has changed the keymap.
@@ -65,32 +91,86 @@ pub enum WmEvent {
 
 pub enum WindowEvent {
     /// A window asks to be mapped, and waits for its first [`Command::Apply`].
-    Opened {
-        rect: Rect,
-        pid: Option<u32>,
-        mode: Option<Size>,
-        properties: Properties,
-        states: Vec<WindowState>,
-        is_modal: bool,
-    },
+    Opened(Box<Opening>),
     PopupOpened {
-        origin: Point,
+        rect: Rect,
         pid: Option<u32>,
         mode: Option<Size>,
         transient_for: Option<Xid>,
     },
-    PopupMoved(Point),
+    PopupMoved(Rect),
     Paired(SurfaceId),
+    /// It is minimised, and has lost its surface.
+    Unmapped,
+    Shaped(Shape),
     /// The app has had time to draw the newly mapped window.
     Drawn,
     PropertiesChanged(Properties),
     /// The resolution from which we are to stretch it, since its app has switched to that and Xwayland does not.
     ModeSwitched(Option<Size>),
     Closed,
-    WantsFocus,
-    WantsRaising,
-    WantsPlace(WindowChange),
-    WantsState(WindowState, StateAction),
+    /// `from` had X11's focus at the time.
+    WantsFocus {
+        from: Option<Xid>,
+    },
+    WantsDepth(Restacking),
+    /// A position is that of the point of the frame that this gravity names, or else the window's own.
+    WantsPlace(WindowChange, Option<Gravity>),
+    WantsState(AppState, StateAction),
+}
+
+pub struct Opening {
+    pub rect: Rect,
+    pub pid: Option<u32>,
+    pub mode: Option<Size>,
+    pub properties: Properties,
+    pub states: Vec<AppState>,
+    /// False if it has asked not to get the focus when it opens.
+    pub takes_focus: bool,
+}
+
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Focus {
+    On(Xid),
+    OnWayland,
+    /// No window has it, so keys go to whatever is under the pointer, as with no window manager.
+    UnderPointer,
+}
+
+/// Next to a sibling, or else to the top or the bottom.
+#[derive(Clone, Copy, Debug)]
+pub struct Restacking {
+    pub is_above: bool,
+    pub sibling: Option<Xid>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum AppState {
+    Maximized(Axes),
+    Fullscreen,
+    Minimized,
+}
+
+/// Input that an X11 client has made itself.
+#[derive(Clone, Copy, Debug)]
+pub enum XtestEvent {
+    Moved(Point),
+    /// Whether it is down now.
+    Changed(XtestControl, bool),
+}
+
+/// By X11's numbers.
+#[derive(Clone, Copy, Debug)]
+pub enum XtestControl {
+    Key(u8),
+    Button(u8),
+}
+
+/// Four bytes a pixel: blue, green, red, and one that is not used.
+#[derive(Clone)]
+pub struct Picture {
+    pub size: Size,
+    pub pixels: Vec<u8>,
 }
 
 /// The number of a `wl_surface` on Xwayland's connection. It may arrive before the surface does.
@@ -104,6 +184,16 @@ pub enum StateAction {
     Toggle,
 }
 
+impl StateAction {
+    pub fn applied_to(self, holds: bool) -> bool {
+        match self {
+            Self::Off => false,
+            Self::On => true,
+            Self::Toggle => !holds,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, Eq, PartialEq)]
 pub struct Properties {
     pub title: String,
@@ -112,10 +202,13 @@ pub struct Properties {
     pub limits: SizeLimits,
     pub placement: PlacedBy,
     pub passive: bool,
+    pub refuses_focus: bool,
+    pub is_modal: bool,
+    pub level: stack::Level,
+    pub strut: Strut,
     /// Whether it expects the desktop to give it a title bar.
     pub framed: bool,
-    /// Whether a position that it asks for is that of its content. Otherwise it is the corner of its frame.
-    pub places_content: bool,
+    pub gravity: Gravity,
     pub protocols: WmProtocols,
     /// The resolution that the app believes it has switched the screen to.
     pub video_mode: Option<Size>,

@@ -4,15 +4,18 @@
 //! `X11Wm` makes blocking round trips instead, so a stopped Xwayland or an app that grabs the server would freeze the
 //! whole display; it also shows no window on Xwayland before 23.1.
 
+mod events;
 pub mod messages;
 mod number;
 mod process;
+mod root;
 mod waits;
 mod wm;
 
 use std::os::unix::net::UnixStream;
 use std::rc::Rc;
 
+use diorama_geometry::Rect;
 use smithay::reexports::calloop::generic::Generic;
 use smithay::reexports::calloop::{Interest, Mode, PostAction, RegistrationToken, channel};
 use smithay::wayland::compositor::get_role;
@@ -20,14 +23,15 @@ use smithay::wayland::shell::xdg::ShellClient;
 use wayland_server::Client;
 use wayland_server::protocol::wl_surface::WlSurface;
 
-use self::messages::{Command, SurfaceId, WindowEvent, WmEvent, Xid};
+use self::messages::{Command, Focus, SurfaceId, Xid};
 use self::number::DisplayNumber;
 use self::process::{Connections, Cookie, Process};
+pub use self::root::RootPainted;
 pub use self::waits::{CaughtUp, Ready, unresponsive};
 use crate::clients::Role;
 use crate::display::{Failure, State};
 use crate::protocols::ping::Ping;
-use crate::{Event, Scale, Selection, X11Server, XwaylandConfig};
+use crate::{Event, Scale, Selection, X11Mode, X11Server, XwaylandConfig};
 
 const MAX_CRASHES: u32 = 5;
 
@@ -56,9 +60,15 @@ struct Server {
     sent: u64,
     done: u64,
     order: Vec<Xid>,
-    focus: Option<Xid>,
-    /// The window that has taken the focus since the last [`Xwayland::arrange`].
+    work_area: Option<Rect>,
+    focus: Focus,
+    /// The window that has taken the focus since the last [`Xwayland::focus`].
     focus_taken: Option<Xid>,
+    root: Option<WlSurface>,
+    /// How often windows have changed, and how many of those changes the root's picture is known to show.
+    changes: u64,
+    painted: u64,
+    keyboard_surface: Option<SurfaceId>,
 }
 
 /// An Xwayland that loads its libraries while the rest of its display is made.
@@ -88,19 +98,29 @@ impl Xwayland {
     pub fn command(&mut self, command: Command) {
         if let Some(server) = self.server_mut() {
             server.sent += 1;
+            server.changes += 1;
             let _ = server.commands.send(command);
         }
     }
 
-    /// Passes the order of windows and the focus on, if they have changed.
-    pub fn arrange(&mut self, order: Vec<Xid>, focus: Option<Xid>) {
+    /// Passes on the order of windows and the work area, if they have changed.
+    pub fn restack(&mut self, order: Vec<Xid>, work_area: Rect) {
         let Some(server) = self.server_mut() else { return };
-        let refocused = std::mem::replace(&mut server.focus, focus) != focus;
-        let accepted = server.focus_taken.take().filter(|&taken| Some(taken) == focus);
+        let has_new_area = server.work_area.replace(work_area) != Some(work_area);
         if server.order != order {
             server.order.clone_from(&order);
             self.command(Command::Restack(order));
         }
+        if has_new_area {
+            self.command(Command::WorkArea(work_area));
+        }
+    }
+
+    /// Passes on the focus, if it has changed.
+    pub fn focus(&mut self, focus: Focus) {
+        let Some(server) = self.server_mut() else { return };
+        let refocused = std::mem::replace(&mut server.focus, focus) != focus;
+        let accepted = server.focus_taken.take().filter(|&taken| Focus::On(taken) == focus);
         if let Some(window) = accepted {
             self.command(Command::AcceptFocus(window));
         } else if refocused {
@@ -135,7 +155,7 @@ impl Xwayland {
 
 impl State {
     pub fn adopt_xwayland(&mut self, Launched { config, number, cookie, spawned }: Launched) -> Result<(), Failure> {
-        let status = RunState::Running(self.connect_xwayland(spawned, &number, cookie)?, number);
+        let status = RunState::Running(self.connect_xwayland(spawned, &number, cookie, config.mode)?, number);
         self.xwayland = Some(Xwayland { status, config, cookie, crashes: 0 });
         Ok(())
     }
@@ -167,11 +187,13 @@ impl State {
         spawned: Spawned,
         number: &DisplayNumber,
         cookie: Cookie,
+        mode: X11Mode,
     ) -> Result<Box<Server>, Failure> {
         let ((process, connections), scale) = (spawned, self.windows.stack.scale());
         let client = self.add_client(connections.wayland, UnixStream::pair()?, Role::Xwayland)?;
         let endpoint = wm::Endpoint { socket: number.socket.path.clone(), cookie };
-        let (commands, events) = wm::spawn(connections.wm, endpoint, self.windows.stack.screen(), scale)?;
+        let setup = wm::Setup { endpoint, mode, monitors: self.windows.stack.monitors().clone(), scale };
+        let (commands, events) = wm::spawn(connections.wm, setup)?;
         let event_source = self.event_loop.insert_source(events, |event, (), state| match event {
             channel::Event::Msg(event) => state.handle_wm_event(event),
             channel::Event::Closed => state.replace_xwayland(),
@@ -196,32 +218,14 @@ impl State {
             sent: 0,
             done: 0,
             order: Vec::new(),
-            focus: None,
+            work_area: None,
+            focus: Focus::UnderPointer,
             focus_taken: None,
+            root: None,
+            changes: 0,
+            painted: 0,
+            keyboard_surface: None,
         }))
-    }
-
-    fn handle_wm_event(&mut self, event: WmEvent) {
-        match event {
-            WmEvent::Ready => self.x11_server_mut().into_iter().for_each(|server| server.ready = true),
-            WmEvent::Window(xid, event) => self.windows.apply_x11_event(xid, event),
-            WmEvent::FocusTaken(xid) => {
-                self.x11_server_mut().into_iter().for_each(|server| server.focus_taken = Some(xid));
-                self.windows.apply_x11_event(xid, WindowEvent::WantsFocus);
-            }
-            WmEvent::WantsDrag(xid, grip) => {
-                self.windows.with_xid(xid).into_iter().for_each(|id| self.begin_drag(id, grip))
-            }
-            WmEvent::Evicted(event) => self.reporter.emit(event),
-            WmEvent::KeymapOverridden => self.keyboard.record_x11_override(),
-            WmEvent::FocusDropped => self.keyboard.record_focus_change(),
-            WmEvent::CaughtUp(waiter) => drop(waiter.send(())),
-            WmEvent::SelectionTaken(which, types) => self.x11_took_selection(which, types),
-            WmEvent::SelectionWanted { which, mime, request } => {
-                self.answer_x11_selection_request(which, mime, request)
-            }
-            WmEvent::SelectionFetched { pipe, bytes } => self.fill_pipe(pipe, bytes.into(), |_| {}),
-        }
     }
 
     /// Xwayland has died, and its apps with it. A new one on the same socket and cookie serves those that come later.
@@ -243,7 +247,7 @@ impl State {
         let is_replaced = server.ready && crashes < MAX_CRASHES;
         let successor =
             if is_replaced { spawn(&config, &number, self.windows.stack.scale()) } else { Err(reason.as_str().into()) };
-        let status = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie)) {
+        let status = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie, config.mode)) {
             Ok(server) => {
                 self.reporter
                     .emit(Event::Failed(format!("{reason}, and the X11 apps with it. A new one serves later apps")));

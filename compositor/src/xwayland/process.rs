@@ -58,7 +58,7 @@ impl Process {
 
         let mut command = Command::new(program);
         command.args(arguments).arg(format!(":{}", number.number));
-        command.args(["-rootless", "-shm", "-noreset", "-wm", &wm_fd]);
+        command.args((!config.mode.is_rootful()).then_some("-rootless")).args(["-shm", "-noreset", "-wm", &wm_fd]);
         // Given a socket, Xwayland opens none of its own.
         command.args(listeners.flat_map(|fd| ["-listenfd".to_owned(), fd.to_string()]));
         command.arg("-auth").arg(&config.auth_file).arg("-dpi").arg(scale.dpi().to_string());

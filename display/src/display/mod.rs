@@ -11,10 +11,9 @@ use std::time::Duration;
 
 use diorama_accessibility::Accessibility;
 use diorama_compositor::{
-    Compositor, Config, Event as CompositorEvent, Scale, Scene, Window, X11Server, XwaylandConfig,
+    Compositor, Config, Event as CompositorEvent, Monitors, Scale, Scene, Window, X11Mode, X11Server, XwaylandConfig,
 };
 use diorama_error::{Code, Error, Result};
-use diorama_geometry::Size;
 use diorama_process::{App, AppId, Processes, Setup, ShellChoice, X11Display};
 use diorama_vision::Reader;
 use parking_lot::Mutex;
@@ -36,9 +35,10 @@ use crate::view::{DEFAULT_TIMEOUT, Timeout, View};
 pub(crate) const HUNG_AFTER: Duration = Duration::from_secs(8);
 
 pub struct DisplayConfig {
-    pub size: Size,
+    pub monitors: Monitors,
     pub scale: Scale,
     pub opengl: bool,
+    pub x11_mode: X11Mode,
     pub x11_number: Option<u32>,
     /// How long the screen must be quiet after input, unless a call says otherwise.
     pub settle: Duration,
@@ -63,7 +63,8 @@ pub struct Display {
 
 impl Display {
     pub async fn start(config: DisplayConfig) -> Result<Self> {
-        let DisplayConfig { size, scale, opengl, x11_number: number, settle, setup, reader } = config;
+        let DisplayConfig { monitors, scale, opengl, x11_mode: mode, x11_number: number, settle, setup, reader } =
+            config;
         let state = ScreenState { id: setup.display.clone(), ..ScreenState::default() };
         let offers_x11 = setup.shell != ShellChoice::Wayland;
         let events = state.events.clone();
@@ -77,10 +78,17 @@ impl Display {
             let (folder, auth_file) = (processes.private_folder().to_owned(), processes.auth_file());
             let command = offers_x11.then(|| processes.xwayland_command()).transpose()?;
             let abstract_fallback = !processes.is_sandboxed();
-            let xwayland =
-                command.map(|command| XwaylandConfig { command, number, opengl, folder, auth_file, abstract_fallback });
+            let xwayland = command.map(|command| XwaylandConfig {
+                command,
+                mode,
+                number,
+                opengl,
+                folder,
+                auth_file,
+                abstract_fallback,
+            });
             let (name, wayland_socket) = (state.id.clone(), processes.wayland_socket());
-            let config = Config { name, size, scale, wayland_socket, xwayland };
+            let config = Config { name, monitors, scale, wayland_socket, xwayland };
             let listener = move |event| {
                 if event == CompositorEvent::Emptied {
                     *newest.lock() = Some(launched.apps().iter().map(|app| app.id).max().unwrap_or(AppId(0)));

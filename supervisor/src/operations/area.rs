@@ -34,6 +34,10 @@ impl Area {
         }
     }
 
+    pub fn has_window(&self) -> bool {
+        self.window.is_some()
+    }
+
     /// This area of the display as it is now, or of the image saved at `file`.
     pub async fn capture(&self, call: &Call, file: Option<&HostPath>, cursor: Cursor) -> Result<Capture> {
         let whole = match (file, &self.window) {

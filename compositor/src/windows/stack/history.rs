@@ -109,13 +109,15 @@ impl Stack {
         if meant_for != screen || rect.intersection(screen.into()).is_none() {
             entry.fit_onto(screen, scale);
         }
+        let rect = entry.floating;
+        self.set_floating(id, rect);
         self.assign(id, assignment);
     }
 
     /// Reorders these windows, each listed once, among the stack positions that they occupy.
     ///
     /// A dialog that would be beneath its parent goes above it.
-    fn restack(&mut self, topmost_first: &[WindowId]) {
+    pub(super) fn restack(&mut self, topmost_first: &[WindowId]) {
         let named: Vec<Entry> = topmost_first.iter().filter_map(|&id| self.get(id).cloned()).collect();
         let depths = self.entries.iter_mut().filter(|entry| topmost_first.contains(&entry.id));
         depths.zip(named).for_each(|(depth, entry)| *depth = entry);

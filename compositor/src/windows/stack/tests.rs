@@ -2,6 +2,7 @@
 
 mod history;
 
+use diorama_geometry::Point;
 use proptest::option::of as maybe;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -46,7 +47,7 @@ fn apply(stack: &mut Stack, op: Op) {
         Op::Leave(id, state) => stack.leave_state(WindowId(id), state),
         Op::Change(id, change) => stack.change(WindowId(id), change),
         Op::Resized(id, size) => stack.resized(WindowId(id), size),
-        Op::Screen(size) => stack.set_screen(size),
+        Op::Screen(size) => stack.set_monitors(size.into()),
         Op::User(operation) => drop(stack.rearrange(&operation)),
     }
 }
@@ -68,7 +69,7 @@ fn assert_invariants(stack: &Stack) {
 }
 
 fn run(ops: impl IntoIterator<Item = Op>) -> Stack {
-    let mut stack = Stack::new(SCREEN, Scale::ONE);
+    let mut stack = Stack::new(SCREEN.into(), Scale::ONE);
     for op in ops {
         apply(&mut stack, op);
         assert_invariants(&stack);
@@ -204,7 +205,7 @@ fn any_hints() -> impl Strategy<Value = Hints> {
         limits: SizeLimits { width: side, height: side },
         passive,
         framed: parent.is_some_and(|parent| parent % 2 == 0),
-        mode: None,
+        ..Hints::default()
     })
 }
 
@@ -231,7 +232,15 @@ fn any_assignment() -> impl Strategy<Value = Assignment> {
 
 fn any_change() -> impl Strategy<Value = WindowChange> {
     (maybe(offset()), maybe(offset()), maybe(any::<u32>()), maybe(0..900u32), maybe(state()), maybe(any_assignment()))
-        .prop_map(|(x, y, width, height, state, assignment)| WindowChange { x, y, width, height, state, assignment })
+        .prop_map(|(x, y, width, height, state, assignment)| WindowChange {
+            x,
+            y,
+            width,
+            height,
+            state,
+            assignment,
+            monitor: None,
+        })
 }
 
 fn any_op() -> impl Strategy<Value = Op> {

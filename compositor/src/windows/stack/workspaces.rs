@@ -22,6 +22,9 @@ impl Stack {
         let Some(entry) = self.get(id) else { return };
         self.show(entry.assignment.workspace(self.workspace));
         self.activate(id);
+        if self.shown().any(|entry| entry.id == id) {
+            self.focus = Some(id);
+        }
     }
 
     /// Moves a window together with its ancestors and all their dialogs.

@@ -36,6 +36,7 @@ impl Wm {
 
     pub(super) fn queue(&mut self, event: Event, sequence: u64) {
         match event {
+            _ if self.is_own(subject(&event)) => {}
             Event::MapRequest(_) | Event::MapNotify(_) => _ = self.mapped.insert(subject(&event)),
             Event::UnmapNotify(_) | Event::DestroyNotify(_) => _ = self.mapped.remove(&subject(&event)),
             _ => {}
@@ -75,6 +76,8 @@ fn subject(event: &Event) -> Xid {
         Event::MapRequest(event) => event.window,
         Event::MapNotify(event) => event.window,
         Event::UnmapNotify(event) => event.window,
+        Event::ReparentNotify(event) => event.window,
+        Event::ShapeNotify(event) => event.affected_window,
         Event::ConfigureRequest(event) => event.window,
         Event::ConfigureNotify(event) => event.window,
         Event::PropertyNotify(event) => event.window,

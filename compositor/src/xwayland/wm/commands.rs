@@ -1,73 +1,103 @@
 //! Executes the commands of the display's thread.
 
-use diorama_geometry::{Rect, Size};
+use diorama_geometry::Rect;
 use x11rb::protocol::xproto::{
     Atom, AtomEnum, CONFIGURE_NOTIFY_EVENT, ClientMessageEvent, ConfigureNotifyEvent, ConfigureWindowAux,
-    ConnectionExt as _, EventMask, InputFocus, StackMode,
+    ConnectionExt as _, EventMask, StackMode,
 };
 
-use super::{Managed, Outcome, Wm};
+use super::{Outcome, Wm};
+use crate::X11Mode;
 use crate::windows::ConfiguredState;
-use crate::xwayland::messages::{Command, Xid};
+use crate::windows::decorations::Decorations;
+use crate::xwayland::messages::{Command, Focus, Xid};
 
-/// The values of ICCCM's `WM_STATE`.
-pub const WITHDRAWN_STATE: u32 = 0;
-const NORMAL_STATE: u32 = 1;
-pub const ICONIC_STATE: u32 = 3;
+/// Where a window of another workspace lies on a rootful Xwayland: beyond any screen, but still mapped and drawn.
+const OFF_SCREEN: i32 = 16_384;
 
 impl Wm {
     pub(super) fn execute(&mut self, command: Command) -> Outcome {
         match command {
+            Command::Apply(..) | Command::Restack(_) | Command::Focus(_) | Command::WorkArea(_)
+                if self.mode == X11Mode::Unmanaged =>
+            {
+                Ok(())
+            }
             Command::Apply(window, config) => self.apply(window, config),
             Command::Restack(order) => self.restack(&order),
-            Command::Focus(window) => self.set_focus(window),
+            Command::Focus(focus) => self.change_focus(focus),
             Command::AcceptFocus(window) => self.accept_focus(window),
+            Command::ReplayPress => self.replay_press(),
+            Command::ReleaseXtest(control) => self.release_xtest(control),
+            Command::FindKeyGrab { code, modifiers, answer } => {
+                self.is_key_grabbed(code, modifiers).map(|is_grabbed| _ = answer.send(is_grabbed))
+            }
+            Command::FetchPicture(window, answer) => self.picture_of(window).map(|picture| _ = answer.send(picture)),
             Command::Close(window) => self.close(window),
             Command::Disconnect(window) => self.disconnect(window),
-            Command::ScreenResized(size) => self.publish_screen(size),
-            Command::CatchUp(app, waiter) => self.catch_up(app, waiter),
+            Command::ScreenResized(size) => self.resize_screen(size),
+            Command::WorkArea(area) => self.publish_work_area(area),
+            Command::CatchUp(app, waiter) => {
+                let app = app.and_then(|probe| self.redirect_probe(probe));
+                self.catch_up(app, waiter)
+            }
             Command::OfferSelection(which, types) => self.offer_selection(which, types),
             Command::FetchSelection { which, mime, pipe } => self.fetch_selection(which, &mime, pipe),
             Command::AnswerSelection(request, bytes) => self.answer_selection(&request, bytes),
         }
     }
 
-    /// A minimised window stays mapped, so it keeps its surface. It is only not drawn.
     fn apply(&mut self, window: Xid, config: ConfiguredState) -> Outcome {
         let Some(former) = self.managed.get_mut(&window).map(|managed| managed.applied.replace(config)) else {
             return Ok(());
         };
-        if former.is_none_or(|former| former.decorations != config.decorations) {
-            let (side, top) = (config.decorations.border, config.decorations.top());
-            self.set_property(window, self.atoms._NET_FRAME_EXTENTS, AtomEnum::CARDINAL, &[side, side, top, side])?;
-        }
-        if former.is_none_or(|former| former.minimized != config.minimized) {
-            self.set_wm_state(window, if config.minimized { ICONIC_STATE } else { NORMAL_STATE })?;
-        }
-        let states = self.net_states(config);
-        if former.is_none_or(|former| self.net_states(former) != states) {
-            self.set_property(window, self.atoms._NET_WM_STATE, AtomEnum::ATOM, &states)?;
-        }
-        // An unchanged state is the answer to a request that was refused.
-        if former.is_none_or(|former| {
-            (former.rect, former.fullscreen) != (config.rect, config.fullscreen) || former == config
-        }) {
-            self.place(window)?;
-        }
         if former.is_none() {
             self.set_property(window, self.atoms._NET_WM_DESKTOP, AtomEnum::CARDINAL, &[0])?;
-            self.x.map_window(window)?;
-            self.await_first_drawing(window)?;
+            self.set_property(window, self.atoms._NET_WM_ALLOWED_ACTIONS, AtomEnum::ATOM, &self.atoms.actions())?;
         }
-        Ok(())
+        if former.is_none_or(|former| former.decorations != config.decorations) {
+            self.publish_frame_extents(window, config.decorations)?;
+        }
+        self.publish_states(window, former)?;
+        // An unchanged state is the answer to a request that was refused.
+        let place = |it: ConfiguredState| (it.rect, it.fullscreen, it.decorations, it.elsewhere);
+        if former.is_none_or(|former| place(former) != place(config) || former == config) {
+            self.place(window)?;
+        }
+        self.paint_frame(window)?;
+        match (former.map(|former| former.minimized), config.minimized) {
+            (Some(false), true) => self.unmap(window),
+            (None | Some(true), false) => self.map(window, config.active),
+            _ => Ok(()),
+        }
     }
 
-    /// Xwayland only emulates a resolution switch. It stretches a window of just that size over the whole screen.
-    pub(super) fn place(&self, window: Xid) -> Outcome {
-        let Some(Managed { applied: Some(config), properties, .. }) = self.managed.get(&window) else { return Ok(()) };
-        let rect = properties.video_mode.filter(|_| config.fullscreen).map_or(config.rect, Rect::from);
-        let place = ConfigureWindowAux::new().x(rect.x).y(rect.y).width(rect.width).height(rect.height).border_width(0);
-        self.x.configure_window(window, &place)?;
+    /// SDL and others look at the focus as soon as their window is mapped, so no app runs in between.
+    fn map(&mut self, window: Xid, is_active: bool) -> Outcome {
+        self.managed.entry(window).and_modify(|managed| managed.last_picture = None);
+        self.x.grab_server()?;
+        self.x.map_window(window)?;
+        self.x.map_window(self.outer(window))?;
+        let focused = if is_active { self.set_focus(Focus::On(window)) } else { Ok(()) };
+        self.x.ungrab_server()?;
+        focused.and_then(|()| self.await_first_drawing(window))
+    }
+
+    /// On a rootless Xwayland, a window of the size that its app has switched to is stretched over the whole screen.
+    pub(super) fn place(&mut self, window: Xid) -> Outcome {
+        let Some((managed, config)) =
+            self.managed.get_mut(&window).and_then(|it| it.applied.map(|config| (it, config)))
+        else {
+            return Ok(());
+        };
+        let rect = managed.properties.video_mode.filter(|_| config.fullscreen).map_or(config.rect, Rect::from);
+        let actual = if config.elsewhere && self.mode.is_rootful() { Rect { y: OFF_SCREEN, ..rect } } else { rect };
+        if managed.override_rect.as_mut().is_some_and(|now| std::mem::replace(now, actual) == actual) {
+            return Ok(());
+        }
+        let within = self.place_frame(window, actual, config.decorations)?;
+        self.x.configure_window(window, &geometry(within).border_width(0))?;
+        self.shape_frame(window)?;
         // ICCCM promises this event even when nothing has changed, and apps wait for it.
         let event = ConfigureNotifyEvent {
             response_type: CONFIGURE_NOTIFY_EVENT,
@@ -83,53 +113,22 @@ impl Wm {
         Ok(())
     }
 
-    fn net_states(&self, config: ConfiguredState) -> Vec<Atom> {
-        let states = [
-            (config.maximized, self.atoms._NET_WM_STATE_MAXIMIZED_HORZ),
-            (config.maximized, self.atoms._NET_WM_STATE_MAXIMIZED_VERT),
-            (config.fullscreen, self.atoms._NET_WM_STATE_FULLSCREEN),
-            (config.minimized, self.atoms._NET_WM_STATE_HIDDEN),
-            (config.active, self.atoms._NET_WM_STATE_FOCUSED),
-        ];
-        states.into_iter().filter_map(|(holds, atom)| holds.then_some(atom)).collect()
+    pub(super) fn publish_frame_extents(&self, window: Xid, decorations: Decorations) -> Outcome {
+        let (side, top) = (decorations.border, decorations.top());
+        self.set_property(window, self.atoms._NET_FRAME_EXTENTS, AtomEnum::CARDINAL, &[side, side, top, side])
     }
 
-    pub(super) fn set_wm_state(&self, window: Xid, state: u32) -> Outcome {
-        self.set_property(window, self.atoms.WM_STATE, self.atoms.WM_STATE, &[state, x11rb::NONE])
-    }
-
-    /// Windows are lowered one by one instead of raised, which keeps open menus above them all.
     pub(super) fn restack(&self, topmost_first: &[Xid]) -> Outcome {
         let mut order: Vec<Xid> = topmost_first.iter().copied().filter(|xid| self.managed.contains_key(xid)).collect();
-        for &window in &order {
-            self.x.configure_window(window, &ConfigureWindowAux::new().stack_mode(StackMode::BELOW))?;
+        let mut above = self.own;
+        for outer in order.iter().map(|&window| self.outer(window)) {
+            let beneath = ConfigureWindowAux::new().sibling(above).stack_mode(StackMode::BELOW);
+            self.x.configure_window(outer, &beneath)?;
+            above = outer;
         }
         order.reverse();
-        self.set_property(self.root, self.atoms._NET_CLIENT_LIST, AtomEnum::WINDOW, &order)?;
+        self.set_property(self.root, self.atoms._NET_CLIENT_LIST, AtomEnum::WINDOW, &self.clients)?;
         self.set_property(self.root, self.atoms._NET_CLIENT_LIST_STACKING, AtomEnum::WINDOW, &order)
-    }
-
-    /// The focus is set even for an app that would rather take it itself: keys may be on their way before it has.
-    pub(super) fn set_focus(&mut self, window: Option<Xid>) -> Outcome {
-        (self.focus, self.focus_taken) = (window, None);
-        let holder = window.unwrap_or(x11rb::NONE);
-        // With a real time, X11 ignores an app that takes the focus late, when it has already moved on.
-        let time = self.server_time()?;
-        self.focus_request = self.x.set_input_focus(InputFocus::PARENT, holder, time)?.sequence_number();
-        if self.managed.get(&holder).is_some_and(|managed| managed.properties.protocols.take_focus) {
-            self.send_protocol(holder, self.atoms.WM_TAKE_FOCUS, time)?;
-        }
-        self.set_property(self.root, self.atoms._NET_ACTIVE_WINDOW, AtomEnum::WINDOW, &[holder])
-    }
-
-    /// The focus is not set again, unless we have moved it since. The app may have moved it on meanwhile, as Wine does at
-    /// a press in a popup that cannot be activated, and its button would drop the click on losing the focus.
-    fn accept_focus(&mut self, window: Xid) -> Outcome {
-        if self.focus_taken.is_none() {
-            return self.set_focus(Some(window));
-        }
-        self.focus = Some(window);
-        self.set_property(self.root, self.atoms._NET_ACTIVE_WINDOW, AtomEnum::WINDOW, &[window])
     }
 
     /// An app without `WM_DELETE_WINDOW` is disconnected, as ICCCM specifies.
@@ -153,9 +152,8 @@ impl Wm {
         self.x.send_event(false, window, EventMask::NO_EVENT, message)?;
         Ok(())
     }
+}
 
-    pub(super) fn publish_screen(&self, Size { width, height }: Size) -> Outcome {
-        self.set_property(self.root, self.atoms._NET_DESKTOP_GEOMETRY, AtomEnum::CARDINAL, &[width, height])?;
-        self.set_property(self.root, self.atoms._NET_WORKAREA, AtomEnum::CARDINAL, &[0, 0, width, height])
-    }
+pub fn geometry(rect: Rect) -> ConfigureWindowAux {
+    ConfigureWindowAux::new().x(rect.x).y(rect.y).width(rect.width).height(rect.height)
 }

@@ -144,10 +144,11 @@ fn steps_for(app: &Managed, AppProbe { level, is_queued, event_thread, .. }: App
 impl Wm {
     pub(super) fn catch_up(&mut self, app: Option<AppProbe>, waiter: oneshot::Sender<()>) -> Outcome {
         // Xwayland delivers queued input between requests, so the app has all of it once this is answered.
-        let is_typed_into = |probe: AppProbe| matches!(probe.level, Level::Text(_)) && self.focus == Some(probe.window);
+        let is_typed_into =
+            |probe: AppProbe| matches!(probe.level, Level::Text(_)) && self.focus.window() == Some(probe.window);
         if self.is_focus_nowhere()? && app.is_some_and(is_typed_into) {
             self.report(WmEvent::FocusDropped);
-            self.set_focus(self.focus)?;
+            self.restore_focus()?;
         }
         let steps = app.and_then(|probe| Some(steps_for(self.managed.get(&probe.window)?, probe)));
         let window = app.map_or(x11rb::NONE, |probe| probe.window);
@@ -181,6 +182,10 @@ impl Wm {
     }
 
     pub(super) fn advance_probes(&mut self) -> Outcome {
+        // A ping would overtake a press that X11 holds back.
+        if self.focus.holds_press() {
+            return Ok(());
+        }
         for mut probe in std::mem::take(&mut self.probes.running) {
             let is_over = self.advance(&mut probe)?;
             match probe.goal {

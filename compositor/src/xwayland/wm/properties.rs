@@ -1,13 +1,14 @@
 //! Reads window properties. A malformed one counts as unset.
 
 use diorama_geometry::Size;
-use x11rb::properties::{WmClass, WmSizeHints, WmSizeHintsSpecification};
+use x11rb::properties::{WmClass, WmHints, WmHintsState, WmSizeHints, WmSizeHintsSpecification};
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
-use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, Gravity};
+use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyReply};
 
 use super::{Outcome, Wm};
-use crate::WindowState;
+use crate::windows::decorations::{Anchor, Gravity};
 use crate::windows::placement::{SideLimits, SizeLimits};
+use crate::windows::stack::{Level, Strut};
 use crate::xwayland::messages::{PlacedBy, Properties, WmProtocols, Xid};
 
 /// The most that is read of a property, in X11's units of four bytes.
@@ -18,50 +19,65 @@ const MOTIF_ALL: u32 = 1;
 const MOTIF_TITLE: u32 = 1 << 3;
 
 impl Wm {
-    pub(super) fn property_atoms(&self) -> [Atom; 9] {
+    pub(super) fn property_atoms(&self) -> [Atom; 12] {
         [
             self.atoms._NET_WM_NAME,
             AtomEnum::WM_NAME.into(),
             AtomEnum::WM_CLASS.into(),
             AtomEnum::WM_TRANSIENT_FOR.into(),
             AtomEnum::WM_NORMAL_HINTS.into(),
+            AtomEnum::WM_HINTS.into(),
             self.atoms._NET_WM_WINDOW_TYPE,
             self.atoms.WM_PROTOCOLS,
             self.atoms._XWAYLAND_RANDR_EMU_MONITOR_RECTS,
             self.atoms._MOTIF_WM_HINTS,
+            self.atoms._NET_WM_STRUT_PARTIAL,
+            self.atoms._NET_WM_STRUT,
         ]
     }
 
-    pub(super) fn read_properties(&self, window: Xid) -> Outcome<Properties> {
+    /// `states` are those of [`Atoms::own_states`](super::atoms::Atoms::own_states) that it has.
+    pub(super) fn read_properties(&self, window: Xid, states: &[Atom]) -> Outcome<Properties> {
         // All are asked for before any is awaited, which makes one round trip of them.
         let ask = |name| self.x.get_property(false, window, name, AtomEnum::ANY, 0, MAX_PROPERTY_WORDS);
-        let [title, old_title, class, transient_for, hints, types, protocols, monitors, motif] =
+        let [title, old_title, class, transient_for, sizes, hints, types, protocols, monitors, motif, strut, old_strut] =
             self.property_atoms().map(ask);
         let title = Some(title?.reply()?).filter(|title| !title.value.is_empty());
         let class = WmClass::from_reply(class?.reply()?).ok().flatten();
-        let hints = WmSizeHints::from_reply(&hints?.reply()?).ok().flatten().unwrap_or_default();
+        let sizes = WmSizeHints::from_reply(&sizes?.reply()?).ok().flatten().unwrap_or_default();
+        let hints = WmHints::from_reply(&hints?.reply()?).ok().flatten().unwrap_or_default();
         let protocols = words(&protocols?.reply()?);
+        let take_focus = protocols.contains(&self.atoms.WM_TAKE_FOCUS);
         let kind = words(&types?.reply()?).first().copied().unwrap_or(x11rb::NONE);
         let passive = self.atoms.passive_types().contains(&kind);
         let is_undecorated = passive || self.atoms.undecorated_types().contains(&kind);
+        let gravity = sizes.win_gravity.and_then(|named| gravity(named.into())).unwrap_or_default();
         Ok(Properties {
             title: text(&title.unwrap_or(old_title?.reply()?)),
             class: class.map(|class| String::from_utf8_lossy(class.class()).into_owned()).unwrap_or_default(),
             transient_for: words(&transient_for?.reply()?).first().copied(),
-            limits: limits(&hints),
-            placement: match hints.position {
+            limits: limits(&sizes),
+            placement: match sizes.position {
                 Some((WmSizeHintsSpecification::UserSpecified, ..)) => PlacedBy::User,
                 // Wine sets this, and a Windows game that asks for the corner counts the mouse's position from there.
-                Some(_) if hints.win_gravity == Some(Gravity::STATIC) => PlacedBy::User,
+                Some(_) if gravity == Gravity::STATIC => PlacedBy::User,
+                _ if self.is_part_of_desktop(kind) => PlacedBy::User,
                 Some((WmSizeHintsSpecification::ProgramSpecified, ..)) => PlacedBy::Program,
                 None => PlacedBy::Nobody,
             },
             passive,
+            refuses_focus: hints.input == Some(false) && !take_focus,
+            is_modal: states.contains(&self.atoms._NET_WM_STATE_MODAL),
+            level: self.level(kind, states),
+            strut: match [words(&strut?.reply()?), words(&old_strut?.reply()?)].concat()[..] {
+                [left, right, top, bottom, ..] => Strut { left, right, top, bottom },
+                _ => Strut::default(),
+            },
             framed: !is_undecorated && wants_title_bar(&words(&motif?.reply()?)),
-            places_content: hints.win_gravity == Some(Gravity::STATIC),
+            gravity,
             protocols: WmProtocols {
                 delete: protocols.contains(&self.atoms.WM_DELETE_WINDOW),
-                take_focus: protocols.contains(&self.atoms.WM_TAKE_FOCUS),
+                take_focus,
                 ping: protocols.contains(&self.atoms._NET_WM_PING),
             },
             video_mode: match words(&monitors?.reply()?)[..] {
@@ -69,6 +85,33 @@ impl Wm {
                 _ => None,
             },
         })
+    }
+
+    /// Whether a window that asks to be mapped wants to start minimised.
+    pub(super) fn starts_iconic(&self, window: Xid) -> Outcome<bool> {
+        let hints = WmHints::get(&self.x, window)?.reply().ok().flatten();
+        Ok(matches!(hints.and_then(|hints| hints.initial_state), Some(WmHintsState::Iconic)))
+    }
+
+    /// A user time of zero asks for a new window not to get the focus. It may be on a window of its own.
+    pub(super) fn declines_first_focus(&self, window: Xid) -> Outcome<bool> {
+        let holder = self.read_words(window, self.atoms._NET_WM_USER_TIME_WINDOW)?.first().copied();
+        let is_zero = |window| self.read_words(window, self.atoms._NET_WM_USER_TIME).is_ok_and(|time| time == [0]);
+        Ok(is_zero(window) || holder.is_some_and(is_zero))
+    }
+
+    fn is_part_of_desktop(&self, kind: Atom) -> bool {
+        [self.atoms._NET_WM_WINDOW_TYPE_DESKTOP, self.atoms._NET_WM_WINDOW_TYPE_DOCK].contains(&kind)
+    }
+
+    fn level(&self, kind: Atom, states: &[Atom]) -> Level {
+        match kind {
+            _ if kind == self.atoms._NET_WM_WINDOW_TYPE_DESKTOP => Level::Desktop,
+            _ if states.contains(&self.atoms._NET_WM_STATE_BELOW) => Level::Below,
+            _ if kind == self.atoms._NET_WM_WINDOW_TYPE_DOCK => Level::Dock,
+            _ if states.contains(&self.atoms._NET_WM_STATE_ABOVE) => Level::Above,
+            _ => Level::Normal,
+        }
     }
 
     pub(super) fn read_words(&self, window: Xid, name: Atom) -> Outcome<Vec<u32>> {
@@ -80,15 +123,6 @@ impl Wm {
         let query = ClientIdSpec { client: window, mask: ClientIdMask::LOCAL_CLIENT_PID };
         let answer = self.x.res_query_client_ids(&[query])?.reply()?;
         Ok(answer.ids.first().and_then(|id| id.value.first().copied()).filter(|&pid| pid != 0))
-    }
-
-    /// The states that some `_NET_WM_STATE` atoms stand for. Maximised counts only if it is both ways.
-    pub(super) fn states_among(&self, atoms: &[Atom]) -> Vec<WindowState> {
-        let has = |atom| atoms.contains(&atom);
-        let maximized = has(self.atoms._NET_WM_STATE_MAXIMIZED_HORZ) && has(self.atoms._NET_WM_STATE_MAXIMIZED_VERT);
-        let fullscreen = has(self.atoms._NET_WM_STATE_FULLSCREEN);
-        let states = [maximized.then_some(WindowState::Maximized), fullscreen.then_some(WindowState::Fullscreen)];
-        states.into_iter().flatten().collect()
     }
 }
 
@@ -102,6 +136,16 @@ pub fn text(property: &GetPropertyReply) -> String {
         property.value.iter().copied().map(char::from).collect()
     } else {
         String::from_utf8_lossy(&property.value).into_owned()
+    }
+}
+
+/// X11 numbers the nine points of a window in reading order, from 1. The tenth is the corner of its content.
+pub fn gravity(number: u32) -> Option<Gravity> {
+    const ANCHORS: [Anchor; 3] = [Anchor::Start, Anchor::Middle, Anchor::End];
+    match number as usize {
+        number @ 1..=9 => Some(Gravity { x: ANCHORS[(number - 1) % 3], y: ANCHORS[(number - 1) / 3] }),
+        10 => Some(Gravity::STATIC),
+        _ => None,
     }
 }
 

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use diorama_compositor::{Scale, Scene, Workspace};
+use diorama_error::{Code, Result};
+use diorama_geometry::Rect;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -24,6 +26,9 @@ pub(crate) struct Summary {
     title: String,
     width: u32,
     height: u32,
+    /// Only if there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    monitors: Vec<Rect>,
     #[schemars(with = "f64")]
     scale: Scale,
     workspace: Workspace,
@@ -40,12 +45,13 @@ pub(crate) struct Summary {
 
 impl Summary {
     fn of(display: &OpenDisplay) -> Self {
-        let Scene { size, scale, workspace, .. } = *display.compositor.last_scene();
+        let Scene { size, ref monitors, scale, workspace, .. } = *display.compositor.last_scene();
         Self {
             id: display.id().to_owned(),
             title: display.title.clone(),
             width: size.width,
             height: size.height,
+            monitors: if monitors.rects().len() > 1 { monitors.rects().to_vec() } else { Vec::new() },
             scale,
             workspace,
             env: display.processes.client_env(),
@@ -56,4 +62,12 @@ impl Summary {
             warning: display.processes.sandbox_warning(),
         }
     }
+}
+
+/// The rect of a monitor, counted from 1.
+pub(super) fn monitor_rect(scene: &Scene, number: usize) -> Result<Rect> {
+    let rects = scene.monitors.rects();
+    let missing =
+        || Code::InvalidArgument.because(format!("There is no monitor {number}: the display has {}.", rects.len()));
+    number.checked_sub(1).and_then(|index| rects.get(index)).copied().ok_or_else(missing)
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::time::Duration;
 
-use diorama_compositor::Scale;
+use diorama_compositor::{Monitors, Scale, X11Mode};
 use diorama_display::{DEFAULT_SETTLE_MS, DEFAULT_TIMEOUT, DisplayConfig};
 use diorama_error::{Code, Result};
 use diorama_geometry::Size;
@@ -23,6 +23,7 @@ use crate::rules::{AllowedRules, MAX_RULES, Rule};
 use crate::viewing::Desktop;
 
 const MAX_ID_LENGTH: usize = 32;
+const MAX_MONITORS: usize = 8;
 
 /// Open a private, headless display, and optionally start a program in it (Wayland, X11, or Windows through
 /// `app: "wine"`). Answers as soon as the program has started. Close it with display_close when done.
@@ -41,6 +42,12 @@ pub(crate) struct DisplayOpen {
     #[serde(default = "default_height")]
     #[schemars(range(min = MIN_SIDE, max = MAX_SIDE))]
     height: u32,
+    /// Sizes such as "1280x800", side by side.
+    ///
+    /// They take the place of `width` and `height`.
+    #[serde(default)]
+    #[schemars(length(max = MAX_MONITORS))]
+    monitors: Vec<String>,
     /// Have apps draw this much larger, as on a HiDPI screen.
     ///
     /// Sizes and coordinates stay screenshot pixels.
@@ -95,6 +102,16 @@ pub(crate) struct DisplayOpen {
     /// A free one by default.
     #[schemars(range(max = 59_535))]
     x11_number: Option<u32>,
+    /// Let X11 tools such as scrot capture the screen.
+    ///
+    /// The X11 root window then holds every X11 window, as under Xvfb. Wayland windows are not in it.
+    #[serde(default)]
+    rootful: bool,
+    /// False leaves X11 windows to the apps' own window manager.
+    ///
+    /// It needs `rootful`. The X11 screen then counts as one window.
+    #[serde(default = "crate::arguments::yes")]
+    window_manager: bool,
 }
 
 fn default_width() -> u32 {
@@ -139,13 +156,17 @@ impl Operation for DisplayOpen {
         if self.app.is_none() && !self.args.is_empty() {
             return Err(Code::InvalidArgument.because("`args` needs `app`, the program to give them to."));
         }
+        if !self.window_manager && !self.rootful {
+            return Err(Code::InvalidArgument.because("`window_manager: false` needs `rootful: true`."));
+        }
+        self.monitors()?;
         Rule::check_all(&self.rules, crate::operations::catalog())?;
         check_env(&self.env)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let options = self.options(call)?;
-        let mut description = format!("open a {} display", options.config.size);
+        let mut description = format!("open a {} display", options.config.monitors.screen());
         match &options.config.setup.home {
             HomeChoice::Temp => {}
             HomeChoice::Kept(folder) => description += &format!(" with {} as its home", folder.display()),
@@ -168,6 +189,27 @@ impl Operation for DisplayOpen {
 }
 
 impl DisplayOpen {
+    fn monitors(&self) -> Result<Monitors> {
+        let sizes = self.monitors.iter().map(|size| monitor_size(size)).collect::<Result<Vec<_>>>()?;
+        let size = Size::new(self.width, self.height);
+        let Some(monitors) = Monitors::side_by_side(&sizes) else { return Ok(size.into()) };
+        if ![Size::new(default_width(), default_height()), monitors.screen()].contains(&size) {
+            return Err(Code::InvalidArgument.because("Give `monitors`, or `width` and `height`, but not both."));
+        }
+        if monitors.screen().width > MAX_SIDE {
+            return Err(Code::Limit.because(format!("The monitors together are wider than {MAX_SIDE} pixels.")));
+        }
+        Ok(monitors)
+    }
+
+    fn x11_mode(&self) -> X11Mode {
+        match (self.rootful, self.window_manager) {
+            (false, _) => X11Mode::Rootless,
+            (true, true) => X11Mode::Rootful,
+            (true, false) => X11Mode::Unmanaged,
+        }
+    }
+
     /// A caller who limits the network or the files expects a sandbox, and must not get a display without one.
     fn sandbox(&self, call: &Call) -> Result<Option<Sandbox>> {
         if !self.sandbox && !call.policy.forces_sandbox() {
@@ -201,7 +243,7 @@ impl DisplayOpen {
             }
             Some(folder) => HomeChoice::Kept(HostPath::from(std::path::PathBuf::from(folder)).for_writing(call)?),
         };
-        let size = Size::new(self.width, self.height);
+        let (monitors, x11_mode) = (self.monitors()?, self.x11_mode());
         let scale = self.scale.map_or(Scale::ONE, Scale::nearest);
         let setup = Setup {
             display: String::new(),
@@ -224,12 +266,21 @@ impl DisplayOpen {
         Ok(OpenOptions {
             id: self.id.clone(),
             title: self.title.clone(),
-            config: DisplayConfig { size, scale, opengl, x11_number, settle, setup, reader },
+            config: DisplayConfig { monitors, scale, opengl, x11_mode, x11_number, settle, setup, reader },
             profile: call.caller.profile.clone(),
             policy: call.policy.clone(),
             keeps_last_frames: call.supervisor.keeps_last_frames(),
         })
     }
+}
+
+fn monitor_size(text: &str) -> Result<Size> {
+    let side = |digits: &str| digits.trim().parse().ok().filter(|side| (MIN_SIDE..=MAX_SIDE).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some(Size::new(side(width)?, side(height)?)));
+    size.ok_or_else(|| {
+        let form = format!("Write it like 1280x800, with each side from {MIN_SIDE} to {MAX_SIDE}.");
+        Code::InvalidArgument.because(format!("{text:?} in `monitors` is not a size. {form}"))
+    })
 }
 
 /// A display whose app cannot be started is closed again, so that a failed call leaves nothing.

@@ -11,8 +11,10 @@ use image::ImageFormat;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::arguments::at_most_one;
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::operations::area::Area;
+use crate::operations::display::monitor_rect;
 use crate::picture::{Rendered, Rendering};
 use crate::properties::{Capability, Effect, Group, Properties};
 
@@ -24,6 +26,9 @@ pub(crate) struct Screenshot {
     path: Option<HostPath>,
     #[serde(flatten)]
     area: Area,
+    /// Only this monitor.
+    #[schemars(range(min = 1))]
+    monitor: Option<usize>,
     /// Above 1 zooms in, for small detail.
     #[schemars(range(min = 0.01, max = 16))]
     scale: Option<f64>,
@@ -60,7 +65,8 @@ impl Operation for Screenshot {
     type Reply = Taken;
 
     fn check(&self) -> Result<()> {
-        self.area.region().map(drop)
+        let is_narrowed = self.area.region()?.is_some() || self.area.has_window() || self.from.is_some();
+        at_most_one(&[("`monitor`", self.monitor.is_some()), ("a window, a region or `from`", is_narrowed)]).map(drop)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
@@ -76,7 +82,10 @@ impl Operation for Screenshot {
 impl Screenshot {
     async fn take(self, call: &Call, path: Option<PathBuf>) -> Result<Taken> {
         let cursor = if self.cursor { Cursor::Shown } else { Cursor::Hidden };
-        let capture = self.area.capture(call, self.from.as_ref(), cursor).await?;
+        let mut capture = self.area.capture(call, self.from.as_ref(), cursor).await?;
+        if let Some((scene, number)) = capture.scene.as_ref().zip(self.monitor) {
+            capture.area = monitor_rect(scene, number)?;
+        }
         let origin = capture.area.origin();
         let rendering =
             Rendering::new(capture, self.format(path.as_deref()), call.display().ok().map(|it| &it.encoder));

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::{OneWindow, mark, rearrange};
 use crate::arguments::at_most_one;
 use crate::call::{Call, Operation, Plan};
+use crate::operations::display::monitor_rect;
 use crate::properties::{Effect, Group, Properties};
 
 const MAX_SIDE: u32 = 16_384;
@@ -32,6 +33,9 @@ pub(crate) struct WindowSet {
     workspace: Option<Workspace>,
     /// Show it on every workspace.
     pinned: Option<bool>,
+    /// Move it to this monitor.
+    #[schemars(range(min = 1))]
+    monitor: Option<usize>,
 }
 
 impl Operation for WindowSet {
@@ -41,20 +45,22 @@ impl Operation for WindowSet {
 
     fn check(&self) -> Result<()> {
         at_most_one(&[("`workspace`", self.workspace.is_some()), ("`pinned: true`", self.pinned == Some(true))])?;
+        at_most_one(&[("`monitor`", self.monitor.is_some()), ("`x` or `y`", self.x.or(self.y).is_some())])?;
         Ok(())
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
         let display = call.display()?;
         let window = call.view()?.await_window(&self.window).await?;
-        let Self { x, y, width, height, state, workspace, pinned, .. } = self;
+        let Self { x, y, width, height, state, workspace, pinned, monitor, .. } = self;
         let now = window.rect;
         let rect =
             Rect::new(x.unwrap_or(now.x), y.unwrap_or(now.y), width.unwrap_or(now.width), height.unwrap_or(now.height));
-        let screen = display.scene().await?.size;
-        if rect != now && rect.intersection(screen.into()).is_none() {
-            return Err(Code::InvalidArgument.because(format!("{rect} is off the screen, which is {screen}.")));
+        let scene = display.scene().await?;
+        if rect != now && !scene.monitors.show(rect) {
+            return Err(Code::InvalidArgument.because(format!("{rect} is off the screen, which is {}.", scene.size)));
         }
+        monitor.map(|number| monitor_rect(&scene, number)).transpose()?;
         let assignment = match (workspace, pinned) {
             (Some(workspace), _) => Some(Assignment::On(workspace)),
             (None, Some(true)) => Some(Assignment::Pinned),
@@ -66,8 +72,9 @@ impl Operation for WindowSet {
             Assignment::On(workspace) => format!("show on {workspace} only"),
             Assignment::Pinned => "show on every workspace".to_owned(),
         }));
+        description.extend(monitor.map(|number| format!("show on monitor {number}")));
         description.extend((rect != now || description.is_empty()).then(|| rect.to_string()));
-        let change = WindowChange { x, y, width, height, state, assignment };
+        let change = WindowChange { x, y, width, height, state, assignment, monitor: monitor.map(|number| number - 1) };
         let action = rearrange(call, window.id, Rearrangement::Change(window.id, change));
         Ok(Plan::new(format!("make {} {}", name_of(&window), description.join(" and ")), action).marked(mark(&window)))
     }

@@ -1,0 +1,73 @@
+//! The handle's requests that concern X11 alone.
+
+use std::time::Duration;
+
+use futures::channel::oneshot;
+
+use crate::display::{State, Then};
+use crate::windows::stack::Visibility;
+use crate::xwayland::CaughtUp;
+use crate::xwayland::messages::{Command, Picture};
+use crate::{Compositor, Key, Result, WindowId, X11Mode};
+
+/// An app that has grabbed the X server still gets input, and may be waiting for some.
+const CATCH_UP_TIMEOUT: Duration = Duration::from_millis(200);
+const ANSWER_TIMEOUT: Duration = Duration::from_secs(3);
+
+impl Compositor {
+    /// An X11 client may have moved the pointer so lately that the window manager has not told us yet.
+    pub(super) async fn learn_of_xtest(&self) {
+        if self.expects_xtest() {
+            self.wait(CATCH_UP_TIMEOUT, |state| Ok(CaughtUp::new(state))).await.ok();
+        }
+    }
+
+    /// Makes the modifiers that XTEST holds ours, since we can suspend only those while a text is typed.
+    pub(super) async fn take_over_xtest_modifiers(&self) -> Result<()> {
+        self.wait(ANSWER_TIMEOUT, |state| {
+            let released = state.release_xtest_modifiers();
+            let caught_up = if released.is_empty() { CaughtUp::default() } else { CaughtUp::new(state) };
+            Ok(Then::new(caught_up, move |state: &mut State| {
+                released.into_iter().for_each(|(key, code)| state.hold_key(key, code));
+                Ok(())
+            }))
+        })
+        .await
+    }
+
+    /// Whether no window has the focus, and an X11 app has registered this key, with the modifiers that are down, as a
+    /// global hotkey.
+    pub(super) async fn is_hotkey(&self, key: Key) -> Result<bool> {
+        let ask = move |state: &State, answer| {
+            let (code, modifiers) = state.keyboard.x11_chord(key).filter(|_| state.windows.stack.focus().is_none())?;
+            Some(Command::FindKeyGrab { code, modifiers, answer })
+        };
+        Ok(self.ask_x11(ask).await?.unwrap_or(false))
+    }
+
+    /// The content of an X11 window that has no surface of its own.
+    pub(super) async fn x11_picture(&self, id: WindowId) -> Result<Option<Picture>> {
+        self.ask_x11(move |state, answer| {
+            let is_minimized = state.windows.stack.get(id)?.visibility == Visibility::Minimized;
+            let xid = state.windows.x11_window(id)?.xid;
+            let is_needed = is_minimized || state.x11_mode() != Some(X11Mode::Rootless);
+            is_needed.then(|| Command::FetchPicture(xid, answer))
+        })
+        .await
+    }
+
+    /// `None` if `ask` gives no command, or if the window manager has no answer.
+    async fn ask_x11<T: Send + 'static>(
+        &self,
+        ask: impl FnOnce(&State, oneshot::Sender<T>) -> Option<Command> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let (answer, mut reply) = oneshot::channel();
+        self.wait(ANSWER_TIMEOUT, move |state| {
+            let Some(command) = ask(state, answer) else { return Ok(CaughtUp::default()) };
+            state.command_x11(command);
+            Ok(CaughtUp::new(state))
+        })
+        .await?;
+        Ok(reply.try_recv().ok().flatten())
+    }
+}

@@ -1,0 +1,164 @@
+//! The places of windows: on which monitor, and beside the panels that reserve an edge of the screen.
+
+use diorama_geometry::{Point, Rect, Size};
+
+use super::{Entry, Stack};
+use crate::windows::decorations::Decorations;
+use crate::windows::placement;
+use crate::windows::stretch::Stretch;
+use crate::{Monitors, WindowId};
+
+/// How much of each edge of the screen a panel reserves.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub struct Strut {
+    pub left: u32,
+    pub right: u32,
+    pub top: u32,
+    pub bottom: u32,
+}
+
+/// The directions in which a window is maximised.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub struct Axes {
+    pub horizontal: bool,
+    pub vertical: bool,
+}
+
+impl Axes {
+    pub const BOTH: Self = Self { horizontal: true, vertical: true };
+
+    pub fn includes(self, other: Self) -> bool {
+        (self.horizontal || !other.horizontal) && (self.vertical || !other.vertical)
+    }
+}
+
+impl Entry {
+    pub fn maximized_axes(&self) -> Axes {
+        if self.maximized { Axes::BOTH } else { self.single_axis }
+    }
+}
+
+impl Stack {
+    pub fn monitors(&self) -> &Monitors {
+        &self.monitors
+    }
+
+    /// What panels leave of `area`, or all of it if they would leave nothing.
+    pub fn work_area(&self, area: Rect) -> Rect {
+        let Size { width, height } = self.screen;
+        let free = |Strut { left, right, top, bottom }: Strut| {
+            let size = Size::new(
+                width.saturating_sub(left).saturating_sub(right),
+                height.saturating_sub(top).saturating_sub(bottom),
+            );
+            Rect::at(Point::new(0i32.saturating_add_unsigned(left), 0i32.saturating_add_unsigned(top)), size)
+        };
+        self.shown().try_fold(area, |rest, entry| rest.intersection(free(entry.hints.strut))).unwrap_or(area)
+    }
+
+    /// The area that a window's content is meant to have. It is a whole number of its app's pixels.
+    pub fn rect(&self, entry: &Entry) -> Rect {
+        let (mut rect, axes) = (entry.floating, entry.maximized_axes());
+        if entry.fullscreen {
+            rect = self.monitors.nearest(rect);
+        } else if axes != Axes::default() {
+            let full = self.decorations(entry).within(self.work_area(self.monitors.nearest(rect)));
+            if axes.horizontal {
+                (rect.x, rect.width) = (full.x, full.width);
+            }
+            if axes.vertical {
+                (rect.y, rect.height) = (full.y, full.height);
+            }
+        }
+        let stretch = self.stretch(entry);
+        stretch.to_screen(stretch.to_app(rect))
+    }
+
+    /// Gives a new window its first place: where it asks, or else centred on its parent or on the primary monitor.
+    pub fn place(&mut self, id: WindowId, size: Size, asked: Option<Point>) {
+        let Some(entry) = self.get(id) else { return };
+        let parent = entry.hints.parent.and_then(|parent| self.get(parent));
+        let backdrop = parent.map_or_else(|| self.work_area(self.monitors.primary()), |parent| self.rect(parent));
+        let decorations = entry.floating_decorations(self.scale);
+        let size = placement::shrunk_to(self.screen, size, entry.hints.limits, decorations);
+        let rect = match asked {
+            Some(corner) => placement::on_screen(self.screen, Rect::at(corner, size), decorations),
+            None => self.on_monitor(self.monitors.nearest(backdrop), placement::centred(size, backdrop), decorations),
+        };
+        self.set_floating(id, rect);
+    }
+
+    /// Moves and resizes a window as far as its limits and the screen allow.
+    pub fn reshape(&mut self, id: WindowId, wanted: Rect) {
+        let Some(size) = self.get(id).map(|entry| entry.accepted(wanted.size())) else { return };
+        self.set_floating(id, placement::reachable(self.screen, Rect::at(wanted.origin(), size)));
+    }
+
+    /// Gives a window the same place on another monitor, counted from 0, as far as it fits there.
+    pub fn move_to_monitor(&mut self, id: WindowId, monitor: usize) {
+        let Some((entry, &to)) = self.get(id).zip(self.monitors.rects().get(monitor)) else { return };
+        let (from, decorations) = (self.monitors.nearest(entry.floating), entry.floating_decorations(self.scale));
+        if from == to {
+            return;
+        }
+        let size = placement::shrunk_to(to.size(), entry.floating.size(), entry.hints.limits, decorations);
+        let moved = Rect::at(entry.floating.moved_by(to.x - from.x, 0).origin(), size);
+        self.set_floating(id, self.on_monitor(to, moved, decorations));
+    }
+
+    /// Maximises a window in these directions, or stops that, and leaves the other direction as it is.
+    pub fn maximize_along(&mut self, id: WindowId, axes: Axes, on: bool) {
+        let Some(entry) = self.get_mut(id) else { return };
+        let now = entry.maximized_axes();
+        let horizontal = if axes.horizontal { on } else { now.horizontal };
+        let wanted = Axes { horizontal, vertical: if axes.vertical { on } else { now.vertical } };
+        entry.maximized = wanted == Axes::BOTH;
+        entry.single_axis = if entry.maximized { Axes::default() } else { wanted };
+    }
+
+    pub fn push_onto_screen(&mut self, id: WindowId) {
+        let Some(entry) = self.get(id) else { return };
+        self.set_floating(
+            id,
+            placement::on_screen(self.screen, entry.floating, entry.floating_decorations(self.scale)),
+        );
+    }
+
+    /// Records the size that an app chose. A window that was wholly on the screen stays so.
+    pub fn resized(&mut self, id: WindowId, size: Size) {
+        let Some(entry) = self.get(id).filter(|entry| entry.floating.size() != size) else { return };
+        let (screen, former, wanted) = (self.screen, entry.floating, Rect::at(entry.floating.origin(), size));
+        let kept_with = |decorations: &Decorations| placement::on_screen(screen, former, *decorations) == former;
+        let rect = match [entry.floating_decorations(self.scale), Decorations::default()].into_iter().find(kept_with) {
+            Some(decorations) => placement::on_screen(screen, wanted, decorations),
+            None => placement::reachable(screen, wanted),
+        };
+        self.set_floating(id, rect);
+    }
+
+    /// Moves, and if need be shrinks, every window onto other monitors.
+    pub fn set_monitors(&mut self, monitors: Monitors) {
+        let screen = monitors.screen();
+        let former = std::mem::replace(&mut self.screen, screen);
+        self.monitors = monitors;
+        for entry in &mut self.entries {
+            entry.restretch(Stretch::of_mode(entry.hints.mode, former), screen);
+            entry.fit_onto(screen, self.scale);
+        }
+    }
+
+    /// A window that no monitor would show goes onto the nearest.
+    pub(super) fn set_floating(&mut self, id: WindowId, mut rect: Rect) {
+        let Some(decorations) = self.get(id).map(|entry| entry.floating_decorations(self.scale)) else { return };
+        if !self.monitors.show(rect) {
+            rect = self.on_monitor(self.monitors.nearest(rect), rect, decorations);
+        }
+        self.get_mut(id).into_iter().for_each(|entry| entry.floating = rect);
+    }
+
+    /// Moves content wholly onto a monitor. If it is too wide for that, it stays on the screen.
+    fn on_monitor(&self, monitor: Rect, content: Rect, decorations: Decorations) -> Rect {
+        let placed = placement::on_screen(monitor.size(), content.moved_by(-monitor.x, 0), decorations);
+        placement::on_screen(self.screen, placed.moved_by(monitor.x, 0), decorations)
+    }
+}

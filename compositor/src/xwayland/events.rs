@@ -1,0 +1,49 @@
+//! Acts on what the window manager's thread reports.
+
+use std::sync::atomic::Ordering;
+
+use super::messages::{WindowEvent, WmEvent};
+use crate::display::State;
+
+impl State {
+    pub(super) fn handle_wm_event(&mut self, event: WmEvent) {
+        let Some(server) = self.x11_server_mut() else { return };
+        match event {
+            WmEvent::Ready => {
+                server.ready = true;
+                // Until the pointer has entered, Xwayland takes its cursor for hidden, and a warp for a game's lock.
+                self.pointer.is_moved_by_x11 = false;
+            }
+            WmEvent::KeyboardSurface(surface) => server.keyboard_surface = Some(surface),
+            WmEvent::Window(xid, event) => {
+                server.changes += 1;
+                // A window that is withdrawn and mapped again at once leaves our order as it was, but not X11's.
+                if matches!(event, WindowEvent::Opened(_)) {
+                    server.order.clear();
+                }
+                self.windows.apply_x11_event(xid, event);
+            }
+            WmEvent::FocusTaken { window, from } => {
+                server.focus_taken = Some(window);
+                self.windows.apply_x11_event(window, WindowEvent::WantsFocus { from });
+            }
+            WmEvent::Pressed { window, focus } => self.decide_x11_press(window, focus),
+            WmEvent::Xtest(event) => {
+                self.status.expects_xtest.store(true, Ordering::Relaxed);
+                self.follow_xtest(event);
+            }
+            WmEvent::WantsDrag(xid, grip) => {
+                self.windows.with_xid(xid).into_iter().for_each(|id| self.begin_drag(id, grip))
+            }
+            WmEvent::Evicted(event) => self.reporter.emit(event),
+            WmEvent::KeymapOverridden => self.keyboard.record_x11_override(),
+            WmEvent::FocusDropped => self.keyboard.record_focus_change(),
+            WmEvent::CaughtUp(waiter) => drop(waiter.send(())),
+            WmEvent::SelectionTaken(which, types) => self.x11_took_selection(which, types),
+            WmEvent::SelectionWanted { which, mime, request } => {
+                self.answer_x11_selection_request(which, mime, request)
+            }
+            WmEvent::SelectionFetched { pipe, bytes } => self.fill_pipe(pipe, bytes.into(), |_| {}),
+        }
+    }
+}

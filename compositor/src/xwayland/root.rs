@@ -1,0 +1,94 @@
+//! The surfaces of Xwayland that are no window: the root, if it is rootful, and otherwise one that only takes keys.
+
+use std::time::Duration;
+
+use smithay::wayland::shell::xdg::ToplevelSurface;
+use wayland_server::Resource;
+use wayland_server::protocol::wl_surface::WlSurface;
+
+use super::{CaughtUp, Server};
+use crate::display::{State, Wait};
+use crate::protocols::ping::Ping;
+use crate::{Result, X11Mode};
+
+impl State {
+    pub fn x11_mode(&self) -> Option<X11Mode> {
+        self.xwayland.as_ref().map(|xwayland| xwayland.config.mode)
+    }
+
+    pub fn is_rootful(&self) -> bool {
+        self.x11_mode().is_some_and(X11Mode::is_rootful)
+    }
+
+    /// Keeps a new toplevel if it is Xwayland's root, and otherwise gives it back.
+    pub fn claim_x11_root(&mut self, toplevel: ToplevelSurface) -> Option<ToplevelSurface> {
+        let client = toplevel.wl_surface().client();
+        let Some(server) = self.x11_server_mut().filter(|it| Some(&it.client) == client.as_ref()) else {
+            return Some(toplevel);
+        };
+        toplevel.send_configure();
+        server.root = Some(toplevel.wl_surface().clone());
+        None
+    }
+
+    /// The surface in which a rootful Xwayland draws all of its windows.
+    pub fn x11_root(&self) -> Option<WlSurface> {
+        self.xwayland.as_ref()?.server()?.root.clone().filter(Resource::is_alive)
+    }
+
+    /// The surface through which X11 gets keys while no window has the focus, for global hotkeys.
+    pub fn x11_keyboard_surface(&self) -> Option<WlSurface> {
+        self.x11_root().or_else(|| self.x11_surface(self.xwayland.as_ref()?.server()?.keyboard_surface))
+    }
+}
+
+/// Waits until the root's picture shows the windows where the scene has them. X11 executes our commands a little
+/// later, and Xwayland then holds the picture back until its next frame callback.
+pub struct RootPainted {
+    changes: u64,
+    phase: Phase,
+}
+
+enum Phase {
+    Done,
+    Executing(CaughtUp),
+    Committing(Ping),
+}
+
+impl RootPainted {
+    pub fn new(state: &mut State) -> Self {
+        match state.x11_server_mut().filter(|server| server.root.is_some() && server.painted < server.changes) {
+            Some(&mut Server { changes, .. }) => Self { changes, phase: Phase::Executing(CaughtUp::new(state)) },
+            None => Self { changes: 0, phase: Phase::Done },
+        }
+    }
+
+    fn finish(&self, state: &mut State) -> Result<()> {
+        if let Some(server) = state.x11_server_mut() {
+            server.painted = self.changes.clamp(server.painted, server.changes);
+        }
+        Ok(())
+    }
+}
+
+impl Wait for RootPainted {
+    type Output = ();
+
+    fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
+        match &mut self.phase {
+            Phase::Done => Some(Ok(())),
+            Phase::Executing(caught_up) => {
+                caught_up.poll(state)?.ok();
+                state.end_frame_now();
+                self.phase = state.xwayland.as_ref().and_then(|it| it.ping()).map_or(Phase::Done, Phase::Committing);
+                self.poll(state)
+            }
+            Phase::Committing(ping) => ping.poll().then(|| self.finish(state)),
+        }
+    }
+
+    /// A stopped Xwayland must not prevent a capture, nor delay every one.
+    fn expire(&mut self, state: &mut State, _timeout: Duration) -> Result<()> {
+        self.finish(state)
+    }
+}

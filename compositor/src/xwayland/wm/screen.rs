@@ -1,0 +1,151 @@
+//! The root window: its size, its monitors, and what EWMH publishes on it.
+
+use diorama_geometry::{Rect, Size};
+use x11rb::connection::Connection;
+use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
+use x11rb::protocol::randr::{ConnectionExt as _, ModeInfo, MonitorInfo, Rotation};
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateWindowAux, EventMask, PropMode, WindowClass,
+};
+use x11rb::wrapper::ConnectionExt as _;
+
+use super::{Outcome, Wm};
+use crate::X11Mode;
+use crate::render::BACKGROUND;
+use crate::xwayland::messages::Focus;
+
+/// The left-pointing arrow in X11's cursor font. Its mask is the next glyph.
+const ARROW_GLYPH: u16 = 68;
+/// From this release on, a rootful Xwayland ignores our outputs and has one of its own, which RandR resizes.
+const OWN_OUTPUT_RELEASE: u32 = 12_301_000;
+const REFRESH_HERTZ: u32 = 60;
+
+impl Wm {
+    pub(super) fn prepare_root(&mut self) -> Outcome {
+        self.set_up_monitors()?;
+        let x = &self.x;
+        let (font, cursor) = (x.generate_id()?, x.generate_id()?);
+        x.open_font(font, b"cursor")?;
+        x.create_glyph_cursor(cursor, font, font, ARROW_GLYPH, ARROW_GLYPH + 1, 0, 0, 0, u16::MAX, u16::MAX, u16::MAX)?;
+        let mut events = EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY;
+        if self.mode != X11Mode::Unmanaged {
+            events |= EventMask::SUBSTRUCTURE_REDIRECT;
+        }
+        x.change_window_attributes(self.root, &ChangeWindowAttributesAux::new().event_mask(events).cursor(cursor))?;
+        if self.mode == X11Mode::Rootless {
+            x.composite_redirect_subwindows(self.root, Redirect::MANUAL)?;
+            x.set_selection_owner(self.own, self.atoms._NET_WM_CM_S0, x11rb::CURRENT_TIME)?;
+            // X11's pointer starts in the middle, where it would hover over the first window. Ours starts in the corner.
+            x.warp_pointer(x11rb::NONE, self.root, 0, 0, 0, 0, 0, 0)?;
+            return self.create_keyboard_window();
+        }
+        // Each window then keeps its pixels while it is covered. X11 copies them into the root without blending, so apps
+        // are not told of a compositing manager, and draw no translucent shadows.
+        if self.mode == X11Mode::Rootful {
+            x.composite_redirect_subwindows(self.root, Redirect::AUTOMATIC)?;
+        }
+        x.change_window_attributes(self.root, &ChangeWindowAttributesAux::new().background_pixel(pixel(BACKGROUND)))?;
+        x.clear_area(false, self.root, 0, 0, 0, 0)?;
+        Ok(())
+    }
+
+    pub(super) fn announce_manager(&mut self) -> Outcome {
+        let atoms = &self.atoms;
+        self.x.change_property8(PropMode::REPLACE, self.own, atoms._NET_WM_NAME, atoms.UTF8_STRING, b"Diorama")?;
+        for window in [self.own, self.root] {
+            self.set_property(window, atoms._NET_SUPPORTING_WM_CHECK, AtomEnum::WINDOW, &[self.own])?;
+        }
+        let types = [atoms.passive_types(), atoms.undecorated_types()].concat();
+        let supported = [atoms.supported(), atoms.own_states(), atoms.actions(), types].concat();
+        self.set_property(self.root, atoms._NET_SUPPORTED, AtomEnum::ATOM, &supported)?;
+        self.set_property(self.root, atoms._NET_NUMBER_OF_DESKTOPS, AtomEnum::CARDINAL, &[1])?;
+        self.set_property(self.root, atoms._NET_CURRENT_DESKTOP, AtomEnum::CARDINAL, &[0])?;
+        self.set_property(self.root, atoms._NET_DESKTOP_VIEWPORT, AtomEnum::CARDINAL, &[0, 0])?;
+        self.publish_work_area(self.monitors.screen().into())?;
+        self.restack(&[])?;
+        self.set_focus(Focus::UnderPointer)
+    }
+
+    pub(super) fn publish_work_area(&self, area: Rect) -> Outcome {
+        let Size { width, height } = self.monitors.screen();
+        self.set_property(self.root, self.atoms._NET_DESKTOP_GEOMETRY, AtomEnum::CARDINAL, &[width, height])?;
+        let area = [area.x as u32, area.y as u32, area.width, area.height];
+        self.set_property(self.root, self.atoms._NET_WORKAREA, AtomEnum::CARDINAL, &area)
+    }
+
+    pub(super) fn resize_screen(&mut self, size: Size) -> Outcome {
+        self.monitors = size.into();
+        if self.has_own_output() { self.resize_own_output(size) } else { Ok(()) }
+    }
+
+    pub(super) fn has_own_output(&self) -> bool {
+        self.mode.is_rootful() && self.x.setup().release_number >= OWN_OUTPUT_RELEASE
+    }
+
+    fn set_up_monitors(&self) -> Outcome {
+        if self.has_own_output() {
+            self.resize_own_output(self.monitors.screen())?;
+        }
+        if self.monitors.rects().len() == 1 {
+            return Ok(());
+        }
+        let outputs = self.x.randr_get_screen_resources_current(self.root)?.reply()?.outputs;
+        if !self.has_own_output() {
+            self.x.randr_set_output_primary(self.root, outputs.first().copied().unwrap_or(x11rb::NONE))?;
+            return Ok(());
+        }
+        // A monitor that names the output replaces the one that RandR derives from it.
+        for (index, rect) in self.monitors.rects().iter().enumerate() {
+            let millimetres = |pixels: u32| pixels * 254 / (10 * self.scale.dpi());
+            let monitor = MonitorInfo {
+                name: self.atom(&format!("MONITOR-{}", index + 1))?,
+                primary: index == 0,
+                automatic: false,
+                x: rect.x as i16,
+                y: rect.y as i16,
+                width: rect.width as u16,
+                height: rect.height as u16,
+                width_in_millimeters: millimetres(rect.width),
+                height_in_millimeters: millimetres(rect.height),
+                outputs: if index == 0 { outputs.clone() } else { Vec::new() },
+            };
+            self.x.randr_set_monitor(self.root, monitor)?.check()?;
+        }
+        Ok(())
+    }
+
+    fn resize_own_output(&self, size: Size) -> Outcome {
+        let screen = self.x.randr_get_screen_resources_current(self.root)?.reply()?;
+        let (&[crtc, ..], &[output, ..]) = (&screen.crtcs[..], &screen.outputs[..]) else { return Ok(()) };
+        let (width, height) = (size.width as u16, size.height as u16);
+        let mode = match screen.modes.iter().find(|mode| (mode.width, mode.height) == (width, height)) {
+            Some(mode) => mode.id,
+            None => {
+                let name = size.to_string();
+                let dot_clock = (size.width * size.height).saturating_mul(REFRESH_HERTZ);
+                let (htotal, vtotal, name_len) = (width, height, name.len() as u16);
+                let mode = ModeInfo { width, height, htotal, vtotal, dot_clock, name_len, ..ModeInfo::default() };
+                let mode = self.x.randr_create_mode(self.root, mode, name.as_bytes())?.reply()?.mode;
+                self.x.randr_add_output_mode(output, mode)?;
+                mode
+            }
+        };
+        let (now, then) = (x11rb::CURRENT_TIME, screen.config_timestamp);
+        self.x.randr_set_crtc_config(crtc, now, then, 0, 0, mode, Rotation::ROTATE0, &[output])?.reply()?;
+        Ok(())
+    }
+
+    /// Keys reach a rootless Xwayland only through one of its surfaces, and this window gives it one off the screen.
+    fn create_keyboard_window(&mut self) -> Outcome {
+        let (window, settings) = (self.x.generate_id()?, CreateWindowAux::new().override_redirect(1));
+        self.x.create_window(0, window, self.root, -1, -1, 1, 1, 0, WindowClass::INPUT_OUTPUT, 0, &settings)?;
+        self.x.map_window(window)?;
+        self.keyboard_window = window;
+        Ok(())
+    }
+}
+
+/// A colour in the root's visual.
+pub fn pixel([red, green, blue]: [u8; 3]) -> u32 {
+    u32::from_be_bytes([0, red, green, blue])
+}

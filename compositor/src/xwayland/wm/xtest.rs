@@ -1,0 +1,51 @@
+//! The input that X11 clients make themselves, with XTEST or by warping the pointer.
+
+use diorama_geometry::Point;
+use x11rb::connection::RequestConnection;
+use x11rb::protocol::xproto::{
+    BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT, KEY_RELEASE_EVENT,
+};
+
+use super::{Outcome, Wm};
+use crate::xwayland::messages::{WmEvent, XtestControl, XtestEvent};
+
+pub const X11_EXTENSION_NAME: &str = "XTEST";
+pub const FAKE_INPUT_REQUEST: u8 = 2;
+
+impl Wm {
+    /// `position` is where an absolute motion leads. Any other is found by asking X11.
+    pub(super) fn on_fake_input(&self, kind: u8, detail: u8, position: Option<Point>) -> Outcome {
+        let control = match kind {
+            KEY_PRESS_EVENT | KEY_RELEASE_EVENT => XtestControl::Key(detail),
+            BUTTON_PRESS_EVENT | BUTTON_RELEASE_EVENT => XtestControl::Button(detail),
+            _ => return position.map_or_else(|| self.report_pointer(), |it| self.report_position(it)),
+        };
+        self.report(WmEvent::Xtest(XtestEvent::Changed(
+            control,
+            [KEY_PRESS_EVENT, BUTTON_PRESS_EVENT].contains(&kind),
+        )));
+        Ok(())
+    }
+
+    pub(super) fn report_pointer(&self) -> Outcome {
+        let pointer = self.x.query_pointer(self.root)?.reply()?;
+        self.report_position(Point::new(pointer.root_x.into(), pointer.root_y.into()))
+    }
+
+    pub(super) fn release_xtest(&self, control: XtestControl) -> Outcome {
+        let (kind, detail) = match control {
+            XtestControl::Key(code) => (KEY_RELEASE_EVENT, code),
+            XtestControl::Button(number) => (BUTTON_RELEASE_EVENT, number),
+        };
+        let Some(extension) = self.x.extension_information(X11_EXTENSION_NAME)? else { return Ok(()) };
+        let mut request = [0; 36];
+        request[..6].copy_from_slice(&[extension.major_opcode, FAKE_INPUT_REQUEST, 9, 0, kind, detail]);
+        self.x.send_request_without_reply(&[std::io::IoSlice::new(&request)], Vec::new())?;
+        Ok(())
+    }
+
+    fn report_position(&self, position: Point) -> Outcome {
+        self.report(WmEvent::Xtest(XtestEvent::Moved(position)));
+        Ok(())
+    }
+}

@@ -1,0 +1,143 @@
+//! The window manager keeps to ICCCM and EWMH.
+
+use diorama_geometry::Rect;
+use serde_json::json;
+use x11rb::protocol::Event;
+use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
+use x11rb::protocol::xproto::{ClipOrdering, ConfigureWindowAux, ConnectionExt as _, Rectangle, StackMode};
+
+use super::client::*;
+
+const PLACE: Rect = Rect::new(100, 100, 300, 200);
+const NORMAL: u32 = 1;
+const ICONIC: u32 = 3;
+/// The flags of `WM_HINTS`.
+const HAS_INPUT: u32 = 1;
+const HAS_STATE: u32 = 2;
+const SOUTH_EAST_GRAVITY: u32 = 9;
+
+fn await_mapping(desktop: &Desktop, window: u32) {
+    desktop
+        .next_event("the mapping", |event| matches!(event, Event::MapNotify(it) if it.window == window).then_some(()));
+}
+
+fn a_window_has_the_focus_when_it_is_mapped_unless_it_declines(open: impl Opener) {
+    let desktop = open(json!({}));
+    let first = desktop.create("first", PLACE, RED);
+    desktop.x.map_window(first).unwrap();
+    await_mapping(&desktop, first);
+    assert_eq!(desktop.focus(), first);
+
+    let quiet = desktop.create("quiet", PLACE.moved_by(400, 0), GREEN);
+    desktop.set(quiet, "_NET_WM_USER_TIME", "CARDINAL", &[0]);
+    assert_eq!(desktop.show(quiet, "quiet")["focused"], false);
+    let clock = desktop.create("clock", PLACE.moved_by(0, 300), GREEN);
+    desktop.set(clock, "WM_HINTS", "WM_HINTS", &[HAS_INPUT, 0, 0, 0, 0, 0, 0, 0, 0]);
+    desktop.show(clock, "clock");
+    desktop.call("click", json!({"x": 150, "y": 450}));
+    desktop.until("the first window's focus", || desktop.listed("first")["focused"] == true);
+    assert_eq!(desktop.focus(), first);
+    desktop.call("click", json!({"x": 550, "y": 150}));
+    assert_eq!(desktop.focus(), quiet);
+    assert_eq!(desktop.get(desktop.root, "_NET_CLIENT_LIST"), [first, quiet, clock]);
+}
+when_rootful!(a_window_has_the_focus_when_it_is_mapped_unless_it_declines and rootless);
+
+fn an_iconic_window_is_unmapped_and_mapping_restores_it(open: impl Opener) {
+    let desktop = open(json!({}));
+    let await_state = |window, title, state| {
+        let name = if state == ICONIC { "minimized" } else { "normal" };
+        desktop.until(&format!("{title} to be {name}"), || {
+            let is_listed = desktop.windows().iter().any(|it| it["title"] == title && it["state"] == name);
+            is_listed
+                && desktop.get(window, "WM_STATE").first() == Some(&state)
+                && desktop.is_viewable(window) == (state == NORMAL)
+        });
+    };
+    let early = desktop.create("early", PLACE, RED);
+    desktop.x.map_window(early).unwrap();
+    desktop.ask(early, "WM_CHANGE_STATE", [ICONIC, 0, 0, 0, 0]);
+    await_state(early, "early", ICONIC);
+    assert!(desktop.has_state(early, "HIDDEN"));
+    desktop.x.map_window(early).unwrap().check().unwrap();
+    await_state(early, "early", NORMAL);
+
+    let born = desktop.create("born", PLACE, GREEN);
+    desktop.set(born, "WM_HINTS", "WM_HINTS", &[HAS_STATE, 0, ICONIC, 0, 0, 0, 0, 0, 0]);
+    assert_eq!(desktop.show(born, "born")["state"], "minimized");
+    desktop.call("focus", json!({"window": "born"}));
+    await_state(born, "born", NORMAL);
+    assert_eq!(desktop.find_colour(GREEN, &json!({})), PLACE);
+
+    desktop.x.unmap_window(born).unwrap().check().unwrap();
+    desktop.await_order(&["early"]);
+    desktop.until("its states to go", || desktop.get(born, "_NET_WM_STATE").is_empty() && desktop.focus() == early);
+    assert_eq!(rect_of(&desktop.show(born, "born")), PLACE);
+}
+when_rootful!(an_iconic_window_is_unmapped_and_mapping_restores_it and rootless);
+
+fn windows_keep_their_levels_and_can_be_restacked(open: impl Opener) {
+    let desktop = open(json!({}));
+    let pinned = desktop.open_window("pinned", PLACE, RED);
+    desktop.ask_for_state(pinned, "ABOVE", true);
+    let [a, b] = ["a", "b"].map(|title| desktop.open_window(title, PLACE, GREEN));
+    desktop.await_order(&["pinned", "b", "a"]);
+    assert!(desktop.has_state(pinned, "ABOVE") && desktop.focus() == b);
+    assert_eq!(desktop.screenshot(json!({}))[(150, 150)], RED);
+
+    desktop.x.configure_window(b, &ConfigureWindowAux::new().stack_mode(StackMode::BELOW)).unwrap().check().unwrap();
+    desktop.await_order(&["pinned", "a", "b"]);
+    desktop.ask(b, "_NET_RESTACK_WINDOW", [2, a, StackMode::ABOVE.into(), 0, 0]);
+    desktop.await_order(&["pinned", "b", "a"]);
+    desktop.ask_for_state(pinned, "BELOW", true);
+    desktop.until("the lists", || desktop.get(desktop.root, "_NET_CLIENT_LIST_STACKING") == [pinned, a, b]);
+    assert!(!desktop.has_state(pinned, "ABOVE"));
+}
+when_rootful!(windows_keep_their_levels_and_can_be_restacked and rootless);
+
+fn places_follow_gravity_and_panels(open: impl Opener) {
+    let desktop = open(json!({}));
+    let window = desktop.create("window", Rect::new(980, 600, 300, 200), RED);
+    desktop.ask(window, "_NET_REQUEST_FRAME_EXTENTS", [0; 5]);
+    desktop.until("the frame's extents", || desktop.get(window, "_NET_FRAME_EXTENTS") == [3, 3, 27, 3]);
+    desktop.set_gravity(window, SOUTH_EAST_GRAVITY);
+    desktop.show(window, "window");
+    desktop.await_place(window, "window", Rect::new(977, 597, 300, 200));
+    desktop.ask(window, "_NET_MOVERESIZE_WINDOW", [0xc00, 0, 0, 400, 300]);
+    desktop.await_place(window, "window", Rect::new(877, 497, 400, 300));
+    desktop.ask(window, "_NET_MOVERESIZE_WINDOW", [0x301, 50, 60, 0, 0]);
+    desktop.await_place(window, "window", Rect::new(53, 87, 400, 300));
+
+    let panel = desktop.create("panel", Rect::new(0, 760, 1280, 40), GREEN);
+    desktop.set(panel, "_NET_WM_WINDOW_TYPE", "ATOM", &[desktop.atom("_NET_WM_WINDOW_TYPE_DOCK")]);
+    desktop.set(panel, "_NET_WM_STRUT", "CARDINAL", &[0, 0, 0, 40]);
+    desktop.show(panel, "panel");
+    desktop.ask_for_state(window, "MAXIMIZED_VERT", true);
+    desktop.await_place(window, "window", Rect::new(53, 27, 400, 730));
+    desktop.ask_for_state(window, "MAXIMIZED_HORZ", true);
+    desktop.await_place(window, "window", Rect::new(0, 24, 1280, 736));
+    assert_eq!(desktop.listed("window")["state"], "maximized");
+    assert_eq!(desktop.get(desktop.root, "_NET_WORKAREA"), [0, 0, 1280, 760]);
+    desktop.ask_for_state(window, "FULLSCREEN", true);
+    desktop.await_order(&["window", "panel"]);
+}
+when_rootful!(places_follow_gravity_and_panels and rootless);
+
+fn a_hole_shows_what_is_behind_it_and_lets_clicks_through(open: impl Opener) {
+    let desktop = open(json!({}));
+    let behind = desktop.open_window("behind", PLACE, GREEN);
+    let shaped = desktop.open_window("shaped", PLACE, RED);
+    let hole = [Rectangle { x: 50, y: 50, width: 100, height: 100 }];
+    desktop
+        .x
+        .shape_rectangles(SO::SUBTRACT, SK::BOUNDING, ClipOrdering::UNSORTED, shaped, 0, 0, &hole)
+        .unwrap()
+        .check()
+        .unwrap();
+    assert_eq!(desktop.find_colour(GREEN, &json!({})), Rect::new(150, 150, 100, 100));
+    desktop.call("click", json!({"x": 200, "y": 200}));
+    let pressed =
+        desktop.next_event("a press", |event| if let Event::ButtonPress(it) = event { Some(it) } else { None });
+    assert_eq!(pressed.event, behind);
+}
+when_rootful!(a_hole_shows_what_is_behind_it_and_lets_clicks_through and rootless);

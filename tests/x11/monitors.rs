@@ -1,0 +1,53 @@
+//! Several monitors, as each kind of app sees them.
+
+use diorama_geometry::Rect;
+use serde_json::json;
+use x11rb::protocol::randr::ConnectionExt as _;
+
+use super::client::*;
+use crate::harness::{PYTHON, Server};
+
+const MONITORS: [Rect; 2] = [Rect::new(0, 0, 1280, 800), Rect::new(1280, 0, 1024, 600)];
+const GTK_MONITORS: &str = "import gi; gi.require_version('Gdk', '3.0'); from gi.repository import Gdk
+display = Gdk.Display.get_default()
+rects = [display.get_monitor(index).get_geometry() for index in range(display.get_n_monitors())]
+print(sorted((it.x, it.y, it.width, it.height) for it in rects))";
+const XINERAMA_MONITORS: &str = "import Xlib.display
+print([(it.x, it.y, it.width, it.height) for it in Xlib.display.Display().xinerama_query_screens().screens])";
+
+fn every_protocol_has_the_same_monitors(open: impl Opener) {
+    let desktop = open(json!({"monitors": ["1280x800", "1024x600"]}));
+    assert_eq!((&desktop.opened["monitors"], &desktop.opened["width"]), (&json!(MONITORS), &json!(2304)));
+    let monitors = desktop.x.randr_get_monitors(desktop.root, true).unwrap().reply().unwrap().monitors;
+    let rects =
+        monitors.iter().map(|it| (Rect::new(it.x.into(), it.y.into(), it.width.into(), it.height.into()), it.primary));
+    assert_eq!(rects.collect::<Vec<_>>(), [(MONITORS[0], true), (MONITORS[1], false)]);
+    for (script, shell) in [(GTK_MONITORS, "wayland"), (XINERAMA_MONITORS, "x11")] {
+        let reply =
+            desktop.call("launch", json!({"app": PYTHON, "args": ["-c", script], "shell": shell, "wait_for": "exit"}));
+        assert_eq!(reply["output"].as_str().unwrap().trim(), "[(0, 0, 1280, 800), (1280, 0, 1024, 600)]");
+    }
+
+    let window = desktop.open_window("window", Rect::new(100, 500, 300, 200), RED);
+    desktop.call("window_set", json!({"window": "window", "monitor": 2}));
+    desktop.await_place(window, "window", Rect::new(1380, 397, 300, 200));
+    desktop.call("window_set", json!({"window": "window", "state": "fullscreen"}));
+    desktop.await_place(window, "window", MONITORS[1]);
+    let second = desktop.screenshot(json!({"monitor": 2}));
+    assert!(second.dimensions() == (1024, 600) && second.pixels().all(|pixel| *pixel == RED));
+    desktop.call("window_set", json!({"window": "window", "monitor": 1}));
+    desktop.await_place(window, "window", MONITORS[0]);
+
+    desktop.fail_saying("screenshot", json!({"monitor": 3}), "invalid_argument", "the display has 2");
+    desktop.fail_saying("click", json!({"x": 1500, "y": 700}), "invalid_argument", "off the screen");
+    desktop.fail_saying("display_set", json!({"width": 900}), "invalid_argument", "several monitors");
+}
+when_rootful!(every_protocol_has_the_same_monitors and rootless);
+
+#[test]
+fn a_wrong_monitor_is_named() {
+    let server = Server::start();
+    server.fail_saying("display_open", json!({"monitors": ["800x600", "wide"]}), "invalid_argument", "\"wide\"");
+    server.fail_saying("display_open", json!({"monitors": ["800x600"], "width": 900}), "invalid_argument", "not both");
+    server.fail_saying("display_open", json!({"monitors": ["8000x600", "800x600"]}), "limit", "wider than");
+}
