@@ -5,6 +5,7 @@ usage: peers.py DIORAMA [WORD...]    with words, only the rows that have one of 
 
 import itertools
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -76,6 +77,14 @@ def starting(stack: Stack, ready: ReadyPipe) -> list[float]:
     return [usual, median_of(21, with_server)]
 
 
+def running(stack: Stack, _ready: ReadyPipe) -> list[float]:
+    """A display for one command that does nothing, with each wrapper's defaults. sway has no such wrapper."""
+    if isinstance(stack, Sway):
+        return []
+    command = [sys.argv[1], "run", "--", "true"] if isinstance(stack, Ours) else ["xvfb-run", "-a", "true"]
+    return [median_of(21, lambda: timed(subprocess.run, command, check=True))]
+
+
 def installing(stack: Stack, _ready: ReadyPipe) -> list[float]:
     return [] if isinstance(stack, Sway) else wizard.times(stack)
 
@@ -83,6 +92,7 @@ def installing(stack: Stack, _ready: ReadyPipe) -> list[float]:
 Work = Callable[[Stack, ReadyPipe], list[float]]
 WORK: list[tuple[Work, list[str]]] = [
     (starting, ["Start to a mapped xterm, ms", "With the server's own start, ms"]),
+    (running, ["`diorama run -- true` and `xvfb-run -a true`, ms"]),
     (screenshot, ["PNG after a small change, ms", "Its size, kB"]),
     (clicking, ["Click with no hold and no settling, ms"]),
     (lambda stack, ready: [time_typing(stack, ready, 1000)], ["1,000 characters into xterm, ms"]),

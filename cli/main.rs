@@ -1,14 +1,19 @@
 //! The command line.
 
 mod allocator;
+mod display_flags;
 mod doctor_window;
+mod env;
 mod install;
+mod links;
 mod man;
 mod print;
 mod run;
+mod signals;
 mod subcommand;
 mod test;
 mod view;
+mod xvfb;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -49,6 +54,10 @@ enum Command {
     },
     /// Run one command on a display of its own, as xvfb-run does
     Run(run::Args),
+    /// Be a display until signalled, as Xvfb is
+    Xvfb(xvfb::Args),
+    /// Print a display's variables, for a shell's `eval`
+    Env(env::Args),
     /// Replay scenarios, each on a display of its own
     Test(test::Args),
     /// Watch a display in a window on your desktop, and take it over with a click or a key
@@ -105,7 +114,7 @@ fn main() -> ExitCode {
     allocator::tune();
     // SAFETY: no thread has been started yet.
     unsafe { diorama_supervisor::ensure_keymap_folder() };
-    let matches = command_line().get_matches();
+    let matches = links::parse(command_line());
     log_to_stderr();
     block_on(dispatch(&matches)).unwrap_or_else(|failure| {
         let (error, code) = failure.parts();
@@ -115,7 +124,8 @@ fn main() -> ExitCode {
 }
 
 fn command_line() -> clap::Command {
-    Command::command().mut_subcommand(run::NAME, run::with_display_flags).subcommands(subcommand::commands())
+    let own = Command::command().mut_subcommand(run::NAME, display_flags::add);
+    own.mut_subcommand(xvfb::NAME, display_flags::add).subcommands(subcommand::commands())
 }
 
 /// Silent unless `DIORAMA_LOG` names a level, since the terminal belongs to the user's command.
@@ -141,7 +151,7 @@ fn block_on(command: impl Future<Output = Result<ExitCode, Failure>>) -> Result<
 
 async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
     if let Some(invocation) = subcommand::Invocation::of(matches) {
-        return Ok(invocation.run(&shell_caller()).await);
+        return Ok(invocation.run(&operating_caller().await).await);
     }
     match Command::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
         Command::Mcp { profile, shared, visible } => {
@@ -151,10 +161,14 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
             diorama_mcp::serve_stdio(Caller { profile, visible, ..caller }, displays).await?;
         }
         Command::Run(args) => return run::run(args, matches.subcommand_matches(run::NAME).unwrap_or(matches)).await,
+        Command::Xvfb(args) => {
+            return Ok(xvfb::run(args, matches.subcommand_matches(xvfb::NAME).unwrap_or(matches)).await?);
+        }
+        Command::Env(args) => env::run(args, &operating_caller().await).await?,
         Command::Test(args) => return test::run(args).await,
         Command::View(args) => view::run(args, &shell_caller()).await?,
         Command::Install(args) => install::run(args)?,
-        Command::Call(call) => return Ok(call.invocation().run(&shell_caller()).await),
+        Command::Call(call) => return Ok(call.invocation().run(&operating_caller().await).await),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut command_line(), "diorama", &mut script);
@@ -170,6 +184,12 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         Command::Supervise => diorama_mcp::serve_background().await?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A caller that also reaches a display by `DISPLAY`. For a viewer, that variable says where its window goes.
+async fn operating_caller() -> Caller {
+    let caller = shell_caller();
+    Caller { display: diorama_mcp::display_of_x11_client(&caller).await.or(caller.display.clone()), ..caller }
 }
 
 fn shell_caller() -> Caller {

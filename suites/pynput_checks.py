@@ -29,7 +29,7 @@ def expect(events: Events, *wanted: object) -> None:
 
 
 @contextmanager
-def listening(kind: Any, handler: str, provoke: Callable[[], object]) -> Iterator[Events]:
+def listening(kind: Callable[..., Any], handler: str, provoke: Callable[[], object]) -> Iterator[Events]:
     """A listener calls itself ready before the server records, so `provoke` is repeated until it is heard."""
     events: Events = queue.Queue()
     with kind(**{handler: lambda *arguments: events.put(arguments)}):

@@ -2,8 +2,7 @@
 
 mod cookie;
 mod report;
-mod signals;
-mod xvfb;
+mod xvfb_run;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -15,24 +14,20 @@ use std::time::Duration;
 
 use clap::ArgMatches;
 use diorama_mcp::Host;
-use diorama_supervisor::{Caller, Capability, Code, Definition, Error, Foreground, Object, OrFail, Result, operations};
+use diorama_supervisor::{Caller, Code, Error, Foreground, Object, OrFail, Result};
 use nix::errno::Errno;
-use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 use tokio::time::timeout;
 
-use crate::subcommand::flags;
-use crate::{Failure, print};
+use crate::signals::{self, Caught};
+use crate::xvfb::ready::DisplayFd;
+use crate::{Failure, display_flags, print};
 use cookie::CookieEntry;
 use report::Tap;
-use signals::Caught;
 
 pub const NAME: &str = "run";
-/// Arguments of `display_open` that the command takes the place of, or that shape a reply.
-const NOT_FLAGS: [&str; 4] = ["app", "args", "dry_run", "screenshot"];
+pub const AS_XVFB_RUN: &str = "--as-xvfb-run";
 
-/// CI machines start dozens of displays at once on a few cores.
-const OPEN_TIMEOUT_MS: u64 = 120_000;
 /// How long a signal waits for a command that is just being started.
 const LAUNCH_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -51,34 +46,18 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     report: Option<PathBuf>,
     #[command(flatten)]
-    xvfb: xvfb::Flags,
-}
-
-fn display_open() -> &'static Definition {
-    operations::providing(Capability::OpenDisplay)
-}
-
-/// Adds `display_open`'s arguments as flags.
-pub fn with_display_flags(command: clap::Command) -> clap::Command {
-    let all = flags::named(display_open());
-    let reword = |flag: clap::Arg| match flag.get_id().as_str() {
-        "home" => {
-            flag.help("\"user\" for the real home (the default without --sandbox), \"temp\", or a folder to keep")
-        }
-        "shell" => flag.help("The protocols that the command is offered [default: x11]"),
-        "timeout_ms" => flag.help(format!("How long the display may take to start [default: {OPEN_TIMEOUT_MS}]")),
-        _ => flag,
-    };
-    let offered = all.into_iter().filter(|flag| !NOT_FLAGS.contains(&flag.get_id().as_str()));
-    command.next_help_heading("The display").args(offered.map(reword))
+    xvfb: xvfb_run::Flags,
 }
 
 pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode, Failure> {
-    let arguments = display_arguments(&args, matches).map_err(Failure::Usage)?;
+    let usage = if args.xvfb.as_xvfb_run { Failure::Failed } else { Failure::Usage };
+    let server = args.xvfb.server_arguments().map_err(usage)?;
+    let display_fd = server.display_fd.map(DisplayFd::take).transpose().map_err(usage)?;
+    let arguments = display_arguments(&args, server.display.clone(), matches).map_err(usage)?;
     let open_log = |path| File::options().create(true).append(true).open(path).or_fail(Code::InvalidArgument, "-e");
-    let log = args.xvfb.error_file.as_ref().map(open_log).transpose().map_err(Failure::Usage)?;
+    let log = args.xvfb.error_file.as_ref().map(open_log).transpose().map_err(usage)?;
     let mut signals = signals::catch().or_fail(Code::Internal, "Cannot catch signals")?;
-    let caller = Caller::here();
+    let caller = Caller { x_server: server.options.clone(), ..Caller::here() };
     let host = Host::new(caller.profile.clone());
     if args.report.is_some() {
         host.supervisor.keep_last_frames();
@@ -86,6 +65,8 @@ pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode, Failure> 
     let (mut tap, mut report) = (Tap::default(), None);
     let outcome = async {
         let display = host.supervisor.open_foreground(&caller, arguments).await?;
+        server.differences().iter().for_each(|line| print::err(line));
+        display_fd.map(|fd| fd.write(&display)).transpose()?;
         let outcome = run_command(&display, &args, &mut tap, &mut signals).await;
         if args.report.is_some() && !matches!(outcome, Ok(0)) {
             report = Some(display.report(&host.supervisor, &command_line(&args)).await);
@@ -112,18 +93,11 @@ fn command_line(args: &Args) -> String {
     shell_words::join(args.command.iter().map(|word| word.to_string_lossy()))
 }
 
-fn display_arguments(args: &Args, matches: &ArgMatches) -> Result<Object> {
-    let mut arguments = args.xvfb.display_arguments()?;
-    arguments.extend(flags::arguments(display_open(), matches)?);
-    let mut arguments = display_open().parse(arguments)?.arguments;
-    arguments.entry("timeout_ms").or_insert(OPEN_TIMEOUT_MS.into());
-    arguments.entry("shell").or_insert("x11".into());
-    if arguments.get("sandbox") != Some(&Value::Bool(true)) {
-        arguments.entry("home").or_insert("user".into());
-        if let Some(file) = &args.xvfb.auth_file {
-            let file = std::path::absolute(file).or_fail(Code::InvalidArgument, "-f")?;
-            arguments.entry("env").or_insert(Object::new().into())["XAUTHORITY"] = file.to_string_lossy().into();
-        }
+fn display_arguments(args: &Args, from_server: Object, matches: &ArgMatches) -> Result<Object> {
+    let mut arguments = display_flags::read(from_server, matches)?;
+    if let Some(file) = args.xvfb.auth_file.as_ref().filter(|_| !display_flags::is_sandboxed(&arguments)) {
+        let file = std::path::absolute(file).or_fail(Code::InvalidArgument, "-f")?;
+        arguments.entry("env").or_insert(Object::new().into())["XAUTHORITY"] = file.to_string_lossy().into();
     }
     Ok(arguments)
 }

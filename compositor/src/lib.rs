@@ -16,7 +16,7 @@ mod xwayland;
 
 pub use activity::{is_exiting, is_process_busy};
 pub use api::arrangement::{Arrangement, Assignment, Rearrangement, States, Transition, WindowPlacement, Workspace};
-pub use api::config::{Config, X11Mode, X11Server, XwaylandConfig};
+pub use api::config::{Config, X11Access, X11Mode, X11Server, XServerOptions, XwaylandConfig};
 pub use api::error::{Error, Result};
 pub use api::handle::Compositor;
 pub use api::monitors::Monitors;

@@ -13,6 +13,6 @@ mod transport;
 mod wire;
 
 pub use background::serve_background;
-pub use control::call_anywhere;
+pub use control::{call_anywhere, display_of_x11_client, display_variables};
 pub use host::Host;
 pub use stdio::{Displays, serve_stdio};

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use diorama_compositor::XServerOptions;
 use futures::future::BoxFuture;
 
 use crate::policy::Profile;
@@ -30,6 +31,8 @@ pub struct Caller {
     pub timeout: Option<Duration>,
     /// Whether a display that this caller opens is for a command in this process's own terminal.
     pub foreground: bool,
+    /// For the X server of a display that this caller opens. No request and no control socket can set them.
+    pub x_server: XServerOptions,
     /// Whether a display that this caller opens gets a viewer, unless the call says otherwise.
     pub visible: bool,
     /// Whether updating a baseline may replace an image that another program wrote. Only `diorama test` does that.
@@ -52,6 +55,7 @@ impl Caller {
             display: None,
             timeout: None,
             foreground: false,
+            x_server: XServerOptions::default(),
             visible: false,
             replaces_any_baseline: false,
             pid: std::process::id(),

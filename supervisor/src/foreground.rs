@@ -1,9 +1,12 @@
-//! A display for one command, which runs in this process's own terminal.
+//! The one display of `run` and of `xvfb`, which lasts as long as this process.
 
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
+use std::time::Duration;
 
+use diorama_compositor::X11Server;
+use diorama_display::Event;
 use diorama_error::{Code, Result};
 use diorama_process::{AppId, Processes};
 
@@ -16,10 +19,14 @@ use crate::report::Report;
 pub struct Foreground(Arc<OpenDisplay>);
 
 impl Supervisor {
-    /// Opens this supervisor's one display. The arguments are those of `display_open`.
+    /// Opens this supervisor's one display, for a command in this process's own terminal.
     pub async fn open_foreground(&self, caller: &Caller, arguments: Object) -> Result<Foreground> {
-        let open = self.catalog().providing(Capability::OpenDisplay).name;
-        self.call(&Caller { foreground: true, ..caller.clone() }, open, arguments).await?;
+        self.open_only(&Caller { foreground: true, ..caller.clone() }, arguments).await
+    }
+
+    /// Opens this supervisor's one display. The arguments are those of `display_open`.
+    pub async fn open_only(&self, caller: &Caller, arguments: Object) -> Result<Foreground> {
+        self.call(caller, self.catalog().providing(Capability::OpenDisplay).name, arguments).await?;
         self.displays().find(None).map(Foreground)
     }
 }
@@ -27,6 +34,23 @@ impl Supervisor {
 impl Foreground {
     pub fn processes(&self) -> &Processes {
         &self.0.processes
+    }
+
+    pub fn x11(&self) -> Option<X11Server> {
+        self.0.compositor.x11()
+    }
+
+    /// Returns when somebody closes the display. Fails if the display does, or loses its X server for good.
+    pub async fn wait_until_closed(&self) -> Result<()> {
+        let mut events = self.0.subscribe(&[Event::Apps, Event::Fault]);
+        loop {
+            let health = self.0.request_within(Duration::MAX, self.0.compositor.x11_ready()).await;
+            if self.0.closed().is_cancelled() {
+                return Ok(());
+            }
+            health?;
+            let _ = self.0.while_open(events.next()).await;
+        }
     }
 
     pub async fn launch(&self, command: &[OsString], streams: [OwnedFd; 3]) -> Result<AppId> {

@@ -35,6 +35,7 @@ pub use diorama_error::{Code, Error, OrFail, Result};
 pub use diorama_pattern::with_regex_budget;
 pub use diorama_process::{self as processes, home, run_internal_role, sandbox, write_file};
 pub use foreground::Foreground;
+pub use operations::display::{MAX_SIDE, MIN_SIDE};
 pub use picture::Picture;
 pub use policy::Profile;
 pub use properties::{Capability, Effect, Group, Object, Properties, WorksOn};

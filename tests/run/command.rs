@@ -80,6 +80,29 @@ socket.socket(socket.AF_UNIX).connect(sys.argv[1]); print("reached")' control/d1
 }
 
 #[test]
+fn the_callers_variables_pass_unless_they_lead_to_the_host_or_to_a_shell_that_is_not_offered() {
+    let workspace = Workspace::new();
+    let variables = [
+        ("QT_SCALE_FACTOR", "2"),
+        ("LC_ALL", "C"),
+        ("QT_QPA_PLATFORM", "offscreen"),
+        ("GDK_BACKEND", "wayland,x11"),
+        ("SDL_VIDEODRIVER", "x11"),
+        ("XDG_CURRENT_DESKTOP", "KDE"),
+        ("SWAYSOCK", "/host"),
+        ("IBUS_ADDRESS", "unix:path=/host"),
+    ];
+    let script = format!("echo {}", variables.map(|(name, _)| format!("${{{name}--}}")).join(" "));
+    for (flags, expected) in [
+        (&[][..], "2 C offscreen x11 x11 KDE - -\n"),
+        (&["--shell", "wayland"], "2 C offscreen wayland wayland KDE - -\n"),
+        (&["--sandbox"], "2 C offscreen x11 x11 - - -\n"),
+    ] {
+        assert_eq!(Output::of(run(&workspace, flags, &script).envs(variables)).success(), expected, "{flags:?}");
+    }
+}
+
+#[test]
 fn xvfb_runs_flags_work_or_are_refused_by_name() {
     require("xdpyinfo", "x11-utils");
     let workspace = Workspace::new();
@@ -90,12 +113,10 @@ fn xvfb_runs_flags_work_or_are_refused_by_name() {
     assert!(out.stdout.contains("1920x1080 pixels") && out.stdout.ends_with("/cookies\n"), "{out:?}");
     assert_eq!(std::fs::read(cookies).unwrap(), earlier_entry);
 
-    for (flags, name) in [
-        (&["-l"][..], "--listen-tcp"),
-        (&["-s", "-fbdir /tmp"], "-fbdir"),
-        (&["-q"], "-q"),
-        (&["--size", "1x1"], "width"),
-    ] {
+    let out = Output::of(&mut run(&workspace, &["-l", "-s", "-ac"], "XAUTHORITY=/dev/null xdpyinfo"));
+    assert!(out.code == Some(0) && out.stderr.contains("--listen-tcp"), "{out:?}");
+
+    for (flags, name) in [(&["-s", "-nonsense"][..], "-nonsense"), (&["-q"], "-q"), (&["--size", "1x1"], "width")] {
         let out = Output::of(&mut run(&workspace, flags, "touch ran"));
         assert!(out.code == Some(2) && out.stderr.contains(name) && !workspace.path("ran").exists(), "{out:?}");
     }

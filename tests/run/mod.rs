@@ -1,9 +1,11 @@
-//! `diorama run`.
+//! `diorama run` and `diorama xvfb`.
 
 mod command;
+mod links;
 mod machine;
 mod snap;
 mod terminal;
+mod xvfb;
 
 use std::process::Command;
 

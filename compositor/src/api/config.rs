@@ -31,6 +31,38 @@ pub struct XwaylandConfig {
     /// Whether to listen on the abstract socket if `/tmp/.X11-unix` cannot be written. A sandbox must not get one: it
     /// is denied abstract sockets, and libxcb tries no other socket after that refusal.
     pub abstract_fallback: bool,
+    pub options: XServerOptions,
+}
+
+/// What only the command lines of Xvfb and xvfb-run can ask of the X server.
+#[derive(Clone, Debug, Default)]
+pub struct XServerOptions {
+    /// The display number, if [`XwaylandConfig::number`] names none. It may be as high as Xvfb's.
+    pub number: Option<u32>,
+    /// They follow the compositor's own arguments, and so override them.
+    pub arguments: Vec<String>,
+    pub access: X11Access,
+    /// Xauthority entries that admit a client of any user, beside the display's own cookie.
+    pub cookies: Vec<u8>,
+    /// Whether to listen on the abstract socket too, if [`XwaylandConfig::abstract_fallback`] allows one.
+    pub abstract_socket: bool,
+    /// Whether the root keeps the X server's own background, which is black unless `arguments` change it.
+    pub keeps_background: bool,
+}
+
+/// Who may connect to the X server.
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub enum X11Access {
+    /// Those who have a cookie.
+    #[default]
+    Cookie,
+    /// This user's processes, which the X server knows by their credentials. The user must have an account.
+    ThisUser,
+    /// The same for a user id with no account. Only the socket file's mode keeps others out, so there is no abstract
+    /// socket, which has no mode.
+    SocketOwner,
+    /// Every process that can reach a socket.
+    Anyone,
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

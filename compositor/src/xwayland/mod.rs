@@ -31,7 +31,7 @@ pub use self::waits::{CaughtUp, Ready, unresponsive};
 use crate::clients::Role;
 use crate::display::{Failure, State};
 use crate::protocols::ping::Ping;
-use crate::{Event, Scale, Selection, X11Mode, X11Server, XwaylandConfig};
+use crate::{Event, Scale, Selection, X11Server, XwaylandConfig};
 
 const MAX_CRASHES: u32 = 5;
 
@@ -84,7 +84,7 @@ type Spawned = (Process, Connections);
 impl Launched {
     pub fn new(config: XwaylandConfig, scale: Scale) -> Result<Self, Failure> {
         let number = DisplayNumber::claim(&config)?;
-        let cookie = process::write_cookie(&config.auth_file, number.number)
+        let cookie = process::write_cookie(&config.auth_file, number.number, &config.options.cookies)
             .map_err(|error| format!("{} could not be written ({error})", config.auth_file.display()))?;
         Ok(Self { spawned: spawn(&config, &number, scale)?, number, config, cookie })
     }
@@ -155,7 +155,7 @@ impl Xwayland {
 
 impl State {
     pub fn adopt_xwayland(&mut self, Launched { config, number, cookie, spawned }: Launched) -> Result<(), Failure> {
-        let status = RunState::Running(self.connect_xwayland(spawned, &number, cookie, config.mode)?, number);
+        let status = RunState::Running(self.connect_xwayland(spawned, &number, cookie, &config)?, number);
         self.xwayland = Some(Xwayland { status, config, cookie, crashes: 0 });
         Ok(())
     }
@@ -187,12 +187,14 @@ impl State {
         spawned: Spawned,
         number: &DisplayNumber,
         cookie: Cookie,
-        mode: X11Mode,
+        config: &XwaylandConfig,
     ) -> Result<Box<Server>, Failure> {
         let ((process, connections), scale) = (spawned, self.windows.stack.scale());
         let client = self.add_client(connections.wayland, UnixStream::pair()?, Role::Xwayland)?;
         let endpoint = wm::Endpoint { socket: number.socket.path.clone(), cookie };
-        let setup = wm::Setup { endpoint, mode, monitors: self.windows.stack.monitors().clone(), scale };
+        let (mode, keeps_background) = (config.mode, config.options.keeps_background);
+        let setup =
+            wm::Setup { endpoint, mode, keeps_background, monitors: self.windows.stack.monitors().clone(), scale };
         let (commands, events) = wm::spawn(connections.wm, setup)?;
         let event_source = self.event_loop.insert_source(events, |event, (), state| match event {
             channel::Event::Msg(event) => state.handle_wm_event(event),
@@ -247,7 +249,7 @@ impl State {
         let is_replaced = server.ready && crashes < MAX_CRASHES;
         let successor =
             if is_replaced { spawn(&config, &number, self.windows.stack.scale()) } else { Err(reason.as_str().into()) };
-        let status = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie, config.mode)) {
+        let status = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie, &config)) {
             Ok(server) => {
                 self.reporter
                     .emit(Event::Failed(format!("{reason}, and the X11 apps with it. A new one serves later apps")));

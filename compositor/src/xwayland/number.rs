@@ -7,14 +7,16 @@ use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::{SocketAddr, UnixListener};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use nix::errno::Errno;
 use nix::sys::signal::kill;
-use nix::sys::socket::{self, AddressFamily, SockFlag, SockType, UnixAddr};
+use nix::sys::socket::{self, AddressFamily, Backlog, SockFlag, SockType, UnixAddr};
+use nix::sys::stat::{Mode, fchmod};
 use nix::unistd::Pid;
 
-use crate::XwaylandConfig;
 use crate::display::Failure;
+use crate::{X11Access, XwaylandConfig};
 
 /// Every X client looks here, whatever `TMPDIR` says.
 const LOCK_FOLDER: &str = "/tmp";
@@ -22,12 +24,15 @@ const SOCKET_FOLDER: &str = "/tmp/.X11-unix";
 /// Well clear of desktops, `ssh -X` and xvfb-run, which count up from 0, 10 and 99.
 const FIRST_NUMBER: u32 = 200;
 const NUMBERS: u32 = 800;
+/// How long a server that has no lock any more may take to close its sockets. Nothing tells us when it has.
+const ENDING_TIMEOUT: Duration = Duration::from_secs(2);
+const ENDING_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 pub struct DisplayNumber {
     pub number: u32,
-    pub listeners: Vec<UnixListener>,
-    // The socket goes before the lock that guards it.
+    // The socket file goes first: once nobody listens and the lock is gone, a file of that name may be another's.
     pub socket: OwnedPath,
+    pub listeners: Vec<UnixListener>,
     pub lock: OwnedPath,
     /// Held under `flock`, which shows that we are alive even to those who cannot see our pid.
     _lock_file: File,
@@ -37,8 +42,8 @@ impl DisplayNumber {
     pub fn claim(config: &XwaylandConfig) -> Result<Self, Failure> {
         make_socket_folder().map_err(|error| format!("{SOCKET_FOLDER} could not be made ({error})"))?;
         let unusable = |error| format!("no X socket or lock could be made in {LOCK_FOLDER} ({error})");
-        if let Some(number) = config.number {
-            return Ok(Self::try_claim(number, config)
+        if let Some(number) = config.number.or(config.options.number) {
+            return Ok(Self::claim_named(number, config)
                 .map_err(unusable)?
                 .ok_or(format!("the X display :{number} is in use"))?);
         }
@@ -52,9 +57,29 @@ impl DisplayNumber {
         Err("every X display number is in use".into())
     }
 
+    /// Waits for a server that has just been told to end, since scripts start the next on its number at once.
+    fn claim_named(number: u32, config: &XwaylandConfig) -> io::Result<Option<Self>> {
+        let lock = lock_path(number);
+        // xvfbwrapper reserves a number with an empty lock, which it holds under `flock`, and which Xvfb replaces.
+        if let Some(empty) = fs::symlink_metadata(&lock).ok().filter(|found| found.len() == 0)
+            && !has_server(&usual_socket(number))
+        {
+            remove_if_same(&lock, empty.ino());
+        }
+        let deadline = Instant::now() + ENDING_TIMEOUT;
+        loop {
+            let claimed = Self::try_claim(number, config)?;
+            let is_held = || File::open(&lock).is_ok_and(|file| names_live_process(&file));
+            if claimed.is_some() || is_held() || Instant::now() > deadline {
+                return Ok(claimed);
+            }
+            std::thread::sleep(ENDING_POLL_INTERVAL);
+        }
+    }
+
     /// `None` if the number is somebody else's.
     fn try_claim(number: u32, config: &XwaylandConfig) -> io::Result<Option<Self>> {
-        let lock_path = Path::new(LOCK_FOLDER).join(format!(".X{number}-lock"));
+        let lock_path = lock_path(number);
         let socket_path = usual_socket(number);
         if has_server(&socket_path) {
             return Ok(None);
@@ -71,6 +96,10 @@ impl DisplayNumber {
     }
 }
 
+fn lock_path(number: u32) -> PathBuf {
+    Path::new(LOCK_FOLDER).join(format!(".X{number}-lock"))
+}
+
 pub fn usual_socket(number: u32) -> PathBuf {
     Path::new(SOCKET_FOLDER).join(format!("X{number}"))
 }
@@ -80,16 +109,35 @@ pub fn usual_socket(number: u32) -> PathBuf {
 /// window manager and sandboxes, which mount it at the usual path.
 fn listen(usual: PathBuf, config: &XwaylandConfig) -> io::Result<(OwnedPath, Vec<UnixListener>)> {
     use ErrorKind::{NotFound, PermissionDenied, ReadOnlyFilesystem};
-    match UnixListener::bind(&usual) {
-        Ok(listener) => Ok((OwnedPath::new(usual)?, vec![listener])),
-        Err(error) if matches!(error.kind(), ReadOnlyFilesystem | PermissionDenied | NotFound) => {
+    let options = &config.options;
+    let checks_clients = options.access != X11Access::SocketOwner;
+    match bind_private(&usual) {
+        Ok(listener) => {
+            let socket = OwnedPath::new(usual)?;
+            if options.access == X11Access::Anyone || !options.cookies.is_empty() {
+                fs::set_permissions(&socket.path, Permissions::from_mode(0o777))?;
+            }
+            let is_wanted = options.abstract_socket && config.abstract_fallback && checks_clients;
+            let second = is_wanted.then(|| bind_abstract(&socket.path)).transpose()?;
+            Ok((socket, [listener].into_iter().chain(second).collect()))
+        }
+        Err(error) if checks_clients && matches!(error.kind(), ReadOnlyFilesystem | PermissionDenied | NotFound) => {
             let mut listeners = Vec::from_iter(config.abstract_fallback.then(|| bind_abstract(&usual)).transpose()?);
             let path = config.auth_file.with_file_name("x11");
-            listeners.push(UnixListener::bind(&path)?);
+            listeners.push(bind_private(&path)?);
             Ok((OwnedPath::new(path)?, listeners))
         }
         Err(error) => Err(error),
     }
+}
+
+/// Only this user can connect, whatever the umask. The file takes the socket's mode, so it is never open to others.
+fn bind_private(path: &Path) -> io::Result<UnixListener> {
+    let listener = socket::socket(AddressFamily::Unix, SockType::Stream, SockFlag::SOCK_CLOEXEC, None)?;
+    fchmod(&listener, Mode::from_bits_truncate(0o755))?;
+    socket::bind(listener.as_raw_fd(), &UnixAddr::new(path)?)?;
+    socket::listen(&listener, Backlog::MAXALLOWABLE)?;
+    Ok(listener.into())
 }
 
 fn bind_abstract(name: &Path) -> io::Result<UnixListener> {
@@ -154,14 +202,18 @@ fn create_lock(path: &Path) -> io::Result<Option<File>> {
 
 /// If several processes find the same stale lock, `flock` lets only one remove it, so none removes a new lock.
 fn remove_if_stale(path: &Path) {
-    let Ok(mut file) = File::open(path) else { return };
-    let mut content = String::new();
-    if file.try_lock().is_err() || (&mut file).take(32).read_to_string(&mut content).is_err() {
-        return;
-    }
-    let owner = content.trim().parse().ok().filter(|&pid| pid > 0).map(Pid::from_raw);
-    let is_alive = owner.is_some_and(|owner| kill(owner, None) != Err(Errno::ESRCH));
-    if let (false, Ok(metadata)) = (is_alive, file.metadata()) {
+    let Ok(file) = File::open(path) else { return };
+    if let (true, Ok(metadata)) = (file.try_lock().is_ok() && !names_live_process(&file), file.metadata()) {
         remove_if_same(path, metadata.ino());
     }
+}
+
+/// A lock that cannot be read counts as a live process's.
+fn names_live_process(lock: &File) -> bool {
+    let mut content = String::new();
+    if lock.take(32).read_to_string(&mut content).is_err() {
+        return true;
+    }
+    let owner = content.trim().parse().ok().filter(|&pid| pid > 0).map(Pid::from_raw);
+    owner.is_some_and(|owner| kill(owner, None) != Err(Errno::ESRCH))
 }

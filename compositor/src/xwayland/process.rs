@@ -17,7 +17,7 @@ use nix::sys::utsname::uname;
 use nix::unistd::Pid;
 
 use super::number::DisplayNumber;
-use crate::{Scale, XwaylandConfig};
+use crate::{Scale, X11Access, XwaylandConfig};
 
 /// How much of the end of Xwayland's output is kept, to explain a crash.
 const KEPT_OUTPUT_BYTES: usize = 600;
@@ -61,7 +61,13 @@ impl Process {
         command.args((!config.mode.is_rootful()).then_some("-rootless")).args(["-shm", "-noreset", "-wm", &wm_fd]);
         // Given a socket, Xwayland opens none of its own.
         command.args(listeners.flat_map(|fd| ["-listenfd".to_owned(), fd.to_string()]));
-        command.arg("-auth").arg(&config.auth_file).arg("-dpi").arg(scale.dpi().to_string());
+        match config.options.access {
+            X11Access::Cookie => command.arg("-auth").arg(&config.auth_file),
+            // With no cookies, Xwayland admits its own user alone: `xhost` shows SI:localuser.
+            X11Access::ThisUser => &mut command,
+            X11Access::SocketOwner | X11Access::Anyone => command.arg("-ac"),
+        };
+        command.arg("-dpi").arg(scale.dpi().to_string()).args(&config.options.arguments);
         if !config.opengl {
             command.args(["-extension", "GLX"]);
         }
@@ -117,8 +123,8 @@ impl Drop for Process {
     }
 }
 
-/// Writes an Xauthority file with a fresh cookie. Without one, any process of this user could connect.
-pub fn write_cookie(path: &Path, number: u32) -> io::Result<Cookie> {
+/// Writes an Xauthority file with a fresh cookie, and then `others`. Without one, any process of this user could connect.
+pub fn write_cookie(path: &Path, number: u32, others: &[u8]) -> io::Result<Cookie> {
     let mut cookie = Cookie::default();
     File::open("/dev/urandom")?.read_exact(&mut cookie)?;
     let mut entries = Vec::new();
@@ -130,6 +136,7 @@ pub fn write_cookie(path: &Path, number: u32) -> io::Result<Cookie> {
             entries.extend(field);
         }
     }
+    entries.extend(others);
     OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?.write_all(&entries)?;
     Ok(cookie)
 }

@@ -11,7 +11,8 @@ use std::time::Duration;
 
 use diorama_accessibility::Accessibility;
 use diorama_compositor::{
-    Compositor, Config, Event as CompositorEvent, Monitors, Scale, Scene, Window, X11Mode, X11Server, XwaylandConfig,
+    Compositor, Config, Event as CompositorEvent, Monitors, Scale, Scene, Window, X11Mode, X11Server, XServerOptions,
+    XwaylandConfig,
 };
 use diorama_error::{Code, Error, Result};
 use diorama_process::{App, AppId, Processes, Setup, ShellChoice, X11Display};
@@ -40,6 +41,7 @@ pub struct DisplayConfig {
     pub opengl: bool,
     pub x11_mode: X11Mode,
     pub x11_number: Option<u32>,
+    pub x_server: XServerOptions,
     /// How long the screen must be quiet after input, unless a call says otherwise.
     pub settle: Duration,
     pub setup: Setup,
@@ -63,8 +65,17 @@ pub struct Display {
 
 impl Display {
     pub async fn start(config: DisplayConfig) -> Result<Self> {
-        let DisplayConfig { monitors, scale, opengl, x11_mode: mode, x11_number: number, settle, setup, reader } =
-            config;
+        let DisplayConfig {
+            monitors,
+            scale,
+            opengl,
+            x11_mode: mode,
+            x11_number: number,
+            x_server,
+            settle,
+            setup,
+            reader,
+        } = config;
         let state = ScreenState { id: setup.display.clone(), ..ScreenState::default() };
         let offers_x11 = setup.shell != ShellChoice::Wayland;
         let events = state.events.clone();
@@ -86,6 +97,7 @@ impl Display {
                 folder,
                 auth_file,
                 abstract_fallback,
+                options: x_server,
             });
             let (name, wayland_socket) = (state.id.clone(), processes.wayland_socket());
             let config = Config { name, monitors, scale, wayland_socket, xwayland };

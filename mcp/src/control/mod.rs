@@ -3,7 +3,9 @@
 mod background;
 mod caller_meta;
 mod client;
+mod describe;
 mod route;
 
 pub(crate) use caller_meta::CallerMeta;
+pub use describe::{display_of_x11_client, display_variables};
 pub use route::call_anywhere;

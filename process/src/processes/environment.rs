@@ -10,23 +10,35 @@ use super::folders::Folders;
 use super::{HomeChoice, Setup, ShellChoice, bus, wine};
 use crate::search_path::DEFAULT_PATH;
 
-/// These point to the host's desktop, or tune a toolkit for it. A final `*` is a wildcard.
+/// These lead to the host's desktop. A final `*` is a wildcard.
 #[rustfmt::skip]
 const HOST_DESKTOP: &[&str] = &[
-    // Windows, prompts and D-Bus calls would go to the host's session, or apps would assume its desktop environment.
+    // Windows, prompts, keys and D-Bus calls would go to the host's session.
     "DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "XAUTHORITY", "ICEAUTHORITY", "SESSION_MANAGER", "WINDOWID",
-    "WINDOWPATH", "DBUS_SESSION_*", "DBUS_STARTER_*", "AT_SPI_*", "XDG_SESSION_*", "XDG_SEAT*", "XDG_VTNR",
-    "XDG_CURRENT_DESKTOP", "XDG_MENU_PREFIX", "XDG_ACTIVATION_TOKEN", "DESKTOP_*", "GDMSESSION",
+    "WINDOWPATH", "DBUS_SESSION_*", "DBUS_STARTER_*", "AT_SPI_*", "XDG_SESSION_ID", "XDG_SESSION_PATH", "XDG_SEAT*",
+    "XDG_VTNR", "XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID", "DESKTOP_AUTOSTART_ID", "IBUS_ADDRESS*",
     // Apps would control the host's compositor, keyring, terminal or editor, or open their windows in it.
-    "SWAYSOCK", "I3SOCK", "NIRI_SOCKET", "HYPRLAND_*", "WAYFIRE_SOCKET", "MIR_SOCKET", "GNOME_DESKTOP_SESSION_ID",
-    "GNOME_SETUP_DISPLAY", "GNOME_TERMINAL_*", "GNOME_KEYRING_*", "KDE_FULL_SESSION", "KDE_SESSION_*", "KONSOLE_DBUS_*",
+    "SWAYSOCK", "I3SOCK", "NIRI_SOCKET", "HYPRLAND_*", "WAYFIRE_SOCKET", "MIR_SOCKET",
+    "GNOME_SETUP_DISPLAY", "GNOME_TERMINAL_*", "GNOME_KEYRING_*", "KONSOLE_DBUS_*",
     "KITTY_LISTEN_ON", "ALACRITTY_SOCKET", "WEZTERM_UNIX_SOCKET", "VSCODE_IPC_HOOK*", "TMUX", "TMUX_PANE",
-    // These name a back end, scale, portal or input method that this display may not have, or turn accessibility off.
-    "GDK_BACKEND", "GDK_SCALE", "GDK_DPI_SCALE", "GTK_USE_PORTAL", "GTK_MODULES", "GTK3_MODULES", "GTK_IM_MODULE",
-    "GTK_A11Y", "NO_AT_BRIDGE", "QT_QPA_PLATFORM", "QT_QPA_PLATFORMTHEME", "QT_IM_MODULE*", "QT_SCALE_FACTOR",
-    "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI", "QT_WAYLAND_*", "SDL_VIDEODRIVER", "SDL_VIDEO_DRIVER", "SDL_IM_MODULE",
-    "CLUTTER_BACKEND", "EGL_PLATFORM", "WINIT_UNIX_BACKEND", "MOZ_ENABLE_WAYLAND", "ELECTRON_OZONE_PLATFORM_HINT",
-    "XMODIFIERS", "IBUS_*",
+];
+/// These tune toolkits for the host's desktop, as do [`SCALES`] and [`BACK_ENDS`]. Only a foreground command keeps
+/// them, since a CI job sets them on purpose.
+#[rustfmt::skip]
+const TUNING: &[&str] = &[
+    // Apps would assume the host's desktop environment.
+    "XDG_SESSION_*", "XDG_CURRENT_DESKTOP", "XDG_MENU_PREFIX", "DESKTOP_*", "GDMSESSION", "GNOME_DESKTOP_SESSION_ID",
+    "KDE_FULL_SESSION", "KDE_SESSION_*",
+    // These name a portal or an input method that this display may not have, or turn accessibility off.
+    "GTK_USE_PORTAL", "GTK_MODULES", "GTK3_MODULES", "GTK_IM_MODULE", "GTK_A11Y", "NO_AT_BRIDGE",
+    "QT_QPA_PLATFORMTHEME", "QT_IM_MODULE*", "QT_WAYLAND_*", "SDL_IM_MODULE", "XMODIFIERS", "IBUS_*",
+];
+const SCALES: &[&str] = &["GDK_SCALE", "GDK_DPI_SCALE", "QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"];
+/// Each names a toolkit's back end, or several to try in turn.
+#[rustfmt::skip]
+const BACK_ENDS: &[&str] = &[
+    "GDK_BACKEND", "QT_QPA_PLATFORM", "SDL_VIDEODRIVER", "SDL_VIDEO_DRIVER", "CLUTTER_BACKEND", "EGL_PLATFORM",
+    "WINIT_UNIX_BACKEND", "ELECTRON_OZONE_PLATFORM_HINT", "MOZ_ENABLE_WAYLAND",
 ];
 /// These lead to the user's sound server or sound card. SDL 3 has a second spelling.
 const HOST_SOUND: &[&str] =
@@ -35,7 +47,8 @@ const HOST_SOUND: &[&str] =
 const REAL_HOME: &[&str] =
     &["WINEPREFIX", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_BIN_HOME"];
 
-/// All that a sandbox inherits. Any other variable may hold a secret, or a path that is not there.
+/// All that a sandbox inherits, beside a foreground command's [`SCALES`] and [`BACK_ENDS`]. Any other variable may hold
+/// a secret, or a path that is not there.
 const SANDBOX_INHERITS: &[&str] = &["LANG", "LANGUAGE", "LC_*", "LOGNAME", "TERM", "TZ", "USER"];
 
 /// What makes toolkits work here with no set-up. An inherited value that was not scrubbed wins.
@@ -72,8 +85,12 @@ impl Environment {
         let mut env = Self(setup.inherited.clone());
         let user_runtime = env.get("XDG_RUNTIME_DIR").map(PathBuf::from);
         env.remove(HOST_DESKTOP);
+        if !setup.foreground {
+            env.remove(&[TUNING, SCALES, BACK_ENDS].concat());
+        }
         if setup.sandbox.is_some() {
-            env.0.retain(|name, _| matches_any(name, SANDBOX_INHERITS));
+            let inherited = [SANDBOX_INHERITS, SCALES, BACK_ENDS].concat();
+            env.0.retain(|name, _| matches_any(name, &inherited));
             if Uid::effective().is_root() {
                 // Without capabilities root can make a user namespace but not map itself into it. Firefox 153 tests
                 // only the first, and then every tab crashes.
@@ -83,7 +100,11 @@ impl Environment {
         if setup.audio {
             env.pass_sound(&user_runtime.unwrap_or_else(|| format!("/run/user/{}", Uid::effective()).into()));
         } else {
+            // SDL's `disk` driver writes to a file, and reaches no device.
+            let is_disk = |name: &&str| setup.foreground && env.get(name).is_some_and(|driver| driver == "disk");
+            let kept: Vec<_> = ["SDL_AUDIODRIVER", "SDL_AUDIO_DRIVER"].into_iter().filter(is_disk).collect();
             env.disable_sound(folders);
+            kept.into_iter().for_each(|name| env.set(name, "disk"));
         }
         if !matches!(setup.home, HomeChoice::User) {
             env.remove(REAL_HOME);
@@ -106,13 +127,14 @@ impl Environment {
         // A sandbox inherits no PATH, and some MCP clients pass none.
         env.set_default("PATH", DEFAULT_PATH);
         TOOLKIT_DEFAULTS.into_iter().for_each(|(name, value)| env.set_default(name, value));
-        env.ensure_locale();
+        env.ensure_locale(setup.foreground);
         env
     }
 
     /// Points at the display's servers, or at just one of them.
     pub fn offer(&mut self, shell: ShellChoice, folders: &Folders, x11_number: Option<u32>) {
         let x11_number = x11_number.filter(|_| shell != ShellChoice::Wayland);
+        self.keep_back_ends(x11_number.is_some(), shell != ShellChoice::X11);
         if let Some(number) = x11_number {
             self.set("DISPLAY", format!(":{number}"));
             self.set("XAUTHORITY", folders.auth_file());
@@ -128,9 +150,27 @@ impl Environment {
             self.set("XDG_SESSION_TYPE", "wayland");
             // Qt 5 under GNOME, SDL 2 and Electron before 38 try X11 first. A program that is started outside with
             // these variables still has the host's DISPLAY, and would open there.
-            self.set("QT_QPA_PLATFORM", "wayland");
-            self.set("SDL_VIDEODRIVER", "wayland");
-            self.set("ELECTRON_OZONE_PLATFORM_HINT", "wayland");
+            self.set_default("QT_QPA_PLATFORM", "wayland");
+            self.set_default("SDL_VIDEODRIVER", "wayland");
+            self.set_default("ELECTRON_OZONE_PLATFORM_HINT", "wayland");
+        }
+    }
+
+    /// Drops each inherited back end that needs a protocol which is not offered, or that draws on the host's screen.
+    fn keep_back_ends(&mut self, has_x11: bool, has_wayland: bool) {
+        // Qt's options follow a colon. The digits are Firefox's.
+        let works = |choice: &&str| match choice.split(':').next().unwrap_or_default().trim().to_lowercase().as_str() {
+            "x11" | "xcb" | "0" => has_x11,
+            "eglfs" | "linuxfb" | "vkkhrdisplay" | "kmsdrm" | "directfb" | "drm" | "gbm" => false,
+            name => has_wayland || !(name.starts_with("wayland") || name == "1"),
+        };
+        for &name in BACK_ENDS {
+            let Some(value) = self.get(name).map(|value| value.to_string_lossy().into_owned()) else { continue };
+            let separator = if name == "QT_QPA_PLATFORM" { ";" } else { "," };
+            match value.split(separator).filter(works).collect::<Vec<_>>().join(separator) {
+                kept if kept.is_empty() => self.remove(&[name]),
+                kept => self.set(name, kept),
+            }
         }
     }
 
@@ -165,10 +205,11 @@ impl Environment {
     }
 
     /// Without a UTF-8 locale, terminals and Wine drop every character beyond ASCII.
-    fn ensure_locale(&mut self) {
+    fn ensure_locale(&mut self, keeps_chosen: bool) {
         let chosen = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| Some((name, self.get(name)?)));
         match chosen {
             None => self.set("LANG", "C.UTF-8"),
+            Some(_) if keeps_chosen => {}
             Some((name, locale)) if locale == "C" || locale == "POSIX" || !is_installed(locale) => {
                 self.set(name, "C.UTF-8")
             }

@@ -4,7 +4,7 @@ mod area;
 mod batch;
 mod clipboard;
 mod controls;
-mod display;
+pub(crate) mod display;
 mod doctor;
 mod expect;
 mod files;

@@ -70,6 +70,7 @@ type Client = u32;
 pub struct Setup {
     pub endpoint: Endpoint,
     pub mode: X11Mode,
+    pub keeps_background: bool,
     pub monitors: Monitors,
     pub scale: Scale,
 }
@@ -157,6 +158,7 @@ fn run(socket: UnixStream, setup: &Setup, inbox: Channel<Command>, events: SyncS
         }
         Err(error) => tracing::debug!(%error, "XTEST and switches of resolution cannot be watched"),
     }
+    wm.prepare_root(setup.keeps_background)?;
     wm.become_manager()?;
     loop {
         let (mut commands, is_idle) = (Vec::new(), wm.handle_events()?);
@@ -216,7 +218,6 @@ impl Wm {
     }
 
     fn become_manager(&mut self) -> Outcome {
-        self.prepare_root()?;
         if self.mode != X11Mode::Unmanaged {
             self.announce_manager()?;
         }

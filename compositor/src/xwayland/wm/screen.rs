@@ -21,7 +21,7 @@ const OWN_OUTPUT_RELEASE: u32 = 12_301_000;
 const REFRESH_HERTZ: u32 = 60;
 
 impl Wm {
-    pub(super) fn prepare_root(&mut self) -> Outcome {
+    pub(super) fn prepare_root(&mut self, keeps_background: bool) -> Outcome {
         self.set_up_monitors()?;
         let x = &self.x;
         let (font, cursor) = (x.generate_id()?, x.generate_id()?);
@@ -44,7 +44,8 @@ impl Wm {
         if self.mode == X11Mode::Rootful {
             x.composite_redirect_subwindows(self.root, Redirect::AUTOMATIC)?;
         }
-        x.change_window_attributes(self.root, &ChangeWindowAttributesAux::new().background_pixel(pixel(BACKGROUND)))?;
+        let background = (!keeps_background).then(|| pixel(BACKGROUND));
+        x.change_window_attributes(self.root, &ChangeWindowAttributesAux::new().background_pixel(background))?;
         x.clear_area(false, self.root, 0, 0, 0, 0)?;
         Ok(())
     }

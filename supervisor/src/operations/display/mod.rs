@@ -16,8 +16,8 @@ use serde::Serialize;
 
 use crate::displays::OpenDisplay;
 
-const MIN_SIDE: u32 = 64;
-const MAX_SIDE: u32 = 8192;
+pub const MIN_SIDE: u32 = 64;
+pub const MAX_SIDE: u32 = 8192;
 
 /// A display in a reply.
 #[derive(Serialize, JsonSchema)]

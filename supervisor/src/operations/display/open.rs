@@ -263,10 +263,11 @@ impl DisplayOpen {
         let variable = |name: &str| self.env.get(name).cloned().or_else(|| inherited(name));
         let reader = call.supervisor.reader().for_display(self.lang.as_deref(), variable)?.into();
         let settle = Duration::from_millis(self.settle_ms);
+        let x_server = call.caller.x_server.clone();
         Ok(OpenOptions {
             id: self.id.clone(),
             title: self.title.clone(),
-            config: DisplayConfig { monitors, scale, opengl, x11_mode, x11_number, settle, setup, reader },
+            config: DisplayConfig { monitors, scale, opengl, x11_mode, x11_number, x_server, settle, setup, reader },
             profile: call.caller.profile.clone(),
             policy: call.policy.clone(),
             keeps_last_frames: call.supervisor.keeps_last_frames(),

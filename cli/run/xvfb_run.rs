@@ -1,24 +1,13 @@
-//! xvfb-run's flags, as arguments of `display_open`.
+//! xvfb-run's flags.
 
 use std::path::PathBuf;
 
-use diorama_supervisor::{Code, Error, Object, Result};
+use diorama_supervisor::{Code, Result};
 
-/// Xwayland always has these, so `+extension` with one of them has no effect.
-const EXTENSIONS: [&str; 12] = [
-    "COMPOSITE",
-    "DAMAGE",
-    "DOUBLE-BUFFER",
-    "MIT-SHM",
-    "RANDR",
-    "RECORD",
-    "RENDER",
-    "X-RESOURCE",
-    "XFIXES",
-    "XINERAMA",
-    "XTEST",
-    "XVIDEO",
-];
+use crate::xvfb::arguments::ServerArguments;
+
+/// The number that xvfb-run takes unless it is told otherwise.
+const XVFB_RUN_NUMBER: u32 = 99;
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "As xvfb-run")]
@@ -45,72 +34,35 @@ pub struct Flags {
     xauth_protocol: Option<String>,
     #[arg(short = 'l', long, hide = true)]
     listen_tcp: bool,
+    /// Set when called through a link, which has xvfb-run's defaults and exit status
+    #[arg(long, hide = true)]
+    pub as_xvfb_run: bool,
 }
 
 impl Flags {
-    pub fn display_arguments(&self) -> Result<Object> {
+    pub fn server_arguments(&self) -> Result<ServerArguments> {
+        // xvfb-run splits them at white space and nothing else.
+        let words = self.server_args.as_deref().unwrap_or_default().split_whitespace();
+        let mut server = ServerArguments::parse(&words.map(str::to_owned).collect::<Vec<_>>())?;
+        if server.wants_help {
+            return Err(Code::InvalidArgument.because("`-help` starts no display. Run `diorama xvfb -help`."));
+        }
+        if server.stops_when_ready {
+            server.differs("-sigstop", "the command starts when the display is ready");
+        }
         if self.listen_tcp {
-            return Err(refusal("-l (--listen-tcp)", "a display listens on no network port"));
+            server.differs("--listen-tcp", crate::xvfb::NO_NETWORK);
         }
-        if self.xauth_protocol.as_deref().is_some_and(|name| ![".", "MIT-MAGIC-COOKIE-1"].contains(&name)) {
-            return Err(refusal("-p (--xauth-protocol)", "the only protocol is MIT-MAGIC-COOKIE-1"));
+        if let Some(name) = self.xauth_protocol.as_deref().filter(|name| ![".", "MIT-MAGIC-COOKIE-1"].contains(name)) {
+            server.differs(&format!("--xauth-protocol {name}"), "the protocol is MIT-MAGIC-COOKIE-1");
         }
-        let mut arguments = server_arguments(self.server_args.as_deref().unwrap_or_default())?;
-        if let Some(number) = self.server_num.filter(|_| !self.auto_servernum) {
-            arguments.insert("x11_number".into(), number.into());
+        if self.as_xvfb_run {
+            server.add_xvfbs_defaults();
         }
-        Ok(arguments)
+        let number = self.server_num.or(server.options.number).or(self.as_xvfb_run.then_some(XVFB_RUN_NUMBER));
+        server.options.number = number.filter(|_| !self.auto_servernum);
+        Ok(server)
     }
-}
-
-/// Reads Xvfb's own arguments, which xvfb-run splits at white space and nothing else.
-fn server_arguments(line: &str) -> Result<Object> {
-    let words: Vec<&str> = line.split_whitespace().collect();
-    let mut arguments = Object::new();
-    let mut rest = words.as_slice();
-    loop {
-        rest = match rest {
-            [] => return Ok(arguments),
-            // Xvfb ignores the comma, which widely copied examples have.
-            ["-screen", "0" | "0,", geometry, rest @ ..] => {
-                let (width, height) = screen_size(geometry)?;
-                arguments.extend([("width".into(), width.into()), ("height".into(), height.into())]);
-                rest
-            }
-            [switch @ ("+extension" | "-extension"), name, rest @ ..] if name.eq_ignore_ascii_case("GLX") => {
-                arguments.insert("opengl".into(), (*switch == "+extension").into());
-                rest
-            }
-            ["+extension", name, rest @ ..] if EXTENSIONS.contains(&name.to_uppercase().as_str()) => rest,
-            // `-ac` is there to let the command in, and the command has the cookie.
-            ["-ac" | "-noreset" | "+render" | "-nocursor" | "-br" | "-shmem", rest @ ..] => rest,
-            ["-nolisten", _, rest @ ..] | ["-dpi", "96", rest @ ..] => rest,
-            [option, values @ ..] => {
-                let values = values.iter().take_while(|word| !word.starts_with(['-', '+']));
-                let whole = [option].into_iter().chain(values).copied().collect::<Vec<_>>().join(" ");
-                return Err(refusal(
-                    &whole,
-                    "a display has one screen, 0, at 96 dpi, and takes no other options of Xvfb",
-                ));
-            }
-        };
-    }
-}
-
-fn screen_size(geometry: &str) -> Result<(u32, u32)> {
-    let refuse = |reason| refusal(&format!("-screen 0 {geometry}"), reason);
-    let mut parts = geometry.splitn(3, 'x');
-    let mut side =
-        || parts.next().and_then(|side| side.parse().ok()).ok_or_else(|| refuse("write it like 1920x1080x24"));
-    let size = (side()?, side()?);
-    match parts.next() {
-        None | Some("24" | "32" | "24+32") => Ok(size),
-        Some(_) => Err(refuse("the only depth is 24")),
-    }
-}
-
-fn refusal(what: &str, reason: &str) -> Error {
-    Code::InvalidArgument.because(format!("`diorama run` cannot honour `{what}`: {reason}."))
 }
 
 #[cfg(test)]
@@ -129,11 +81,13 @@ mod tests {
         run: super::super::Args,
     }
 
-    /// The arguments for `display_open`, and the command.
+    /// The arguments for `display_open` with the display's number, and the command.
     fn read(words: &[String]) -> Result<(Value, Vec<String>)> {
         let Line { run } = Line::try_parse_from(["run".to_owned()].iter().chain(words)).unwrap();
         let command = run.command.into_iter().map(|word| word.into_string().unwrap()).collect();
-        Ok((run.xvfb.display_arguments()?.into(), command))
+        let ServerArguments { mut display, options, .. } = run.xvfb.server_arguments()?;
+        display.extend(options.number.map(|number| ("number".to_owned(), number.into())));
+        Ok((display.into(), command))
     }
 
     /// The ways in which getopt takes an option with a value.
@@ -174,7 +128,7 @@ mod tests {
                 let switches = select(vec!["-a", "-d", "--auto-servernum", "--auto-display"]);
                 options.push(switches.prop_map(|switch| vec![switch.to_owned()]).boxed());
             } else {
-                meaning["x11_number"] = number.into();
+                meaning["number"] = number.into();
             }
             options.prop_shuffle().prop_map(move |options| (options.concat(), meaning.clone()))
         })
@@ -191,20 +145,6 @@ mod tests {
         ) {
             let command = [vec!["make".to_owned()], arguments].concat();
             prop_assert_eq!(read(&[flags, separator, command.clone()].concat()).unwrap(), (meaning, command));
-        }
-
-        #[test]
-        fn a_server_option_that_is_not_honoured_is_refused_by_name(
-            known in server_line(800, 600),
-            other in "-fbdir /tmp|-dpi 144|-screen 1 64x64x24|-screen 0 64x64x8|-screen 0 64|-extension RANDR|-q[a-z]{1,8}",
-        ) {
-            let message = server_arguments(&format!("{known} {other} -ac")).unwrap_err().message;
-            prop_assert!(message.contains(&format!("`{other}`")), "{}", message);
-        }
-
-        #[test]
-        fn any_line_is_read_or_refused(line in "((-screen|0|[+-]extension|-nolisten|-dpi|[0-9x]{0,24}|.{0,4}) ){0,6}") {
-            prop_assert!(server_arguments(&line).err().is_none_or(|error| error.code == Code::InvalidArgument));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The signals that `run` passes on to its command.
+//! The signals that `run` passes on to its command, and those that this process was started to ignore.
 
 use std::mem::MaybeUninit;
 use std::{io, ptr, thread};
@@ -35,7 +35,7 @@ pub fn catch() -> io::Result<mpsc::Receiver<Caught>> {
     Ok(receiver)
 }
 
-fn is_ignored(signal: Signal) -> bool {
+pub fn is_ignored(signal: Signal) -> bool {
     let mut action = MaybeUninit::<libc::sigaction>::zeroed();
     // SAFETY: with no new action this only fills in `action`, for which zeroes are a valid value too.
     unsafe {
