@@ -214,7 +214,7 @@ impl Screen for FakeScreen {
             x11_id: None,
             identity: Default::default(),
         };
-        let layers = vec![Layer { rect: window.rect, window: Some(WINDOW), kind: LayerKind::Content }];
+        let layers = vec![Layer::new(window.rect, Some(WINDOW), LayerKind::Content)];
         Arc::new(Scene {
             windows: vec![window],
             layers,

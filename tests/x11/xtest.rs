@@ -3,7 +3,9 @@
 use diorama_geometry::Rect;
 use serde_json::json;
 use x11rb::protocol::Event;
-use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, GrabMode, InputFocus, ModMask};
+use x11rb::protocol::xproto::{
+    ChangeWindowAttributesAux, ConnectionExt as _, EventMask, GrabMode, InputFocus, ModMask,
+};
 
 use super::client::*;
 
@@ -92,3 +94,21 @@ fn a_lone_borderless_form_that_takes_the_focus_is_a_window(open: impl Opener) {
     assert_eq!((pressed.event, pressed.detail), (form, KEYCODE_J));
 }
 when_rootful!(a_lone_borderless_form_that_takes_the_focus_is_a_window and rootless);
+
+fn a_confined_pointer_is_reported_where_x11_has_it(open: impl Opener) {
+    let desktop = open(json!({}));
+    let cage = desktop.open_window("cage", Rect::new(100, 100, 400, 300), RED);
+    let (events, mode) = (EventMask::BUTTON_PRESS, GrabMode::ASYNC);
+    desktop.call("pointer_move", json!({"x": 150, "y": 150}));
+    desktop
+        .x
+        .grab_pointer(true, cage, events, mode, mode, cage, x11rb::NONE, x11rb::CURRENT_TIME)
+        .unwrap()
+        .reply()
+        .unwrap();
+    desktop
+        .until("the confinement", || desktop.call("pointer_move", json!({"dx": 0, "dy": 0}))["pointer"] == "confined");
+    let moved = desktop.call("pointer_move", json!({"x": 900, "y": 700}));
+    assert_eq!((&moved["x"], &moved["y"]), (&json!(499), &json!(399)));
+}
+when_rootful!(a_confined_pointer_is_reported_where_x11_has_it);

@@ -20,7 +20,9 @@ impl Compositor {
     /// Returns where the pointer ended up, which differs from `to` if an app confines it.
     pub async fn move_pointer(&self, to: Point, scope: InputScope) -> Result<Point> {
         self.learn_of_xtest().await;
-        self.send_input(move |state| Ok(state.window_at(to)), move |state| state.move_pointer_to(to, &scope)).await
+        let target = move |state: &mut State| Ok(state.window_at(to));
+        let position = self.send_input(target, move |state| state.move_pointer_to(to, &scope)).await?;
+        self.position_within_x11_bounds(position).await
     }
 
     /// Refuses a point at which the pointer's input would not go to `intended`.
@@ -35,7 +37,8 @@ impl Compositor {
     /// Moves as a mouse does: an app that has locked the pointer still gets the motion.
     pub async fn move_pointer_by(&self, dx: i32, dy: i32, scope: InputScope) -> Result<Point> {
         self.learn_of_xtest().await;
-        self.send_input(under_pointer, move |state| state.move_pointer_by(dx, dy, &scope)).await
+        let position = self.send_input(under_pointer, move |state| state.move_pointer_by(dx, dy, &scope)).await?;
+        self.position_within_x11_bounds(position).await
     }
 
     /// Returns the window that got the button.

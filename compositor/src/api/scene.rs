@@ -215,6 +215,14 @@ pub struct Layer {
     /// The window itself, or the one to which a menu belongs.
     pub window: Option<WindowId>,
     pub kind: LayerKind,
+    /// Whether it has holes, through which the layers beneath it show.
+    pub is_shaped: bool,
+}
+
+impl Layer {
+    pub fn new(rect: Rect, window: Option<WindowId>, kind: LayerKind) -> Self {
+        Self { rect, window, kind, is_shaped: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]

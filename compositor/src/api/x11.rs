@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use diorama_geometry::Point;
 use futures::channel::oneshot;
 
 use crate::display::{State, Then};
+use crate::input::acknowledgment::Acknowledgment;
 use crate::windows::stack::Visibility;
 use crate::xwayland::CaughtUp;
 use crate::xwayland::messages::{Command, Picture};
@@ -20,6 +22,19 @@ impl Compositor {
         if self.expects_xtest() {
             self.wait(CATCH_UP_TIMEOUT, |state| Ok(CaughtUp::new(state))).await.ok();
         }
+    }
+
+    /// Where the pointer is after a move to `position`, which X11 may have cut short.
+    pub(super) async fn position_within_x11_bounds(&self, position: Point) -> Result<Point> {
+        if self.last_scene().pointer_hold.is_none() || !self.call(|state| Ok(state.is_confined_by_x11())).await? {
+            return Ok(position);
+        }
+        self.wait(ANSWER_TIMEOUT, |state| Ok(Acknowledgment::of_xwayland(state))).await?;
+        self.wait(ANSWER_TIMEOUT, |state| {
+            state.command_x11(Command::LocatePointer);
+            Ok(Then::new(CaughtUp::new(state), |state: &mut State| Ok(state.pointer.position)))
+        })
+        .await
     }
 
     /// Makes the modifiers that XTEST holds ours, since we can suspend only those while a text is typed.

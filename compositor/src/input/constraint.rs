@@ -44,16 +44,21 @@ impl State {
 
     pub(super) fn pointer_bounds(&self) -> Rect {
         let screen = Rect::from(self.windows.stack.screen());
-        self.constrained_surface().and_then(|stacked| stacked.layer.rect.intersection(screen)).unwrap_or(screen)
+        let window = self.constrained_surface().filter(|stacked| !stacked.is_in_root);
+        window.and_then(|stacked| stacked.layer.rect.intersection(screen)).unwrap_or(screen)
+    }
+
+    /// A rootful Xwayland does not say to which of its windows, and holds the pointer there itself.
+    pub fn is_confined_by_x11(&self) -> bool {
+        self.pointer_hold() == Some(PointerHold::Confined) && self.constrained_surface().is_some_and(|it| it.is_in_root)
     }
 
     /// A constraint needs the pointer on its surface. No person is there to move it in, so this warps it there.
     fn activate_constraint(&mut self, stacked: StackedSurface) {
         let visible = stacked.layer.rect.intersection(self.windows.stack.screen().into());
         let mut places = [self.pointer.position].into_iter().chain(visible.map(Rect::center));
-        let Some(place) = places.find(|&place| {
-            self.hit(place).is_some_and(|hit| hit.surface == stacked.surface && hit.stacked.is(&stacked))
-        }) else {
+        let Some(place) = places.find(|&place| self.hit(place).is_some_and(|hit| hit.surface == stacked.surface))
+        else {
             return;
         };
         if self.pointer.handle.current_focus().as_ref() != Some(&stacked.surface) {

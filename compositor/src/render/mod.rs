@@ -138,7 +138,7 @@ impl State {
 
     /// `picture` is the content of an X11 window that has no surface of its own.
     pub fn capture_window(&mut self, id: WindowId, picture: Option<Picture>) -> Result<Frame> {
-        let content = Layer { rect: self.window(id)?.rect, window: Some(id), kind: LayerKind::Content };
+        let content = Layer::new(self.window(id)?.rect, Some(id), LayerKind::Content);
         let entry = self.windows.stack.get(id).ok_or(Error::NoWindow(id))?;
         let decorations = self.windows.stack.decorations(entry);
         let mut surfaces = self.surface_stack();

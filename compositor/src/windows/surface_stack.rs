@@ -44,7 +44,7 @@ impl StackedSurface {
     fn new(surface: WlSurface, corner: Point, window: Option<WindowId>, kind: LayerKind, shell: Shell) -> Option<Self> {
         let content = content_area(&surface);
         let origin = Point::new(corner.x.saturating_sub(content.x), corner.y.saturating_sub(content.y));
-        let layer = Layer { rect: Rect::at(corner, content.size()), window, kind };
+        let layer = Layer::new(Rect::at(corner, content.size()), window, kind);
         has_buffer(&surface).then(|| Self::plain(surface, origin, layer, shell))
     }
 
@@ -65,7 +65,7 @@ impl StackedSurface {
 
     /// Whether the root's picture shows it just as it is to be drawn.
     pub fn is_as_in_root(&self) -> bool {
-        self.is_in_root && self.is_painted && self.stretch == Stretch::default()
+        self.is_in_root && self.is_painted
     }
 
     /// The parts of the screen that show it, or `None` if all of its surface is drawn.
@@ -150,7 +150,7 @@ impl State {
     /// How a window is drawn, or would be if it were not minimised or on another workspace.
     pub fn stacked_window(&self, entry: &Entry) -> Option<StackedSurface> {
         let (stack, surface) = (&self.windows.stack, self.surface_of(entry.id)?);
-        let layer = Layer { rect: stack.rect(entry), window: Some(entry.id), kind: LayerKind::Content };
+        let layer = Layer::new(stack.rect(entry), Some(entry.id), LayerKind::Content);
         let stacked = match self.windows.x11_window(entry.id) {
             Some(window) => self.stacked_x11(surface, layer, stack.stretch(entry), &window.shape)?,
             None => StackedSurface::new(surface, layer.rect.origin(), layer.window, layer.kind, Shell::Wayland)?,
@@ -166,7 +166,8 @@ impl State {
         } else {
             StackedSurface::new(surface, layer.rect.origin(), layer.window, layer.kind, Shell::X11)?.stretched(stretch)
         };
-        Some(StackedSurface { shape: shape.clone(), ..stacked })
+        let layer = Layer { is_shaped: shape.drawn.is_some(), ..stacked.layer };
+        Some(StackedSurface { layer, shape: shape.clone(), ..stacked })
     }
 
     fn stacked_x11_popups(&self) -> impl Iterator<Item = StackedSurface> {
@@ -183,7 +184,7 @@ impl State {
             if popup.mode.is_some() && !self.is_rootful() && Rect::from(screen).contains(popup.rect.origin()) {
                 rect = placement::on_screen(screen, rect, Decorations::default());
             }
-            self.stacked_x11(surface, Layer { rect, window: owner, kind: LayerKind::Popup }, stretch, &popup.shape)
+            self.stacked_x11(surface, Layer::new(rect, owner, LayerKind::Popup), stretch, &popup.shape)
         })
     }
 

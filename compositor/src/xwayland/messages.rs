@@ -31,6 +31,8 @@ pub enum Command {
     WorkArea(Rect),
     /// Lets a [`WmEvent::Pressed`] go on to its app.
     ReplayPress,
+    /// Comes back as an [`XtestEvent::Moved`].
+    LocatePointer,
     ReleaseXtest(XtestControl),
     /// Asks whether an app has grabbed this key with these modifiers, as a global hotkey.
     FindKeyGrab {

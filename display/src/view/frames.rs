@@ -53,6 +53,7 @@ impl<'a> View<'a> {
             let Some(rect) = layer.rect.intersection(Rect::from(scene.size)) else { continue };
             let pixels = match layer.window {
                 Some(window) if blocked.contains(&window) => RgbImage::new(rect.width, rect.height),
+                _ if layer.is_shaped => continue,
                 _ => diorama_vision::crop(&image, rect),
             };
             imageops::replace(&mut blanked, &pixels, rect.x.into(), rect.y.into());

@@ -28,6 +28,7 @@ impl Wm {
             Command::Focus(focus) => self.change_focus(focus),
             Command::AcceptFocus(window) => self.accept_focus(window),
             Command::ReplayPress => self.replay_press(),
+            Command::LocatePointer => self.report_pointer(),
             Command::ReleaseXtest(control) => self.release_xtest(control),
             Command::FindKeyGrab { code, modifiers, answer } => {
                 self.is_key_grabbed(code, modifiers).map(|is_grabbed| _ = answer.send(is_grabbed))

@@ -2,14 +2,15 @@
 //!
 //! Xwayland (22.1 to 24.1 at least) emulates the switch for the one connection that asked, stretches only a window of
 //! that connection, and notifies no other. Wine 8 asks on a connection that has no windows, and makes them on one per
-//! thread. So we record those requests, and stretch the process's other windows ourselves. A rootful Xwayland stretches
-//! nothing, and from 23.1 on really resizes its root.
+//! thread. So we record those requests, and stretch the process's other windows ourselves. A rootful Xwayland has other
+//! resolutions only from 23.1 on, and then really resizes its root.
 
 use std::collections::HashMap;
 
 use diorama_geometry::Size;
 use x11rb::connection::Connection;
 use x11rb::protocol::randr::{ConnectionExt as _, Mode};
+use x11rb::protocol::xproto::ConnectionExt as _;
 
 use super::{Client, Outcome, Wm, client_of};
 use crate::xwayland::messages::{WindowEvent, Xid};
@@ -27,21 +28,24 @@ impl Wm {
     pub(super) fn mode_of(&self, window: Xid, pid: Option<u32>) -> Option<Size> {
         self.modes.root.or_else(|| {
             let &(client, size) = self.modes.switched.get(&pid?)?;
-            (self.mode.is_rootful() || client != client_of(window, self.x.setup().resource_id_mask)).then_some(size)
+            (client != client_of(window, self.x.setup().resource_id_mask)).then_some(size)
         })
     }
 
-    pub(super) fn on_root_resized(&mut self, size: Size) {
+    pub(super) fn on_root_resized(&mut self, size: Size) -> Outcome {
+        // A rootful Xwayland 22.1 sends its picture at the new size only once something more is drawn.
+        self.x.clear_area(false, self.root, 0, 0, 0, 0)?;
         let mode = Some(size).filter(|&size| self.has_own_output() && size != self.monitors.screen());
         if std::mem::replace(&mut self.modes.root, mode) != mode {
             self.report_modes();
         }
+        Ok(())
     }
 
     pub(super) fn on_mode_request(&mut self, client: Client, mode: Mode) -> Outcome {
         let former = self.modes.switched.clone();
         self.modes.switched.retain(|_, (asker, _)| *asker != client);
-        if mode != x11rb::NONE && !self.has_own_output() {
+        if mode != x11rb::NONE && !self.mode.is_rootful() {
             let modes = self.x.randr_get_screen_resources_current(self.root)?.reply()?.modes;
             let size =
                 modes.iter().find(|known| known.id == mode).map(|it| Size::new(it.width.into(), it.height.into()));
