@@ -48,6 +48,7 @@ impl CompositorHandler for State {
         self.clients.record_commit(surface);
         release_repeated_cursor(surface);
         on_commit_buffer_handler::<Self>(surface);
+        self.withhold_outdated_root(surface);
         self.announce_monitor(surface);
         self.schedule_frame(surface);
         self.answer_first_commit(surface);

@@ -9,8 +9,8 @@ impl State {
     pub(super) fn handle_wm_event(&mut self, event: WmEvent) {
         let Some(server) = self.x11_server_mut() else { return };
         match event {
-            WmEvent::Ready => {
-                server.ready = true;
+            WmEvent::Ready { follows_outputs } => {
+                (server.ready, server.follows_outputs) = (true, follows_outputs);
                 // Until the pointer has entered, Xwayland takes its cursor for hidden, and a warp for a game's lock.
                 self.pointer.is_moved_by_x11 = false;
             }

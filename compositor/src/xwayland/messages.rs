@@ -27,6 +27,8 @@ pub enum Command {
     Close(Xid),
     Disconnect(Xid),
     ScreenResized(Size),
+    /// Makes Xwayland send the root's picture again.
+    DamageRoot,
     /// What panels leave of the screen.
     WorkArea(Rect),
     /// Lets a [`WmEvent::Pressed`] go on to its app.
@@ -56,7 +58,10 @@ pub enum Command {
 
 pub enum WmEvent {
     /// X11 clients are being accepted.
-    Ready,
+    Ready {
+        /// Whether its root has the size of our outputs, as before Xwayland 23.1.
+        follows_outputs: bool,
+    },
     Window(Xid, WindowEvent),
     /// A surface that is no window, through which a rootless Xwayland can be given keys.
     KeyboardSurface(SurfaceId),

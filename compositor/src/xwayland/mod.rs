@@ -16,6 +16,7 @@ use std::os::unix::net::UnixStream;
 use std::rc::Rc;
 
 use diorama_geometry::Rect;
+use smithay::backend::renderer::utils::Buffer;
 use smithay::reexports::calloop::generic::Generic;
 use smithay::reexports::calloop::{Interest, Mode, PostAction, RegistrationToken, channel};
 use smithay::wayland::compositor::get_role;
@@ -65,6 +66,9 @@ struct Server {
     /// The window that has taken the focus since the last [`Xwayland::focus`].
     focus_taken: Option<Xid>,
     root: Option<WlSurface>,
+    follows_outputs: bool,
+    /// Buffers of the root from before the last resize, which we keep from being used again.
+    outdated: Vec<Buffer>,
     /// How often windows have changed, and how many of those changes the root's picture is known to show.
     changes: u64,
     painted: u64,
@@ -224,6 +228,8 @@ impl State {
             focus: Focus::UnderPointer,
             focus_taken: None,
             root: None,
+            follows_outputs: false,
+            outdated: Vec::new(),
             changes: 0,
             painted: 0,
             keyboard_surface: None,

@@ -2,14 +2,20 @@
 
 use std::time::Duration;
 
+use smithay::backend::renderer::utils::with_renderer_surface_state;
 use smithay::wayland::shell::xdg::ToplevelSurface;
 use wayland_server::Resource;
 use wayland_server::protocol::wl_surface::WlSurface;
 
+use super::messages::Command;
 use super::{CaughtUp, Server};
 use crate::display::{State, Wait};
 use crate::protocols::ping::Ping;
+use crate::protocols::surface::content_area;
 use crate::{Result, X11Mode};
+
+/// More than Xwayland has in use at one time.
+const MAX_OUTDATED: usize = 8;
 
 impl State {
     pub fn x11_mode(&self) -> Option<X11Mode> {
@@ -34,6 +40,26 @@ impl State {
     /// The surface in which a rootful Xwayland draws all of its windows.
     pub fn x11_root(&self) -> Option<WlSurface> {
         self.xwayland.as_ref()?.server()?.root.clone().filter(Resource::is_alive)
+    }
+
+    /// After a resize, Xwayland 22.1 goes on drawing into each buffer of the former size that we release.
+    pub fn withhold_outdated_root(&mut self, committed: &WlSurface) {
+        if self.x11_root().as_ref() != Some(committed) || !self.is_root_outdated() {
+            return;
+        }
+        let buffer = with_renderer_surface_state(committed, |state| state.buffer().cloned()).flatten();
+        if let Some(server) = self.x11_server_mut() {
+            server.outdated.extend(buffer);
+            server.outdated.drain(..server.outdated.len().saturating_sub(MAX_OUTDATED));
+        }
+        self.command_x11(Command::DamageRoot);
+    }
+
+    fn is_root_outdated(&self) -> bool {
+        let server = self.xwayland.as_ref().and_then(|xwayland| xwayland.server()).filter(|it| it.follows_outputs);
+        server
+            .and_then(|it| it.root.as_ref())
+            .is_some_and(|root| content_area(root).size() != self.windows.stack.screen())
     }
 
     /// The surface through which X11 gets keys while no window has the focus, for global hotkeys.
@@ -83,7 +109,7 @@ impl Wait for RootPainted {
                 self.phase = state.xwayland.as_ref().and_then(|it| it.ping()).map_or(Phase::Done, Phase::Committing);
                 self.poll(state)
             }
-            Phase::Committing(ping) => ping.poll().then(|| self.finish(state)),
+            Phase::Committing(ping) => (ping.poll() && !state.is_root_outdated()).then(|| self.finish(state)),
         }
     }
 

@@ -37,6 +37,7 @@ impl Wm {
             Command::Close(window) => self.close(window),
             Command::Disconnect(window) => self.disconnect(window),
             Command::ScreenResized(size) => self.resize_screen(size),
+            Command::DamageRoot => self.damage_root(),
             Command::WorkArea(area) => self.publish_work_area(area),
             Command::CatchUp(app, waiter) => {
                 let app = app.and_then(|probe| self.redirect_probe(probe));
@@ -76,6 +77,7 @@ impl Wm {
     /// SDL and others look at the focus as soon as their window is mapped, so no app runs in between.
     fn map(&mut self, window: Xid, is_active: bool) -> Outcome {
         self.managed.entry(window).and_modify(|managed| managed.last_picture = None);
+        self.lower_input_only_windows()?;
         self.x.grab_server()?;
         self.x.map_window(window)?;
         self.x.map_window(self.outer(window))?;

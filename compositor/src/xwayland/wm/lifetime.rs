@@ -2,8 +2,8 @@
 
 use diorama_geometry::Rect;
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ConfigureNotifyEvent, ConnectionExt as _, EventMask, UnmapNotifyEvent,
-    WindowClass,
+    AtomEnum, ChangeWindowAttributesAux, ConfigureNotifyEvent, ConfigureWindowAux, ConnectionExt as _, EventMask,
+    StackMode, UnmapNotifyEvent, WindowClass,
 };
 
 use super::{Managed, Outcome, Wm};
@@ -48,7 +48,10 @@ impl Wm {
         if self.is_own(window) || self.popups.contains_key(&window) || self.managed.contains_key(&window) {
             return Ok(());
         }
-        let Some((rect, border)) = self.visible_rect(window)? else { return Ok(()) };
+        let Some((rect, border)) = self.visible_rect(window)? else {
+            self.input_only.insert(window);
+            return Ok(());
+        };
         let transient_for = self.read_words(window, AtomEnum::WM_TRANSIENT_FOR.into())?.first().copied();
         let (rect, pid) = (with_border(rect, border), self.read_pid(window)?);
         self.popups.insert(window, pid);
@@ -111,6 +114,7 @@ impl Wm {
     }
 
     pub(super) fn on_withdrawn(&mut self, window: Xid) -> Outcome {
+        self.input_only.remove(&window);
         if let Some(closed) = self.managed.remove(&window) {
             self.clients.retain(|&client| client != window);
             self.report_window(window, WindowEvent::Closed);
@@ -147,6 +151,13 @@ impl Wm {
             self.report_window(window, WindowEvent::PropertiesChanged(properties));
         }
         Ok(())
+    }
+
+    /// Wine leaves the invisible window with which it confines the pointer over the whole screen, where it would take the
+    /// clicks that are meant for a new dialog.
+    pub(super) fn lower_input_only_windows(&self) -> Outcome {
+        let lowest = ConfigureWindowAux::new().stack_mode(StackMode::BELOW);
+        self.input_only.iter().try_for_each(|&window| Ok(self.x.configure_window(window, &lowest).map(drop)?))
     }
 
     pub(super) fn select_events(&self, window: Xid, events: EventMask) -> Outcome {

@@ -96,6 +96,8 @@ struct Wm {
     clients: Vec<Xid>,
     /// The override-redirect windows that are mapped, and their pids.
     popups: HashMap<Xid, Option<u32>>,
+    /// The override-redirect windows that are mapped, but only take input.
+    input_only: HashSet<Xid>,
     focus: FocusState,
     recorder: Option<Recorder>,
     probes: Probes,
@@ -206,6 +208,7 @@ impl Wm {
             managed: HashMap::new(),
             clients: Vec::new(),
             popups: HashMap::new(),
+            input_only: HashSet::new(),
             focus: FocusState::default(),
             recorder: None,
             probes: Probes::default(),
@@ -229,7 +232,7 @@ impl Wm {
         if self.mode == X11Mode::Unmanaged {
             self.x.set_selection_owner(x11rb::NONE, self.atoms.WM_S0, x11rb::CURRENT_TIME)?;
         }
-        self.report(WmEvent::Ready);
+        self.report(WmEvent::Ready { follows_outputs: !self.has_own_output() });
         Ok(())
     }
 

@@ -10,7 +10,6 @@ use std::collections::HashMap;
 use diorama_geometry::Size;
 use x11rb::connection::Connection;
 use x11rb::protocol::randr::{ConnectionExt as _, Mode};
-use x11rb::protocol::xproto::ConnectionExt as _;
 
 use super::{Client, Outcome, Wm, client_of};
 use crate::xwayland::messages::{WindowEvent, Xid};
@@ -32,14 +31,11 @@ impl Wm {
         })
     }
 
-    pub(super) fn on_root_resized(&mut self, size: Size) -> Outcome {
-        // A rootful Xwayland 22.1 sends its picture at the new size only once something more is drawn.
-        self.x.clear_area(false, self.root, 0, 0, 0, 0)?;
+    pub(super) fn on_root_resized(&mut self, size: Size) {
         let mode = Some(size).filter(|&size| self.has_own_output() && size != self.monitors.screen());
         if std::mem::replace(&mut self.modes.root, mode) != mode {
             self.report_modes();
         }
-        Ok(())
     }
 
     pub(super) fn on_mode_request(&mut self, client: Client, mode: Mode) -> Outcome {

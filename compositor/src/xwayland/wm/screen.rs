@@ -5,7 +5,8 @@ use x11rb::connection::Connection;
 use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
 use x11rb::protocol::randr::{ConnectionExt as _, ModeInfo, MonitorInfo, Rotation};
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateWindowAux, EventMask, PropMode, WindowClass,
+    AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateGCAux, CreateWindowAux, EventMask, GX, PropMode,
+    Rectangle, SubwindowMode, WindowClass,
 };
 use x11rb::wrapper::ConnectionExt as _;
 
@@ -77,6 +78,20 @@ impl Wm {
     pub(super) fn resize_screen(&mut self, size: Size) -> Outcome {
         self.monitors = size.into();
         if self.has_own_output() { self.resize_own_output(size) } else { Ok(()) }
+    }
+
+    /// Draws over all of the root, windows included, with an operation that leaves each pixel as it is.
+    pub(super) fn damage_root(&self) -> Outcome {
+        let (context, Size { width, height }) = (self.x.generate_id()?, self.monitors.screen());
+        let settings = CreateGCAux::new().function(GX::NOOP).subwindow_mode(SubwindowMode::INCLUDE_INFERIORS);
+        self.x.create_gc(context, self.root, &settings)?;
+        self.x.poly_fill_rectangle(
+            self.root,
+            context,
+            &[Rectangle { x: 0, y: 0, width: width as u16, height: height as u16 }],
+        )?;
+        self.x.free_gc(context)?;
+        Ok(())
     }
 
     pub(super) fn has_own_output(&self) -> bool {
