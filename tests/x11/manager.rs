@@ -108,6 +108,11 @@ fn places_follow_gravity_and_panels(open: impl Opener) {
     desktop.ask(window, "_NET_MOVERESIZE_WINDOW", [0x301, 50, 60, 0, 0]);
     desktop.await_place(window, "window", Rect::new(53, 87, 400, 300));
 
+    desktop.ask(window, "_NET_MOVERESIZE_WINDOW", [0x10a, 5000, 0, 0, 0]);
+    desktop.await_place(window, "window", Rect::new(if desktop.is_rootful { 5000 } else { 1248 }, 87, 400, 300));
+    assert!(rect_of(&desktop.call("focus", json!({"window": "window"}))["window"]).x < 1280);
+    desktop.call("window_set", json!({"window": "window", "x": 53}));
+
     let panel = desktop.create("panel", Rect::new(0, 760, 1280, 40), GREEN);
     desktop.set(panel, "_NET_WM_WINDOW_TYPE", "ATOM", &[desktop.atom("_NET_WM_WINDOW_TYPE_DOCK")]);
     desktop.set(panel, "_NET_WM_STRUT", "CARDINAL", &[0, 0, 0, 40]);

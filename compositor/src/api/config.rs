@@ -16,6 +16,12 @@ pub struct Config {
     pub xwayland: Option<XwaylandConfig>,
 }
 
+impl Config {
+    pub(crate) fn is_rootful(&self) -> bool {
+        self.xwayland.as_ref().is_some_and(|xwayland| xwayland.mode.is_rootful())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct XwaylandConfig {
     /// The path of Xwayland, or a command line that ends with it. The compositor appends its own arguments.

@@ -63,7 +63,7 @@ impl State {
         Ok(Self {
             clients: Clients::new(&event_loop)?,
             screen: Screen::new(&display, config)?,
-            windows: Windows::new(config.monitors.clone(), config.scale),
+            windows: Windows::new(config),
             input_clock: InputClock::default(),
             keyboard: Keyboard::new(&mut protocols.seat)?,
             pointer: Pointer::new(&mut protocols.seat, config),

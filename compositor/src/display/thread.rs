@@ -61,7 +61,7 @@ pub fn spawn(config: Config, listener: Listener) -> Result<(Sender<Request>, Arc
     let (requests, inbox) = channel::channel();
     let (announce_end, end) = oneshot::channel();
     let scene = Scene { monitors: config.monitors.clone(), ..Scene::empty(config.monitors.screen(), config.scale) };
-    let expects_xtest = config.xwayland.as_ref().is_some_and(|xwayland| xwayland.mode.is_rootful()).into();
+    let expects_xtest = config.is_rootful().into();
     let status = Arc::new(Status {
         x11: Mutex::new(None),
         scene: Mutex::new(Arc::new(scene)),

@@ -54,7 +54,7 @@ pub(super) struct ImplicitGrab {
 
 impl Pointer {
     pub fn new(seat: &mut Seat<State>, config: &Config) -> Self {
-        let is_rootful = config.xwayland.as_ref().is_some_and(|xwayland| xwayland.mode.is_rootful());
+        let is_rootful = config.is_rootful();
         Self {
             handle: seat.add_pointer(),
             position: if is_rootful { config.monitors.primary().center() } else { Point::default() },

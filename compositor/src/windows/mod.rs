@@ -29,7 +29,7 @@ use self::x11::{X11Popup, X11Window};
 use crate::display::State;
 use crate::protocols::surface::has_buffer;
 use crate::xwayland::messages::Command;
-use crate::{Monitors, Scale, WindowId};
+use crate::{Config, WindowId};
 
 pub enum Backend {
     Wayland(ToplevelSurface),
@@ -63,13 +63,22 @@ pub struct Windows {
     menus: Menus,
     /// X11's override-redirect windows, topmost first.
     x11_popups: Vec<X11Popup>,
+    /// X11 apps may then move their windows off the screen, as under Xvfb, which suites check.
+    is_rootful: bool,
     last_id: u32,
 }
 
 impl Windows {
-    pub fn new(monitors: Monitors, scale: Scale) -> Self {
-        let stack = Stack::new(monitors, scale);
-        Self { stack, toplevels: BTreeMap::new(), menus: Menus::default(), x11_popups: Vec::new(), last_id: 0 }
+    pub fn new(config: &Config) -> Self {
+        let (stack, is_rootful) = (Stack::new(config.monitors.clone(), config.scale), config.is_rootful());
+        Self {
+            stack,
+            toplevels: BTreeMap::new(),
+            menus: Menus::default(),
+            x11_popups: Vec::new(),
+            is_rootful,
+            last_id: 0,
+        }
     }
 
     pub fn backend(&self, id: WindowId) -> Option<&Backend> {

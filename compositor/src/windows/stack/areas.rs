@@ -8,6 +8,9 @@ use crate::windows::placement;
 use crate::windows::stretch::Stretch;
 use crate::{Monitors, WindowId};
 
+/// X11 counts pixels in 16 signed bits, and a frame lies a little further out.
+const MAX_OFFSET: i32 = 32_000;
+
 /// How much of each edge of the screen a panel reserves.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub struct Strut {
@@ -92,6 +95,14 @@ impl Stack {
     pub fn reshape(&mut self, id: WindowId, wanted: Rect) {
         let Some(size) = self.get(id).map(|entry| entry.accepted(wanted.size())) else { return };
         self.set_floating(id, placement::reachable(self.screen, Rect::at(wanted.origin(), size)));
+    }
+
+    /// Like [`Self::reshape`], but also off the screen. The user's focus brings it back.
+    pub fn reshape_freely(&mut self, id: WindowId, wanted: Rect) {
+        if let Some(entry) = self.get_mut(id) {
+            let [x, y] = [wanted.x, wanted.y].map(|start| start.clamp(-MAX_OFFSET, MAX_OFFSET));
+            entry.floating = Rect::at(Point::new(x, y), entry.accepted(wanted.size()));
+        }
     }
 
     /// Gives a window the same place on another monitor, counted from 0, as far as it fits there.

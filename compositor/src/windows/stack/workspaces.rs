@@ -17,10 +17,12 @@ impl Stack {
         self.pass_focus_on();
     }
 
-    /// Shows a window's workspace, and activates the window.
+    /// Shows a window's workspace, and activates the window. One that its app has put off the screen comes back.
     pub fn switch_to(&mut self, id: WindowId) {
         let Some(entry) = self.get(id) else { return };
+        let rect = entry.floating;
         self.show(entry.assignment.workspace(self.workspace));
+        self.set_floating(id, rect);
         self.activate(id);
         if self.shown().any(|entry| entry.id == id) {
             self.focus = Some(id);

@@ -5,7 +5,7 @@ use diorama_geometry::Rect;
 use crate::windows::Windows;
 use crate::windows::decorations::{Decorations, Gravity};
 use crate::windows::placement;
-use crate::windows::stack::{Arrival, Depth, Visibility};
+use crate::windows::stack::{Arrival, Depth, Stack, Visibility};
 use crate::xwayland::messages::{AppState, Properties, Restacking, StateAction, Xid};
 use crate::{WindowChange, WindowId, WindowState};
 
@@ -47,7 +47,8 @@ impl Windows {
         if change.x.is_some() || change.y.is_some() || kept.origin() != now.origin() {
             let asked = gravity.content(wanted, self.x11_decorations(&window.properties));
             let (x, y) = (change.x.map_or(kept.x, |_| asked.x), change.y.map_or(kept.y, |_| asked.y));
-            self.stack.reshape(id, Rect { x, y, ..wanted });
+            let reshape = if self.is_rootful { Stack::reshape_freely } else { Stack::reshape };
+            reshape(&mut self.stack, id, Rect { x, y, ..wanted });
         } else if change.width.is_some() || change.height.is_some() {
             self.stack.resized(id, hints.limits.nearest(wanted.size()));
         }
