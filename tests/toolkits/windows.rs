@@ -4,7 +4,7 @@ use diorama_geometry::{Point, Rect};
 use serde_json::json;
 
 use super::display::*;
-use crate::harness::eventually;
+use crate::harness::{PYTHON, eventually};
 
 fn windows_behave(toolkit: Toolkit, platform: Platform) {
     let display = TestDisplay::open(platform);
@@ -101,3 +101,12 @@ fn an_x11_window_opens_where_it_asks_and_keeps_its_size_hints(platform: Platform
     assert_eq!(rect_of(&wider["window"]).width, rect.width + 6, "a cell of this font is 6 pixels wide");
 }
 on_both_xwaylands!(an_x11_window_opens_where_it_asks_and_keeps_its_size_hints);
+
+#[test]
+fn a_gtk_window_on_wayland_gets_the_size_that_it_asks_for_as_it_opens() {
+    let script = "import gi; gi.require_version('Gtk', '3.0'); from gi.repository import Gtk
+window = Gtk.Window(); window.set_titlebar(Gtk.Box()); window.realize(); window.resize(700, 500); window.show(); Gtk.main()";
+    let display = TestDisplay::open(Platform::Wayland);
+    let app = display.launch("sized", Platform::Wayland, PYTHON, &["-c", script]);
+    assert_eq!(rect_of(&app.window).size(), (700, 500).into());
+}

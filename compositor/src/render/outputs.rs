@@ -10,7 +10,7 @@ use wayland_server::protocol::wl_surface::WlSurface;
 use super::frames;
 use crate::Config;
 use crate::display::State;
-use crate::protocols::surface::to_logical_rect;
+use crate::protocols::surface::{has_buffer, to_logical_rect};
 
 /// In the order of the monitors.
 pub struct Outputs(Vec<Output>);
@@ -55,6 +55,10 @@ impl Outputs {
 impl State {
     /// Tells a surface which monitor it is on: the one that has most of its window, or else the primary one.
     pub fn announce_monitor(&self, surface: &WlSurface) {
+        // Told so before its first buffer, GTK 3 forgets a size that its app has asked for, and Firefox opens at 500x200.
+        if !has_buffer(surface) {
+            return;
+        }
         let stack = &self.windows.stack;
         let monitors = stack.monitors();
         let window = (monitors.rects().len() > 1).then(|| stack.get(self.anchor_of(surface)?.0)).flatten();

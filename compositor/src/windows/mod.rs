@@ -27,7 +27,6 @@ use self::popups::Menus;
 use self::stack::{Axes, Stack, Visibility};
 use self::x11::{X11Popup, X11Window};
 use crate::display::State;
-use crate::protocols::surface::has_buffer;
 use crate::xwayland::messages::Command;
 use crate::{Config, WindowId};
 
@@ -181,9 +180,7 @@ impl State {
             (Backend::Wayland(toplevel), _) => {
                 let surface = toplevel.wl_surface().clone();
                 wayland::configure(toplevel, config, sent);
-                if has_buffer(&surface) {
-                    self.announce_monitor(&surface);
-                }
+                self.announce_monitor(&surface);
             }
             (Backend::X11(window), Some(xwayland)) => xwayland.command(Command::Apply(window.xid, config)),
             (Backend::X11(_), None) => {}
