@@ -55,7 +55,8 @@ def pygame() -> list[Job]:
     folder = Path(sysconfig.get_path("platlib", "venv", {"platbase": str(fetch.VENV)})) / "pygame/tests"
     modules = ("cursors", "display", "event", "image__save_gl_surface", "key", "mouse", "scrap", "video")
     # A person has to answer the questions of those that are left out.
-    return [Pytest(folder, [f"{module}_test.py", "-k", "not Interactive"]) for module in modules]
+    unattended = "not Interactive and not FullscreenToggleTests"
+    return [Pytest(folder, [f"{module}_test.py", "-k", unattended]) for module in modules]
 
 
 def mss() -> list[Job]:
@@ -72,7 +73,8 @@ def pyautogui() -> list[Job]:
     folder, tests = fetch.sdist("PyAutoGUI"), "tests/test_pyautogui.py"
     return [
         Pytest(folder, [tests, "-k", "not TestKeyboard"]),
-        Pytest(folder, [f"{tests}::TestKeyboard"], in_terminal=True),
+        # These share one connection among threads, and python-xlib has no locks until that module is imported.
+        Pytest(folder, [f"{tests}::TestKeyboard", "-p", "Xlib.threaded"], in_terminal=True),
     ]
 
 

@@ -2,9 +2,11 @@
 
 import json
 import os
+import random
 import re
 import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -35,7 +37,8 @@ class Server:
     def wrapper(self, programs: Path) -> list[str]:
         """What goes before a command. A test that starts `Xvfb` itself finds this server in `programs`."""
         if self.binary is None:
-            return ["xvfb-run", *XVFB_RUN_FLAGS]
+            # A run in another root sees none of our locks, but shares our abstract sockets, so both would take :99.
+            return ["xvfb-run", "-n", str(random.randrange(2000, 50_000)), *XVFB_RUN_FLAGS]
         (programs / "Xvfb").symlink_to(self.binary)
         return [str(self.binary), "run", *self.flags, *XVFB_RUN_FLAGS, "--"]
 
@@ -47,9 +50,12 @@ def run_suite(jobs: list[Job], server: Server, log: Path) -> Outcomes:
     for job in jobs:
         with tempfile.TemporaryDirectory(prefix="suite-") as home:
             if isinstance(job, Pytest):
-                outcomes |= run_pytest(job, server, Path(home), log)
+                own = run_pytest(job, server, Path(home), log)
             else:
-                outcomes |= run_sdl(job, server, Path(home), log)
+                own = run_sdl(job, server, Path(home), log)
+        if not own and server.binary is None:
+            sys.exit(f"No test ran under Xvfb, so there is nothing to compare: {job}. See {log}.")
+        outcomes |= own
     return outcomes
 
 

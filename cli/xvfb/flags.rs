@@ -50,6 +50,9 @@ const FLAGS: &[(Handling, &[&str])] = &[
     (Differs("the display's keyboard sets the layout and key repeat"), &[
         "-ardelay MS", "-arinterval MS", "-r", "-xkbdir FOLDER", "-xkbmap FILE",
     ]),
+    (Differs("only some versions of Xwayland have that switch, so its default stays"), &[
+        "+byteswappedclients", "-byteswappedclients",
+    ]),
     (Differs("the lock file is made anyway"), &["-nolock"]),
     (Differs("the display neither resets nor ends when its last client leaves"), &["-reset", "-terminate [N]"]),
     (Differs("there is no XDMCP"), &[

@@ -60,8 +60,12 @@ fn a_stale_lock_and_no_socket_folder_do_not_keep_it_from_starting() {
     // No process has this id, which is beyond the kernel's limit.
     workspace.write("tmp/.X99-lock", "   9999999\n");
     let tmp = workspace.path("tmp");
-    let out =
-        in_container(&workspace, &[], &run(&workspace, &["-n", "99"], r#"xdpyinfo > /dev/null && echo "$DISPLAY""#));
+    // With a network of its own, it does not see the abstract socket of an Xvfb that runs on this machine as :99.
+    let out = in_container(
+        &workspace,
+        &["--unshare-net"],
+        &run(&workspace, &["-n", "99"], r#"xdpyinfo > /dev/null && echo "$DISPLAY""#),
+    );
     assert_eq!(out.stdout, ":99\n", "{out:?}");
     assert!(!tmp.join(".X99-lock").exists() && !tmp.join(".X11-unix/X99").exists());
 }
