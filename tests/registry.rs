@@ -59,6 +59,7 @@ fn check_values(server: &Server) {
         server.call("expect", check);
     }
     fails(server, json!({"registry": r"HKLM\Software\Acme\Count", "value": 43}), "failed", r#"is "42" (REG_DWORD)"#);
+    fails(server, json!({"registry": r"HKLM\Software\Acme\Dir", "value": r"D:\x"}), "failed", r#"to hold "D:\x""#);
     fails(server, json!({"registry": r"HKLM\Software\Acme\Folder"}), "failed", "Count, Dir, List");
     fails(server, json!({"no_registry": r"HKLM\Software\Old"}), "failed", r"Wow6432Node\Old is a key");
     fails(server, json!({"no_registry": r"HKLM\Software/Acme"}), "failed", "is a key");

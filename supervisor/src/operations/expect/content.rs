@@ -35,6 +35,13 @@ impl Content {
         }
     }
 
+    /// Such as `to hold "5"`. Empty if nothing is given.
+    pub fn describe(&self, quote: fn(&str) -> String) -> String {
+        let value = self.value.iter().map(|value| format!("to hold {}", quote(value)));
+        let regex = self.matches.iter().map(|source| format!("to match /{source}/"));
+        value.chain(regex).collect::<Vec<_>>().join(" and ")
+    }
+
     /// Whether the regex, if there is one, matches somewhere in a text.
     pub async fn regex_matches(&self, call: &Call, text: &str) -> Result<bool> {
         let Some(source) = &self.matches else { return Ok(true) };
@@ -42,11 +49,8 @@ impl Content {
     }
 }
 
-/// Such as `to hold "5"`. Empty if nothing is given.
 impl fmt::Display for Content {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let value = self.value.iter().map(|value| format!("to hold {}", quoted(value)));
-        let regex = self.matches.iter().map(|source| format!("to match /{source}/"));
-        f.write_str(&value.chain(regex).collect::<Vec<_>>().join(" and "))
+        f.write_str(&self.describe(quoted))
     }
 }

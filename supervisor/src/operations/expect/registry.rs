@@ -74,8 +74,13 @@ async fn is_wanted(call: &Call, value: &Value, wanted: &Wanted) -> Result<bool> 
         && wanted.content.regex_matches(call, &value.text()).await?)
 }
 
+/// Nothing is escaped, since so many values are paths with backslashes.
+pub(super) fn quoted(text: &str) -> String {
+    format!("\"{}\"", shorten(text, QUOTED_CHARACTERS))
+}
+
 fn describe(lookup: &Lookup) -> String {
-    let data = |value: &Value| format!("\"{}\" ({})", shorten(&value.text(), QUOTED_CHARACTERS), value.type_name());
+    let data = |value: &Value| format!("{} ({})", quoted(&value.text()), value.type_name());
     let describe = |Found { path, value, contents }: &Found| match (contents, value) {
         (Some(names), Some(value)) => {
             format!("{path} is a key with the default value {}, and holds {}", data(value), listed(names))

@@ -104,12 +104,13 @@ impl Wanted {
         self.contains.is_some() || self.content.is_given()
     }
 
-    fn describe(&self, f: &mut fmt::Formatter<'_>, subject: fmt::Arguments) -> fmt::Result {
-        match (self.contains.as_deref().map(quoted), self.content.is_given()) {
+    fn describe(&self, f: &mut fmt::Formatter<'_>, subject: fmt::Arguments, quote: fn(&str) -> String) -> fmt::Result {
+        let content = self.content.describe(quote);
+        match (self.contains.as_deref().map(quote), self.content.is_given()) {
             (None, false) => write!(f, "{subject}"),
-            (None, true) => write!(f, "{subject} {}", self.content),
+            (None, true) => write!(f, "{subject} {content}"),
             (Some(text), false) => write!(f, "{text} in {subject}"),
-            (Some(text), true) => write!(f, "{subject} to contain {text} and {}", self.content),
+            (Some(text), true) => write!(f, "{subject} to contain {text} and {content}"),
         }
     }
 }
@@ -118,9 +119,11 @@ impl Wanted {
 impl fmt::Display for StoredCondition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::File(file, wanted) => wanted.describe(f, format_args!("the file {file}")),
+            Self::File(file, wanted) => wanted.describe(f, format_args!("the file {file}"), quoted),
             Self::NoFile(file) => write!(f, "no file {file}"),
-            Self::Registry(path, wanted) => wanted.describe(f, format_args!("the registry entry {path}")),
+            Self::Registry(path, wanted) => {
+                wanted.describe(f, format_args!("the registry entry {path}"), registry::quoted)
+            }
             Self::NoRegistry(path) => write!(f, "no registry entry {path}"),
         }
     }
