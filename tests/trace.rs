@@ -74,6 +74,22 @@ fn an_export_keeps_the_actions_and_names_their_targets() {
 }
 
 #[test]
+fn an_export_gives_a_long_timeout_only_to_its_step_and_names_the_subject_first() {
+    let server = Server::start();
+    server.call("display_open", json!({"timeout_ms": 60_000}));
+    let file = server.workspace.write("note.txt", "saved");
+    server.call("expect", json!({"no_window": "Error", "timeout_ms": 0}));
+    server.call("expect", json!({"timeout_ms": 600_000, "contains": "saved", "file": file}));
+    server.call("trace_export", json!({"path": "note.yaml"}));
+
+    let scenario = server.workspace.read("note.yaml");
+    assert!(scenario.contains("\ntimeout_ms: 60000\n"), "{scenario}");
+    let [short, long] = steps(&scenario)[..] else { panic!("{scenario}") };
+    assert_eq!(short, "expect: {no_window: Error}");
+    assert!(long.starts_with("expect: {file: ") && long.ends_with("contains: saved, timeout_ms: 600000}"), "{long}");
+}
+
+#[test]
 fn an_export_names_controls_keeps_rules_and_hides_a_password() {
     let server = Server::start();
     let form = repository("tests/controls/forms/qt.py");

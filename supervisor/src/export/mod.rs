@@ -79,6 +79,8 @@ impl Exporter<'_> {
             Draft { notes: Vec::new(), name, timeout: MIN_TIMEOUT, display: Object::new(), steps: Vec::new() };
         let mut planner = WaitPlanner::default();
         let recording = self.recording;
+        // The timeout that each recorded step needs, with its place among the steps.
+        let mut timeouts = Vec::new();
         for traced in &recording.calls {
             let entry = &traced.entry;
             if !entry.is_replayed() {
@@ -87,11 +89,12 @@ impl Exporter<'_> {
             }
             let chosen = entry.arguments.get("timeout_ms").and_then(Value::as_u64).map(Duration::from_millis);
             let needed = Duration::from_secs(entry.took.as_secs()) * SLOWDOWN_FACTOR;
-            draft.timeout = draft.timeout.max(chosen.unwrap_or_default()).max(needed);
+            let needed = needed.max(chosen.unwrap_or_default());
             let Some(arguments) = self.arguments(traced, planner.sought()).await else { continue };
             if entry.opens_display() {
                 planner.advance(traced, &arguments);
                 draft.display = arguments;
+                draft.timeout = draft.timeout.max(needed);
                 // A profile may have forced it, and the replay has no profile.
                 if self.call.display()?.processes.is_sandboxed() {
                     draft.display.insert("sandbox".into(), true.into());
@@ -103,7 +106,9 @@ impl Exporter<'_> {
             if !draft.steps.last().is_some_and(|last| repeats_wait(last, &step)) {
                 draft.steps.push(step);
             }
+            timeouts.push((needed, draft.steps.len() - 1));
         }
+        assign_timeouts(&mut draft, timeouts);
         if draft.steps.is_empty() {
             return Err(
                 Code::NotFound.because("There is nothing to replay yet: no action, wait or expect has succeeded.")
@@ -169,6 +174,17 @@ impl Exporter<'_> {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
+    }
+}
+
+/// The scenario gets a timeout that suits half of its steps, and a step that needs more gets its own. So one long wait
+/// does not make every other step as slow to fail.
+fn assign_timeouts(draft: &mut Draft, mut timeouts: Vec<(Duration, usize)>) {
+    timeouts.sort_unstable();
+    let median = timeouts.get(timeouts.len().saturating_sub(1) / 2).map(|(timeout, _)| *timeout);
+    draft.timeout = draft.timeout.max(median.unwrap_or_default());
+    for (timeout, index) in timeouts.into_iter().filter(|(timeout, _)| *timeout > draft.timeout) {
+        draft.steps[index].arguments.insert("timeout_ms".into(), (timeout.as_millis() as u64).into());
     }
 }
 

@@ -12,6 +12,9 @@ use crate::scenario_format::{MAX_BYTES, VERSION, is_step};
 /// Words that other readers of YAML take for something else than text.
 const RESERVED: [&str; 9] = ["true", "false", "yes", "no", "on", "off", "y", "n", "null"];
 
+/// Arguments that say something about another, and so are written after it.
+const TRAILING: [&str; 4] = ["value", "contains", "matches", "timeout_ms"];
+
 /// A scenario to be written. Each `${` in its texts is already escaped, or starts a variable.
 pub(crate) struct Draft {
     /// Comments for the top of the file.
@@ -57,8 +60,12 @@ fn step(catalog: Catalog, definition: &Definition, arguments: &Object) -> String
 
 fn mapping(catalog: Catalog, entries: &Object, schemas: &Value) -> String {
     let key = |name: &str| if schemas.get(name).is_some() { name.to_owned() } else { text(name) };
-    let entries: Vec<_> =
-        entries.iter().map(|(name, it)| format!("{}: {}", key(name), value(catalog, it, &schemas[name]))).collect();
+    let mut entries: Vec<_> = entries.iter().collect();
+    entries.sort_by_key(|(name, _)| TRAILING.iter().position(|trailing| trailing == name));
+    let entries: Vec<_> = entries
+        .into_iter()
+        .map(|(name, it)| format!("{}: {}", key(name), value(catalog, it, &schemas[name])))
+        .collect();
     format!("{{{}}}", entries.join(", "))
 }
 
