@@ -37,6 +37,8 @@ pub struct Caller {
     pub visible: bool,
     /// Whether updating a baseline may replace an image that another program wrote. Only `diorama test` does that.
     pub replaces_any_baseline: bool,
+    /// Whether a crash fails what this caller does, as in a scenario. A batch then looks for one before it stops apps.
+    pub fails_on_crash: bool,
     /// The calling process, whose ancestors are searched for the user's desktop.
     pub pid: u32,
     /// The rule, from 1, whose step this call is.
@@ -58,6 +60,7 @@ impl Caller {
             x_server: XServerOptions::default(),
             visible: false,
             replaces_any_baseline: false,
+            fails_on_crash: false,
             pid: std::process::id(),
             rule: None,
         }

@@ -11,6 +11,7 @@ mod displays;
 pub mod doctor;
 mod export;
 mod foreground;
+mod late_crash;
 mod layouts;
 pub mod operations;
 mod picture;

@@ -22,7 +22,8 @@ fn test_all(workspace: &Workspace) -> Vec<Value> {
 fn a_crash_fails_a_scenario_whose_steps_would_pass() {
     let workspace = Workspace::new();
     let optional = "click: {text: Skip, optional: true}";
-    let cases: [(&str, &[&str]); 8] = [
+    let cases: [(&str, &[&str]); 9] = [
+        ("exec $LEDGER SIGABRT later", &["batch: {steps: [click: Save, app_stop: a1]}"]),
         ("exec $LEDGER SIGABRT later", &["click: Save", "app_stop: a1"]),
         ("exec $LEDGER SIGABRT later", &["click: Save", "display_close"]),
         (

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::call::{Call, Operation, Plan, ReleaseOnFailure, Request, Step};
 use crate::caller::Caller;
+use crate::late_crash::watch_for_late_crash;
 use crate::properties::{Effect, Group, Object, Properties, WorksOn};
 
 /// Run several operations in order, in one call. All are checked before the first runs. The first error ends it, with
@@ -65,7 +66,7 @@ impl Operation for Batch {
             }
             has_opened |= request.definition.works_on == WorksOn::NewDisplay;
         }
-        Ok(Plan::new(format!("run {} steps", requests.len()), run(call, caller, requests)))
+        Ok(Plan::new(format!("run {} steps", requests.len()), run(call, caller, requests, self.steps)))
     }
 }
 
@@ -83,11 +84,21 @@ impl Batch {
     }
 }
 
-async fn run(call: &Call, mut caller: Caller, requests: Vec<Request>) -> Result<Results> {
+async fn run(call: &Call, mut caller: Caller, requests: Vec<Request>, steps: Vec<Step>) -> Result<Results> {
     let mut results = Vec::new();
     let mut pictures = Vec::new();
     let mut pressed = ReleaseOnFailure::default();
-    for (index, request) in requests.into_iter().enumerate() {
+    for (index, (request, step)) in requests.into_iter().zip(steps).enumerate() {
+        // Stopping an app would hide a crash that the step before has set off.
+        if caller.fails_on_crash && index > 0 && (request.definition.stops_apps)(&step.args) {
+            let displays = call.supervisor.displays().all();
+            watch_for_late_crash(&displays).await;
+            if let Some((view, app)) =
+                displays.iter().find_map(|it| Some((it.trace.view(), it.trace.view().unexpected_crash()?)))
+            {
+                return Err(at_step(view.crash_error(app).await, index, request.definition.name, &results));
+            }
+        }
         let Properties { name, works_on, .. } = **request.definition;
         if let Ok(display) = call.supervisor.displays().find(request.shared.id.as_deref().or(caller.display.as_deref()))
         {

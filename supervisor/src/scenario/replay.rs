@@ -66,7 +66,8 @@ impl Scenario {
         let started = Instant::now();
         let file = caller.cwd.join(&self.file);
         let cwd = file.parent().unwrap_or(&caller.cwd).components().collect();
-        let caller = Caller { cwd, timeout: Some(self.timeout), display: None, ..caller.clone() };
+        let fails_on_crash = !self.allows_crash;
+        let caller = Caller { cwd, timeout: Some(self.timeout), display: None, fails_on_crash, ..caller.clone() };
         let expected_exits = crashes::expected_exits(self.all_steps());
         let mut replay = Replay { scenario: self, supervisor, caller, displays: Vec::new(), expected_exits };
         supervisor.secrets().adopt(&self.secrets);
