@@ -105,6 +105,21 @@ fn absence_needs_a_window_that_has_been_shown_and_an_app_that_has_not_crashed() 
 }
 
 #[test]
+fn a_word_in_reverse_video_is_not_absent() {
+    require("xterm", "xterm");
+    let server = Server::start();
+    let script = r"printf '\033[?25l\033[7mFatal\033[0m stop\n\nErrors: 0\n\nSaved'; read answer";
+    server.call("display_open", json!({"app": "xterm", "args": ["-fn", "fixed", "-e", "sh", "-c", script]}));
+    server.call("wait", json!({"text": "Saved"}));
+    unmet(&server, json!({"no_text": "Fatal"}), "Fatal stop");
+    unmet(&server, json!({"text": "Fatal", "count": 0}), "the count is 1");
+    server.fail("wait", json!({"text": "Fatal", "gone": true, "timeout_ms": 1000}), "timeout");
+    for text in ["Terror", "Error", "Save failed", "Final"] {
+        server.call("expect", json!({"no_text": text, "timeout_ms": 0}));
+    }
+}
+
+#[test]
 fn matches_are_counted_and_compared_with_a_regex() {
     let server = Server::start();
     server.open_labels(&["Copy|Copy|off:Copy", "say:Build 4071|entry:"]);

@@ -64,17 +64,34 @@ impl Capture {
         lang: Option<&str>,
         deadline: Instant,
     ) -> Result<Page> {
-        let panes = match &self.scene {
-            Some(scene) => scene.layers.iter().map(pane).collect(),
-            None => vec![Pane::Read(Size::from(self.image.dimensions()).into())],
-        };
-        let (reader, image, area) = (reader.clone(), self.image.clone(), self.area);
+        let (reader, image, panes, area) = (reader.clone(), self.image.clone(), self.panes(), self.area);
         let lang = lang.map(str::to_owned);
         let read = move || match &query {
             Some(query) => reader.read_for(query, &image, &panes, area, lang.as_deref(), deadline.into_std()),
             None => reader.read(&image, &panes, area, lang.as_deref(), deadline.into_std()),
         };
         Ok(off_thread(read).await??)
+    }
+
+    /// As [`Reader::read_for_absence`].
+    pub(crate) async fn read_for_absence(
+        &self,
+        reader: &Arc<Reader>,
+        query: Query,
+        lang: Option<&str>,
+        deadline: Instant,
+    ) -> Result<Page> {
+        let (reader, image, panes, area) = (reader.clone(), self.image.clone(), self.panes(), self.area);
+        let lang = lang.map(str::to_owned);
+        let read = move || reader.read_for_absence(&query, &image, &panes, area, lang.as_deref(), deadline.into_std());
+        Ok(off_thread(read).await??)
+    }
+
+    fn panes(&self) -> Vec<Pane> {
+        match &self.scene {
+            Some(scene) => scene.layers.iter().map(pane).collect(),
+            None => vec![Pane::Read(Size::from(self.image.dimensions()).into())],
+        }
     }
 
     /// Whether `rect` holds the same pixels in both.

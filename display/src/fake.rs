@@ -236,6 +236,10 @@ impl Screen for FakeScreen {
         Box::pin(ready(Ok(Page::of_labels(&keyframe.labels, of.area))))
     }
 
+    fn ocr_again<'a>(&'a self, of: &'a Capture, query: Query, lang: Option<&'a str>, by: Instant) -> Async<'a, Page> {
+        self.ocr(of, Some(query), lang, by)
+    }
+
     fn tree<'a>(&'a self, _: &'a Scene, _: &'a Window, scope: Scope, _: Instant) -> Async<'a, Tree> {
         let mut nodes = self.current().controls.clone();
         nodes.iter_mut().for_each(|node| {

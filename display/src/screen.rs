@@ -40,6 +40,9 @@ pub(crate) trait Screen: Sync {
     /// As [`Capture::read`].
     fn ocr<'a>(&'a self, of: &'a Capture, query: Option<Query>, lang: Option<&'a str>, by: Instant) -> Async<'a, Page>;
 
+    /// As [`Capture::read_for_absence`].
+    fn ocr_again<'a>(&'a self, of: &'a Capture, query: Query, lang: Option<&'a str>, by: Instant) -> Async<'a, Page>;
+
     /// A window's accessibility tree. Frozen apps run meanwhile, since they have to answer.
     fn tree<'a>(&'a self, scene: &'a Scene, window: &'a Window, scope: Scope, by: Instant) -> Async<'a, Tree>;
 

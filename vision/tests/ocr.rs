@@ -74,6 +74,24 @@ fn rows_that_touch_each_other_or_an_icon_are_whole_labels() {
     }
 }
 
+/// Whether a check of absence would hold.
+fn is_absent(image: &RgbImage, text: &str) -> bool {
+    let query = query(text).unwrap();
+    let page = READER.read_for_absence(&query, image, &[whole(image)], whole(image), None, far_deadline()).unwrap();
+    page.find(&query).is_empty() && page.unclear.is_empty()
+}
+
+#[test]
+fn words_in_reverse_video_are_not_absent_and_similar_ones_are() {
+    let image = image("text/reverse_video.png");
+    for text in ["Fatal stop", "Error", "FAILED", "Warning", "Panic", "Abort", "Crash"] {
+        assert!(!is_absent(&image, text), "{text}");
+    }
+    for text in ["Terror", "Save failed", "Save", "Metal", "Warming", "About", "Errors: 1", "Denial"] {
+        assert!(is_absent(&image, text), "{text}");
+    }
+}
+
 #[test]
 fn a_large_round_capital_is_no_icon() {
     let page = read(&READER, &image("text/qt_scale_2.png")).unwrap();

@@ -56,6 +56,10 @@ impl Screen for Display {
         Box::pin(of.read(&self.reader, query, lang, by))
     }
 
+    fn ocr_again<'a>(&'a self, of: &'a Capture, query: Query, lang: Option<&'a str>, by: Instant) -> Async<'a, Page> {
+        Box::pin(of.read_for_absence(&self.reader, query, lang, by))
+    }
+
     fn tree<'a>(&'a self, scene: &'a Scene, window: &'a Window, scope: Scope, by: Instant) -> Async<'a, Tree> {
         Box::pin(async move {
             let _thaw = self.thaw();

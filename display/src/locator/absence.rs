@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use diorama_compositor::{Scene, Window};
 use diorama_error::{Code, Result};
+use diorama_vision::{Match, Query};
 
+use super::candidate::Candidate;
+use super::words::Words;
 use super::{Locator, Purpose, Search, Selector, container};
 use crate::caret::change_beyond_caret;
 use crate::settle::{DEFAULT_SETTLE_MS, Expectation, Outcome, settle};
@@ -22,7 +25,16 @@ impl Locator {
     /// Searches once the app has answered and painted, since a window is shown before all of it is drawn. An error if
     /// OCR cannot read the text at all.
     pub async fn search_absence(&self, view: View<'_>) -> Result<Absence> {
-        let mut search = self.search(view, Purpose::Absence).await?;
+        self.search_for_none(view, Purpose::Absence).await
+    }
+
+    /// The same, with every match if there are any.
+    pub async fn count_absence(&self, view: View<'_>) -> Result<Absence> {
+        self.search_for_none(view, Purpose::Count).await
+    }
+
+    async fn search_for_none(&self, view: View<'_>, purpose: Purpose) -> Result<Absence> {
+        let mut search = self.search_drawn(view, purpose).await?;
         let mut doubt = None;
         if search.matches().is_empty() {
             doubt = self.await_readable(view).await?;
@@ -32,16 +44,56 @@ impl Locator {
                 None => change_beyond_caret(&searched.image, &now).is_none(),
             };
             if doubt.is_none() && !is_current {
-                search = self.search(view, Purpose::Absence).await?;
+                search = self.search_drawn(view, purpose).await?;
             }
+        }
+        if search.matches().is_empty() && doubt.is_none() {
+            doubt = self.read_again(view, &mut search, purpose).await?;
         }
         self.judge_absence(view, search, doubt)
     }
 
+    /// The name of an icon is no text.
+    async fn search_drawn(&self, view: View<'_>, purpose: Purpose) -> Result<Search> {
+        let mut search = self.search(view, purpose).await?;
+        search.choice.best.retain(|it| it.is_drawn() || !matches!(self.selector, Selector::Text(_)));
+        Ok(search)
+    }
+
+    /// Has OCR try harder, which may give the search a match. Returns the doubt that remains.
+    async fn read_again(&self, view: View<'_>, search: &mut Search, purpose: Purpose) -> Result<Option<String>> {
+        let (Selector::Text(texts), Some(_)) = (&self.selector, &search.seen.page) else { return Ok(None) };
+        let words: Vec<Words> = texts.iter().map(|text| Words::new(text, self.narrowing.exact)).collect();
+        let query = Query::any_of(words.iter().filter_map(|it| it.query.clone()));
+        let by = view.timeout.search_deadline();
+        let mut page = view.screen.ocr_again(&search.seen.capture, query, self.lang.as_deref(), by).await?;
+        let unclear = std::mem::take(&mut page.unclear);
+        search.complete &= page.complete;
+        search.seen.page.iter_mut().for_each(|first| first.add_alternative(page.clone()));
+        search.choice = self.choose(view, &search.seen, purpose);
+        search.choice.best.retain(Candidate::is_drawn);
+
+        let seen = &search.seen;
+        // An app knows its own labels better than OCR does.
+        let is_named_otherwise = |found: &Match| {
+            let there = seen.nodes().filter(|(_, it)| it.role.is_drawn_with_name() && seen.shows_at(it, found.point()));
+            let names: Vec<&str> = there.map(|(_, it)| it.name.as_str()).filter(|name| !name.is_empty()).collect();
+            !names.is_empty() && names.iter().all(|name| words.iter().all(|it| it.fit(name).is_none()))
+        };
+        let unclear = unclear.into_iter().filter(|found| !is_named_otherwise(found));
+        let unclear =
+            self.narrow(view, seen, unclear.map(|it| Candidate::of_pixels(seen, it)).collect(), Purpose::Absence);
+        let describe = |it: &Candidate| format!("it may be at {}, where OCR reads {}", it.found.point(), it.found.text);
+        Ok(unclear.best.first().map(describe))
+    }
+
     /// As [`Self::search_absence`], for something that the same call has seen. That shows that the app has painted.
     pub(super) async fn search_disappearance(&self, view: View<'_>) -> Result<Absence> {
-        let search = self.search(view, Purpose::Absence).await?;
-        self.judge_absence(view, search, None)
+        let (mut search, mut doubt) = (self.search(view, Purpose::Absence).await?, None);
+        if search.matches().is_empty() {
+            doubt = self.read_again(view, &mut search, Purpose::Absence).await?;
+        }
+        self.judge_absence(view, search, doubt)
     }
 
     fn judge_absence(&self, view: View<'_>, search: Search, doubt: Option<String>) -> Result<Absence> {

@@ -81,7 +81,13 @@ impl Locator {
         }
     }
 
-    fn narrow(&self, view: View<'_>, seen: &Observation, candidates: Vec<Candidate>, purpose: Purpose) -> Choice {
+    pub(super) fn narrow(
+        &self,
+        view: View<'_>,
+        seen: &Observation,
+        candidates: Vec<Candidate>,
+        purpose: Purpose,
+    ) -> Choice {
         match self.try_narrow(view, seen, candidates, purpose) {
             Ok(choice) => choice,
             Err(ruled_out) => Choice { ruled_out: Some(ruled_out).filter(|it| !it.0.is_empty()), ..Choice::default() },

@@ -11,6 +11,8 @@ mod page;
 mod reader;
 mod recognise;
 mod regions;
+mod rereading;
+mod reverse_video;
 
 pub use page::{Fit, Match, Page, Query, QueryOptions, Spelling, reading_order};
 pub use reader::{Pane, Reader};

@@ -19,7 +19,7 @@ const DECORATION_LENGTH: u32 = 6;
 /// Runs OCR. One serves a whole process; it starts no thread and loads no language until its first use.
 #[derive(Default)]
 pub struct Reader {
-    workers: Arc<Workers>,
+    pub(super) workers: Arc<Workers>,
     preference: Preference,
 }
 
@@ -113,7 +113,7 @@ impl Reader {
         read(&|_| true)
     }
 
-    fn choose(&self, lang: Option<&str>, sought: Option<&str>) -> Result<Choice, Error> {
+    pub(super) fn choose(&self, lang: Option<&str>, sought: Option<&str>) -> Result<Choice, Error> {
         let choose = |installed: &[String]| self.preference.choose(lang, sought, installed);
         let choice = choose(&self.workers.installed(|installed| choose(installed).missing.is_none())?);
         self.workers.check(&choice.languages.join("+"))?;

@@ -65,6 +65,7 @@ pub(super) fn locate_boxes(
                     surroundings: own_pixels.is_none().then(|| colour_around(&pixels, found.rect)).flatten(),
                     pixels: own_pixels.unwrap_or_else(|| crop(&pixels, found.rect)),
                     baseline: found.baseline.abs_diff(found.rect.y),
+                    attempt: 0,
                 };
                 regions.push(TextRegion { pane, place, cut, patch: Arc::new(patch), kind });
             }

@@ -28,11 +28,12 @@ pub(super) async fn expect_count(
     count: usize,
     expected: &Condition,
 ) -> Result<Checked> {
-    let (view, mut doubt) = (call.view()?, None);
-    let mut search = locator.search(view, Purpose::Count).await?;
-    if search.matches().is_empty() && count == 0 {
-        Absence { search, doubt } = locator.search_absence(view).await?;
-    } else if !search.complete || search.seen.snapshot.incomplete && matches!(locator.selector, Selector::Control(_)) {
+    let Absence { search, mut doubt } = match count {
+        0 => locator.count_absence(call.view()?).await?,
+        _ => Absence { search: locator.search(call.view()?, Purpose::Count).await?, doubt: None },
+    };
+    let lacks_controls = search.seen.snapshot.incomplete && matches!(locator.selector, Selector::Control(_));
+    if doubt.is_none() && (!search.complete || lacks_controls) {
         doubt = Some("not all could be counted".to_owned());
     }
     let mut counted = Vec::new();

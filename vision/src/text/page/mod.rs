@@ -9,6 +9,7 @@ mod phrase;
 mod query;
 mod search;
 mod spelling;
+mod suspects;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use label::Label;
 pub use matches::{Fit, Match, Spelling, reading_order};
 pub(super) use normalise::{is_right_to_left, is_square};
 pub use query::{Query, QueryOptions};
+pub(super) use suspects::Suspect;
 
 use super::locate::TextBox;
 use super::recognise::{OcrResult, Spacing, Word};
@@ -56,6 +58,9 @@ pub struct Page {
     pub complete: bool,
     /// If no installed language can read the text that was sought, a sentence that names the package to install.
     pub missing_language: Option<String>,
+    /// From [`Reader::read_for_absence`](crate::Reader::read_for_absence): the places that may show the text that was
+    /// sought. The text of each lists its readings, in quotes.
+    pub unclear: Vec<Match>,
     /// Pane by pane, in reading order.
     pub(super) labels: Arc<[Label]>,
     /// The same from the boxes' alternative readings.
@@ -70,13 +75,14 @@ impl Page {
         Self {
             complete: true,
             missing_language: None,
+            unclear: Vec::new(),
             labels,
             alternatives: (0..count).map(nth).map(Arc::from).collect(),
         }
     }
 
     /// Lets a search also match what a less likely page of the same screen has.
-    pub(super) fn add_alternative(&mut self, other: Self) {
+    pub fn add_alternative(&mut self, other: Self) {
         self.alternatives.push(other.labels);
         self.alternatives.extend(other.alternatives);
     }

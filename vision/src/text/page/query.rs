@@ -86,6 +86,15 @@ impl Query {
         }
     }
 
+    /// Each text that it seeks, with the query for that alone. A regex has none.
+    pub(in crate::text) fn phrases(&self) -> Vec<(&str, &Self)> {
+        match &self.matcher {
+            Matcher::Words(wanted) => vec![(wanted.text.as_str(), self)],
+            Matcher::AnyOf(queries) => queries.iter().flat_map(Self::phrases).collect(),
+            Matcher::Regex { .. } => Vec::new(),
+        }
+    }
+
     /// About how many characters a match has, if that is known.
     pub(in crate::text) fn length(&self) -> Option<u32> {
         match &self.matcher {

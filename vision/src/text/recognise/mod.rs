@@ -23,8 +23,13 @@ pub(super) use pitch::Spacing;
 use render::Proportions;
 pub(super) use workers::Workers;
 
-const FIRST_PASS: Proportions = Proportions { height: 22.0, stretch: 1.0 };
-const SECOND_PASS: Proportions = Proportions { height: 19.0, stretch: 1.25 };
+pub(super) const ATTEMPTS: usize = 3;
+/// The first and the second pass of each attempt.
+const PASSES: [[Proportions; 2]; ATTEMPTS] = [
+    [Proportions { height: 22.0, stretch: 1.0 }, Proportions { height: 19.0, stretch: 1.25 }],
+    [Proportions { height: 25.0, stretch: 1.1 }, Proportions { height: 24.0, stretch: 0.85 }],
+    [Proportions { height: 16.0, stretch: 1.1 }, Proportions { height: 21.0, stretch: 1.45 }],
+];
 /// There is no second pass if every word has this confidence.
 const HIGH_CONFIDENCE: f32 = 0.8;
 /// Nor for a line with more letters than this, which is prose and slow to read, or with fewer, which is an icon.
@@ -37,6 +42,8 @@ pub(super) struct Patch {
     pub baseline: u32,
     /// The colour just outside it, if that is one.
     pub surroundings: Option<Colour>,
+    /// Below [`ATTEMPTS`]. Each draws the letters at other proportions.
+    pub attempt: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -94,11 +101,11 @@ fn read_on(background: Colour, engine: &mut Engine, patch: &Patch) -> OcrResult 
         let rendered = ink.render(proportions);
         words::place(engine.read(&rendered.image), &rendered, &ink, cells)
     };
-    let first = run_pass(FIRST_PASS);
+    let first = run_pass(PASSES[patch.attempt][0]);
     if is_confident(&first) || !SECOND_PASS_LETTERS.contains(&ink.marks.len()) {
         return OcrResult { words: first, alternatives: Vec::new(), spacing };
     }
-    let second = run_pass(SECOND_PASS);
+    let second = run_pass(PASSES[patch.attempt][1]);
     let (words, other) =
         if mean_confidence(&second) > mean_confidence(&first) { (second, first) } else { (first, second) };
     let alternatives = if agree(&words, &other) { Vec::new() } else { vec![other] };

@@ -173,7 +173,7 @@ fn start_pool() -> Result<ThreadPool, Error> {
 fn key(patch: &Patch, language: &str) -> Key {
     let shape = u64::from(patch.pixels.width()) << 32 | u64::from(patch.baseline);
     let around = patch.surroundings.map_or(0, |colour| xxh3_64(&colour));
-    xxh3_128_with_seed(&patch.pixels, xxh3_64(language.as_bytes()) ^ shape ^ around)
+    xxh3_128_with_seed(&patch.pixels, xxh3_64(language.as_bytes()) ^ shape ^ around ^ (patch.attempt as u64) << 24)
 }
 
 /// The guarded data is consistent between any two statements, so poisoning can be ignored.
