@@ -21,6 +21,8 @@ class When(Enum):
     IN_HANDLER = auto()
     # As soon as the driver has heard of that character, and so at any point of the typing after it.
     LATER = auto()
+    # The same for the character before a final Return.
+    AT_RETURN = auto()
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Fault:
     # Whether a person would get the text into the field all the same.
     must_succeed: bool
     weight: int
+    # The only apps that have it, unless all do.
+    apps: tuple[str, ...] = ()
 
 
 FAULTS = [
@@ -48,6 +52,13 @@ FAULTS = [
     Fault("modal", "modal", When.IN_HANDLER, False, 2),
     Fault("modal_later", "modal", When.LATER, False, 2),
     Fault("modal_before", "modal", When.BEFORE, False, 1),
+    Fault("modal_at_return", "modal", When.AT_RETURN, False, 2),
+    Fault("popover", "popover", When.IN_HANDLER, False, 2, ("gtk3", "gtk4", "qt")),
+    Fault("popover_later", "popover", When.LATER, False, 1, ("gtk3", "gtk4", "qt")),
+    Fault("inner", "inner", When.IN_HANDLER, False, 2, ("gtk4",)),
+    Fault("inner_later", "inner", When.LATER, False, 1, ("gtk4",)),
+    Fault("inner_at_return", "inner", When.AT_RETURN, False, 1, ("gtk4",)),
+    Fault("long_naps", "naps", When.IN_HANDLER, True, 1, ("xlib",)),
     Fault("dialog", "dialog", When.IN_HANDLER, False, 2),
     Fault("dialog_later", "dialog", When.LATER, False, 1),
     Fault("dialog_before", "dialog", When.BEFORE, True, 1),
@@ -55,6 +66,8 @@ FAULTS = [
     Fault("layout", "layout", When.LATER, False, 2),
     Fault("layout_before", "layout", When.BEFORE, True, 2),
 ]
+# Longer than typing waits for a handler of an app with no ping.
+LONG_STALL_MS = 7000
 # These need no help from the app, so they can be done to a terminal too.
 OUTSIDE_ACTIONS = ("none", "stop", "kill", "focus", "layout")
 
@@ -80,7 +93,12 @@ def generate(seed: int, app: str, number: int, faults: list[Fault]) -> Case:
     # A dialog that is open has the focus, so only a call that names the window means the field.
     names_window = rng.random() < 0.5 or (fault.when is When.BEFORE and fault.action in ("modal", "dialog"))
     stall_ms, layout = rng.randint(30, 500), rng.choice(["fr", "de", "ru"])
-    return Case(text, fault, rng.randint(1, len(text)), stall_ms, layout, names_window, delay_ms)
+    at = rng.randint(1, len(text))
+    if fault.when is When.AT_RETURN:
+        text, at = text.rstrip("\n") + "\n", length
+    return Case(
+        text, fault, at, LONG_STALL_MS if fault.name == "long_naps" else stall_ms, layout, names_window, delay_ms
+    )
 
 
 class Verdict(Enum):

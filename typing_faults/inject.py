@@ -14,7 +14,7 @@ from cases import FAULTS, OUTSIDE_ACTIONS, Verdict, generate
 from main import seed_range
 from trial import APPS, Trial
 
-X11_ONLY = ("tk", "xterm", "win32")
+X11_ONLY = ("tk", "xterm", "xlib", "win32")
 APP_NAMES = ("gtk3", "gtk4", "qt", *X11_ONLY)
 # The app and its shell, the fault, and the verdict.
 Result = tuple[str, str, Verdict]
@@ -36,6 +36,9 @@ def parse_options() -> argparse.Namespace:
 def run_seed(options: argparse.Namespace, app: str, seed: int) -> list[Result]:
     faults = [fault for fault in FAULTS if not options.faults or fault.name in options.faults]
     faults = [fault for fault in faults if app != "xterm" or fault.action in OUTSIDE_ACTIONS]
+    faults = [fault for fault in faults if app in (fault.apps or APP_NAMES)]
+    # Its dialog takes every key, and nothing says so.
+    faults = [fault for fault in faults if app != "xlib" or fault.name not in ("modal_before", "dialog_before")]
     if not faults:
         return []
     shell = "wayland" if seed % 2 and app not in X11_ONLY else "x11"

@@ -82,6 +82,9 @@ class Trial:
         self.diorama.call("display_open", width=800, height=500, opengl=False, **PATIENCE)
         self.other = App(self.diorama, [*PYTHON, str(APPS / "field_tk.py"), "hidden"], "x11")
         self.app = App(self.diorama, self.command, self.shell)
+        if self.name == "qt":
+            # Qt has a tree only once somebody has asked for one.
+            self.diorama.call("expect", role="textbox", **PATIENCE)
 
     def close(self) -> None:
         self.pool.shutdown()
@@ -141,7 +144,7 @@ class Trial:
         if case.names_window:
             arguments["window"] = window["id"]
         call = self.pool.submit(self.diorama.request, "tools/call", {"name": "type", "arguments": arguments})
-        if fault.when is When.LATER:
+        if fault.when in (When.LATER, When.AT_RETURN):
             while len(self.app.text) < case.at and not call.done():
                 self.app.read(0.02)
             self.inject(case, window["pid"])

@@ -10,6 +10,7 @@ mod win32;
 
 use std::time::Duration;
 
+pub use self::atspi::{FocusMoves, FocusWatch};
 use diorama_compositor::Window;
 use diorama_error::Result;
 use diorama_process::Processes;
@@ -47,6 +48,11 @@ impl Accessibility {
             // The read that follows reports the same error.
             self.helpers.helper(&prefix, processes).await.ok();
         }
+    }
+
+    /// Listens for moves of the focus among a window's controls. `None` if its app does not report them.
+    pub async fn watch_focus(&self, processes: &Processes, window: &Window) -> Option<FocusWatch> {
+        self.bus.watch_focus(processes, window.pid.filter(|_| window.app_kind().quirks().reports_focus)?).await
     }
 
     /// Waits until a Wine program has handled all its input, since Wine answers the compositor's pings while

@@ -91,6 +91,12 @@ impl MainThread {
     }
 }
 
+/// How often a process's main thread has gone to sleep, if it now waits as an event loop does.
+pub fn event_waits(pid: u32) -> Option<u64> {
+    let is_waiting = MainThread::of(pid) == MainThread::Waiting;
+    is_waiting.then(|| sleeps_in(&of_main_thread(pid, "status")).unwrap_or(0))
+}
+
 /// Whether a process has begun to exit, or is gone. Its sockets close before its parent learns of that.
 pub fn is_exiting(pid: u32) -> bool {
     stat_field(pid, FLAGS_FIELD).and_then(|flags| flags.parse::<u32>().ok()).is_none_or(|flags| flags & PF_EXITING != 0)

@@ -39,6 +39,7 @@ macro_rules! in_every_toolkit {
 mod chromium;
 mod clipboard;
 pub mod display;
+mod field;
 mod game;
 mod notepad;
 mod pointer;
@@ -46,6 +47,8 @@ mod scale;
 mod title_bars;
 mod typing;
 mod typing_faults;
+mod typing_inside;
+mod typing_unread;
 mod windows;
 mod workspaces;
 mod xwayland;

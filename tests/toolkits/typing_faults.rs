@@ -1,99 +1,11 @@
 //! Typing into the apps of `scripts/typing-faults`, one fault at a time.
 
-use std::io::{BufRead, BufReader, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::Command;
-
 use nix::sys::signal::Signal;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::display::{Platform, TestDisplay};
-use crate::harness::{Output, PYTHON, Process, eventually, repository, require};
-
-/// More distinct characters than there are keys to remap.
-const PANGRAMS: &str =
-    "Съешь же ещё этих мягких французских булок, да выпей чаю. The quick brown fox jumps over the lazy dog";
-const LETTERS: &str = "abcdefghijklmnopqrstuvwxy";
-
-#[derive(Clone, Copy)]
-enum Kind {
-    Tk,
-    Gtk,
-    Qt,
-    Win32,
-    AnsiWin32,
-}
-
-/// One of the apps, which typing_faults/apps/field.py describes.
-struct Field {
-    display: TestDisplay,
-    window: Value,
-    link: BufReader<TcpStream>,
-    text: String,
-}
-
-impl Field {
-    fn open(kind: Kind, platform: Platform) -> Self {
-        let display = TestDisplay::open_with(platform, json!({"opengl": false}));
-        let source = |name: &str| repository("typing_faults/apps").join(name).to_str().unwrap().to_owned();
-        let (app, mut args) = match kind {
-            Kind::Tk => (PYTHON, vec![source("field_tk.py")]),
-            Kind::Gtk => (PYTHON, vec![source("field_gtk.py"), "3".to_owned()]),
-            Kind::Qt => (PYTHON, vec![source("field_qt.py")]),
-            Kind::Win32 | Kind::AnsiWin32 => {
-                require("wine", "wine");
-                let program = display.workspace.path("field.exe").to_str().unwrap().to_owned();
-                let flags = ["-mwindows", "-o", &program, &source("field.c"), "-lws2_32"];
-                Output::of(Command::new("x86_64-w64-mingw32-gcc").args(flags)).success();
-                ("wine", vec![program, if matches!(kind, Kind::Win32) { "wide" } else { "ansi" }.to_owned()])
-            }
-        };
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        args.push(listener.local_addr().unwrap().port().to_string());
-        let env = json!({"PYTHONPATH": repository("forms/renderers")});
-        display.call("launch", json!({"app": app, "args": args, "shell": platform.shell(), "env": env}));
-        let window = display.call("wait_for_window", json!({"pattern": "Field"}))["window"].take();
-        Self { display, window, link: BufReader::new(listener.accept().unwrap().0), text: String::new() }
-    }
-
-    /// Returns the field's text once the app has answered, or has ended.
-    fn tell(&mut self, command: &str) -> &str {
-        self.link.get_mut().write_all(format!("{}\n", command.replace(' ', "\t")).as_bytes()).ok();
-        for line in (&mut self.link).lines().map_while(Result::ok).take_while(|line| line != "ready") {
-            self.text = line.strip_prefix("text\t").unwrap().to_owned();
-        }
-        &self.text
-    }
-
-    fn open_dialog(&mut self, action: &str) {
-        self.tell(&format!("do {action} 0"));
-        self.display.call("wait_for_window", json!({"pattern": "Dialog"}));
-    }
-
-    fn reset(&mut self) {
-        self.tell("reset");
-        eventually("the dialog to close", || (self.display.windows().len() == 1).then_some(()));
-    }
-
-    fn arguments(&self, text: &str) -> Value {
-        json!({"text": text, "window": self.window["id"], "settle_ms": 0})
-    }
-
-    #[track_caller]
-    fn assert_exact(&mut self, text: &str) {
-        self.display.call("type", self.arguments(text));
-        assert_eq!(self.tell("report"), text.replace('\n', "¶"));
-    }
-
-    #[track_caller]
-    fn assert_fails_honestly(&mut self, arguments: Value) {
-        let reply = self.display.finish(self.display.begin("type", arguments.clone())).json;
-        let typed = reply["error"]["typed"].as_u64().unwrap_or_else(|| panic!("it did not fail: {reply}"));
-        let claimed: String = arguments["text"].as_str().unwrap().chars().take(typed as usize).collect();
-        let received = self.tell("report");
-        assert!(received.starts_with(&claimed), "the field has {received:?}: {reply}");
-    }
-}
+use super::display::Platform;
+use super::field::{Field, Kind, LETTERS, PANGRAMS};
+use crate::harness::{Process, require};
 
 macro_rules! in_every_field {
     ($check:ident) => {
@@ -184,6 +96,26 @@ fn a_layout_that_an_app_sets_does_not_change_what_is_typed(platform: Platform) {
     field.assert_exact("quiz");
 }
 on_both_xwaylands!(a_layout_that_an_app_sets_does_not_change_what_is_typed);
+
+#[test]
+fn a_dead_key_of_another_layout_does_not_reach_into_the_next_text() {
+    require("setxkbmap", "x11-xkb-utils");
+    let mut field = Field::open(Kind::Gtk4, Platform::X11);
+    // The key of the bracket is the French circumflex.
+    field.tell("arm french 0 1");
+    field.assert_fails_honestly(field.arguments("xxxxxxxx[x"));
+    let before = field.tell("report").to_owned();
+    field.display.call("type", field.arguments("east"));
+    assert_eq!(field.tell("report"), before + "east");
+}
+
+#[test]
+fn a_final_return_does_not_go_to_a_dialog_that_the_app_is_about_to_open() {
+    let mut field = Field::open(Kind::Xlib("pings"), Platform::X11);
+    field.tell("arm busy 20 2");
+    let reply = field.display.call("type", field.arguments("ok\n"));
+    assert!(field.tell("report") == "ok¶" || reply["confirmed"] == false, "{reply}");
+}
 
 fn a_paste_that_timed_out_never_inserts_the_earlier_clipboard(kind: Kind, platform: Platform) {
     let mut field = Field::open(kind, platform);

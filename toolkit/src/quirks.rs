@@ -27,6 +27,8 @@ pub enum HitTest {
 pub struct Quirks {
     /// It answers a ping once it has queued its keys for another thread or process.
     pub acknowledges_keys_early: bool,
+    /// On Wayland it can answer several pings in a row before it handles the keys that came before them.
+    pub answers_pings_first: bool,
     /// Another thread or process than the one that answers handles the pointer, and draws some frames later.
     pub handles_input_elsewhere: bool,
     /// The start of the name of the thread that runs its handlers, where another thread reads its events.
@@ -36,6 +38,12 @@ pub struct Quirks {
     /// It holds only this many keys, and silently drops the rest.
     pub key_buffer: Option<usize>,
     pub astral: Astral,
+    /// It drops or misreads a character that is mapped to a key such as a media key.
+    pub needs_printable_keys: bool,
+    /// A key that does not combine with a pending dead key is dropped, and the dead key stays.
+    pub keeps_dead_key: bool,
+    /// It tells the accessibility bus when the focus moves among its controls, and not while text is typed into one.
+    pub reports_focus: bool,
 
     /// It joins the accessibility bus once that runs, but never starts it.
     pub waits_for_bus: bool,
@@ -151,6 +159,7 @@ impl AppKind {
         let usual = Quirks {
             // Wine 8 and 10
             queues_input_in_wineserver: self.wine_loader.is_some(),
+            needs_printable_keys: self.wine_loader.is_some(),
             // DOSBox 0.74, which holds 32 scan codes
             key_buffer: self.is_emulator.then_some(2),
             ..Quirks::default()
@@ -170,12 +179,14 @@ impl AppKind {
         };
         let is_early_gtk4 = self.version.is_some_and(|version| version < (4, 10));
         match self.toolkit {
-            Toolkit::Gtk3 => gtk3,
+            Toolkit::Gtk3 => Quirks { reports_focus: true, ..gtk3 },
             // 7.4
             Toolkit::LibreOffice => Quirks { has_nested_origins: true, has_sheets: true, ..gtk3 },
             // 4.8, and libadwaita 1.2
             Toolkit::Gtk4 => Quirks {
                 has_no_screen_coordinates: true,
+                keeps_dead_key: true,
+                reports_focus: true,
                 omits_window_border: true,
                 omits_showing: true,
                 names_by_class: true,
@@ -196,7 +207,9 @@ impl AppKind {
             },
             // 5.15
             Toolkit::Qt => Quirks {
+                answers_pings_first: true,
                 waits_for_bus: true,
+                reports_focus: true,
                 clips_list_items: true,
                 names_combo_by_choice: true,
                 gives_properties_singly: true,
@@ -216,6 +229,8 @@ impl AppKind {
                 acknowledges_keys_early: true,
                 handles_input_elsewhere: true,
                 astral: Astral::HexInput,
+                needs_printable_keys: true,
+                reports_focus: true,
                 read_only_implies_enabled: true,
                 scrolls_to_edge: true,
                 misplaces_drop_downs: true,
@@ -229,6 +244,7 @@ impl AppKind {
                 acknowledges_keys_early: true,
                 handles_input_elsewhere: true,
                 draws_choice_as_list: true,
+                reports_focus: true,
                 has_scrolling_menus: true,
                 draws_menus_in_window: true,
                 hit_test: HitTest::OfWindows,

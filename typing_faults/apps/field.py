@@ -10,7 +10,8 @@ The last argument is a loopback port, over which go lines of tab-separated field
     report                  nothing: every change so far has been sent before the answer
 
 The actions are sleep, naps (many short sleeps) and spin, each for MS, and abort, close, modal, dialog and french,
-which sets that layout. After each change the app sends `text VALUE`. A Return adds a pilcrow.
+which sets that layout. GTK and Qt have popover, which is a menu in Qt, and GTK 4 has inner, a dialog inside the window.
+After each change the app sends `text VALUE`. A Return adds a pilcrow.
 """
 
 import os
@@ -46,6 +47,9 @@ class Field(ABC):
 
     @abstractmethod
     def open_dialog(self, is_modal: bool) -> None: ...
+
+    def open_inside(self, action: str) -> None:
+        raise NotImplementedError
 
     def send(self, line: str) -> None:
         self.socket.sendall(line.encode() + b"\n")
@@ -98,5 +102,7 @@ class Field(ABC):
             subprocess.run(["setxkbmap", "fr"], check=True)
         elif action == "close":
             self.hide()
+        elif action in ("popover", "inner"):
+            self.open_inside(action)
         else:
             self.open_dialog(action == "modal")

@@ -7,12 +7,15 @@ from qt_binding import QtCore, QtWidgets
 class QtField(Field):
     def __init__(self) -> None:
         super().__init__()
-        self.entry = QtWidgets.QLineEdit()
-        self.entry.setWindowTitle(TITLE)
+        self.window = QtWidgets.QWidget()
+        self.window.setWindowTitle(TITLE)
+        self.entry = QtWidgets.QLineEdit(self.window)
         self.entry.resize(500, 40)
         self.entry.textChanged.connect(self.changed)
         self.entry.returnPressed.connect(lambda: self.entry.insert(PILCROW))
-        self.entry.show()
+        self.window.show()
+        self.menu = QtWidgets.QMenu(self.window)
+        self.menu.addAction("Undo")
         self.dialog: QtWidgets.QDialog | None = None
         self.notifier = QtCore.QSocketNotifier(self.socket.fileno(), QtCore.QSocketNotifier.Type.Read)
         self.notifier.activated.connect(lambda _: self.receive())
@@ -22,15 +25,19 @@ class QtField(Field):
             self.dialog.hide()
             self.dialog.deleteLater()
             self.dialog = None
-        self.entry.show()
+        self.menu.hide()
+        self.window.show()
         self.entry.clear()
         QtWidgets.QApplication.sync()
 
     def hide(self) -> None:
-        self.entry.hide()
+        self.window.hide()
+
+    def open_inside(self, action: str) -> None:
+        self.menu.popup(self.entry.mapToGlobal(QtCore.QPoint(0, 40)))
 
     def open_dialog(self, is_modal: bool) -> None:
-        self.dialog = QtWidgets.QDialog(self.entry)
+        self.dialog = QtWidgets.QDialog(self.window)
         self.dialog.setWindowTitle(DIALOG_TITLE)
         self.dialog.setModal(is_modal)
         QtWidgets.QLineEdit(self.dialog)

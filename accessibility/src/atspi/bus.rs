@@ -5,13 +5,14 @@ use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use atspi::proxy::bus::BusProxy;
 use diorama_error::{Code, OrFail, Result};
 use diorama_process::{Processes, packages};
 use tokio::net::UnixStream;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OnceCell};
 use tokio::time::{Instant, timeout};
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::connection::Builder;
@@ -29,6 +30,8 @@ pub(super) struct BusConnection(Mutex<Option<Bus>>);
 pub(super) struct Bus {
     pub connection: Connection,
     pub connected_at: Instant,
+    /// Set once apps have been asked for their focus events.
+    pub registration: Arc<OnceCell<Option<()>>>,
 }
 
 impl BusConnection {
@@ -45,7 +48,8 @@ impl BusConnection {
                 timeout(TIMEOUT, discover(processes, worth_starting)).await.or_fail(Code::Unresponsive, WHAT)?;
             let found =
                 found.or_fail(Code::Unavailable, WHAT).map_err(|error| error.and(packages::ACCESSIBILITY.fix()))?;
-            *known = found.map(|connection| Bus { connection, connected_at: Instant::now() });
+            *known =
+                found.map(|connection| Bus { connection, connected_at: Instant::now(), registration: Arc::default() });
         }
         Ok(known.clone())
     }

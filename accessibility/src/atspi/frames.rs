@@ -70,7 +70,7 @@ pub(super) async fn quirks(session: &Session, window: &Window, app: &str) -> Qui
 
 /// The application objects of one process. Only the bus is queried, so a hung app cannot block this. The registry lists
 /// them too, but sometimes omits Qt 5.15 on X11.
-async fn apps_of(session: &Session, pid: u32) -> Option<Vec<Object>> {
+pub(super) async fn apps_of(session: &Session, pid: u32) -> Option<Vec<Object>> {
     // A bus inside a sandbox uses the pids of that namespace.
     let pid = *diorama_process::tree::pids_by_namespace(pid)?.last()?;
     let daemon = Object::daemon()?;

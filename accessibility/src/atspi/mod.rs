@@ -8,6 +8,7 @@ mod clip;
 mod complete;
 mod detail;
 mod estimate;
+mod focus;
 mod frames;
 mod hit;
 mod place;
@@ -23,12 +24,14 @@ mod walk;
 use std::time::Duration;
 
 use diorama_error::{Code, Result};
+use diorama_process::Processes;
 use tokio::time::{Instant, sleep};
 
 use super::{Incomplete, Interaction, Node, Scope, Tree, WindowContext};
 use crate::node::unresponsive;
 use bus::BusConnection;
 use cells::KnownCells;
+pub use focus::{FocusMoves, FocusWatch};
 use session::{Object, Session};
 
 /// How long a browser may take to build a page's tree, or Qt to join a new bus.
@@ -65,6 +68,12 @@ impl Client {
             }
             sleep(TREE_READY_INTERVAL).await;
         }
+    }
+
+    pub async fn watch_focus(&self, processes: &Processes, pid: u32) -> Option<FocusWatch> {
+        let bus = self.bus.connect(processes, || false).await.ok()??;
+        bus.registration.get_or_init(|| focus::register(bus.connection.clone())).await;
+        FocusWatch::begin(bus.connection, pid).await
     }
 
     pub async fn perform(

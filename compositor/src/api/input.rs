@@ -67,9 +67,9 @@ impl Compositor {
             self.learn_of_xtest().await;
             return self.call(move |state| Ok(state.release_key(key))).await;
         }
-        self.learn_of_keymap_changes().await;
+        self.catch_up_with_x11().await;
         self.wait(LAG_TIMEOUT, |_| Ok(Painted(None))).await?;
-        self.ready_for_keys(vec![key]).await?;
+        self.ready_for_keys(vec![key], Duration::ZERO).await?;
         let is_hotkey = !key.is_modifier() && self.last_scene().focused().is_none() && self.is_hotkey(key).await?;
         self.call(move |state| state.press_key(key, is_hotkey, &scope)).await
     }

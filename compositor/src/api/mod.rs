@@ -7,6 +7,7 @@ pub mod handle;
 mod input;
 mod keymap;
 pub mod monitors;
+mod rest;
 pub mod scale;
 pub mod scene;
 pub mod seat;

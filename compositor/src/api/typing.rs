@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::activity::MainThread;
-use crate::display::{Pause, State, Then};
+use super::rest::Rest;
+use crate::display::{State, Then};
 use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::input::recipient::{Interruption, Painted, Recipient};
 use crate::input::taps::{Tap, taps};
-use crate::{Compositor, Error, InputScope, Result, Window, WindowId};
+use crate::{Compositor, Error, InputScope, Result, Shell, Window, WindowId};
 
 /// An unpaced burst overflows a client's socket, which disconnects it.
 const BATCH_KEYS: usize = 32;
@@ -20,8 +20,8 @@ const FAST_ACK_TIME: Duration = Duration::from_millis(15);
 const LOOKAHEAD_KEYS: usize = 512;
 /// A text up to this long may fill in several dialogs. In a longer one, sending each Return alone would cost too much.
 const MAX_FORM_CHARACTERS: usize = 256;
-/// How often the keymap is sent again for one batch, if a program keeps replacing it.
-const KEYMAP_ATTEMPTS: usize = 5;
+/// How often a batch is made ready, if a program keeps replacing the keymap or the app keeps waking before a command.
+const ATTEMPTS: usize = 5;
 
 /// For the app to answer a ping, before anything is sent.
 const FIRST_TIMEOUT: Duration = Duration::from_secs(5);
@@ -33,7 +33,6 @@ const PAINT_TIMEOUT: Duration = Duration::from_secs(2);
 const TIME_PER_QUEUED_KEY: Duration = Duration::from_millis(50);
 /// For the work that an app has put off until it has no input.
 const TIME_FOR_IDLE_WORK: Duration = Duration::from_millis(100);
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(1);
 
 /// A text on its way. Call [`Self::send`] and [`Self::confirm`] in turn until it [`Self::is_done`].
 pub struct Typing<'a> {
@@ -58,12 +57,18 @@ struct Batch {
     last: Option<Tap>,
     /// It is one key that is meant to open or close a window, so that is no interruption.
     is_command: bool,
+    /// It is a command that found its app at work, perhaps on a window that the command has not caused.
+    has_met_work: bool,
 }
 
 pub struct Confirmed {
     pub characters: usize,
     /// The window closed before it acknowledged them. That is their effect, unless its app has crashed.
     pub has_closed: bool,
+    /// They are one key that is meant to open or close something.
+    pub is_command: bool,
+    /// A window that opened at a command, but perhaps just before it and so in time to take it.
+    pub rival: Option<WindowId>,
 }
 
 impl Compositor {
@@ -107,7 +112,7 @@ impl Compositor {
     /// Types one keystroke of a person without waiting for acknowledgment, since they can see the result.
     pub async fn type_unconfirmed(&self, text: &str, scope: InputScope) -> Result<()> {
         for tap in taps(text, &self.recipient(scope.clone()).await?.window)? {
-            self.ready_for_keys(vec![tap.key]).await?;
+            self.ready_for_keys(vec![tap.key], Duration::ZERO).await?;
             let scope = scope.clone();
             self.call(move |state| state.tap_keys(&[tap], &scope)).await?;
         }
@@ -115,7 +120,13 @@ impl Compositor {
     }
 
     async fn recipient(&self, scope: InputScope) -> Result<Recipient> {
-        self.call(move |state| Recipient::focused(state, &scope)).await
+        self.call(move |state| {
+            let recipient = Recipient::focused(state, &scope)?;
+            // Another app that has not acknowledged earlier input must not fail this text.
+            state.recipients.retain(|id| *id == recipient.window.id);
+            Ok(recipient)
+        })
+        .await
     }
 }
 
@@ -132,27 +143,34 @@ impl Typing<'_> {
 
     /// Sends a batch of at most `max_keys`, and waits until the app has read it.
     pub async fn send(&mut self, max_keys: usize) -> Result<()> {
+        self.send_unless(max_keys, || false).await.map(drop)
+    }
+
+    /// The same, but a command is not sent if `objects` says so at the last moment. Returns whether it was sent.
+    pub async fn send_unless(&mut self, max_keys: usize, objects: impl FnMut() -> bool) -> Result<bool> {
         if self.batch.is_command {
             self.follow_focus().await?;
         }
         let fixed = if self.scope.single_keys { Some(1) } else { self.window().app_kind().quirks().key_buffer };
         let (length, is_command) = self.next_batch(fixed.unwrap_or(self.batch_keys).min(max_keys));
-        if is_command && self.batch.last.is_some() {
-            self.await_idle_work().await?;
-        }
-        let keys = self.tap(length).await?;
+        let needs_rest = is_command && self.batch.last.is_some();
+        let Some((keys, has_met_work)) = self.tap(length, needs_rest, objects).await? else { return Ok(false) };
         let sent = Instant::now();
         let characters = self.taps.range(..keys).map(|tap| tap.characters).sum();
-        self.batch = Batch { keys, characters, last: self.taps.drain(..keys).next_back(), is_command };
+        self.batch = Batch { keys, characters, last: self.taps.drain(..keys).next_back(), is_command, has_met_work };
         self.look_ahead()?;
 
         self.acknowledgment(BATCH_TIMEOUT, Level::Text(keys)).await?;
         if let Some(pid) = self.window().pid.filter(|_| self.window().app_kind().quirks().acknowledges_keys_early) {
             self.compositor.wait_until_idle(pid, TIME_PER_QUEUED_KEY * keys as u32).await?;
         }
-        let is_fast = sent.elapsed() < FAST_ACK_TIME;
+        let (is_fast, window) = (sent.elapsed() < FAST_ACK_TIME, self.window());
+        let is_ahead = window.shell == Shell::Wayland && window.app_kind().quirks().answers_pings_first;
+        if let Some(pid) = window.pid.filter(|_| is_ahead) {
+            self.compositor.await_sleep(pid, TIME_FOR_IDLE_WORK).await?;
+        }
         self.batch_keys = if is_fast { MAX_BATCH_KEYS.min(self.batch_keys * 2) } else { BATCH_KEYS };
-        Ok(())
+        Ok(true)
     }
 
     /// Fails unless the last batch has reached the window. `is_handled` says that the caller has seen the app empty its
@@ -162,13 +180,25 @@ impl Typing<'_> {
         let (recipient, scope, batch) = (self.recipient.clone(), self.scope.clone(), self.batch);
         let (window, is_last) = (recipient.window.id, self.is_done());
         let judge = move |state: &mut State| {
-            let confirmed = |has_closed| Ok(Confirmed { characters: batch.characters, has_closed });
             let interruption = recipient.interruption(state);
-            if interruption == Some(Interruption::KeymapChanged) && !batch.is_command {
-                state.cancel_dead_key();
+            let rival = match interruption {
+                Some(Interruption::Opened(other)) if batch.has_met_work => Some(other),
+                _ => None,
+            };
+            let confirmed = |has_closed| {
+                Ok(Confirmed { characters: batch.characters, has_closed, is_command: batch.is_command, rival })
+            };
+            if is_handled {
+                state.keyboard.unread.clear_keys(window);
             }
             match interruption {
                 None => confirmed(false),
+                Some(changed @ Interruption::KeymapChanged)
+                    if !batch.last.is_some_and(Tap::fits_any_layout) || !batch.is_command =>
+                {
+                    state.cancel_dead_key();
+                    Err(recipient.error(state, &scope, changed))
+                }
                 Some(Interruption::Closed) if batch.is_command || is_last => confirmed(true),
                 Some(other) if batch.is_command && other != Interruption::XwaylandCrashed => confirmed(false),
                 Some(other) => match recipient.error(state, &scope, other) {
@@ -179,8 +209,16 @@ impl Typing<'_> {
             }
         };
         let level = Level::Text(if is_handled { 0 } else { batch.keys });
-        let wait = move |state: &mut State| Ok(Then::new(Acknowledgment::new(state, [window], level), judge));
+        let wait = move |state: &mut State| {
+            Ok(Then::new(Acknowledgment::new(state, [window], level).of_handled_keys(), judge))
+        };
         self.compositor.wait(BATCH_TIMEOUT.max(self.patience), wait).await
+    }
+
+    /// Whether a program has changed the layout, so that the last batch may have ended with a dead key.
+    pub async fn has_lost_layout(&self) -> Result<bool> {
+        let recipient = self.recipient.clone();
+        self.compositor.call(move |state| Ok(recipient.interruption(state) == Some(Interruption::KeymapChanged))).await
     }
 
     /// The length of the next batch, and whether it is a command. A command and the text's last key go alone, so that a
@@ -197,19 +235,33 @@ impl Typing<'_> {
         }
     }
 
-    /// Returns how many of the next keys it has sent: those up to the first that needs another keymap.
-    async fn tap(&self, length: usize) -> Result<usize> {
+    /// Returns how many of the next keys it has sent: those up to the first that needs another keymap. With
+    /// `needs_rest`, it also returns whether the app was at work all the same.
+    async fn tap(
+        &self,
+        length: usize,
+        needs_rest: bool,
+        mut objects: impl FnMut() -> bool,
+    ) -> Result<Option<(usize, bool)>> {
         for attempt in 1.. {
-            self.compositor.ready_for_keys(self.taps.iter().take(LOOKAHEAD_KEYS).map(|tap| tap.key).collect()).await?;
+            let upcoming = self.taps.iter().take(LOOKAHEAD_KEYS).map(|tap| tap.key).collect();
+            self.compositor.ready_for_keys(upcoming, self.patience).await?;
+            let rest = if needs_rest { self.await_idle_work().await? } else { None };
+            if needs_rest && objects() {
+                return Ok(None);
+            }
             let batch: Vec<Tap> = self.taps.range(..length).copied().collect();
             let (recipient, scope) = (self.recipient.clone(), self.scope.clone());
             let tap = move |state: &mut State| match recipient.interruption(state) {
-                None => state.tap_keys(&batch, &scope).map(Some),
-                Some(Interruption::KeymapChanged) if attempt < KEYMAP_ATTEMPTS => Ok(None),
+                None => match rest.map(Rest::lasts) {
+                    Some(false) if attempt < ATTEMPTS => Ok(None),
+                    lasts => Ok(Some((state.tap_keys(&batch, &scope)?, needs_rest && lasts != Some(true)))),
+                },
+                Some(Interruption::KeymapChanged) if attempt < ATTEMPTS => Ok(None),
                 Some(interruption) => Err(recipient.error(state, &scope, interruption)),
             };
-            if let Some(keys) = self.compositor.call(tap).await? {
-                return Ok(keys);
+            if let Some(sent) = self.compositor.call(tap).await? {
+                return Ok(Some(sent));
             }
         }
         unreachable!("the last attempt fails")
@@ -231,13 +283,12 @@ impl Typing<'_> {
         Ok(())
     }
 
-    /// A dialog that the text so far has caused must be seen before a command, or it would pass for the command's effect.
-    async fn await_idle_work(&self) -> Result<()> {
-        let deadline = Instant::now() + TIME_FOR_IDLE_WORK;
-        while self.window().pid.map(MainThread::of) == Some(MainThread::Running) && Instant::now() < deadline {
-            self.compositor.wait(SAMPLE_INTERVAL, |_| Ok(Pause)).await?;
-        }
-        self.acknowledgment(BATCH_TIMEOUT, Level::Text(0)).await
+    /// A dialog that the app has begun to open must be seen before a command, or it would pass for the command's effect.
+    /// The acknowledgment shows that the app does not rest inside a handler.
+    async fn await_idle_work(&self) -> Result<Option<Rest>> {
+        self.compositor.await_rest(self.window().pid, TIME_FOR_IDLE_WORK).await?;
+        self.acknowledgment(BATCH_TIMEOUT, Level::Text(0)).await?;
+        self.compositor.await_rest(self.window().pid, TIME_FOR_IDLE_WORK).await
     }
 
     async fn acknowledgment(&self, timeout: Duration, level: Level) -> Result<()> {

@@ -19,13 +19,15 @@ pub enum Level {
     Listening,
     /// It has read this many typed keys. A second such acknowledgment shows that it has handled them too.
     Text(usize),
-    /// It has looked up every key, so the keymap may change.
+    /// It has looked up every key, so the keymap may change. An app that cannot prove that never acknowledges.
     Keymap,
 }
 
 pub struct Acknowledgment {
     level: Level,
     outstanding: Vec<Query>,
+    /// An answer that is proof shows that the app has looked up its keys.
+    clears_unread: bool,
 }
 
 struct Query {
@@ -50,17 +52,33 @@ impl Acknowledgment {
             };
             Some(Query { window: Some(id), phase })
         };
-        Self { level, outstanding: windows.into_iter().filter_map(ask).collect() }
+        Self { level, outstanding: windows.into_iter().filter_map(ask).collect(), clears_unread: false }
+    }
+
+    /// For [`Level::Keymap`], or the second acknowledgment of a text.
+    pub fn of_handled_keys(self) -> Self {
+        Self { clears_unread: true, ..self }
+    }
+
+    /// The windows that have not answered yet.
+    pub fn awaited(&self) -> impl Iterator<Item = WindowId> {
+        self.outstanding.iter().filter_map(|query| query.window)
     }
 
     pub fn of_xwayland(state: &State) -> Self {
         let ping = state.xwayland.as_ref().and_then(|xwayland| xwayland.ping());
         let query = ping.map(|ping| Query { window: None, phase: Phase::Xwayland(ping, None) });
-        Self { level: Level::Input, outstanding: query.into_iter().collect() }
+        Self { level: Level::Input, outstanding: query.into_iter().collect(), clears_unread: false }
     }
 }
 
 impl Query {
+    /// Whether its answer is proof, and does not rest on time having passed.
+    fn is_proof(&self, state: &State) -> bool {
+        let is_closed = self.window.is_some_and(|id| state.windows.backend(id).is_none());
+        is_closed || matches!(&self.phase, Phase::X11(probe) if probe.is_proof)
+    }
+
     fn is_answered(&mut self, state: &mut State, level: Level) -> bool {
         if self.window.is_some_and(|id| state.windows.backend(id).is_none()) {
             return true;
@@ -89,15 +107,17 @@ impl Wait for Acknowledgment {
     type Output = ();
 
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
-        self.outstanding.retain_mut(|query| !query.is_answered(state, self.level));
+        self.outstanding.retain_mut(|query| {
+            let is_answered = query.is_answered(state, self.level);
+            if let Some(id) = query.window.filter(|_| is_answered && self.clears_unread && query.is_proof(state)) {
+                state.keyboard.unread.clear(id);
+            }
+            !is_answered
+        });
         self.outstanding.is_empty().then_some(Ok(()))
     }
 
     fn expire(&mut self, state: &mut State, timeout: Duration) -> Result<()> {
-        // A hung background window must not block typing into the focused one.
-        if self.level == Level::Keymap {
-            self.outstanding.retain(|query| query.window == state.windows.stack.focus());
-        }
         match self.outstanding.first() {
             None => Ok(()),
             Some(Query { window: Some(id), phase: Phase::WaylandApp(_) | Phase::X11(_) }) => {

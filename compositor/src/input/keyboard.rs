@@ -2,25 +2,21 @@
 
 mod xtest;
 
-use std::collections::BTreeSet;
-
 use smithay::backend::input::KeyState;
 use smithay::input::Seat;
 use smithay::input::keyboard::{FilterResult, KeyboardHandle, Keycode, Keysym, XkbConfig};
 use smithay::utils::SERIAL_COUNTER;
 use wayland_server::protocol::wl_surface::WlSurface;
 
-use super::layout::{Layout, Stroke};
+use super::layout::{INERT_KEY, Layout, Pool, Stroke};
 use super::taps::Tap;
+use super::unread::UnreadKeys;
 use crate::display::{Failure, State};
 use crate::{Error, InputScope, Key, Result, WindowId};
 
 /// Apps repeat a held key by their own clock, so one that stalls would double letters. A rate of 0 forbids that.
 const REPEAT_RATE: i32 = 0;
 const REPEAT_DELAY_MS: i32 = 600;
-
-/// `XF86RotateWindows` in every layout, on which apps do not act. GTK would overlook a key with no symbol.
-const INERT_KEY: Keycode = Keycode::new(161);
 
 pub struct Keyboard {
     handle: KeyboardHandle<State>,
@@ -30,8 +26,7 @@ pub struct Keyboard {
     /// Those that X11 clients hold through XTEST.
     xtest_held: Vec<(Key, Keycode)>,
     focus: Option<(Option<WindowId>, WlSurface)>,
-    /// The X11 windows that got keys in the current layout.
-    x11_readers: BTreeSet<WindowId>,
+    pub unread: UnreadKeys,
     focus_changes: u64,
     /// How often an X11 client, such as `setxkbmap`, has changed Xwayland's keymap.
     x11_overrides: u64,
@@ -54,7 +49,7 @@ impl Keyboard {
             held: Vec::new(),
             xtest_held: Vec::new(),
             focus: None,
-            x11_readers: BTreeSet::new(),
+            unread: UnreadKeys::default(),
             focus_changes: 0,
             x11_overrides: 0,
             overrides_undone: 0,
@@ -66,8 +61,9 @@ impl Keyboard {
         self.held.iter().chain(&self.xtest_held).map(|(key, _)| *key).collect()
     }
 
-    pub fn x11_readers(&self) -> BTreeSet<WindowId> {
-        self.x11_readers.clone()
+    /// A layout for `upcoming` that changes no key which is held or unread.
+    pub fn plan(&self, upcoming: &[Key], pool: Pool) -> Layout {
+        self.layout.plan(upcoming, &self.unread.codes().chain(self.held.iter().map(|held| held.1)).collect(), pool)
     }
 
     pub fn focus_changes(&self) -> u64 {
@@ -106,10 +102,9 @@ impl State {
             && self.windows.stack.focus().is_some_and(|id| self.windows.is_x11(id))
     }
 
-    /// A new layout for `upcoming`, unless the focused window has one with the first of them.
-    pub fn layout_for(&self, upcoming: &[Key]) -> Option<Layout> {
-        let is_missing = self.keyboard.layout.stroke(*upcoming.first()?).is_none();
-        (is_missing || self.is_keymap_overridden()).then(|| Layout::plan(upcoming, &self.keyboard.held))
+    /// Whether the focused window's keymap lacks this key, or is not ours.
+    pub fn needs_layout_for(&self, key: Key) -> bool {
+        self.keyboard.layout.stroke(key).is_none() || self.is_keymap_overridden()
     }
 
     /// The window that keys go to, provided that the scope allows it.
@@ -182,7 +177,6 @@ impl State {
     pub fn set_layout(&mut self, layout: Layout) -> Result<()> {
         self.check_space_for_keymap()?;
         let (handle, overrides) = (self.keyboard.handle.clone(), self.keyboard.x11_overrides);
-        self.keyboard.x11_readers.clear();
         // A new keymap resets Caps Lock and Num Lock, so they are turned off for it and on again afterwards.
         self.without_modifiers(|state| handle.set_keymap_from_string(state, layout.source(overrides)))
             .map_err(|_| Error::Limit("XKB accepts no keymap that has these keys.".to_owned()))?;
@@ -222,7 +216,9 @@ impl State {
     fn send_key(&mut self, code: Keycode, key_state: KeyState) {
         let focus = self.windows.stack.focus();
         self.recipients.extend(focus);
-        self.keyboard.x11_readers.extend(focus.filter(|&id| self.windows.is_x11(id)));
+        if let Some(id) = focus.filter(|&id| self.windows.is_x11(id)) {
+            self.keyboard.unread.add(id, code);
+        }
         let (handle, serial) = (self.keyboard.handle.clone(), SERIAL_COUNTER.next_serial());
         let time = self.input_clock.now();
         handle.input(self, code, key_state, serial, time, |_, _, _| FilterResult::<()>::Forward);

@@ -1,9 +1,9 @@
 //! The keymap: a US keyboard, some of whose keys can be remapped to symbols that it lacks.
 //!
-//! Only ordinary printable keys are remapped. Wine 8 drops characters on spare keycodes, and Chromium treats any symbol
-//! on a key such as Backspace as that key.
+//! As a rule, ordinary printable keys are remapped. Wine 8 drops characters on spare keycodes, and Chromium treats any
+//! symbol on a key such as Backspace as that key.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 use std::sync::LazyLock;
 
@@ -13,6 +13,12 @@ use super::key::Key;
 
 /// The printable keys by their unshifted symbols, least used first.
 const REMAPPABLE: &str = "`\\][=;'/-0987654321qzxjkbywgpfmudlhrniotevcsa,.";
+/// How many of those are punctuation that prose seldom has.
+const RARE_PUNCTUATION: usize = 6;
+/// The symbols whose names start with `XF86`.
+const MEDIA_SYMBOLS: std::ops::RangeInclusive<u32> = 0x1008_0000..=0x1008_ffff;
+/// `XF86RotateWindows` in every layout, on which apps do not act. GTK would overlook a key with no symbol.
+pub const INERT_KEY: Keycode = Keycode::new(161);
 /// X11 has no higher keycode.
 const LAST_KEYCODE: u32 = 255;
 
@@ -24,27 +30,41 @@ pub struct Stroke {
     pub shifted: bool,
 }
 
+/// The keys that may be remapped. An app that never proves that it has read a key keeps it for good, so it gets only
+/// those that ordinary text can do without.
+#[derive(Clone, Copy)]
+pub enum Pool {
+    Printable,
+    RarePunctuation,
+    Media,
+}
+
 #[derive(Clone, Debug, Default, Eq, PartialEq)]
 pub struct Layout {
     remapped: BTreeMap<Keycode, Key>,
 }
 
 impl Layout {
-    /// A layout that covers the longest possible prefix of `upcoming`, and leaves the `held` keys where they are.
-    pub fn plan(upcoming: &[Key], held: &[(Key, Keycode)]) -> Self {
-        let is_held = |code: &Keycode| held.iter().any(|(_, held)| held == code);
-        let mut remapped: BTreeMap<Keycode, Key> =
-            held.iter().filter(|(key, _)| !US.strokes.contains_key(key)).map(|&(key, code)| (code, key)).collect();
-        let mut free: Vec<Keycode> = US.remappable.iter().copied().filter(|code| !is_held(code)).collect();
+    /// A layout that covers the longest possible prefix of `upcoming`. The `fixed` keys keep the symbols that they
+    /// have in this one.
+    pub fn plan(&self, upcoming: &[Key], fixed: &BTreeSet<Keycode>, pool: Pool) -> Self {
+        let mut remapped = self.remapped.clone();
+        remapped.retain(|code, _| fixed.contains(code));
+        let pool = match pool {
+            Pool::Printable => &US.remappable[..],
+            Pool::RarePunctuation => US.remappable.get(..RARE_PUNCTUATION).unwrap_or_default(),
+            Pool::Media => &US.media[..],
+        };
+        let mut free: Vec<Keycode> = pool.iter().copied().filter(|code| !fixed.contains(code)).collect();
         let mut unassigned = Vec::new();
         for &key in upcoming {
-            let own = US.strokes.get(&key).map(|stroke| stroke.code);
+            let own = US.strokes.get(&key).map(|stroke| stroke.code).filter(|code| !remapped.contains_key(code));
             let spare = free.len() > unassigned.len();
             match (own, US.physical_keys.get(&key)) {
+                _ if unassigned.contains(&key) || remapped.values().any(|mapped| *mapped == key) => {}
                 (Some(code), _) if !free.contains(&code) => {}
                 (Some(code), _) if spare => free.retain(|other| *other != code),
-                (None, Some(&physical)) if !is_held(&physical) => drop(remapped.insert(physical, key)),
-                (None, _) if unassigned.contains(&key) => {}
+                (None, Some(&physical)) if !fixed.contains(&physical) => drop(remapped.insert(physical, key)),
                 (None, _) if spare => unassigned.push(key),
                 _ => break,
             }
@@ -94,6 +114,7 @@ struct UsKeyboard {
     /// Symbols that need more than Shift, such as the keypad's digits, and the key that they are printed on.
     physical_keys: HashMap<Key, Keycode>,
     remappable: Vec<Keycode>,
+    media: Vec<Keycode>,
     names: HashMap<Keycode, String>,
     plain: HashMap<Keycode, Key>,
 }
@@ -116,6 +137,9 @@ impl UsKeyboard {
 
     /// The lowest keycode wins, which prefers the main keys to their duplicates.
     fn learn(&mut self, code: Keycode, plain: Option<Key>, second: Option<Key>) {
+        if code != INERT_KEY && [plain, second].into_iter().flatten().all(|key| MEDIA_SYMBOLS.contains(&key.0.raw())) {
+            self.media.push(code);
+        }
         if let Some(key) = plain {
             self.plain.insert(code, key);
             self.strokes.entry(key).or_insert(Stroke { code, shifted: false });
@@ -141,6 +165,10 @@ mod tests {
         text.chars().filter_map(Key::typing_exactly).collect()
     }
 
+    fn plan(upcoming: &[Key]) -> Layout {
+        Layout::default().plan(upcoming, &BTreeSet::new(), Pool::Printable)
+    }
+
     /// What a client reads when `keys` are pressed, up to the first that the layout lacks.
     fn read_back(layout: &Layout, keys: &[Key]) -> String {
         let keymap = layout.compile().unwrap();
@@ -153,23 +181,25 @@ mod tests {
     #[test]
     fn ascii_needs_no_remapping() {
         let ascii: String = (' '..='~').collect();
-        assert_eq!(Layout::plan(&keys(&ascii), &[]), Layout::default());
+        assert_eq!(plan(&keys(&ascii)), Layout::default());
         assert_eq!(read_back(&Layout::default(), &keys(&ascii)), ascii);
     }
 
     #[test]
     fn a_sentence_in_many_scripts_needs_one_keymap() {
         let text = "héllo wörld ß € Ж 日本語 😀 [ÀÉÎ]";
-        assert_eq!(read_back(&Layout::plan(&keys(text), &[]), &keys(text)), text);
+        assert_eq!(read_back(&plan(&keys(text)), &keys(text)), text);
     }
 
     #[test]
-    fn a_held_key_keeps_its_place() {
-        let [first, second] = keys("éß")[..] else { unreachable!() };
-        let code = Layout::plan(&[first], &[]).stroke(first).unwrap().code;
-        let layout = Layout::plan(&[second], &[(first, code)]);
-        assert_eq!(layout.stroke(first).unwrap().code, code);
-        assert_ne!(layout.stroke(second).unwrap().code, code);
+    fn a_fixed_key_keeps_its_symbol_and_its_own_moves_elsewhere() {
+        let (first, next) = (plan(&keys("é\\")), keys("ß`~\\"));
+        let fixed = keys("é\\").into_iter().map(|key| first.stroke(key).unwrap().code).collect();
+        for pool in [Pool::Printable, Pool::RarePunctuation, Pool::Media] {
+            let second = first.plan(&next, &fixed, pool);
+            assert!(keys("é\\").into_iter().all(|key| second.stroke(key) == first.stroke(key)));
+            assert_eq!(read_back(&second, &next), "ß`~\\");
+        }
     }
 
     proptest! {
@@ -180,7 +210,7 @@ mod tests {
             let keys = keys(&text);
             let mut read = String::new();
             while let rest @ [_, ..] = &keys[read.chars().count()..] {
-                let part = read_back(&Layout::plan(rest, &[]), rest);
+                let part = read_back(&plan(rest), rest);
                 prop_assert!(!part.is_empty());
                 read += &part;
             }

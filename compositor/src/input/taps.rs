@@ -19,6 +19,11 @@ impl Tap {
         self.is('\n') || self.is('\u{1b}')
     }
 
+    /// Whether its key means the same in every layout.
+    pub fn fits_any_layout(self) -> bool {
+        self.submits() || self.is('\t') || self.is(' ')
+    }
+
     pub fn is(&self, character: char) -> bool {
         Key::typing(character) == Some(self.key)
     }

@@ -38,7 +38,7 @@ impl State {
             WmEvent::Evicted(event) => self.reporter.emit(event),
             WmEvent::KeymapOverridden => self.keyboard.record_x11_override(),
             WmEvent::FocusDropped => self.keyboard.record_focus_change(),
-            WmEvent::CaughtUp(waiter) => drop(waiter.send(())),
+            WmEvent::CaughtUp(waiter, is_proof) => drop(waiter.send(is_proof)),
             WmEvent::SelectionTaken(which, types) => self.x11_took_selection(which, types),
             WmEvent::SelectionWanted { which, mime, request } => {
                 self.answer_x11_selection_request(which, mime, request)

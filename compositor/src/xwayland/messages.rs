@@ -44,7 +44,7 @@ pub enum Command {
     },
     FetchPicture(Xid, oneshot::Sender<Picture>),
     /// Comes back as [`WmEvent::CaughtUp`] once X11 has done all earlier commands, and the app, if any, has caught up.
-    CatchUp(Option<AppProbe>, oneshot::Sender<()>),
+    CatchUp(Option<AppProbe>, oneshot::Sender<bool>),
     /// Offers these MIME types to X11 apps. None withdraws the offer.
     OfferSelection(Selection, Vec<String>),
     /// Comes back as [`WmEvent::SelectionFetched`], unless the owner refuses.
@@ -82,7 +82,8 @@ pub enum WmEvent {
     KeymapOverridden,
     /// X11's focus was on no window, so keys have been lost. It has been put back.
     FocusDropped,
-    CaughtUp(oneshot::Sender<()>),
+    /// With whether the app has proved that.
+    CaughtUp(oneshot::Sender<bool>, bool),
     /// An X11 app offers these MIME types, or has withdrawn its offer if there are none.
     SelectionTaken(Selection, Vec<String>),
     SelectionWanted {

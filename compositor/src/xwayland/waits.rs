@@ -31,8 +31,10 @@ impl Wait for Ready {
 #[derive(Default)]
 pub struct CaughtUp {
     /// `None` if there is nothing to wait for.
-    answer: Option<oneshot::Receiver<()>>,
+    answer: Option<oneshot::Receiver<bool>>,
     commands: u64,
+    /// Whether the app has proved that it has caught up, and is not only assumed to have.
+    pub is_proof: bool,
 }
 
 impl CaughtUp {
@@ -55,7 +57,7 @@ impl CaughtUp {
         let Some(server) = state.x11_server_mut().filter(|server| server.ready) else { return Self::default() };
         let (waiter, answer) = oneshot::channel();
         let _ = server.commands.send(Command::CatchUp(app, waiter));
-        Self { answer: Some(answer), commands: server.sent }
+        Self { answer: Some(answer), commands: server.sent, is_proof: false }
     }
 }
 
@@ -65,7 +67,9 @@ impl Wait for CaughtUp {
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
         match (self.answer.as_mut().map(oneshot::Receiver::try_recv), state.x11_server_mut()) {
             (Some(Ok(None)), _) => return None,
-            (Some(Ok(Some(()))), Some(server)) => server.done = self.commands.clamp(server.done, server.sent),
+            (Some(Ok(Some(is_proof))), Some(server)) => {
+                (server.done, self.is_proof) = (self.commands.clamp(server.done, server.sent), is_proof);
+            }
             // There was nothing to wait for, or Xwayland has died and its windows have closed.
             _ => {}
         }

@@ -11,6 +11,7 @@ use diorama_vision::same_ink;
 use super::InputGuard;
 use super::controls::can_type;
 use super::menu::has_popup;
+use super::typing::Dialogs;
 use crate::locator::{Element, blocked};
 
 impl InputGuard<'_> {
@@ -56,7 +57,8 @@ impl InputGuard<'_> {
                 self.perform(node, interaction).await
             }
             _ => {
-                let is_done = self.operate_by_input(node, window, interaction, doubts).await?;
+                let is_done =
+                    self.operate_by_input(node, window, interaction, Dialogs::CheckedByCaller, doubts).await?;
                 let has_reacted = self.has_changed(node).await?
                     || node.role == Role::Password && !same_ink(&before, &*self.view.pixels().await?, node.rect);
                 require(has_reacted).map(|()| is_done)

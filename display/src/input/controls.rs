@@ -2,6 +2,7 @@
 //! as for selecting a tab or setting a web page's field.
 
 use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
 
 use diorama_accessibility::{Action, Interaction, Node, Role, State};
 use diorama_compositor::{Cursor, Window};
@@ -9,6 +10,7 @@ use diorama_error::Result;
 
 use super::InputGuard;
 use super::menu::has_popup;
+use super::typing::Dialogs;
 use crate::capture::Capture;
 use crate::locator::{Element, Intent, Locator, MenuLevel, Place, Reached, Selector, Target};
 
@@ -39,7 +41,7 @@ impl InputGuard<'_> {
         match element.possible_blocker() {
             Some(dialog) => self.operate_behind(dialog, (element, node, window), interaction, doubts).await,
             None if !only_selects && self.perform(node, interaction).await? => Ok(true),
-            None => self.operate_by_input(node, window, interaction, doubts).await,
+            None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
         }
     }
 
@@ -48,6 +50,7 @@ impl InputGuard<'_> {
         node: &Node,
         window: &Window,
         interaction: &Interaction,
+        dialogs: Dialogs,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
         match interaction {
@@ -64,7 +67,8 @@ impl InputGuard<'_> {
             Interaction::Invoke(_) => self.click_control(node, doubts).await.map(|()| true),
             Interaction::Set(text) if node.is(State::Editable) && node.role != Role::Spinbox && can_type(text) => {
                 self.click_control(node, doubts).await?;
-                self.replace_text(&["ctrl+a"], text).await.map(|()| true)
+                doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
+                Ok(true)
             }
             Interaction::Set(choice) if node.role == Role::Combobox => self.choose(node, window, choice, doubts).await,
             Interaction::Set(_) | Interaction::ScrollIntoView => Ok(false),
@@ -78,25 +82,21 @@ impl InputGuard<'_> {
             return Ok(None);
         }
         let before = self.view.capture(Cursor::Hidden).await?;
-        let reached = self.click(place, target).await?;
+        let mut reached = self.click(place, target).await?;
         if !before.scene.as_ref().is_some_and(has_popup) && has_popup(&self.await_effect().await?.scene) {
             return self.choose_drawn(before, text).await.map(|()| Some(reached));
         }
         // In Tk, ctrl+a goes to the start of the line.
-        self.replace_text(&["End", "shift+Home"], text).await.map(|()| Some(reached))
+        reached.doubts.extend(self.replace_text(&["End", "shift+Home"], text, Dialogs::Unchecked).await?);
+        Ok(Some(reached))
     }
 
     /// Clicks an item of the list that has opened since `before`, or closes that again.
     async fn choose_drawn(&self, before: Capture, text: &str) -> Result<()> {
         let item = Locator::new(Selector::text(&[text.to_owned()])?, None).in_menu(MenuLevel::OpenedSince(before));
-        let place = item.to(Intent::Press);
-        match place.resolve(self.view).await {
-            Ok(target) => self.click(&place, target).await.map(drop),
-            Err(error) => {
-                self.tap("Escape").await?;
-                Err(error.and("The field is a drop-down, and that text was sought in its list."))
-            }
-        }
+        let context = "The field is a drop-down, and that text was sought in its list.";
+        let (place, target) = self.find_item(item, 1, context).await?;
+        self.click(&place, target).await.map(drop)
     }
 
     pub(super) fn place_of(&self, node: &Node) -> Place {
@@ -110,12 +110,14 @@ impl InputGuard<'_> {
         Ok(())
     }
 
-    async fn replace_text(&self, select_all: &[&str], text: &str) -> Result<()> {
+    /// Returns why the text may not have arrived, if it may not.
+    async fn replace_text(&self, select_all: &[&str], text: &str, dialogs: Dialogs) -> Result<Option<String>> {
         for combo in select_all.iter().chain(text.is_empty().then_some(&"Delete")) {
             self.tap(combo).await?;
         }
-        let (compositor, typed) = (&self.display.compositor, AtomicUsize::new(0));
-        self.display.request(compositor.type_text(text, self.scope.clone(), &typed)).await.map(drop)
+        // The field may be for a password.
+        let is_secret = true;
+        Ok(self.type_beside(dialogs, text, Duration::ZERO, is_secret, &AtomicUsize::new(0)).await?.doubt)
     }
 }
 

@@ -17,17 +17,23 @@ impl InputGuard<'_> {
             let before = self.open_menu(&place, target).await?;
             let narrowing = Narrowing { exact: first.narrowing.exact, ..Narrowing::default() };
             let locator = Locator::new(Selector::text(std::slice::from_ref(item))?, first.window.clone());
-            place = locator.narrowed(&narrowing, first.lang.as_deref()).in_menu(before).to(Intent::Press);
-            target = match place.resolve(self.view).await {
-                Ok(target) => target,
-                Err(error) => {
-                    self.close_menus(level + 1).await?;
-                    let error = error.and(format_args!("That is item {} of the menu path.", level + 2));
-                    return Err(error.and("The one before it was clicked, and has run if it is no submenu."));
-                }
-            };
+            let locator = locator.narrowed(&narrowing, first.lang.as_deref()).in_menu(before);
+            let context = format!(
+                "That is item {} of the menu path. The one before it was clicked, and has run if it is no submenu.",
+                level + 2
+            );
+            (place, target) = self.find_item(locator, level + 1, &context).await?;
         }
         self.click(&place, target).await
+    }
+
+    /// Finds an item in the last of some open menus. If it cannot, it closes them and adds `context` to the error.
+    pub(super) async fn find_item(&self, item: Locator, menus: usize, context: &str) -> Result<(Place, Target)> {
+        let place = item.to(Intent::Press);
+        match place.resolve(self.view).await {
+            Ok(target) => Ok((place, target)),
+            Err(error) => self.close_menus(menus).await.and(Err(error.and(context))),
+        }
     }
 
     /// Returns what identifies the items of the menu that has opened.

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use diorama_accessibility::{Extent, State};
 use diorama_compositor::{Error as CompositorError, Typing, Window, WindowId, is_exiting};
 use diorama_error::{Code, Result};
 use tokio::time::{Instant, timeout_at};
 
+use super::inner_focus::{Finding, Line};
 use super::{InputGuard, pause};
 use crate::events::Event;
 use crate::settle::await_paint;
@@ -22,6 +24,11 @@ const DRAIN_TIMEOUT: Duration = Duration::from_secs(5);
 const WINE_PROBE_TIMEOUT: Duration = Duration::from_millis(200);
 /// Text that needs new keymaps depends on that evidence, so a loaded machine gets longer to give it.
 const WINE_KEYMAP_PROBE_TIMEOUT: Duration = Duration::from_secs(2);
+/// For a browser to build the tree of its page.
+const PAGE_TREE_TIMEOUT: Duration = Duration::from_secs(2);
+/// In a text up to this long, each Tab or other control character goes alone. A focus that it moves is then told from
+/// one that moves by itself. In a longer text that would cost too much.
+const MAX_CUT_CHARACTERS: usize = 256;
 /// From the closing of an app's connection until we know how the app ended.
 const EXIT_TIMEOUT: Duration = Duration::from_millis(500);
 /// A shell's exit code for a signal is this and the signal's number.
@@ -36,30 +43,65 @@ pub struct Entered {
     pub doubt: Option<String>,
 }
 
+/// Whether typing has to find out if a dialog blocks its window.
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Dialogs {
+    Unchecked,
+    CheckedByCaller,
+}
+
 impl InputGuard<'_> {
     /// `typed` counts the characters that are known to have arrived.
     /// No error names a character of a `secret` text.
     pub async fn type_keys(&self, text: &str, delay: Duration, secret: bool, typed: &AtomicUsize) -> Result<Entered> {
+        self.type_beside(Dialogs::Unchecked, text, delay, secret, typed).await
+    }
+
+    pub(super) async fn type_beside(
+        &self,
+        dialogs: Dialogs,
+        text: &str,
+        delay: Duration,
+        secret: bool,
+        typed: &AtomicUsize,
+    ) -> Result<Entered> {
         if text.is_empty() {
             return Ok(Entered::default());
         }
-        self.faults.unless_failed(self.type_batches(text, delay, secret, typed)).await
+        self.faults.unless_failed(self.type_batches(dialogs, text, delay, secret, typed)).await
     }
 
-    async fn type_batches(&self, text: &str, delay: Duration, secret: bool, typed: &AtomicUsize) -> Result<Entered> {
+    async fn type_batches(
+        &self,
+        dialogs: Dialogs,
+        text: &str,
+        delay: Duration,
+        secret: bool,
+        typed: &AtomicUsize,
+    ) -> Result<Entered> {
         let mut typing = self.begin_typing(text, secret).await?;
         let first = typing.window().clone();
-        let dialog = self.possible_blocker(&first).await?;
+        let dialog = if dialogs == Dialogs::Unchecked { self.possible_blocker(&first).await? } else { None };
         let mut echo = self.expect_echo(&first, dialog.clone(), text).await?;
         let probe_timeout = if text.is_ascii() { WINE_PROBE_TIMEOUT } else { WINE_KEYMAP_PROBE_TIMEOUT };
         let mut wine_drains = self.view.screen.await_wine(probe_timeout).await? == Some(true);
         self.check_code_page(&first, text).await?;
 
-        let mut arrived = 0;
+        let mut inner = self.watch_inner_focus(&first).await;
+        let cuts_at_controls = inner.hears_app() && text.chars().nth(MAX_CUT_CHARACTERS).is_none();
+        let (mut arrived, mut rest, mut doubt) = (0, text, None);
         while !typing.is_done() {
-            let max_keys =
+            let mut max_keys =
                 if delay.is_zero() { echo.as_ref().map_or(usize::MAX, |it| it.keys_after(arrived)) } else { 1 };
-            self.step(secret, typing.send(max_keys)).await?;
+            if let Some(ordinary) = rest.chars().position(char::is_control).filter(|_| cuts_at_controls) {
+                max_keys = max_keys.min(ordinary.max(1));
+            }
+            let start = text.len() - rest.len();
+            if !self.step(secret, typing.send_unless(max_keys, || inner.has_new_events())).await? {
+                let line = line_of(&text[..start], 0, rest);
+                inner.check(self, typing.window(), line).await?.into_result(typing.window())?;
+                self.step(secret, typing.send(max_keys)).await?;
+            }
             wine_drains = wine_drains && self.drain_wine(&typing).await?;
             let confirmed = match self.step(secret, typing.confirm(wine_drains)).await {
                 Err(error) if error.code == Code::Unresponsive => return Err(error),
@@ -68,6 +110,7 @@ impl InputGuard<'_> {
                     return Ok(Entered { window: Some(first.id), doubt: None });
                 }
                 Err(error) => {
+                    self.end_dead_key(&typing).await.ok();
                     // The reply describes a crash that is known by then.
                     self.has_died(typing.window()).await?;
                     return Err(error);
@@ -77,16 +120,53 @@ impl InputGuard<'_> {
             if confirmed.has_closed {
                 self.check_not_crashed(typing.window()).await?;
             }
-            arrived += confirmed.characters;
+            doubt = doubt.or(confirmed.rival.map(|rival| {
+                format!(
+                    "Window {rival} opened while its app was busy, perhaps in time to take the key meant to open it."
+                )
+            }));
+            let length = rest.chars().take(confirmed.characters).map(char::len_utf8).sum();
+            let batch;
+            (batch, rest) = rest.split_at(length);
+            // A text of one character is a shortcut, and a space after a Tab presses a button.
+            let is_command = batch.contains(char::is_control) || confirmed.is_command;
+            let mut finding = Finding::Arrived;
+            if !is_command && length > 0 {
+                let line = line_of(&text[..start + length], length, rest);
+                finding = inner.check(self, typing.window(), line).await?;
+            } else if is_command && !typing.is_done() {
+                inner.begin_line(self).await;
+            }
+            if finding != Finding::Strayed {
+                arrived += confirmed.characters;
+            }
             if let Some(echo) = echo.take_if(|echo| echo.is_due(arrived) || typing.is_done()) {
                 echo.check(self).await?;
             }
             if echo.is_none() {
                 typed.store(arrived, Ordering::Relaxed);
             }
+            finding.into_result(typing.window())?;
             self.display.while_open(pause(delay)).await?;
         }
-        Ok(Entered { window: Some(first.id), doubt: self.doubt_behind(dialog, &first, text).await })
+        let doubt = doubt.or(inner.doubt).or(self.doubt_behind(dialog, &first, text).await);
+        Ok(Entered { window: Some(first.id), doubt })
+    }
+
+    /// Keys that were read in another layout may have left an accent pending, which would combine with the next text.
+    /// Escape ends that, and the Compose key before it ensures that the field has a sequence to end and so keeps the
+    /// Escape from its dialog.
+    async fn end_dead_key(&self, typing: &Typing<'_>) -> Result<()> {
+        let window = typing.window();
+        if window.app_kind().quirks().keeps_dead_key && self.display.request(typing.has_lost_layout()).await? {
+            let nodes = self.view.snapshot(&self.display.scene().await?, Some(window)).await?.nodes;
+            if nodes.iter().any(|node| node.is(State::Focused) && node.is(State::Editable)) {
+                self.tap("Multi_key").await?;
+                self.tap("Escape").await?;
+                self.acknowledged().await?;
+            }
+        }
+        Ok(())
     }
 
     /// Waits until the focused app responds.
@@ -107,6 +187,10 @@ impl InputGuard<'_> {
         };
         if self.view.screen.state().history.lock().typed_into.replace(window.id) != Some(window.id) {
             await_paint(self.view, Some(window), false).await?;
+            // It reports the focus in a page only once it has been asked for that page's tree.
+            if window.app_kind().quirks().reports_focus {
+                self.view.glance(&scene, Some(window), Extent::At(window.rect.center()), PAGE_TREE_TIMEOUT).await;
+            }
         }
         Ok(())
     }
@@ -179,5 +263,16 @@ impl InputGuard<'_> {
              the method `paste`, or launch the app in a locale of the text's language.",
             name_of(window)
         )))
+    }
+}
+
+/// The last line of what has been `sent`, of which the last batch has `batch_bytes`.
+fn line_of<'a>(sent: &'a str, batch_bytes: usize, rest: &str) -> Line<'a> {
+    let text = sent.rsplit(char::is_control).next().unwrap_or_default();
+    Line {
+        text,
+        earlier: text.len().saturating_sub(batch_bytes),
+        is_last: rest.is_empty(),
+        precedes_command: rest.starts_with(char::is_control),
     }
 }

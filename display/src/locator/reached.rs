@@ -13,7 +13,7 @@ pub struct Reached {
     pub target: Target,
     /// The window that got the button.
     pub receiver: Option<WindowId>,
-    pub(super) doubts: Vec<String>,
+    pub(crate) doubts: Vec<String>,
     pub(super) unproven: Option<Unproven>,
     /// For an animated target, the screen as the press landed.
     pub(super) unchecked: Option<(Locator, Frame)>,

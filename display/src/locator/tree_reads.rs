@@ -199,7 +199,7 @@ fn window_of<'a>(id: Ref, view: View<'_>, scene: &'a Scene) -> Result<Option<&'a
 
 impl View<'_> {
     /// Reads controls for a search that can do without them, so that any failure is ignored.
-    pub(super) async fn glance(
+    pub(crate) async fn glance(
         &self,
         scene: &Scene,
         only: Option<&Window>,

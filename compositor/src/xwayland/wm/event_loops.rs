@@ -25,8 +25,9 @@ pub enum EventLoop {
 }
 
 impl EventLoop {
-    /// Whether the process shows that it has read a request which it got `elapsed` ago, after `sleeps`.
-    pub fn has_read(&mut self, pid: u32, sleeps: Sleeps, elapsed: Duration) -> bool {
+    /// Whether the process shows that it has read a request which it got `elapsed` ago, after `sleeps`. Polling is no
+    /// proof, since a handler can do that too.
+    pub fn has_read(&mut self, pid: u32, sleeps: Sleeps, elapsed: Duration, needs_proof: bool) -> bool {
         let is_overdue = match self {
             Self::Refuses => return false,
             Self::Waits => elapsed >= TIME_FOR_HANDLER,
@@ -34,6 +35,7 @@ impl EventLoop {
         };
         *self = match (sleeps.has_woken(pid), MainThread::of(pid)) {
             (true, MainThread::Waiting) => Self::Waits,
+            _ if needs_proof => return false,
             (true, MainThread::Sleeping) if *self == Self::Polls || is_overdue => Self::Polls,
             (_, MainThread::Running) if is_overdue => Self::Polls,
             _ => return false,

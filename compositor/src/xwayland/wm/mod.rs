@@ -16,6 +16,7 @@ mod keymap;
 mod lifetime;
 mod modes;
 mod pictures;
+mod probe_steps;
 mod probes;
 mod properties;
 mod recording;

@@ -1,9 +1,4 @@
 //! Detects when an X11 app has handled its events.
-//!
-//! Most toolkits answer `_NET_WM_PING` in event order, which is enough. xterm and other Xt programs have no ping, and
-//! Wine 8 answers while the input still queues in wineserver. Those are polled until their process is idle.
-//! Tk has no ping either, and may be asleep inside a handler: that shows in that an event does not wake it, and in
-//! [`super::event_loops`]. Java reads events in one thread and handles them in another, which an exposure must wake.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -16,7 +11,8 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::event_loops::EventLoop;
-use super::{Managed, Outcome, Wm};
+use super::probe_steps::{AWAIT_SLEEP, Step, Watch, answers_in_order, steps_for};
+use super::{Outcome, Wm};
 use crate::activity::{Activity, Sleeps, activity, sleeps_of_thread};
 use crate::input::acknowledgment::Level;
 use crate::xwayland::messages::{AppProbe, SelectionRequest, WindowEvent, WmEvent, Xid};
@@ -25,12 +21,6 @@ use crate::xwayland::messages::{AppProbe, SelectionRequest, WindowEvent, WmEvent
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(2);
 /// The first samples after a request come sooner, since an idle app deals with it at once.
 const FIRST_SAMPLE_INTERVAL: Duration = Duration::from_micros(200);
-/// A sleep this long counts as idle, and not as a wait on another process.
-const IDLE_SLEEP: Duration = Duration::from_millis(20);
-/// An animating app is never idle, so each watch ends after a time that suffices for the work in question.
-const TIME_FOR_INPUT: Duration = Duration::from_millis(100);
-const TIME_FOR_BACKLOG: Duration = Duration::from_secs(3);
-const TIME_PER_WINE_KEY: Duration = Duration::from_millis(100);
 /// A new window is shown after this long, whether its app has drawn it or not.
 const TIME_FOR_FIRST_DRAWING: Duration = Duration::from_secs(1);
 
@@ -44,45 +34,13 @@ struct Probe {
     window: Xid,
     steps: VecDeque<Step>,
     goal: Goal,
+    /// Its steps end only on proof.
+    is_proof: bool,
 }
 
 enum Goal {
-    CaughtUp(oneshot::Sender<()>),
+    CaughtUp(oneshot::Sender<bool>),
     Drawn { deadline: Instant },
-}
-
-#[derive(Clone, Copy)]
-enum Step {
-    Ping,
-    Pong(u32),
-    AwaitIdle {
-        sleep: Duration,
-        max: Duration,
-    },
-    Sampling(Watch),
-    Wake,
-    Woken(Option<Sleeps>),
-    /// Gives work to the thread of this name.
-    Expose(&'static str),
-    Exposed {
-        thread: &'static str,
-        sleeps: Option<u64>,
-    },
-    Request,
-    Requested {
-        number: u32,
-        sleeps: Option<Sleeps>,
-        since: Instant,
-    },
-    Read(u32),
-}
-
-#[derive(Clone, Copy)]
-struct Watch {
-    sleep: Duration,
-    deadline: Instant,
-    seen: Activity,
-    seen_since: Instant,
 }
 
 impl Probes {
@@ -107,42 +65,8 @@ impl Probes {
     }
 }
 
-impl Watch {
-    fn is_over(&mut self, now: Activity) -> bool {
-        let unchanged = std::mem::replace(&mut self.seen, now) == now;
-        if !unchanged {
-            self.seen_since = Instant::now();
-        }
-        match now {
-            Activity::Stopped => false,
-            Activity::Asleep { .. } if unchanged && self.seen_since.elapsed() >= self.sleep => true,
-            _ => Instant::now() >= self.deadline,
-        }
-    }
-}
-
-fn steps_for(app: &Managed, AppProbe { level, is_queued, event_thread, .. }: AppProbe) -> Vec<Step> {
-    let idle = |max| Step::AwaitIdle { sleep: IDLE_SLEEP, max };
-    if let (Level::Listening, Some(thread)) = (level, event_thread) {
-        return vec![Step::Expose(thread); 2];
-    }
-    match (app.properties.protocols.ping, level) {
-        (true, Level::Text(keys @ 1..)) if is_queued => vec![Step::Ping, idle(TIME_PER_WINE_KEY * keys as u32)],
-        // One sleep could be a wait for a wineserver that gets no processor. The second ping would find that out.
-        (true, Level::Keymap) if is_queued => [Step::Ping, idle(TIME_FOR_BACKLOG)].repeat(2),
-        (true, _) => vec![Step::Ping],
-        // The first sleep may be that of a handler which has only just begun.
-        (false, Level::Listening) if app.event_loop == EventLoop::Refuses => vec![Step::Request; 2],
-        (false, Level::Listening) => vec![Step::Wake, Step::Request],
-        (false, Level::Text(_)) => vec![Step::Request],
-        (false, Level::Keymap) if app.event_loop == EventLoop::Refuses => vec![Step::Request],
-        (false, Level::Keymap) => vec![Step::Request, idle(TIME_FOR_BACKLOG), Step::Request],
-        (false, _) => vec![Step::AwaitIdle { sleep: Duration::ZERO, max: TIME_FOR_INPUT }],
-    }
-}
-
 impl Wm {
-    pub(super) fn catch_up(&mut self, app: Option<AppProbe>, waiter: oneshot::Sender<()>) -> Outcome {
+    pub(super) fn catch_up(&mut self, app: Option<AppProbe>, waiter: oneshot::Sender<bool>) -> Outcome {
         // Xwayland delivers queued input between requests, so the app has all of it once this is answered.
         let is_typed_into =
             |probe: AppProbe| matches!(probe.level, Level::Text(_)) && self.focus.window() == Some(probe.window);
@@ -150,12 +74,12 @@ impl Wm {
             self.report(WmEvent::FocusDropped);
             self.restore_focus()?;
         }
-        let steps = app.and_then(|probe| Some(steps_for(self.managed.get(&probe.window)?, probe)));
-        let window = app.map_or(x11rb::NONE, |probe| probe.window);
+        let known = app.and_then(|probe| Some((self.managed.get(&probe.window)?, probe)));
         self.probes.running.push(Probe {
-            window,
-            steps: steps.unwrap_or_default().into(),
+            window: app.map_or(x11rb::NONE, |probe| probe.window),
+            steps: known.map(|(app, probe)| steps_for(app, probe)).unwrap_or_default().into(),
             goal: Goal::CaughtUp(waiter),
+            is_proof: known.is_some_and(|(app, probe)| probe.level == Level::Keymap || answers_in_order(app, probe)),
         });
         Ok(())
     }
@@ -163,10 +87,9 @@ impl Wm {
     pub(super) fn await_first_drawing(&mut self, window: Xid) -> Outcome {
         self.x.sync()?;
         let pings = self.managed.get(&window).is_some_and(|app| app.properties.protocols.ping);
-        let idle = Step::AwaitIdle { sleep: Duration::ZERO, max: TIME_FOR_INPUT };
-        let steps = pings.then_some(Step::Ping).into_iter().chain([idle]).collect();
+        let steps = pings.then_some(Step::Ping).into_iter().chain([AWAIT_SLEEP]).collect();
         let goal = Goal::Drawn { deadline: Instant::now() + TIME_FOR_FIRST_DRAWING };
-        self.probes.running.push(Probe { window, steps, goal });
+        self.probes.running.push(Probe { window, steps, goal, is_proof: false });
         Ok(())
     }
 
@@ -189,7 +112,7 @@ impl Wm {
         for mut probe in std::mem::take(&mut self.probes.running) {
             let is_over = self.advance(&mut probe)?;
             match probe.goal {
-                Goal::CaughtUp(waiter) if is_over => self.report(WmEvent::CaughtUp(waiter)),
+                Goal::CaughtUp(waiter) if is_over => self.report(WmEvent::CaughtUp(waiter, probe.is_proof)),
                 Goal::CaughtUp(waiter) if waiter.is_canceled() => {}
                 Goal::Drawn { deadline } if is_over || Instant::now() >= deadline => {
                     self.report_window(probe.window, WindowEvent::Drawn);
@@ -261,7 +184,8 @@ impl Wm {
                 let (process, mut event_loop) = (app.pid.zip(*sleeps), app.event_loop);
                 // An app that sleeps because it waits for a reply has been woken by the time we get ours.
                 self.x.sync()?;
-                if process.is_none_or(|(pid, sleeps)| event_loop.has_read(pid, sleeps, since.elapsed())) {
+                if process.is_none_or(|(pid, sleeps)| event_loop.has_read(pid, sleeps, since.elapsed(), probe.is_proof))
+                {
                     self.managed.entry(probe.window).and_modify(|app| app.event_loop = event_loop);
                     self.x.sync()?;
                     *step = Step::Read(*number);
@@ -269,10 +193,7 @@ impl Wm {
             }
             // A refusal that the app sent before it slept has come by the next iteration.
             Step::Read(_) => _ = probe.steps.pop_front(),
-            Step::AwaitIdle { sleep, max } => {
-                let now = Instant::now();
-                *step = Step::Sampling(Watch { sleep: *sleep, deadline: now + *max, seen: sample(), seen_since: now });
-            }
+            &mut Step::AwaitIdle { sleep, max } => *step = Step::Sampling(Watch::new(sleep, max, sample())),
             Step::Sampling(watch) => {
                 // An app that sleeps because it waits for a reply has been woken by the time we get ours.
                 self.x.sync()?;

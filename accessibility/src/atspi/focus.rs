@@ -1,0 +1,119 @@
+//! Hearing when the keyboard focus moves among an app's controls. That costs nothing while it stays, unlike a tree.
+
+use std::time::Duration;
+
+use atspi::{Role, State};
+use futures::future::join_all;
+use futures::{FutureExt, StreamExt};
+use tokio::time::{Instant, timeout};
+use zbus::message::Type;
+use zbus::zvariant::{Structure, Value};
+use zbus::{Connection, MatchRule, Message, MessageStream};
+
+use super::frames::apps_of;
+use super::session::{Object, Session};
+use super::translate::native_role;
+
+const QUEUED_EVENTS: usize = 1024;
+const CALL_TIMEOUT: Duration = Duration::from_secs(2);
+/// An app may stall just after it has handled its keys.
+const CATCH_UP_TIMEOUT: Duration = Duration::from_secs(15);
+
+pub struct FocusWatch {
+    bus: Connection,
+    apps: Vec<Object>,
+    events: MessageStream,
+    has_moved: bool,
+    /// The first control to lose the focus, and whether it has it again.
+    former: Option<(Object, bool)>,
+}
+
+/// What has become of the focus.
+#[derive(Clone, Copy, Default)]
+pub struct FocusMoves {
+    pub has_moved: bool,
+    /// The control that had it takes text.
+    pub has_left_field: bool,
+    /// That control is gone, so it may have been a field.
+    pub has_vanished: bool,
+    pub has_returned: bool,
+}
+
+/// Most toolkits send only the events that somebody has registered for.
+pub(super) async fn register(bus: Connection) -> Option<()> {
+    const REGISTRY: &str = "org.a11y.atspi.Registry";
+    let registry = Object::at(REGISTRY, "/org/a11y/atspi/registry")?;
+    let session = Session::new(bus, Instant::now() + CALL_TIMEOUT);
+    session.call(&registry, REGISTRY, "RegisterEvent", ("object:state-changed:focused",)).await
+}
+
+impl FocusWatch {
+    /// `None` if the process is not on the bus.
+    pub(super) async fn begin(bus: Connection, pid: u32) -> Option<Self> {
+        let session = Session::new(bus.clone(), Instant::now() + CALL_TIMEOUT);
+        let apps = apps_of(&session, pid).await.filter(|apps| !apps.is_empty())?;
+        // What an earlier click has caused must not count.
+        catch_up(&bus, &apps).await;
+        // A web page may belong to another process, so no sender is named.
+        let rule = MatchRule::builder().msg_type(Type::Signal).interface("org.a11y.atspi.Event.Object").ok()?;
+        let rule = rule.member("StateChanged").ok()?.arg(0, "focused").ok()?.build();
+        let events = MessageStream::for_match_rule(rule, &bus, Some(QUEUED_EVENTS));
+        let events = timeout(CALL_TIMEOUT, events).await.ok()?.ok()?;
+        Some(Self { bus, apps, events, has_moved: false, former: None })
+    }
+
+    /// Takes the events that have come by now, without waking the app. Returns whether there were any.
+    pub fn take_events(&mut self) -> bool {
+        let mut has_any = false;
+        while let Some(Some(Ok(event))) = self.events.next().now_or_never() {
+            match (parse(&event), &mut self.former) {
+                (Some((object, false)), None) => self.former = Some((object, false)),
+                (Some((object, has_focus)), Some((former, is_back))) if object == *former => *is_back = has_focus,
+                _ => {}
+            }
+            has_any = true;
+        }
+        self.has_moved |= has_any;
+        has_any
+    }
+
+    /// Since the start or [`Self::forget`], with every event that the app has sent by now.
+    pub async fn moves(&mut self) -> FocusMoves {
+        catch_up(&self.bus, &self.apps).await;
+        self.take_events();
+        let Some((former, has_returned)) = &self.former else {
+            return FocusMoves { has_moved: self.has_moved, ..FocusMoves::default() };
+        };
+        let session = Session::new(self.bus.clone(), Instant::now() + CATCH_UP_TIMEOUT);
+        let (states, role) = tokio::join!(session.states(former), session.role(former));
+        // A page's field is no longer editable while a modal dialog is open.
+        let is_entry = matches!(role.map(native_role), Some(Role::Entry | Role::PasswordText));
+        FocusMoves {
+            has_moved: true,
+            has_left_field: is_entry || states.is_some_and(|states| states.contains(State::Editable)),
+            has_vanished: states.is_none_or(|states| states.contains(State::Defunct)),
+            has_returned: *has_returned,
+        }
+    }
+
+    pub fn forget(&mut self) {
+        (self.has_moved, self.former) = (false, None);
+    }
+}
+
+/// An app's answer comes after the events that it has sent before.
+async fn catch_up(bus: &Connection, apps: &[Object]) {
+    let ping = |app: &Object| {
+        let name = app.app.clone();
+        async move { bus.call_method(Some(name.as_str()), "/", Some("org.freedesktop.DBus.Peer"), "Ping", &()).await }
+    };
+    timeout(CATCH_UP_TIMEOUT, join_all(apps.iter().map(ping))).await.ok();
+}
+
+/// The control, and whether it has gained the focus. Toolkits differ in the arguments after that.
+fn parse(event: &Message) -> Option<(Object, bool)> {
+    let (header, body) = (event.header(), event.body());
+    let object = Object::at(header.sender()?.as_str(), header.path()?.as_str())?;
+    let arguments: Structure = body.deserialize().ok()?;
+    Some((object, *arguments.fields().get(1)? != Value::I32(0)))
+}

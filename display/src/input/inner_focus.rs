@@ -1,0 +1,187 @@
+//! Whether something inside a window has taken the keys from its field: a menu, a popover, or a dialog drawn there.
+//!
+//! The app's focus events and the compositor's popups say when to look, and the controls then say where the text is.
+//! A focus that moves is no fault in itself: a list of completions takes it, and so does each box of a one-time code.
+
+use std::time::Duration;
+
+use diorama_accessibility::{Extent, FocusMoves, FocusWatch, Node, Role, Scope, State};
+use diorama_compositor::{LayerKind, Scene, Window};
+use diorama_error::{Code, Result};
+use tokio::time::{Instant, sleep};
+
+use super::InputGuard;
+use crate::view::Snapshot;
+use crate::window_selector::name_of;
+
+const TREE_TIMEOUT: Duration = Duration::from_secs(3);
+/// A browser publishes a field's value some time after it has changed.
+const VALUE_TIMEOUT: Duration = Duration::from_secs(1);
+const VALUE_INTERVAL: Duration = Duration::from_millis(100);
+
+pub(super) struct InnerFocus {
+    watch: Option<FocusWatch>,
+    /// How many popups were open when the line began.
+    popups: usize,
+    /// The focus had left the field at the last check already.
+    was_away: bool,
+    /// Nothing more can be learnt about this line.
+    is_in_doubt: bool,
+    /// Why keys may have gone astray, in a sentence.
+    pub doubt: Option<String>,
+}
+
+/// What has been typed since the last Tab, Return or other control character.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub text: &'a str,
+    /// How many of its bytes had arrived before the last batch.
+    pub earlier: usize,
+    /// No key follows.
+    pub is_last: bool,
+    /// A control character follows.
+    pub precedes_command: bool,
+}
+
+#[derive(Clone, Copy, Eq, PartialEq)]
+pub(super) enum Finding {
+    Arrived,
+    /// The last batch has arrived, and the next would not.
+    NextWouldStray,
+    Strayed,
+}
+
+impl InputGuard<'_> {
+    pub(super) async fn watch_inner_focus(&self, window: &Window) -> InnerFocus {
+        let watch = self.display.accessibility.watch_focus(&self.display.processes, window).await;
+        let popups = count_popups(&self.display.compositor.last_scene());
+        InnerFocus { watch, popups, was_away: false, is_in_doubt: false, doubt: None }
+    }
+}
+
+impl InnerFocus {
+    pub fn hears_app(&self) -> bool {
+        self.watch.is_some()
+    }
+
+    /// Whether the app has reported a move since the last check.
+    pub fn has_new_events(&mut self) -> bool {
+        self.watch.as_mut().is_some_and(FocusWatch::take_events)
+    }
+
+    /// After keys that are meant to move the focus.
+    pub async fn begin_line(&mut self, input: &InputGuard<'_>) {
+        if let Some(watch) = &mut self.watch {
+            watch.moves().await;
+            watch.forget();
+        }
+        self.popups = count_popups(&input.display.compositor.last_scene());
+        (self.was_away, self.is_in_doubt) = (false, false);
+    }
+
+    pub async fn check(&mut self, input: &InputGuard<'_>, window: &Window, line: Line<'_>) -> Result<Finding> {
+        let moves = match &mut self.watch {
+            Some(watch) => watch.moves().await,
+            None => FocusMoves::default(),
+        };
+        let scene = input.display.compositor.last_scene();
+        let has_popup = count_popups(&scene) > self.popups;
+        let is_due = (moves.has_moved || has_popup) && !self.is_in_doubt && !line.text.is_empty();
+        let Some(window) = scene.window(window.id).filter(|_| is_due) else { return Ok(Finding::Arrived) };
+
+        let snapshot = read_until_shown(input, &scene, window, line.text).await;
+        let nodes = &snapshot.nodes;
+        let focused = nodes.iter().rposition(|node| node.is(State::Focused));
+        let is_menu = |node: &Node| matches!(node.role, Role::Menu | Role::MenuItem);
+        let has_menu = has_popup && nodes.iter().any(|node| is_menu(node) && node.is_in_popup(&scene));
+        let is_taken = focused.is_some_and(|index| {
+            let node = &nodes[index];
+            let is_apart = is_menu(node) || node.is_in_popup(&scene) || is_in_dialog(&snapshot, window, index);
+            is_apart && node.role != Role::Item && !shows(node, line.text)
+        });
+        let was_away = std::mem::replace(&mut self.was_away, true);
+
+        if nodes.iter().any(|node| shows(node, line.text)) {
+            if focused.is_some_and(|index| shows(&nodes[index], line.text)) && !has_popup {
+                self.watch.iter_mut().for_each(FocusWatch::forget);
+                self.was_away = false;
+            }
+            // Qt leaves some menus out of its tree.
+            if has_popup
+                && line.precedes_command
+                && !nodes.iter().any(|it| it.role.is_choice() && it.is_in_popup(&scene))
+            {
+                self.doubt =
+                    Some("A popup opened while the text was typed, and may have taken the key after it.".into());
+            }
+            let is_cut_off = !line.is_last && (has_menu || is_taken && moves.has_left_field);
+            return Ok(if is_cut_off { Finding::NextWouldStray } else { Finding::Arrived });
+        }
+        let has_stopped = nodes.iter().any(|node| ends_early(node, line));
+        let is_in_field = focused.is_some_and(|index| nodes[index].is(State::Editable));
+        // The last key may open a dialog that hides the field, or lead to another page.
+        let may_be_effect = line.is_last && !was_away && !has_stopped;
+        let is_lost = moves.has_left_field && (is_taken || moves.has_returned || !is_in_field);
+        if is_lost && !may_be_effect || has_popup && has_stopped {
+            return Ok(Finding::Strayed);
+        }
+        self.is_in_doubt = moves.has_left_field || moves.has_vanished || has_popup;
+        if self.is_in_doubt {
+            let event = if has_popup { "A popup opened" } else { "The focus moved" };
+            let name = name_of(window);
+            self.doubt = Some(format!("{event} while the text was typed, and no control of {name} shows all of it."));
+        }
+        self.was_away = self.is_in_doubt;
+        self.watch.iter_mut().for_each(FocusWatch::forget);
+        Ok(Finding::Arrived)
+    }
+}
+
+impl Finding {
+    pub fn into_result(self, window: &Window) -> Result<()> {
+        if self == Self::Arrived {
+            return Ok(());
+        }
+        Err(Code::NotFound.because(format!(
+            "A dialog, a menu or another control inside {} took the focus while the text was typed. Look before typing \
+             the rest.",
+            name_of(window)
+        )))
+    }
+}
+
+async fn read_until_shown(input: &InputGuard<'_>, scene: &Scene, window: &Window, text: &str) -> Snapshot {
+    let lags = window.app_kind().quirks().acknowledges_keys_early;
+    let deadline = Instant::now() + if lags { VALUE_TIMEOUT } else { Duration::ZERO };
+    loop {
+        let scope = Scope { extent: Extent::InView, is_required: false, skips_sheets: true };
+        let snapshot = input.view.read_trees(scene, Some(window), scope, Instant::now() + TREE_TIMEOUT).await;
+        let snapshot = snapshot.unwrap_or_default();
+        if Instant::now() >= deadline || snapshot.nodes.iter().any(|node| shows(node, text)) {
+            return snapshot;
+        }
+        sleep(VALUE_INTERVAL).await;
+    }
+}
+
+fn shows(node: &Node, text: &str) -> bool {
+    node.value.as_ref().is_some_and(|value| value.contains(text))
+}
+
+/// Whether it is a field that got the start of the line, and stopped within the last batch.
+fn ends_early(node: &Node, line: Line<'_>) -> bool {
+    let Some(value) = node.value.as_ref().filter(|_| node.is(State::Editable)) else { return false };
+    let mut starts = (line.earlier.max(1)..line.text.len()).filter_map(|end| line.text.get(..end));
+    starts.any(|start| value.ends_with(start))
+}
+
+fn is_in_dialog(snapshot: &Snapshot, window: &Window, index: usize) -> bool {
+    snapshot.inner_dialogs.get(&window.id).is_some_and(|&dialog| {
+        let between = snapshot.nodes.get(dialog + 1..=index);
+        index == dialog || between.is_some_and(|it| it.iter().all(|node| node.depth > snapshot.nodes[dialog].depth))
+    })
+}
+
+fn count_popups(scene: &Scene) -> usize {
+    scene.layers.iter().filter(|layer| layer.kind == LayerKind::Popup).count()
+}

@@ -1,0 +1,66 @@
+//! Typing while something inside the window takes the keys: a popover, a menu or a dialog that is drawn there.
+
+use serde_json::json;
+
+use super::display::Platform;
+use super::field::{Field, Kind, LETTERS};
+use crate::harness::{Server, require};
+
+fn what_opens_inside_the_window_fails_the_call(kind: Kind, platform: Platform, action: &str) {
+    let mut field = Field::open(kind, platform);
+    // Qt has a tree only once somebody has asked for one.
+    field.display.call("expect", json!({"role": "textbox"}));
+    // In the middle of a batch, at the end of one, and before the last key.
+    for (at, text) in [(3, LETTERS), (32, &LETTERS.repeat(3)), (3, "abcd")] {
+        field.tell(&format!("arm {action} 0 {at}"));
+        field.assert_fails_honestly(field.arguments(text));
+        field.reset();
+    }
+    field.tell(&format!("arm {action} 0 3"));
+    let reply = field.display.finish(field.display.begin("type", field.arguments("abc\n"))).json;
+    // Qt 5 does not list this menu, so it may as well be a tooltip.
+    let is_doubted = matches!(kind, Kind::Qt) && reply["confirmed"] == false;
+    assert!(reply["error"]["typed"] == 3 || is_doubted, "{reply}");
+    field.reset();
+
+    field.tell(&format!("arm {action} 0 4"));
+    field.assert_exact("1234");
+    field.reset();
+    field.tell(&format!("arm {action} 0 3"));
+    field.assert_exact("ok\n");
+}
+cases!(what_opens_inside_the_window_fails_the_call:
+    gtk3_popover(Kind::Gtk, Platform::X11, "popover"),
+    gtk4_popover(Kind::Gtk4, Platform::Wayland, "popover"),
+    gtk4_dialog(Kind::Gtk4, Platform::X11, "inner"),
+    qt_menu(Kind::Qt, Platform::X11, "popover"),
+);
+
+/// The note opens the dialog at a `!`. Each box of the code passes the focus on.
+const PAGE: &str = r#"<label>Note <input autofocus oninput="if (value.endsWith('!')) question.showModal()"
+    onfocus="requestAnimationFrame(() => requestAnimationFrame(() => document.title = 'ready'))"></label>
+<input aria-label="Code" maxlength=1 oninput="nextElementSibling.focus()"><input aria-label="Rest">
+<dialog id="question"><input aria-label="Answer"></dialog>"#;
+
+#[test]
+fn a_dialog_in_a_web_page_fails_the_call_and_a_chain_of_boxes_does_not() {
+    require("chromium", "chromium");
+    let server = Server::start();
+    let page = server.workspace.write("page.html", PAGE);
+    // Its own sandbox refuses root. Ours keeps it from the network.
+    let args = json!(["--no-sandbox", "--no-first-run", format!("--app=file://{}", page.display())]);
+    server.call("display_open", json!({"app": "chromium", "args": args, "sandbox": true, "share_ro": [page]}));
+    server.call("wait_for_window", json!({"pattern": "ready"}));
+
+    let text = "stop here! and no further";
+    let error = server.fail_saying("type", json!({"text": text}), "not_found", "took the focus");
+    assert!(error["typed"].as_u64().unwrap() <= 10, "{error}");
+    server.call("key", json!({"combo": "Escape"}));
+    let set = json!({"role": "textbox", "name": "Note", "value": text});
+    server.fail_saying("ui_action", set, "not_found", "took the focus");
+    server.call("key", json!({"combo": "Escape"}));
+
+    server.call("click", json!({"role": "textbox", "name": "Note"}));
+    assert_eq!(server.call("type", json!({"text": " on\t1234"}))["confirmed"], false);
+    server.call("expect", json!({"role": "textbox", "name": "Rest", "value": "234"}));
+}
