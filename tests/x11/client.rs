@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
-    AtomEnum, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask, ImageFormat, MapState, PropMode,
-    WindowClass,
+    AtomEnum, ButtonPressEvent, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask, ImageFormat,
+    KeyPressEvent, MapState, PropMode, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
@@ -156,6 +156,16 @@ impl Desktop {
     pub fn next_event<T>(&self, what: &str, pick: impl Fn(Event) -> Option<T>) -> T {
         self.x.flush().unwrap();
         eventually(what, || std::iter::from_fn(|| self.x.poll_for_event().unwrap()).find_map(&pick))
+    }
+
+    #[track_caller]
+    pub fn next_press(&self) -> ButtonPressEvent {
+        self.next_event("a press", |event| if let Event::ButtonPress(press) = event { Some(press) } else { None })
+    }
+
+    #[track_caller]
+    pub fn next_key(&self) -> KeyPressEvent {
+        self.next_event("a key", |event| if let Event::KeyPress(press) = event { Some(press) } else { None })
     }
 
     pub fn root_picture(&self) -> RgbImage {

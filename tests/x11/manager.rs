@@ -4,7 +4,10 @@ use diorama_geometry::Rect;
 use serde_json::json;
 use x11rb::protocol::Event;
 use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
-use x11rb::protocol::xproto::{ClipOrdering, ConfigureWindowAux, ConnectionExt as _, Rectangle, StackMode};
+use x11rb::protocol::xproto::{
+    ButtonIndex, ChangeWindowAttributesAux, ClipOrdering, ConfigureWindowAux, ConnectionExt as _, EventMask, GrabMode,
+    InputFocus, ModMask, Rectangle, StackMode, UNMAP_NOTIFY_EVENT, UnmapNotifyEvent,
+};
 
 use super::client::*;
 
@@ -119,6 +122,10 @@ fn places_follow_gravity_and_panels(open: impl Opener) {
     desktop.show(panel, "panel");
     desktop.ask_for_state(window, "MAXIMIZED_VERT", true);
     desktop.await_place(window, "window", Rect::new(53, 27, 400, 730));
+    desktop.ask(window, "_NET_MOVERESIZE_WINDOW", [0x10a, 70, 0, 0, 0]);
+    desktop.ask_for_state(window, "MAXIMIZED_VERT", false);
+    desktop.await_place(window, "window", Rect::new(70, 87, 400, 300));
+    desktop.ask_for_state(window, "MAXIMIZED_VERT", true);
     desktop.ask_for_state(window, "MAXIMIZED_HORZ", true);
     desktop.await_place(window, "window", Rect::new(0, 24, 1280, 736));
     assert_eq!(desktop.listed("window")["state"], "maximized");
@@ -141,8 +148,56 @@ fn a_hole_shows_what_is_behind_it_and_lets_clicks_through(open: impl Opener) {
         .unwrap();
     assert_eq!(desktop.find_colour(GREEN, &json!({})), Rect::new(150, 150, 100, 100));
     desktop.call("click", json!({"x": 200, "y": 200}));
-    let pressed =
-        desktop.next_event("a press", |event| if let Event::ButtonPress(it) = event { Some(it) } else { None });
-    assert_eq!(pressed.event, behind);
+    assert_eq!(desktop.next_press().event, behind);
 }
 when_rootful!(a_hole_shows_what_is_behind_it_and_lets_clicks_through and rootless);
+
+fn a_window_that_is_withdrawn_at_once_never_shows(open: impl Opener) {
+    let desktop = open(json!({}));
+    let windows: Vec<u32> = (0..40).map(|_| desktop.create("brief", PLACE, RED)).collect();
+    for (round_trips, &window) in windows.iter().enumerate() {
+        desktop.x.map_window(window).unwrap();
+        (0..round_trips).for_each(|_| _ = desktop.focus());
+        let withdrawal =
+            UnmapNotifyEvent { response_type: UNMAP_NOTIFY_EVENT, event: desktop.root, window, ..Default::default() };
+        desktop.x.unmap_window(window).unwrap();
+        desktop.x.send_event(false, desktop.root, EventMask::SUBSTRUCTURE_REDIRECT, withdrawal).unwrap();
+    }
+    desktop.open_window("last", PLACE, GREEN);
+    desktop.await_order(&["last"]);
+    assert_eq!(windows.iter().filter(|&&window| desktop.is_viewable(window)).count(), 0);
+}
+when_rootful!(a_window_that_is_withdrawn_at_once_never_shows and rootless);
+
+fn an_app_keeps_its_own_grabs_and_keys_go_to_the_listed_focus(open: impl Opener) {
+    let desktop = open(json!({}));
+    let [hovered, focused] = [0, 400].map(|x| desktop.open_window(&format!("at {x}"), PLACE.moved_by(x, 0), RED));
+    let (events, mode, none) = (EventMask::BUTTON_PRESS, GrabMode::ASYNC, x11rb::NONE);
+    let grab = desktop.x.grab_button(false, hovered, events, mode, mode, none, none, ButtonIndex::M1, ModMask::M1);
+    grab.unwrap().check().unwrap();
+
+    desktop.call("pointer_move", json!({"x": 150, "y": 150}));
+    desktop
+        .x
+        .set_input_focus(InputFocus::NONE, InputFocus::POINTER_ROOT, x11rb::CURRENT_TIME)
+        .unwrap()
+        .check()
+        .unwrap();
+    desktop.call("key", json!({"combo": "j"}));
+    assert_eq!(desktop.next_key().event, focused);
+}
+when_rootful!(an_app_keeps_its_own_grabs_and_keys_go_to_the_listed_focus and rootless);
+
+fn a_click_goes_to_the_window_that_the_reply_names_beside_a_menu_of_another_workspace(open: impl Opener) {
+    let desktop = open(json!({}));
+    let [staying, _] = ["staying", "leaving"].map(|title| desktop.open_window(title, PLACE, RED));
+    let menu = desktop.create("menu", Rect::new(120, 120, 100, 100), GREEN);
+    desktop.x.change_window_attributes(menu, &ChangeWindowAttributesAux::new().override_redirect(1)).unwrap();
+    desktop.x.map_window(menu).unwrap().check().unwrap();
+    desktop.find_colour(GREEN, &json!({}));
+    desktop.call("window_set", json!({"window": "leaving", "workspace": 2}));
+    let named = desktop.call("click", json!({"x": 150, "y": 150}))["window"]["title"].take();
+    let expected = if desktop.is_rootful { (json!("leaving"), menu) } else { (json!("staying"), staying) };
+    assert_eq!((named, desktop.next_press().event), expected);
+}
+when_rootful!(a_click_goes_to_the_window_that_the_reply_names_beside_a_menu_of_another_workspace and rootless);

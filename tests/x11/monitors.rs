@@ -31,6 +31,12 @@ fn every_protocol_has_the_same_monitors(open: impl Opener) {
     let window = desktop.open_window("window", Rect::new(100, 500, 300, 200), RED);
     desktop.call("window_set", json!({"window": "window", "monitor": 2}));
     desktop.await_place(window, "window", Rect::new(1380, 397, 300, 200));
+    let panel = desktop.create("panel", Rect::new(0, 0, 1280, 40), GREEN);
+    desktop.set(panel, "_NET_WM_STRUT_PARTIAL", "CARDINAL", &[0, 0, 40, 0, 0, 0, 0, 0, 0, 1279, 0, 0]);
+    desktop.set(panel, "_NET_WM_WINDOW_TYPE", "ATOM", &[desktop.atom("_NET_WM_WINDOW_TYPE_DOCK")]);
+    desktop.show(panel, "panel");
+    desktop.call("window_set", json!({"window": "window", "state": "maximized"}));
+    desktop.await_place(window, "window", Rect::new(1280, 24, 1024, 576));
     desktop.call("window_set", json!({"window": "window", "state": "fullscreen"}));
     desktop.await_place(window, "window", MONITORS[1]);
     let second = desktop.screenshot(json!({"monitor": 2}));

@@ -2,6 +2,7 @@
 
 use diorama_geometry::Rect;
 use serde_json::json;
+use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _};
 
 use super::client::*;
 use crate::harness::require;
@@ -83,3 +84,16 @@ fn another_window_manager_can_run(open: impl Opener) {
     desktop.fail_saying("window_set", json!({"window": "X11 screen", "x": 9}), "invalid_argument", "whole X11 screen");
 }
 when_rootful!(another_window_manager_can_run);
+
+fn a_window_that_draws_nothing_does_not_show_what_lies_beneath(open: impl Opener) {
+    let desktop = open(json!({}));
+    desktop.open_window("lower", LOWER, RED);
+    let blank = desktop.create("blank", LOWER, GREEN);
+    desktop
+        .x
+        .change_window_attributes(blank, &ChangeWindowAttributesAux::new().background_pixmap(x11rb::NONE))
+        .unwrap();
+    desktop.show(blank, "blank");
+    assert!(desktop.screenshot(json!({})).pixels().all(|pixel| *pixel != RED));
+}
+when_rootful!(a_window_that_draws_nothing_does_not_show_what_lies_beneath);

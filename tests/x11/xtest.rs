@@ -2,7 +2,6 @@
 
 use diorama_geometry::Rect;
 use serde_json::json;
-use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     ChangeWindowAttributesAux, ConnectionExt as _, EventMask, GrabMode, InputFocus, ModMask,
 };
@@ -23,6 +22,8 @@ fn a_click_gives_the_keys_after_it_to_its_window(open: impl Opener) {
     desktop.call("type", json!({"window": "two", "text": "é"}));
     desktop.xdotool("type abc");
     two.assert_text("éabc");
+    desktop.xdotool(if desktop.is_rootful { "mousemove 30 30 click 1 key x" } else { "mousemove 30 60 click 1 key x" });
+    one.assert_text("hellox");
 }
 when_rootful!(a_click_gives_the_keys_after_it_to_its_window and rootless);
 
@@ -34,12 +35,7 @@ fn both_move_the_same_pointer(open: impl Opener) {
         "x:0 y:0 "
     }));
     let window = desktop.open_window("pad", Rect::new(100, 100, 400, 300), RED);
-    let pressed_at = || {
-        desktop.next_event("a press", |event| match event {
-            Event::ButtonPress(press) if press.event == window => Some((press.root_x, press.root_y)),
-            _ => None,
-        })
-    };
+    let pressed_at = || Some(desktop.next_press()).map(|press| (press.root_x, press.root_y)).unwrap();
     desktop.call("pointer_move", json!({"x": 150, "y": 160}));
     desktop.xdotool("mousemove_relative 10 20 click 1");
     assert_eq!(pressed_at(), (160, 180));
@@ -76,8 +72,7 @@ fn a_global_hotkey_needs_no_window(open: impl Opener) {
     desktop.x.grab_key(false, desktop.root, modifiers, KEYCODE_J, mode, mode).unwrap().check().unwrap();
     desktop.fail_saying("key", json!({"combo": "ctrl+j"}), "not_found", "focus");
     desktop.call("key", json!({"combo": "ctrl+alt+j"}));
-    let pressed =
-        desktop.next_event("the hotkey", |event| if let Event::KeyPress(it) = event { Some(it) } else { None });
+    let pressed = desktop.next_key();
     assert_eq!((pressed.detail, u16::from(pressed.state)), (KEYCODE_J, modifiers.into()));
 }
 when_rootful!(a_global_hotkey_needs_no_window and rootless);
@@ -90,7 +85,7 @@ fn a_lone_borderless_form_that_takes_the_focus_is_a_window(open: impl Opener) {
     desktop.x.set_input_focus(InputFocus::PARENT, form, x11rb::CURRENT_TIME).unwrap().check().unwrap();
     assert_eq!(rect_of(&desktop.call("wait_for_window", json!({"pattern": "form"}))["window"]), rect);
     desktop.call("key", json!({"combo": "j"}));
-    let pressed = desktop.next_event("the key", |event| if let Event::KeyPress(it) = event { Some(it) } else { None });
+    let pressed = desktop.next_key();
     assert_eq!((pressed.event, pressed.detail), (form, KEYCODE_J));
 }
 when_rootful!(a_lone_borderless_form_that_takes_the_focus_is_a_window and rootless);

@@ -9,6 +9,7 @@ use crate::display::State;
 use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::input::pointer::Notches;
 use crate::input::recipient::Painted;
+use crate::xwayland::messages::Command;
 use crate::{Button, Compositor, Error, InputScope, Key, Press, Result, WindowId};
 
 /// How long input is delayed for an app that lags, before it is sent anyway.
@@ -67,6 +68,7 @@ impl Compositor {
             self.learn_of_xtest().await;
             return self.call(move |state| Ok(state.release_key(key))).await;
         }
+        self.send(|state| state.command_x11(Command::RestoreFocus));
         self.catch_up_with_x11().await;
         self.wait(LAG_TIMEOUT, |_| Ok(Painted(None))).await?;
         self.ready_for_keys(vec![key], Duration::ZERO).await?;

@@ -29,13 +29,16 @@ impl State {
     }
 
     /// X11 holds back a press on a window without the focus, and the keys after it, until the focus has been decided.
-    pub fn decide_x11_press(&mut self, xid: Xid, from: Option<Xid>) {
+    pub fn decide_x11_press(&mut self, xid: Xid, position: Point, from: Option<Xid>) {
+        // A rootless Xwayland knows no title bars, and names the window beneath one.
+        let decorated = self.decoration_at(position).filter(|_| !self.is_rootful() && !self.pointer.has_own_press());
+        let decorated = decorated.and_then(|(id, _)| Some(self.windows.x11_window(id)?.xid));
         // Our own press has had its say already, and the app may have moved the focus on since.
         if !self.pointer.has_own_press() {
-            self.windows.apply_x11_event(xid, WindowEvent::WantsFocus { from });
+            self.windows.apply_x11_event(decorated.unwrap_or(xid), WindowEvent::WantsFocus { from });
         }
         self.refresh();
-        self.command_x11(Command::ReplayPress);
+        self.command_x11(Command::EndPress { reaches_app: decorated.is_none() });
     }
 
     /// Only XTEST can release what XTEST has pressed.

@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 
 use diorama_geometry::{Rect, Size};
 
-pub use self::areas::{Axes, Strut};
+pub use self::areas::{Axes, Reservation, Strut};
 pub use self::levels::{Depth, Level};
 use super::decorations::Decorations;
 use super::placement::{self, SizeLimits};
@@ -293,8 +293,8 @@ impl Stack {
         assignment.into_iter().for_each(|assignment| self.assign(id, assignment));
         let reshapes = change != WindowChange { state, assignment, monitor, ..WindowChange::default() };
         if reshapes {
-            self.reshape(id, placement::changed(current, change));
             self.enter_state(id, WindowState::Normal);
+            self.reshape(id, placement::changed(current, change));
         }
         let Some(state) = state else { return };
         if state != WindowState::Minimized {

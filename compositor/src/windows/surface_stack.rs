@@ -171,12 +171,8 @@ impl State {
     }
 
     fn stacked_x11_popups(&self) -> impl Iterator<Item = StackedSurface> {
-        self.windows.x11_popups.iter().filter_map(|popup| {
-            let owner = popup.owner.filter(|&owner| self.windows.is_x11(owner));
-            let stack = &self.windows.stack;
-            if owner.and_then(|owner| stack.get(owner)).is_some_and(|entry| !stack.is_on_shown_workspace(entry)) {
-                return None;
-            }
+        self.windows.x11_popups.iter().filter(|popup| self.windows.shows_x11_popup(popup)).filter_map(|popup| {
+            let (owner, stack) = (popup.owner.filter(|&owner| self.windows.is_x11(owner)), &self.windows.stack);
             let (surface, screen) = (self.x11_root().or_else(|| self.x11_surface(popup.surface))?, stack.screen());
             let stretch = Stretch::of_mode(popup.mode, screen);
             let mut rect = stretch.to_screen(popup.rect);

@@ -27,7 +27,7 @@ impl State {
                 server.focus_taken = Some(window);
                 self.windows.apply_x11_event(window, WindowEvent::WantsFocus { from });
             }
-            WmEvent::Pressed { window, focus } => self.decide_x11_press(window, focus),
+            WmEvent::Pressed { window, position, focus } => self.decide_x11_press(window, position, focus),
             WmEvent::Xtest(event) => {
                 self.status.expects_xtest.store(true, Ordering::Relaxed);
                 self.follow_xtest(event);

@@ -19,7 +19,7 @@ use crate::{Selection, WindowChange};
 pub enum Command {
     /// Gives a window its place and state. The first also maps it.
     Apply(Xid, ConfiguredState),
-    /// All managed windows, topmost first.
+    /// All managed windows, topmost first, and then the popups that do not show.
     Restack(Vec<Xid>),
     Focus(Focus),
     /// Agrees to a [`WmEvent::FocusTaken`].
@@ -31,8 +31,12 @@ pub enum Command {
     DamageRoot,
     /// What panels leave of the screen.
     WorkArea(Rect),
-    /// Lets a [`WmEvent::Pressed`] go on to its app.
-    ReplayPress,
+    /// Answers a [`WmEvent::Pressed`].
+    EndPress {
+        reaches_app: bool,
+    },
+    /// Gives the focus back to its window, if a client has left it on none.
+    RestoreFocus,
     /// Comes back as an [`XtestEvent::Moved`].
     LocatePointer,
     ReleaseXtest(XtestControl),
@@ -70,9 +74,10 @@ pub enum WmEvent {
         window: Xid,
         from: Option<Xid>,
     },
-    /// A button went down on a window without the focus. X11 delivers no input until [`Command::ReplayPress`].
+    /// A button went down on a window without the focus. X11 delivers no input until [`Command::EndPress`].
     Pressed {
         window: Xid,
+        position: Point,
         focus: Option<Xid>,
     },
     Xtest(XtestEvent),

@@ -11,13 +11,27 @@ use crate::{Monitors, WindowId};
 /// X11 counts pixels in 16 signed bits, and a frame lies a little further out.
 const MAX_OFFSET: i32 = 32_000;
 
-/// How much of each edge of the screen a panel reserves.
+/// What a panel reserves of the screen's left, right, top and bottom edge.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
-pub struct Strut {
-    pub left: u32,
-    pub right: u32,
-    pub top: u32,
-    pub bottom: u32,
+pub struct Strut(pub [Reservation; 4]);
+
+#[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
+pub struct Reservation {
+    pub depth: u16,
+    /// The first and the last pixel along the edge.
+    pub span: [u16; 2],
+}
+
+impl Strut {
+    /// Each edge counts only for an area that its reservation reaches into.
+    fn leaves_of(self, area: Rect, screen: Rect) -> Rect {
+        let reaching = |Reservation { depth, span: [first, last] }, start: i32, end: i32| {
+            if i32::from(first) < end && i32::from(last) >= start { i32::from(depth) } else { 0 }
+        };
+        let [left, right] = [0, 1].map(|edge| reaching(self.0[edge], area.y, area.bottom()));
+        let [top, bottom] = [2, 3].map(|edge| reaching(self.0[edge], area.x, area.right()));
+        Rect::from_edges(left, top, screen.right() - right, screen.bottom() - bottom)
+    }
 }
 
 /// The directions in which a window is maximised.
@@ -39,6 +53,17 @@ impl Entry {
     pub fn maximized_axes(&self) -> Axes {
         if self.maximized { Axes::BOTH } else { self.single_axis }
     }
+
+    /// Along an axis in which it is maximised, it keeps the place that it will go back to.
+    fn float_at(&mut self, mut rect: Rect) {
+        if self.single_axis.horizontal {
+            (rect.x, rect.width) = (self.floating.x, self.floating.width);
+        }
+        if self.single_axis.vertical {
+            (rect.y, rect.height) = (self.floating.y, self.floating.height);
+        }
+        self.floating = rect;
+    }
 }
 
 impl Stack {
@@ -48,15 +73,8 @@ impl Stack {
 
     /// What panels leave of `area`, or all of it if they would leave nothing.
     pub fn work_area(&self, area: Rect) -> Rect {
-        let Size { width, height } = self.screen;
-        let free = |Strut { left, right, top, bottom }: Strut| {
-            let size = Size::new(
-                width.saturating_sub(left).saturating_sub(right),
-                height.saturating_sub(top).saturating_sub(bottom),
-            );
-            Rect::at(Point::new(0i32.saturating_add_unsigned(left), 0i32.saturating_add_unsigned(top)), size)
-        };
-        self.shown().try_fold(area, |rest, entry| rest.intersection(free(entry.hints.strut))).unwrap_or(area)
+        let mut free = self.shown().map(|entry| entry.hints.strut.leaves_of(area, self.screen.into()));
+        free.try_fold(area, Rect::intersection).unwrap_or(area)
     }
 
     /// The area that a window's content is meant to have. It is a whole number of its app's pixels.
@@ -101,7 +119,7 @@ impl Stack {
     pub fn reshape_freely(&mut self, id: WindowId, wanted: Rect) {
         if let Some(entry) = self.get_mut(id) {
             let [x, y] = [wanted.x, wanted.y].map(|start| start.clamp(-MAX_OFFSET, MAX_OFFSET));
-            entry.floating = Rect::at(Point::new(x, y), entry.accepted(wanted.size()));
+            entry.float_at(Rect::at(Point::new(x, y), entry.accepted(wanted.size())));
         }
     }
 
@@ -164,7 +182,7 @@ impl Stack {
         if !self.monitors.show(rect) {
             rect = self.on_monitor(self.monitors.nearest(rect), rect, decorations);
         }
-        self.get_mut(id).into_iter().for_each(|entry| entry.floating = rect);
+        self.get_mut(id).into_iter().for_each(|entry| entry.float_at(rect));
     }
 
     /// Moves content wholly onto a monitor. If it is too wide for that, it stays on the screen.

@@ -143,7 +143,9 @@ impl State {
         let stack = &self.windows.stack;
         let (shown, hidden): (Vec<_>, Vec<_>) = stack.entries().iter().partition(|entry| self.occupies_screen(entry));
         let order = shown.iter().chain(&hidden).filter_map(|entry| Some(self.windows.x11_window(entry.id)?.xid));
-        let (order, work_area): (Vec<Xid>, Rect) = (order.collect(), stack.work_area(stack.screen().into()));
+        let popups = self.windows.x11_popups.iter().filter(|it| !self.windows.shows_x11_popup(it)).map(|it| it.xid);
+        let (order, work_area): (Vec<Xid>, Rect) =
+            (order.chain(popups).collect(), stack.work_area(stack.screen().into()));
         if let Some(xwayland) = &mut self.xwayland {
             xwayland.restack(order, work_area);
         }

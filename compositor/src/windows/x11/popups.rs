@@ -30,6 +30,12 @@ impl Windows {
         }
     }
 
+    /// It goes to another workspace with its owner, except in a root's picture, from which we cannot take it.
+    pub fn shows_x11_popup(&self, popup: &X11Popup) -> bool {
+        let owner = popup.owner.and_then(|owner| self.stack.get(owner));
+        self.is_rootful || owner.is_none_or(|entry| self.stack.is_on_shown_workspace(entry))
+    }
+
     /// Few toolkits set a menu's owner. It then defaults to the focused or topmost window of the menu's process.
     pub(super) fn owner_of_x11_popup(&self, pid: Option<u32>, transient_for: Option<Xid>) -> Option<WindowId> {
         transient_for.and_then(|xid| self.with_xid(xid)).or_else(|| {

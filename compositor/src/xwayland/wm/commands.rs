@@ -27,7 +27,8 @@ impl Wm {
             Command::Restack(order) => self.restack(&order),
             Command::Focus(focus) => self.change_focus(focus),
             Command::AcceptFocus(window) => self.accept_focus(window),
-            Command::ReplayPress => self.replay_press(),
+            Command::EndPress { reaches_app } => self.end_press(reaches_app),
+            Command::RestoreFocus => self.restore_dropped_focus(),
             Command::LocatePointer => self.report_pointer(),
             Command::ReleaseXtest(control) => self.release_xtest(control),
             Command::FindKeyGrab { code, modifiers, answer } => {
@@ -79,11 +80,20 @@ impl Wm {
         self.managed.entry(window).and_modify(|managed| managed.last_picture = None);
         self.lower_input_only_windows()?;
         self.x.grab_server()?;
-        self.x.map_window(window)?;
-        self.x.map_window(self.outer(window))?;
-        let focused = if is_active { self.set_focus(Focus::On(window)) } else { Ok(()) };
+        let mapped = self.map_unless_withdrawn(window, is_active);
         self.x.ungrab_server()?;
-        focused.and_then(|()| self.await_first_drawing(window))
+        mapped.and_then(|()| self.await_first_drawing(window))
+    }
+
+    /// A window that its app has withdrawn in the meantime would otherwise stay on the screen, and be managed by nobody.
+    fn map_unless_withdrawn(&mut self, window: Xid, is_active: bool) -> Outcome {
+        if self.is_withdrawal_queued(window)? {
+            return Ok(());
+        }
+        // A window without a background starts with the pixels beneath it. Those must be our frame's, and no other app's.
+        self.x.map_window(self.outer(window))?;
+        self.x.map_window(window)?;
+        if is_active { self.set_focus(Focus::On(window)) } else { Ok(()) }
     }
 
     /// On a rootless Xwayland, a window of the size that its app has switched to is stretched over the whole screen.
@@ -121,10 +131,17 @@ impl Wm {
         self.set_property(window, self.atoms._NET_FRAME_EXTENTS, AtomEnum::CARDINAL, &[side, side, top, side])
     }
 
-    pub(super) fn restack(&self, topmost_first: &[Xid]) -> Outcome {
+    /// Popups stay above all of these, unless they are among them.
+    pub(super) fn restack(&mut self, topmost_first: &[Xid]) -> Outcome {
+        let lowered: Vec<Xid> = topmost_first.iter().copied().filter(|xid| self.popups.contains_key(xid)).collect();
+        for popup in
+            std::mem::replace(&mut self.lowered_popups, lowered.clone()).into_iter().filter(|it| !lowered.contains(it))
+        {
+            self.x.configure_window(popup, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
+        }
         let mut order: Vec<Xid> = topmost_first.iter().copied().filter(|xid| self.managed.contains_key(xid)).collect();
         let mut above = self.own;
-        for outer in order.iter().map(|&window| self.outer(window)) {
+        for outer in order.iter().map(|&window| self.outer(window)).chain(lowered) {
             let beneath = ConfigureWindowAux::new().sibling(above).stack_mode(StackMode::BELOW);
             self.x.configure_window(outer, &beneath)?;
             above = outer;

@@ -35,7 +35,7 @@ impl Wm {
             Event::ShapeNotify(event) => self.follow_shape(event.affected_window, true)?,
             Event::ClientMessage(event) => self.on_message(&event)?,
             Event::FocusIn(event) => self.on_focus_in(&event, sequence)?,
-            Event::ButtonPress(event) => self.on_press(event.event)?,
+            Event::ButtonPress(event) => self.on_press(&event)?,
             _ => {}
         }
         Ok(())

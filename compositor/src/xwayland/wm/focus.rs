@@ -1,10 +1,11 @@
 //! X11's input focus: setting it, noticing that an app has moved it, and click to focus for XTEST.
 
+use diorama_geometry::Point;
 use x11rb::connection::SequenceNumber;
 use x11rb::errors::ReplyError;
 use x11rb::protocol::xproto::{
-    Allow, AtomEnum, ButtonIndex, ConnectionExt as _, EventMask, FOCUS_IN_EVENT, FocusInEvent, GrabMode, InputFocus,
-    ModMask, NotifyDetail, NotifyMode,
+    Allow, AtomEnum, ButtonIndex, ButtonPressEvent, ConnectionExt as _, EventMask, FOCUS_IN_EVENT, FocusInEvent,
+    GrabMode, InputFocus, ModMask, NotifyDetail, NotifyMode,
 };
 
 use super::{Managed, Outcome, Wm, ignore_x11_error};
@@ -17,11 +18,13 @@ pub struct FocusState {
     /// Where an app has moved the focus since we last set it.
     taken: Option<Xid>,
     holds_press: bool,
+    /// Whether any client has used XTEST.
+    has_seen_xtest: bool,
 }
 
 impl Default for FocusState {
     fn default() -> Self {
-        Self { given: Focus::UnderPointer, request: 0, taken: None, holds_press: false }
+        Self { given: Focus::UnderPointer, request: 0, taken: None, holds_press: false, has_seen_xtest: false }
     }
 }
 
@@ -118,9 +121,28 @@ impl Wm {
         Ok([x11rb::NONE, InputFocus::POINTER_ROOT.into(), self.root].contains(&holder) || self.is_own(holder))
     }
 
+    /// A client may have taken the focus off all windows, and keys would then go to whatever is under the pointer.
+    pub(super) fn restore_dropped_focus(&mut self) -> Outcome {
+        if self.focus.window().is_some() && self.is_focus_nowhere()? { self.restore_focus() } else { Ok(()) }
+    }
+
+    /// Returns whether presses on windows without the focus were intercepted already.
+    pub(super) fn expect_xtest(&mut self) -> Outcome<bool> {
+        if std::mem::replace(&mut self.focus.has_seen_xtest, true) || self.mode.is_rootful() {
+            return Ok(true);
+        }
+        let mut unfocused = self.clients.iter().filter(|&&window| Some(window) != self.focus.window());
+        unfocused.try_for_each(|&window| self.intercept_presses(window)).map(|()| false)
+    }
+
     /// Has X11 stop all input at a press on this window, and tell us. The keys that follow an XTEST click would
-    /// otherwise overtake the change of focus.
+    /// otherwise overtake the change of focus. A grab on the window itself makes its app's own grabs there fail, so one
+    /// without a frame is spared until that is needed.
     pub(super) fn intercept_presses(&self, window: Xid) -> Outcome {
+        if self.mode.is_rootful() || self.focus.has_seen_xtest { self.grab_buttons(self.outer(window)) } else { Ok(()) }
+    }
+
+    pub(super) fn grab_buttons(&self, window: Xid) -> Outcome {
         let (events, sync, none) = (EventMask::BUTTON_PRESS, GrabMode::SYNC, x11rb::NONE);
         for button in [ButtonIndex::M1, ButtonIndex::M2, ButtonIndex::M3] {
             self.x.grab_button(false, window, events, sync, sync, none, none, button, ModMask::ANY)?;
@@ -129,22 +151,25 @@ impl Wm {
     }
 
     pub(super) fn let_presses_through(&self, window: Xid) -> Outcome {
-        self.x.ungrab_button(ButtonIndex::ANY, window, ModMask::ANY)?;
+        self.x.ungrab_button(ButtonIndex::ANY, self.outer(window), ModMask::ANY)?;
         Ok(())
     }
 
-    pub(super) fn on_press(&mut self, window: Xid) -> Outcome {
+    pub(super) fn on_press(&mut self, press: &ButtonPressEvent) -> Outcome {
+        let window = self.client_in(press.event).unwrap_or(press.event);
         if self.popups.contains_key(&window) {
             ignore_x11_error(self.adopt_popup(window).map(drop))?;
         }
         self.focus.holds_press = true;
-        self.report(WmEvent::Pressed { window, focus: self.focus.holder() });
+        let position = Point::new(press.root_x.into(), press.root_y.into());
+        self.report(WmEvent::Pressed { window, position, focus: self.focus.holder() });
         Ok(())
     }
 
-    pub(super) fn replay_press(&mut self) -> Outcome {
+    pub(super) fn end_press(&mut self, reaches_app: bool) -> Outcome {
         self.focus.holds_press = false;
-        self.x.allow_events(Allow::REPLAY_POINTER, x11rb::CURRENT_TIME)?;
+        self.x
+            .allow_events(if reaches_app { Allow::REPLAY_POINTER } else { Allow::ASYNC_BOTH }, x11rb::CURRENT_TIME)?;
         Ok(())
     }
 

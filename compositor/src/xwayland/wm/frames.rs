@@ -36,6 +36,11 @@ impl Wm {
         self.managed.get(&window).and_then(|managed| managed.frame.as_ref()).map_or(window, |frame| frame.window)
     }
 
+    /// The managed window that is `window`, or that has it as its frame.
+    pub(super) fn client_in(&self, window: Xid) -> Option<Xid> {
+        self.clients.iter().copied().find(|&client| client == window || self.outer(client) == window)
+    }
+
     pub(super) fn create_frame(&self, client: Xid) -> Outcome<Frame> {
         let window = self.x.generate_id()?;
         let settings = CreateWindowAux::new()

@@ -1,10 +1,12 @@
 //! Windows and popups, from being mapped until they are withdrawn.
 
 use diorama_geometry::Rect;
+use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ConfigureNotifyEvent, ConfigureWindowAux, ConnectionExt as _, EventMask,
     StackMode, UnmapNotifyEvent, WindowClass,
 };
+use x11rb::wrapper::ConnectionExt as _;
 
 use super::{Managed, Outcome, Wm};
 use crate::windows::decorations::Gravity;
@@ -64,7 +66,7 @@ impl Wm {
             return Ok(());
         }
         self.select_events(window, EventMask::PROPERTY_CHANGE | EventMask::FOCUS_CHANGE)?;
-        self.intercept_presses(window)?;
+        self.grab_buttons(window)?;
         if self.x.get_input_focus()?.reply()?.focus == window {
             self.adopt_popup(window)?;
         }
@@ -111,6 +113,13 @@ impl Wm {
             }
             _ => self.on_withdrawn(event.window),
         }
+    }
+
+    pub(super) fn is_withdrawal_queued(&mut self, window: Xid) -> Outcome<bool> {
+        self.x.sync()?;
+        self.read_events()?;
+        let withdraws = |event: &Event| matches!(event, Event::UnmapNotify(it) if it.window == window && it.response_type & SYNTHETIC != 0);
+        Ok(self.backlog.iter().any(|(event, _)| withdraws(event)))
     }
 
     pub(super) fn on_withdrawn(&mut self, window: Xid) -> Outcome {

@@ -97,6 +97,8 @@ struct Wm {
     clients: Vec<Xid>,
     /// The override-redirect windows that are mapped, and their pids.
     popups: HashMap<Xid, Option<u32>>,
+    /// Those of them whose window is on another workspace, and which must take no clicks.
+    lowered_popups: Vec<Xid>,
     /// The override-redirect windows that are mapped, but only take input.
     input_only: HashSet<Xid>,
     focus: FocusState,
@@ -209,6 +211,7 @@ impl Wm {
             managed: HashMap::new(),
             clients: Vec::new(),
             popups: HashMap::new(),
+            lowered_popups: Vec::new(),
             input_only: HashSet::new(),
             focus: FocusState::default(),
             recorder: None,

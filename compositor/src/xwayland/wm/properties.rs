@@ -8,7 +8,7 @@ use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyRep
 use super::{Outcome, Wm};
 use crate::windows::decorations::{Anchor, Gravity};
 use crate::windows::placement::{SideLimits, SizeLimits};
-use crate::windows::stack::{Level, Strut};
+use crate::windows::stack::{Level, Reservation, Strut};
 use crate::xwayland::messages::{PlacedBy, Properties, WmProtocols, Xid};
 
 /// The most that is read of a property, in X11's units of four bytes.
@@ -69,10 +69,7 @@ impl Wm {
             refuses_focus: hints.input == Some(false) && !take_focus,
             is_modal: states.contains(&self.atoms._NET_WM_STATE_MODAL),
             level: self.level(kind, states),
-            strut: match [words(&strut?.reply()?), words(&old_strut?.reply()?)].concat()[..] {
-                [left, right, top, bottom, ..] => Strut { left, right, top, bottom },
-                _ => Strut::default(),
-            },
+            strut: strut_of(&words(&strut?.reply()?), &words(&old_strut?.reply()?)),
             framed: !is_undecorated && wants_title_bar(&words(&motif?.reply()?)),
             gravity,
             protocols: WmProtocols {
@@ -147,6 +144,14 @@ pub fn gravity(number: u32) -> Option<Gravity> {
         10 => Some(Gravity::STATIC),
         _ => None,
     }
+}
+
+/// The partial form has four depths and then their spans. The older one has only depths, each for a whole edge.
+fn strut_of(partial: &[u32], whole: &[u32]) -> Strut {
+    let words = if partial.is_empty() { whole } else { partial };
+    let word = |index: usize, unset| words.get(index).map_or(unset, |&word| word.try_into().unwrap_or(u16::MAX));
+    let edge = |edge| Reservation { depth: word(edge, 0), span: [word(4 + 2 * edge, 0), word(5 + 2 * edge, u16::MAX)] };
+    Strut([0, 1, 2, 3].map(edge))
 }
 
 fn wants_title_bar(motif_hints: &[u32]) -> bool {

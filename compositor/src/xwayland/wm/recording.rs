@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use diorama_geometry::Point;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::record::{self, ConnectionExt as _, EnableContextReply, EnableContextRequest, Range8, Range16};
-use x11rb::protocol::xproto::{MOTION_NOTIFY_EVENT, SetupRequest, WARP_POINTER_REQUEST};
+use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, MOTION_NOTIFY_EVENT, SetupRequest, WARP_POINTER_REQUEST};
 use x11rb::protocol::{randr, xinput};
 use x11rb::x11_utils::{Serialize, TryParse};
 
@@ -55,6 +55,8 @@ enum Request {
         position: Option<Point>,
     },
     Warp(Option<Point>),
+    /// Any other of XTEST, which most clients begin with.
+    Xtest,
 }
 
 impl Recorder {
@@ -93,6 +95,7 @@ impl Recorder {
         let point = |at| Some(Point::new(coordinate(at)?, coordinate(at + 2)?));
         Some(match *request.first()? {
             opcode if opcode == self.randr => Request::Mode(word(MODE_OFFSET)?),
+            opcode if opcode == self.xtest && *request.get(1)? != xtest::FAKE_INPUT_REQUEST => Request::Xtest,
             opcode if opcode == self.xtest => {
                 let [kind, detail] = field(request, EVENT_OFFSET)?;
                 // The detail of a motion says whether it is relative.
@@ -136,6 +139,7 @@ impl Wm {
         let mut wanted = vec![record::Range { core_requests, client_died: true, ..Default::default() }];
         wanted.extend(randr.map(|major| extension_request(major, randr::SET_CRTC_CONFIG_REQUEST)));
         wanted.extend(xtest.map(|major| extension_request(major, xtest::FAKE_INPUT_REQUEST)));
+        wanted.extend(xtest.map(|major| extension_request(major, xtest::GET_VERSION_REQUEST)));
         wanted.extend(xinput.map(|major| extension_request(major, xinput::XI_WARP_POINTER_REQUEST)));
         self.x.record_create_context(context, 0, &[record::CS::FUTURE_CLIENTS.into()], &wanted)?.check()?;
 
@@ -158,11 +162,16 @@ impl Wm {
 
     pub(super) fn follow_recorded_requests(&mut self) -> Outcome {
         let requests = self.recorder.as_mut().map(|recorder| recorder.requests(self.root)).unwrap_or_default();
-        let mut has_moved = false;
+        let uses_xtest = requests.iter().any(|(_, it)| matches!(it, Request::Xtest | Request::FakeInput { .. }));
+        let (was_intercepted, mut has_moved) = (!uses_xtest || self.expect_xtest()?, false);
         for (client, request) in requests {
             has_moved |= matches!(request, Request::Warp(Some(_)) | Request::FakeInput { position: Some(_), .. });
             ignore_x11_error(match request {
                 Request::Mode(mode) => self.on_mode_request(client, mode),
+                Request::Xtest => Ok(()),
+                Request::FakeInput { kind: BUTTON_PRESS_EVENT, detail, .. } if !was_intercepted => {
+                    self.on_first_press(detail)
+                }
                 Request::FakeInput { kind, detail, position } => self.on_fake_input(kind, detail, position),
                 Request::Warp(position) => self.on_fake_input(MOTION_NOTIFY_EVENT, 0, position),
             })?;

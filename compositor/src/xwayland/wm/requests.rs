@@ -101,8 +101,8 @@ impl Wm {
     fn ask_for_depth(&self, window: Xid, mode: StackMode, sibling: Option<Xid>) {
         let is_above = ![StackMode::BELOW, StackMode::BOTTOM_IF].contains(&mode);
         // Tk names a sibling by its frame.
-        let client = |sibling| self.clients.iter().copied().find(|&it| it == sibling || self.outer(it) == sibling);
-        let sibling = sibling.filter(|_| [StackMode::ABOVE, StackMode::BELOW].contains(&mode)).and_then(client);
+        let sibling =
+            sibling.filter(|_| [StackMode::ABOVE, StackMode::BELOW].contains(&mode)).and_then(|it| self.client_in(it));
         self.report_window(window, WindowEvent::WantsDepth(Restacking { is_above, sibling }));
     }
 }

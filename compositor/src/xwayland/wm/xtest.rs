@@ -7,9 +7,10 @@ use x11rb::protocol::xproto::{
 };
 
 use super::{Outcome, Wm};
-use crate::xwayland::messages::{WmEvent, XtestControl, XtestEvent};
+use crate::xwayland::messages::{WindowEvent, WmEvent, XtestControl, XtestEvent};
 
 pub const X11_EXTENSION_NAME: &str = "XTEST";
+pub const GET_VERSION_REQUEST: u8 = 0;
 pub const FAKE_INPUT_REQUEST: u8 = 2;
 
 impl Wm {
@@ -25,6 +26,15 @@ impl Wm {
             [KEY_PRESS_EVENT, BUTTON_PRESS_EVENT].contains(&kind),
         )));
         Ok(())
+    }
+
+    /// A press that came before we intercepted any. Its window still gets the focus, if a little late.
+    pub(super) fn on_first_press(&self, button: u8) -> Outcome {
+        let window = self.x.query_pointer(self.root)?.reply()?.child;
+        if (1..=3).contains(&button) {
+            self.report_window(window, WindowEvent::WantsFocus { from: self.focus.holder() });
+        }
+        self.on_fake_input(BUTTON_PRESS_EVENT, button, None)
     }
 
     pub(super) fn report_pointer(&self) -> Outcome {
