@@ -17,7 +17,9 @@ pub fn readable(definition: &Definition, reply: &Object) -> String {
         }
         (.., Some(Value::Array(checks))) => {
             let verdict = reply.get("verdict").map(|verdict| plain(verdict) + "\n");
-            sanitize(&checks.iter().map(check).chain(verdict).collect::<String>())
+            let install =
+                reply.get("install").map(|it| format!("\nAs root, install what is missing:\n{}\n\n", plain(it)));
+            sanitize(&checks.iter().map(check).chain(install).chain(verdict).collect::<String>())
         }
         _ => sanitize(&fields(reply, "")),
     }
@@ -29,7 +31,11 @@ fn check(check: &Value) -> String {
         (false, true) => "absent",
         (false, false) => "FAILED",
     };
-    let fix = check["fix"].as_str().map(|fix| format!("        fix: {fix}\n")).unwrap_or_default();
+    let fix = check["fix"]
+        .as_str()
+        .filter(|_| check["in_install"] != true)
+        .map(|fix| format!("        fix: {fix}\n"))
+        .unwrap_or_default();
     format!("{state:7} {}: {}\n{fix}", plain(&check["name"]), plain(&check["detail"]))
 }
 

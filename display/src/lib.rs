@@ -17,6 +17,7 @@ mod faults;
 mod filter;
 mod history;
 mod input;
+mod libraries;
 mod locator;
 mod screen;
 mod settle;
@@ -31,6 +32,7 @@ pub use event_cursor::Changes;
 pub use events::{Event, Subscription};
 pub use filter::WindowFilter;
 pub use input::{Entered, InputGuard, InputOptions, Motion, PRESS, Settling, parse_combo, pause};
+pub use libraries::LIBRARIES;
 pub use locator::{
     Absence, ControlSelector, Element, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES, Narrowing,
     Observation, Place, Position, Purpose, Push, Reached, Search, Selector, Suggestion, Target,

@@ -7,6 +7,7 @@ use diorama_error::{Code, Result};
 
 use crate::search_path::find_program;
 
+#[derive(Clone, Copy, Debug)]
 pub struct Package {
     debian: &'static str,
     fedora: &'static str,
@@ -15,6 +16,8 @@ pub struct Package {
 
 pub const XWAYLAND: Package = Package::new("xwayland", "xorg-x11-server-Xwayland", "xorg-xwayland");
 pub const DBUS: Package = Package::new("dbus-daemon", "dbus-daemon", "dbus");
+pub const PIXMAN: Package = Package::new("libpixman-1-0", "pixman", "pixman");
+pub const XKBCOMMON: Package = Package::new("libxkbcommon0", "libxkbcommon", "libxkbcommon");
 pub const KEYBOARD_DATA: Package = Package::new("xkb-data", "xkeyboard-config", "xkeyboard-config");
 pub const ENGLISH: Package = Package::new(
     "tesseract-ocr tesseract-ocr-eng",
@@ -28,6 +31,30 @@ pub const BUBBLEWRAP: Package = Package::new("bubblewrap", "bubblewrap", "bubble
 pub const CROSS_COMPILER: Package = Package::new("gcc-mingw-w64-x86-64-win32", "mingw64-gcc", "mingw-w64-gcc");
 pub const ACCESSIBILITY: Package = Package::new("at-spi2-core", "at-spi2-core", "at-spi2-core");
 
+/// One command for root that installs all of these here, also where no list of packages has been fetched yet. `None`
+/// on an unknown system.
+pub fn install_command(packages: &[Package]) -> Option<String> {
+    install_command_on(packages, &fs::read_to_string("/etc/os-release").unwrap_or_default())
+}
+
+fn install_command_on(packages: &[Package], os_release: &str) -> Option<String> {
+    let (command, name): (_, fn(&Package) -> &'static str) = if is_like(os_release, "debian") {
+        ("apt-get update && apt-get install --yes --no-install-recommends", |it| it.debian)
+    } else if is_like(os_release, "fedora") {
+        ("dnf install --assumeyes", |it| it.fedora)
+    } else if is_like(os_release, "arch") {
+        ("pacman -S --needed --noconfirm", |it| it.arch)
+    } else {
+        return None;
+    };
+    Some(format!("{command} {}", packages.iter().map(name).collect::<Vec<_>>().join(" ")))
+}
+
+fn is_like(os_release: &str, family: &str) -> bool {
+    let mut names = os_release.lines().filter(|line| line.starts_with("ID=") || line.starts_with("ID_LIKE="));
+    names.any(|line| line.contains(family))
+}
+
 impl Package {
     pub const fn new(debian: &'static str, fedora: &'static str, arch: &'static str) -> Self {
         Self { debian, fedora, arch }
@@ -40,8 +67,7 @@ impl Package {
 
     fn fix_on(&self, os_release: &str) -> String {
         let Self { debian, fedora, arch } = self;
-        let names = || os_release.lines().filter(|line| line.starts_with("ID=") || line.starts_with("ID_LIKE="));
-        let is_like = |family: &str| names().any(|line| line.contains(family));
+        let is_like = |family| is_like(os_release, family);
         let command = if is_like("debian") && debian.ends_with(":i386") {
             format!("dpkg --add-architecture i386 && apt-get update && apt-get install {debian}")
         } else if is_like("debian") {

@@ -39,6 +39,30 @@ fn without_wine_or_a_sandbox_it_is_ready_for_linux_apps() {
     assert!(out.stderr.starts_with("Typing into a window"), "{out:?}");
 }
 
+/// If the program does not start here, it uses a function that compositor/src/libraries/ does not list.
+#[test]
+fn without_its_libraries_it_starts_and_prints_one_line_that_installs_them() {
+    let workspace = Workspace::new();
+    let folder = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+    let files =
+        ["libpixman-1.so.0", "libxkbcommon.so.0"].map(|it| std::fs::canonicalize(format!("{folder}/{it}")).unwrap());
+    let hidden: Vec<_> = files.iter().flat_map(|it| ["--ro-bind", "/dev/null", it.to_str().unwrap()]).collect();
+    let run = |arguments: &[&str]| Output::of(&mut workspace.contained(&hidden, &workspace.command(arguments)));
+
+    let out = run(&["doctor"]);
+    let lines: Vec<_> = out.stdout.lines().filter(|line| line.contains(" libpixman-1-0")).collect();
+    assert!(out.code == Some(1) && lines.len() == 1, "{out:?}");
+    assert!(
+        lines[0].starts_with("apt-get update && apt-get install ") && lines[0].contains(" libxkbcommon0"),
+        "{out:?}"
+    );
+
+    for arguments in [&["run", "true"][..], &["key", "F5"]] {
+        let out = run(arguments);
+        assert!(out.code != Some(0) && out.stderr.contains("apt-get install libpixman-1-0"), "{out:?}");
+    }
+}
+
 #[test]
 fn a_program_that_is_installed_and_does_not_work_makes_it_not_ready() {
     let only_version = r#"case $1 in *-version) echo 1.0;; *) echo 'no libfoo.so' >&2; exit 139;; esac"#;

@@ -65,6 +65,7 @@ pub struct Display {
 
 impl Display {
     pub async fn start(config: DisplayConfig) -> Result<Self> {
+        crate::libraries::require()?;
         let DisplayConfig {
             monitors,
             scale,

@@ -247,6 +247,7 @@ impl Drop for InputGuard<'_> {
 }
 
 pub fn parse_combo(text: &str) -> Result<Combo> {
+    crate::libraries::require()?;
     text.parse().map_err(|error: ComboError| Code::InvalidArgument.because(error.to_string()))
 }
 

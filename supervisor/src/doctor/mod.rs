@@ -27,23 +27,29 @@ pub struct Check {
     /// What was found, or what does not work without it.
     pub detail: String,
     pub fix: Option<String>,
+    /// Whether the reply's `install` mends it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub in_install: bool,
+    #[serde(skip)]
+    missing: Option<Package>,
 }
 
 impl Check {
     pub fn passed(name: &'static str, detail: impl Into<String>) -> Self {
-        Self { name, ok: true, optional: false, detail: detail.into(), fix: None }
+        Self { name, ok: true, optional: false, detail: detail.into(), fix: None, in_install: false, missing: None }
     }
 
     pub fn failed(name: &'static str, detail: impl Into<String>, fix: String) -> Self {
-        Self { name, ok: false, optional: false, detail: detail.into(), fix: Some(fix) }
+        Self { ok: false, fix: Some(fix), ..Self::passed(name, detail) }
+    }
+
+    fn lacks(name: &'static str, detail: String, package: &Package) -> Self {
+        Self { missing: Some(*package), ..Self::failed(name, detail, package.fix()) }
     }
 
     /// `found` describes what is there, and `impact` what does not work otherwise.
     fn of(name: &'static str, package: &Package, found: Option<String>, impact: &str) -> Self {
-        found.map_or_else(
-            || Self::failed(name, format!("Not found: {impact}."), package.fix()),
-            |it| Self::passed(name, it),
-        )
+        found.map_or_else(|| Self::lacks(name, format!("Not found: {impact}."), package), |it| Self::passed(name, it))
     }
 
     pub fn optional(self) -> Self {
@@ -66,8 +72,26 @@ pub async fn static_checks() -> Vec<Check> {
         bubblewrap(),
     );
     let mut checks = vec![xwayland, bus, keyboard_data(), english(), fonts(), folder(), unix_sockets()];
-    checks.extend([wine, wine32(), sandbox, accessibility(), wine_controls()].map(Check::optional));
+    checks.extend(libraries());
+    // Wine is many times the size of all the rest, and only Windows programs need it.
+    let [wine, wine32] = [wine, wine32()].map(|check| Check { missing: None, ..check });
+    checks.extend([wine, wine32, sandbox, accessibility(), wine_controls()].map(Check::optional));
     checks
+}
+
+/// The one command that installs what these checks have missed, which it marks.
+pub fn install_command(checks: &mut [Check]) -> Option<String> {
+    let missing: Vec<_> = checks.iter().filter_map(|check| check.missing).collect();
+    let command = packages::install_command(&missing).filter(|_| !missing.is_empty())?;
+    checks.iter_mut().for_each(|check| check.in_install = check.missing.is_some());
+    Some(command)
+}
+
+fn libraries() -> impl Iterator<Item = Check> {
+    diorama_display::LIBRARIES.iter().map(|&(name, library, package)| match library.check() {
+        Ok(()) => Check::passed(name, library.file),
+        Err(cause) => Check::lacks(name, format!("No display can open: {cause}"), &package),
+    })
 }
 
 /// Runs the program, since it may exist and yet lack its libraries.

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Call, Operation, Plan};
-use crate::doctor::{Check, static_checks};
+use crate::doctor::{Check, install_command, static_checks};
 use crate::properties::{Effect, Group, Properties, WorksOn};
 
 /// Check that this machine can run Diorama, with the fix for each fault. It types into a window on a display of its own
@@ -25,6 +25,9 @@ pub(crate) struct Report {
     /// The same in a sentence, which says so if only Linux apps can run.
     verdict: &'static str,
     checks: Vec<Check>,
+    /// One command for root that installs every package that is missing, Wine aside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    install: Option<String>,
 }
 
 impl Operation for Doctor {
@@ -59,5 +62,6 @@ async fn report(call: &Call) -> Report {
         (true, Some(_)) => "Ready.",
         (true, None) => "Ready for Linux apps. Windows programs need Wine, which is not installed.",
     };
-    Report { ready, verdict, checks }
+    let install = install_command(&mut checks);
+    Report { ready, verdict, checks, install }
 }
