@@ -51,6 +51,9 @@ enum Command {
         /// Show each display that the agent opens in a window on your desktop
         #[arg(long)]
         visible: bool,
+        /// Keep each window's last frame and replace any baseline, as `test` does. For the pytest plugin
+        #[arg(long, hide = true, conflicts_with = "shared")]
+        testing: bool,
     },
     /// Run one command on a display of its own, as xvfb-run does
     Run(run::Args),
@@ -154,10 +157,10 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         return Ok(invocation.run(&operating_caller().await).await);
     }
     match Command::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
-        Command::Mcp { profile, shared, visible } => {
-            let caller = Caller::here();
+        Command::Mcp { profile, shared, visible, testing } => {
+            let caller = Caller { replaces_any_baseline: testing, ..Caller::here() };
             let profile = Arc::new(Profile::load(&profile, &caller.cwd).map_err(Failure::Usage)?);
-            let displays = if shared { Displays::Shared } else { Displays::Own };
+            let displays = if shared { Displays::Shared } else { Displays::Own { keep_last_frames: testing } };
             diorama_mcp::serve_stdio(Caller { profile, visible, ..caller }, displays).await?;
         }
         Command::Run(args) => return run::run(args, matches.subcommand_matches(run::NAME).unwrap_or(matches)).await,

@@ -17,7 +17,7 @@ const SHUTDOWN_GRACE: Duration = Duration::from_millis(500);
 #[derive(Clone, Copy)]
 pub enum Displays {
     /// Its own, which end with it.
-    Own,
+    Own { keep_last_frames: bool },
     /// The command line's, which outlive it.
     Shared,
 }
@@ -27,7 +27,12 @@ pub async fn serve_stdio(caller: Caller, displays: Displays) -> Result<()> {
     let signalled = ending_signal()?;
     let host = Host::new(caller.profile.clone());
     let connection = match displays {
-        Displays::Own => Connection::Client(host.supervisor.clone()),
+        Displays::Own { keep_last_frames } => {
+            if keep_last_frames {
+                host.supervisor.keep_last_frames();
+            }
+            Connection::Client(host.supervisor.clone())
+        }
         Displays::Shared => Connection::SharingClient,
     };
     let (ended, cancel_all) = (CancellationToken::new(), CancellationToken::new());
