@@ -45,7 +45,7 @@ def binary() -> str:
     else:
         packages = Path(__file__).resolve().parents[1]
         # PREFIX/lib/python3.N/site-packages goes with PREFIX/bin, and `pip install --target DIR` makes DIR/bin.
-        prefixes = packages.parents[2:3] if packages.name.endswith("-packages") else ()
+        prefixes = list(packages.parents)[2:3] if packages.name.endswith("-packages") else []
         folders = [*(prefix / "bin" for prefix in (packages, *prefixes)), Path(sysconfig.get_path("scripts"))]
         candidates = [*(str(folder / "diorama") for folder in folders), "diorama"]
     for found in filter(None, map(shutil.which, candidates)):

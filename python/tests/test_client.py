@@ -5,6 +5,7 @@ import inspect
 import json
 import keyword
 import pickle
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -138,6 +139,16 @@ def test_a_missing_or_wrong_program_is_named(monkeypatch):
         with pytest.raises(diorama.Error, match=message) as raised:
             diorama.open()
         assert raised.value.code == "unavailable"
+
+
+@pytest.mark.parametrize("packages", ["lib/python3/site-packages", "."])
+def test_the_program_that_is_installed_with_the_module_is_found(tmp_path, packages):
+    shutil.copytree(Path(diorama.__file__).parent, tmp_path / packages / "diorama")
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/diorama").symlink_to("/bin/echo")
+    command = [sys.executable, "-m", "diorama", "reached"]
+    environment = {"PYTHONPATH": str(tmp_path / packages)}
+    assert subprocess.check_output(command, env=environment, cwd="/", text=True) == "reached\n"
 
 
 def test_asyncio(pad):
