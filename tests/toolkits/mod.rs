@@ -39,6 +39,7 @@ macro_rules! in_every_toolkit {
 mod chromium;
 mod clipboard;
 pub mod display;
+mod drag_and_drop;
 mod field;
 mod game;
 mod notepad;

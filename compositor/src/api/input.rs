@@ -17,6 +17,14 @@ const LAG_TIMEOUT: Duration = Duration::from_secs(2);
 /// GTK treats a press of half a second as a long press, and closes a menu at its release.
 const MAX_CLICK_TIME: Duration = Duration::from_millis(300);
 
+/// What has become of an attempt to release a button.
+enum Release {
+    Sent(Option<WindowId>),
+    /// These windows' apps must catch up first.
+    After(Vec<WindowId>),
+    OfDraggedData,
+}
+
 impl Compositor {
     /// Returns where the pointer ended up, which differs from `to` if an app confines it.
     pub async fn move_pointer(&self, to: Point, scope: InputScope) -> Result<Point> {
@@ -80,9 +88,7 @@ impl Compositor {
     pub fn release(&self, keys: &[Key], buttons: &[Button]) {
         let (keys, buttons) = (keys.to_vec(), buttons.to_vec());
         self.send(move |state| {
-            for button in buttons {
-                state.release_button(button);
-            }
+            state.release_without_drop(buttons);
             for key in keys.into_iter().rev() {
                 state.release_key(key);
             }
@@ -142,17 +148,23 @@ impl Compositor {
     /// A drag and drop, or a move by the title bar, takes two exchanges: the app starts it on seeing motion, and the
     /// target accepts on seeing more. A release that overtakes them drops nothing.
     async fn release_button(&self, button: Button, scope: InputScope) -> Result<Option<WindowId>> {
-        let release_unless_dragging = move |state: &mut State| match state.repeat_drag_motion(&scope)? {
-            Some(windows) => Ok(ControlFlow::Continue(windows)),
-            None => Ok(ControlFlow::Break(state.release_button(button))),
-        };
-        for _ in 0..2 {
-            match self.call(release_unless_dragging.clone()).await? {
-                ControlFlow::Continue(windows) => self.let_apps_catch_up(LAG_TIMEOUT, |_| windows).await?,
-                ControlFlow::Break(window) => return Ok(window),
+        let mut exchanges_left = 2;
+        loop {
+            let step_scope = scope.clone();
+            let step = move |state: &mut State| {
+                if state.drag_and_drop.is_under_way() {
+                    return Ok(Release::OfDraggedData);
+                }
+                let windows = if exchanges_left > 0 { state.repeat_drag_motion(&step_scope)? } else { None };
+                Ok(windows.map_or_else(|| Release::Sent(state.release_button(button)), Release::After))
+            };
+            match self.call(step).await? {
+                Release::Sent(window) => return Ok(window),
+                Release::After(windows) => self.let_apps_catch_up(LAG_TIMEOUT, |_| windows).await?,
+                Release::OfDraggedData => return self.release_dragged_data(button, scope).await,
             }
+            exchanges_left -= 1;
         }
-        self.call(move |state| Ok(state.release_button(button))).await
     }
 
     /// Waits for apps to read their input. A timeout is no error here.

@@ -2,6 +2,7 @@
 
 pub mod arrangement;
 pub mod config;
+mod drop;
 pub mod error;
 pub mod handle;
 mod input;

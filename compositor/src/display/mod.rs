@@ -18,6 +18,7 @@ use self::waits::Waits;
 pub use self::waits::{Pause, Then, Wait};
 use crate::clients::Clients;
 use crate::input::clock::InputClock;
+use crate::input::drag_and_drop::DragAndDrop;
 use crate::input::keyboard::Keyboard;
 use crate::input::pointer::Pointer;
 use crate::protocols::Protocols;
@@ -44,6 +45,7 @@ pub struct State {
     /// The windows that got input which they have not been asked to acknowledge yet.
     pub recipients: BTreeSet<WindowId>,
     pub selections: Selections,
+    pub drag_and_drop: DragAndDrop,
     pub xwayland: Option<Xwayland>,
     pub waits: Waits,
     pub reporter: Reporter,
@@ -69,6 +71,7 @@ impl State {
             pointer: Pointer::new(&mut protocols.seat, config),
             recipients: BTreeSet::new(),
             selections: Selections::default(),
+            drag_and_drop: DragAndDrop::default(),
             xwayland: None,
             waits: Waits::default(),
             reporter: Reporter::new(listener),
@@ -87,6 +90,7 @@ impl State {
     pub fn refresh(&mut self) {
         self.refresh_windows();
         self.refresh_keyboard_focus();
+        self.refresh_drag_and_drop();
         self.refresh_pointer();
         self.report_changes();
     }

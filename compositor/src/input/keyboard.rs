@@ -123,6 +123,9 @@ impl State {
             Err(Error::NoFocus | Error::Blocked(_)) if key.is_modifier() => {}
             outcome => outcome?,
         }
+        if key == Key(Keysym::Escape) && self.escape_from_data_drag() {
+            return Ok(self.windows.stack.focus());
+        }
         let code = self.keyboard.layout.stroke(key).ok_or_else(|| no_free_key(key))?.code;
         self.hold_key(key, code);
         Ok(self.windows.stack.focus())

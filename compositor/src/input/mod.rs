@@ -5,6 +5,7 @@ pub mod clock;
 pub mod combo;
 mod constraint;
 pub mod drag;
+pub mod drag_and_drop;
 pub mod key;
 pub mod keyboard;
 pub mod keymap_files;

@@ -40,7 +40,6 @@ pub struct Pointer {
     pressed: Option<StackedSurface>,
     /// The surface whose lock or confinement is active.
     pub(super) constrained: Option<WlSurface>,
-    pub is_dragging_data: bool,
 }
 
 /// Lasts from the first press to the last release.
@@ -65,7 +64,6 @@ impl Pointer {
             hovered: None,
             pressed: None,
             constrained: None,
-            is_dragging_data: false,
         }
     }
 
@@ -128,6 +126,7 @@ impl State {
                 return Ok(self.pointer.position);
             }
             self.send_position();
+            self.move_dragged_data();
         }
         self.send_relative_motion(dx, dy);
         self.end_pointer_input();
@@ -279,11 +278,10 @@ impl State {
         // Smithay counts from where the pressed surface was at the press, so its movement since then is subtracted.
         let drift = pressed.map(|(_, drift)| drift).unwrap_or_default();
         let scale = target.as_ref().map(|(surface, _)| scale_of(surface)).unwrap_or_default();
-        // Smithay 0.7 gives the position of a drag and drop in our units, not in the app's.
-        let divisor = if self.pointer.is_dragging_data { scale.factor() } else { 1.0 };
-        let logical = |point: Point| (to_logical_point(point) - to_logical_point(drift)).to_f64().downscale(divisor);
+        let logical = |point: Point| (to_logical_point(point) - to_logical_point(drift)).to_f64();
+        let target = target.filter(|_| !self.drag_and_drop.has_taken_pointer());
         let focus = target.clone().map(|(surface, origin)| (surface, logical(origin)));
-        let inset = if scale == Scale::ONE { 0.0 } else { WITHIN_PIXEL / divisor };
+        let inset = if scale == Scale::ONE { 0.0 } else { WITHIN_PIXEL };
         let location = logical(position) + smithay::utils::Point::from((inset, inset));
         let motion = MotionEvent { location, serial: SERIAL_COUNTER.next_serial(), time: self.input_clock.now() };
 
@@ -300,7 +298,7 @@ impl State {
 
     /// Sent with every motion, as a mouse does. Xwayland attributes a motion without it to another device, and Qt 5
     /// drops the first scroll event after each change of device.
-    fn send_relative_motion(&mut self, dx: i32, dy: i32) {
+    pub(super) fn send_relative_motion(&mut self, dx: i32, dy: i32) {
         let delta = (f64::from(dx), f64::from(dy)).into();
         let utime = Clock::<Monotonic>::new().now().as_micros();
         let motion = RelativeMotionEvent { delta, delta_unaccel: delta, utime };

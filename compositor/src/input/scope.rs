@@ -52,7 +52,7 @@ impl State {
 
     /// Refuses to bring the pointer over a blocked window, which would see it move and could take a drop.
     pub fn check_motion(&self, scope: &InputScope, to: Point) -> Result<()> {
-        self.check_not_blocked(scope, self.window_at(to))
+        self.check_not_blocked(scope, self.window_under_x11_drag(to).or_else(|| self.window_at(to)))
     }
 
     fn check_not_blocked(&self, scope: &InputScope, target: Option<WindowId>) -> Result<()> {

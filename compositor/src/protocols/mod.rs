@@ -1,6 +1,7 @@
 //! The Wayland protocols. Their handlers record clients' requests, and [`State::refresh`] acts on them.
 
 mod activation;
+mod data_device;
 mod decoration;
 pub mod ping;
 pub mod scale;

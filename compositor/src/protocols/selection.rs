@@ -1,17 +1,12 @@
-//! The clipboard, the primary selection, and drag and drop, as Wayland clients see them.
+//! The clipboard and the primary selection, as Wayland clients see them.
 
 use std::os::fd::OwnedFd;
 
 use smithay::input::Seat;
-use smithay::wayland::selection::data_device::{
-    ClientDndGrabHandler, DataDeviceHandler, DataDeviceState, ServerDndGrabHandler,
-};
 use smithay::wayland::selection::primary_selection::{PrimarySelectionHandler, PrimarySelectionState};
 use smithay::wayland::selection::{
     SelectionHandler, SelectionSource, SelectionTarget, ext_data_control, wlr_data_control,
 };
-use wayland_server::protocol::wl_data_source::WlDataSource;
-use wayland_server::protocol::wl_surface::WlSurface;
 
 use crate::Selection;
 use crate::display::State;
@@ -35,26 +30,6 @@ fn selection(target: SelectionTarget) -> Selection {
     }
 }
 
-impl ClientDndGrabHandler for State {
-    fn started(&mut self, _source: Option<WlDataSource>, icon: Option<WlSurface>, _seat: Seat<Self>) {
-        self.screen.cursor.dragged_icon = icon;
-        self.pointer.is_dragging_data = true;
-    }
-
-    fn dropped(&mut self, _target: Option<WlSurface>, _validated: bool, _seat: Seat<Self>) {
-        self.screen.cursor.dragged_icon = None;
-        self.pointer.is_dragging_data = false;
-    }
-}
-
-impl ServerDndGrabHandler for State {}
-
-impl DataDeviceHandler for State {
-    fn data_device_state(&self) -> &DataDeviceState {
-        &self.protocols.data_device
-    }
-}
-
 impl PrimarySelectionHandler for State {
     fn primary_selection_state(&self) -> &PrimarySelectionState {
         &self.protocols.primary_selection
@@ -73,7 +48,6 @@ impl ext_data_control::DataControlHandler for State {
     }
 }
 
-smithay::delegate_data_device!(State);
 smithay::delegate_primary_selection!(State);
 smithay::delegate_data_control!(State);
 smithay::delegate_ext_data_control!(State);

@@ -39,7 +39,7 @@ impl State {
     }
 
     /// Calls `then` with what the writer wrote before it closed its end.
-    pub(super) fn drain_pipe(&mut self, pipe: OwnedFd, then: impl FnOnce(&mut Self, Result<Vec<u8>>) + 'static) {
+    pub fn drain_pipe(&mut self, pipe: OwnedFd, then: impl FnOnce(&mut Self, Result<Vec<u8>>) + 'static) {
         let (mut bytes, mut then) = (Vec::new(), Some(then));
         self.transfer(pipe, Interest::READ, move |state, pipe| {
             let space = (MAX_SELECTION_BYTES + 1 - bytes.len()) as u64;

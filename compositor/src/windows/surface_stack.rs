@@ -95,11 +95,11 @@ impl StackedSurface {
         layers_of(self.layer, self.decorations)
     }
 
-    fn part_at(&self, point: Point) -> Option<Part> {
+    pub fn part_at(&self, point: Point) -> Option<Part> {
         self.decorations.part_at(self.layer.rect, point)
     }
 
-    fn hit(&self, point: Point) -> Option<Hit> {
+    pub fn hit(&self, point: Point) -> Option<Hit> {
         let content = self.layer.rect;
         let within = Point::new(point.x.saturating_sub(content.x), point.y.saturating_sub(content.y));
         if !self.shape.takes_pointer_at(self.stretch.point_to_app(within))

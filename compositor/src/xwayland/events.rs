@@ -44,6 +44,7 @@ impl State {
                 self.answer_x11_selection_request(which, mime, request)
             }
             WmEvent::SelectionFetched { pipe, bytes } => self.fill_pipe(pipe, bytes.into(), |_| {}),
+            WmEvent::Xdnd(event) => self.handle_xdnd_event(event),
         }
     }
 }

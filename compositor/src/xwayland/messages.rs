@@ -6,6 +6,7 @@ use diorama_geometry::{Point, Rect, Size};
 use futures::channel::oneshot;
 pub use x11rb::protocol::xproto::{SelectionRequestEvent as SelectionRequest, Window as Xid};
 
+use super::xdnd_messages::{XdndCommand, XdndEvent};
 use crate::input::acknowledgment::Level;
 use crate::input::drag::Grip;
 use crate::windows::ConfiguredState;
@@ -58,6 +59,7 @@ pub enum Command {
         pipe: OwnedFd,
     },
     AnswerSelection(SelectionRequest, Option<Vec<u8>>),
+    Xdnd(XdndCommand),
 }
 
 pub enum WmEvent {
@@ -100,6 +102,7 @@ pub enum WmEvent {
         pipe: OwnedFd,
         bytes: Vec<u8>,
     },
+    Xdnd(XdndEvent),
 }
 
 pub enum WindowEvent {

@@ -11,6 +11,7 @@ mod process;
 mod root;
 mod waits;
 mod wm;
+pub mod xdnd_messages;
 
 use std::os::unix::net::UnixStream;
 use std::rc::Rc;

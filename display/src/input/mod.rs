@@ -38,6 +38,8 @@ pub const PRESS: Duration = Duration::from_millis(50);
 const POLL_TIME: Duration = Duration::from_millis(20);
 /// How long an app may take to acknowledge input, unless the caller chose a timeout.
 const ACKNOWLEDGMENT_TIMEOUT: Duration = Duration::from_secs(5);
+/// A release that drops data waits for the source and the target, for several steps.
+const RELEASE_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub struct InputOptions {
     /// The window to raise and focus first, outside of which the input is refused.
@@ -129,7 +131,13 @@ impl<'a> InputGuard<'a> {
 
     pub async fn button(&self, button: Button, press: Press) -> Result<Option<WindowId>> {
         let request = self.display.compositor.button(button, press, self.scope.clone());
-        self.track(button, press, |held| &mut held.buttons, request).await
+        let outcome = self.track(button, press, |held| &mut held.buttons, request).await;
+        // A drop that an app does not answer is cancelled, and the button is released all the same.
+        if press == Press::Up && outcome.as_ref().is_err_and(|error| error.code == Code::Unresponsive) {
+            self.display.seat.held.lock().buttons.retain(|held| *held != button);
+            self.display.compositor.release(&[], &[button]);
+        }
+        outcome
     }
 
     pub async fn scroll(&self, dx: i32, dy: i32) -> Result<Option<WindowId>> {
@@ -182,7 +190,8 @@ impl<'a> InputGuard<'a> {
         if press == Press::Down && !list(&mut self.display.held()).contains(&pressed) {
             list(&mut self.display.seat.held.lock()).push(pressed);
         }
-        let receiver = self.display.request(request).await?;
+        let timeout = if press == Press::Up { RELEASE_TIMEOUT } else { HUNG_AFTER };
+        let receiver = self.display.request_within(timeout, request).await?;
         *self.hovered.lock() = None;
         if press == Press::Up {
             list(&mut self.display.seat.held.lock()).retain(|other| *other != pressed);

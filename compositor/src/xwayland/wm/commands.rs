@@ -47,6 +47,7 @@ impl Wm {
             Command::OfferSelection(which, types) => self.offer_selection(which, types),
             Command::FetchSelection { which, mime, pipe } => self.fetch_selection(which, &mime, pipe),
             Command::AnswerSelection(request, bytes) => self.answer_selection(&request, bytes),
+            Command::Xdnd(command) => self.execute_xdnd(command),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::xwayland::messages::WmEvent;
 impl Wm {
     pub(super) fn handle(&mut self, event: Event, sequence: SequenceNumber) -> Outcome {
         match event {
+            _ if self.handle_xdnd(&event)? => {}
             Event::ConfigureNotify(event) if event.window == self.root => {
                 self.on_root_resized(Size::new(event.width.into(), event.height.into()))
             }

@@ -6,8 +6,10 @@ use std::collections::VecDeque;
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
+use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, Property, PropertyNotifyEvent, SelectionNotifyEvent,
+    Atom, AtomEnum, ConnectionExt as _, CreateWindowAux, EventMask, GetPropertyReply, Property, PropertyNotifyEvent,
+    SelectionNotifyEvent, Timestamp, WindowClass,
 };
 
 use super::{Outcome, Wm, properties};
@@ -25,15 +27,19 @@ pub struct Fetches {
     queued: VecDeque<Fetch>,
 }
 
-struct Fetch {
-    selection: Atom,
-    target: Atom,
-    pipe: OwnedFd,
+pub struct Fetch {
+    pub selection: Atom,
+    pub target: Atom,
+    pub time: Timestamp,
+    /// The parent of the window that asks.
+    pub parent: Xid,
+    pub pipe: OwnedFd,
 }
 
 struct Transfer {
     /// Made for this transfer, so that a late answer to an earlier one cannot be taken for its own.
     window: Xid,
+    selection: Atom,
     pipe: OwnedFd,
     /// The data so far, in an incremental (`INCR`) transfer.
     pieces: Option<Vec<u8>>,
@@ -54,14 +60,25 @@ impl Fetches {
 impl Wm {
     pub(super) fn fetch_selection(&mut self, which: Selection, mime: &str, pipe: OwnedFd) -> Outcome {
         let target = if TEXT_TYPES.contains(&mime) { self.atoms.UTF8_STRING } else { self.atom(mime)? };
+        let selection = self.selection_atom(which);
+        self.queue_fetch(Fetch { selection, target, time: x11rb::CURRENT_TIME, parent: self.root, pipe })
+    }
+
+    pub(super) fn queue_fetch(&mut self, fetch: Fetch) -> Outcome {
         if self.fetches.queued.len() < MAX_QUEUED {
-            self.fetches.queued.push_back(Fetch { selection: self.selection_atom(which), target, pipe });
+            self.fetches.queued.push_back(fetch);
         }
         self.begin_next_fetch()
     }
 
     pub(super) fn expire_stalled_fetch(&mut self) -> Outcome {
         if self.fetches.time_left() == Some(Duration::ZERO) { self.end_fetch(Vec::new()) } else { Ok(()) }
+    }
+
+    /// Ends the transfer from an owner that has gone, which would hold up the others until it expired.
+    pub(super) fn abandon_fetch(&mut self, selection: Atom) -> Outcome {
+        let is_affected = self.fetches.current.as_ref().is_some_and(|transfer| transfer.selection == selection);
+        if is_affected { self.end_fetch(Vec::new()) } else { Ok(()) }
     }
 
     pub(super) fn on_selection_answer(&mut self, answer: &SelectionNotifyEvent) -> Outcome {
@@ -73,7 +90,7 @@ impl Wm {
             return Ok(());
         }
         if refused && answer.target == self.atoms.UTF8_STRING {
-            return self.ask_owner(window, answer.selection, AtomEnum::STRING.into());
+            return self.ask_owner(window, answer.selection, AtomEnum::STRING.into(), answer.time);
         }
         // After a refusal this is empty.
         let property = self.take_property(window)?;
@@ -101,24 +118,31 @@ impl Wm {
 
     fn begin_next_fetch(&mut self) -> Outcome {
         let is_free = self.fetches.current.is_none();
-        if let Some(Fetch { selection, target, pipe }) = self.fetches.queued.pop_front_if(|_| is_free) {
-            let window = self.create_hidden_window()?;
-            self.ask_owner(window, selection, target)?;
-            self.fetches.current = Some(Transfer { window, pipe, pieces: None, last_received: Instant::now() });
+        if let Some(Fetch { selection, target, time, parent, pipe }) = self.fetches.queued.pop_front_if(|_| is_free) {
+            let (window, settings) =
+                (self.x.generate_id()?, CreateWindowAux::new().event_mask(EventMask::PROPERTY_CHANGE));
+            self.x.create_window(0, window, parent, 0, 0, 1, 1, 0, WindowClass::INPUT_ONLY, 0, &settings)?;
+            self.ask_owner(window, selection, target, time)?;
+            self.fetches.current =
+                Some(Transfer { window, selection, pipe, pieces: None, last_received: Instant::now() });
         }
         Ok(())
     }
 
     fn end_fetch(&mut self, bytes: Vec<u8>) -> Outcome {
-        if let Some(Transfer { window, pipe, .. }) = self.fetches.current.take() {
+        if let Some(Transfer { window, selection, pipe, .. }) = self.fetches.current.take() {
             self.x.destroy_window(window)?;
-            self.report(WmEvent::SelectionFetched { pipe, bytes });
+            if selection == self.xdnd.selection() {
+                self.report_dragged_data(pipe, bytes);
+            } else {
+                self.report(WmEvent::SelectionFetched { pipe, bytes });
+            }
         }
         self.begin_next_fetch()
     }
 
-    fn ask_owner(&self, window: Xid, selection: Atom, target: Atom) -> Outcome {
-        self.x.convert_selection(window, selection, target, self.atoms._DIORAMA_SELECTION, x11rb::CURRENT_TIME)?;
+    fn ask_owner(&self, window: Xid, selection: Atom, target: Atom, time: Timestamp) -> Outcome {
+        self.x.convert_selection(window, selection, target, self.atoms._DIORAMA_SELECTION, time)?;
         Ok(())
     }
 

@@ -26,6 +26,7 @@ mod selection;
 mod shapes;
 mod states;
 mod unmanaged;
+mod xdnd;
 mod xtest;
 
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -106,6 +107,7 @@ struct Wm {
     probes: Probes,
     offers: HashMap<Selection, Offer>,
     fetches: Fetches,
+    xdnd: xdnd::Xdnd,
     modes: Modes,
 }
 
@@ -197,6 +199,7 @@ impl Wm {
         let root = x.setup().roots.first().ok_or("Xwayland has no screen")?.root;
         let atoms = Atoms::new(&x)?.reply()?;
         let mut wm = Self {
+            xdnd: xdnd::Xdnd::new(&x)?,
             x,
             mode: setup.mode,
             monitors: setup.monitors.clone(),

@@ -27,8 +27,8 @@ impl Wm {
         let changes = SelectionEventMask::SET_SELECTION_OWNER
             | SelectionEventMask::SELECTION_WINDOW_DESTROY
             | SelectionEventMask::SELECTION_CLIENT_CLOSE;
-        for which in SELECTIONS {
-            self.x.xfixes_select_selection_input(self.own, self.selection_atom(which), changes)?;
+        for selection in SELECTIONS.map(|which| self.selection_atom(which)).into_iter().chain([self.xdnd.selection()]) {
+            self.x.xfixes_select_selection_input(self.own, selection, changes)?;
         }
         Ok(())
     }
@@ -123,7 +123,7 @@ impl Wm {
         ["TARGETS", "TIMESTAMP"].into_iter().chain(text).chain(others).map(|name| self.atom(name)).collect()
     }
 
-    fn notify_requestor(&self, request: &SelectionRequest, property: Atom) -> Outcome {
+    pub(super) fn notify_requestor(&self, request: &SelectionRequest, property: Atom) -> Outcome {
         let SelectionRequest { time, requestor, selection, target, .. } = *request;
         let response_type = SELECTION_NOTIFY_EVENT;
         let event = SelectionNotifyEvent { response_type, sequence: 0, time, requestor, selection, target, property };
@@ -146,7 +146,7 @@ impl Wm {
         Ok(self.x.intern_atom(false, name.as_bytes())?.reply()?.atom)
     }
 
-    fn atom_name(&self, atom: Atom) -> Outcome<String> {
+    pub(super) fn atom_name(&self, atom: Atom) -> Outcome<String> {
         Ok(String::from_utf8_lossy(&self.x.get_atom_name(atom)?.reply()?.name).into_owned())
     }
 }

@@ -9,7 +9,7 @@ use crate::xwayland::messages::{AppState, StateAction, WindowEvent, Xid};
 
 /// The values of `WM_STATE`.
 const WITHDRAWN_STATE: u32 = 0;
-const NORMAL_STATE: u32 = 1;
+pub const NORMAL_STATE: u32 = 1;
 pub const ICONIC_STATE: u32 = 3;
 
 impl Wm {
