@@ -50,9 +50,12 @@ impl Accessibility {
         }
     }
 
-    /// Listens for moves of the focus among a window's controls. `None` if its app does not report them.
-    pub async fn watch_focus(&self, processes: &Processes, window: &Window) -> Option<FocusWatch> {
-        self.bus.watch_focus(processes, window.pid.filter(|_| window.app_kind().quirks().reports_focus)?).await
+    /// Listens for moves of the focus among a window's controls. `None` if its app does not report them, or if listening
+    /// would begin to slow a text that `is_long`.
+    pub async fn watch_focus(&self, processes: &Processes, window: &Window, is_long: bool) -> Option<FocusWatch> {
+        let quirks = window.app_kind().quirks();
+        let pid = window.pid.filter(|_| quirks.reports_focus)?;
+        self.bus.watch_focus(processes, pid, !(is_long && quirks.slows_for_listeners)).await
     }
 
     /// Waits until a Wine program has handled all its input, since Wine answers the compositor's pings while

@@ -44,6 +44,8 @@ pub struct Quirks {
     pub keeps_dead_key: bool,
     /// It tells the accessibility bus when the focus moves among its controls, and not while text is typed into one.
     pub reports_focus: bool,
+    /// Once anybody listens for events, it passes each key to the registry and awaits the answer, at half its speed.
+    pub slows_for_listeners: bool,
 
     /// It joins the accessibility bus once that runs, but never starts it.
     pub waits_for_bus: bool,
@@ -179,7 +181,7 @@ impl AppKind {
         };
         let is_early_gtk4 = self.version.is_some_and(|version| version < (4, 10));
         match self.toolkit {
-            Toolkit::Gtk3 => Quirks { reports_focus: true, ..gtk3 },
+            Toolkit::Gtk3 => Quirks { reports_focus: true, slows_for_listeners: true, ..gtk3 },
             // 7.4
             Toolkit::LibreOffice => Quirks { has_nested_origins: true, has_sheets: true, ..gtk3 },
             // 4.8, and libadwaita 1.2

@@ -70,8 +70,13 @@ impl Client {
         }
     }
 
-    pub async fn watch_focus(&self, processes: &Processes, pid: u32) -> Option<FocusWatch> {
-        let bus = self.bus.connect(processes, || false).await.ok()??;
+    pub async fn watch_focus(&self, processes: &Processes, pid: u32, may_register: bool) -> Option<FocusWatch> {
+        let bus = self
+            .bus
+            .connect(processes, || false)
+            .await
+            .ok()?
+            .filter(|it| may_register || it.registration.initialized())?;
         bus.registration.get_or_init(|| focus::register(bus.connection.clone())).await;
         FocusWatch::begin(bus.connection, pid).await
     }

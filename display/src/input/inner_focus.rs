@@ -52,8 +52,8 @@ pub(super) enum Finding {
 }
 
 impl InputGuard<'_> {
-    pub(super) async fn watch_inner_focus(&self, window: &Window) -> InnerFocus {
-        let watch = self.display.accessibility.watch_focus(&self.display.processes, window).await;
+    pub(super) async fn watch_inner_focus(&self, window: &Window, is_long: bool) -> InnerFocus {
+        let watch = self.display.accessibility.watch_focus(&self.display.processes, window, is_long).await;
         let popups = count_popups(&self.display.compositor.last_scene());
         InnerFocus { watch, popups, was_away: false, is_in_doubt: false, doubt: None }
     }

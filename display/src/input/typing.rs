@@ -87,8 +87,9 @@ impl InputGuard<'_> {
         let mut wine_drains = self.view.screen.await_wine(probe_timeout).await? == Some(true);
         self.check_code_page(&first, text).await?;
 
-        let mut inner = self.watch_inner_focus(&first).await;
-        let cuts_at_controls = inner.hears_app() && text.chars().nth(MAX_CUT_CHARACTERS).is_none();
+        let is_long = text.chars().nth(MAX_CUT_CHARACTERS).is_some();
+        let mut inner = self.watch_inner_focus(&first, is_long).await;
+        let cuts_at_controls = inner.hears_app() && !is_long;
         let (mut arrived, mut rest, mut doubt) = (0, text, None);
         while !typing.is_done() {
             let mut max_keys =
