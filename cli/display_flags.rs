@@ -47,7 +47,7 @@ pub fn read(mut arguments: Object, matches: &ArgMatches) -> Result<Object> {
     let mut arguments = display_open().parse(arguments)?.arguments;
     arguments.entry("timeout_ms").or_insert(OPEN_TIMEOUT_MS.into());
     arguments.entry("shell").or_insert("x11".into());
-    if !is_sandboxed(&arguments) {
+    if !is_sandboxed(&arguments) && !arguments.contains_key("home_from") {
         arguments.entry("home").or_insert("user".into());
     }
     Ok(arguments)

@@ -63,6 +63,8 @@ enum Command {
     Env(env::Args),
     /// Replay scenarios, each on a display of its own
     Test(test::Args),
+    /// Merge the results of shards into one report and one JUnit file
+    Merge(test::merge::Args),
     /// Watch a display in a window on your desktop, and take it over with a click or a key
     View(view::Args),
     /// Copy the skill, and register the server with an MCP client
@@ -169,6 +171,7 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         }
         Command::Env(args) => env::run(args, &operating_caller().await).await?,
         Command::Test(args) => return test::run(args).await,
+        Command::Merge(args) => return test::merge::run(args).await,
         Command::View(args) => view::run(args, &shell_caller()).await?,
         Command::Install(args) => install::run(args)?,
         Command::Call(call) => return Ok(call.invocation().run(&operating_caller().await).await),

@@ -32,7 +32,7 @@ jobs:
         env:
           INSTALLER: ${{ runner.temp }}/setup.exe
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
-        run: diorama test examples/scenarios --shard "$SHARD" --junit report/junit.xml --report report
+        run: diorama test examples/scenarios --shard "$SHARD" --retries 1 --report report
 
       - name: Run the pytest-qt suite
         if: matrix.shard == 1
@@ -41,5 +41,33 @@ jobs:
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
-          name: report-${{ matrix.shard }}
+          name: shard-${{ matrix.shard }}
+          path: report
+
+  merge:
+    needs: gui
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+
+      - name: Install Diorama
+        run: |
+          scripts/setup
+          rustup update stable
+          cargo install --locked --path .
+
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          path: shards
+
+      - name: Merge the shards
+        run: diorama merge shards --suite scenarios --report report --junit report/junit.xml
+
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report
           path: report

@@ -5,11 +5,12 @@ use std::path::Path;
 use crate::harness::{Output, Workspace, python_tool, repository, require};
 
 #[test]
-fn the_form_scenario_passes() {
+fn the_form_scenarios_pass() {
     require("zenity", "zenity");
     let workspace = Workspace::new();
-    let out = Output::of(workspace.command(&["test"]).arg(repository("examples/scenarios/form.yaml")));
-    assert!(out.code == Some(0) && out.stdout.contains("1 passed"), "{out:?}");
+    let files = ["examples/scenarios/form.yaml", "examples/scenarios/visitors.yaml"].map(repository);
+    let out = Output::of(workspace.command(&["test", "--jobs", "2"]).args(files));
+    assert!(out.code == Some(0) && out.stdout.contains("3 passed"), "{out:?}");
 }
 
 #[test]

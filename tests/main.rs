@@ -34,6 +34,7 @@ mod run;
 mod sandbox;
 mod scenarios;
 mod settling;
+mod suites;
 mod toolkits;
 mod trace;
 mod viewer;

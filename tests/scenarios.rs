@@ -210,19 +210,33 @@ fn the_published_schema_is_current_and_rejects_invalid_scenarios() {
     let is_current = workspace.run(&["schema"]).stdout == std::fs::read_to_string(&schema).unwrap();
     assert!(is_current, "run: diorama schema > docs/scenario.schema.json");
 
-    let right = ["tests/stored/version-1.yaml", "examples/scenarios/form.yaml", "examples/scenarios/installer.yaml"];
+    let right = [
+        "tests/stored/version-1.yaml",
+        "examples/scenarios/form.yaml",
+        "examples/scenarios/installer.yaml",
+        "examples/scenarios/visitors.yaml",
+        "examples/scenarios/parts/sign-in.yaml",
+    ];
+    let steps =
+        "steps: [include: a.yaml, repeat: {times: 2, steps: [repeat: {until: Done, max: 3, steps: [windows]}]}]";
+    workspace.write("right.yaml", format!("skip: later\nmatrix: {{A: [1, b]}}\n{steps}"));
     let wrong = [
         "steps: [clik: A]",
         "steps: [click: {buton: left}]",
         "steps: [click: {button: top}]",
         "steps: [type]",
         "name: A",
+        "steps: [repeat: {until: Done, steps: [windows]}]",
+        "steps: [if: {text: A, steps: [clik: B]}]",
+        "steps: [batch: [include: a.yaml]]",
+        "steps: [save: {label: A}]",
+        "{vars: {A: [1]}, steps: [windows]}",
     ];
     let mut command = Command::new(python_tool("check-jsonschema"));
     command.current_dir(workspace.root()).args(["--output-format", "json", "--schemafile"]).arg(schema);
     let names: BTreeSet<_> = (0..wrong.len()).map(|index| format!("{index}.yaml")).collect();
     names.iter().zip(wrong).for_each(|(name, text)| drop(workspace.write(name, text)));
-    let out = Output::of(command.args(right.map(repository)).args(&names));
+    let out = Output::of(command.args(right.map(repository)).arg("right.yaml").args(&names));
     let verdict: Value = serde_json::from_str(&out.stdout).unwrap_or_else(|_| panic!("{out:?}"));
     let refused = verdict["errors"].as_array().unwrap().iter().map(|error| error["filename"].as_str().unwrap().into());
     assert_eq!((refused.collect(), &verdict["parse_errors"]), (names, &json!([])), "{verdict}");

@@ -2,50 +2,66 @@
 
 use std::time::Duration;
 
-use diorama_supervisor::scenario::Verdict;
 use diorama_supervisor::{Code, OrFail, Result};
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestRerun, TestSuite};
 
-use super::results::Case;
+use super::results::{self, Attempt, Status, Suite, Test};
 use crate::print::sanitize;
 
-const SUITE: &str = "diorama";
+pub const NAME: &str = "diorama";
 
-pub fn xml(cases: &[Case], time: Duration) -> Result<String> {
-    let mut suite = TestSuite::new(SUITE);
-    suite.set_time(time).add_test_cases(cases.iter().map(test_case));
-    let mut report = Report::new(SUITE);
-    report.set_time(time).add_test_suite(suite);
+pub fn xml(suites: &[Suite]) -> Result<String> {
+    let mut report = Report::new(NAME);
+    report.set_time(results::duration(suites));
+    for Suite { name, duration, tests } in suites {
+        let mut suite = TestSuite::new(xml_safe(name));
+        suite.set_time(*duration).add_test_cases(tests.iter().map(test_case));
+        report.add_test_suite(suite);
+    }
     report.to_string().or_fail(Code::Internal, "Cannot write JUnit XML")
 }
 
-fn test_case(case: &Case) -> TestCase {
-    let (mut status, line) = match case.run.as_ref().map(|run| &run.verdict) {
-        None => (TestCaseStatus::skipped(), None),
-        Some(Verdict::Passed) => (TestCaseStatus::success(), None),
-        Some(Verdict::Interrupted { line }) => (TestCaseStatus::non_success(NonSuccessKind::Error), Some(line)),
-        Some(Verdict::Failed { line, error, .. }) => {
-            let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-            status.set_type(error.code.name());
-            (status, Some(line))
-        }
+fn test_case(test: &Test) -> TestCase {
+    let mut status = match test.status {
+        Status::Passed | Status::Flaky => TestCaseStatus::success(),
+        Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Status::Skipped => TestCaseStatus::skipped(),
     };
-    if let Some(failure) = case.failure().as_deref().map(xml_safe) {
-        status.set_message(&failure).set_description(&failure);
+    let Attempt { message, line, code, log, .. } = &test.last;
+    if let Some(code) = code {
+        status.set_type(xml_safe(code));
     }
-    let file = xml_safe(&case.scenario.file.to_string_lossy());
-    let mut test = TestCase::new(xml_safe(&case.scenario.name), status);
-    test.set_classname(&file).set_time(case.duration());
-    test.extra.insert("file".into(), file.into());
-    test.extra.extend(line.map(|line| ("line".into(), line.to_string().into())));
-    if let Some(run) = &case.run {
-        test.set_system_out(xml_safe(&run.log));
+    if let Some(message) = message.as_deref().map(xml_safe) {
+        status.set_message(&message).set_description(&message);
     }
-    let warnings = case.warnings();
-    if !warnings.is_empty() {
-        test.set_system_err(xml_safe(&warnings.join("\n")));
+    match test.failure() {
+        // Its results do not say how the earlier attempts failed.
+        Some(only) if test.status == Status::Flaky && test.retried.is_empty() => status.add_rerun(rerun(only)),
+        _ => status.add_reruns(test.retried.iter().map(rerun)),
+    };
+    let file = xml_safe(&test.file);
+    let mut case = TestCase::new(xml_safe(&test.name), status);
+    case.set_classname(&file).set_time(test.duration());
+    case.extra.insert("file".into(), file.into());
+    case.extra.extend(line.map(|line| ("line".into(), line.to_string().into())));
+    case.add_properties(test.case.iter().map(|variables| Property::new("matrix", xml_safe(variables))));
+    case.add_properties(test.tags.iter().map(|tag| Property::new("tag", xml_safe(tag))));
+    if let Some(log) = log {
+        case.set_system_out(xml_safe(log));
     }
-    test
+    if !test.warnings.is_empty() {
+        case.set_system_err(xml_safe(&test.warnings.join("\n")));
+    }
+    case
+}
+
+fn rerun(attempt: &Attempt) -> TestRerun {
+    let [message, code, log] =
+        [&attempt.message, &attempt.code, &attempt.log].map(|text| xml_safe(text.as_deref().unwrap_or_default()));
+    let mut rerun = TestRerun::new(NonSuccessKind::Failure);
+    rerun.set_time(Duration::from_millis(attempt.duration_ms)).set_type(code).set_message(&message).set_system_out(log);
+    rerun
 }
 
 /// XML cannot hold control characters, or these two, in any form.

@@ -1,16 +1,32 @@
 //! Which scenarios run.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
-use diorama_supervisor::scenario::{Baselines, Scenario};
+use diorama_supervisor::scenario::{Loader, Options, Scenario};
 use diorama_supervisor::{Caller, Code, Error, OrFail, Result};
 
+use crate::print;
+
 const WINE_DRIVES: &str = "dosdevices";
+const MAX_TESTS: usize = 100_000;
+const NAME_CHARACTERS: usize = 50;
+
+/// One run of a scenario.
+pub struct Planned {
+    pub scenario: Arc<Scenario>,
+    /// Its place among the tests of all shards, from 1.
+    pub number: usize,
+    pub name: String,
+    /// Its report's name without `.html`, which no test of any shard shares.
+    pub report_stem: String,
+}
 
 /// Loads every scenario, or returns the errors of all files.
-pub fn load(paths: &[PathBuf], caller: &Caller, baselines: Baselines) -> Result<Vec<Scenario>, Vec<Error>> {
+pub fn load(paths: &[PathBuf], caller: &Caller, options: &Options) -> Result<Vec<Scenario>, Vec<Error>> {
+    let mut loader = Loader::new(caller, options);
     let (mut scenarios, mut errors, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
     for path in paths {
         let files = files(path).unwrap_or_else(|error| {
@@ -18,13 +34,50 @@ pub fn load(paths: &[PathBuf], caller: &Caller, baselines: Baselines) -> Result<
             Vec::new()
         });
         for file in files.into_iter().filter(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone()))) {
-            match Scenario::load(&file, caller, baselines) {
-                Ok(scenario) => scenarios.push(scenario),
+            match loader.load(&file) {
+                Ok(cases) => scenarios.extend(cases),
                 Err(error) => errors.push(error),
             }
         }
     }
+    loader.unused_variables().for_each(|name| print::err(&format!("warning: no file uses ${{{name}}} of --var.")));
+    if errors.is_empty() && scenarios.is_empty() {
+        errors.push(Code::InvalidArgument.because(match options.tags.as_slice() {
+            [] => "There is no test: these files are only parts for others to include.".to_owned(),
+            tags => format!("No scenario has the tag {}.", tags.join(" or ")),
+        }));
+    }
     if errors.is_empty() { Ok(scenarios) } else { Err(errors) }
+}
+
+/// Each scenario `repeat` times.
+pub fn plan(scenarios: Vec<Scenario>, repeat: usize) -> Result<Vec<Planned>> {
+    if scenarios.len() * repeat > MAX_TESTS {
+        return Err(Code::Limit.because(format!("One run may have at most {MAX_TESTS} tests.")));
+    }
+    let (mut planned, mut taken, mut uses) = (Vec::new(), HashSet::from(["index".to_owned()]), HashMap::new());
+    for scenario in scenarios.into_iter().map(Arc::new) {
+        let stem = safe_name(&scenario.file.file_stem().unwrap_or_default().to_string_lossy());
+        let used = uses.entry(stem.clone()).or_insert(0_usize);
+        for run in 1..=repeat {
+            let report_stem = loop {
+                *used += 1;
+                let candidate = if *used == 1 { stem.clone() } else { format!("{stem}-{used}") };
+                if taken.insert(candidate.clone()) {
+                    break candidate;
+                }
+            };
+            let name = if repeat == 1 { scenario.name.clone() } else { format!("{} (run {run})", scenario.name) };
+            planned.push(Planned { scenario: scenario.clone(), number: planned.len() + 1, name, report_stem });
+        }
+    }
+    Ok(planned)
+}
+
+/// For a file, and safe in a link.
+pub fn safe_name(name: &str) -> String {
+    let safe = |c: char| if c.is_alphanumeric() || c == '_' { c } else { '-' };
+    name.to_lowercase().chars().take(NAME_CHARACTERS).map(safe).collect()
 }
 
 fn files(path: &Path) -> Result<Vec<PathBuf>> {
@@ -79,11 +132,16 @@ fn visible_entries(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
 pub struct Shard {
     /// From 0.
     index: usize,
-    count: usize,
+    pub count: usize,
 }
 
 impl Shard {
-    /// Assigns the scenarios round-robin, so that a folder of slow ones is spread over the machines.
+    /// From 1.
+    pub fn number(self) -> usize {
+        self.index + 1
+    }
+
+    /// Assigns the tests round-robin, so that a folder of slow ones, or a matrix, is spread over the machines.
     pub fn pick<T>(self, all: Vec<T>) -> Vec<T> {
         all.into_iter().skip(self.index).step_by(self.count).collect()
     }

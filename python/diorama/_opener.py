@@ -40,6 +40,7 @@ class Opener(ABC, Generic[Opened]):
         lang: str | None = None,
         cwd: StrPath | None = None,
         home: StrPath | None = None,
+        home_from: StrPath | None = None,
         shell: Literal["wayland", "x11", "both"] | None = None,
         opengl: bool | None = None,
         audio: bool | None = None,
@@ -75,6 +76,7 @@ class Opener(ABC, Generic[Opened]):
                 sought.
             cwd: The working folder of every app.
             home: "temp" (the default; deleted on closing), a folder to keep, or "user" for the real home.
+            home_from: Start the throwaway home as a copy of this folder.
             shell: Offer apps only this protocol.  Both by default.
             opengl: False saves memory, and takes OpenGL from X11 apps. By default True.
             audio: Let apps use the user's sound server.
@@ -110,6 +112,7 @@ class Opener(ABC, Generic[Opened]):
                 "lang": lang,
                 "cwd": cwd,
                 "home": home,
+                "home_from": home_from,
                 "shell": shell,
                 "opengl": opengl,
                 "audio": audio,

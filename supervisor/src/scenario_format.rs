@@ -1,7 +1,8 @@
 //! What the reader and the writer of scenarios agree on: the version, the size, and `${NAME}` in values.
 
 use std::collections::BTreeMap;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
+use std::sync::Arc;
 
 use diorama_error::Result;
 use serde_json::Value;
@@ -21,9 +22,12 @@ pub(crate) fn is_step(schema: &Value) -> bool {
     schema["properties"].get("tool").is_some()
 }
 
-/// The text with its variables filled in, and their values.
-pub(crate) fn fill<'a>(mut text: &str, env: &'a Environment) -> Result<(String, Vec<&'a str>), String> {
-    let (mut filled, mut values) = (String::new(), Vec::new());
+/// The text with its variables filled in. Their values are not searched for more.
+pub(crate) fn fill(
+    mut text: &str,
+    mut value_of: impl FnMut(&str) -> Result<Arc<str>, String>,
+) -> Result<String, String> {
+    let mut filled = String::new();
     while let Some((before, after)) = text.split_once(OPENING) {
         if let Some(before) = before.strip_suffix('$') {
             filled.extend([before, OPENING]);
@@ -38,18 +42,13 @@ pub(crate) fn fill<'a>(mut text: &str, env: &'a Environment) -> Result<(String, 
         let (name, rest) = after.split_once('}').filter(|(name, _)| is_name(name)).ok_or_else(|| {
             format!("`{OPENING}` starts a variable, such as ${{NAME}}. To keep it as it is, write `{LITERAL}`.")
         })?;
-        let value = env.get(OsStr::new(name)).ok_or_else(|| {
-            format!("The variable {name} is not set. Set it, or write `{LITERAL}{name}}}` to keep these characters.")
-        })?;
-        let value = value.to_str().ok_or_else(|| format!("The variable {name} is not UTF-8."))?;
-        filled.extend([before, value]);
+        filled.extend([before, &*value_of(name)?]);
         if filled.len() > MAX_BYTES {
             return Err(format!("With its variables filled in, this is over the limit of {MAX_BYTES} bytes."));
         }
-        values.push(value);
         text = rest;
     }
-    Ok((filled + text, values))
+    Ok(filled + text)
 }
 
 /// What [`fill`] turns back into `text`.
@@ -63,6 +62,7 @@ pub(crate) fn append_variable(text: &mut String, name: &str) {
     *text = format!("{before}{}{OPENING}{name}}}", DOLLAR.repeat(text.len() - before.len()));
 }
 
-fn is_name(name: &str) -> bool {
+/// Whether a variable can have this name.
+pub fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -12,7 +12,7 @@ use diorama_error::Result;
 use nix::dir::Dir;
 use nix::errno::Errno;
 use nix::fcntl::{AtFlags, OFlag, RenameFlags, openat, readlinkat, renameat2};
-use nix::sys::stat::{FileStat, Mode, SFlag, fstatat, mkdirat};
+use nix::sys::stat::{FileStat, Mode, SFlag, fchmod, fstatat, mkdirat};
 use nix::unistd::{UnlinkatFlags, symlinkat, unlinkat};
 
 const NO_LINK: OFlag = OFlag::O_NOFOLLOW.union(OFlag::O_CLOEXEC);
@@ -66,6 +66,10 @@ impl Folder {
             Component::CurDir => Ok(folder),
             _ => Err(io::Error::new(io::ErrorKind::InvalidInput, "`..` is not allowed here")),
         })
+    }
+
+    pub fn set_mode(&self, mode: Mode) -> io::Result<()> {
+        Ok(fchmod(&self.0, mode)?)
     }
 
     pub fn status(&self, name: &OsStr) -> io::Result<FileStat> {

@@ -8,6 +8,7 @@ mod listing;
 mod noise;
 mod overwrite;
 mod search;
+mod seed;
 mod untrusted;
 
 use std::collections::BTreeMap;
@@ -33,6 +34,7 @@ pub use changes::{Differences, EarlierRegistry, FileChange, Moment};
 pub(crate) use folder::Folder;
 pub use glob::is_glob;
 pub use search::{DRIVE_C, Entry, Matches, SearchRoot, has_drive, split_drive};
+pub(crate) use seed::seed;
 pub use untrusted::{write_file, write_image};
 
 /// The limit for one call. An app can create a sparse file of any size for free.

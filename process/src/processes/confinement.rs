@@ -42,7 +42,7 @@ impl Confinement {
                 return Err(Code::InvalidArgument.because(reason));
             }
             HomeChoice::Kept(_) => sandbox::check_share(&folders.home, &ours)?,
-            HomeChoice::Temp => {}
+            HomeChoice::Temp => setup.home_from.iter().try_for_each(|folder| sandbox::check_share(folder, &ours))?,
         }
         let mut mounts = sandbox.mounts(&ours)?;
         mounts.add_fallback("/tmp", Mount::Folder(folders.temporary.clone()));

@@ -192,6 +192,11 @@ impl Processes {
 
     async fn open_home(&self) -> Result<()> {
         let root = self.home().to_owned();
+        if let Some(source) = self.setup.home_from.clone().filter(|_| self.home_is_throwaway()) {
+            let (home, cancel) = (root.clone(), tokio_util::sync::CancellationToken::new());
+            let _stop_if_dropped = cancel.clone().drop_guard();
+            off_thread(move || crate::home::seed(&source, &home, &cancel)).await??;
+        }
         let writable = self.confinement.iter().flat_map(|it| it.mounts.writable()).map(Path::to_owned).collect();
         let home = off_thread(|| Home::new(root, writable)).await??;
         self.private_home.get_or_init(|| Arc::new(home));

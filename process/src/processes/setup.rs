@@ -32,6 +32,8 @@ pub enum ShellChoice {
 pub struct Setup {
     pub display: String,
     pub home: HomeChoice,
+    /// The real path of a folder that a throwaway home starts as a copy of.
+    pub home_from: Option<PathBuf>,
     /// The caller's environment, which is scrubbed.
     pub inherited: BTreeMap<OsString, OsString>,
     /// What the caller set, which is not.

@@ -68,7 +68,19 @@ impl Deref for Definition {
     }
 }
 
+impl Request {
+    /// For a [`Definition::guarded_as`] of the same operation.
+    pub(crate) fn defined_by(self, definition: &'static Definition) -> Self {
+        Self { definition, ..self }
+    }
+}
+
 impl Definition {
+    /// The same operation, which profiles take for `tool`.
+    pub(crate) fn guarded_as(self, tool: &Properties) -> Self {
+        Self { properties: Properties { name: tool.name, group: tool.group, ..self.properties }, ..self }
+    }
+
     pub(crate) fn of<O: Operation>() -> Self {
         let mut schema = schema::of::<O>();
         let description = schema.shift_remove("description").as_ref().and_then(Value::as_str).unwrap_or("").to_owned();

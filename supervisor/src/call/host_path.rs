@@ -27,6 +27,13 @@ impl HostPath {
         call.policy.allow_path(path.components().collect())
     }
 
+    /// The real path of a folder to read.
+    pub fn existing_folder(&self, call: &Call, argument: &str) -> Result<PathBuf> {
+        let path = self.for_reading(call)?;
+        let missing = || Code::InvalidArgument.because(format!("`{argument}`: there is no folder {}.", path.display()));
+        path.canonicalize().ok().filter(|real| real.is_dir()).ok_or_else(missing)
+    }
+
     pub fn for_writing(&self, call: &Call) -> Result<PathBuf> {
         call.policy.allow_writing()?;
         self.for_reading(call)

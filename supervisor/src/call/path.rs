@@ -65,6 +65,12 @@ impl Supervisor {
         })
     }
 
+    /// Goes as far as the plan, which changes nothing, to learn whether a call would be refused.
+    pub(crate) async fn plan_only(&self, caller: &Caller, request: Request) -> Result<()> {
+        let call = self.admit(caller, &request)?;
+        request.operation.into_plan(&call).await.map(drop)
+    }
+
     /// Finds the display, and refuses what the caller's profile or the display's does not allow.
     pub(crate) fn admit(&self, caller: &Caller, request: &Request) -> Result<Call> {
         if request.definition.works_on != WorksOn::Display {

@@ -10,7 +10,7 @@ use crate::properties::Object;
 use crate::trace::Entry;
 
 /// The arguments that name files of the host, and those that a program gets to read.
-const FILES: [&str; 4] = ["image", "screenshot", "file", "cwd"];
+const FILES: [&str; 5] = ["image", "screenshot", "file", "cwd", "home_from"];
 const COMMAND: [&str; 2] = ["app", "args"];
 
 pub(super) struct Paths {

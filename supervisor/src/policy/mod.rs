@@ -79,7 +79,8 @@ impl Policy {
             for path in sandbox.share.iter().chain(&kept_home) {
                 self.allow_writing().and_then(|()| self.allow_path(path.clone()))?;
             }
-            sandbox.share_ro.iter().try_for_each(|path| self.allow_path(path.clone()).map(drop))
+            let mut readable = sandbox.share_ro.iter().chain(&processes.setup().home_from);
+            readable.try_for_each(|path| self.allow_path(path.clone()).map(drop))
         };
         within_limits().map_err(|error| {
             error.and(format_args!("Display {} was opened without that limit, so open one of your own.", display.id()))

@@ -21,6 +21,8 @@ const DIFF_IMAGES: [(&str, &str); 3] = [("baseline", "Expected"), ("actual", "Ac
 
 pub struct Report {
     title: String,
+    /// The variables of a scenario's case of its matrix.
+    case: Option<String>,
     verdict: Verdict,
     recordings: Vec<Recording>,
     diffs: Vec<(&'static str, Vec<u8>)>,
@@ -49,10 +51,18 @@ impl Report {
         let problems = displays.iter().flat_map(|display| display.rules.lock().problems());
         let warnings = problems.map(|problem| secrets.hide(&problem)).collect();
         let (title, verdict) = (title.to_owned(), Verdict::Open);
-        Self { title, verdict, recordings, diffs: Vec::new(), warnings, secrets, catalog }
+        Self { title, case: None, verdict, recordings, diffs: Vec::new(), warnings, secrets, catalog }
     }
 
-    /// What went wrong without failing a call: the rules that failed or did not finish.
+    pub(crate) fn set_case(&mut self, case: Option<&str>) {
+        self.case = case.map(|case| self.secrets.hide(case));
+    }
+
+    pub(crate) fn warn(&mut self, warning: &str) {
+        self.warnings.push(self.secrets.hide(warning));
+    }
+
+    /// What went wrong without deciding the verdict, such as a rule that failed or did not finish.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -83,7 +93,8 @@ impl Report {
         for recording in &self.recordings {
             for TracedCall { entry, .. } in &recording.calls {
                 let (at, status) = (entry.at.as_secs_f32(), steps::status(entry));
-                lines.push(format!("{at:8.2} s  {status:9} {}", self.description(entry)));
+                let place = entry.origin.get().map(|origin| format!("  @ {}", origin.place)).unwrap_or_default();
+                lines.push(format!("{at:8.2} s  {status:9} {}{place}", self.description(entry)));
                 if let CallOutcome::Failed(error) = &entry.outcome {
                     lines.push(format!("{:22}{}", "", self.secrets.hide(&error.message)));
                 }

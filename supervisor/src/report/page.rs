@@ -105,6 +105,7 @@ impl<'a> Page<'a> {
                     Verdict::Failed(_) => span.status.failed { "failed" },
                 }
             }
+            @if let Some(case) = &self.0.case { p.quiet { "Matrix case: " (case) } }
             (self.failure())
             @if !self.0.warnings.is_empty() {
                 section.warnings {
@@ -125,23 +126,24 @@ impl<'a> Page<'a> {
         document(&title, &body)
     }
 
-    /// The last call that failed, ignoring optional steps.
-    fn failed_call(&self) -> Option<(&'a Recording, &'a TracedCall, &'a Error)> {
+    /// The calls that failed, the last first, ignoring optional steps and false conditions.
+    fn failed_calls(&self) -> impl Iterator<Item = (&'a Recording, &'a TracedCall, &'a Error)> + use<'a> {
         let calls =
             self.0.recordings.iter().flat_map(|recording| recording.calls.iter().map(move |call| (recording, call)));
-        calls.rev().find_map(|(recording, call)| match &call.entry.outcome {
+        calls.rev().filter_map(|(recording, call)| match &call.entry.outcome {
             CallOutcome::Failed(error) if steps::status(&call.entry) == "failed" => Some((recording, call, error)),
             _ => None,
         })
     }
 
     fn failure(&self) -> Markup {
-        let failed_call = self.failed_call();
+        let failed_call = self.failed_calls().next();
         let (place, error, call) = match (&self.0.verdict, failed_call) {
-            (Verdict::Failed(failure), call) => (
+            (Verdict::Failed(failure), _) => (
                 failure.place.clone(),
                 &failure.error,
-                call.filter(|(.., error)| error.message == failure.error.message),
+                // Steps that clean up may have failed after it.
+                self.failed_calls().find(|(.., error)| self.hide(&error.message) == self.hide(&failure.error.message)),
             ),
             (Verdict::Open, Some((.., error))) => ("The last call that failed".to_owned(), error, failed_call),
             _ => return html! {},

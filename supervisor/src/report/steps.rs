@@ -15,10 +15,14 @@ use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 const SOURCE_CHARACTERS: usize = 2000;
 
 pub(super) fn status(entry: &Entry) -> &'static str {
+    let is_condition = entry.origin.get().is_some_and(|origin| origin.keyword.is_some());
+    let is_skipped = entry.origin.get().is_some_and(|origin| origin.is_skipped);
     match entry.outcome {
+        CallOutcome::Done(_) if is_condition => "true",
+        CallOutcome::Failed(_) if is_condition && is_skipped => "false",
         CallOutcome::Done(_) => "passed",
         CallOutcome::DryRun => "dry-run",
-        CallOutcome::Failed(_) if entry.origin.get().is_some_and(|origin| origin.is_skipped) => "skipped",
+        CallOutcome::Failed(_) if is_skipped => "skipped",
         CallOutcome::Failed(_) => "failed",
         CallOutcome::Cancelled => "cancelled",
     }
@@ -36,7 +40,8 @@ impl Report {
     /// What the call did or, if its target was never found, its source.
     pub(super) fn description(&self, entry: &Entry) -> String {
         let description = entry.description.as_ref().map_or_else(|| self.source(entry), |it| self.secrets.hide(it));
-        entry.rule.map(|rule| format!("rule {rule}: ")).unwrap_or_default() + &description
+        let keyword = entry.origin.get().and_then(|origin| origin.keyword).map(|keyword| format!("{keyword}: "));
+        entry.rule.map(|rule| format!("rule {rule}: ")).or(keyword).unwrap_or_default() + &description
     }
 }
 

@@ -1,41 +1,99 @@
 //! Converting a scenario's YAML to the arguments of operations.
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use diorama_accessibility::Role;
 use diorama_error::{Error, Result};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::expand::MAX_ROUNDS;
+use super::step::{Call, KEYWORDS, Purpose};
+use super::variables::{Filled, Scope};
 use super::yaml::{Content, Node};
-use super::{Baselines, LineError, Step};
+use super::{Baselines, LineError};
+use crate::arguments::suggest;
 use crate::call::Definition;
 use crate::operations;
 use crate::properties::{Capability, Object};
-use crate::scenario_format::{Environment, fill, is_step};
+use crate::scenario_format::is_step;
 
 pub(super) const OPTIONAL: &str = "optional";
 
 /// YAML takes `#1` for a comment, `&Next` for an anchor, and the end of `{text: Hello, world}` for another name.
 const NO_VALUE: &str = "A value is missing. Put text in quotes if it starts with # or &, or has a comma.";
 
+/// One serves for one step.
 pub(super) struct StepParser<'a> {
-    pub env: &'a Environment,
-    pub baselines: Baselines,
+    scope: &'a Scope,
+    baselines: Baselines,
+    has_placeholders: Cell<bool>,
 }
 
-impl StepParser<'_> {
-    /// One of the scenario's own steps.
-    pub fn step(&self, node: &Node) -> Result<Step, LineError> {
-        let (definition, given) = split(node)?;
-        let mut arguments = self.arguments(definition, given)?;
-        arguments.shift_remove(OPTIONAL);
-        let optional = match given.and_then(|given| given.get(OPTIONAL)) {
-            Some(flag) => self.flag(flag)?.ok_or_else(|| flag.error("`optional` must be true or false."))?,
-            None => false,
-        };
-        Ok(Step { optional, ..checked(definition, arguments, given.unwrap_or(node))? })
+impl<'a> StepParser<'a> {
+    pub fn new(scope: &'a Scope, baselines: Baselines) -> Self {
+        Self { scope, baselines, has_placeholders: Cell::new(false) }
     }
 
-    /// An operation whose arguments are under another key than its name, such as `display:`.
-    pub fn call(&self, definition: &'static Definition, given: &Node) -> Result<Step, LineError> {
-        checked(definition, self.arguments(definition, Some(given))?, given)
+    /// Whether it has met a variable whose value is not known yet.
+    pub fn has_placeholders(&self) -> bool {
+        self.has_placeholders.get()
+    }
+
+    /// A step that is an operation.
+    pub fn step(&self, node: &Node) -> Result<Call, LineError> {
+        let (definition, given) = split(node)?;
+        self.optional_call(definition, given, node)
+    }
+
+    pub fn save(&self, given: &Node) -> Result<Call, LineError> {
+        Ok(Call { purpose: Purpose::Save, ..self.optional_call(operations::save_definition(), Some(given), given)? })
+    }
+
+    /// That of an `if` or an `until`.
+    pub fn condition(&self, given: &Node) -> Result<Call, LineError> {
+        let definition = operations::condition_definition();
+        let call = self.checked(definition, self.arguments(definition, Some(given))?, given)?;
+        Ok(Call { purpose: Purpose::Condition, ..call })
+    }
+
+    /// What is `given` under `display:`, with the `size` in place of its own. Several monitors keep their sizes.
+    pub fn opening(&self, given: Option<&Node>, top: &Node, size: Option<(u32, u32)>) -> Result<Call, LineError> {
+        let definition = operations::catalog().providing(Capability::OpenDisplay);
+        let mut arguments = self.arguments(definition, given)?;
+        if let Some((width, height)) = size.filter(|_| !arguments.contains_key("monitors")) {
+            arguments.extend([("width".to_owned(), width.into()), ("height".to_owned(), height.into())]);
+        }
+        self.checked(definition, arguments, given.unwrap_or(top))
+    }
+
+    fn optional_call(
+        &self,
+        definition: &'static Definition,
+        given: Option<&Node>,
+        step: &Node,
+    ) -> Result<Call, LineError> {
+        let mut arguments = self.arguments(definition, given)?;
+        arguments.shift_remove(OPTIONAL);
+        let optional = given.and_then(|given| given.get(OPTIONAL)).map_or(Ok(false), |it| self.switch(it, OPTIONAL))?;
+        Ok(Call { optional, ..self.checked(definition, arguments, given.unwrap_or(step))? })
+    }
+
+    fn checked(&self, definition: &'static Definition, arguments: Object, given: &Node) -> Result<Call, LineError> {
+        let unchecked = self.has_placeholders().then(|| arguments.clone());
+        let arguments = definition.parse(arguments).map(|request| request.arguments).or_else(|error| {
+            let argument = error.details.get("argument").and_then(Value::as_str).unwrap_or_default();
+            // A placeholder has its argument's type, but may break the operation's own rules, or those of a rule's step.
+            if let Some(arguments) = unchecked.filter(|_| argument.is_empty() || argument.starts_with("rules[")) {
+                return Ok(arguments);
+            }
+            let hint = definition.main_hint.filter(|_| definition.main == Some(argument) && given.entries().is_none());
+            let message = hint.into_iter().fold(error.clone(), Error::and).message;
+            Err(LineError { line: given.line_of(argument), message })
+        })?;
+        let has_placeholders = self.has_placeholders();
+        Ok(Call { definition, arguments, purpose: Purpose::Operation, optional: false, has_placeholders })
     }
 
     /// A step of a batch or a rule, in the form that those operations take. It may be written in that form too.
@@ -49,7 +107,7 @@ impl StepParser<'_> {
         let arguments = self.arguments(definition, given)?;
         // A rule gives its own window to a step that needs one.
         if !definition.requires("window") || arguments.contains_key("window") {
-            checked(definition, arguments.clone(), given.unwrap_or(node))?;
+            self.checked(definition, arguments.clone(), given.unwrap_or(node))?;
         }
         Ok(json!({"tool": definition.name, "args": arguments}))
     }
@@ -95,10 +153,7 @@ impl StepParser<'_> {
             _ if node.is_blank() && (wants("string") || schema.is_null()) => Err(node.error(NO_VALUE)),
             _ if node.is_blank() => Ok(Value::Null),
             Content::Plain(text) if !wants("string") && ["~", "null"].contains(&text.as_str()) => Ok(Value::Null),
-            Content::Plain(_) | Content::Quoted(_) => match self.flag(node)? {
-                Some(flag) if wants("boolean") => Ok(flag.into()),
-                _ => self.text(node).map(Value::from),
-            },
+            Content::Plain(_) | Content::Quoted(_) => self.scalar(node, schema),
             _ if wants("string") => Err(node.error("Text belongs here. Put it in quotes if it starts with a bracket.")),
             Content::List(items) => items.iter().map(|item| self.value(item, &schema["items"])).collect(),
             Content::Map(_) if wants("array") => self.value(node, &schema["items"]),
@@ -109,28 +164,79 @@ impl StepParser<'_> {
         }
     }
 
-    pub fn text(&self, node: &Node) -> Result<String, LineError> {
-        let text = node.text().ok_or_else(|| node.error("One value belongs here, not a list or a mapping."))?;
-        fill(text, self.env).map(|(filled, _)| filled).map_err(|message| node.error(message))
-    }
-
-    pub fn flag(&self, node: &Node) -> Result<Option<bool>, LineError> {
-        Ok(match self.text(node)?.trim().to_lowercase().as_str() {
-            "true" | "yes" | "on" => Some(true),
-            "false" | "no" | "off" => Some(false),
-            _ => None,
+    /// Operations also take a list or a mapping as a text of JSON. Only what is written in the file or comes from the
+    /// environment is passed on like that: any other variable is one value, whatever is in it.
+    fn scalar(&self, node: &Node, schema: &Value) -> Result<Value, LineError> {
+        let filled = self.fill(node)?;
+        Ok(match schema["type"].as_str() {
+            Some("array") if filled.has_own_variable => json!([self.scalar(node, &schema["items"])?]),
+            Some("object") if filled.has_own_variable => {
+                return Err(node.error("A mapping belongs here, and a variable holds only text."));
+            }
+            _ if filled.awaits.is_some() => placeholder(schema, filled.text),
+            Some("boolean") => boolean(&filled.text).map_or_else(|| filled.text.into(), Value::from),
+            _ => filled.text.into(),
         })
     }
 
-    /// Each text that is marked `secret`, and the variables in it. They are wanted even from a file with mistakes.
-    pub fn secrets(&self, node: &Node) -> Vec<String> {
-        let mut secrets: Vec<_> = node.children().flat_map(|child| self.secrets(child)).collect();
-        let is_marked = node.get("secret").is_some_and(|flag| self.flag(flag).ok().flatten() != Some(false));
-        let text = node.get("text").or(node.get("value")).and_then(Node::text).filter(|_| is_marked);
-        if let Some((whole, values)) = text.and_then(|text| fill(text, self.env).ok()) {
-            secrets.extend(values.into_iter().map(str::to_owned).chain([whole]));
+    fn fill(&self, node: &Node) -> Result<Filled, LineError> {
+        self.scope.fill(node).inspect(|it| self.has_placeholders.set(self.has_placeholders() || it.awaits.is_some()))
+    }
+
+    pub fn text(&self, node: &Node) -> Result<String, LineError> {
+        self.fill(node).map(|filled| filled.text)
+    }
+
+    pub fn switch(&self, node: &Node, name: &str) -> Result<bool, LineError> {
+        let Filled { text, awaits, .. } = self.fill(node)?;
+        boolean(&text).or(awaits.map(|_| false)).ok_or_else(|| node.error(format!("`{name}` must be true or false.")))
+    }
+
+    /// The `times` or the `max` of a `repeat`.
+    pub fn rounds(&self, node: &Node) -> Result<usize, LineError> {
+        let Filled { text, awaits, .. } = self.fill(node)?;
+        let rounds = awaits.map(|_| 1).or(text.trim().parse().ok()).filter(|rounds| *rounds <= MAX_ROUNDS);
+        rounds.ok_or_else(|| {
+            node.error(format!("A `repeat` takes a whole number of rounds, to a limit of {MAX_ROUNDS}."))
+        })
+    }
+
+    /// Each text that is marked `secret` or meant for a password field, with the values of its variables, and the names
+    /// of the saved variables that such texts wait for.
+    pub fn secrets(&self, node: &Node) -> (Vec<String>, BTreeSet<String>) {
+        let (mut texts, mut saves) = (Vec::new(), BTreeSet::new());
+        for (more_texts, more_saves) in node.children().map(|child| self.secrets(child)) {
+            texts.extend(more_texts);
+            saves.extend(more_saves);
         }
-        secrets
+        let written = |node: &Node| self.scope.fill(node).map(|filled| filled.text).unwrap_or_default();
+        let is_marked = node.get("secret").is_some_and(|flag| boolean(&written(flag)) != Some(false));
+        let is_password = |role: &Node| matches!(Role::deserialize(Value::from(written(role))), Ok(Role::Password));
+        let marked = node.get("text").or(node.get("value")).filter(|_| is_marked);
+        let secret = marked.or(node.get("value").filter(|_| node.get("role").is_some_and(is_password)));
+        if let Some(Filled { text, values, awaits, .. }) = secret.and_then(|text| self.scope.fill(text).ok()) {
+            texts.extend(values.iter().map(|value| value.to_string()).chain(awaits.is_none().then_some(text)));
+            saves.extend(awaits.unwrap_or_default());
+        }
+        (texts, saves)
+    }
+}
+
+pub(super) fn boolean(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+/// A value of the argument's type, for checking a step whose real value is yet to be saved.
+fn placeholder(schema: &Value, text: String) -> Value {
+    match (schema["type"].as_str(), schema["enum"].get(0)) {
+        (_, Some(choice)) => choice.clone(),
+        (Some("boolean"), _) => false.into(),
+        (Some("integer" | "number"), _) => schema["minimum"].as_f64().unwrap_or_default().max(1.0).into(),
+        _ => text.into(),
     }
 }
 
@@ -153,15 +259,11 @@ fn split(node: &Node) -> Result<(&'static Definition, Option<&Node>), LineError>
 
 /// The command line's spelling, with dashes, works too.
 fn find(name: &str, place: &Node) -> Result<&'static Definition, LineError> {
-    operations::find(&name.replace('-', "_")).map_err(|error| place.error(error.message))
-}
-
-fn checked(definition: &'static Definition, arguments: Object, given: &Node) -> Result<Step, LineError> {
-    let request = definition.parse(arguments).map_err(|error| {
-        let argument = error.details.get("argument").and_then(Value::as_str).unwrap_or_default();
-        let hint = definition.main_hint.filter(|_| definition.main == Some(argument) && given.entries().is_none());
-        let message = hint.into_iter().fold(error.clone(), Error::and).message;
-        LineError { line: given.line_of(argument), message }
-    })?;
-    Ok(Step { definition, arguments: request.arguments, line: given.line, optional: false })
+    if KEYWORDS.contains(&name) {
+        return Err(place.error(format!("`{name}` needs arguments, and cannot be a step of a batch or a rule.")));
+    }
+    operations::find(&name.replace('-', "_")).map_err(|_| {
+        let known = operations::all().iter().map(|definition| definition.name).chain(KEYWORDS);
+        place.error(format!("There is no operation `{name}`. {}", suggest(name, known)))
+    })
 }

@@ -6,12 +6,12 @@ use diorama_display::ExpectedExit;
 use diorama_error::Error;
 use serde_json::Value;
 
-use super::Step;
+use super::step::Step;
 use crate::arguments::number;
 use crate::displays::OpenDisplay;
 pub(super) use crate::late_crash::{occurred, watch_after_failure, watch_for_late_crash};
 
-/// The exit codes that each step checks, the steps of a batch included, with the step's index.
+/// The exit codes that each step checks, the steps of a batch included, with the step's number.
 pub(super) fn expected_exits<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<(usize, ExpectedExit)> {
     fn collect(arguments: &serde_json::Map<String, Value>, exits: &mut Vec<ExpectedExit>) {
         if let Some(code) = arguments.get("exit_code").and_then(number) {
@@ -21,12 +21,12 @@ pub(super) fn expected_exits<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<(
         let inner = arguments.get("steps").and_then(Value::as_array).into_iter().flatten();
         inner.filter_map(|step| step["args"].as_object()).for_each(|arguments| collect(arguments, exits));
     }
-    let of_step = |(index, step): (usize, &Step)| {
+    let of_step = |step: &Step| {
         let mut exits = Vec::new();
-        collect(&step.arguments, &mut exits);
-        exits.into_iter().map(move |exit| (index, exit))
+        step.call().into_iter().for_each(|call| collect(&call.arguments, &mut exits));
+        std::iter::repeat(step.number).zip(exits)
     };
-    steps.enumerate().flat_map(of_step).collect()
+    steps.flat_map(of_step).collect()
 }
 
 /// The error for the first unexpected crash so far.

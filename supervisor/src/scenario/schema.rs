@@ -4,6 +4,9 @@ use serde_json::{Value, json};
 
 use super::DEFAULT_TIMEOUT;
 use super::arguments::OPTIONAL;
+use super::expand::MAX_ROUNDS;
+use super::matrix::MAX_CASES;
+use super::step::{IF, INCLUDE, REPEAT, SAVE, UNTIL};
 use crate::arguments::{MAX_TIMEOUT_MS, millis};
 use crate::call::Definition;
 use crate::operations;
@@ -35,7 +38,30 @@ pub fn schema() -> Value {
             "display": {"$ref": format!("#/definitions/step/properties/{opener}")},
             "timeout_ms": lenient(&timeout),
             "allow_crash": lenient(&json!({"description": "Pass even if an app crashes.", "type": "boolean"})),
-            "steps": {"type": "array", "minItems": 1, "items": {"$ref": "#/definitions/step"}},
+            "tags": {
+                "description": "Words by which `diorama test --tag` picks scenarios.",
+                "type": ["array", "string"],
+                "items": text(),
+            },
+            "skip": lenient(&json!({"description": "Why the scenario is left out.", "type": "string"})),
+            "part": lenient(&json!({"description": "The file is only for `include`.", "type": "boolean"})),
+            "vars": variables(),
+            "matrix": {
+                "description": "One test for each item of a list, or for each combination of a mapping's lists.",
+                "type": ["array", "object"],
+                "minItems": 1,
+                "maxItems": MAX_CASES,
+                "items": variables(),
+                "minProperties": 1,
+                "propertyNames": variables()["propertyNames"],
+                "additionalProperties": {"type": "array", "minItems": 1, "items": text()},
+            },
+            "steps": list_of_steps(),
+            "after": {
+                "description": "Steps that run whether the others have passed or not.",
+                "type": "array",
+                "items": list_of_steps()["items"],
+            },
         },
         "definitions": {
             "step": {
@@ -46,10 +72,74 @@ pub fn schema() -> Value {
                 "additionalProperties": false,
                 "properties": steps,
             },
+            "keyword": keywords(),
         },
     });
     replace_repeats(&mut schema, "#".to_owned(), &mut Vec::new());
     schema
+}
+
+fn text() -> Value {
+    lenient(&json!({"type": "string"}))
+}
+
+fn variables() -> Value {
+    json!({
+        "description": "Values for ${NAME}.",
+        "type": "object",
+        "propertyNames": {"pattern": "^[A-Za-z_][A-Za-z0-9_]*$"},
+        "additionalProperties": text(),
+    })
+}
+
+fn list_of_steps() -> Value {
+    let step = json!({"anyOf": [{"$ref": "#/definitions/step"}, {"$ref": "#/definitions/keyword"}]});
+    json!({"type": "array", "minItems": 1, "items": step})
+}
+
+/// The steps that are no operations, and so cannot be in a batch or a rule.
+fn keywords() -> Value {
+    let mut condition = lenient(&operations::condition_definition().schema.clone().into());
+    let timeout = json!({"description": "How long it has to come true.", "type": "integer", "maximum": MAX_TIMEOUT_MS});
+    condition["properties"]["timeout_ms"] = lenient(&timeout);
+    condition["properties"].as_object_mut().and_then(|properties| properties.shift_remove("update"));
+    let mut conditional = condition.clone();
+    conditional["description"] = "Run steps if a condition holds. It takes the arguments of expect.".into();
+    conditional["properties"]["steps"] = list_of_steps();
+    conditional["properties"]["else"] = list_of_steps();
+    conditional["required"] = json!(["steps"]);
+    let rounds = lenient(&json!({"type": "integer", "minimum": 0, "maximum": MAX_ROUNDS}));
+    json!({
+        "type": "object",
+        "minProperties": 1,
+        "maxProperties": 1,
+        "additionalProperties": false,
+        "properties": {
+            INCLUDE: {
+                "description": "Run the steps of another file, which counts from this file's folder.",
+                "type": ["object", "string"],
+                "required": ["file"],
+                "additionalProperties": false,
+                "properties": {"file": text(), "vars": variables()},
+            },
+            IF: conditional,
+            REPEAT: {
+                "description": "Run steps a number of times, or until a condition holds and at most `max` times.",
+                "type": "object",
+                "required": ["steps"],
+                "oneOf": [{"required": ["times"]}, {"required": [UNTIL]}],
+                "dependencies": {UNTIL: ["max"], "max": [UNTIL]},
+                "additionalProperties": false,
+                "properties": {
+                    "times": rounds,
+                    UNTIL: {"anyOf": [condition, text()]},
+                    "max": rounds,
+                    "steps": list_of_steps(),
+                },
+            },
+            SAVE: arguments(operations::save_definition()),
+        },
+    })
 }
 
 /// Replaces each subschema that is in `earlier` with a `$ref` to it. `pointer` is the JSON Pointer of `schema`.

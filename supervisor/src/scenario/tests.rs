@@ -1,9 +1,13 @@
+use std::path::Path;
+use std::sync::Arc;
+
 use diorama_error::Result;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::caller::Caller;
 use crate::export::{Draft, DraftStep};
 use crate::operations;
 use crate::properties::Object;
@@ -11,11 +15,17 @@ use crate::scenario_format::escape;
 
 fn parse(source: &str) -> Result<Scenario> {
     let env = [("SERIAL", "K7-hunter-2291"), ("COUNT", "2")].map(|(name, value)| (name.into(), value.into()));
-    Scenario::parse(Path::new("a.yaml"), source, &env.into(), Baselines::Compare)
+    let (caller, options) = (Caller { env: Arc::new(env.into()), ..Caller::here() }, Options::default());
+    Ok(Loader::new(&caller, &options).parse(Path::new("a.yaml"), source)?.remove(0))
+}
+
+/// Those of the step with this number, which is 0 for the opening of the display.
+fn arguments_at(scenario: &Scenario, number: usize) -> Value {
+    scenario.steps[number].call().unwrap().arguments.clone().into()
 }
 
 fn arguments(step: &str) -> Value {
-    parse(&format!("steps:\n  - {step}\n")).unwrap().steps.remove(0).arguments.into()
+    arguments_at(&parse(&format!("steps:\n  - {step}\n")).unwrap(), 1)
 }
 
 #[test]
@@ -79,7 +89,13 @@ fn an_error_does_not_quote_a_secret() {
     assert!(message.contains("[secret]") && !message.contains("hunter"), "{message}");
 }
 
-const FRAGMENTS: [&str; 24] = [
+const FRAGMENTS: [&str; 30] = [
+    "if: ",
+    "repeat: ",
+    "times: 2",
+    "save: ",
+    "as: ",
+    "\nvars: ",
     "steps:",
     "\n",
     "\n- ",
@@ -116,8 +132,9 @@ proptest! {
         let display = json!({"app": "a", "args": [escape(&text)]}).as_object().cloned().unwrap();
         let draft = Draft { notes: vec![text.clone()], name: "n".into(), timeout: DEFAULT_TIMEOUT, display, steps };
         let scenario = parse(&draft.to_yaml(operations::catalog()).unwrap()).unwrap();
-        prop_assert_eq!(&scenario.steps[0].arguments["text"], &text);
-        prop_assert_eq!(&scenario.opening.arguments["args"][0], &text);
+        let (opening, step) = (arguments_at(&scenario, 0), arguments_at(&scenario, 1));
+        prop_assert_eq!(&step["text"], &text);
+        prop_assert_eq!(&opening["args"][0], &text);
     }
 
     #[test]

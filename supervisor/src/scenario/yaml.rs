@@ -3,16 +3,17 @@
 //! YAML's own guesses would turn `Yes` into true and `007` into 7. Here the argument's type decides instead.
 
 use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use diorama_error::Result;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError, StrInput};
 
-use super::{LineError, MAX_BYTES};
+use super::LineError;
+use crate::scenario_format::MAX_BYTES;
 
 /// These limits apply with every alias expanded, so a small file cannot expand to a huge one.
 const MAX_DEPTH: usize = 32;
-const MAX_VALUES: usize = 200_000;
+pub(super) const MAX_VALUES: usize = 200_000;
 const MERGE_KEY: &str = "<<";
 const QUOTE_ADVICE: &str = "Put text in quotes if it has a colon, a bracket or `${`, or starts with a sign.";
 
@@ -20,7 +21,7 @@ const QUOTE_ADVICE: &str = "Put text in quotes if it has a colon, a bracket or `
 pub(super) struct Node {
     /// From 1. For a mapping's value, the line of its key.
     pub line: usize,
-    pub content: Rc<Content>,
+    pub content: Arc<Content>,
     extent: Extent,
 }
 
@@ -39,7 +40,36 @@ struct Extent {
     bytes: usize,
 }
 
+/// With every alias expanded.
+#[derive(Clone, Copy)]
+pub(super) struct Size {
+    pub values: usize,
+    pub bytes: usize,
+}
+
 impl Node {
+    pub fn size(&self) -> Size {
+        Size { values: self.extent.values, bytes: self.extent.bytes }
+    }
+
+    pub fn size_without(&self, key: &str) -> Size {
+        let (all, part) = (self.extent, self.get(key).map(|node| node.extent).unwrap_or_default());
+        Size { values: all.values.saturating_sub(part.values), bytes: all.bytes.saturating_sub(part.bytes) }
+    }
+
+    /// A mapping with fewer entries.
+    pub fn without(&self, keys: &[&str]) -> Self {
+        let kept = self.entries().into_iter().flatten().filter(|(key, _)| !keys.contains(&key.as_str()));
+        Self { content: Arc::new(Content::Map(kept.cloned().collect())), ..*self }
+    }
+
+    /// The list of steps under a key.
+    pub fn steps(&self, key: &str) -> Result<&[Node], LineError> {
+        let listed = self.get(key).and_then(Self::items).filter(|items| !items.is_empty());
+        let place = self.get(key).unwrap_or(self);
+        listed.ok_or_else(|| place.error(format!("`{key}` must list at least one step, such as `- click: Next`.")))
+    }
+
     pub fn text(&self) -> Option<&str> {
         match &*self.content {
             Content::Plain(text) | Content::Quoted(text) => Some(text),
@@ -148,7 +178,7 @@ impl<'a> Builder<'a> {
             Event::MappingStart(anchor, _) => (Content::Map(pair_up(&self.children(level)?)?), anchor),
             _ => return Err(error("A value is missing.".to_owned())),
         };
-        let mut node = Node { line, content: Rc::new(content), extent: Extent::default() };
+        let mut node = Node { line, content: Arc::new(content), extent: Extent::default() };
         node.extent = Extent {
             depth: 1 + node.children().map(|child| child.extent.depth).max().unwrap_or(0),
             values: self.so_far.values - before.values,

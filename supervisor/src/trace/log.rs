@@ -75,7 +75,9 @@ pub(crate) enum CallOutcome {
 #[derive(Clone)]
 pub(crate) struct Origin {
     pub place: String,
-    /// The step failed, and is optional.
+    /// `if` or `until`, for a condition.
+    pub keyword: Option<&'static str>,
+    /// The step failed and is optional, or the condition is false.
     pub is_skipped: bool,
 }
 

@@ -68,6 +68,8 @@ pub(crate) struct DisplayOpen {
     cwd: Option<HostPath>,
     /// "temp" (the default; deleted on closing), a folder to keep, or "user" for the real home.
     home: Option<String>,
+    /// Start the throwaway home as a copy of this folder.
+    home_from: Option<HostPath>,
     /// Offer apps only this protocol.
     ///
     /// Both by default.
@@ -160,6 +162,9 @@ impl Operation for DisplayOpen {
             return Err(Code::InvalidArgument.because("`window_manager: false` needs `rootful: true`."));
         }
         self.monitors()?;
+        if self.home_from.is_some() && self.home.as_ref().is_some_and(|home| home != "temp") {
+            return Err(Code::InvalidArgument.because("`home_from` fills a throwaway home. Leave `home` out."));
+        }
         Rule::check_all(&self.rules, crate::operations::catalog())?;
         check_env(&self.env)
     }
@@ -171,6 +176,9 @@ impl Operation for DisplayOpen {
             HomeChoice::Temp => {}
             HomeChoice::Kept(folder) => description += &format!(" with {} as its home", folder.display()),
             HomeChoice::User => description += " with the user's real home",
+        }
+        if let Some(folder) = &options.config.setup.home_from {
+            description += &format!(" with a copy of {} as its home", folder.display());
         }
         if let Some(sandbox) = &options.config.setup.sandbox {
             description += &format!(" in {sandbox}");
@@ -248,6 +256,7 @@ impl DisplayOpen {
         let setup = Setup {
             display: String::new(),
             home,
+            home_from: self.home_from.as_ref().map(|folder| folder.existing_folder(call, "home_from")).transpose()?,
             inherited: (*call.caller.env).clone(),
             env: self.env.clone(),
             cwd: working_folder(call, self.cwd.as_ref())?.unwrap_or_else(|| call.caller.cwd.clone()),

@@ -19,6 +19,8 @@ use crate::operations::{Files, windows_path};
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
 const MAX_SEARCHED_FILES: usize = 1000;
 const QUOTED_CHARACTERS: usize = 300;
+/// In the error for a file whose text could not be read.
+pub(super) const NOT_COMPARED: &str = "its text cannot be compared";
 
 /// It also registers the file with `watch`.
 pub(super) async fn evaluate(
@@ -158,7 +160,7 @@ impl Text {
             false => return format!("{subject} holds {quote:?}"),
         };
         format!(
-            "{subject} is in an encoding that is not read, such as {example}, so its text cannot be compared. Only \
+            "{subject} is in an encoding that is not read, such as {example}, so {NOT_COMPARED}. Only \
              UTF-8, and UTF-16 with a byte-order mark, are read. As UTF-8 it holds {quote:?}"
         )
     }

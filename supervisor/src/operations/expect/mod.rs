@@ -6,6 +6,7 @@ mod condition;
 mod content;
 mod control;
 mod count;
+pub(super) mod decide;
 mod file;
 mod location;
 mod registry;
@@ -82,6 +83,9 @@ pub(crate) struct Expect {
     update: bool,
     /// A Tesseract language.
     lang: Option<String>,
+    // Set for a scenario's condition, which has this long to come true.
+    #[serde(skip)]
+    decides_within: Option<Duration>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -136,7 +140,6 @@ impl Operation for Expect {
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        call.display()?;
         if self.clipboard.is_some() {
             call.allow_as(&super::ClipboardGet::PROPERTIES)?;
         }
@@ -147,6 +150,7 @@ impl Operation for Expect {
         if self.screenshot.is_some() {
             call.allow_as(&super::Screenshot::PROPERTIES)?;
         }
+        call.display()?;
         let (mut conditions, mut mark) = (self.conditions()?, Mark::default());
         name_refs(call, &self.control, &self.narrowing, &mut mark).await?;
         // What tells the control from its namesakes would narrow the other conditions too.
@@ -170,7 +174,10 @@ impl Operation for Expect {
         let description: Vec<_> =
             expected.chain(to_update.iter().map(|baseline| format!("update {baseline}"))).collect();
         Ok(Plan::new(description.join(", and "), async move {
-            await_all(call, &conditions).await?;
+            match self.decides_within {
+                Some(within) => decide::decide(call, &conditions, within).await?,
+                None => await_all(call, &conditions).await?,
+            }
             let updated = match to_update {
                 Some(baseline) => Some(baseline.update(call).await?),
                 None => None,
