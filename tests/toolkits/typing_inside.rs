@@ -40,6 +40,10 @@ cases!(what_opens_inside_the_window_fails_the_call:
 const PAGE: &str = r#"<label>Note <input autofocus oninput="if (value.endsWith('!')) question.showModal()"
     onfocus="requestAnimationFrame(() => requestAnimationFrame(() => document.title = 'ready'))"></label>
 <input aria-label="Code" maxlength=1 oninput="nextElementSibling.focus()"><input aria-label="Rest">
+<input aria-label="Email" value="bob@example.com">
+<input aria-label="Repeat" oninput="if (value.length == 4) nextElementSibling.focus()"><button>Dismiss</button>
+<input aria-label="Pin" type=password oninput="if (value.length == 4) nextElementSibling.focus()"><button
+    onclick="document.title = 'sent ' + previousElementSibling.value">Verify</button>
 <dialog id="question"><input aria-label="Answer"></dialog>"#;
 
 #[test]
@@ -63,4 +67,10 @@ fn a_dialog_in_a_web_page_fails_the_call_and_a_chain_of_boxes_does_not() {
     server.call("click", json!({"role": "textbox", "name": "Note"}));
     assert_eq!(server.call("type", json!({"text": " on\t1234"}))["confirmed"], false);
     server.call("expect", json!({"role": "textbox", "name": "Rest", "value": "234"}));
+
+    server.call("click", json!({"label": "Repeat"}));
+    server.fail_saying("type", json!({"text": "bob@example.com"}), "not_found", "took the focus");
+    server.call("click", json!({"label": "Pin"}));
+    server.call("type", json!({"text": "1234\n"}));
+    server.call("wait_for_window", json!({"pattern": "sent 1234"}));
 }

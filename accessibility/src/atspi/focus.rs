@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use atspi::{Role, State};
+use atspi::{Role, State, StateSet};
 use futures::future::join_all;
 use futures::{FutureExt, StreamExt};
 use tokio::time::{Instant, timeout};
@@ -11,10 +11,12 @@ use zbus::zvariant::{Structure, Value};
 use zbus::{Connection, MatchRule, Message, MessageStream};
 
 use super::frames::apps_of;
-use super::session::{Object, Session};
+use super::session::{Object, Session, TEXT};
 use super::translate::native_role;
+use crate::node::{Handle, MAX_TEXT_CHARACTERS};
 
 const QUEUED_EVENTS: usize = 1024;
+const MAX_VISITED: usize = 64;
 const CALL_TIMEOUT: Duration = Duration::from_secs(2);
 /// An app may stall just after it has handled its keys.
 const CATCH_UP_TIMEOUT: Duration = Duration::from_secs(15);
@@ -26,6 +28,8 @@ pub struct FocusWatch {
     has_moved: bool,
     /// The first control to lose the focus, and whether it has it again.
     former: Option<(Object, bool)>,
+    /// The controls that have had it, in that order.
+    visited: Vec<Object>,
 }
 
 /// What has become of the focus.
@@ -59,14 +63,17 @@ impl FocusWatch {
         let rule = rule.member("StateChanged").ok()?.arg(0, "focused").ok()?.build();
         let events = MessageStream::for_match_rule(rule, &bus, Some(QUEUED_EVENTS));
         let events = timeout(CALL_TIMEOUT, events).await.ok()?.ok()?;
-        Some(Self { bus, apps, events, has_moved: false, former: None })
+        Some(Self { bus, apps, events, has_moved: false, former: None, visited: Vec::new() })
     }
 
     /// Takes the events that have come by now, without waking the app. Returns whether there were any.
     pub fn take_events(&mut self) -> bool {
         let mut has_any = false;
         while let Some(Some(Ok(event))) = self.events.next().now_or_never() {
-            match (parse(&event), &mut self.former) {
+            let change = parse(&event);
+            let is_new = |object: &Object| !self.visited.contains(object) && self.visited.len() < MAX_VISITED;
+            self.visited.extend(change.clone().map(|(object, _)| object).filter(is_new));
+            match (change, &mut self.former) {
                 (Some((object, false)), None) => self.former = Some((object, false)),
                 (Some((object, has_focus)), Some((former, is_back))) if object == *former => *is_back = has_focus,
                 _ => {}
@@ -86,19 +93,48 @@ impl FocusWatch {
         };
         let session = Session::new(self.bus.clone(), Instant::now() + CATCH_UP_TIMEOUT);
         let (states, role) = tokio::join!(session.states(former), session.role(former));
-        // A page's field is no longer editable while a modal dialog is open.
-        let is_entry = matches!(role.map(native_role), Some(Role::Entry | Role::PasswordText));
         FocusMoves {
             has_moved: true,
-            has_left_field: is_entry || states.is_some_and(|states| states.contains(State::Editable)),
+            has_left_field: is_field(states, role),
             has_vanished: states.is_none_or(|states| states.contains(State::Defunct)),
             has_returned: *has_returned,
         }
     }
 
+    /// What the controls that have had the focus hold, in that order, and then `focused` if it is not among them.
+    pub async fn texts(&self, focused: Option<&Handle>) -> Vec<String> {
+        let session = Session::new(self.bus.clone(), Instant::now() + CALL_TIMEOUT);
+        let last = focused.and_then(|handle| match handle {
+            Handle::Atspi(object) if !self.visited.contains(object) => Some(object),
+            _ => None,
+        });
+        let texts = join_all(self.visited.iter().chain(last).map(|object| typed_text(&session, object))).await;
+        texts.into_iter().flatten().collect()
+    }
+
     pub fn forget(&mut self) {
         (self.has_moved, self.former) = (false, None);
+        self.visited.clear();
     }
+}
+
+/// The text of a field. Of a long one, the part that ends at its caret.
+async fn typed_text(session: &Session, object: &Object) -> Option<String> {
+    let (states, role) = tokio::join!(session.states(object), session.role(object));
+    if !is_field(states, role) {
+        return None;
+    }
+    session.require(object, TEXT).await?;
+    let length: i32 = session.property(object, TEXT, "CharacterCount").await?;
+    let limit = MAX_TEXT_CHARACTERS as i32;
+    let end = if length > limit { session.property(object, TEXT, "CaretOffset").await? } else { length };
+    session.call(object, TEXT, "GetText", (end.saturating_sub(limit).max(0), end)).await
+}
+
+/// A page's field is no longer editable while a modal dialog is open.
+fn is_field(states: Option<StateSet>, role: Option<u32>) -> bool {
+    matches!(role.map(native_role), Some(Role::Entry | Role::PasswordText))
+        || states.is_some_and(|states| states.contains(State::Editable))
 }
 
 /// An app's answer comes after the events that it has sent before.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::display::{State, Wait};
 use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::input::drag_and_drop::{CANCEL_TIMEOUT, CancelledRelease};
-use crate::{Button, Compositor, Error, InputScope, Result, WindowId};
+use crate::{Button, Compositor, Error, InputScope, MAX_SELECTION_BYTES, Result, WindowId};
 
 /// For the source or the target to take each step.
 const STEP_TIMEOUT: Duration = Duration::from_secs(5);
@@ -17,6 +17,8 @@ const MAX_MOTIONS: usize = 3;
 impl Compositor {
     /// Returns once the target has taken the drop or refused it. If an app does not respond, nothing is dropped.
     pub(super) async fn release_dragged_data(&self, button: Button, scope: InputScope) -> Result<Option<WindowId>> {
+        // A drag between two X11 apps has no start that we see, and must not be judged by the one before it.
+        self.send(|state| state.drag_and_drop.forget_ended_drag());
         match self.negotiate_drop(scope).await {
             Err(Error::Unresponsive(message)) => {
                 self.wait(CANCEL_TIMEOUT, move |state| Ok(CancelledRelease::new(state, vec![button]))).await?;
@@ -27,6 +29,10 @@ impl Compositor {
         let window = self.call(move |state| Ok(state.release_button(button))).await?;
         // A target may show a dialog before it finishes, so a timeout is no error here.
         self.until(STEP_TIMEOUT, |state| !state.drag_and_drop.is_drop_pending()).await?;
+        if self.call(|state| Ok(state.drag_and_drop.is_too_large)).await? {
+            let limit = MAX_SELECTION_BYTES >> 20;
+            return Err(Error::Limit(format!("The drop failed: at most {limit} MB cross between Wayland and X11.")));
+        }
         Ok(window)
     }
 

@@ -165,6 +165,8 @@ pub struct Scene {
     pub windows: Vec<Window>,
     /// What is drawn, topmost first.
     pub layers: Vec<Layer>,
+    /// How many popups are open, with those that are not drawn yet but may have the keys already.
+    pub open_popups: usize,
     pub pointer: Point,
     pub pointer_hold: Option<PointerHold>,
     pub held_keys: Vec<Key>,
@@ -179,6 +181,7 @@ impl Scene {
             workspace: Workspace::default(),
             windows: Vec::new(),
             layers: Vec::new(),
+            open_popups: 0,
             pointer: Point::default(),
             pointer_hold: None,
             held_keys: Vec::new(),

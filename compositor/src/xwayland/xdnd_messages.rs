@@ -47,10 +47,10 @@ pub enum XdndEvent {
     Left,
     Dropped,
     SourceGone,
-    /// `None` if the source gave nothing, or too much.
+    /// Empty if the source gave nothing, and an error if it gave too much.
     Fetched {
         pipe: OwnedFd,
-        bytes: Option<Vec<u8>>,
+        bytes: crate::Result<Vec<u8>>,
     },
 
     /// What an X11 target would do with a drop.

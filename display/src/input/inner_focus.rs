@@ -6,11 +6,12 @@
 use std::time::Duration;
 
 use diorama_accessibility::{Extent, FocusMoves, FocusWatch, Node, Role, Scope, State};
-use diorama_compositor::{LayerKind, Scene, Window};
+use diorama_compositor::{Scene, Window};
 use diorama_error::{Code, Result};
 use tokio::time::{Instant, sleep};
 
 use super::InputGuard;
+use super::field_text::{ends_early, holds, is_held_by};
 use crate::view::Snapshot;
 use crate::window_selector::name_of;
 
@@ -54,7 +55,7 @@ pub(super) enum Finding {
 impl InputGuard<'_> {
     pub(super) async fn watch_inner_focus(&self, window: &Window, is_long: bool) -> InnerFocus {
         let watch = self.display.accessibility.watch_focus(&self.display.processes, window, is_long).await;
-        let popups = count_popups(&self.display.compositor.last_scene());
+        let popups = self.display.compositor.last_scene().open_popups;
         InnerFocus { watch, popups, was_away: false, is_in_doubt: false, doubt: None }
     }
 }
@@ -75,7 +76,7 @@ impl InnerFocus {
             watch.moves().await;
             watch.forget();
         }
-        self.popups = count_popups(&input.display.compositor.last_scene());
+        self.popups = input.display.compositor.last_scene().open_popups;
         (self.was_away, self.is_in_doubt) = (false, false);
     }
 
@@ -85,11 +86,11 @@ impl InnerFocus {
             None => FocusMoves::default(),
         };
         let scene = input.display.compositor.last_scene();
-        let has_popup = count_popups(&scene) > self.popups;
+        let has_popup = scene.open_popups > self.popups;
         let is_due = (moves.has_moved || has_popup) && !self.is_in_doubt && !line.text.is_empty();
         let Some(window) = scene.window(window.id).filter(|_| is_due) else { return Ok(Finding::Arrived) };
 
-        let snapshot = read_until_shown(input, &scene, window, line.text).await;
+        let (snapshot, fields) = self.read_until_shown(input, &scene, window, line.text).await;
         let nodes = &snapshot.nodes;
         let focused = nodes.iter().rposition(|node| node.is(State::Focused));
         let is_menu = |node: &Node| matches!(node.role, Role::Menu | Role::MenuItem);
@@ -101,7 +102,7 @@ impl InnerFocus {
         });
         let was_away = std::mem::replace(&mut self.was_away, true);
 
-        if nodes.iter().any(|node| shows(node, line.text)) {
+        if fields.first().is_some_and(|field| holds(field, line.text)) {
             if focused.is_some_and(|index| shows(&nodes[index], line.text)) && !has_popup {
                 self.watch.iter_mut().for_each(FocusWatch::forget);
                 self.was_away = false;
@@ -117,12 +118,13 @@ impl InnerFocus {
             let is_cut_off = !line.is_last && (has_menu || is_taken && moves.has_left_field);
             return Ok(if is_cut_off { Finding::NextWouldStray } else { Finding::Arrived });
         }
-        let has_stopped = nodes.iter().any(|node| ends_early(node, line));
+        let has_stopped = fields.iter().any(|field| ends_early(field, line.text, line.earlier));
         let is_in_field = focused.is_some_and(|index| nodes[index].is(State::Editable));
         // The last key may open a dialog that hides the field, or lead to another page.
         let may_be_effect = line.is_last && !was_away && !has_stopped;
         let is_lost = moves.has_left_field && (is_taken || moves.has_returned || !is_in_field);
-        if is_lost && !may_be_effect || has_popup && has_stopped {
+        let is_split = !is_taken && !has_popup && is_held_by(&fields, line.text);
+        if is_lost && !may_be_effect && !is_split || has_popup && has_stopped {
             return Ok(Finding::Strayed);
         }
         self.is_in_doubt = moves.has_left_field || moves.has_vanished || has_popup;
@@ -134,6 +136,39 @@ impl InnerFocus {
         self.was_away = self.is_in_doubt;
         self.watch.iter_mut().for_each(FocusWatch::forget);
         Ok(Finding::Arrived)
+    }
+
+    /// Also returns the texts of the fields that may have got the keys, first the one that they were meant for. Any other
+    /// may hold the same text by chance.
+    async fn read_until_shown(
+        &self,
+        input: &InputGuard<'_>,
+        scene: &Scene,
+        window: &Window,
+        text: &str,
+    ) -> (Snapshot, Vec<String>) {
+        let lags = window.app_kind().quirks().acknowledges_keys_early;
+        let deadline = Instant::now() + if lags { VALUE_TIMEOUT } else { Duration::ZERO };
+        loop {
+            let scope = Scope { extent: Extent::InView, is_required: false, skips_sheets: true };
+            let snapshot = input.view.read_trees(scene, Some(window), scope, Instant::now() + TREE_TIMEOUT).await;
+            let snapshot = snapshot.unwrap_or_default();
+            let focused = snapshot.nodes.iter().rfind(|node| node.is(State::Focused));
+            let mut fields = match &self.watch {
+                Some(watch) => watch.texts(focused.map(|node| &node.handle)).await,
+                None => Vec::new(),
+            };
+            if fields.is_empty() {
+                fields.extend(
+                    snapshot.nodes.iter().filter(|it| it.is(State::Editable)).filter_map(|it| it.value.clone()),
+                );
+                fields.sort_by_key(|field| !holds(field, text));
+            }
+            if Instant::now() >= deadline || is_held_by(&fields, text) {
+                return (snapshot, fields);
+            }
+            sleep(VALUE_INTERVAL).await;
+        }
     }
 }
 
@@ -150,29 +185,8 @@ impl Finding {
     }
 }
 
-async fn read_until_shown(input: &InputGuard<'_>, scene: &Scene, window: &Window, text: &str) -> Snapshot {
-    let lags = window.app_kind().quirks().acknowledges_keys_early;
-    let deadline = Instant::now() + if lags { VALUE_TIMEOUT } else { Duration::ZERO };
-    loop {
-        let scope = Scope { extent: Extent::InView, is_required: false, skips_sheets: true };
-        let snapshot = input.view.read_trees(scene, Some(window), scope, Instant::now() + TREE_TIMEOUT).await;
-        let snapshot = snapshot.unwrap_or_default();
-        if Instant::now() >= deadline || snapshot.nodes.iter().any(|node| shows(node, text)) {
-            return snapshot;
-        }
-        sleep(VALUE_INTERVAL).await;
-    }
-}
-
 fn shows(node: &Node, text: &str) -> bool {
-    node.value.as_ref().is_some_and(|value| value.contains(text))
-}
-
-/// Whether it is a field that got the start of the line, and stopped within the last batch.
-fn ends_early(node: &Node, line: Line<'_>) -> bool {
-    let Some(value) = node.value.as_ref().filter(|_| node.is(State::Editable)) else { return false };
-    let mut starts = (line.earlier.max(1)..line.text.len()).filter_map(|end| line.text.get(..end));
-    starts.any(|start| value.ends_with(start))
+    node.value.as_ref().is_some_and(|value| holds(value, text))
 }
 
 fn is_in_dialog(snapshot: &Snapshot, window: &Window, index: usize) -> bool {
@@ -180,8 +194,4 @@ fn is_in_dialog(snapshot: &Snapshot, window: &Window, index: usize) -> bool {
         let between = snapshot.nodes.get(dialog + 1..=index);
         index == dialog || between.is_some_and(|it| it.iter().all(|node| node.depth > snapshot.nodes[dialog].depth))
     })
-}
-
-fn count_popups(scene: &Scene) -> usize {
-    scene.layers.iter().filter(|layer| layer.kind == LayerKind::Popup).count()
 }

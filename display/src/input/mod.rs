@@ -4,6 +4,7 @@ mod behind_dialog;
 mod controls;
 mod dialogs;
 mod drop_down;
+mod field_text;
 mod inner_focus;
 mod menu;
 mod motion;

@@ -24,7 +24,8 @@ struct Deletion {
 impl State {
     /// Ends a drag that an X11 target has finished.
     pub(super) fn delete_moved_data_and_end(&mut self) {
-        let is_moved = |drag: &&mut DataDrag| drag.action == DndAction::Move && !drag.has_lost_data;
+        let is_whole = !self.drag_and_drop.is_too_large;
+        let is_moved = |drag: &&mut DataDrag| drag.action == DndAction::Move && is_whole && !drag.has_lost_data;
         let must_ask = self.drag_to_x11().filter(is_moved).is_some_and(|drag| drag.types.iter().any(|it| it == DELETE));
         let Some(Ok((reader, writer))) = must_ask.then(std::io::pipe) else { return self.end_data_drag(true) };
         self.write_dragged_data(DELETE.to_owned(), writer.into());

@@ -29,6 +29,7 @@ impl State {
             has_lost_data: false,
             pending_deletion: None,
         });
+        self.drag_and_drop.is_too_large = false;
     }
 
     /// Acts on the release of the last button, and on a source or a target that has gone.
@@ -78,7 +79,8 @@ impl State {
         if drag.phase == Phase::Dropped {
             self.recipients.extend(drag.origin.into_iter().chain(drag.target.and_then(|target| target.window())));
         }
-        let performed = if is_finished && !drag.has_lost_data { drag.action } else { DndAction::None };
+        let has_arrived = is_finished && !drag.has_lost_data && !self.drag_and_drop.is_too_large;
+        let performed = if has_arrived { drag.action } else { DndAction::None };
         self.tell_source_of_end(&drag.source, performed);
         self.hide_dragged_icon();
     }

@@ -27,6 +27,8 @@ pub struct DragAndDrop {
     press: PressState,
     /// Whether X11 has been told to cover its windows, since a Wayland window is under the pointer.
     is_x11_covered: bool,
+    /// Some data of the latest drag was too large to cross between the shells, so its source must keep it.
+    pub is_too_large: bool,
     /// Numbers the positions that X11 targets get, so that a late answer to an earlier one is recognised.
     last_number: u64,
     /// Keeps alive the wait of a release that nobody waits for.
@@ -74,6 +76,10 @@ enum Phase {
 }
 
 impl DragAndDrop {
+    pub fn forget_ended_drag(&mut self) {
+        self.is_too_large &= self.drag.is_some();
+    }
+
     pub fn has_taken_pointer(&self) -> bool {
         self.press.has_taken_pointer
     }

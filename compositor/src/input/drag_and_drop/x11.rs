@@ -35,6 +35,7 @@ impl State {
                 phase.into_iter().for_each(|_| self.end_data_drag(false));
             }
             XdndEvent::Fetched { pipe, bytes } => {
+                let bytes = self.unless_too_large(bytes).filter(|bytes| !bytes.is_empty());
                 self.drag_from_x11().into_iter().for_each(|drag| drag.has_lost_data = bytes.is_none());
                 bytes.into_iter().zip([pipe]).for_each(|(bytes, pipe)| self.fill_pipe(pipe, bytes.into(), |_| {}));
             }
@@ -66,6 +67,11 @@ impl State {
 
     pub(super) fn command_xdnd(&mut self, command: XdndCommand) {
         self.command_x11(Command::Xdnd(command));
+    }
+
+    fn unless_too_large(&mut self, bytes: Result<Vec<u8>>) -> Option<Vec<u8>> {
+        self.drag_and_drop.is_too_large |= bytes.is_err();
+        bytes.ok()
     }
 
     fn is_x11_pressed(&self) -> bool {
@@ -108,7 +114,7 @@ impl State {
         let answer = move |state: &mut Self, bytes: Result<Vec<u8>>| {
             // A source that has died has closed the pipe too, perhaps half way.
             let is_alive = state.drag_and_drop.drag.as_ref().is_some_and(|drag| state.is_source_alive(&drag.source));
-            let bytes = bytes.ok().filter(|_| is_alive);
+            let bytes = state.unless_too_large(bytes).filter(|_| is_alive);
             state.drag_to_x11().into_iter().for_each(|drag| drag.has_lost_data = bytes.is_none());
             state.command_x11(Command::AnswerSelection(request, bytes));
         };

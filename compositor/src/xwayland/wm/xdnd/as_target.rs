@@ -10,6 +10,7 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::{MIN_VERSION, VERSION, text_type};
+use crate::selection::too_large;
 use crate::selection::{TEXT_TYPES, UTF8_TEXT};
 use crate::xwayland::messages::Xid;
 use crate::xwayland::wm::fetches::Fetch;
@@ -126,7 +127,7 @@ impl Wm {
     }
 
     pub(in crate::xwayland::wm) fn report_dragged_data(&self, pipe: OwnedFd, bytes: Vec<u8>) {
-        let bytes = Some(bytes).filter(|bytes| (1..=MAX_SELECTION_BYTES).contains(&bytes.len()));
+        let bytes = if bytes.len() > MAX_SELECTION_BYTES { Err(too_large()) } else { Ok(bytes) };
         self.report_xdnd(XdndEvent::Fetched { pipe, bytes });
     }
 
