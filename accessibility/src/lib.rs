@@ -51,11 +51,12 @@ impl Accessibility {
     }
 
     /// Listens for moves of the focus among a window's controls. `None` if its app does not report them, or if listening
-    /// would begin to slow a text that `is_long`.
+    /// would begin to defer its keys, or to slow a text that `is_long`.
     pub async fn watch_focus(&self, processes: &Processes, window: &Window, is_long: bool) -> Option<FocusWatch> {
         let quirks = window.app_kind().quirks();
         let pid = window.pid.filter(|_| quirks.reports_focus)?;
-        self.bus.watch_focus(processes, pid, !(is_long && quirks.slows_for_listeners)).await
+        let is_harmed = quirks.defers_keys_for_listeners || is_long && quirks.slows_for_listeners;
+        self.bus.watch_focus(processes, pid, !is_harmed).await
     }
 
     /// Waits until a Wine program has handled all its input, since Wine answers the compositor's pings while

@@ -2,12 +2,25 @@
 
 use serde_json::json;
 
-use super::display::Platform;
+use super::display::{Platform, TEXT, Toolkit};
 use super::field::{Field, Kind, LETTERS};
 use crate::harness::{Server, require};
 
 fn what_opens_inside_the_window_fails_the_call(kind: Kind, platform: Platform, action: &str) {
-    let mut field = Field::open(kind, platform);
+    check_what_opens(Field::open(kind, platform), kind, action);
+}
+
+#[test]
+fn qt_is_awaited_once_typing_into_another_app_has_begun_a_watch() {
+    let field = Field::open(Kind::Qt, Platform::X11);
+    let other = field.display.testbed(Toolkit::Gtk3);
+    other.at("click", TEXT, json!({}));
+    field.display.call("type", json!({"text": "watched"}));
+    field.display.call("window_close", json!({"window": other.id()}));
+    check_what_opens(field, Kind::Qt, "popover");
+}
+
+fn check_what_opens(mut field: Field, kind: Kind, action: &str) {
     // Qt has a tree only once somebody has asked for one.
     field.display.call("expect", json!({"role": "textbox"}));
     // In the middle of a batch, at the end of one, and before the last key.

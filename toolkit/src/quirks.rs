@@ -46,6 +46,8 @@ pub struct Quirks {
     pub reports_focus: bool,
     /// Once anybody listens for events, it passes each key to the registry and awaits the answer, at half its speed.
     pub slows_for_listeners: bool,
+    /// Once anybody listens for events, it handles each key only after the registry has seen it, and answers pings before.
+    pub defers_keys_for_listeners: bool,
 
     /// It joins the accessibility bus once that runs, but never starts it.
     pub waits_for_bus: bool,
@@ -212,6 +214,7 @@ impl AppKind {
                 answers_pings_first: true,
                 waits_for_bus: true,
                 reports_focus: true,
+                defers_keys_for_listeners: true,
                 clips_list_items: true,
                 names_combo_by_choice: true,
                 gives_properties_singly: true,

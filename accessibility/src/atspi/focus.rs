@@ -15,6 +15,7 @@ use super::session::{Object, Session, TEXT};
 use super::translate::native_role;
 use crate::node::{Handle, MAX_TEXT_CHARACTERS};
 
+const REGISTRY: &str = "org.a11y.atspi.Registry";
 const QUEUED_EVENTS: usize = 1024;
 const MAX_VISITED: usize = 64;
 const CALL_TIMEOUT: Duration = Duration::from_secs(2);
@@ -45,7 +46,6 @@ pub struct FocusMoves {
 
 /// Most toolkits send only the events that somebody has registered for.
 pub(super) async fn register(bus: Connection) -> Option<()> {
-    const REGISTRY: &str = "org.a11y.atspi.Registry";
     let registry = Object::at(REGISTRY, "/org/a11y/atspi/registry")?;
     let session = Session::new(bus, Instant::now() + CALL_TIMEOUT);
     session.call(&registry, REGISTRY, "RegisterEvent", ("object:state-changed:focused",)).await
@@ -99,6 +99,19 @@ impl FocusWatch {
             has_vanished: states.is_none_or(|states| states.contains(State::Defunct)),
             has_returned: *has_returned,
         }
+    }
+
+    /// Waits until the app has handled the keys that it has passed to the registry. Each answer comes after what its
+    /// sender has sent before: the app's keys, the registry's replies, and then the app queues each key once more.
+    pub async fn await_deferred_keys(&self) {
+        let session = Session::new(self.bus.clone(), Instant::now() + CATCH_UP_TIMEOUT);
+        let ask_apps = || join_all(self.apps.iter().map(|app| session.role(app)));
+        ask_apps().await;
+        if let Some(registry) = Object::at(REGISTRY, "/org/a11y/atspi/accessible/root") {
+            session.role(&registry).await;
+        }
+        ask_apps().await;
+        ask_apps().await;
     }
 
     /// What the controls that have had the focus hold, in that order, and then `focused` if it is not among them.

@@ -70,6 +70,13 @@ impl InnerFocus {
         self.watch.as_mut().is_some_and(FocusWatch::take_events)
     }
 
+    /// Waits for keys that the app has acknowledged but put off, because somebody listens to it.
+    pub async fn await_deferred_keys(&self, window: &Window) {
+        if let Some(watch) = self.watch.as_ref().filter(|_| window.app_kind().quirks().defers_keys_for_listeners) {
+            watch.await_deferred_keys().await;
+        }
+    }
+
     /// After keys that are meant to move the focus.
     pub async fn begin_line(&mut self, input: &InputGuard<'_>) {
         if let Some(watch) = &mut self.watch {

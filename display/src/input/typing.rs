@@ -103,6 +103,7 @@ impl InputGuard<'_> {
                 inner.check(self, typing.window(), line).await?.into_result(typing.window())?;
                 self.step(secret, typing.send(max_keys)).await?;
             }
+            inner.await_deferred_keys(typing.window()).await;
             wine_drains = wine_drains && self.drain_wine(&typing).await?;
             let confirmed = match self.step(secret, typing.confirm(wine_drains)).await {
                 Err(error) if error.code == Code::Unresponsive => return Err(error),
