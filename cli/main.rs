@@ -110,7 +110,7 @@ impl Failure {
 }
 
 fn main() -> ExitCode {
-    if let Some(code) = diorama_supervisor::run_internal_role() {
+    if let Some(code) = diorama_supervisor::run_internal_role().or_else(diorama_supervisor::run_url_role) {
         return code;
     }
     if std::env::args_os().nth(1).is_some_and(|role| role == diorama_supervisor::doctor::WINDOW_ROLE) {

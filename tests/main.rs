@@ -9,6 +9,7 @@ mod capture;
 mod cli;
 mod controls;
 mod crashes;
+mod desktop;
 mod examples;
 mod expect;
 mod expect_files;

@@ -10,8 +10,9 @@ mod win32;
 
 use std::time::Duration;
 
+pub use self::atspi::bus::connect_to_bus;
 pub use self::atspi::{FocusMoves, FocusWatch};
-use diorama_compositor::Window;
+use diorama_compositor::{Window, XembedIcon};
 use diorama_error::Result;
 use diorama_process::Processes;
 pub use node::{
@@ -68,6 +69,11 @@ impl Accessibility {
     /// Whether a Wine program would get question marks for some of these characters, if they were typed.
     pub async fn wine_garbles(&self, processes: &Processes, window: &Window, characters: &str) -> bool {
         self.helpers.takes_text(processes, window, characters).await == Some(false)
+    }
+
+    /// `None` for an icon that is not Wine's, or has none.
+    pub async fn wine_tray_tooltip(&self, processes: &Processes, icon: &XembedIcon) -> Option<String> {
+        self.helpers.tray_tooltip(processes, icon).await
     }
 
     /// False if the toolkit offers no way to do it.

@@ -27,6 +27,7 @@ pub use api::scene::{
     ancestry,
 };
 pub use api::seat::{Button, MAX_SELECTION_BYTES, Press, Selection};
+pub use api::tray::{Dismissal, TrayRequest, XembedIcon};
 pub use api::typing::{Confirmed, Typing};
 pub use input::combo::{Combo, ComboError};
 pub use input::key::Key;
@@ -34,6 +35,7 @@ pub use input::keymap_files::ensure_keymap_folder;
 pub use input::scope::{InputScope, PressCheck};
 pub use libraries::{PIXMAN, SystemLibrary, XKBCOMMON};
 pub use render::RGB_FORMAT;
+pub use render::fonts::font_file_with;
 pub use render::text::render_text;
 pub use windows::stretch::Stretch;
 

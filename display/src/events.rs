@@ -15,10 +15,12 @@ pub enum Event {
     Selection,
     /// Xwayland, the keeper or the sandbox has failed, or an app was disconnected.
     Fault,
+    /// An app has sent a notification or a URL, or has registered a tray icon.
+    Desktop,
 }
 
 impl Event {
-    pub const ALL: [Self; 5] = [Self::Damage, Self::Windows, Self::Apps, Self::Selection, Self::Fault];
+    pub const ALL: [Self; 6] = [Self::Damage, Self::Windows, Self::Apps, Self::Selection, Self::Fault, Self::Desktop];
 }
 
 /// How often each event has occurred. With counts in place of a queue, a slow subscriber costs no memory.

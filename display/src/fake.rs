@@ -303,6 +303,10 @@ impl WindowFilter for BlocksNothing {
         false
     }
 
+    fn blocks_name(&self, _: &str) -> bool {
+        false
+    }
+
     fn refusal(&self, _: &Window) -> String {
         unreachable!()
     }

@@ -7,6 +7,9 @@ pub trait WindowFilter: Send + Sync {
     /// Whether a window is blocked, and with it its dialogs. `app` is the one that it belongs to, if that is known.
     fn blocks(&self, window: &Window, app: Option<&App>) -> bool;
 
+    /// Whether a window with this title, or of a program with this name, would be blocked.
+    fn blocks_name(&self, name: &str) -> bool;
+
     /// The message of the error for a call that would reach a blocked window.
     fn refusal(&self, window: &Window) -> String;
 

@@ -8,6 +8,7 @@
 mod capture;
 mod caret;
 mod crashes;
+mod desktop;
 mod display;
 mod event_cursor;
 mod events;
@@ -21,12 +22,14 @@ mod libraries;
 mod locator;
 mod screen;
 mod settle;
+mod tray;
 mod view;
 mod window_selector;
 
 pub use capture::{Capture, is_hidden};
 pub use caret::change_beyond_caret;
 pub use crashes::ExpectedExit;
+pub use desktop::{Notification, run_url_role};
 pub use display::{Display, DisplayConfig, Held, SeatLock, ThawGuard};
 pub use event_cursor::Changes;
 pub use events::{Event, Subscription};
@@ -38,5 +41,6 @@ pub use locator::{
     Observation, Place, Position, Purpose, Push, Reached, Search, Selector, Suggestion, Target,
 };
 pub use settle::{DEFAULT_SETTLE_MS, await_idle, await_quiet};
-pub use view::{DEFAULT_TIMEOUT, FrameStream, Snapshot, Timeout, View, WaitKind, tells_of_crash};
+pub use tray::{Icon, TraySelector};
+pub use view::{DEFAULT_TIMEOUT, DesktopEvents, FrameStream, Snapshot, Timeout, View, WaitKind, tells_of_crash};
 pub use window_selector::{WindowSelector, name_of};

@@ -14,6 +14,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::capture::Capture;
+use crate::desktop::Desktop;
 use crate::event_cursor::EventCursor;
 use crate::events::Publisher;
 use crate::history::History;
@@ -79,6 +80,8 @@ pub(crate) struct ScreenState {
     pub cursor: Mutex<EventCursor>,
     pub history: Mutex<History>,
     pub refs: Mutex<Refs>,
+    /// A fake screen has none.
+    pub desktop: Option<Arc<Desktop>>,
 }
 
 impl ScreenState {

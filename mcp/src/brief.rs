@@ -21,6 +21,9 @@ pub fn schema(definition: &Definition, click: Option<&Definition>) -> Object {
     for (name, argument) in properties(&mut schema) {
         let is_as_in_click = click.into_iter().flat_map(Definition::arguments).any(|it| it == (name, &*argument));
         let Value::Object(argument) = argument else { continue };
+        if name == "rules" {
+            properties_of_items(argument).for_each(|(_, part)| describe_only_itself(part));
+        }
         if name == "timeout_ms" || (is_as_in_click && name != "id") {
             argument.shift_remove("description");
         }
@@ -42,6 +45,17 @@ fn shorten(schema: &mut Object) {
         shorten(items);
     }
     properties(schema).filter_map(|(_, inner)| inner.as_object_mut()).for_each(shorten);
+}
+
+/// A rule's steps are as in `batch`, which describes their parts.
+fn describe_only_itself(part: &mut Value) {
+    for (_, inner) in part.as_object_mut().into_iter().flat_map(properties_of_items) {
+        inner.as_object_mut().and_then(|inner| inner.shift_remove("description"));
+    }
+}
+
+fn properties_of_items(list: &mut Object) -> impl Iterator<Item = (&String, &mut Value)> {
+    list.get_mut("items").and_then(Value::as_object_mut).into_iter().flat_map(properties)
 }
 
 fn properties(schema: &mut Object) -> impl Iterator<Item = (&String, &mut Value)> {

@@ -23,7 +23,8 @@ pub use file_watch::FileWatch;
 pub use home::write_file;
 pub use keeper::run_internal_role;
 pub use processes::{
-    App, AppId, Helper, HomeChoice, Launch, Processes, Setup, ShellChoice, Stopped, X11Display, user_folder, wine,
+    App, AppId, Helper, HomeChoice, Launch, Processes, Setup, ShellChoice, Stopped, URL_ROLE, X11Display,
+    check_portals, user_folder, wine,
 };
 pub use search_path::find_program;
 

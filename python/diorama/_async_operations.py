@@ -39,6 +39,7 @@ from .types import (
     ScrollReply,
     StepArgument,
     TraceExportReply,
+    TrayReply,
     TypeReply,
     UiActionReply,
     UiTreeReply,
@@ -1025,6 +1026,47 @@ class AsyncOperations(ABC):
             KeyReply,
         )
 
+    async def tray(
+        self,
+        name: str | None = None,
+        *,
+        menu: str | Sequence[str] | None = None,
+        nth: int | None = None,
+        double: bool | None = None,
+        timeout_ms: int | None = None,
+        settle_ms: int | None = None,
+        screenshot: bool | None = None,
+        dry_run: bool | None = None,
+    ) -> TrayReply:
+        """List the tray's icons with their menus. With `name`, click that icon; with `menu`, choose that item of its
+        menu.  It waits for the icon, and until the item is enabled.
+
+        Args:
+            name: An icon's whole tooltip, title or id.  With `menu`, it may be left out if there is only one icon.
+            menu: A path, such as "Mode > Fast".
+            nth: Which of several icons, from 1.
+            double: Double-click it, as many Windows programs need.
+            timeout_ms: Longest wait. From 0 to 86400000. By default 10000.
+            settle_ms: Quiet time to await afterwards, or 0. From 0 to 60000.
+            screenshot: Add a screenshot to the reply.
+            dry_run: Only say what it would do.
+        """
+        return await self._call(
+            "tray",
+            {
+                "name": name,
+                "menu": menu,
+                "nth": nth,
+                "double": double,
+                "timeout_ms": timeout_ms,
+                "settle_ms": settle_ms,
+                "screenshot": screenshot,
+                "dry_run": dry_run,
+                "id": self.id,
+            },
+            TrayReply,
+        )
+
     async def ui_tree(
         self,
         window: str | None = None,
@@ -1398,6 +1440,7 @@ class AsyncOperations(ABC):
         nth: int | None = None,
         count: int | None = None,
         clipboard: str | None = None,
+        notification: str | None = None,
         exit_code: int | None = None,
         running: bool | None = None,
         app: StrPath | None = None,
@@ -1440,6 +1483,8 @@ class AsyncOperations(ABC):
             nth: Which match in reading order: 1 is first, -1 last.
             count: How many matches the text, control or image has.
             clipboard: The clipboard holds exactly this.
+            notification: One with these words has come.  They are in the title or the body of one of the display's
+                last 100 notifications.
             exit_code: The app has ended with this Unix or Windows code.
             running: It runs and has not crashed, or has ended.
             app: That app's id; the last one launched by default.
@@ -1484,6 +1529,7 @@ class AsyncOperations(ABC):
                 "nth": nth,
                 "count": count,
                 "clipboard": clipboard,
+                "notification": notification,
                 "exit_code": exit_code,
                 "running": running,
                 "app": app,

@@ -44,6 +44,7 @@ class Opener(ABC, Generic[Opened]):
         shell: Literal["wayland", "x11", "both"] | None = None,
         opengl: bool | None = None,
         audio: bool | None = None,
+        portals: bool | None = None,
         sandbox: bool | None = None,
         network: bool | None = None,
         share: StrPath | Sequence[StrPath] | None = None,
@@ -58,20 +59,19 @@ class Opener(ABC, Generic[Opened]):
         profile: StrPath | None = None,
     ) -> Opened:
         """Open a private, headless display, and optionally start a program in it (Wayland, X11, or Windows through
-        `app: "wine"`). Answers as soon as the program has started. Close it with display_close when done.
+        `app: "wine"`). Close it with display_close when done.  Answers as soon as the program has started.
 
         Args:
             app: The program to start: a name on PATH, or a path. No shell is involved.
             args: Its arguments. A leading ~ is the display's home. They may also follow `app` one by one.
-            id: A name for the display: up to 32 letters, digits, _ and -.
+            id: A name for the display.  It has up to 32 letters, digits, _ and -.
             width: From 64 to 8192. By default 1280.
             height: From 64 to 8192. By default 800.
             monitors: Sizes such as "1280x800", side by side.  They take the place of `width` and `height`.
-            scale: Have apps draw this much larger, as on a HiDPI screen.  Sizes and coordinates stay screenshot
-                pixels. From 1 to 3.
+            scale: HiDPI: apps draw this much larger.  Sizes and coordinates stay screenshot pixels. From 1 to 3.
             title: What people see it called.
-            visible: Show it in a window on the user's desktop, where they can watch and take over.
-            env: Variables for every app of this display.
+            visible: Show it in a window on the user's desktop.  There they can watch and take over.
+            env: Variables for every app.
             lang: The Tesseract language of every read, such as deu.  By default it follows the locale and the text
                 sought.
             cwd: The working folder of every app.
@@ -80,19 +80,19 @@ class Opener(ABC, Generic[Opened]):
             shell: Offer apps only this protocol.  Both by default.
             opengl: False saves memory, and takes OpenGL from X11 apps. By default True.
             audio: Let apps use the user's sound server.
-            sandbox: Confine the apps: they see the system read-only, their own home, and none of the user's files
-                or network.
+            portals: Offer portals and a throwaway keyring.
+            sandbox: Keep the apps from the user's files and network.  They see the system read-only, and their own
+                home.
             network: Let a sandbox use the network.
-            share: Host files or folders that a sandbox may read and change, at the same paths.
+            share: Host files or folders that a sandbox may change.  It has them at the same paths.
             share_ro: Those that it may only read, such as the installer to run.
-            settle_ms: How long the screen must be quiet before an input operation answers. From 0 to 60000. By
-                default 80.
+            settle_ms: Quiet time to await after input. From 0 to 60000. By default 80.
             rules: Steps to run whenever a window or a text appears.
             x11_number: The X display number to take.  A free one by default. From 0 to 59535.
             rootful: Let X11 tools such as scrot capture the screen.  The X11 root window then holds every X11
                 window, as under Xvfb. Wayland windows are not in it.
-            window_manager: False leaves X11 windows to the apps' own window manager.  It needs `rootful`. The X11
-                screen then counts as one window. By default True.
+            window_manager: False lets an app manage X11 windows.  It needs `rootful`. The X11 screen then counts as
+                one window. By default True.
             timeout_ms: Longest wait. From 0 to 86400000. By default 10000.
             dry_run: Only say what it would do.
             profile: What calls may do: a profile's name or file, as for `diorama mcp --profile`.
@@ -116,6 +116,7 @@ class Opener(ABC, Generic[Opened]):
                 "shell": shell,
                 "opengl": opengl,
                 "audio": audio,
+                "portals": portals,
                 "sandbox": sandbox,
                 "network": network,
                 "share": share,

@@ -32,6 +32,7 @@ pub use arguments::{MAX_JSON_VALUES, suggest};
 pub use call::{Definition, Reply, Request, Supervisor};
 pub use caller::{Approver, Caller};
 pub use diorama_compositor::ensure_keymap_folder;
+pub use diorama_display::run_url_role;
 pub use diorama_error::{Code, Error, OrFail, Result};
 pub use diorama_pattern::with_regex_budget;
 pub use diorama_process::{self as processes, home, run_internal_role, sandbox, write_file};

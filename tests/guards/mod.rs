@@ -4,6 +4,7 @@ mod blocked;
 mod entry_points;
 mod files;
 mod sandbox;
+mod tray;
 
 use regex::Regex;
 use serde_json::{Value, json};

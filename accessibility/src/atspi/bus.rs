@@ -64,9 +64,13 @@ async fn discover(processes: &Processes, worth_starting: impl FnOnce() -> bool) 
     connect(&address, processes.runtime_folder()).await.map(Some)
 }
 
+async fn connect(address: &str, folder: &Path) -> zbus::Result<Connection> {
+    connect_to_bus(address, folder).await?.build().await
+}
+
 /// Connects only to a socket in the display's folder. An app can answer with any address and plant any link there,
 /// and an address can name the user's own bus, or even a command to run.
-async fn connect(address: &str, folder: &Path) -> zbus::Result<Connection> {
+pub async fn connect_to_bus(address: &str, folder: &Path) -> zbus::Result<Builder<'static>> {
     let elsewhere = || io::Error::other(format!("{address} is not a socket of this display"));
     let parsed: Address = address.parse()?;
     let Transport::Unix(unix) = parsed.transport() else { return Err(elsewhere().into()) };
@@ -76,5 +80,5 @@ async fn connect(address: &str, folder: &Path) -> zbus::Result<Connection> {
     if !fs::read_link(&pinned)?.starts_with(folder.canonicalize()?) {
         return Err(elsewhere().into());
     }
-    Builder::unix_stream(UnixStream::connect(pinned).await?).build().await
+    Ok(Builder::unix_stream(UnixStream::connect(pinned).await?))
 }

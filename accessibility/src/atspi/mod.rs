@@ -1,7 +1,7 @@
 //! The controls of Linux apps, through AT-SPI on the display's own accessibility bus.
 
 mod act;
-mod bus;
+pub(crate) mod bus;
 mod cells;
 mod children;
 mod clip;

@@ -8,10 +8,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use diorama_compositor::Window;
+use diorama_compositor::{Window, XembedIcon};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;
 use diorama_process::{Processes, packages};
+use diorama_toolkit::AppKind;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
@@ -133,6 +134,12 @@ impl Helpers {
         let request = Request::new("takes", window.x11_id?, 0, text);
         let reply = self.send(&prefix, processes, request, Instant::now() + START_TIMEOUT + ACTION_TIMEOUT).await;
         Some(!matches!(reply.ok()??.outcome, Outcome::Refused))
+    }
+
+    pub async fn tray_tooltip(&self, processes: &Processes, icon: &XembedIcon) -> Option<String> {
+        let prefix = Prefix::of_process(icon.pid?, &AppKind::of(icon.pid, &icon.class))?;
+        let request = Request::new("tooltip", icon.window, 0, "");
+        self.send(&prefix, processes, request, Instant::now() + START_TIMEOUT + ACTION_TIMEOUT).await.ok()??.name()
     }
 
     pub async fn perform(

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use diorama_compositor::Window;
 use diorama_process::{Launch, tree};
+use diorama_toolkit::AppKind;
 
 /// Variables that Wine passes between its own processes, and that would mislead a new one.
 const WINE_INTERNAL: [&str; 3] = ["WINELOADERNOEXEC", "WINEPRELOADRESERVE", "WINESERVERSOCKET"];
@@ -18,7 +19,11 @@ pub(crate) struct Prefix {
 
 impl Prefix {
     pub fn of(window: &Window) -> Option<Self> {
-        let (pid, loader) = window.pid.zip(window.app_kind().wine_loader.as_deref())?;
+        Self::of_process(window.pid?, window.app_kind())
+    }
+
+    pub fn of_process(pid: u32, kind: &AppKind) -> Option<Self> {
+        let loader = kind.wine_loader.as_deref()?;
         // The 32-bit loader would hand the helper to start.exe, which waits for it and so keeps Wine alive.
         let wide = format!("{loader}64");
         let loader = if Path::new(&wide).exists() { wide } else { loader.to_owned() };

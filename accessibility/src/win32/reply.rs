@@ -51,6 +51,11 @@ pub(super) enum Outcome {
 }
 
 impl Reply {
+    /// That of its first node.
+    pub fn name(self) -> Option<String> {
+        self.nodes.into_iter().next().map(|node| node.name)
+    }
+
     pub fn into_tree(self, context: WindowContext) -> Tree {
         let incomplete = match self.outcome {
             Outcome::Hung => Some(Incomplete::Hung),

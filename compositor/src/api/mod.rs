@@ -12,5 +12,6 @@ mod rest;
 pub mod scale;
 pub mod scene;
 pub mod seat;
+pub mod tray;
 pub mod typing;
 mod x11;

@@ -3,6 +3,7 @@
 mod canvas;
 mod cursor;
 pub mod decorations;
+pub mod fonts;
 mod frames;
 mod outputs;
 mod surface;

@@ -1,10 +1,13 @@
-//! One line of text as pixels. The font is part of the binary, so a title looks the same on every machine.
+//! One line of text as pixels. The font is part of the binary, so a title looks the same on every machine, unless it
+//! has letters that only an installed font has.
 
 use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, Glyph, ScaleFont};
 use diorama_geometry::Size;
 use image::GrayImage;
+
+use super::fonts::font_with;
 
 /// The line's height, as a share of the picture's.
 const LINE_SHARE: f32 = 0.64;
@@ -17,7 +20,7 @@ static FONT: LazyLock<FontRef<'static>> =
 pub fn render_text(text: &str, space: Size) -> GrayImage {
     let (glyphs, width) = lay_out(text, space);
     let mut mask = GrayImage::new((width.ceil() as u32).clamp(1, space.width.max(1)), space.height);
-    for outline in glyphs.into_iter().filter_map(|glyph| FONT.outline_glyph(glyph)) {
+    for outline in glyphs.into_iter().filter_map(|(font, glyph)| font.outline_glyph(glyph)) {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
             let place = x.checked_add_signed(corner.x as i32).zip(y.checked_add_signed(corner.y as i32));
@@ -29,10 +32,19 @@ pub fn render_text(text: &str, space: Size) -> GrayImage {
     mask
 }
 
-fn lay_out(text: &str, space: Size) -> (Vec<Glyph>, f32) {
+fn lay_out(text: &str, space: Size) -> (Vec<(&'static FontRef<'static>, Glyph)>, f32) {
     let font = FONT.as_scaled(space.height as f32 * LINE_SHARE);
     let baseline = ((space.height as f32 - font.height()) / 2.0 + font.ascent()).round();
-    let advance = |character| font.h_advance(font.glyph_id(character));
+    // A scale is the height of a line, which differs among fonts whose letters are of one size.
+    let line_height = |font: &FontRef| font.height_unscaled() / font.units_per_em().unwrap_or(font.height_unscaled());
+    let font_for = |character| {
+        let chosen = (FONT.glyph_id(character).0 == 0).then(|| font_with(character)).flatten();
+        chosen.map_or(font, |chosen| chosen.as_scaled(font.scale.y * line_height(chosen) / line_height(&FONT)))
+    };
+    let advance = |character| {
+        let font = font_for(character);
+        font.h_advance(font.glyph_id(character))
+    };
     let characters = text.chars().map(|character| if character.is_control() { ' ' } else { character });
     let fits = characters.clone().map(advance).sum::<f32>() <= space.width as f32;
     let limit = space.width as f32 - if fits { 0.0 } else { advance(ELLIPSIS) };
@@ -44,7 +56,8 @@ fn lay_out(text: &str, space: Size) -> (Vec<Glyph>, f32) {
 
     let (mut glyphs, mut end) = (Vec::new(), 0.0);
     for character in shown.chain((!fits).then_some(ELLIPSIS)) {
-        glyphs.push(font.glyph_id(character).with_scale_and_position(font.scale, (end, baseline)));
+        let font = font_for(character);
+        glyphs.push((font.font, font.glyph_id(character).with_scale_and_position(font.scale, (end, baseline))));
         end += advance(character);
     }
     (glyphs, end)
@@ -66,7 +79,7 @@ mod tests {
 
     #[test]
     fn a_long_text_ends_in_an_ellipsis() {
-        let last = |text: &str| lay_out(text, Size::new(100, 24)).0.pop().unwrap().id;
+        let last = |text: &str| lay_out(text, Size::new(100, 24)).0.pop().unwrap().1.id;
         assert_eq!((last("Save"), last(&"Save".repeat(9))), (FONT.glyph_id('e'), FONT.glyph_id(ELLIPSIS)));
     }
 }

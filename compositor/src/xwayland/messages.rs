@@ -60,6 +60,7 @@ pub enum Command {
     },
     AnswerSelection(SelectionRequest, Option<Vec<u8>>),
     Xdnd(XdndCommand),
+    Tray(crate::TrayRequest, oneshot::Sender<Vec<crate::XembedIcon>>),
 }
 
 pub enum WmEvent {

@@ -25,6 +25,7 @@ pub use self::freeze::ThawGuard;
 use self::owners::Owners;
 use self::seat::Seat;
 pub use self::seat::{Held, SeatLock};
+use crate::desktop::Desktop;
 use crate::event_cursor::Changes;
 use crate::events::{Event, Subscription};
 use crate::faults::Faults;
@@ -77,10 +78,11 @@ impl Display {
             setup,
             reader,
         } = config;
-        let state = ScreenState { id: setup.display.clone(), ..ScreenState::default() };
+        let mut state = ScreenState { id: setup.display.clone(), ..ScreenState::default() };
         let offers_x11 = setup.shell != ShellChoice::Wayland;
         let events = state.events.clone();
         let processes = Arc::new(Processes::start(setup, move || events.publish(Event::Apps))?);
+        state.desktop = Some(Desktop::attach(&processes, state.events.clone()));
 
         let faults = Faults::default();
         let (events, reported) = (state.events.clone(), faults.clone());

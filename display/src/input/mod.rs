@@ -65,7 +65,7 @@ pub struct Settling {
 /// Holds the seat lock. If it is dropped before [`Self::finish`], it releases what it pressed.
 pub struct InputGuard<'a> {
     pub display: &'a Display,
-    view: View<'a>,
+    pub(crate) view: View<'a>,
     scope: InputScope,
     quiet: Duration,
     acknowledgment_timeout: Duration,

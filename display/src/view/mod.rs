@@ -1,6 +1,7 @@
 //! A display as one call sees it: through a window filter, and until a deadline.
 
 mod crashes;
+mod desktop;
 mod diagnostics;
 mod frames;
 mod snapshot;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use crashes::tells_of_crash;
+pub use desktop::DesktopEvents;
 use diorama_compositor::{Scene, Window, WindowId, ancestry};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;

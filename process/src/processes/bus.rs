@@ -1,21 +1,27 @@
 //! A display's own D-Bus session bus.
 
-use std::os::unix::fs::symlink;
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::io::Write;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use diorama_error::{Code, OrFail, Result};
 use futures::FutureExt;
+use futures::future::BoxFuture;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::time::timeout;
 
 use super::environment::Environment;
 use super::folders::Folders;
+use super::portals::Portals;
 use super::program::{IpcSocket, Program, START_TIMEOUT, Streams};
+use super::{Processes, Setup};
 use crate::keeper::protocol::{ProgramKind, Spec};
+use crate::tree;
 
 /// Services that the bus does not start: they block their callers while waiting for a desktop or a password, or they
-/// mount and index file systems.
+/// mount and index file systems. [`Portals`] adds some of them again.
 const BLOCKED_SERVICES: [&str; 10] = [
     "org.freedesktop.portal.",
     "org.freedesktop.impl.portal.",
@@ -53,13 +59,24 @@ pub(super) fn address(folders: &Folders) -> String {
 }
 
 /// Writes the bus's configuration, with links to the installed services that it may start.
-pub(super) fn configure(folders: &Folders, env: &Environment) -> io::Result<()> {
-    fs::write(folders.provided.join(CONFIGURATION_FILE), CONFIGURATION)?;
+pub(super) fn configure(setup: &Setup, folders: &Folders, env: &Environment) -> Result<()> {
     let services = folders.provided.join("services");
-    fs::create_dir(&services)?;
-    let data_folders = env.get("XDG_DATA_DIRS").into_iter().flat_map(env::split_paths);
-    let data_folders = data_folders.chain(["/usr/local/share", "/usr/share"].map(PathBuf::from));
-    for service in data_folders.flat_map(|folder| fs::read_dir(folder.join("dbus-1/services"))).flatten().flatten() {
+    let data_folders = data_folders(env.get("XDG_DATA_DIRS"));
+    fs::write(folders.provided.join(CONFIGURATION_FILE), CONFIGURATION)
+        .and_then(|()| link_services(&data_folders, &services))
+        .or_fail(Code::Limit, "Cannot configure the display's bus")?;
+    if setup.portals { Portals::find(data_folders)?.provide(folders, &services) } else { Ok(()) }
+}
+
+/// The folders of `XDG_DATA_DIRS`, and the usual ones.
+pub(super) fn data_folders(listed: Option<&OsStr>) -> Vec<PathBuf> {
+    listed.into_iter().flat_map(env::split_paths).chain(["/usr/local/share", "/usr/share"].map(PathBuf::from)).collect()
+}
+
+fn link_services(data_folders: &[PathBuf], services: &Path) -> io::Result<()> {
+    fs::create_dir(services)?;
+    let installed = data_folders.iter().flat_map(|folder| fs::read_dir(folder.join("dbus-1/services")));
+    for service in installed.flatten().flatten() {
         let name = service.file_name();
         let link = services.join(&name);
         if !link.is_symlink() && !BLOCKED_SERVICES.iter().any(|start| name.to_string_lossy().starts_with(start)) {
@@ -67,6 +84,35 @@ pub(super) fn configure(folders: &Folders, env: &Environment) -> io::Result<()> 
         }
     }
     Ok(())
+}
+
+/// A path as one word of a shell script, or of a service's command.
+pub(super) fn quoted(path: &Path) -> String {
+    shell_words::quote(&path.to_string_lossy()).into_owned()
+}
+
+pub(super) fn write_script(path: &Path, script: &str) -> io::Result<()> {
+    let mut file = fs::File::options().write(true).create_new(true).mode(0o755).open(path)?;
+    file.write_all(format!("#!/bin/sh\n{script}\n").as_bytes())
+}
+
+pub(super) type Listener = Box<dyn Fn() -> BoxFuture<'static, ()> + Send + Sync>;
+
+impl Processes {
+    /// Has `listener` run whenever the bus has started, before any app does. Call it once, before [`Self::attach`].
+    pub fn on_bus_start(&self, listener: impl Fn() -> BoxFuture<'static, ()> + Send + Sync + 'static) {
+        self.bus_listener.get_or_init(|| Box::new(listener));
+    }
+
+    /// Our number for a process that the bus names. In a sandbox, the bus has that of the sandbox's pid namespace.
+    pub fn host_pid(&self, pid: u32) -> Option<u32> {
+        if !self.is_sandboxed() {
+            return Some(pid);
+        }
+        let depth = tree::pids_by_namespace(self.keeper.pid)?.len();
+        let is_it = |own: &u32| tree::pids_by_namespace(*own).is_some_and(|pids| pids.get(depth) == Some(&pid));
+        tree::below(&[self.keeper.pid]).into_iter().map(|process| process.pid).find(is_it)
+    }
 }
 
 pub(super) struct Bus(Program);

@@ -20,7 +20,7 @@ use crate::keeper::protocol::{Confined, ProgramKind, Report, Spec};
 use crate::sandbox::{self, Mount, MountTable, Sandbox};
 
 /// The path of our own binary inside a sandbox.
-const LAUNCHER: &str = "/run/diorama";
+pub(super) const LAUNCHER: &str = "/run/diorama";
 
 pub(super) struct Confinement {
     sandbox: Sandbox,

@@ -122,6 +122,10 @@ impl Processes {
     pub(super) fn environment_for(&self, shell: ShellChoice, own: &BTreeMap<String, String>) -> Environment {
         let mut env = self.environment.clone();
         env.offer(shell, &self.folders, self.x11_number.get().copied());
+        // A caller who names a browser wants it to start.
+        if [&self.setup.env, own].iter().all(|given| !given.contains_key("BROWSER")) {
+            super::urls::redirect(&mut env, &self.folders);
+        }
         env.set_all(&self.setup.env);
         env.set_all(own);
         wine::disable_prompts(&mut env);

@@ -13,9 +13,11 @@ mod helper;
 mod invocation;
 mod keeper_handle;
 mod launch;
+mod portals;
 mod program;
 mod setup;
 mod snap;
+mod urls;
 mod window_owner;
 pub mod wine;
 
@@ -46,7 +48,9 @@ pub use app::{App, AppId};
 pub use folders::user_folder;
 pub use freeze::Stopped;
 pub use helper::Helper;
+pub use portals::check_portals;
 pub use setup::{HomeChoice, Launch, Setup, ShellChoice, X11Display};
+pub use urls::URL_ROLE;
 
 /// Wakes the tasks that wait on a display.
 type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -63,6 +67,7 @@ pub struct Processes {
     x11_number: OnceLock<u32>,
     bus_daemon: PathBuf,
     bus: Mutex<Option<Bus>>,
+    bus_listener: OnceLock<bus::Listener>,
     apps: Apps,
     seeding: wine::Seeding,
     /// The prefix of the last Wine command.
@@ -82,13 +87,15 @@ impl Processes {
         let keeper =
             Keeper::start(paths, terminal, apps.clone(), wake).or_fail(Code::Limit, "Cannot start the keeper")?;
         let environment = Environment::of_display(&setup, &folders);
-        bus::configure(&folders, &environment).or_fail(Code::Limit, "Cannot configure the display's bus")?;
+        bus::configure(&setup, &folders, &environment)?;
+        urls::provide_handlers(&folders, setup.sandbox.is_some()).or_fail(Code::Limit, "Cannot write URL handlers")?;
         let processes = Self {
             confinement: Confinement::plan(&setup, &folders, &environment)?,
             confined: OnceLock::new(),
             private_home: OnceLock::new(),
             x11_number: OnceLock::new(),
             bus: Mutex::default(),
+            bus_listener: OnceLock::new(),
             seeding: wine::Seeding::default(),
             last_prefix: Default::default(),
             setup,
@@ -211,7 +218,12 @@ impl Processes {
         }
         let env = self.environment_for(self.setup.shell, &BTreeMap::new());
         match Bus::start(self.launcher(ProgramKind::Service)?, self.bus_daemon.clone(), &self.folders, env).await {
-            Ok(started) => *bus = Some(started),
+            Ok(started) => {
+                *bus = Some(started);
+                if let Some(listener) = self.bus_listener.get() {
+                    listener().await;
+                }
+            }
             // dbus-daemon 1.14 refuses a user id that has no account, as in many containers. Most apps do without it.
             Err(error) if error.code == Code::Unavailable => tracing::warn!("The display has no session bus. {error}"),
             Err(error) => return Err(error),

@@ -42,6 +42,8 @@ pub struct Setup {
     pub cwd: PathBuf,
     pub shell: ShellChoice,
     pub audio: bool,
+    /// Whether the bus may start the installed portals, and a throwaway keyring.
+    pub portals: bool,
     /// The dots per inch of a display that is scaled.
     pub dpi: Option<u32>,
     pub sandbox: Option<Sandbox>,

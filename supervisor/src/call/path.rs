@@ -148,7 +148,7 @@ impl Call {
                 self.attach(rendered.picture);
             }
             if self.reports_events()
-                && let Some(events) = display.take_events(definition).await
+                && let Some(events) = display.take_events(definition, self.view()?).await
             {
                 to_object(events)?.into_iter().for_each(|(name, event)| _ = reply.entry(name).or_insert(event));
             }

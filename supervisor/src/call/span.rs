@@ -11,7 +11,7 @@ use crate::properties::Object;
 use crate::trace::{CallOutcome, Entry};
 
 /// The fields of a reply that a trace keeps.
-const KEPT_FIELDS: [&str; 6] = ["person", "opened", "closed", "exited", "note", "warning"];
+const KEPT_FIELDS: [&str; 8] = ["person", "opened", "closed", "exited", "notifications", "urls", "note", "warning"];
 
 /// If it is dropped before its end, it records the call as cancelled.
 pub(super) struct Span<'a> {

@@ -1,7 +1,7 @@
 //! The events that a reply reports: the display's own, and what rules and people have done.
 
 use diorama_compositor::WindowId;
-use diorama_display::{Changes, View};
+use diorama_display::{Changes, DesktopEvents, View};
 use diorama_error::Error;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -19,6 +19,8 @@ const MAX_UNREPORTED: usize = 50;
 pub(crate) struct Events {
     #[serde(flatten)]
     changes: Changes,
+    #[serde(flatten)]
+    desktop: DesktopEvents,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     rules: Vec<Firing>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,7 +71,7 @@ impl RuleState {
 
 impl OpenDisplay {
     /// For the reply of an operation that has succeeded. `None` if the display no longer answers.
-    pub async fn take_events(&self, operation: &Properties) -> Option<Events> {
+    pub async fn take_events(&self, operation: &Properties, view: View<'_>) -> Option<Events> {
         // After input the compositor is up to date. After anything else, it may have yet to notice an app's end.
         if operation.group != Some(Group::Input) {
             self.scene().await.ok()?;
@@ -82,7 +84,7 @@ impl OpenDisplay {
             changes.exited.iter().for_each(|app| self.expect_exit(app.id));
         }
         let rules = std::mem::take(&mut self.rules.lock().unreported);
-        Some(Events { changes, rules, person: self.control.take_event() })
+        Some(Events { changes, desktop: view.take_desktop_events(), rules, person: self.control.take_event() })
     }
 
     /// Adds new crashes and what rules and people have done, which may be why the call failed.

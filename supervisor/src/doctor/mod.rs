@@ -73,9 +73,10 @@ pub async fn static_checks() -> Vec<Check> {
     );
     let mut checks = vec![xwayland, bus, keyboard_data(), english(), fonts(), folder(), unix_sockets()];
     checks.extend(libraries());
-    // Wine is many times the size of all the rest, and only Windows programs need it.
+    // Wine, the further fonts and the portals are many times the size of all the rest, and few programs need them.
     let [wine, wine32] = [wine, wine32()].map(|check| Check { missing: None, ..check });
     checks.extend([wine, wine32, sandbox, accessibility(), wine_controls()].map(Check::optional));
+    checks.extend([east_asian_fonts(), portals()].map(|check| Check { missing: None, ..check }.optional()));
     checks
 }
 
@@ -154,6 +155,27 @@ fn english() -> Check {
 fn fonts() -> Check {
     let found = ["/usr/share/fonts", "/usr/local/share/fonts"].into_iter().find(|folder| holds_font(Path::new(folder)));
     Check::of("fonts", &packages::FONTS, found.map(str::to_owned), "apps draw boxes in place of text")
+}
+
+fn east_asian_fonts() -> Check {
+    const NAME: &str = "CJK fonts";
+    let scripts = [("Japanese", 'あ'), ("Chinese", '们'), ("Korean", '한')];
+    let files = scripts.map(|(script, letter)| diorama_compositor::font_file_with(letter).ok_or(script));
+    let missing: Vec<_> = files.iter().filter_map(|file| file.err()).collect();
+    match files {
+        [Ok(file), Ok(_), Ok(_)] => Check::passed(NAME, file.display().to_string()),
+        _ => {
+            let impact = format!("apps and title bars draw boxes in place of {}", missing.join(", "));
+            Check::of(NAME, &packages::CJK_FONTS, None, &impact)
+        }
+    }
+}
+
+fn portals() -> Check {
+    match diorama_process::check_portals() {
+        Ok(()) => Check::passed("portals", "The portals and the keyring are installed"),
+        Err((what, package)) => Check::of("portals", package, None, &format!("`portals` needs {what}")),
+    }
 }
 
 fn holds_font(folder: &Path) -> bool {

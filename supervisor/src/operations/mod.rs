@@ -66,6 +66,7 @@ pub fn all() -> &'static [Definition] {
             Definition::of::<input::scroll::Scroll>(),
             Definition::of::<Type>(),
             Definition::of::<input::key::Key>(),
+            Definition::of::<input::tray::Tray>(),
             Definition::of::<UiTree>(),
             Definition::of::<controls::action::UiAction>(),
             Definition::of::<ClipboardGet>(),

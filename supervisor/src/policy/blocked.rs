@@ -30,7 +30,11 @@ impl Policy {
 impl WindowFilter for Policy {
     fn blocks(&self, window: &Window, app: Option<&App>) -> bool {
         let mut names = [&window.title, &window.app_id].into_iter().chain(app.map(|app| &app.command));
-        names.any(|name| self.block_list().any(|pattern| pattern.matches(name)))
+        names.any(|name| self.blocks_name(name))
+    }
+
+    fn blocks_name(&self, name: &str) -> bool {
+        self.block_list().any(|pattern| pattern.matches(name))
     }
 
     fn refusal(&self, window: &Window) -> String {

@@ -51,9 +51,11 @@ fn events(reply: &Object) -> Vec<String> {
     let opened = each("opened").map(|window| format!("Opened {} “{}”.", text(&window["id"]), text(&window["title"])));
     let closed = each("closed").map(|id| format!("Closed {}.", text(id)));
     let exited = each("exited").map(|app| format!("App {} ended with {}.", text(&app["id"]), app["exit_code"]));
+    let notified = each("notifications").map(|it| format!("Notified “{}” {}", text(&it["title"]), text(&it["body"])));
+    let urls = each("urls").map(|url| format!("Asked to open {}", text(url)));
     let remarks = ["note", "warning"].into_iter().filter_map(|name| reply.get(name)).map(text);
     let person = reply.get("person").filter(|person| *person == "acted").map(|_| "A person had control.".to_owned());
-    person.into_iter().chain(opened).chain(closed).chain(exited).chain(remarks).collect()
+    person.into_iter().chain(opened).chain(closed).chain(exited).chain(notified).chain(urls).chain(remarks).collect()
 }
 
 pub(super) fn list(recording: &Recording, report: &Report) -> Markup {

@@ -4,6 +4,7 @@
  *   at                       the same; the line goes on with the point on the screen, and then within the X11 window
  *   drain                    the same; it is answered once the app has taken its input, or after ITEM milliseconds
  *   takes                    WINDOW is an X11 id; it is refused if the control with the focus would garble the text
+ *   tooltip                  WINDOW is the X11 id of a tray icon; the name of the one node is its tooltip
  *   set                      WINDOW is a control's handle, and the text is its new value
  *   scroll, click, select..  WINDOW and ITEM are a node's
  */
@@ -17,7 +18,7 @@
 #include <string.h>
 #include <winternl.h>
 
-enum { PROCESS_WINE_MAKE_PROCESS_SYSTEM = 1000, PUMP_TIMEOUT_MS = 100 };
+enum { PROCESS_WINE_MAKE_PROCESS_SYSTEM = 1000, PUMP_TIMEOUT_MS = 100, ICON_DEPTH = 3 };
 
 /* In the order of the enum. */
 static const char *const EXTENTS[] = {"window", "at", "in_view", "all"};
@@ -107,12 +108,35 @@ static bool takes_text(HWND top, const WCHAR *text) {
     return !is_lost;
 }
 
+/* Wine makes an embedded icon the child of a window that stands for the tray. */
+static HWND find_icon(HWND parent, uint64_t x11_id, int depth) {
+    for (HWND it = GetWindow(parent, GW_CHILD); it && depth > 0; it = GetWindow(it, GW_HWNDNEXT)) {
+        HWND found = has_x11_id(it, x11_id) ? it : find_icon(it, x11_id, depth - 1);
+        if (found) return found;
+    }
+    return NULL;
+}
+
+/* An icon's tooltip has one tool, whose id is 0 or the icon's handle. */
+static void report_tooltip(HWND icon) {
+    for (HWND it = GetTopWindow(NULL); it; it = GetWindow(it, GW_HWNDNEXT)) {
+        if (!class_has(it, TOOLTIPS_CLASSW)) continue;
+        const WCHAR *text = tooltip_text(it, icon, 0);
+        if (!text || !*text) text = tooltip_text(it, icon, (uintptr_t)icon);
+        if (!text || !*text) continue;
+        report(&(Node){.window = icon, .role = "button", .name = text});
+        return;
+    }
+}
+
 static void serve(const Request *request, const WCHAR *text) {
     size_t extent = 0;
     while (extent < ARRAYSIZE(EXTENTS) && strcmp(request->verb, EXTENTS[extent]) != 0) extent++;
     bool reading = extent < ARRAYSIZE(EXTENTS), draining = strcmp(request->verb, "drain") == 0;
     bool asking = strcmp(request->verb, "takes") == 0;
+    bool is_icon = strcmp(request->verb, "tooltip") == 0;
     HWND window = reading || draining || asking ? find_top(request->id, text) : (HWND)(uintptr_t)request->id;
+    if (is_icon) window = find_icon(GetDesktopWindow(), request->id, ICON_DEPTH);
     adopt_dpi_of(window);
     forget_classes();
     begin_reply();
@@ -120,6 +144,8 @@ static void serve(const Request *request, const WCHAR *text) {
         outcome = MISSING;
     } else if (draining) {
         drain_input(window, request->item);
+    } else if (is_icon) {
+        report_tooltip(window);
     } else if (asking) {
         if (!takes_text(window, text)) outcome = REFUSED;
     } else if (reading) {

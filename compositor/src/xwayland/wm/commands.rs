@@ -48,6 +48,7 @@ impl Wm {
             Command::FetchSelection { which, mime, pipe } => self.fetch_selection(which, &mime, pipe),
             Command::AnswerSelection(request, bytes) => self.answer_selection(&request, bytes),
             Command::Xdnd(command) => self.execute_xdnd(command),
+            Command::Tray(request, reply) => self.serve_tray(request).map(|icons| drop(reply.send(icons))),
         }
     }
 

@@ -11,6 +11,9 @@ use crate::xwayland::messages::WmEvent;
 
 impl Wm {
     pub(super) fn handle(&mut self, event: Event, sequence: SequenceNumber) -> Outcome {
+        if self.handle_for_tray(&event)? {
+            return Ok(());
+        }
         match event {
             _ if self.handle_xdnd(&event)? => {}
             Event::ConfigureNotify(event) if event.window == self.root => {

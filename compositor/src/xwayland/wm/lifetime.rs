@@ -197,7 +197,8 @@ impl Wm {
     /// `None` for a popup that says that it is a menu, a tooltip or the like.
     fn lone_window_properties(&self, window: Xid) -> Outcome<Option<Properties>> {
         let properties = self.read_properties(window, &[])?;
-        Ok((!properties.passive && properties.transient_for.is_none()).then(|| placed_by_app(properties)))
+        let is_menu = properties.passive || properties.transient_for.is_some() || self.shows_tray_menu();
+        Ok((!is_menu).then(|| placed_by_app(properties)))
     }
 
     /// With the width of its border. `None` for an input-only window, such as GTK's for grabs, which is never drawn.

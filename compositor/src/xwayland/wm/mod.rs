@@ -25,6 +25,7 @@ mod screen;
 mod selection;
 mod shapes;
 mod states;
+mod tray;
 mod unmanaged;
 mod xdnd;
 mod xtest;
@@ -109,6 +110,7 @@ struct Wm {
     fetches: Fetches,
     xdnd: xdnd::Xdnd,
     modes: Modes,
+    tray: Option<tray::Tray>,
 }
 
 /// A window from its request to be mapped until it is withdrawn.
@@ -222,6 +224,7 @@ impl Wm {
             offers: HashMap::new(),
             fetches: Fetches::default(),
             modes: Modes::default(),
+            tray: None,
         };
         wm.own = wm.create_hidden_window()?;
         Ok(wm)
@@ -230,6 +233,7 @@ impl Wm {
     fn become_manager(&mut self) -> Outcome {
         if self.mode != X11Mode::Unmanaged {
             self.announce_manager()?;
+            self.offer_tray()?;
         }
         self.watch_selections()?;
         self.watch_keymap()?;

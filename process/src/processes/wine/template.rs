@@ -107,6 +107,9 @@ impl Copier<'_> {
                 target.link(&name, if link.starts_with(self.old_home) { self.new_home } else { &link })?;
             } else {
                 let mut copy = copy_file(&path, target, &name)?;
+                if name == USER_REGISTRY && self.old_home == Path::new(HOME_LINK) {
+                    copy.write_all(super::fonts::replacements().as_bytes())?;
+                }
                 if let Some(dpi) = self.dpi.filter(|_| name == USER_REGISTRY) {
                     writeln!(copy, "\n[Control Panel\\\\Desktop]\n\"LogPixels\"=dword:{dpi:08x}")?;
                 }

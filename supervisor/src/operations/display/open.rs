@@ -26,7 +26,9 @@ const MAX_ID_LENGTH: usize = 32;
 const MAX_MONITORS: usize = 8;
 
 /// Open a private, headless display, and optionally start a program in it (Wayland, X11, or Windows through
-/// `app: "wine"`). Answers as soon as the program has started. Close it with display_close when done.
+/// `app: "wine"`). Close it with display_close when done.
+///
+/// Answers as soon as the program has started.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct DisplayOpen {
     /// The program to start: a name on PATH, or a path. No shell is involved.
@@ -34,7 +36,9 @@ pub(crate) struct DisplayOpen {
     /// Its arguments. A leading ~ is the display's home.
     #[serde(default)]
     args: Vec<String>,
-    /// A name for the display: up to 32 letters, digits, _ and -.
+    /// A name for the display.
+    ///
+    /// It has up to 32 letters, digits, _ and -.
     id: Option<String>,
     #[serde(default = "default_width")]
     #[schemars(range(min = MIN_SIDE, max = MAX_SIDE))]
@@ -48,16 +52,18 @@ pub(crate) struct DisplayOpen {
     #[serde(default)]
     #[schemars(length(max = MAX_MONITORS))]
     monitors: Vec<String>,
-    /// Have apps draw this much larger, as on a HiDPI screen.
+    /// HiDPI: apps draw this much larger.
     ///
     /// Sizes and coordinates stay screenshot pixels.
     #[schemars(range(min = 1, max = 3))]
     scale: Option<f64>,
     /// What people see it called.
     title: Option<String>,
-    /// Show it in a window on the user's desktop, where they can watch and take over.
+    /// Show it in a window on the user's desktop.
+    ///
+    /// There they can watch and take over.
     visible: Option<bool>,
-    /// Variables for every app of this display.
+    /// Variables for every app.
     #[serde(default)]
     env: BTreeMap<String, String>,
     /// The Tesseract language of every read, such as deu.
@@ -80,18 +86,25 @@ pub(crate) struct DisplayOpen {
     /// Let apps use the user's sound server.
     #[serde(default)]
     audio: bool,
-    /// Confine the apps: they see the system read-only, their own home, and none of the user's files or network.
+    /// Offer portals and a throwaway keyring.
+    #[serde(default)]
+    portals: bool,
+    /// Keep the apps from the user's files and network.
+    ///
+    /// They see the system read-only, and their own home.
     #[serde(default)]
     sandbox: bool,
     /// Let a sandbox use the network.
     network: Option<bool>,
-    /// Host files or folders that a sandbox may read and change, at the same paths.
+    /// Host files or folders that a sandbox may change.
+    ///
+    /// It has them at the same paths.
     #[serde(default)]
     share: Vec<HostPath>,
     /// Those that it may only read, such as the installer to run.
     #[serde(default)]
     share_ro: Vec<HostPath>,
-    /// How long the screen must be quiet before an input operation answers.
+    /// Quiet time to await after input.
     #[serde(default = "default_settle_ms")]
     #[schemars(range(max = MAX_SETTLE_MS))]
     settle_ms: u64,
@@ -109,7 +122,7 @@ pub(crate) struct DisplayOpen {
     /// The X11 root window then holds every X11 window, as under Xvfb. Wayland windows are not in it.
     #[serde(default)]
     rootful: bool,
-    /// False leaves X11 windows to the apps' own window manager.
+    /// False lets an app manage X11 windows.
     ///
     /// It needs `rootful`. The X11 screen then counts as one window.
     #[serde(default = "crate::arguments::yes")]
@@ -262,6 +275,7 @@ impl DisplayOpen {
             cwd: working_folder(call, self.cwd.as_ref())?.unwrap_or_else(|| call.caller.cwd.clone()),
             shell: self.shell.unwrap_or(ShellChoice::Both),
             audio: self.audio,
+            portals: self.portals,
             dpi: (scale != Scale::ONE).then(|| scale.dpi()),
             also_remove: Vec::new(),
             sandbox: self.sandbox(call)?,

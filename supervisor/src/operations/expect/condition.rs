@@ -24,6 +24,7 @@ pub(super) enum Condition {
     Control(Locator, ExpectedDetails),
     Count(Locator, ExpectedDetails, usize),
     Clipboard(String),
+    Notification(String),
     App(AppCondition),
     Stored(StoredCondition),
     Screenshot(Baseline),
@@ -69,6 +70,7 @@ impl Condition {
                     display.request(display.compositor.selection(Selection::Clipboard)).await?.unwrap_or_default();
                 (text != *wanted).then(|| unmet(self, format!("it holds {}", quoted(&text))))
             }
+            Self::Notification(words) => super::notification::mismatch(call.view()?, words, self),
             Self::Stored(stored) => return stored.evaluate(call, files).await,
             Self::App(app) => return app.evaluate(call),
             Self::Screenshot(baseline) => return baseline.evaluate(call).await,
@@ -105,6 +107,7 @@ impl fmt::Display for Condition {
                 write!(f, "{locator}{details} {count} times {}", place(&locator.window))
             }
             Self::Clipboard(text) => write!(f, "{} on the clipboard", quoted(text)),
+            Self::Notification(words) => write!(f, "a notification with {}", quoted(words)),
             Self::App(app) => app.fmt(f),
             Self::Stored(stored) => stored.fmt(f),
             Self::Screenshot(baseline) => write!(f, "what {baseline} shows"),

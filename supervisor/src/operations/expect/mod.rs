@@ -9,6 +9,7 @@ mod count;
 pub(super) mod decide;
 mod file;
 mod location;
+mod notification;
 mod registry;
 mod stored;
 
@@ -68,6 +69,10 @@ pub(crate) struct Expect {
     count: Option<usize>,
     /// The clipboard holds exactly this.
     clipboard: Option<String>,
+    /// One with these words has come.
+    ///
+    /// They are in the title or the body of one of the display's last 100 notifications.
+    notification: Option<String>,
     #[serde(flatten)]
     app: AppChecks,
     #[serde(flatten)]
@@ -109,6 +114,9 @@ impl Operation for Expect {
     fn check(&self) -> Result<()> {
         let invalid = |message: String| Err(Code::InvalidArgument.because(message));
         self.app.check()?;
+        if self.notification.as_ref().is_some_and(|words| words.trim().is_empty()) {
+            return invalid("`notification` needs the words to look for.".into());
+        }
         self.stored.check(&self.stored_content())?;
         self.content.check()?;
         let has_baseline = self.screenshot.is_some();
@@ -132,8 +140,8 @@ impl Operation for Expect {
             return Err(nothing_to_narrow());
         }
         if self.conditions()?.is_empty() && self.screenshot.is_none() && self.image.is_none() {
-            let names = "text, no_text, window, no_window, a control, image, clipboard, exit_code, running, file, \
-                         no_file, registry, no_registry or screenshot";
+            let names = "text, no_text, window, no_window, a control, image, clipboard, notification, exit_code, \
+                         running, file, no_file, registry, no_registry or screenshot";
             return invalid(format!("Say what to expect: {names}."));
         }
         Ok(())
@@ -230,6 +238,7 @@ impl Expect {
             self.window.clone().map(Condition::Window),
             self.no_window.clone().map(Condition::NoWindow),
             self.clipboard.clone().map(Condition::Clipboard),
+            self.notification.clone().map(Condition::Notification),
         ];
         let searches = [
             self.control().map(|it| self.counted(Selector::Control(it), |it| Condition::Control(it, self.details()))),

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Acted, At, Doubt, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix, hold_time, receiver};
+use super::{Acted, At, Doubt, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix, hold_time, menu_path, receiver};
 use crate::arguments::at_most_one;
 use crate::call::{Call, Operation, Plan};
 use crate::operations::targets::PlaceArguments;
@@ -89,11 +89,11 @@ impl Operation for Click {
         if !(is_plain && self.button == MouseButton::Left && self.modifiers.0.is_empty()) {
             return Err(Code::InvalidArgument.because("`menu` takes no `button`, `count`, `modifiers` or `action`."));
         }
-        Selector::text(&self.menu_path()).map(drop)
+        Selector::text(&menu_path(&self.menu)).map(drop)
     }
 
     async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
-        let path = self.menu_path();
+        let path = menu_path(&self.menu);
         let place = match path.first() {
             Some(title) => {
                 let selector = Selector::text(std::slice::from_ref(title))?;
@@ -124,12 +124,6 @@ impl Operation for Click {
 }
 
 impl Click {
-    /// One text is a path, and several are names, which may contain a `>`.
-    fn menu_path(&self) -> Vec<String> {
-        let [path] = &self.menu[..] else { return self.menu.clone() };
-        path.split(if path.contains(" > ") { " > " } else { ">" }).map(|name| name.trim().to_owned()).collect()
-    }
-
     async fn click(self, call: &Call, place: Place, target: Target) -> Result<Acted<Clicked>> {
         let (mut input, mut reached) = self.send(call, &place, target).await?;
         let at = input.display.compositor.last_scene().pointer.into();
@@ -178,7 +172,7 @@ impl Click {
         let (input, mut reached) = call.reach(place, target, Some(&push).filter(|_| is_pressed_at_once)).await?;
         match (place, self.action) {
             (Place::Locator(title, _), _) if !self.menu.is_empty() => {
-                reached = input.choose_from_menu(title, reached.target, &self.menu_path()[1..]).await?;
+                reached = input.choose_from_menu(title, reached.target, &menu_path(&self.menu)[1..]).await?;
             }
             (_, Action::Down) => {}
             (_, Action::Up) => {

@@ -5,6 +5,7 @@ pub mod drag;
 pub mod key;
 pub mod pointer_move;
 pub mod scroll;
+pub mod tray;
 pub mod type_text;
 
 use std::time::Duration;
@@ -54,6 +55,12 @@ fn button_suffix(button: MouseButton, modifiers: &Modifiers) -> String {
     let keys: Vec<_> = modifiers.0.iter().map(Key::to_string).collect();
     let keys = (!keys.is_empty()).then(|| format!(", holding {}", keys.join("+")));
     [button, keys].into_iter().flatten().collect()
+}
+
+/// The names in a `menu` argument. One text is a path, and several are names, which may contain a `>`.
+fn menu_path(menu: &[String]) -> Vec<String> {
+    let [path] = menu else { return menu.to_vec() };
+    path.split(if path.contains(" > ") { " > " } else { ">" }).map(|name| name.trim().to_owned()).collect()
 }
 
 /// Keys that are held during a pointer action.

@@ -1,0 +1,52 @@
+//! Icons that are X11 windows: those of Wine, Java, Tk, GTK's StatusIcon and Qt without a bus.
+
+use std::time::Duration;
+
+use diorama_compositor::{TrayRequest, XembedIcon, is_process_busy};
+use diorama_error::{Code, Result};
+use tokio::time::{Instant, sleep};
+
+use super::{Icon, Kind};
+use crate::desktop::Origin;
+use crate::display::Display;
+use crate::input::InputGuard;
+use crate::view::View;
+
+/// How long the app may compute around a click before the call goes on, and how often that is sampled.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
+const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
+/// Java gives every icon this title.
+const JAVA_TITLE: &str = "JavaEmbeddedFrame";
+
+pub(super) async fn icons(display: &Display, view: View<'_>) -> Result<Vec<Icon>> {
+    let mut icons = Vec::new();
+    for icon in display.request(display.compositor.tray(TrayRequest::List)).await? {
+        // Only Wine's tooltips can be read. Other toolkits tell nobody until they draw them.
+        let tooltip = display.accessibility.wine_tray_tooltip(&display.processes, &icon).await;
+        let names = tooltip.into_iter().chain([icon.title.clone(), icon.class.clone()]).filter(|it| it != JAVA_TITLE);
+        let origin = Origin::of(icon.pid, &display.processes);
+        icons.push(Icon::new(view, Kind::Xembed(icon), names.collect(), &origin));
+    }
+    Ok(icons)
+}
+
+impl InputGuard<'_> {
+    pub(super) async fn click_embedded(&self, icon: &Icon, it: &XembedIcon, for_menu: bool, count: u8) -> Result<()> {
+        // GTK 3 closes a menu before it lets go of the pointer, and gives a click in between to that menu.
+        await_sleep(it.pid).await;
+        let click = TrayRequest::Click { icon: it.window, for_menu, count };
+        let clicked = self.display.request(self.display.compositor.tray(click)).await?;
+        if clicked.first().ok_or_else(|| icon.has_gone())?.is_stopped {
+            return Err(Code::Unresponsive.because(format!("Nothing was done, since the app of {icon} is stopped.")));
+        }
+        await_sleep(it.pid).await;
+        Ok(())
+    }
+}
+
+async fn await_sleep(pid: Option<u32>) {
+    let deadline = Instant::now() + BUSY_TIMEOUT;
+    while pid.is_some_and(is_process_busy) && Instant::now() < deadline {
+        sleep(SAMPLE_INTERVAL).await;
+    }
+}
