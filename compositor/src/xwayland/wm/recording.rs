@@ -8,10 +8,10 @@ use diorama_geometry::Point;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::record::{self, ConnectionExt as _, EnableContextReply, EnableContextRequest, Range8, Range16};
 use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, MOTION_NOTIFY_EVENT, SetupRequest, WARP_POINTER_REQUEST};
-use x11rb::protocol::{randr, xinput};
+use x11rb::protocol::{randr, xinput, xtest};
 use x11rb::x11_utils::{Serialize, TryParse};
 
-use super::{Client, Outcome, Wm, ignore_x11_error, xtest};
+use super::{Client, Outcome, Wm, ignore_x11_error};
 use crate::display::Failure;
 use crate::xwayland::process::{COOKIE_KIND, Cookie};
 

@@ -1,17 +1,13 @@
 //! The input that X11 clients make themselves, with XTEST or by warping the pointer.
 
 use diorama_geometry::Point;
-use x11rb::connection::RequestConnection;
 use x11rb::protocol::xproto::{
     BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ConnectionExt as _, KEY_PRESS_EVENT, KEY_RELEASE_EVENT,
 };
+use x11rb::protocol::xtest::ConnectionExt as _;
 
 use super::{Outcome, Wm};
 use crate::xwayland::messages::{WindowEvent, WmEvent, XtestControl, XtestEvent};
-
-pub const X11_EXTENSION_NAME: &str = "XTEST";
-pub const GET_VERSION_REQUEST: u8 = 0;
-pub const FAKE_INPUT_REQUEST: u8 = 2;
 
 impl Wm {
     /// `position` is where an absolute motion leads. Any other is found by asking X11.
@@ -47,10 +43,7 @@ impl Wm {
             XtestControl::Key(code) => (KEY_RELEASE_EVENT, code),
             XtestControl::Button(number) => (BUTTON_RELEASE_EVENT, number),
         };
-        let Some(extension) = self.x.extension_information(X11_EXTENSION_NAME)? else { return Ok(()) };
-        let mut request = [0; 36];
-        request[..6].copy_from_slice(&[extension.major_opcode, FAKE_INPUT_REQUEST, 9, 0, kind, detail]);
-        self.x.send_request_without_reply(&[std::io::IoSlice::new(&request)], Vec::new())?;
+        self.x.xtest_fake_input(kind, detail, x11rb::CURRENT_TIME, x11rb::NONE, 0, 0, 0)?;
         Ok(())
     }
 
