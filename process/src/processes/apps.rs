@@ -27,6 +27,8 @@ pub(super) struct Entry {
     pub detector: CrashDetector,
     pub has_shown_window: bool,
     output: VecDeque<u8>,
+    /// It is read only under the table's lock, so that whoever learns of a crash can take what came before it.
+    pipe: Option<Arc<pipe::Receiver>>,
     /// Added to the output if the app fails.
     hint: Option<String>,
 }
@@ -50,8 +52,13 @@ impl Entry {
             Some(Report::Exited(code)) => self.record_exit(code),
             Some(Report::Ended) => self.app.running = false,
             Some(_) => {}
-            None => (self.app.running, self.program) = (false, None),
+            None => (self.app.running, self.program, self.pipe) = (false, None, None),
         }
+    }
+
+    pub fn read_pending_output(&mut self) {
+        let unread = self.pipe.as_deref().map(read_available).unwrap_or_default();
+        self.record_output(&unread);
     }
 
     fn record_output(&mut self, bytes: &[u8]) {
@@ -106,43 +113,55 @@ impl Apps {
         is_wine: bool,
     ) -> App {
         let mut app = App::new(AppId(1), command, program.pid);
-        let detector = CrashDetector::new(program.reaper, is_wine);
+        let (detector, pipe) = (CrashDetector::new(program.reaper, is_wine), output.map(Arc::new));
         self.table.send_modify(|table| {
             app.id = AppId(table.keys().next_back().map_or(1, |last| last.0 + 1));
             let oldest_ended = table.values().find(|entry| !entry.app.running).map(|entry| entry.app.id);
             if let Some(id) = oldest_ended.filter(|_| table.len() >= MAX_LISTED_APPS) {
                 table.remove(&id);
             }
-            let (program, output) = (Some(program.clone()), VecDeque::new());
-            table.insert(app.id, Entry { app: app.clone(), program, detector, has_shown_window: false, output, hint });
+            let (program, pipe, output) = (Some(program.clone()), pipe.clone(), VecDeque::new());
+            table.insert(
+                app.id,
+                Entry { app: app.clone(), program, detector, has_shown_window: false, output, pipe, hint },
+            );
         });
-        tokio::spawn(self.clone().track(app.id, program, output));
+        tokio::spawn(self.clone().track(app.id, program, pipe));
         app
     }
 
     /// Lasts as long as the reaper, since Wine's services write to the pipe after the app has ended.
-    async fn track(self, id: AppId, program: Program, mut output: Option<pipe::Receiver>) {
+    async fn track(self, id: AppId, program: Program, mut pipe: Option<Arc<pipe::Receiver>>) {
         loop {
             let report = tokio::select! {
                 packet = program.ipc.receive() => packet.map(|packet| packet.message),
-                Some(bytes) = read_some(output.as_ref()) => {
-                    if bytes.is_empty() {
-                        output = None;
-                    }
-                    self.update(id, |entry| entry.record_output(&bytes));
+                Some(Ok(())) = async { Some(pipe.as_ref()?.readable().await) } => {
+                    pipe.take_if(|pipe| !self.read_output(id, pipe));
                     // An app that prints continuously must not starve other tasks.
                     tokio::task::yield_now().await;
                     continue;
                 }
             };
-            let unread = output.as_ref().map(read_available).unwrap_or_default();
             self.update(id, |entry| {
-                entry.record_output(&unread);
+                entry.read_pending_output();
                 entry.record_report(report);
             });
             if report.is_none() {
                 return;
             }
+        }
+    }
+
+    /// Returns whether the pipe is still open. The output of an app that is no longer listed is dropped.
+    fn read_output(&self, id: AppId, pipe: &pipe::Receiver) -> bool {
+        let (mut bytes, mut outcome) = (Vec::with_capacity(READ_BYTES), None);
+        self.update(id, |entry| {
+            outcome = Some(pipe.try_read_buf(&mut bytes));
+            entry.record_output(&bytes);
+        });
+        match outcome.unwrap_or_else(|| pipe.try_read_buf(&mut bytes)) {
+            Ok(length) => length > 0,
+            Err(error) => error.kind() == std::io::ErrorKind::WouldBlock,
         }
     }
 
@@ -161,19 +180,6 @@ impl Apps {
             }
         });
         (self.wake)();
-    }
-}
-
-/// The next bytes from a pipe; empty at end of file.
-async fn read_some(pipe: Option<&pipe::Receiver>) -> Option<Vec<u8>> {
-    let pipe = pipe?;
-    loop {
-        pipe.readable().await.ok()?;
-        let mut bytes = Vec::with_capacity(READ_BYTES);
-        match pipe.try_read_buf(&mut bytes) {
-            Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => {}
-            _ => return Some(bytes),
-        }
     }
 }
 

@@ -27,7 +27,10 @@ impl Processes {
             entry.detector.watch(owner);
             tokio::spawn(async move {
                 if pidfd.readable().await.is_ok() {
-                    apps.update(id, |entry| entry.detector.check_owners());
+                    apps.update(id, |entry| {
+                        entry.read_pending_output();
+                        entry.detector.check_owners();
+                    });
                 }
             });
         });
