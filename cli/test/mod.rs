@@ -102,13 +102,13 @@ impl Args {
 
 pub async fn run(args: Args) -> Result<ExitCode, Failure> {
     let caller = Caller::here();
-    let profile = Arc::new(Profile::load(&args.profile, &caller.cwd).map_err(Failure::Usage)?);
-    let caller = Caller { profile, replaces_any_baseline: true, ..caller };
     let results_file = args.report.as_ref().filter(|_| !args.check).map(|folder| folder.join(results::FILE));
     // The results of an earlier run must not pass for those of one that does not get to its end.
     if let Some(file) = results_file.as_ref().filter(|file| file.exists()) {
         write_file(file, "").await.map_err(Failure::Usage)?;
     }
+    let profile = Arc::new(Profile::load(&args.profile, &caller.cwd).map_err(Failure::Usage)?);
+    let caller = Caller { profile, replaces_any_baseline: true, ..caller };
     let all = match suite::load(&args.paths, &caller, &args.options().map_err(Failure::Usage)?) {
         Ok(scenarios) => suite::plan(scenarios, args.repeat.into()).map_err(Failure::Usage)?,
         Err(errors) => return Ok(refuse(&errors)),

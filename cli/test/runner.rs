@@ -45,7 +45,9 @@ impl Runner {
 
     async fn attempt_until_passed(&self, planned: &Planned, test: &mut Test) {
         loop {
-            let Outcome { verdict, duration, report, warnings } = self.attempt(planned).await;
+            let outcome = self.attempt(planned).await;
+            [&mut test.name].into_iter().chain(&mut test.case).for_each(|text| *text = outcome.hide_secrets(text));
+            let Outcome { verdict, duration, report, warnings, .. } = outcome;
             let (status, line, code) = match &verdict {
                 Verdict::Passed if test.retried.is_empty() => (Status::Passed, None, None),
                 Verdict::Passed => (Status::Flaky, None, None),

@@ -178,15 +178,27 @@ class Operations(ABC):
             "app_stop", {"app": app, "timeout_ms": timeout_ms, "dry_run": dry_run, "id": self.id}, AppStopReply
         )
 
-    def apps(self, app: StrPath | None = None, *, tail: int | None = None, timeout_ms: int | None = None) -> AppsReply:
+    def apps(
+        self,
+        app: StrPath | None = None,
+        *,
+        tail: int | None = None,
+        hide_secrets: bool | None = None,
+        timeout_ms: int | None = None,
+    ) -> AppsReply:
         """List the apps launched in a display, with their exit codes and the end of their stdout and stderr.
 
         Args:
             app: Only the app with this id.
             tail: How many lines of output. By default 20.
+            hide_secrets: Mask text that was typed as a secret.
             timeout_ms: Longest wait. From 0 to 86400000. By default 10000.
         """
-        return self._call("apps", {"app": app, "tail": tail, "timeout_ms": timeout_ms, "id": self.id}, AppsReply)
+        return self._call(
+            "apps",
+            {"app": app, "tail": tail, "hide_secrets": hide_secrets, "timeout_ms": timeout_ms, "id": self.id},
+            AppsReply,
+        )
 
     def screenshot(
         self,

@@ -6,7 +6,9 @@ pytest loads this for every suite, so all the rest is imported and registered on
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import pytest
@@ -35,6 +37,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option("--diorama-shard", metavar="K/N", type=parse_shard, help="run only the Kth of N parts, counting from 1")
     option("--diorama-suite", metavar="NAME", default="pytest", help="the suite's name in results.json")
     parser.addini("diorama_crash_watch_ms", "how long running apps are watched for a crash at the end", default="1000")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """A run that a broken conftest.py ends must not leave the results of the run before."""
+    options = early_config.known_args_namespace
+    if getattr(options, "diorama_output", None) and not options.collectonly and "PYTEST_XDIST_WORKER" not in os.environ:
+        with suppress(OSError):
+            (early_config.invocation_params.dir / options.diorama_output / "results.json").unlink()
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -53,7 +53,10 @@ class Shard:
         if others := [item for item in items if item.nodeid not in numbers]:
             self.config.hook.pytest_deselected(items=others)
             items[:] = [item for item in items if item.nodeid in numbers]
-        fingerprint = hashlib.sha256(json.dumps(ids).encode()).hexdigest()
+        # As text, so that checkouts with other line ends agree.
+        files = dict.fromkeys(item.path for item in ordered if item.path.is_file())
+        texts = [file.read_text(encoding="utf-8", errors="replace") for file in files]
+        fingerprint = hashlib.sha256(json.dumps([ids, texts]).encode()).hexdigest()
         self.selection = {"fingerprint": fingerprint, "total": len(ids), "numbers": numbers}
         getattr(self.config, "workeroutput", {})["diorama"] = self.selection
 

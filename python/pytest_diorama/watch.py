@@ -150,7 +150,7 @@ class Watch:
 
     def _apps(self) -> list[ListedApp]:
         try:
-            return [] if self._is_gone else self.display.apps().apps
+            return [] if self._is_gone else self.display.apps(hide_secrets=True).apps
         except Error as error:
             self._is_gone = error.code != "denied"
             if not any(fault.code == error.code for fault in self._faults):

@@ -211,6 +211,29 @@ def test_a_run_that_is_cut_short_says_so(run):
     assert run("--diorama-output=out", source="import no_such_module").ret == 2 and results()["interrupted"]
     run("--diorama-output=out", source="import os\ndef test_killed(): os._exit(0)")
     assert not Path("out/results.json").exists()
+    run("--diorama-output=out", source="def test_passes(): pass")
+    Path("conftest.py").write_text("import no_such_module")
+    assert run("--diorama-output=out").ret != 0 and not Path("out/results.json").exists()
+
+
+def test_shards_of_different_code_are_told_apart(run):
+    for number in (1, 2):
+        run(f"--diorama-shard={number}/2", f"--diorama-output=out/{number}", source=f"def test_it(): assert {number}")
+    assert results("out/1")["fingerprint"] != results("out/2")["fingerprint"]
+
+
+def test_a_secret_that_a_crashing_app_prints_is_hidden(run):
+    source = """
+        def test_leaky(diorama):
+            display = diorama.open(shell="wayland")
+            secret = "Xq7-" + "walrus"
+            with pytest.raises(diorama.Error):
+                display.type(secret, secret=True)
+            display.launch("sh", "-c", f"ulimit -c 0; echo {secret}; kill -SEGV $$")
+    """
+    outcome = run("--diorama-output=out", "-o", "diorama_crash_watch_ms=120000", source=source)
+    assert "SIGSEGV" in by_name()["test_leaky"]["message"]
+    assert "Xq7-walrus" not in outcome.stdout.str() + Path("out/results.json").read_text()
 
 
 def test_an_empty_shard_passes_and_a_wrong_one_is_refused(run):

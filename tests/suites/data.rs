@@ -106,3 +106,21 @@ fn a_pass_on_a_retry_is_flaky_and_flags_beat_the_file() {
     assert_eq!(image::image_dimensions(workspace.path("screen.png")).unwrap(), (640, 400));
     assert_has(&workspace.read("out/index.html"), &["status flaky", "href=\"flaky.attempt-1.html\""]);
 }
+
+#[test]
+fn only_a_reason_skips_and_a_failed_save_quotes_no_secret() {
+    let workspace = Workspace::new();
+    let scenario = format!(
+        "{HEAD}matrix: [{{S: '0'}}, {{S: 'null'}}, {{S: later}}]
+skip: ${{S}}
+steps:
+- clipboard_set: is Vb8-ocelot-20 is Zt4-pelican-55
+- save: {{as: TOKEN, clipboard: true, matches: 'is (\\S+)', timeout_ms: 0}}
+- type: {{text: '${{TOKEN}}', secret: true}}
+"
+    );
+    workspace.write("a.yaml", scenario);
+    let (out, _) = test(&workspace, &["a.yaml"]);
+    assert_has(&out.stdout, &["a.yaml:7: save", "2 failed", "1 skipped"]);
+    assert!(!out.stdout.contains("ocelot"), "{out:?}");
+}

@@ -18,11 +18,13 @@ fn a_home_starts_as_a_copy_and_the_folder_stays_as_it_was() {
     symlink("../seed/.config/app/new", workspace.path("seed/round-about")).unwrap();
     symlink(".config/app", workspace.path("seed/relative")).unwrap();
     symlink("../shared", workspace.path("seed/outside")).unwrap();
+    symlink("outside/../seed/.config/app/settings", workspace.path("seed/chained")).unwrap();
     nix::unistd::mkfifo(&workspace.path("seed/pipe"), nix::sys::stat::Mode::S_IRWXU).unwrap();
 
     for (sandbox, outside) in [(false, "shared\n"), (true, "")] {
         let display = server.call("display_open", json!({"home_from": "seed", "shell": "wayland", "sandbox": sandbox}));
-        let script = "cd; bin/tool; echo a >> absolute; echo b >> relative/settings; echo c > round-about
+        let script =
+            "cd; bin/tool; echo a >> absolute; printf b >> relative/settings; echo >> chained; echo c > round-about
             cat .config/app/settings .config/app/new; test ! -e outside/data || cat outside/data";
         assert_eq!(server.shell(&display, script).trim(), format!("tool\nold\na\nb\nc\n{outside}").trim());
         let changes = server.call("files", json!({"id": display["id"]})).to_string();

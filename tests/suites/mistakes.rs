@@ -33,6 +33,7 @@ fn a_mistake_names_its_file_its_line_and_its_cause() {
         ("steps:\n- include: parts/who.yaml", "parts/who.yaml:2", "WHO is not set"),
         ("steps:\n- include: {file: parts/who.yaml, vars: {WHO: a}}\n- type: ${WHO}", "a.yaml:3", "WHO is not set"),
         ("steps:\n- include: {file: parts/saves.yaml, vars: {WHO: a}}", "parts/saves.yaml:2", "would hide"),
+        ("vars: {WHO: a}\nsteps:\n- include: {file: parts/who.yaml, vars: {WHOM: b}}", "a.yaml:3", "do not use WHOM"),
         ("steps:\n- include: parts/deep0.yaml", "parts/deep15.yaml:2", "limit of 16 levels"),
         ("steps:\n- include: parts/wide0.yaml", "parts/wide", "limit of 1000 includes"),
         ("steps:\n- type: ${A}\n- save: {as: A, clipboard: true}", "a.yaml:2", "A is not set"),

@@ -89,7 +89,9 @@ impl Seed<'_> {
             Component::ParentDir => depth.checked_sub(1),
             Component::RootDir | Component::Prefix(_) => None,
         });
-        if depth.is_some() {
+        // After a name, `..` may lead anywhere, since that name may be a link.
+        let mut after_name = target.components().skip_while(|part| !matches!(part, Component::Normal(_)));
+        if depth.is_some() && after_name.all(|part| part != Component::ParentDir) {
             return target;
         }
         let absolute = self.source.join(folder).join(target);

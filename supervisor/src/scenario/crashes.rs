@@ -6,7 +6,7 @@ use diorama_display::ExpectedExit;
 use diorama_error::Error;
 use serde_json::Value;
 
-use super::step::Step;
+use super::step::{Purpose, Step};
 use crate::arguments::number;
 use crate::displays::OpenDisplay;
 pub(super) use crate::late_crash::{occurred, watch_after_failure, watch_for_late_crash};
@@ -23,7 +23,10 @@ pub(super) fn expected_exits<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<(
     }
     let of_step = |step: &Step| {
         let mut exits = Vec::new();
-        step.call().into_iter().for_each(|call| collect(&call.arguments, &mut exits));
+        step.call()
+            .into_iter()
+            .filter(|call| call.purpose == Purpose::Operation)
+            .for_each(|call| collect(&call.arguments, &mut exits));
         std::iter::repeat(step.number).zip(exits)
     };
     steps.flat_map(of_step).collect()

@@ -207,6 +207,13 @@ impl<'l, 'a> Expansion<'l, 'a> {
             self.mistakes.extend(errors.into_iter().map(|error| source.mistake(error)));
         }
         let steps = self.listed(&part, top, "steps");
+        let is_declared = |name: &str| defaults.iter().any(|(default, _)| default == name);
+        for (name, value) in given.iter().filter(|(name, _)| self.scope.take_unused(name) && !is_declared(name)) {
+            // A step with a mistake may not have got as far as its variables.
+            if self.mistakes.is_empty() {
+                self.mistakes.push(source.mistake(value.error(format!("The included steps do not use {name}."))));
+            }
+        }
         self.scope.leave();
         Ok(Kind::Include { given, defaults: defaults.to_vec(), steps })
     }

@@ -72,11 +72,13 @@ impl<'a> Replay<'a> {
     }
 
     async fn save(&mut self, step: &Step, variable: &str, call: &Written) -> Flow {
-        if let Performed::Done(reply) = self.call(step, call).await? {
+        let mut call = self.fill_in(call).map_err(|error| self.failure(step, error))?;
+        // Its failure would otherwise quote what a later step treats as a secret.
+        if self.scenario.secret_saves.contains(variable) {
+            call.arguments.insert("secret".to_owned(), true.into());
+        }
+        if let Performed::Done(reply) = self.perform(step, &call).await? {
             let value = reply.get("value").and_then(|value| value.as_str()).unwrap_or_default();
-            if self.scenario.secret_saves.contains(variable) {
-                self.supervisor.secrets().add(value).map_err(|error| self.failure(step, error))?;
-            }
             self.scope.save(variable, value).map_err(|message| self.failure(step, Code::Limit.because(message)))?;
         }
         self.scope.pass_save(variable);

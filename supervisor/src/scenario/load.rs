@@ -217,12 +217,12 @@ fn tags(node: &Node, parser: &StepParser) -> Result<Vec<String>, LineError> {
     node.items().unwrap_or(std::slice::from_ref(node)).iter().map(tag).collect()
 }
 
-/// An empty reason or `false` skips nothing, so that a variable can decide.
+/// An empty reason, `false`, `null` or `0` skips nothing, so that a variable can decide.
 fn reason_to_skip(node: &Node, parser: &StepParser) -> Result<Option<String>, LineError> {
     let reason = parser.text(node)?.trim().to_owned();
     Ok(match super::arguments::boolean(&reason) {
         Some(skips) => skips.then(|| "no reason is given".to_owned()),
-        None => Some(reason).filter(|reason| !reason.is_empty()),
+        None => Some(reason).filter(|reason| !["", "0", "~", "null"].contains(&reason.to_lowercase().as_str())),
     })
 }
 

@@ -16,6 +16,7 @@ use crate::call::Supervisor;
 use crate::caller::Caller;
 use crate::displays::OpenDisplay;
 use crate::report::{Failure, Report};
+use crate::secrets::Secrets;
 
 /// The step that is about to run.
 pub struct Progress {
@@ -36,6 +37,14 @@ pub struct Outcome {
     pub report: Report,
     /// What went wrong without deciding the verdict, such as a rule that failed.
     pub warnings: Vec<String>,
+    secrets: Secrets,
+}
+
+impl Outcome {
+    /// Masks the secrets that are known now. A step may have set a password field from a variable in the test's name.
+    pub fn hide_secrets(&self, text: &str) -> String {
+        self.secrets.hide(text)
+    }
 }
 
 /// The error is the verdict of a scenario that cannot go on.
@@ -107,10 +116,17 @@ impl Scenario {
                 Some(Failure { place: at.in_full(), error: Code::Failed.because("The run was interrupted here.") })
             }
         };
-        let mut report = Report::of(&self.name, supervisor, &replay.displays).await;
-        report.set_case(self.case.as_deref());
+        let secrets = supervisor.secrets().clone();
+        let mut report = Report::of(&secrets.hide(&self.name), supervisor, &replay.displays).await;
+        report.set_case(self.case.as_deref().map(|case| secrets.hide(case)).as_deref());
         later_failures.iter().filter_map(Verdict::describe).for_each(|failure| report.warn(&failure));
-        Outcome { verdict, duration, warnings: report.warnings().to_vec(), report: report.with_verdict(failure).await }
+        Outcome {
+            verdict,
+            duration,
+            warnings: report.warnings().to_vec(),
+            report: report.with_verdict(failure).await,
+            secrets,
+        }
     }
 
     /// The one who makes its calls.

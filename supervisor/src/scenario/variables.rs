@@ -5,6 +5,8 @@ use std::ffi::OsStr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use parking_lot::Mutex;
+
 use super::LineError;
 use super::yaml::Node;
 use crate::scenario_format::{Environment, MAX_BYTES, fill, is_name};
@@ -38,6 +40,8 @@ pub(super) struct Scope {
     unsaved: Arc<BTreeSet<String>>,
     env: Arc<Environment>,
     filled_bytes: Arc<AtomicUsize>,
+    /// The names that `include`s have given, and that no step has used since.
+    unused: Arc<Mutex<BTreeSet<String>>>,
 }
 
 /// A text with its variables filled in.
@@ -60,8 +64,8 @@ impl From<Filled> for Variable {
 impl Scope {
     pub fn new(command_line: &BTreeMap<String, String>, env: Arc<Environment>) -> Self {
         let values = command_line.iter().map(|(name, value)| (name.clone(), Variable::Known(value.as_str().into())));
-        let (given, saved, unsaved, filled_bytes) = Default::default();
-        Self { given, saved, own: vec![Arc::new(values.collect())], unsaved, env, filled_bytes }
+        let (given, saved, unsaved, filled_bytes, unused) = Default::default();
+        Self { given, saved, own: vec![Arc::new(values.collect())], unsaved, env, filled_bytes, unused }
     }
 
     pub fn fill(&self, node: &Node) -> Result<Filled, LineError> {
@@ -78,6 +82,7 @@ impl Scope {
         let mut filled = Filled::default();
         let text = fill(written, |name| {
             let variable = own(name)?;
+            self.unused.lock().remove(name);
             filled.has_own_variable |= variable.is_some();
             let value: Arc<str> = match variable {
                 Some(Variable::Known(value)) => value,
@@ -147,7 +152,13 @@ impl Scope {
         let value = |(name, node): &(String, Node)| (name.clone(), or_unknown(self.fill(node), &mut errors));
         let values = given.iter().map(value).collect();
         self.given.push(Arc::new(values));
+        self.unused.lock().extend(given.iter().map(|(name, _)| name.clone()));
         [errors, self.define(&defaults.iter().collect::<Vec<_>>())]
+    }
+
+    /// Whether a name that was given on entering has not been used since. It is then forgotten.
+    pub fn take_unused(&self, name: &str) -> bool {
+        self.unused.lock().remove(name)
     }
 
     pub fn leave(&mut self) {

@@ -2,6 +2,7 @@
 
 pub mod close;
 pub mod list;
+pub mod monitors;
 pub mod open;
 pub mod set;
 
@@ -9,7 +10,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use diorama_compositor::{Scale, Scene, Workspace};
-use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -62,12 +62,4 @@ impl Summary {
             warning: display.processes.sandbox_warning(),
         }
     }
-}
-
-/// The rect of a monitor, counted from 1.
-pub(super) fn monitor_rect(scene: &Scene, number: usize) -> Result<Rect> {
-    let rects = scene.monitors.rects();
-    let missing =
-        || Code::InvalidArgument.because(format!("There is no monitor {number}: the display has {}.", rects.len()));
-    number.checked_sub(1).and_then(|index| rects.get(index)).copied().ok_or_else(missing)
 }

@@ -13,7 +13,7 @@ use diorama_process::{App, HomeChoice, Launch, Setup, ShellChoice};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_SIDE, MIN_SIDE, Summary};
+use super::{MAX_SIDE, MIN_SIDE, Summary, monitors};
 use crate::arguments::MAX_SETTLE_MS;
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::displays::OpenOptions;
@@ -211,16 +211,8 @@ impl Operation for DisplayOpen {
 
 impl DisplayOpen {
     fn monitors(&self) -> Result<Monitors> {
-        let sizes = self.monitors.iter().map(|size| monitor_size(size)).collect::<Result<Vec<_>>>()?;
         let size = Size::new(self.width, self.height);
-        let Some(monitors) = Monitors::side_by_side(&sizes) else { return Ok(size.into()) };
-        if ![Size::new(default_width(), default_height()), monitors.screen()].contains(&size) {
-            return Err(Code::InvalidArgument.because("Give `monitors`, or `width` and `height`, but not both."));
-        }
-        if monitors.screen().width > MAX_SIDE {
-            return Err(Code::Limit.because(format!("The monitors together are wider than {MAX_SIDE} pixels.")));
-        }
-        Ok(monitors)
+        monitors::parse(&self.monitors, size, size != Size::new(default_width(), default_height()))
     }
 
     fn x11_mode(&self) -> X11Mode {
@@ -296,15 +288,6 @@ impl DisplayOpen {
             keeps_last_frames: call.supervisor.keeps_last_frames(),
         })
     }
-}
-
-fn monitor_size(text: &str) -> Result<Size> {
-    let side = |digits: &str| digits.trim().parse().ok().filter(|side| (MIN_SIDE..=MAX_SIDE).contains(side));
-    let size = text.split_once(['x', 'X']).and_then(|(width, height)| Some(Size::new(side(width)?, side(height)?)));
-    size.ok_or_else(|| {
-        let form = format!("Write it like 1280x800, with each side from {MIN_SIDE} to {MAX_SIDE}.");
-        Code::InvalidArgument.because(format!("{text:?} in `monitors` is not a size. {form}"))
-    })
 }
 
 /// A display whose app cannot be started is closed again, so that a failed call leaves nothing.

@@ -17,6 +17,9 @@ pub(crate) struct Apps {
     /// How many lines of output.
     #[serde(default = "default_tail")]
     tail: usize,
+    /// Mask text that was typed as a secret.
+    #[serde(default)]
+    hide_secrets: bool,
 }
 
 fn default_tail() -> usize {
@@ -48,8 +51,12 @@ impl Operation for Apps {
                 Some(id) => vec![find_app(display, id)?],
                 None => display.processes.apps(),
             };
-            let entry = |app: App| {
-                let output = view.output(&app);
+            let entry = |mut app: App| {
+                let mut output = view.output(&app);
+                if self.hide_secrets {
+                    let secrets = call.supervisor.secrets();
+                    (output, app.command) = (secrets.hide(&output), secrets.hide(&app.command));
+                }
                 let length: usize = output.split_inclusive('\n').rev().take(self.tail).map(str::len).sum();
                 ListedApp { app, output: output[output.len() - length..].to_owned() }
             };

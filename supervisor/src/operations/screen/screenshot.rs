@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::arguments::at_most_one;
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::operations::area::Area;
-use crate::operations::display::monitor_rect;
+use crate::operations::display::monitors::monitor_rect;
 use crate::picture::{Rendered, Rendering};
 use crate::properties::{Capability, Effect, Group, Properties};
 

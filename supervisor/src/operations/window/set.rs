@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::{OneWindow, mark, rearrange};
 use crate::arguments::at_most_one;
 use crate::call::{Call, Operation, Plan};
-use crate::operations::display::monitor_rect;
+use crate::operations::display::monitors::monitor_rect;
 use crate::properties::{Effect, Group, Properties};
 
 const MAX_SIDE: u32 = 16_384;
