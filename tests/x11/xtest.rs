@@ -107,3 +107,15 @@ fn a_confined_pointer_is_reported_where_x11_has_it(open: impl Opener) {
     assert_eq!((&moved["x"], &moved["y"]), (&json!(499), &json!(399)));
 }
 when_rootful!(a_confined_pointer_is_reported_where_x11_has_it);
+
+fn a_launcher_that_grabs_the_keyboard_is_the_window_that_gets_the_keys(open: impl Opener) {
+    let desktop = open(json!({}));
+    desktop.terminal("terminal", Platform::X11);
+    let (launcher, mode) = (desktop.create("launcher", Rect::new(0, 0, 1280, 20), RED), GrabMode::ASYNC);
+    desktop.x.grab_keyboard(true, desktop.root, x11rb::CURRENT_TIME, mode, mode).unwrap().reply().unwrap();
+    desktop.x.change_window_attributes(launcher, &ChangeWindowAttributesAux::new().override_redirect(1)).unwrap();
+    desktop.show(launcher, "launcher");
+    assert_eq!(desktop.call("key", json!({"combo": "j"}))["window"]["title"], "launcher");
+    assert_eq!(desktop.next_key().detail, KEYCODE_J);
+}
+when_rootful!(a_launcher_that_grabs_the_keyboard_is_the_window_that_gets_the_keys and rootless);

@@ -27,7 +27,7 @@ pub enum HitTest {
 pub struct Quirks {
     /// It answers a ping once it has queued its keys for another thread or process.
     pub acknowledges_keys_early: bool,
-    /// On Wayland it can answer several pings in a row before it handles the keys that came before them.
+    /// It can answer several pings in a row before it handles the keys that came before them.
     pub answers_pings_first: bool,
     /// Another thread or process than the one that answers handles the pointer, and draws some frames later.
     pub handles_input_elsewhere: bool,

@@ -230,3 +230,10 @@ fn odd_pictures_and_panes_are_read_to_the_end() {
         assert!(READER.read(&picture, &panes, everywhere, "eng", far_deadline()).unwrap().complete);
     }
 }
+
+#[test]
+fn a_word_beside_a_frame_is_not_absent() {
+    let image = image("text/status_bar.png");
+    assert!(!is_absent(&image, "0 items"));
+    assert!(is_absent(&image, "5 items") && is_absent(&image, "items selected"));
+}

@@ -9,7 +9,7 @@ use crate::display::{State, Then};
 use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::input::recipient::{Interruption, Painted, Recipient};
 use crate::input::taps::{Tap, taps};
-use crate::{Compositor, Error, InputScope, Result, Shell, Window, WindowId};
+use crate::{Compositor, Error, InputScope, Result, Window, WindowId};
 
 /// An unpaced burst overflows a client's socket, which disconnects it.
 const BATCH_KEYS: usize = 32;
@@ -165,8 +165,7 @@ impl Typing<'_> {
             self.compositor.wait_until_idle(pid, TIME_PER_QUEUED_KEY * keys as u32).await?;
         }
         let (is_fast, window) = (sent.elapsed() < FAST_ACK_TIME, self.window());
-        let is_ahead = window.shell == Shell::Wayland && window.app_kind().quirks().answers_pings_first;
-        if let Some(pid) = window.pid.filter(|_| is_ahead) {
+        if let Some(pid) = window.pid.filter(|_| window.app_kind().quirks().answers_pings_first) {
             self.compositor.await_sleep(pid, TIME_FOR_IDLE_WORK).await?;
         }
         self.batch_keys = if is_fast { MAX_BATCH_KEYS.min(self.batch_keys * 2) } else { BATCH_KEYS };

@@ -107,7 +107,7 @@ fn judge(suspect: Suspect, again: &[Reading]) -> Option<Match> {
     texts.dedup();
     let other = best(false).unwrap_or(0.0);
     let is_cleared = match best(true) {
-        Some(matching) => other >= CONFIDENT && other > matching,
+        Some(matching) => !suspect.is_cut_off && other >= CONFIDENT && other > matching,
         None => !suspect.resembles || other >= CONFIDENT || texts.len() < all.len(),
     };
     let quoted: Vec<String> = texts.iter().map(|text| format!("{text:?}")).collect();

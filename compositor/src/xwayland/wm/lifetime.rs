@@ -1,6 +1,7 @@
 //! Windows and popups, from being mapped until they are withdrawn.
 
 use diorama_geometry::Rect;
+use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ConfigureNotifyEvent, ConfigureWindowAux, ConnectionExt as _, EventMask,
@@ -8,7 +9,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::{Managed, Outcome, Wm};
+use super::{Client, Managed, Outcome, Wm, client_of};
 use crate::windows::decorations::Gravity;
 use crate::windows::stack::Level;
 use crate::xwayland::messages::{AppState, Opening, PlacedBy, Properties, StateAction, WindowEvent, Xid};
@@ -67,10 +68,21 @@ impl Wm {
         }
         self.select_events(window, EventMask::PROPERTY_CHANGE | EventMask::FOCUS_CHANGE)?;
         self.grab_buttons(window)?;
-        if self.x.get_input_focus()?.reply()?.focus == window {
+        if self.x.get_input_focus()?.reply()?.focus == window || self.is_of_keyboard_grabber(window) {
             self.adopt_popup(window)?;
         }
         Ok(())
+    }
+
+    /// dmenu grabs the keyboard on the root, so its window gets no event that would tell us.
+    pub(super) fn on_keyboard_grab(&mut self, client: Client) -> Outcome {
+        self.keyboard_grabber = Some(client);
+        let popups: Vec<Xid> = self.popups.keys().copied().filter(|&it| self.is_of_keyboard_grabber(it)).collect();
+        popups.into_iter().try_for_each(|popup| self.adopt_popup(popup).map(drop))
+    }
+
+    fn is_of_keyboard_grabber(&self, window: Xid) -> bool {
+        self.keyboard_grabber == Some(client_of(window, self.x.setup().resource_id_mask))
     }
 
     /// Makes a window of a popup that takes the keyboard or is clicked, if its app has no other. A kiosk's borderless

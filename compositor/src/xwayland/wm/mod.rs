@@ -104,6 +104,8 @@ struct Wm {
     /// The override-redirect windows that are mapped, but only take input.
     input_only: HashSet<Xid>,
     focus: FocusState,
+    /// The connection that last asked to grab the keyboard.
+    keyboard_grabber: Option<Client>,
     recorder: Option<Recorder>,
     probes: Probes,
     offers: HashMap<Selection, Offer>,
@@ -219,6 +221,7 @@ impl Wm {
             lowered_popups: Vec::new(),
             input_only: HashSet::new(),
             focus: FocusState::default(),
+            keyboard_grabber: None,
             recorder: None,
             probes: Probes::default(),
             offers: HashMap::new(),

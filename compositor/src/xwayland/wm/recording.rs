@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use diorama_geometry::Point;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::record::{self, ConnectionExt as _, EnableContextReply, EnableContextRequest, Range8, Range16};
-use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, MOTION_NOTIFY_EVENT, SetupRequest, WARP_POINTER_REQUEST};
+use x11rb::protocol::xproto::{
+    BUTTON_PRESS_EVENT, GRAB_KEYBOARD_REQUEST, MOTION_NOTIFY_EVENT, SetupRequest, WARP_POINTER_REQUEST,
+};
 use x11rb::protocol::{randr, xinput, xtest};
 use x11rb::x11_utils::{Serialize, TryParse};
 
@@ -57,6 +59,7 @@ enum Request {
     Warp(Option<Point>),
     /// Any other of XTEST, which most clients begin with.
     Xtest,
+    GrabKeyboard,
 }
 
 impl Recorder {
@@ -102,6 +105,7 @@ impl Recorder {
                 let position = point(POSITION_OFFSET).filter(|_| (kind, detail) == (MOTION_NOTIFY_EVENT, 0));
                 Request::FakeInput { kind, detail, position }
             }
+            GRAB_KEYBOARD_REQUEST => Request::GrabKeyboard,
             WARP_POINTER_REQUEST if word(WARP_WINDOW_OFFSET)? == root => Request::Warp(point(WARP_POSITION_OFFSET)),
             _ => Request::Warp(None),
         })
@@ -137,6 +141,8 @@ impl Wm {
         let (randr, xtest, xinput, context) = (randr?, xtest?, xinput?, self.x.generate_id()?);
         let core_requests = Range8 { first: WARP_POINTER_REQUEST, last: WARP_POINTER_REQUEST };
         let mut wanted = vec![record::Range { core_requests, client_died: true, ..Default::default() }];
+        let core_requests = Range8 { first: GRAB_KEYBOARD_REQUEST, last: GRAB_KEYBOARD_REQUEST };
+        wanted.push(record::Range { core_requests, ..Default::default() });
         wanted.extend(randr.map(|major| extension_request(major, randr::SET_CRTC_CONFIG_REQUEST)));
         wanted.extend(xtest.map(|major| extension_request(major, xtest::FAKE_INPUT_REQUEST)));
         wanted.extend(xtest.map(|major| extension_request(major, xtest::GET_VERSION_REQUEST)));
@@ -167,8 +173,12 @@ impl Wm {
         for (client, request) in requests {
             has_moved |= matches!(request, Request::Warp(Some(_)) | Request::FakeInput { position: Some(_), .. });
             ignore_x11_error(match request {
-                Request::Mode(mode) => self.on_mode_request(client, mode),
+                Request::Mode(mode) => {
+                    self.keyboard_grabber.take_if(|grabber| *grabber == client && mode == x11rb::NONE);
+                    self.on_mode_request(client, mode)
+                }
                 Request::Xtest => Ok(()),
+                Request::GrabKeyboard => self.on_keyboard_grab(client),
                 Request::FakeInput { kind: BUTTON_PRESS_EVENT, detail, .. } if !was_intercepted => {
                     self.on_first_press(detail)
                 }

@@ -16,6 +16,8 @@ const GARBLED: f32 = 0.6;
 const SIMILARITY: f64 = 0.6;
 /// The width of a character, as a share of the height of tall letters.
 const PITCHES: Range<f32> = 0.4..1.0;
+/// The widths to try for a space and the margin beyond a missing word, in characters.
+const GAPS: [f32; 2] = [0.8, 1.6];
 
 /// Words of low confidence that resemble a text, or else have its width.
 pub(in crate::text) struct Suspect {
@@ -23,6 +25,8 @@ pub(in crate::text) struct Suspect {
     /// The lowest confidence in any of them.
     pub confidence: f32,
     pub resembles: bool,
+    /// They are the text but for a word at one end, and `context` reaches to where that would be.
+    pub is_cut_off: bool,
     /// The same with a word on either side, so that a part of a label is not taken for a whole one.
     pub context: Rect,
     pub baseline: i32,
@@ -52,6 +56,33 @@ impl Page {
             }
         }
         suspects.retain(|suspect| suspect.confidence < SURE);
+        suspects.extend(self.cut_off(text));
+        suspects
+    }
+
+    /// The labels that begin or end with all of a text but one word. A word beside a frame is easily taken for a part of it.
+    fn cut_off(&self, text: &str) -> Vec<Suspect> {
+        let wanted: Vec<&str> = text.split_whitespace().collect();
+        let ([first, tail @ ..], [head @ .., last]) = (&wanted[..], &wanted[..]) else { return Vec::new() };
+        let mut suspects = Vec::new();
+        for (index, label) in self.labels.iter().enumerate().filter(|_| !tail.is_empty()) {
+            let Some(spare) = label.words.len().checked_sub(tail.len()) else { continue };
+            let ends = [(0..tail.len(), tail, first, true), (spare..label.words.len(), head, last, false)];
+            for (run, rest, missing, is_before) in ends {
+                let words = label.words[run.clone()].iter().map(|(_, word)| word.text.to_lowercase());
+                if !words.eq(rest.iter().map(|word| word.to_lowercase())) {
+                    continue;
+                }
+                for gap in GAPS {
+                    let found = suspect(&self.labels, index, run.clone(), false);
+                    let rect = found.read.rect;
+                    let pitch = rect.width as f32 / found.read.text.chars().count().max(1) as f32;
+                    let reach = ((missing.chars().count() as f32 + gap) * pitch) as i32;
+                    let context = rect.union(rect.moved_by(if is_before { -reach } else { reach }, 0));
+                    suspects.push(Suspect { context, is_cut_off: true, ..found });
+                }
+            }
+        }
         suspects
     }
 
@@ -73,6 +104,7 @@ fn suspect(labels: &[Label], index: usize, run: Range<usize>, resembles: bool) -
         read: Match::new(labels, &[Span { label: index, bytes }], Fit::Near),
         confidence: words[run].iter().map(|(_, word)| word.confidence).fold(1.0, f32::min),
         resembles,
+        is_cut_off: false,
         context: around.reduce(Rect::union).unwrap_or(label.rect),
         baseline: label.baseline,
     }
