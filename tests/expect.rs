@@ -63,6 +63,13 @@ fn two_displays_draw_the_same_pixels_and_a_difference_gets_a_diff_image() {
 
     let row = json!({"x": 0, "y": found["y"].as_i64().unwrap() - 8, "width": 1280, "height": 32});
     server.call("expect", json!({"id": "two", "screenshot": "base.png", "mask": [row]}));
+    let all = json!([{"x": 0, "y": 0, "width": 9000, "height": 9000}]);
+    server.fail_saying(
+        "expect",
+        json!({"id": "two", "screenshot": "base.png", "mask": all}),
+        "invalid_argument",
+        "nothing",
+    );
     server.call("expect", json!({"id": "two", "screenshot": "base.png", "tolerance": 0.01}));
 }
 

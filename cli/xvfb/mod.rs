@@ -44,6 +44,11 @@ pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode> {
     if arguments["shell"] == "wayland" {
         return Err(Code::InvalidArgument.because("`xvfb` is an X server, so --shell is x11 or both."));
     }
+    if let Some(number) = server.options.number.filter(|&number| !diorama_compositor::reserve_x11_number(number)) {
+        return Err(
+            Code::Unavailable.because(format!("The display could not start: the X display :{number} is in use."))
+        );
+    }
     // A parent asks for SIGUSR1 by ignoring it. Process 1 may have adopted us, and has not asked.
     let parent = Some(getppid()).filter(|parent| parent.as_raw() > 1 && signals::is_ignored(Signal::SIGUSR1));
     // Like Xvfb, this handles SIGINT even where a shell has it ignored, as in a background job.

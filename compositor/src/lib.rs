@@ -38,6 +38,7 @@ pub use render::RGB_FORMAT;
 pub use render::fonts::font_file_with;
 pub use render::text::render_text;
 pub use windows::stretch::Stretch;
+pub use xwayland::reserve_x11_number;
 
 #[cfg(test)]
 mod tests;

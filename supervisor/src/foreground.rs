@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -62,9 +63,24 @@ impl Foreground {
         Report::of(title, supervisor, std::slice::from_ref(&self.0)).await
     }
 
-    /// Waits for the command's own process, and not for what it leaves behind.
+    /// Waits for the command's own process, and not for what it leaves behind. Fails if the X server does not start.
     pub async fn exit_code(&self, app: AppId) -> Result<u8> {
-        let code = self.0.processes.exit_code(app).await.and_then(|code| code.try_into().ok());
+        let mut exit = pin!(self.0.processes.exit_code(app));
+        let code = tokio::select! {
+            biased;
+            started = self.0.compositor.x11_ready() => match started {
+                Err(failure @ diorama_compositor::Error::Start(_)) => return Err(failure.into()),
+                _ => exit.await,
+            },
+            code = &mut exit => {
+                // It may have failed for want of the X server, which is then the error to report.
+                if code != Some(0) && let Err(failure @ diorama_compositor::Error::Start(_)) = self.0.compositor.x11_ready().await {
+                    return Err(failure.into());
+                }
+                code
+            }
+        };
+        let code = code.and_then(|code| code.try_into().ok());
         match (self.0.processes.failure(), code) {
             (Some(reason), _) => Err(Code::Internal.because(reason)),
             (None, code) => {

@@ -1,9 +1,16 @@
 //! Acts on what the window manager's thread reports.
 
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
-use super::messages::{WindowEvent, WmEvent};
-use crate::display::State;
+use futures::channel::oneshot;
+
+use super::messages::{Command, WindowEvent, WmEvent};
+use crate::display::{State, Then};
+use crate::input::acknowledgment::Acknowledgment;
+
+/// An Xwayland that is stopped as it starts may be continued much later.
+const ADMISSION_TIMEOUT: Duration = Duration::from_secs(3600);
 
 impl State {
     pub(super) fn handle_wm_event(&mut self, event: WmEvent) {
@@ -11,8 +18,16 @@ impl State {
         match event {
             WmEvent::Ready { follows_outputs } => {
                 (server.ready, server.follows_outputs) = (true, follows_outputs);
+                let (reply, admission) = oneshot::channel();
+                server.admission = Some(admission);
                 // Until the pointer has entered, Xwayland takes its cursor for hidden, and a warp for a game's lock.
                 self.pointer.is_moved_by_x11 = false;
+                // Entering later than a client's first move of the pointer would undo that move.
+                let admit = |state: &mut State| {
+                    state.command_x11(Command::AdmitClients);
+                    Ok(())
+                };
+                self.waits.add(Then::new(Acknowledgment::of_xwayland(self), admit), ADMISSION_TIMEOUT, reply);
             }
             WmEvent::KeyboardSurface(surface) => server.keyboard_surface = Some(surface),
             WmEvent::Window(xid, event) => {

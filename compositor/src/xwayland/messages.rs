@@ -20,6 +20,8 @@ use crate::{Selection, WindowChange};
 pub enum Command {
     /// Gives a window its place and state. The first also maps it.
     Apply(Xid, ConfiguredState),
+    /// Answers [`WmEvent::Ready`].
+    AdmitClients,
     /// All managed windows, topmost first, and then the popups that do not show.
     Restack(Vec<Xid>),
     Focus(Focus),
@@ -64,7 +66,7 @@ pub enum Command {
 }
 
 pub enum WmEvent {
-    /// X11 clients are being accepted.
+    /// X11 is set up. Its clients wait until [`Command::AdmitClients`].
     Ready {
         /// Whether its root has the size of our outputs, as before Xwayland 23.1.
         follows_outputs: bool,

@@ -17,6 +17,7 @@ use std::os::unix::net::UnixStream;
 use std::rc::Rc;
 
 use diorama_geometry::Rect;
+use futures::channel::oneshot;
 use smithay::backend::renderer::utils::Buffer;
 use smithay::reexports::calloop::generic::Generic;
 use smithay::reexports::calloop::{Interest, Mode, PostAction, RegistrationToken, channel};
@@ -27,6 +28,7 @@ use wayland_server::protocol::wl_surface::WlSurface;
 
 use self::messages::{Command, Focus, SurfaceId, Xid};
 use self::number::DisplayNumber;
+pub use self::number::reserve_x11_number;
 use self::process::{Connections, Cookie, Process};
 pub use self::root::RootPainted;
 pub use self::waits::{CaughtUp, Ready, unresponsive};
@@ -58,6 +60,8 @@ struct Server {
     shell: Option<Rc<ShellClient>>,
     commands: channel::Sender<Command>,
     ready: bool,
+    /// Keeps alive the wait after which clients are admitted.
+    admission: Option<oneshot::Receiver<crate::Result<()>>>,
     /// How many commands have been sent, and how many of them are known to be done.
     sent: u64,
     done: u64,
@@ -222,6 +226,7 @@ impl State {
             shell: None,
             commands,
             ready: false,
+            admission: None,
             sent: 0,
             done: 0,
             order: Vec::new(),

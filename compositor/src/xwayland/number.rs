@@ -96,6 +96,16 @@ impl DisplayNumber {
     }
 }
 
+/// Takes a number's lock ahead of the display that this process is about to start. Returns false if it is in use.
+///
+/// `xvfb-run -a` takes the first number without a lock and has ten tries, so among many at once a late lock fails.
+pub fn reserve_x11_number(number: u32) -> bool {
+    let path = lock_path(number);
+    remove_if_stale(&path);
+    // Any other obstacle is reported when the display starts.
+    !matches!(create_lock(&path), Ok(None)) || !File::open(&path).is_ok_and(|file| names_live_process(&file))
+}
+
 fn lock_path(number: u32) -> PathBuf {
     Path::new(LOCK_FOLDER).join(format!(".X{number}-lock"))
 }
@@ -203,7 +213,10 @@ fn create_lock(path: &Path) -> io::Result<Option<File>> {
 /// If several processes find the same stale lock, `flock` lets only one remove it, so none removes a new lock.
 fn remove_if_stale(path: &Path) {
     let Ok(file) = File::open(path) else { return };
-    if let (true, Ok(metadata)) = (file.try_lock().is_ok() && !names_live_process(&file), file.metadata()) {
+    // One with our own pid that no display holds is our reservation.
+    let is_reservation = || fs::read_to_string(path).is_ok_and(|pid| pid.trim() == std::process::id().to_string());
+    let is_free = file.try_lock().is_ok() && (!names_live_process(&file) || is_reservation());
+    if let (true, Ok(metadata)) = (is_free, file.metadata()) {
         remove_if_same(path, metadata.ino());
     }
 }

@@ -24,6 +24,7 @@ impl Wm {
                 Ok(())
             }
             Command::Apply(window, config) => self.apply(window, config),
+            Command::AdmitClients => self.admit_clients(),
             Command::Restack(order) => self.restack(&order),
             Command::Focus(focus) => self.change_focus(focus),
             Command::AcceptFocus(window) => self.accept_focus(window),

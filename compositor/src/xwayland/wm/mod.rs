@@ -241,12 +241,16 @@ impl Wm {
         self.watch_selections()?;
         self.watch_keymap()?;
 
+        self.report(WmEvent::Ready { follows_outputs: !self.has_own_output() });
+        Ok(())
+    }
+
+    fn admit_clients(&self) -> Outcome {
         // Xwayland lets clients in once WM_S0 has had an owner.
         self.x.set_selection_owner(self.own, self.atoms.WM_S0, x11rb::CURRENT_TIME)?;
         if self.mode == X11Mode::Unmanaged {
             self.x.set_selection_owner(x11rb::NONE, self.atoms.WM_S0, x11rb::CURRENT_TIME)?;
         }
-        self.report(WmEvent::Ready { follows_outputs: !self.has_own_output() });
         Ok(())
     }
 

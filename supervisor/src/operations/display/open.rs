@@ -304,7 +304,10 @@ async fn open(
             Some(launch) => Some(display.processes.launch(launch).await?),
             None => None,
         };
-        display.request_within(call.timeout().length.max(DEFAULT_TIMEOUT), display.compositor.x11_ready()).await?;
+        // The command of `run` starts while Xwayland does, and a client that connects early is kept waiting.
+        if !call.caller.foreground {
+            display.request_within(call.timeout().length.max(DEFAULT_TIMEOUT), display.compositor.x11_ready()).await?;
+        }
         Ok(app)
     };
     let app = match launched.await {

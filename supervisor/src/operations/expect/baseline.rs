@@ -116,6 +116,11 @@ impl Baseline {
         let (wanted_size, size) = (Size::from(baseline.dimensions()), Size::from(actual.dimensions()));
         let (comparison, actual) =
             off_thread(move || (diorama_vision::compare(&baseline, &actual, &masks), actual)).await?;
+        if comparison.compared == 0 {
+            return Err(
+                Code::InvalidArgument.because("The masks cover the whole picture, so nothing would be compared.")
+            );
+        }
         let fraction = comparison.differing as f64 / comparison.compared.max(1) as f64;
         let found = if size != wanted_size {
             format!("the picture is {size} and the baseline {wanted_size}")
