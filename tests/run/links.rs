@@ -47,6 +47,9 @@ for display in (
     xvfbwrapper.Xvfb(width=320, height=200),
 ):
     with display:
+        # This xvfbwrapper waits a tenth of a second, and not for the server to be ready.
+        if isinstance(display, xvfbwrapper.Xvfb):
+            subprocess.run(["timeout", "100", "sh", "-c", "until diorama windows; do :; done"], capture_output=True)
         subprocess.run(sys.argv[1], shell=True, check=True)
 "#;
     let out = with_links(&format!("{PYTHON} -c '{program}' '{SIZE}'"));

@@ -69,7 +69,7 @@ impl DisplayNumber {
         let deadline = Instant::now() + ENDING_TIMEOUT;
         loop {
             let claimed = Self::try_claim(number, config)?;
-            let is_held = || File::open(&lock).is_ok_and(|file| names_live_process(&file));
+            let is_held = || File::open(&lock).is_ok_and(|file| names_live_process(&file)) && !names_us(&lock);
             if claimed.is_some() || is_held() || Instant::now() > deadline {
                 return Ok(claimed);
             }
@@ -214,11 +214,14 @@ fn create_lock(path: &Path) -> io::Result<Option<File>> {
 fn remove_if_stale(path: &Path) {
     let Ok(file) = File::open(path) else { return };
     // One with our own pid that no display holds is our reservation.
-    let is_reservation = || fs::read_to_string(path).is_ok_and(|pid| pid.trim() == std::process::id().to_string());
-    let is_free = file.try_lock().is_ok() && (!names_live_process(&file) || is_reservation());
+    let is_free = file.try_lock().is_ok() && (!names_live_process(&file) || names_us(path));
     if let (true, Ok(metadata)) = (is_free, file.metadata()) {
         remove_if_same(path, metadata.ino());
     }
+}
+
+fn names_us(lock: &Path) -> bool {
+    fs::read_to_string(lock).is_ok_and(|pid| pid.trim() == std::process::id().to_string())
 }
 
 /// A lock that cannot be read counts as a live process's.
