@@ -27,7 +27,8 @@ fn wine_draws_japanese() {
     let mut compiler = std::process::Command::new("x86_64-w64-mingw32-gcc");
     compiler.arg(server.workspace.write("note.c", source)).arg("-o").arg(server.workspace.path("note.exe"));
     Output::of(&mut compiler).success();
-    server.call("display_open", json!({"app": "note.exe", "scale": 2, "opengl": false}));
+    server
+        .call("display_open", json!({"app": "note.exe", "env": {"LANG": "ja_JP.UTF-8"}, "scale": 2, "opengl": false}));
     server.call("wait", json!({"text": "OK"}));
     // This reads only pixels, where a wait for the text would find it among the controls.
     let read = server.call("read_text", json!({"lang": "jpn"})).to_string().replace(' ', "");

@@ -1,31 +1,30 @@
 //! Fonts for Japanese, Chinese and Korean in a new prefix.
 //!
-//! For letters that its dialog font lacks, Wine looks only in fonts that have the names of Microsoft's. A replacement
-//! gives such a name to the first installed font of a list, and does nothing if none is installed.
+//! For letters that its dialog font lacks, Wine looks only in the fonts that are linked to it, and those are Microsoft's.
 
-use std::fmt::Write;
+use std::ffi::OsString;
 
-const JAPANESE: &[&str] =
-    &["Noto Sans CJK JP", "Source Han Sans JP", "IPAPGothic", "IPAexGothic", "TakaoPGothic", "VL PGothic"];
-const SIMPLIFIED_CHINESE: &[&str] = &["Noto Sans CJK SC", "Source Han Sans CN"];
-const TRADITIONAL_CHINESE: &[&str] = &["Noto Sans CJK TC", "Source Han Sans TW"];
-const KOREAN: &[&str] = &["Noto Sans CJK KR", "Source Han Sans KR", "NanumGothic", "UnDotum"];
-/// These have most letters of all four.
-const GENERAL: &[&str] = &["WenQuanYi Micro Hei", "WenQuanYi Zen Hei", "Droid Sans Fallback"];
-
-const REPLACED: [(&[&str], &[&str]); 4] = [
-    (&["MS UI Gothic", "MS Gothic", "MS PGothic", "Meiryo", "Meiryo UI", "Yu Gothic", "Yu Gothic UI"], JAPANESE),
-    (&["SimSun", "NSimSun", "Microsoft YaHei", "Microsoft YaHei UI"], SIMPLIFIED_CHINESE),
-    (&["PMingLiU", "MingLiU", "Microsoft JhengHei", "Microsoft JhengHei UI"], TRADITIONAL_CHINESE),
-    (&["Gulim", "Dotum", "Malgun Gothic"], KOREAN),
+/// Each is a file and a family in it. Wine skips those that are not installed.
+const LINKED: [&str; 8] = [
+    "NotoSansCJK-Regular.ttc,Noto Sans CJK JP",
+    "ipagp.ttf,IPAPGothic",
+    "ipaexg.ttf,IPAexGothic",
+    "VL-PGothic-Regular.ttf,VL PGothic",
+    "wqy-microhei.ttc,WenQuanYi Micro Hei",
+    "wqy-zenhei.ttc,WenQuanYi Zen Hei",
+    "NanumGothic.ttf,NanumGothic",
+    "DroidSansFallbackFull.ttf,Droid Sans Fallback",
 ];
 
-/// A key to append to `user.reg`. `str(7)` is a list of strings.
-pub(super) fn replacements() -> String {
-    let mut key = "\n[Software\\\\Wine\\\\Fonts\\\\Replacements]\n".to_owned();
-    for (names, fonts) in REPLACED {
-        let list = [fonts, GENERAL].concat().join("\\0");
-        names.iter().for_each(|name| _ = writeln!(key, "\"{name}\"=str(7):\"{list}\\0\""));
-    }
-    key
+/// Only a locale of those languages gets the links, since any linked font makes WinForms overflow its stack under Wine 8.
+pub(super) fn are_needed(env: &[(OsString, OsString)]) -> bool {
+    let is_locale = |name: &OsString| name == "LANG" || name.as_encoded_bytes().starts_with(b"LC_");
+    let is_cjk = |value: &OsString| [b"ja", b"zh", b"ko"].iter().any(|it| value.as_encoded_bytes().starts_with(*it));
+    env.iter().any(|(name, value)| is_locale(name) && is_cjk(value))
+}
+
+/// A key to append to `system.reg`. `str(7)` is a list of strings.
+pub(super) fn links() -> String {
+    let key = r"Software\\Microsoft\\Windows NT\\CurrentVersion\\FontLink\\SystemLink";
+    format!("\n[{key}]\n\"Tahoma\"=str(7):\"{}\\0\"\n", LINKED.join("\\0"))
 }
