@@ -6,6 +6,7 @@ mod flags;
 pub mod ready;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::ArgMatches;
 use diorama_compositor::X11Access;
@@ -21,6 +22,8 @@ pub use flags::NO_NETWORK;
 use ready::DisplayFd;
 
 pub const NAME: &str = "xvfb";
+
+const MAX_STAGGER_MS: u64 = 800;
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -45,6 +48,8 @@ pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode> {
         return Err(Code::InvalidArgument.because("`xvfb` is an X server, so --shell is x11 or both."));
     }
     if let Some(number) = server.options.number.filter(|&number| !diorama_compositor::reserve_x11_number(number)) {
+        // Callers of `xvfb-run -a` that lose together would all try the same number next, until their tries ran out.
+        tokio::time::sleep(Duration::from_millis(u64::from(std::process::id()) * 37 % MAX_STAGGER_MS)).await;
         return Err(
             Code::Unavailable.because(format!("The display could not start: the X display :{number} is in use."))
         );

@@ -1,7 +1,6 @@
 //! What Wine needs to run unattended, and checks for the cases in which it would fail silently.
 
 mod debug;
-mod fonts;
 mod loader;
 mod overrides;
 mod privileges;

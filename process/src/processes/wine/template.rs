@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use nix::sys::stat::Mode;
 use tokio_util::sync::CancellationToken;
 
-use super::{PREFIX_NAME, fonts, installed_ntdlls};
+use super::{PREFIX_NAME, installed_ntdlls};
 use crate::executable::Executable;
 use crate::home::Folder;
 use crate::keeper::cleanup;
@@ -25,10 +25,7 @@ const REGISTRY: &str = "system.reg";
 const USER_REGISTRY: &str = "user.reg";
 
 #[derive(Clone)]
-pub(super) struct Template {
-    folder: PathBuf,
-    links_fonts: bool,
-}
+pub(super) struct Template(PathBuf);
 
 impl Template {
     /// The template for this Wine and this environment. `None` if we could not tell when this Wine is upgraded.
@@ -38,16 +35,16 @@ impl Template {
         let mut key = DefaultHasher::new();
         (loader, &ntdlls, super::lacks_32_bit(loader), env).hash(&mut key);
         let name = format!("{}-{:016x}", boot_id().ok()?, key.finish());
-        (!ntdlls.is_empty()).then(|| Self { folder: store.join(name), links_fonts: fonts::are_needed(env) })
+        (!ntdlls.is_empty()).then(|| Self(store.join(name)))
     }
 
     pub fn exists(&self) -> bool {
-        self.folder.join(REGISTRY).exists()
+        self.0.join(REGISTRY).exists()
     }
 
     /// Waits until no other process is making a template. It blocks.
     pub fn lock(&self) -> io::Result<File> {
-        let store = self.folder.parent().ok_or(io::ErrorKind::NotFound)?;
+        let store = self.0.parent().ok_or(io::ErrorKind::NotFound)?;
         fs::create_dir_all(store)?;
         let lock = File::open(store)?;
         lock.lock().map(|()| lock)
@@ -59,15 +56,15 @@ impl Template {
         let registry = fs::read_to_string(prefix.join(REGISTRY))?;
         let is_kept = |line: &&str| !DROPPED_VALUES.iter().any(|value| line.starts_with(value));
         fs::write(prefix.join(REGISTRY), registry.split_inclusive('\n').filter(is_kept).collect::<String>())?;
-        let copier = Copier { old_home: home, new_home: HOME_LINK.as_ref(), dpi: None, links_fonts: false, cancel };
+        let copier = Copier { old_home: home, new_home: HOME_LINK.as_ref(), dpi: None, cancel };
         copier.copy(&prefix, &Folder::open(home)?.enter_or_make(UNFINISHED.as_ref())?)?;
         // In this file Debian's Wine names the folder of the server's socket, which each prefix needs for itself.
         let _ = fs::remove_file(home.join(UNFINISHED).join("wineserver"));
         let boot = boot_id()?;
-        let others = self.folder.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
+        let others = self.0.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
         let outdated = others.filter(|other| !other.file_name().to_string_lossy().starts_with(&boot));
-        cleanup::remove(&outdated.map(|other| other.path()).chain([self.folder.clone()]).collect::<Vec<_>>());
-        fs::rename(home.join(UNFINISHED), &self.folder)
+        cleanup::remove(&outdated.map(|other| other.path()).chain([self.0.clone()]).collect::<Vec<_>>());
+        fs::rename(home.join(UNFINISHED), &self.0)
     }
 
     /// Copies the template into a home atomically, unless that has a prefix by then. It blocks.
@@ -81,8 +78,7 @@ impl Template {
         let unfinished = format!("{UNFINISHED}-{}", std::process::id());
         let copy = || {
             let folder = home.enter_or_make(unfinished.as_ref())?;
-            Copier { old_home: HOME_LINK.as_ref(), new_home: home_path, dpi, links_fonts: self.links_fonts, cancel }
-                .copy(&self.folder, &folder)?;
+            Copier { old_home: HOME_LINK.as_ref(), new_home: home_path, dpi, cancel }.copy(&self.0, &folder)?;
             home.rename_to_unused(unfinished.as_ref(), PREFIX_NAME.as_ref())
         };
         copy().inspect_err(|_| cleanup::remove(&[home_path.join(&unfinished)]))
@@ -94,7 +90,6 @@ struct Copier<'a> {
     new_home: &'a Path,
     /// Wine 8 takes its scale from the registry alone, and ignores the X server's.
     dpi: Option<u32>,
-    links_fonts: bool,
     cancel: &'a CancellationToken,
 }
 
@@ -112,9 +107,6 @@ impl Copier<'_> {
                 target.link(&name, if link.starts_with(self.old_home) { self.new_home } else { &link })?;
             } else {
                 let mut copy = copy_file(&path, target, &name)?;
-                if name == REGISTRY && self.links_fonts {
-                    copy.write_all(fonts::links().as_bytes())?;
-                }
                 if let Some(dpi) = self.dpi.filter(|_| name == USER_REGISTRY) {
                     writeln!(copy, "\n[Control Panel\\\\Desktop]\n\"LogPixels\"=dword:{dpi:08x}")?;
                 }
