@@ -87,6 +87,8 @@ fn it_runs_a_windows_program_under_a_profile_that_allows_nothing_else() {
     require("wine", "wine");
     let server = Server::under("allow_tools = ['doctor']\nsandbox = true\ndry_run = true\nblock_apps = ['.']");
     let report = server.call("doctor", json!({}));
+    let is_fault = |check: &&Value| check["ok"] == false && check["optional"] == false;
+    assert_eq!(report["checks"].as_array().unwrap().iter().find(is_fault), None);
     assert!(report["ready"] == true && report["verdict"] == "Ready.", "{report}");
     assert_eq!(check(&report, "windows program")["ok"], true);
     assert_eq!(std::fs::read_dir(server.workspace.path("control")).unwrap().count(), 0);

@@ -67,6 +67,7 @@ impl Seeding {
         env.set("HOME", &build_home);
         let args = ["cmd", "/c", "exit"].map(OsString::from).into();
         let maker = Invocation { program: loader.into(), args, env, cwd: build_home }.into_spec();
+        let maker = Spec { has_fixed_addresses: super::has_fixed_loader(), ..maker };
         let job = Job { template, maker, keeper: keeper.clone(), home, dpi, cancel: self.cancel.clone() };
         Some(self.finished.get_or_init(|| job.start()).clone())
     }
