@@ -62,7 +62,8 @@ impl Processes {
         let home = self.private_home().ok().filter(|_| is_wine);
         // A prefix that is kept must not carry this display's scale to the next.
         let dpi = self.setup.dpi.filter(|_| self.home_is_throwaway());
-        let seeded = home.and_then(|home| self.seeding.begin(&invocation, &self.folders, home, dpi, &self.keeper.ipc));
+        let (find_font, keeper) = (self.setup.find_font, &self.keeper.ipc);
+        let seeded = home.and_then(|home| self.seeding.begin(&invocation, &self.folders, home, dpi, find_font, keeper));
         // Only now, since the template serves only commands with the usual overrides.
         wine::allow_control_panel(&mut invocation);
         match seeded {

@@ -46,6 +46,8 @@ pub struct Setup {
     pub portals: bool,
     /// The dots per inch of a display that is scaled.
     pub dpi: Option<u32>,
+    /// For the fonts that a new Wine prefix falls back on.
+    pub find_font: super::wine::FontFinder,
     pub sandbox: Option<Sandbox>,
     /// Whether a command is going to be started in this process's own terminal.
     pub foreground: bool,

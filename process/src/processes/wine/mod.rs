@@ -1,6 +1,7 @@
 //! What Wine needs to run unattended, and checks for the cases in which it would fail silently.
 
 mod debug;
+mod fonts;
 mod loader;
 mod overrides;
 mod privileges;
@@ -22,6 +23,7 @@ use crate::packages;
 use crate::search_path::find_program;
 
 pub(super) use debug::keep_stack_overflows_visible;
+pub use fonts::FontFinder;
 pub(super) use loader::has_fixed_loader;
 pub(super) use overrides::{allow_control_panel, disable_prompts};
 pub(super) use privileges::has_privileges;

@@ -12,7 +12,8 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
-use super::template::Template;
+use super::fonts::{FontFinder, FontLinks};
+use super::template::{Additions, Template};
 use super::{PREFIX_NAME, disable_prompts, loader, prefix};
 use crate::home::Home;
 use crate::keeper::cleanup;
@@ -41,7 +42,7 @@ struct Job {
     maker: Spec,
     keeper: IpcSocket,
     home: Arc<Home>,
-    dpi: Option<u32>,
+    additions: Additions,
     cancel: CancellationToken,
 }
 
@@ -53,6 +54,7 @@ impl Seeding {
         folders: &Folders,
         home: Arc<Home>,
         dpi: Option<u32>,
+        find_font: FontFinder,
         keeper: &IpcSocket,
     ) -> Option<CancellationToken> {
         let prefix = prefix(&command.env).filter(|prefix| *prefix == folders.home.join(PREFIX_NAME))?;
@@ -68,7 +70,8 @@ impl Seeding {
         let args = ["cmd", "/c", "exit"].map(OsString::from).into();
         let maker = Invocation { program: loader.into(), args, env, cwd: build_home }.into_spec();
         let maker = Spec { has_fixed_addresses: super::has_fixed_loader(), ..maker };
-        let job = Job { template, maker, keeper: keeper.clone(), home, dpi, cancel: self.cancel.clone() };
+        let additions = Additions { dpi, fonts: FontLinks::new(find_font, &command.env) };
+        let job = Job { template, maker, keeper: keeper.clone(), home, additions, cancel: self.cancel.clone() };
         Some(self.finished.get_or_init(|| job.start()).clone())
     }
 
@@ -154,7 +157,7 @@ impl Job {
             // A gigabyte can take seconds to remove, which neither the app nor the display's close should wait for.
             thread::Builder::new().spawn(|| cleanup::remove(&[build_home]))?;
         }
-        self.template.copy_to(self.home.folder(), self.home.path(), self.dpi, &self.cancel)?;
+        self.template.copy_to(self.home.folder(), self.home.path(), &self.additions, &self.cancel)?;
         self.home.note_new_prefix(PREFIX_NAME.as_ref());
         Ok(())
     }

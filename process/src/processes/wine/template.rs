@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use nix::sys::stat::Mode;
 use tokio_util::sync::CancellationToken;
 
+use super::fonts::FontLinks;
 use super::{PREFIX_NAME, installed_ntdlls};
 use crate::executable::Executable;
 use crate::home::Folder;
@@ -23,6 +24,13 @@ const DROPPED_VALUES: [&str; 2] = ["\"MachineGuid\"=", "\"winemenubuilder\"="];
 const UNFINISHED: &str = ".wine-unfinished";
 const REGISTRY: &str = "system.reg";
 const USER_REGISTRY: &str = "user.reg";
+
+/// What a copy's registry gets beyond the template's.
+pub(super) struct Additions {
+    /// Wine 8 takes its scale from the registry alone, and ignores the X server's.
+    pub dpi: Option<u32>,
+    pub fonts: FontLinks,
+}
 
 #[derive(Clone)]
 pub(super) struct Template(PathBuf);
@@ -56,7 +64,7 @@ impl Template {
         let registry = fs::read_to_string(prefix.join(REGISTRY))?;
         let is_kept = |line: &&str| !DROPPED_VALUES.iter().any(|value| line.starts_with(value));
         fs::write(prefix.join(REGISTRY), registry.split_inclusive('\n').filter(is_kept).collect::<String>())?;
-        let copier = Copier { old_home: home, new_home: HOME_LINK.as_ref(), dpi: None, cancel };
+        let copier = Copier { old_home: home, new_home: HOME_LINK.as_ref(), additions: None, cancel };
         copier.copy(&prefix, &Folder::open(home)?.enter_or_make(UNFINISHED.as_ref())?)?;
         // In this file Debian's Wine names the folder of the server's socket, which each prefix needs for itself.
         let _ = fs::remove_file(home.join(UNFINISHED).join("wineserver"));
@@ -72,13 +80,14 @@ impl Template {
         &self,
         home: &Folder,
         home_path: &Path,
-        dpi: Option<u32>,
+        additions: &Additions,
         cancel: &CancellationToken,
     ) -> io::Result<()> {
         let unfinished = format!("{UNFINISHED}-{}", std::process::id());
         let copy = || {
             let folder = home.enter_or_make(unfinished.as_ref())?;
-            Copier { old_home: HOME_LINK.as_ref(), new_home: home_path, dpi, cancel }.copy(&self.0, &folder)?;
+            Copier { old_home: HOME_LINK.as_ref(), new_home: home_path, additions: Some(additions), cancel }
+                .copy(&self.0, &folder)?;
             home.rename_to_unused(unfinished.as_ref(), PREFIX_NAME.as_ref())
         };
         copy().inspect_err(|_| cleanup::remove(&[home_path.join(&unfinished)]))
@@ -88,8 +97,7 @@ impl Template {
 struct Copier<'a> {
     old_home: &'a Path,
     new_home: &'a Path,
-    /// Wine 8 takes its scale from the registry alone, and ignores the X server's.
-    dpi: Option<u32>,
+    additions: Option<&'a Additions>,
     cancel: &'a CancellationToken,
 }
 
@@ -107,8 +115,17 @@ impl Copier<'_> {
                 target.link(&name, if link.starts_with(self.old_home) { self.new_home } else { &link })?;
             } else {
                 let mut copy = copy_file(&path, target, &name)?;
-                if let Some(dpi) = self.dpi.filter(|_| name == USER_REGISTRY) {
-                    writeln!(copy, "\n[Control Panel\\\\Desktop]\n\"LogPixels\"=dword:{dpi:08x}")?;
+                match self.additions {
+                    Some(Additions { dpi, fonts }) if name == USER_REGISTRY => {
+                        copy.write_all(fonts.user_key().as_bytes())?;
+                        if let Some(dpi) = dpi {
+                            writeln!(copy, "\n[Control Panel\\\\Desktop]\n\"LogPixels\"=dword:{dpi:08x}")?;
+                        }
+                    }
+                    Some(Additions { fonts, .. }) if name == REGISTRY => {
+                        copy.write_all(fonts.system_key(&fs::read_to_string(&path)?).as_bytes())?
+                    }
+                    _ => {}
                 }
             }
         }

@@ -269,6 +269,7 @@ impl DisplayOpen {
             audio: self.audio,
             portals: self.portals,
             dpi: (scale != Scale::ONE).then(|| scale.dpi()),
+            find_font: diorama_compositor::font_file_with,
             also_remove: Vec::new(),
             sandbox: self.sandbox(call)?,
             foreground: call.caller.foreground,
