@@ -10,6 +10,7 @@ use x11rb::protocol::xproto::{
 };
 
 use super::client::*;
+use crate::harness::{PYTHON, repository};
 
 const PLACE: Rect = Rect::new(100, 100, 300, 200);
 const NORMAL: u32 = 1;
@@ -78,6 +79,58 @@ fn an_iconic_window_is_unmapped_and_mapping_restores_it(open: impl Opener) {
     assert_eq!(rect_of(&desktop.show(born, "born")), PLACE);
 }
 when_rootful!(an_iconic_window_is_unmapped_and_mapping_restores_it and rootless);
+
+fn the_last_of_a_burst_of_requests_to_iconify_and_map_decides(open: impl Opener) {
+    let desktop = open(json!({}));
+    let iconify = |window| desktop.ask(window, "WM_CHANGE_STATE", [ICONIC, 0, 0, 0, 0]);
+    let map = |window| drop(desktop.x.map_window(window).unwrap());
+    let [shown, hidden, withdrawn] = ["shown", "hidden", "withdrawn"].map(|it| desktop.open_window(it, PLACE, RED));
+    let born = desktop.create("born", PLACE, RED);
+    for window in [born, withdrawn] {
+        desktop.set(window, "WM_HINTS", "WM_HINTS", &[HAS_STATE, 0, ICONIC, 0, 0, 0, 0, 0, 0]);
+    }
+    // The grab keeps the window manager from unmapping a window before its next request.
+    desktop.x.grab_server().unwrap();
+    for window in [shown, hidden, born] {
+        iconify(window);
+        map(window);
+    }
+    iconify(hidden);
+    iconify(withdrawn);
+    desktop.x.unmap_window(withdrawn).unwrap();
+    map(withdrawn);
+    desktop.x.ungrab_server().unwrap();
+    // By the time that a later window shows, all of that is handled.
+    desktop.open_window("later", PLACE, GREEN);
+    let states = ["shown", "hidden", "born", "withdrawn"].map(|title| desktop.listed(title)["state"].take());
+    assert_eq!(states, ["normal", "minimized", "minimized", "minimized"]);
+    assert!(desktop.is_viewable(shown) && desktop.get(shown, "WM_STATE")[0] == NORMAL);
+}
+when_rootful!(the_last_of_a_burst_of_requests_to_iconify_and_map_decides and rootless);
+
+/// A click minimises and restores it. A key ends it, with status 0 if Qt counts it as shown.
+const QT_RESTORING: &str = "import sys; sys.path.insert(0, sys.argv[1])
+from qt_binding import QtWidgets
+class Window(QtWidgets.QLabel):
+    def mouseReleaseEvent(self, event):
+        self.showMinimized(); self.showNormal(); self.setWindowTitle('restored')
+    def keyPressEvent(self, event):
+        app.exit(int(self.isMinimized() or not self.windowHandle().isExposed()))
+app = QtWidgets.QApplication([]); window = Window(); window.resize(300, 200); window.show(); sys.exit(app.exec())";
+
+#[test]
+fn qt_shows_a_window_that_it_minimises_and_restores_with_no_pause() {
+    let desktop = Desktop::opener(Platform::X11, true)(json!({}));
+    let apps = repository("tests/apps");
+    let qt = desktop.launch("qt", Platform::X11, PYTHON, &["-c", QT_RESTORING, apps.to_str().unwrap()]);
+    let middle = rect_of(&qt.window).center();
+    desktop.call("click", json!({"x": middle.x, "y": middle.y}));
+    desktop.call("wait_for_window", json!({"pattern": "restored"}));
+    desktop.open_window("later", PLACE, GREEN);
+    assert_eq!(desktop.listed("restored")["state"], "normal");
+    desktop.call("key", json!({"combo": "a", "window": "restored"}));
+    desktop.call("expect", json!({"exit_code": 0}));
+}
 
 fn windows_keep_their_levels_and_can_be_restacked(open: impl Opener) {
     let desktop = open(json!({}));

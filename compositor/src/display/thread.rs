@@ -90,7 +90,11 @@ struct Server {
 
 impl Server {
     fn new(config: &Config, inbox: Channel<Request>, listener: Listener, status: Arc<Status>) -> Result<Self, Failure> {
-        let xwayland = config.xwayland.clone().map(|xwayland| Launched::new(xwayland, config.scale)).transpose()?;
+        let xwayland = config
+            .xwayland
+            .clone()
+            .map(|xwayland| Launched::new(xwayland, config.monitors.screen(), config.scale))
+            .transpose()?;
         let event_loop = EventLoop::try_new()?;
         let display = Display::new()?;
         display.handle().set_default_max_buffer_size(MAX_BACKLOG_BYTES);

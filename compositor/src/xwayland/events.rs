@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use futures::channel::oneshot;
 
+use super::connectors;
 use super::messages::{Command, WindowEvent, WmEvent};
+use super::waits::RoundTrips;
 use crate::display::{State, Then};
-use crate::input::acknowledgment::Acknowledgment;
 
 /// An Xwayland that is stopped as it starts may be continued much later.
 const ADMISSION_TIMEOUT: Duration = Duration::from_secs(3600);
@@ -20,6 +21,13 @@ impl State {
                 (server.ready, server.follows_outputs) = (true, follows_outputs);
                 let (reply, admission) = oneshot::channel();
                 server.admission = Some(admission);
+                let (xwayland, monitors) = (server.client.id(), self.windows.stack.monitors().rects().len());
+                let mut round_trips = 1;
+                if !follows_outputs && monitors > 1 {
+                    connectors::offer(&self.display, xwayland, monitors);
+                    // Xwayland learns of the offer in one, and of its connectors in the next.
+                    round_trips = 2;
+                }
                 // Until the pointer has entered, Xwayland takes its cursor for hidden, and a warp for a game's lock.
                 self.pointer.is_moved_by_x11 = false;
                 // Entering later than a client's first move of the pointer would undo that move.
@@ -27,7 +35,7 @@ impl State {
                     state.command_x11(Command::AdmitClients);
                     Ok(())
                 };
-                self.waits.add(Then::new(Acknowledgment::of_xwayland(self), admit), ADMISSION_TIMEOUT, reply);
+                self.waits.add(Then::new(RoundTrips::new(self, round_trips), admit), ADMISSION_TIMEOUT, reply);
             }
             WmEvent::KeyboardSurface(surface) => server.keyboard_surface = Some(surface),
             WmEvent::Window(xid, event) => {

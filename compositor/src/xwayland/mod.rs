@@ -4,6 +4,7 @@
 //! `X11Wm` makes blocking round trips instead, so a stopped Xwayland or an app that grabs the server would freeze the
 //! whole display; it also shows no window on Xwayland before 23.1.
 
+mod connectors;
 mod events;
 pub mod messages;
 mod number;
@@ -16,7 +17,7 @@ pub mod xdnd_messages;
 use std::os::unix::net::UnixStream;
 use std::rc::Rc;
 
-use diorama_geometry::Rect;
+use diorama_geometry::{Rect, Size};
 use futures::channel::oneshot;
 use smithay::backend::renderer::utils::Buffer;
 use smithay::reexports::calloop::generic::Generic;
@@ -91,16 +92,16 @@ pub struct Launched {
 type Spawned = (Process, Connections);
 
 impl Launched {
-    pub fn new(config: XwaylandConfig, scale: Scale) -> Result<Self, Failure> {
+    pub fn new(config: XwaylandConfig, screen: Size, scale: Scale) -> Result<Self, Failure> {
         let number = DisplayNumber::claim(&config)?;
         let cookie = process::write_cookie(&config.auth_file, number.number, &config.options.cookies)
             .map_err(|error| format!("{} could not be written ({error})", config.auth_file.display()))?;
-        Ok(Self { spawned: spawn(&config, &number, scale)?, number, config, cookie })
+        Ok(Self { spawned: spawn(&config, &number, screen, scale)?, number, config, cookie })
     }
 }
 
-fn spawn(config: &XwaylandConfig, number: &DisplayNumber, scale: Scale) -> Result<Spawned, Failure> {
-    Ok(Process::spawn(config, number, scale).map_err(|error| format!("Xwayland could not be run ({error})"))?)
+fn spawn(config: &XwaylandConfig, number: &DisplayNumber, screen: Size, scale: Scale) -> Result<Spawned, Failure> {
+    Ok(Process::spawn(config, number, screen, scale).map_err(|error| format!("Xwayland could not be run ({error})"))?)
 }
 
 impl Xwayland {
@@ -259,8 +260,8 @@ impl State {
 
         let crashes = crashes + 1;
         let is_replaced = server.ready && crashes < MAX_CRASHES;
-        let successor =
-            if is_replaced { spawn(&config, &number, self.windows.stack.scale()) } else { Err(reason.as_str().into()) };
+        let (screen, scale) = (self.windows.stack.screen(), self.windows.stack.scale());
+        let successor = if is_replaced { spawn(&config, &number, screen, scale) } else { Err(reason.as_str().into()) };
         let status = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie, &config)) {
             Ok(server) => {
                 self.reporter

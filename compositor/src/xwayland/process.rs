@@ -9,6 +9,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use diorama_geometry::Size;
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use nix::sys::prctl;
 use nix::sys::signal::{Signal, killpg};
@@ -44,7 +45,12 @@ pub struct Connections {
 }
 
 impl Process {
-    pub fn spawn(config: &XwaylandConfig, number: &DisplayNumber, scale: Scale) -> io::Result<(Self, Connections)> {
+    pub fn spawn(
+        config: &XwaylandConfig,
+        number: &DisplayNumber,
+        screen: Size,
+        scale: Scale,
+    ) -> io::Result<(Self, Connections)> {
         let (program, arguments) = config.command.split_first().ok_or(io::ErrorKind::NotFound)?;
         let (wayland, child_wayland) = UnixStream::pair()?;
         setsockopt(&child_wayland, sockopt::SndBuf, &WAYLAND_SOCKET_BYTES)?;
@@ -70,6 +76,11 @@ impl Process {
         command.arg("-dpi").arg(scale.dpi().to_string()).args(&config.options.arguments);
         if !config.opengl {
             command.args(["-extension", "GLX"]);
+        }
+        if config.mode.is_rootful() {
+            // From 23.1 on, the physical size of its output follows from this alone. An earlier Xwayland would refuse the
+            // flag, but `-I` ends the check of the arguments, and a later one still looks through them all.
+            command.args(["-I", "-geometry", &format!("{}x{}", screen.width, screen.height)]);
         }
         command.env_clear().envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
         command.env("WAYLAND_SOCKET", wayland_fd).env("XDG_RUNTIME_DIR", &config.folder);

@@ -7,6 +7,7 @@ use futures::channel::oneshot;
 use super::RunState;
 use super::messages::{AppProbe, Command};
 use crate::display::{State, Wait};
+use crate::input::acknowledgment::Acknowledgment;
 use crate::{Error, Result, WindowId};
 
 pub struct Ready;
@@ -20,6 +21,34 @@ impl Wait for Ready {
             Some(RunState::Running(server, _)) => server.ready.then_some(Ok(())),
             Some(RunState::Lost(reason)) => Some(Err(Error::Start(reason.clone()))),
         }
+    }
+
+    fn expire(&mut self, _state: &mut State, timeout: Duration) -> Result<()> {
+        Err(unresponsive(timeout))
+    }
+}
+
+/// Waits until Xwayland has answered a number of pings, each sent after the answer to the one before.
+pub struct RoundTrips {
+    current: Acknowledgment,
+    left: usize,
+}
+
+impl RoundTrips {
+    pub fn new(state: &State, count: usize) -> Self {
+        Self { current: Acknowledgment::of_xwayland(state), left: count }
+    }
+}
+
+impl Wait for RoundTrips {
+    type Output = ();
+
+    fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
+        while self.left > 0 {
+            self.current.poll(state)?.ok();
+            *self = Self::new(state, self.left - 1);
+        }
+        Some(Ok(()))
     }
 
     fn expire(&mut self, _state: &mut State, timeout: Duration) -> Result<()> {

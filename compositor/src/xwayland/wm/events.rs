@@ -17,7 +17,7 @@ impl Wm {
         match event {
             _ if self.handle_xdnd(&event)? => {}
             Event::ConfigureNotify(event) if event.window == self.root => {
-                self.on_root_resized(Size::new(event.width.into(), event.height.into()))
+                self.on_root_resized(Size::new(event.width.into(), event.height.into()))?
             }
             Event::PropertyNotify(event) => self.on_property(&event, sequence)?,
             Event::XfixesSelectionNotify(event) => self.on_selection_owner(&event)?,

@@ -136,6 +136,7 @@ impl Wm {
 
     pub(super) fn on_withdrawn(&mut self, window: Xid) -> Outcome {
         self.input_only.remove(&window);
+        self.cancel_restore(window);
         if let Some(closed) = self.managed.remove(&window) {
             self.clients.retain(|&client| client != window);
             self.report_window(window, WindowEvent::Closed);

@@ -15,12 +15,14 @@ mod frames;
 mod keymap;
 mod lifetime;
 mod modes;
+mod outputs;
 mod pictures;
 mod probe_steps;
 mod probes;
 mod properties;
 mod recording;
 mod requests;
+mod restores;
 mod screen;
 mod selection;
 mod shapes;
@@ -112,6 +114,9 @@ struct Wm {
     fetches: Fetches,
     xdnd: xdnd::Xdnd,
     modes: Modes,
+    /// Whether each monitor has an output that is made from a connector, and Xwayland's own is turned off.
+    has_connectors: bool,
+    restores: restores::Restores,
     tray: Option<tray::Tray>,
 }
 
@@ -227,6 +232,8 @@ impl Wm {
             offers: HashMap::new(),
             fetches: Fetches::default(),
             modes: Modes::default(),
+            has_connectors: false,
+            restores: HashMap::new(),
             tray: None,
         };
         wm.own = wm.create_hidden_window()?;
@@ -245,7 +252,8 @@ impl Wm {
         Ok(())
     }
 
-    fn admit_clients(&self) -> Outcome {
+    fn admit_clients(&mut self) -> Outcome {
+        ignore_x11_error(self.set_up_monitors())?;
         // Xwayland lets clients in once WM_S0 has had an owner.
         self.x.set_selection_owner(self.own, self.atoms.WM_S0, x11rb::CURRENT_TIME)?;
         if self.mode == X11Mode::Unmanaged {

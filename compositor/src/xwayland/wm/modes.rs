@@ -10,6 +10,7 @@ use std::collections::HashMap;
 use diorama_geometry::Size;
 use x11rb::connection::Connection;
 use x11rb::protocol::randr::{ConnectionExt as _, Mode};
+use x11rb::protocol::xproto::ConnectionExt as _;
 
 use super::{Client, Outcome, Wm, client_of};
 use crate::xwayland::messages::{WindowEvent, Xid};
@@ -31,11 +32,18 @@ impl Wm {
         })
     }
 
-    pub(super) fn on_root_resized(&mut self, size: Size) {
+    pub(super) fn on_root_resized(&mut self, size: Size) -> Outcome {
         let mode = Some(size).filter(|&size| self.has_own_output() && size != self.monitors.screen());
+        if self.has_connectors {
+            // Setting the mode of one output, even to what it was, cuts the other monitors off the root.
+            let root = self.x.get_geometry(self.root)?.reply()?;
+            let is_whole = Size::new(root.width.into(), root.height.into()) == self.monitors.screen();
+            return if is_whole { Ok(()) } else { self.fit_root() };
+        }
         if std::mem::replace(&mut self.modes.root, mode) != mode {
             self.report_modes();
         }
+        Ok(())
     }
 
     pub(super) fn on_mode_request(&mut self, client: Client, mode: Mode) -> Outcome {

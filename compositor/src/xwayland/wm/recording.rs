@@ -8,12 +8,16 @@ use diorama_geometry::Point;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::record::{self, ConnectionExt as _, EnableContextReply, EnableContextRequest, Range8, Range16};
 use x11rb::protocol::xproto::{
-    BUTTON_PRESS_EVENT, GRAB_KEYBOARD_REQUEST, MOTION_NOTIFY_EVENT, SetupRequest, WARP_POINTER_REQUEST,
+    Atom, BUTTON_PRESS_EVENT, CLIENT_MESSAGE_EVENT, ClientMessageEvent, GRAB_KEYBOARD_REQUEST, MAP_WINDOW_REQUEST,
+    MOTION_NOTIFY_EVENT, SEND_EVENT_REQUEST, SetupRequest, UNMAP_WINDOW_REQUEST, WARP_POINTER_REQUEST,
 };
 use x11rb::protocol::{randr, xinput, xtest};
 use x11rb::x11_utils::{Serialize, TryParse};
 
+use super::restores::StateRequest;
+use super::states::ICONIC_STATE;
 use super::{Client, Outcome, Wm, ignore_x11_error};
+use crate::X11Mode;
 use crate::display::Failure;
 use crate::xwayland::process::{COOKIE_KIND, Cookie};
 
@@ -32,6 +36,9 @@ const POSITION_OFFSET: usize = 24;
 /// Where `WarpPointer` has the window that its position counts from, and that position.
 const WARP_WINDOW_OFFSET: usize = 8;
 const WARP_POSITION_OFFSET: usize = 20;
+/// Where `MapWindow`, `UnmapWindow` and `SendEvent` have their window, and where the last has its event.
+const WINDOW_OFFSET: usize = 4;
+const SENT_EVENT_OFFSET: usize = 12;
 
 pub struct Endpoint {
     pub socket: PathBuf,
@@ -46,6 +53,7 @@ pub struct Recorder {
     /// The major opcodes of these extensions.
     randr: u8,
     xtest: u8,
+    wm_change_state: Atom,
 }
 
 enum Request {
@@ -60,6 +68,7 @@ enum Request {
     /// Any other of XTEST, which most clients begin with.
     Xtest,
     GrabKeyboard,
+    State(u32, StateRequest),
 }
 
 impl Recorder {
@@ -106,6 +115,14 @@ impl Recorder {
                 Request::FakeInput { kind, detail, position }
             }
             GRAB_KEYBOARD_REQUEST => Request::GrabKeyboard,
+            MAP_WINDOW_REQUEST => Request::State(word(WINDOW_OFFSET)?, StateRequest::Map),
+            UNMAP_WINDOW_REQUEST => Request::State(word(WINDOW_OFFSET)?, StateRequest::Unmap),
+            SEND_EVENT_REQUEST => {
+                let (event, _) = ClientMessageEvent::try_parse(request.get(SENT_EVENT_OFFSET..)?).ok()?;
+                let iconifies = (event.response_type, event.type_) == (CLIENT_MESSAGE_EVENT, self.wm_change_state)
+                    && (word(WINDOW_OFFSET)?, event.data.as_data32()[0]) == (root, ICONIC_STATE);
+                iconifies.then_some(Request::State(event.window, StateRequest::Iconify))?
+            }
             WARP_POINTER_REQUEST if word(WARP_WINDOW_OFFSET)? == root => Request::Warp(point(WARP_POSITION_OFFSET)),
             _ => Request::Warp(None),
         })
@@ -124,6 +141,10 @@ fn field<const BYTES: usize>(bytes: &[u8], at: usize) -> Option<[u8; BYTES]> {
     bytes.get(at..)?.first_chunk().copied()
 }
 
+fn core_request(opcode: u8) -> record::Range {
+    record::Range { core_requests: Range8 { first: opcode, last: opcode }, ..Default::default() }
+}
+
 fn extension_request(major: u8, minor: u8) -> record::Range {
     let (major, minor) = (Range8 { first: major, last: major }, Range16 { first: minor.into(), last: minor.into() });
     record::Range { ext_requests: record::ExtRange { major, minor }, ..Default::default() }
@@ -139,10 +160,13 @@ impl Wm {
         let [randr, xtest, xinput] =
             [randr::X11_EXTENSION_NAME, xtest::X11_EXTENSION_NAME, xinput::X11_EXTENSION_NAME].map(opcode);
         let (randr, xtest, xinput, context) = (randr?, xtest?, xinput?, self.x.generate_id()?);
-        let core_requests = Range8 { first: WARP_POINTER_REQUEST, last: WARP_POINTER_REQUEST };
-        let mut wanted = vec![record::Range { core_requests, client_died: true, ..Default::default() }];
-        let core_requests = Range8 { first: GRAB_KEYBOARD_REQUEST, last: GRAB_KEYBOARD_REQUEST };
-        wanted.push(record::Range { core_requests, ..Default::default() });
+        let mut wanted = vec![
+            record::Range { client_died: true, ..core_request(WARP_POINTER_REQUEST) },
+            core_request(GRAB_KEYBOARD_REQUEST),
+        ];
+        if self.mode != X11Mode::Unmanaged {
+            wanted.extend([MAP_WINDOW_REQUEST, UNMAP_WINDOW_REQUEST, SEND_EVENT_REQUEST].map(core_request));
+        }
         wanted.extend(randr.map(|major| extension_request(major, randr::SET_CRTC_CONFIG_REQUEST)));
         wanted.extend(xtest.map(|major| extension_request(major, xtest::FAKE_INPUT_REQUEST)));
         wanted.extend(xtest.map(|major| extension_request(major, xtest::GET_VERSION_REQUEST)));
@@ -161,8 +185,9 @@ impl Wm {
         socket.write_all(&[&setup.serialize(), &*enable].concat())?;
         socket.set_nonblocking(true)?;
         let [randr, xtest] = [randr, xtest].map(Option::unwrap_or_default);
+        let (unread, wm_change_state) = (Vec::new(), self.atoms.WM_CHANGE_STATE);
         self.recorder =
-            Some(Recorder { socket: socket.try_clone()?, unread: Vec::new(), is_set_up: false, randr, xtest });
+            Some(Recorder { socket: socket.try_clone()?, unread, is_set_up: false, randr, xtest, wm_change_state });
         Ok(socket)
     }
 
@@ -178,6 +203,7 @@ impl Wm {
                     self.on_mode_request(client, mode)
                 }
                 Request::Xtest => Ok(()),
+                Request::State(window, request) => self.on_state_request_copy(window, request),
                 Request::GrabKeyboard => self.on_keyboard_grab(client),
                 Request::FakeInput { kind: BUTTON_PRESS_EVENT, detail, .. } if !was_intercepted => {
                     self.on_first_press(detail)

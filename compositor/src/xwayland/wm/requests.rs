@@ -65,9 +65,9 @@ impl Wm {
                 self.report_window(window, WindowEvent::WantsFocus { from: self.focus.holder() })
             }
             kind if kind == atoms._NET_CLOSE_WINDOW => self.close(window)?,
+            kind if kind == atoms.WM_CHANGE_STATE && first == ICONIC_STATE => self.on_iconify_event(window)?,
             kind if kind == atoms.WM_CHANGE_STATE => {
-                let action = if first == ICONIC_STATE { StateAction::On } else { StateAction::Off };
-                self.report_window(window, WindowEvent::WantsState(AppState::Minimized, action));
+                self.report_window(window, WindowEvent::WantsState(AppState::Minimized, StateAction::Off))
             }
             kind if kind == atoms._NET_WM_STATE => {
                 let Some(&action) = STATE_ACTIONS.get(first as usize) else { return Ok(()) };

@@ -1,9 +1,8 @@
-//! The root window: its size, its monitors, and what EWMH publishes on it.
+//! The root window: its size, and what EWMH publishes on it.
 
 use diorama_geometry::{Rect, Size};
 use x11rb::connection::Connection;
 use x11rb::protocol::composite::{ConnectionExt as _, Redirect};
-use x11rb::protocol::randr::{ConnectionExt as _, ModeInfo, MonitorInfo, Rotation};
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, CreateGCAux, CreateWindowAux, EventMask, GX, PropMode,
     Rectangle, SubwindowMode, WindowClass,
@@ -17,13 +16,10 @@ use crate::xwayland::messages::Focus;
 
 /// The left-pointing arrow in X11's cursor font. Its mask is the next glyph.
 const ARROW_GLYPH: u16 = 68;
-/// From this release on, a rootful Xwayland ignores our outputs and has one of its own, which RandR resizes.
-const OWN_OUTPUT_RELEASE: u32 = 12_301_000;
-const REFRESH_HERTZ: u32 = 60;
 
 impl Wm {
     pub(super) fn prepare_root(&mut self, keeps_background: bool) -> Outcome {
-        self.set_up_monitors()?;
+        self.fit_root()?;
         let x = &self.x;
         let (font, cursor) = (x.generate_id()?, x.generate_id()?);
         x.open_font(font, b"cursor")?;
@@ -77,7 +73,7 @@ impl Wm {
 
     pub(super) fn resize_screen(&mut self, size: Size) -> Outcome {
         self.monitors = size.into();
-        if self.has_own_output() { self.resize_own_output(size) } else { Ok(()) }
+        self.fit_root()
     }
 
     /// Draws over all of the root, windows included, with an operation that leaves each pixel as it is.
@@ -91,63 +87,6 @@ impl Wm {
             &[Rectangle { x: 0, y: 0, width: width as u16, height: height as u16 }],
         )?;
         self.x.free_gc(context)?;
-        Ok(())
-    }
-
-    pub(super) fn has_own_output(&self) -> bool {
-        self.mode.is_rootful() && self.x.setup().release_number >= OWN_OUTPUT_RELEASE
-    }
-
-    fn set_up_monitors(&self) -> Outcome {
-        if self.has_own_output() {
-            self.resize_own_output(self.monitors.screen())?;
-        }
-        if self.monitors.rects().len() == 1 {
-            return Ok(());
-        }
-        let outputs = self.x.randr_get_screen_resources_current(self.root)?.reply()?.outputs;
-        if !self.has_own_output() {
-            self.x.randr_set_output_primary(self.root, outputs.first().copied().unwrap_or(x11rb::NONE))?;
-            return Ok(());
-        }
-        // A monitor that names the output replaces the one that RandR derives from it.
-        for (index, rect) in self.monitors.rects().iter().enumerate() {
-            let millimetres = |pixels: u32| pixels * 254 / (10 * self.scale.dpi());
-            let monitor = MonitorInfo {
-                name: self.atom(&format!("MONITOR-{}", index + 1))?,
-                primary: index == 0,
-                automatic: false,
-                x: rect.x as i16,
-                y: rect.y as i16,
-                width: rect.width as u16,
-                height: rect.height as u16,
-                width_in_millimeters: millimetres(rect.width),
-                height_in_millimeters: millimetres(rect.height),
-                outputs: if index == 0 { outputs.clone() } else { Vec::new() },
-            };
-            self.x.randr_set_monitor(self.root, monitor)?.check()?;
-        }
-        Ok(())
-    }
-
-    fn resize_own_output(&self, size: Size) -> Outcome {
-        let screen = self.x.randr_get_screen_resources_current(self.root)?.reply()?;
-        let (&[crtc, ..], &[output, ..]) = (&screen.crtcs[..], &screen.outputs[..]) else { return Ok(()) };
-        let (width, height) = (size.width as u16, size.height as u16);
-        let mode = match screen.modes.iter().find(|mode| (mode.width, mode.height) == (width, height)) {
-            Some(mode) => mode.id,
-            None => {
-                let name = size.to_string();
-                let dot_clock = (size.width * size.height).saturating_mul(REFRESH_HERTZ);
-                let (htotal, vtotal, name_len) = (width, height, name.len() as u16);
-                let mode = ModeInfo { width, height, htotal, vtotal, dot_clock, name_len, ..ModeInfo::default() };
-                let mode = self.x.randr_create_mode(self.root, mode, name.as_bytes())?.reply()?.mode;
-                self.x.randr_add_output_mode(output, mode)?;
-                mode
-            }
-        };
-        let (now, then) = (x11rb::CURRENT_TIME, screen.config_timestamp);
-        self.x.randr_set_crtc_config(crtc, now, then, 0, 0, mode, Rotation::ROTATE0, &[output])?.reply()?;
         Ok(())
     }
 
