@@ -164,3 +164,17 @@ fn what_tells_names_or_contents_needs_the_files_tool() {
     ];
     checks.into_iter().for_each(|check| fails(&server, check, "denied", "does not allow files"));
 }
+
+#[test]
+fn an_empty_contains_holds_with_a_warning() {
+    let server = Server::start();
+    open_with(&server, &[("a.txt", b"text")]);
+    let warning = |text| server.call("expect", json!({"file": "~/a.txt", "contains": text}))["warning"].take();
+    assert_eq!([warning(""), warning("text")], [json!("`contains` is empty, so any text satisfies it."), json!(null)]);
+
+    server
+        .workspace
+        .write("a.yaml", "display: {shell: wayland}\nsteps:\n- expect: {file: a.yaml, contains: '${TEXT}'}");
+    let printed = server.workspace.run(&["test", "a.yaml", "--var", "TEXT="]).success().to_owned();
+    assert!(printed.contains("a.yaml:3: `contains` is empty"), "{printed}");
+}

@@ -648,6 +648,7 @@ class ExpectReply(Reply):
     elapsed_ms: int
     updated: str | None
     """The baseline that was written."""
+    warning: str | None
 
 
 class TraceExportReply(Reply):

@@ -100,6 +100,12 @@ impl Secrets {
         self.hide(text) != text
     }
 
+    /// Whether the text has a secret, or is part of one.
+    pub fn overlap(&self, text: &str) -> bool {
+        let part = text.trim();
+        self.appears_in(text) || !part.is_empty() && self.0.read().texts.iter().any(|secret| secret.contains(part))
+    }
+
     pub fn hide_in(&self, value: &mut Value) {
         replace_strings(value, &mut |text| self.hide(text));
     }

@@ -121,3 +121,20 @@ fn a_profile_holds_for_every_kind_of_step_and_check_says_so() {
     let out = workspace.run(&["test", "suite/including.yaml", "--profile", "profile.toml"]);
     assert_has(&out.stderr, &["including.yaml:1: ", "outside the folders that the profile allows"]);
 }
+
+#[test]
+fn a_file_is_unreadable_by_its_encoding_and_not_by_its_words() {
+    let workspace = Workspace::new();
+    workspace.write("a.txt", "its text cannot be compared");
+    workspace.write("b.txt", b"Zo\xeb");
+    for (index, file) in ["a.txt", "b.txt", "*.txt"].iter().enumerate() {
+        let condition = format!("file: '{file}', contains: Zoë, steps: [windows], else: [windows]");
+        let text = format!("display: {{shell: wayland}}\ntimeout_ms: 100\nsteps:\n- if: {{{condition}}}");
+        workspace.write(&format!("{index}.yaml"), text);
+    }
+    let (out, results) = test(&workspace, &[".", "--jobs", "3"]);
+    assert!(results.len() == 3 && results[0]["failure"].is_null(), "{out:?}");
+    for result in &results[1..] {
+        assert_has(result["failure"].as_str().unwrap(), &["could not be evaluated", "Windows-1252"]);
+    }
+}

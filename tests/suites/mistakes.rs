@@ -70,3 +70,21 @@ fn a_mistake_names_its_file_its_line_and_its_cause() {
         assert_has(first, &[words]);
     }
 }
+
+#[test]
+fn two_cases_may_compare_with_one_baseline_but_not_both_write_it() {
+    let workspace = Workspace::new();
+    let run = |step: &str, flags: &[&str]| {
+        workspace.write("a.yaml", format!("matrix: {{EDITION: [Basic, Pro]}}\nsteps:\n- {step}"));
+        workspace.run(&[&["test", "a.yaml"], flags].concat())
+    };
+    let shared = "expect: {screenshot: main.png}";
+    for step in [shared, "batch: {steps: [expect: {screenshot: main.png}]}"] {
+        let out = run(step, &["--update"]);
+        assert_eq!((out.code, workspace.path("main.png").exists()), (Some(2), false), "{out:?}");
+        assert_has(&out.stderr, &["a.yaml:3: Cases 1 and 2 of the matrix would both write the baseline main.png"]);
+    }
+    run(shared, &["--check"]).success();
+    run(shared, &["--check", "--update", "--var", "EDITION=Pro"]).success();
+    run("expect: {screenshot: '${EDITION}.png'}", &["--check", "--update"]).success();
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{HEAD, assert_has, names};
-use crate::harness::Workspace;
+use crate::harness::{Output, Workspace};
 use crate::scenarios::junit;
 
 /// One of two shards of another program's suite, with one test each.
@@ -83,4 +83,20 @@ fn results_that_do_not_add_up_never_pass() {
         assert_has(&out.stdout, &[words]);
         assert_eq!(workspace.read("junit.xml").contains("<error"), code != 0, "{words}");
     }
+}
+
+#[test]
+fn shards_must_agree_on_their_variables_but_secrets_leave_no_trace() {
+    let workspace = Workspace::new();
+    let steps = "steps:\n- clipboard_set: ${EDITION}\n- type: {text: '${PASSWORD}', secret: true}";
+    workspace.write("a.yaml", format!("vars: {{PASSWORD: 'x-${{PIN}}'}}\n{steps}"));
+    // The second of two shards has no test to run, and the fingerprint of the whole suite.
+    let fingerprint = |variables: [&str; 3]| {
+        let mut command = workspace.command(&["test", "a.yaml", "--shard", "2/2", "--report", "out"]);
+        Output::of(command.args(variables.map(|it| format!("--var={it}")))).success();
+        serde_json::from_str::<Value>(&workspace.read("out/results.json")).unwrap()["fingerprint"].take()
+    };
+    let first = fingerprint(["EDITION=Basic", "PIN=1234", "UNUSED=a"]);
+    assert_ne!(fingerprint(["EDITION=Pro", "PIN=1234", "UNUSED=a"]), first);
+    assert_eq!(fingerprint(["EDITION=Basic", "PIN=9876", "UNUSED=b"]), first);
 }

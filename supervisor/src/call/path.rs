@@ -150,7 +150,18 @@ impl Call {
             if self.reports_events()
                 && let Some(events) = display.take_events(definition, self.view()?).await
             {
-                to_object(events)?.into_iter().for_each(|(name, event)| _ = reply.entry(name).or_insert(event));
+                for (name, event) in to_object(events)? {
+                    match (reply.get_mut(&name), event) {
+                        // The operation's own warning must not hide the display's, which comes only once.
+                        (Some(serde_json::Value::String(own)), serde_json::Value::String(more))
+                            if name == "warning" =>
+                        {
+                            *own += &format!(" {more}")
+                        }
+                        (Some(_), _) => {}
+                        (None, event) => _ = reply.insert(name, event),
+                    }
+                }
             }
         }
         Ok(reply)

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_error::{Code, OrFail, Result};
-use xxhash_rust::xxh3::Xxh3;
 
 use super::arguments::StepParser;
 use super::expand::Expansion;
@@ -14,7 +13,7 @@ use super::matrix::{self, Case};
 use super::source::{Document, Mistake, Source, combined_error};
 use super::variables::{Scope, definitions};
 use super::yaml::Node;
-use super::{DEFAULT_TIMEOUT, LineError, Options, Scenario};
+use super::{Baselines, DEFAULT_TIMEOUT, LineError, Options, Scenario, baselines};
 use crate::arguments::{MAX_TIMEOUT_MS, suggest};
 use crate::caller::Caller;
 use crate::policy::Policy;
@@ -112,6 +111,11 @@ impl<'a> Loader<'a> {
                 ))));
             }
             (values, bytes) = (values + size.values, bytes + size.bytes);
+        }
+        if self.options.baselines == Baselines::Update
+            && let Some(mistake) = baselines::find_shared(&scenarios, &cases)
+        {
+            return Err((vec![mistake], None));
         }
         // Only now are the secrets of all cases known.
         for (number, scenario) in &mut scenarios {
@@ -230,14 +234,4 @@ fn timeout(node: &Node, parser: &StepParser) -> Result<Duration, LineError> {
     let ms = parser.text(node)?.trim().parse().ok().filter(|ms| *ms <= MAX_TIMEOUT_MS);
     let wrong = || node.error(format!("`timeout_ms` must be a whole number of milliseconds, up to {MAX_TIMEOUT_MS}."));
     ms.map(Duration::from_millis).ok_or_else(wrong)
-}
-
-/// The same for two suites if they have the same tests, in the same order, from files with the same text.
-pub fn fingerprint<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> String {
-    let mut hash = Xxh3::new();
-    for Scenario { name, digests, .. } in scenarios {
-        hash.update(name.as_bytes());
-        digests.iter().for_each(|digest| hash.update(&digest.to_le_bytes()));
-    }
-    format!("{:032x}", hash.digest128())
 }

@@ -4,8 +4,10 @@
 //! what is known by then. `replay` walks that tree, and fills each step in again with the values that have been saved.
 
 mod arguments;
+mod baselines;
 mod crashes;
 mod expand;
+mod fingerprint;
 mod flow;
 mod load;
 mod matrix;
@@ -29,7 +31,8 @@ use step::Step;
 use variables::Scope;
 
 pub use crate::scenario_format::is_name;
-pub use load::{Loader, fingerprint};
+pub use fingerprint::fingerprint;
+pub use load::Loader;
 pub use permissions::PermissionCheck;
 pub use replay::{Outcome, Progress, Verdict};
 pub use schema::schema;

@@ -13,7 +13,7 @@ use super::step::{Call, Kind, Purpose, Step, UNTIL};
 use crate::call::Request;
 use crate::displays::OpenDisplay;
 use crate::operations;
-use crate::properties::{Effect, Group, Object, WorksOn};
+use crate::properties::{Capability, Effect, Group, Object, WorksOn};
 use crate::trace::Origin;
 
 /// How long the screen must be quiet after the last step, and the timeout for that.
@@ -66,7 +66,14 @@ impl Replay<'_> {
         self.attribute(Origin { place: at.in_full(), keyword, is_skipped });
         match outcome {
             None => Err(Verdict::Interrupted { at }.into()),
-            Some(Ok(reply)) => Ok(Performed::Done(reply)),
+            Some(Ok(reply)) => {
+                let asserts =
+                    call.purpose == Purpose::Condition || call.definition.provides == Some(Capability::Expect);
+                let warning = reply.get("warning").and_then(|warning| warning.as_str()).filter(|_| asserts);
+                let warning = warning.map(|warning| format!("{}: {warning}", at.in_full()));
+                self.warnings.extend(warning.filter(|warning| !self.warnings.contains(warning)));
+                Ok(Performed::Done(reply))
+            }
             Some(Err(error)) if is_skipped => Ok(Performed::Skipped(error)),
             Some(Err(error)) => Err(self.failure(step, error)),
         }

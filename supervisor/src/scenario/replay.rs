@@ -71,6 +71,8 @@ pub(super) struct Replay<'a> {
     /// The number of the outermost `repeat` that is running, all of whose steps may be yet to come.
     pub repeating_from: Option<usize>,
     pub steps_run: usize,
+    /// Those of the steps that assert something.
+    pub warnings: Vec<String>,
 }
 
 impl Scenario {
@@ -98,6 +100,7 @@ impl Scenario {
             context: Vec::new(),
             repeating_from: None,
             steps_run: 0,
+            warnings: Vec::new(),
         };
         supervisor.secrets().adopt(&self.secrets);
 
@@ -119,6 +122,7 @@ impl Scenario {
         let secrets = supervisor.secrets().clone();
         let mut report = Report::of(&secrets.hide(&self.name), supervisor, &replay.displays).await;
         report.set_case(self.case.as_deref().map(|case| secrets.hide(case)).as_deref());
+        replay.warnings.iter().for_each(|warning| report.warn(warning));
         later_failures.iter().filter_map(Verdict::describe).for_each(|failure| report.warn(&failure));
         Outcome {
             verdict,

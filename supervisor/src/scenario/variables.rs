@@ -42,6 +42,8 @@ pub(super) struct Scope {
     filled_bytes: Arc<AtomicUsize>,
     /// The names that `include`s have given, and that no step has used since.
     unused: Arc<Mutex<BTreeSet<String>>>,
+    /// The variables of the command line that the file has used.
+    used: Arc<Mutex<BTreeMap<String, Arc<str>>>>,
 }
 
 /// A text with its variables filled in.
@@ -64,8 +66,12 @@ impl From<Filled> for Variable {
 impl Scope {
     pub fn new(command_line: &BTreeMap<String, String>, env: Arc<Environment>) -> Self {
         let values = command_line.iter().map(|(name, value)| (name.clone(), Variable::Known(value.as_str().into())));
-        let (given, saved, unsaved, filled_bytes, unused) = Default::default();
-        Self { given, saved, own: vec![Arc::new(values.collect())], unsaved, env, filled_bytes, unused }
+        let (given, saved, unsaved, filled_bytes, unused, used) = Default::default();
+        Self { given, saved, own: vec![Arc::new(values.collect())], unsaved, env, filled_bytes, unused, used }
+    }
+
+    pub fn used_of_command_line(&self) -> BTreeMap<String, Arc<str>> {
+        self.used.lock().clone()
     }
 
     pub fn fill(&self, node: &Node) -> Result<Filled, LineError> {
@@ -83,6 +89,9 @@ impl Scope {
         let text = fill(written, |name| {
             let variable = own(name)?;
             self.unused.lock().remove(name);
+            if let Some(Variable::Known(value)) = self.own.first().and_then(|command_line| command_line.get(name)) {
+                self.used.lock().insert(name.to_owned(), value.clone());
+            }
             filled.has_own_variable |= variable.is_some();
             let value: Arc<str> = match variable {
                 Some(Variable::Known(value)) => value,

@@ -35,6 +35,11 @@ pub(super) enum Checked {
     NotYet(Error),
     /// It does not hold yet, and may come true with no event.
     NotYetPolled(Error),
+    /// A file's text could not be compared, so it is neither true nor false. The file may yet change.
+    Unreadable {
+        error: Error,
+        is_polled: bool,
+    },
     /// No more waiting can help.
     Never(Error),
 }

@@ -11,7 +11,6 @@ use serde::Deserialize;
 
 use super::condition::{Checked, Condition};
 use super::control::{ExpectedDetails, Verdict};
-use super::file::NOT_COMPARED;
 use super::stored::StoredCondition;
 use super::{Expect, POLL_INTERVAL, Satisfied, unmet};
 use crate::call::{Call, Definition, Operation, Plan, Request};
@@ -144,6 +143,7 @@ async fn answer(call: &Call, condition: &Condition, looks_once: bool) -> Result<
     }
     let error = match condition.evaluate(call, None).await? {
         Checked::Holds => return Ok(Answer::True),
+        Checked::Unreadable { error, .. } => return Ok(Answer::Unknown(error)),
         // The baseline is missing.
         Checked::Never(error) if matches!(condition, Condition::Screenshot(_)) => return Err(error),
         Checked::NotYet(error) | Checked::NotYetPolled(error) | Checked::Never(error) => error,
@@ -213,7 +213,6 @@ async fn control(call: &Call, locator: &Locator, details: &ExpectedDetails, cond
 /// A file or a registry entry counts as missing only where `no_file` or `no_registry` would be sure of that.
 async fn stored_mismatch(call: &Call, stored: &StoredCondition, error: Error) -> Result<Answer> {
     let opposite = match stored {
-        StoredCondition::File(..) if error.message.contains(NOT_COMPARED) => return Ok(Answer::Unknown(error)),
         StoredCondition::File(path, _) => StoredCondition::NoFile(path.clone()),
         StoredCondition::Registry(path, _) => StoredCondition::NoRegistry(path.clone()),
         _ => return Ok(Answer::False(error)),

@@ -19,8 +19,19 @@ use crate::operations::{Files, windows_path};
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
 const MAX_SEARCHED_FILES: usize = 1000;
 const QUOTED_CHARACTERS: usize = 300;
-/// In the error for a file whose text could not be read.
-pub(super) const NOT_COMPARED: &str = "its text cannot be compared";
+
+/// What was found in place of the wanted text.
+struct Mismatch {
+    found: String,
+    /// The text may be there, in an encoding that is not read.
+    is_unreadable: bool,
+}
+
+impl Mismatch {
+    fn certain(found: String) -> Self {
+        Self { found, is_unreadable: false }
+    }
+}
 
 /// It also registers the file with `watch`.
 pub(super) async fn evaluate(
@@ -42,13 +53,15 @@ pub(super) async fn evaluate(
             text_mismatch(call, &found, wanted, may_be_glob(file)).await?
         }
         Some(link) if !may_be_glob(file) => return Err(not_followed(link)),
-        _ => Some(describe_missing(call, file, found).await?),
+        _ => Some(Mismatch::certain(describe_missing(call, file, found).await?)),
     };
-    Ok(match mismatch.map(|mismatch| unmet(expected, mismatch)) {
+    // inotify watches one path, as it is spelled.
+    let is_polled = may_be_glob(file) || location.is_on_drive();
+    Ok(match mismatch.map(|it| (unmet(expected, it.found), it.is_unreadable)) {
         None => Checked::Holds,
-        // inotify watches one path, as it is spelled.
-        Some(error) if may_be_glob(file) || location.is_on_drive() => Checked::NotYetPolled(error),
-        Some(error) => Checked::NotYet(error),
+        Some((error, true)) => Checked::Unreadable { error, is_polled },
+        Some((error, false)) if is_polled => Checked::NotYetPolled(error),
+        Some((error, false)) => Checked::NotYet(error),
     })
 }
 
@@ -96,7 +109,7 @@ async fn find(call: &Call, file: &HostPath, location: &Arc<Location>) -> Result<
 }
 
 /// `None` if one of the files has the text.
-async fn text_mismatch(call: &Call, found: &Arc<Found>, wanted: &Wanted, with_names: bool) -> Result<Option<String>> {
+async fn text_mismatch(call: &Call, found: &Arc<Found>, wanted: &Wanted, with_names: bool) -> Result<Option<Mismatch>> {
     if !wanted.is_given() {
         return Ok(None);
     }
@@ -104,7 +117,7 @@ async fn text_mismatch(call: &Call, found: &Arc<Found>, wanted: &Wanted, with_na
         Entry::File(file) => Some((name, file)),
         _ => None,
     });
-    let (mut first_mismatch, mut budget, count) = (None, MAX_SEARCHED_BYTES, files.clone().count());
+    let (mut reported, mut budget, count) = (None::<Mismatch>, MAX_SEARCHED_BYTES, files.clone().count());
     if count > MAX_SEARCHED_FILES {
         return Err(Code::Limit.because(format!("A text is sought in at most {MAX_SEARCHED_FILES} files.")));
     }
@@ -116,11 +129,17 @@ async fn text_mismatch(call: &Call, found: &Arc<Found>, wanted: &Wanted, with_na
         }
         budget -= text.bytes;
         let subject = if with_names { name.display().to_string() } else { "it".to_owned() };
-        first_mismatch.get_or_insert_with(|| text.describe(&subject, wanted));
+        let mismatch = text.describe(&subject, wanted);
+        // One file that cannot be read leaves the outcome open for them all.
+        if reported.as_ref().is_none_or(|first| mismatch.is_unreadable && !first.is_unreadable) {
+            reported = Some(mismatch);
+        }
     }
-    Ok(Some(match first_mismatch {
-        None => "it is not an ordinary file".to_owned(),
-        Some(mismatch) if count > 1 => format!("none of the {count} files has that, and {mismatch}"),
+    Ok(Some(match reported {
+        None => Mismatch::certain("it is not an ordinary file".to_owned()),
+        Some(it) if count > 1 => {
+            Mismatch { found: format!("none of the {count} files has that, and {}", it.found), ..it }
+        }
         Some(mismatch) => mismatch,
     }))
 }
@@ -150,19 +169,20 @@ impl Text {
         Ok(Self { text: text.into_owned(), bytes: bytes.len() as u64, is_malformed, contains_wanted })
     }
 
-    fn describe(&self, subject: &str, wanted: &Wanted) -> String {
+    fn describe(&self, subject: &str, wanted: &Wanted) -> Mismatch {
         let quote = shorten(&self.text, QUOTED_CHARACTERS);
         // ASCII is the same in every code page, so a plain text that is not found is not there.
         let is_plain = wanted.content.matches.is_none() && wanted.contains.as_ref().is_none_or(|it| it.is_ascii());
         let example = match quote.matches('\0').count() * 4 > quote.chars().count() {
             true => "UTF-16 with no byte-order mark",
             false if self.is_malformed && !is_plain => "Windows-1252",
-            false => return format!("{subject} holds {quote:?}"),
+            false => return Mismatch::certain(format!("{subject} holds {quote:?}")),
         };
-        format!(
-            "{subject} is in an encoding that is not read, such as {example}, so {NOT_COMPARED}. Only \
+        let found = format!(
+            "{subject} is in an encoding that is not read, such as {example}, so its text cannot be compared. Only \
              UTF-8, and UTF-16 with a byte-order mark, are read. As UTF-8 it holds {quote:?}"
-        )
+        );
+        Mismatch { found, is_unreadable: true }
     }
 }
 

@@ -99,6 +99,8 @@ pub(crate) struct Satisfied {
     /// The baseline that was written.
     #[serde(skip_serializing_if = "Option::is_none")]
     updated: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<&'static str>,
 }
 
 impl Operation for Expect {
@@ -171,6 +173,7 @@ impl Operation for Expect {
             let image = ImageSelector::load(image.for_reading(call)?, self.threshold).await?;
             conditions.push(self.counted(Selector::Image(image), Condition::Text));
         }
+        let warning = self.stored.warning();
         let baseline = self.screenshot.map(|file| Baseline::new(call, &file, self.window, self.options)).transpose()?;
         let mut to_update = None;
         match baseline {
@@ -190,7 +193,7 @@ impl Operation for Expect {
                 Some(baseline) => Some(baseline.update(call).await?),
                 None => None,
             };
-            Ok(Satisfied { elapsed_ms: call.elapsed_ms(), updated })
+            Ok(Satisfied { elapsed_ms: call.elapsed_ms(), updated, warning })
         })
         .marked(mark))
     }
@@ -256,11 +259,12 @@ async fn await_all(call: &Call, conditions: &[Condition]) -> Result<()> {
     'checking: loop {
         for condition in conditions {
             let checked = condition.evaluate(call, files.as_ref()).await?;
-            let is_polled = matches!(checked, Checked::NotYetPolled(_)) || matches!(condition, Condition::Clipboard(_));
+            let is_polled = matches!(checked, Checked::NotYetPolled(_) | Checked::Unreadable { is_polled: true, .. })
+                || matches!(condition, Condition::Clipboard(_));
             let error = match checked {
                 Checked::Holds => continue,
                 Checked::Never(error) => error,
-                Checked::NotYet(error) | Checked::NotYetPolled(error) => {
+                Checked::NotYet(error) | Checked::NotYetPolled(error) | Checked::Unreadable { error, .. } => {
                     let has_time = match (condition, &files) {
                         _ if is_polled => watch.changed_or_after(POLL_INTERVAL).await,
                         (Condition::Stored(_), Some(files)) => tokio::select! {

@@ -67,6 +67,11 @@ impl StoredChecks {
         Ok(())
     }
 
+    /// An empty text usually comes from a variable that was meant to have a value.
+    pub fn warning(&self) -> Option<&'static str> {
+        (self.contains.as_deref() == Some("")).then_some("`contains` is empty, so any text satisfies it.")
+    }
+
     /// Refuses to look inside what the profile does not let the caller read.
     pub fn allow(&self, call: &Call, content: &Content) -> Result<()> {
         let reads_text = self.contains.is_some() || content.is_given();
