@@ -4,9 +4,9 @@ use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use diorama_supervisor::{Code, OrFail, Result, write_file};
+use diorama_supervisor::{Code, OrFail, Result, link_to_index, write_file};
 
-use super::results::{Attempt, Status, Suite, Test};
+use super::results::{Attempt, INDEX, Status, Suite, Test};
 use super::shards::{self, Shard};
 use super::suite::safe_name;
 use crate::{Failure, print};
@@ -83,12 +83,14 @@ async fn copy_files(shard: &mut Shard, report: &Path, subfolder: &str, problems:
         for path in reports.chain(attachments) {
             let copy = match read_inside(&shard.folder, path) {
                 Ok(content) => {
+                    let depth = Path::new(path).components().filter(|part| *part != Component::CurDir).count();
+                    let content = link_to_index(content, &("../".repeat(depth) + INDEX));
                     write_file(&report.join(subfolder).join(&*path), content).await?;
                     format!("{subfolder}/{path}")
                 }
                 Err(error) => {
                     problems.push(error.message);
-                    super::results::INDEX.to_owned()
+                    INDEX.to_owned()
                 }
             };
             *path = copy;

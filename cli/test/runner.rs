@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use diorama_mcp::Host;
 use diorama_supervisor::scenario::{Outcome, Verdict};
-use diorama_supervisor::{Caller, write_file};
+use diorama_supervisor::{Caller, link_to_index, write_file};
 use tokio_util::sync::CancellationToken;
 
 use super::console::Console;
-use super::results::{Attempt, Status, Test, millis};
+use super::results::{Attempt, INDEX, Status, Test, millis};
 use super::suite::Planned;
 use crate::print;
 
@@ -58,7 +58,7 @@ impl Runner {
             let suffix = if is_last { String::new() } else { format!(".attempt-{}", test.retried.len() + 1) };
             let (name, mut written) = (format!("{}{suffix}.html", planned.report_stem), None);
             if let Some(folder) = &self.reports {
-                let outcome = write_file(&folder.join(&name), report.html()).await;
+                let outcome = write_file(&folder.join(&name), link_to_index(report.html().into(), INDEX)).await;
                 written = outcome.inspect_err(print::report_error).ok().map(|()| name);
             }
             let (duration_ms, message, log) = (millis(duration), verdict.describe(), Some(report.log()));

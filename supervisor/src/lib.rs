@@ -42,4 +42,4 @@ pub use picture::Picture;
 pub use policy::Profile;
 pub use properties::{Capability, Effect, Group, Object, Properties, WorksOn};
 pub use reference::{operations_schema, reference};
-pub use report::{Failure, IndexEntry, Report, index_page};
+pub use report::{Failure, IndexEntry, Report, index_page, link_to_index};

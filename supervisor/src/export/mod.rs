@@ -8,6 +8,8 @@ mod waits;
 mod windows;
 mod write;
 
+pub(crate) use write::{step, value};
+
 use std::path::Path;
 use std::time::Duration;
 

@@ -49,7 +49,7 @@ impl Draft {
     }
 }
 
-fn step(catalog: Catalog, definition: &Definition, arguments: &Object) -> String {
+pub(crate) fn step(catalog: Catalog, definition: &Definition, arguments: &Object) -> String {
     let main = definition.main.and_then(|main| arguments.get(main)).filter(|_| arguments.len() == 1);
     let given = match main {
         Some(main) if !main.is_array() => value(catalog, main, &Value::Null),
@@ -69,7 +69,7 @@ fn mapping(catalog: Catalog, entries: &Object, schemas: &Value) -> String {
     format!("{{{}}}", entries.join(", "))
 }
 
-fn value(catalog: Catalog, given: &Value, schema: &Value) -> String {
+pub(crate) fn value(catalog: Catalog, given: &Value, schema: &Value) -> String {
     let operation = given["tool"].as_str().filter(|_| is_step(schema)).and_then(|tool| catalog.find(tool).ok());
     match (given, operation) {
         (_, Some(definition)) => {

@@ -1,10 +1,15 @@
-//! The page that leads to the reports of a suite.
+//! The page that leads to the reports of a suite, and their links back to it.
 
 use std::time::Duration;
 
-use maud::html;
+use maud::{Markup, PreEscaped, html};
 
-use super::page::{document, seconds};
+use super::document::{document, seconds, status_badge, web_files};
+use super::terminal;
+
+/// These surround a report's link to its index. No text of an app can imitate them, since all of it is escaped.
+const LINK_START: &str = "<!--index-->";
+const LINK_END: &str = "<!--/index-->";
 
 pub struct IndexEntry<'a> {
     pub name: &'a str,
@@ -23,26 +28,46 @@ pub struct IndexEntry<'a> {
 pub fn index_page(summary: &str, mut tests: Vec<IndexEntry>) -> String {
     tests.sort_by_key(|test| (test.status != "failed", test.status != "flaky", test.status == "passed"));
     let body = html! {
-        header { h1 { (summary) } }
-        section.steps {
-            ol {
+        header.bar { h1 { (summary) } }
+        main.panel {
+            @if tests.is_empty() { p.empty { "No test ran." } }
+            ul.tests {
                 @for test in &tests {
                     li {
-                        div.heading {
-                            span.status.(test.status) { (test.status) }
-                            a.words href=[test.report.map(url)] { (test.name) }
-                            span.quiet { (test.details) " · " (seconds(test.duration)) }
-                        }
-                        @if let Some(message) = &test.message { p.message { (message) } }
-                        @for path in &test.attachments {
-                            p.quiet { a href=(url(path)) { (path.rsplit('/').next().unwrap_or(path)) } }
+                        (status_badge(test.status))
+                        a.name href=[test.report.map(url)] { (test.name) }
+                        span.quiet.duration { (seconds(test.duration)) }
+                        code.quiet { (test.details) }
+                        @if let Some(message) = &test.message { p.message { (terminal::plain_message(message)) } }
+                        @if !test.attachments.is_empty() {
+                            p.row.quiet {
+                                @for path in &test.attachments {
+                                    a href=(url(path)) { (path.rsplit('/').next().unwrap_or(path)) } " "
+                                }
+                            }
                         }
                     }
                 }
             }
         }
     };
-    document(summary, &body).into_string()
+    document(summary, web_files!["shared/theme.css", "report/index.css"], &[], &body)
+}
+
+/// The place in a report for [`link_to_index`].
+pub(super) fn link_slot() -> Markup {
+    PreEscaped([LINK_START, LINK_END].concat())
+}
+
+/// Gives a report a link to the index at the relative path `index`, in place of any that it has. A file that is no
+/// report is returned as it is.
+pub fn link_to_index(file: Vec<u8>, index: &str) -> Vec<u8> {
+    let linked = str::from_utf8(&file).ok().and_then(|page| {
+        let (before, rest) = page.split_once(LINK_START)?;
+        let link = html! { a #index href=(url(index)) { "← All tests" } }.into_string();
+        Some([before, LINK_START, &link, LINK_END, rest.split_once(LINK_END)?.1].concat())
+    });
+    linked.map_or(file, String::into_bytes)
 }
 
 /// A relative path as a link, in which `#`, `?` and `:` would have other meanings.

@@ -1,9 +1,14 @@
 //! A report: one HTML file that explains a run, and the same as plain text and pictures.
 
+mod document;
 mod index;
+mod list;
 mod page;
+mod pictures;
+mod rows;
 mod steps;
-mod zoom;
+mod terminal;
+mod timeline;
 
 use std::sync::Arc;
 
@@ -14,7 +19,9 @@ use crate::displays::OpenDisplay;
 use crate::secrets::Secrets;
 use crate::trace::{CallOutcome, Recording, TracedCall};
 
-pub use index::{IndexEntry, index_page};
+pub use index::{IndexEntry, index_page, link_to_index};
+pub(crate) use rows::{Outline, WrittenStep};
+pub(crate) use terminal::hide_coloured_secrets;
 
 /// The pictures that a failed comparison with a baseline names in its error.
 const DIFF_IMAGES: [(&str, &str); 3] = [("baseline", "Expected"), ("actual", "Actual"), ("diff", "Difference")];
@@ -23,6 +30,7 @@ pub struct Report {
     title: String,
     /// The variables of a scenario's case of its matrix.
     case: Option<String>,
+    outline: Option<Outline>,
     verdict: Verdict,
     recordings: Vec<Recording>,
     diffs: Vec<(&'static str, Vec<u8>)>,
@@ -51,11 +59,15 @@ impl Report {
         let problems = displays.iter().flat_map(|display| display.rules.lock().problems());
         let warnings = problems.map(|problem| secrets.hide(&problem)).collect();
         let (title, verdict) = (title.to_owned(), Verdict::Open);
-        Self { title, case: None, verdict, recordings, diffs: Vec::new(), warnings, secrets, catalog }
+        Self { title, case: None, outline: None, verdict, recordings, diffs: Vec::new(), warnings, secrets, catalog }
     }
 
     pub(crate) fn set_case(&mut self, case: Option<&str>) {
         self.case = case.map(|case| self.secrets.hide(case));
+    }
+
+    pub(crate) fn set_outline(&mut self, outline: Outline) {
+        self.outline = Some(outline);
     }
 
     pub(crate) fn warn(&mut self, warning: &str) {
@@ -81,10 +93,6 @@ impl Report {
         if let Some((_, output)) = self.recordings.iter_mut().flat_map(|recording| &mut recording.apps).next() {
             *output = text;
         }
-    }
-
-    pub fn html(&self) -> String {
-        page::Page(self).render().into_string()
     }
 
     /// The calls, and what the apps printed.

@@ -1,41 +1,39 @@
 //! The report's page. Every text goes through the template's escaping, and none reaches a script or a style.
+//!
+//! As it is written, it shows the failure with its pictures, the steps and the output. web/report/main.js makes a viewer
+//! of that, with the parts that are `hidden` here.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
-use diorama_error::Error;
-use diorama_geometry::{Point, Rect};
 use diorama_process::App;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, PreEscaped, html};
 
-use super::zoom::{position, zoom_style};
-use super::{Report, Verdict, steps};
-use crate::trace::{CallOutcome, RecordedFrame, Recording, TracedCall};
+use super::document::{document, seconds, status_badge, web_files};
+use super::pictures::{Pictures, variables};
+use super::rows::{FAILED, Row};
+use super::timeline::{Moment, moments};
+use super::{Report, Verdict, index, terminal};
 
-const CSP: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
-/// The windows that the failure shows beside the screen: those that closed last.
+const STYLES: &[&str] = web_files![
+    "shared/theme.css",
+    "report/page.css",
+    "report/pictures.css",
+    "report/viewer.css",
+    "report/timeline.css"
+];
+const MODULES: &[&str] = web_files![
+    "shared/dom.js",
+    "shared/listbox.js",
+    "shared/screen.js",
+    "report/trace.js",
+    "report/address.js",
+    "report/enlarged.js",
+    "report/list.js",
+    "report/step.js",
+    "report/tabs.js",
+    "report/timeline.js",
+    "report/main.js",
+];
+/// The windows that the failure shows beside an empty screen: those that closed last.
 const LAST_CLOSED: usize = 3;
-
-pub(super) fn document(title: &str, body: &Markup) -> Markup {
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta http-equiv="Content-Security-Policy" content=(CSP);
-                meta name="viewport" content="width=device-width";
-                title { (title) }
-                style { (PreEscaped(include_str!("report.css"))) }
-            }
-            body { (body) }
-        }
-    }
-}
-
-pub(super) fn seconds(time: Duration) -> String {
-    format!("{:.2} s", time.as_secs_f32())
-}
 
 pub(super) fn app_heading(app: &App) -> String {
     let state = match (app.running, app.describe_exit_code()) {
@@ -47,136 +45,106 @@ pub(super) fn app_heading(app: &App) -> String {
     format!("{} ({crash}{state}): {}", app.id, app.command)
 }
 
-fn data(png: &[u8]) -> String {
-    format!("data:image/png;base64,{}", BASE64_STANDARD.encode(png))
-}
-
-fn picture(png: &[u8], caption: &str) -> Markup {
-    html! { figure { button.screen { img src=(data(png)) alt=(caption); } figcaption { (caption) } } }
-}
-
-/// Each frame is embedded once, in the screencast strip. The script copies it to its other places by this id.
-fn frame_id(recording: &Recording, frame: &Arc<RecordedFrame>) -> Option<String> {
-    let index = recording.screencast.iter().position(|other| Arc::ptr_eq(other, frame))?;
-    Some(format!("frame-{}-{index}", recording.display))
-}
-
-/// A frame, zoomed in on its `subject`.
-pub(super) fn thumbnail(
-    recording: &Recording,
-    frame: Option<&Arc<RecordedFrame>>,
-    caption: &str,
-    subject: Option<Rect>,
-    mark: Option<Point>,
-) -> Markup {
-    html! {
-        figure {
-            @if let Some((frame, id)) = frame.and_then(|frame| Some((frame, frame_id(recording, frame)?))) {
-                @let size = frame.scene.size;
-                button.screen {
-                    span.view style=[subject.map(|subject| zoom_style(subject, size))] {
-                        img data-frame=(id) width=(size.width) height=(size.height) alt=(caption) loading="lazy";
-                        @if let Some(point) = mark { span.mark style=(position(point, size)) {} }
-                    }
-                }
-                figcaption { (caption) }
-            } @else {
-                figcaption { (caption) ": no picture was kept" }
-            }
-        }
-    }
-}
-
-pub(super) struct Page<'a>(pub &'a Report);
-
-impl<'a> Page<'a> {
-    fn hide(&self, text: &str) -> String {
-        self.0.secrets.hide(text)
-    }
-
-    pub fn render(&self) -> Markup {
-        let title = self.hide(&self.0.title);
+impl Report {
+    pub fn html(&self) -> String {
+        let (title, (rows, failed), mut pictures) = (self.text(&self.title), self.rows(), Pictures::default());
+        let moments = moments(self, &rows, &mut pictures);
         let body = html! {
-            header {
+            header.bar {
+                (index::link_slot())
                 h1 { (title) }
-                @match self.0.verdict {
+                @match self.verdict {
                     Verdict::Open => {}
-                    Verdict::Passed => span.status.passed { "passed" },
-                    Verdict::Failed(_) => span.status.failed { "failed" },
+                    Verdict::Passed => (status_badge("passed")),
+                    Verdict::Failed(_) => (status_badge(FAILED)),
                 }
+                @if let Some(outline) = &self.outline { " " code.quiet { (outline.file) } }
+                @if let Some(case) = &self.case { " " span.quiet { "Matrix case: " (case) } }
             }
-            @if let Some(case) = &self.0.case { p.quiet { "Matrix case: " (case) } }
-            (self.failure())
-            @if !self.0.warnings.is_empty() {
-                section.warnings {
-                    h2 { "Warnings" }
-                    @for warning in &self.0.warnings { p.message { (warning) } }
-                }
+            p #no-script.warning {
+                "The timeline and each step's pictures need JavaScript, which has not run here. "
+                "Download this file and open it in a browser to see them."
             }
-            @for recording in &self.0.recordings {
-                @if self.0.recordings.len() > 1 { h1 { "Display " (recording.display) } }
-                (screencast(recording))
-                (steps::list(recording, self.0))
-                (self.windows(recording))
-                (self.output(recording))
-            }
-            dialog #zoom {}
-            script { (PreEscaped(include_str!("report.js"))) }
-        };
-        document(&title, &body)
-    }
-
-    /// The calls that failed, the last first, ignoring optional steps and false conditions.
-    fn failed_calls(&self) -> impl Iterator<Item = (&'a Recording, &'a TracedCall, &'a Error)> + use<'a> {
-        let calls =
-            self.0.recordings.iter().flat_map(|recording| recording.calls.iter().map(move |call| (recording, call)));
-        calls.rev().filter_map(|(recording, call)| match &call.entry.outcome {
-            CallOutcome::Failed(error) if steps::status(&call.entry) == "failed" => Some((recording, call, error)),
-            _ => None,
-        })
-    }
-
-    fn failure(&self) -> Markup {
-        let failed_call = self.failed_calls().next();
-        let (place, error, call) = match (&self.0.verdict, failed_call) {
-            (Verdict::Failed(failure), _) => (
-                failure.place.clone(),
-                &failure.error,
-                // Steps that clean up may have failed after it.
-                self.failed_calls().find(|(.., error)| self.hide(&error.message) == self.hide(&failure.error.message)),
-            ),
-            (Verdict::Open, Some((.., error))) => ("The last call that failed".to_owned(), error, failed_call),
-            _ => return html! {},
-        };
-        let recording = call.map(|(recording, ..)| recording).or(self.0.recordings.last());
-        let screen = call.map_or_else(|| recording?.screencast.last(), |(_, call, _)| call.after.as_ref());
-        let closed = recording.iter().flat_map(|it| it.last_frames.iter().rev()).filter(|it| it.closed.is_some());
-        let is_empty = screen.is_none_or(|screen| screen.scene.windows.is_empty());
-        html! {
-            section #failure {
-                h2 { (self.hide(&place)) }
-                @if let Some((_, call, _)) = call { p { code { (self.0.source(&call.entry)) } } }
-                p.message { (self.hide(&error.message)) " " code { (error.code.name()) } }
-                div.pictures {
-                    @for (caption, png) in &self.0.diffs { (picture(png, caption)) }
-                    @for last in closed.take(if is_empty { LAST_CLOSED } else { 0 }) {
-                        (picture(&last.png, &format!("{}, just before it closed", self.hide(&last.window.title))))
+            @if let Some(index) = failed { (self.failure(index, &rows[index], &moments, &mut pictures)) }
+            @if !self.warnings.is_empty() {
+                section #warnings.warning aria-label="Warnings" {
+                    @for warning in &self.warnings {
+                        p.message { b { "Warning: " } (self.secrets.hide(&terminal::plain_message(warning))) }
                     }
-                    @if let Some(screen) = screen { (picture(&screen.png, "On screen at that moment")) }
+                }
+            }
+            main {
+                (self.list(&rows))
+                div #panes.panel {
+                    div #tabs hidden {}
+                    section #step data-tab="Step" hidden {}
+                    (self.output())
+                    (self.last_frames(&mut pictures))
+                }
+                section #timeline.panel aria-label="Timeline" hidden {}
+            }
+            (pictures.rest())
+            script #moments type="application/json" { (PreEscaped(serde_json::to_string(&moments).unwrap_or_default())) }
+        };
+        document(&title, STYLES, MODULES, &body)
+    }
+
+    /// A text that an app may have had a part in.
+    pub(super) fn text(&self, text: &str) -> String {
+        self.secrets.hide(&terminal::plain(text))
+    }
+
+    fn failure<'a>(&'a self, index: usize, row: &Row, moments: &[Moment], pictures: &mut Pictures<'a>) -> Markup {
+        let own = || moments.iter().filter(|moment| moment.step == index);
+        let is_empty = own().next_back().is_none_or(|moment| moment.is_blank);
+        let recording = row.recording.and_then(|index| self.recordings.get(index)).filter(|_| is_empty);
+        let closed = recording.iter().flat_map(|it| it.last_frames.iter().rev()).filter(|it| it.closed.is_some());
+        html! {
+            section #failure.panel data-step=(index) {
+                h2 {
+                    @let (address, place) = (format!("#step={}", index + 1), row.place.map(|place| self.text(place)));
+                    @match (&self.outline, place) {
+                        // Without a scenario, it says what has failed and not where.
+                        (None, Some(what)) => a href=(address) { (what) },
+                        (_, place) => {
+                            a href=(address) { "Step " (index + 1) " failed" } " "
+                            span.quiet { (place.as_deref().unwrap_or("The last call that failed")) }
+                        }
+                    }
+                }
+                pre { (row.words) }
+                (self.problem(row))
+                @if let Some(Moment { picture, size, area, name, candidates, .. }) = own().find(|moment| moment.is_main) {
+                    @let caption = name.unwrap_or("On screen");
+                    figure.frame {
+                        div.viewport.cropped style=(variables(*area)) {
+                            (pictures.screen(*picture, *size, caption, candidates))
+                        }
+                        figcaption.quiet { (caption) }
+                    }
+                }
+                div.figures data-offer=[(!self.diffs.is_empty()).then_some("Compare with the baseline")] {
+                    @for (caption, png) in &self.diffs { (pictures.figure(png, caption)) }
+                    @for last in closed.take(LAST_CLOSED) {
+                        (pictures.figure(&last.png, &format!("{}, just before it closed", self.text(&last.window.title))))
+                    }
                 }
             }
         }
     }
 
-    fn windows(&self, recording: &Recording) -> Markup {
+    fn last_frames<'a>(&'a self, pictures: &mut Pictures<'a>) -> Markup {
+        let all = || self.recordings.iter().flat_map(|it| it.last_frames.iter().map(move |last| (it, last)));
         html! {
-            @if !recording.last_frames.is_empty() {
-                section.windows {
+            @if all().next().is_some() {
+                section #windows data-tab="Windows" {
                     h2 { "Each window as it last looked" }
-                    div.pictures {
-                        @for last in &recording.last_frames {
-                            @let state = last.closed.map_or("open at the end".to_owned(), |at| format!("closed at {}", seconds(at)));
-                            (picture(&last.png, &format!("{} {}, {state}", last.window.id, self.hide(&last.window.title))))
+                    div.figures {
+                        @for (recording, last) in all() {
+                            @let closed = last.closed.map(|at| seconds(self.offset(recording) + at));
+                            @let state = closed.map_or("open at the end".to_owned(), |at| format!("closed at {at}"));
+                            @let (display, title) = (self.prefix(&recording.display), self.text(&last.window.title));
+                            (pictures.figure(&last.png, &format!("{display}{} {title}, {state}", last.window.id)))
                         }
                     }
                 }
@@ -184,38 +152,27 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn output(&self, recording: &Recording) -> Markup {
+    fn output(&self) -> Markup {
         html! {
-            section.output {
+            section #output data-tab="Output" {
                 h2 { "Output" }
-                @for (app, output) in &recording.apps {
-                    h3 { (self.hide(&app_heading(app))) }
-                    @if output.is_empty() { p.quiet { "Nothing was captured." } } @else { pre { (self.hide(output)) } }
+                @for recording in &self.recordings {
+                    @for (app, output) in &recording.apps {
+                        h3 { (self.prefix(&recording.display)) (self.text(&app_heading(app))) }
+                        @if output.is_empty() {
+                            p.quiet { "Nothing was captured." }
+                        } @else {
+                            pre { (terminal::coloured(output, &self.secrets)) }
+                        }
+                    }
                 }
-                @if recording.apps.is_empty() { p.quiet { "No app was started." } }
+                @if self.recordings.iter().all(|recording| recording.apps.is_empty()) { p.empty { "No app was started." } }
             }
         }
     }
-}
 
-fn screencast(recording: &Recording) -> Markup {
-    html! {
-        @if let Some(last) = recording.screencast.len().checked_sub(1) {
-            section.screencast {
-                h2 { "Screencast" }
-                button.screen { img.player alt="The screencast's current frame"; }
-                div.controls {
-                    button.play { "Play" }
-                    input type="range" min="0" max=(last) value=(last) aria-label="Frame";
-                    output {}
-                }
-                div.strip {
-                    @for frame in &recording.screencast {
-                        img id=[frame_id(recording, frame)] src=(data(&frame.png)) data-ms=(frame.at.as_millis())
-                            alt=(seconds(frame.at)) loading="lazy";
-                    }
-                }
-            }
-        }
+    /// Tells apps and windows apart where there are several displays.
+    fn prefix(&self, display: &str) -> String {
+        if self.recordings.len() > 1 { format!("{display}: ") } else { String::new() }
     }
 }

@@ -1,16 +1,11 @@
 //! The calls in a report.
 
-use std::sync::Arc;
-
 use diorama_error::shorten;
-use diorama_geometry::Rect;
-use maud::{Markup, html};
 use serde_json::Value;
 
 use super::Report;
-use super::page::{seconds, thumbnail};
 use crate::properties::Object;
-use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
+use crate::trace::{CallOutcome, Entry};
 
 const SOURCE_CHARACTERS: usize = 2000;
 
@@ -45,7 +40,7 @@ impl Report {
     }
 }
 
-fn events(reply: &Object) -> Vec<String> {
+pub(super) fn events(reply: &Object) -> Vec<String> {
     let each = |name: &str| reply.get(name).and_then(Value::as_array).into_iter().flatten();
     let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
     let opened = each("opened").map(|window| format!("Opened {} “{}”.", text(&window["id"]), text(&window["title"])));
@@ -56,46 +51,4 @@ fn events(reply: &Object) -> Vec<String> {
     let remarks = ["note", "warning"].into_iter().filter_map(|name| reply.get(name)).map(text);
     let person = reply.get("person").filter(|person| *person == "acted").map(|_| "A person had control.".to_owned());
     person.into_iter().chain(opened).chain(closed).chain(exited).chain(notified).chain(urls).chain(remarks).collect()
-}
-
-pub(super) fn list(recording: &Recording, report: &Report) -> Markup {
-    html! {
-        @if !recording.calls.is_empty() {
-            section.steps {
-                h2 { "Steps" }
-                @if recording.dropped > 0 { p.quiet { (recording.dropped) " earlier calls were dropped to keep the trace small." } }
-                ol { @for traced in &recording.calls { (item(recording, traced, report)) } }
-            }
-        }
-    }
-}
-
-fn item(recording: &Recording, TracedCall { entry, before, after }: &TracedCall, report: &Report) -> Markup {
-    let is_unchanged = before.as_ref().zip(after.as_ref()).is_some_and(|(before, after)| Arc::ptr_eq(before, after));
-    let layers = before.iter().chain(after).flat_map(|frame| &frame.scene.layers).map(|layer| layer.rect);
-    let subject = layers.chain(entry.mark.point.map(|point| Rect::new(point.x, point.y, 1, 1))).reduce(Rect::union);
-    html! {
-        li data-operation=(entry.operation.name) {
-            div.heading {
-                span.status.(status(entry)) { (status(entry)) }
-                span.words { (report.description(entry)) }
-                span.quiet {
-                    @if let Some(origin) = entry.origin.get() { (origin.place) " · " }
-                    "at " (seconds(entry.at)) ", took " (seconds(entry.took))
-                }
-            }
-            @if entry.description.is_some() { code.quiet { (report.source(entry)) } }
-            @match &entry.outcome {
-                CallOutcome::Failed(error) => p.message { (report.secrets.hide(&error.message)) },
-                CallOutcome::Done(reply) => p.quiet { (report.secrets.hide(&events(reply).join(" "))) },
-                CallOutcome::DryRun | CallOutcome::Cancelled => {}
-            }
-            div.pictures {
-                @if entry.before.is_some() {
-                    (thumbnail(recording, before.as_ref(), if is_unchanged { "Before and after" } else { "Before" }, subject, entry.mark.point))
-                }
-                @if entry.after.is_some() && !is_unchanged { (thumbnail(recording, after.as_ref(), "After", subject, None)) }
-            }
-        }
-    }
 }

@@ -11,6 +11,7 @@ mod fingerprint;
 mod flow;
 mod load;
 mod matrix;
+mod outline;
 mod perform;
 mod permissions;
 mod replay;

@@ -63,7 +63,7 @@ impl Replay<'_> {
             Kind::Repeat { .. } => Some(UNTIL),
             _ => None,
         };
-        self.attribute(Origin { place: at.in_full(), keyword, is_skipped });
+        self.attribute(Origin { step: step.number, place: at.in_full(), keyword, is_skipped });
         match outcome {
             None => Err(Verdict::Interrupted { at }.into()),
             Some(Ok(reply)) => {

@@ -15,7 +15,7 @@ use super::{Scenario, crashes};
 use crate::call::Supervisor;
 use crate::caller::Caller;
 use crate::displays::OpenDisplay;
-use crate::report::{Failure, Report};
+use crate::report::{Failure, Report, hide_coloured_secrets};
 use crate::secrets::Secrets;
 
 /// The step that is about to run.
@@ -107,7 +107,10 @@ impl Scenario {
         let (verdict, later_failures) = replay.run().await;
         let duration = started.elapsed();
         // A value may have been marked as secret since the step failed.
-        let hide = |error| supervisor.secrets().hide_in_error(error);
+        let hide = |error| {
+            let error = supervisor.secrets().hide_in_error(error);
+            Error { message: hide_coloured_secrets(error.message, supervisor.secrets()), ..error }
+        };
         let verdict = match verdict {
             Verdict::Failed { at, operation, error } => Verdict::Failed { at, operation, error: hide(error) },
             other => other,
@@ -123,6 +126,7 @@ impl Scenario {
         let mut report = Report::of(&secrets.hide(&self.name), supervisor, &replay.displays).await;
         report.set_case(self.case.as_deref().map(|case| secrets.hide(case)).as_deref());
         replay.warnings.iter().for_each(|warning| report.warn(warning));
+        report.set_outline(self.outline(&verdict, &report, &secrets));
         later_failures.iter().filter_map(Verdict::describe).for_each(|failure| report.warn(&failure));
         Outcome {
             verdict,
@@ -188,7 +192,7 @@ impl Replay<'_> {
     }
 
     pub fn locate(&self, step: &Step) -> Location {
-        step.place.locate(self.supervisor.secrets(), &self.context)
+        Location { step: step.number, ..step.place.locate(self.supervisor.secrets(), &self.context) }
     }
 
     pub fn failure(&self, step: &Step, error: Error) -> Box<Verdict> {

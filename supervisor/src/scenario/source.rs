@@ -48,6 +48,8 @@ pub struct Location {
     pub context: String,
     /// The line in the scenario's own file, which for an included step is that of the `include`.
     pub line: usize,
+    /// The number of the step that is there, during a replay.
+    pub(super) step: usize,
 }
 
 pub(super) struct Mistake {
@@ -111,7 +113,7 @@ impl Place {
         };
         let includes = self.chain().skip(1).map(|place| format!("included at {}", show(place)));
         let context: Vec<_> = includes.chain(more.iter().cloned()).collect();
-        Location { place: show(self), context: context.join(", "), line: self.own_line() }
+        Location { place: show(self), context: context.join(", "), line: self.own_line(), step: 0 }
     }
 
     fn own_line(&self) -> usize {

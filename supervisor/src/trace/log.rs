@@ -74,6 +74,8 @@ pub(crate) enum CallOutcome {
 /// The step of a scenario that made a call.
 #[derive(Clone)]
 pub(crate) struct Origin {
+    /// Its number in the scenario.
+    pub step: usize,
     pub place: String,
     /// `if` or `until`, for a condition.
     pub keyword: Option<&'static str>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use diorama_process::App;
+use tokio::time::Instant;
 
 use super::last_frames::LastFrame;
 use super::screencast::FrameHandle;
@@ -10,6 +11,8 @@ use super::{Entry, RecordedFrame, Trace};
 
 pub(crate) struct Recording {
     pub display: String,
+    /// What its times count from.
+    pub started: Instant,
     pub calls: Vec<TracedCall>,
     /// How many calls were dropped to keep the trace small, and whether a replay needs any of those.
     pub dropped: usize,
@@ -37,7 +40,7 @@ impl Trace {
         let (last_frames, processes) = (self.last_frames().await, &self.display.processes);
         let apps = processes.apps().into_iter().map(|app| (app.clone(), processes.output(app.id))).collect();
         let (display, dropped, is_truncated) = (self.display.id().to_owned(), log.dropped, log.is_truncated);
-        Recording { display, calls, dropped, is_truncated, screencast, last_frames, apps }
+        Recording { display, started: self.started, calls, dropped, is_truncated, screencast, last_frames, apps }
     }
 }
 
