@@ -38,7 +38,7 @@ pub use input::{Entered, InputGuard, InputOptions, Motion, PRESS, Settling, pars
 pub use libraries::LIBRARIES;
 pub use locator::{
     Absence, ControlSelector, Element, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES, Narrowing,
-    Observation, Place, Position, Purpose, Push, Reached, Search, Selector, Suggestion, Target,
+    Observation, Place, Pointed, Position, Precision, Purpose, Push, Reached, Search, Selector, Suggestion, Target,
 };
 pub use settle::{DEFAULT_SETTLE_MS, await_idle, await_quiet};
 pub use tray::{Icon, TraySelector};

@@ -11,6 +11,7 @@ use image::RgbImage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::windows::decorations::Decorations;
 use crate::{Assignment, Key, Monitors, Scale, Workspace};
 
 #[derive(Clone, Debug, Eq, PartialEq)]
@@ -203,6 +204,13 @@ impl Scene {
 
     pub fn layer_at(&self, point: Point) -> Option<&Layer> {
         self.layers.iter().find(|layer| layer.rect.contains(point))
+    }
+
+    /// Whether a point is on the close button of a title bar that we draw.
+    pub fn is_on_close_button(&self, point: Point) -> bool {
+        let is_on_frame = self.layer_at(point).is_some_and(|layer| layer.kind == LayerKind::Frame);
+        let button = self.window_at(point).and_then(|window| Decorations::at(self.scale).close_button_of(window.rect));
+        is_on_frame && button.is_some_and(|button| button.contains(point))
     }
 
     /// The window that is drawn at a point, or whose menu is.

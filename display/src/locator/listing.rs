@@ -90,6 +90,14 @@ impl Observation {
         Ok(narrowing.index_in(all.len()).map(|index| in_reading_order(&all).swap_remove(index)).into_iter().collect())
     }
 
+    /// A locator by `text` for what shows that text at a point.
+    pub fn text_at(&self, view: View<'_>, point: Point, text: &str) -> Option<Suggestion> {
+        let all = text::candidates(&Words::new(text, false), self, &mut Vec::new());
+        let is_there = |it: &&Candidate| it.control(self).map_or(it.found.rect, |node| node.rect).contains(point);
+        let selector = Selector::text(&[text.to_owned()]).ok()?;
+        self.locator_of(view, all.iter().find(is_there)?, &[selector])
+    }
+
     /// What picks the label at a point of a recorded screen.
     pub fn locator_for(
         view: View<'_>,

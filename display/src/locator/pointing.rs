@@ -1,0 +1,219 @@
+//! What a person points at: the control or the text at a point, and whether the exact point matters.
+
+use std::time::Duration;
+
+use diorama_accessibility::{Action, Extent, Node, Role, Scope, State};
+use diorama_compositor::{Cursor, LayerKind, Window};
+use diorama_error::Result;
+use diorama_geometry::{Point, Rect};
+use diorama_vision::{Match, Page};
+use tokio::time::Instant;
+
+use super::candidate::Candidate;
+use super::control::WHOLE;
+use super::observation::{NodeIndex, Observation};
+use super::{Selector, Suggestion};
+use crate::view::{Snapshot, View};
+
+/// It is long so that Wine's helper can start on a busy machine.
+const TREE_TIMEOUT: Duration = Duration::from_secs(10);
+/// A larger image is a picture, in which the point matters.
+const MAX_ICON_SIDE: u32 = 96;
+/// How far a control in a popup may reach beyond it.
+const OVERHANG: u32 = 4;
+
+pub struct Pointed {
+    pub rect: Rect,
+    pub window: Window,
+    pub control: Option<Node>,
+    /// The control's name, or else the text that is drawn there.
+    pub text: Option<String>,
+    /// What picks it alone. `None` if nothing does, as for a blank area or what a dialog blocks.
+    pub locator: Option<Suggestion>,
+    pub precision: Precision,
+}
+
+/// How a click by the locator, which lands in the middle, differs from one at the very point.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Precision {
+    /// It does the same.
+    Anywhere,
+    /// The point puts the caret after the field's text.
+    EndOfText,
+    /// The point puts the caret inside the field's text.
+    InsideText,
+    /// The point is another part, such as an arrow, an expander or a place on a slider or a canvas.
+    Point,
+}
+
+impl View<'_> {
+    /// The controls in view and then the pixels, without OCR. A `point` spares the cells of a sheet that is elsewhere.
+    pub async fn observe(self, point: Option<Point>) -> Result<Observation> {
+        let there = match point {
+            Some(point) => self.controls_at(point).await?,
+            None => Snapshot::default(),
+        };
+        let skips_sheets = !there.nodes.is_empty() && there.nodes.iter().all(|node| node.role != Role::Item);
+        let (scene, scope) = (self.scene().await?, Scope { extent: Extent::InView, is_required: true, skips_sheets });
+        let snapshot = self.read_trees(&scene, None, scope, Instant::now() + TREE_TIMEOUT).await;
+        let snapshot = snapshot.unwrap_or_else(|error| Snapshot { notes: vec![error.message], ..Snapshot::default() });
+        let seen = Observation::of(self.capture(Cursor::Hidden).await?);
+        Ok(Observation { snapshot: Snapshot { hit: there.hit, ..snapshot }, ..seen })
+    }
+
+    async fn controls_at(self, point: Point) -> Result<Snapshot> {
+        let scene = self.scene().await?;
+        let Some(window) = scene.window_at(point) else { return Ok(Snapshot::default()) };
+        let scope = Scope { extent: Extent::At(point), is_required: true, skips_sheets: false };
+        Ok(self.read_trees(&scene, Some(window), scope, Instant::now() + TREE_TIMEOUT).await.unwrap_or_default())
+    }
+
+    /// The control that has the keys, if the focused window tells.
+    pub async fn focused_control(self) -> Result<Option<Node>> {
+        let scene = self.scene().await?;
+        let Some(window) = scene.focused() else { return Ok(None) };
+        let scope = Scope { extent: Extent::InView, is_required: true, skips_sheets: true };
+        let snapshot = self.read_trees(&scene, Some(window), scope, Instant::now() + TREE_TIMEOUT).await;
+        let has_keys = |node: &Node| node.is(State::Focused) && node.depth > 0;
+        Ok(snapshot.unwrap_or_default().nodes.into_iter().rfind(has_keys))
+    }
+}
+
+impl Observation {
+    /// Runs OCR, unless that has been done. Without it only controls can be pointed at.
+    pub async fn read_text(&mut self, view: View<'_>) {
+        if self.page.is_none() {
+            self.page = view.screen.ocr(&self.capture, None, None, view.timeout.search_deadline()).await.ok();
+        }
+    }
+
+    /// Asks the app what it has at a point, for [`Self::pointed_at`].
+    pub async fn hit_test(&mut self, view: View<'_>, point: Point) -> Result<()> {
+        self.snapshot.hit = view.controls_at(point).await?.hit;
+        Ok(())
+    }
+
+    /// `None` on the background.
+    pub fn pointed_at(&self, view: View<'_>, point: Point) -> Option<Pointed> {
+        let layer = self.layer_at(point)?;
+        let window = self.window(layer.window).or_else(|| self.scene()?.focused())?.clone();
+        let index = self.node_at(point).filter(|_| layer.kind != LayerKind::Frame);
+        if let Some(index) = index.filter(|&index| !is_area(self.node(index))) {
+            return Some(Pointed { precision: self.precision(index, point), ..self.pointed_control(view, index)? });
+        }
+        if let Some((wanted, selector)) = self.drawn_at(point) {
+            let (rect, text) = (wanted.found.rect, Some(wanted.found.text.clone()));
+            let precision = match selector {
+                Selector::Text(_) => Precision::Anywhere,
+                _ => self.caret_at(rect, point).unwrap_or(Precision::Anywhere),
+            };
+            let locator = self.locator_of(view, &wanted, &[selector]);
+            return Some(Pointed { rect, window, control: None, text, locator, precision });
+        }
+        let blank =
+            Pointed { rect: layer.rect, window, control: None, text: None, locator: None, precision: Precision::Point };
+        Some(Pointed {
+            precision: Precision::Point,
+            ..index.and_then(|it| self.pointed_control(view, it)).unwrap_or(blank)
+        })
+    }
+
+    /// For a place in the snapshot's nodes.
+    pub fn pointed_control(&self, view: View<'_>, index: usize) -> Option<Pointed> {
+        let node = self.snapshot.nodes.get(index)?;
+        let wanted = Candidate::of_node(self, index, WHOLE);
+        Some(Pointed {
+            rect: node.rect,
+            window: self.window(Some(node.window))?.clone(),
+            control: Some(node.clone()),
+            text: Some(node.name.clone()).filter(|name| !name.is_empty()),
+            locator: self.locator_of(view, &wanted, &self.names_of(&wanted)),
+            precision: Precision::Anywhere,
+        })
+    }
+
+    /// The names of the menus above the item at a point, from the menu bar's on. Empty unless the tree has them all.
+    pub fn menus_above(&self, point: Point) -> Vec<String> {
+        let item = self.node_at(point).filter(|&index| matches!(self.node(index).role, Role::Menu | Role::MenuItem));
+        let menus = item.into_iter().flat_map(|index| self.ancestors(index)).map(|index| self.node(index));
+        let mut menus: Vec<_> = menus.filter(|node| node.role == Role::Menu && !node.name.is_empty()).collect();
+        menus.reverse();
+        let starts_in_bar = menus.first().is_some_and(|title| !self.is_in_popup(title.rect.center()));
+        menus.into_iter().filter(|_| starts_in_bar).map(|node| node.name.clone()).collect()
+    }
+
+    fn node_at(&self, point: Point) -> Option<NodeIndex> {
+        let popup = self.layer_at(point).filter(|layer| layer.kind == LayerKind::Popup);
+        let dialog = self.window_at(point).and_then(|window| self.snapshot.inner_dialogs.get(&window).copied());
+        let first = dialog.filter(|&index| self.node(index).rect.contains(point)).unwrap_or(0);
+        // Some popups are missing from the tree, which then has only the controls beneath them.
+        let is_on_top = |node: &Node| {
+            popup.is_none_or(|popup| popup.rect.grown_by(OVERHANG).union(node.rect) == popup.rect.grown_by(OVERHANG))
+        };
+        let is_there = |(_, node): &(NodeIndex, &Node)| node.depth > 0 && self.shows_at(node, point) && is_on_top(node);
+        let there: Vec<_> = self.nodes().skip(first).filter(is_there).collect();
+        let mut hit = self.snapshot.hit.iter().flatten();
+        let hit = hit.find_map(|handle| there.iter().find(|(_, node)| node.handle == *handle));
+        let smallest =
+            there.iter().rev().min_by_key(|(_, node)| (popup.is_some() && !node.role.is_choice(), node.rect.area()));
+        let &(index, node) = hit.filter(|(_, node)| !is_area(node)).or(smallest)?;
+        let holds_it = |&parent: &NodeIndex| {
+            let parent = self.node(parent);
+            (parent.role.is_pressable() || parent.role == Role::Item) && parent.rect.contains(point)
+        };
+        let parent = self.ancestors(index).next().filter(holds_it).filter(|_| node.role.is_passive());
+        Some(parent.unwrap_or(index))
+    }
+
+    fn precision(&self, index: NodeIndex, point: Point) -> Precision {
+        let node = self.node(index);
+        let (rect, is_in_last) = (node.rect, |width: u32| point.x >= node.rect.right().saturating_sub_unsigned(width));
+        let in_field = || match node.value.as_deref() {
+            None | Some("") => Precision::Anywhere,
+            Some(_) => self.caret_at(rect, point).unwrap_or(Precision::InsideText),
+        };
+        let is_in_toolbar = || self.ancestors(index).any(|it| self.node(it).role == Role::Toolbar);
+        let is_other_part = match node.role {
+            Role::Textbox => return in_field(),
+            Role::Spinbox if !is_in_last(2 * rect.height) => return in_field(),
+            Role::Combobox if node.is(State::Editable) && !is_in_last(rect.height) => return in_field(),
+            Role::Combobox => node.is(State::Editable),
+            Role::Spinbox | Role::Slider => true,
+            // The arrow of a button with a menu, or a part of a large picture.
+            Role::Button => {
+                is_in_toolbar()
+                    && rect.width * 4 > rect.height * 5
+                    && is_in_last(rect.width / 3)
+                    && self.texts_in(rect).is_empty()
+            }
+            Role::Image => rect.width.min(rect.height) > MAX_ICON_SIDE,
+            // An expander or a tick box before the text of a row.
+            Role::Item => {
+                let has_parts = node.actions.iter().any(|action| !matches!(action, Action::Click | Action::Select));
+                has_parts && self.texts_in(rect).first().is_none_or(|text| point.x < text.rect.x)
+            }
+            _ => false,
+        };
+        if is_other_part { Precision::Point } else { Precision::Anywhere }
+    }
+
+    /// `None` for a field in which OCR reads nothing.
+    fn caret_at(&self, field: Rect, point: Point) -> Option<Precision> {
+        let is_before = |text: &Match| {
+            text.rect.bottom() < point.y && field.height > 3 * text.rect.height || text.rect.right() < point.x
+        };
+        let last = self.texts_in(field).into_iter().max_by_key(|text| (text.rect.y, text.rect.x))?;
+        let is_above = point.y < last.rect.y && field.height > 3 * last.rect.height;
+        Some(if is_before(&last) && !is_above { Precision::EndOfText } else { Precision::InsideText })
+    }
+
+    fn texts_in(&self, area: Rect) -> Vec<Match> {
+        self.page.iter().flat_map(Page::lines).filter(|line| area.contains(line.point())).collect()
+    }
+}
+
+/// Whether it holds other things, so that a click on it means a place in it.
+fn is_area(node: &Node) -> bool {
+    use Role::*;
+    matches!(node.role, Window | Group | Document | List | Tree | Tabs | Toolbar)
+}
