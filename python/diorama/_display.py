@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 
 from ._errors import is_ours
-from ._handle import Handle, chosen, connect, opened, without_id_for_all
+from ._handle import Handle, chosen, connect, opened
 from ._opener import Opener
 from ._operations import Operations
 from ._records import AnyReply, Json, StrPath
@@ -33,7 +33,7 @@ class Display(Handle, Operations):
         self.close()
 
     def _call(self, operation: str, arguments: Json, reply: Callable[..., AnyReply]) -> AnyReply:
-        return self._connection.call(operation, without_id_for_all(operation, arguments), reply)
+        return self._connection.call(operation, self._completed(operation, arguments), reply)
 
 
 def open_display(arguments: Json, profile: StrPath | None, *flags: str) -> Display:

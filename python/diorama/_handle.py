@@ -22,6 +22,8 @@ class Handle:
         """The display as it was when it was opened or attached to."""
         self.id: str = info.id
         """Names it for `diorama.attach`, `diorama view` and the other commands."""
+        self.timeout_ms: int | None = None
+        """The timeout of each call that gives none. By default, that of its operation."""
 
     @property
     def app(self) -> App | None:
@@ -44,10 +46,11 @@ class Handle:
     def _addressed(self, operation: str, arguments: Json) -> Json:
         return arguments if operation in WITHOUT_ID else {"id": self.id, **arguments}
 
-
-def without_id_for_all(operation: str, arguments: Json) -> Json:
-    """`display_close` refuses `id` beside `all`."""
-    return {**arguments, "id": None} if operation == "display_close" and arguments.get("all") else arguments
+    def _completed(self, operation: str, arguments: Json) -> Json:
+        """Adds the display's timeout, and leaves out the `id` that `display_close` refuses beside `all`."""
+        if arguments.get("timeout_ms") is None:
+            arguments = {**arguments, "timeout_ms": self.timeout_ms}
+        return {**arguments, "id": None} if operation == "display_close" and arguments.get("all") else arguments
 
 
 def connect(profile: StrPath | None, *flags: str) -> Connection:

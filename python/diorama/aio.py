@@ -14,7 +14,7 @@ from typing import Any
 from ._async_operations import AsyncOperations
 from ._connection import Connection
 from ._errors import is_ours
-from ._handle import Handle, chosen, connect, opened, without_id_for_all
+from ._handle import Handle, chosen, connect, opened
 from ._opener import Opener
 from ._records import AnyReply, Json, StrPath
 from .types import DisplayListReply, DisplayOpenReply, DoctorReply, ListedDisplay, Reply
@@ -41,7 +41,7 @@ class Display(Handle, AsyncOperations):
         await self.close()
 
     async def _call(self, operation: str, arguments: Json, reply: Callable[..., AnyReply]) -> AnyReply:
-        return await _call(self._connection, operation, without_id_for_all(operation, arguments), reply)
+        return await _call(self._connection, operation, self._completed(operation, arguments), reply)
 
 
 class Opening(Coroutine[Any, Any, Display]):
