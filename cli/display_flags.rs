@@ -1,4 +1,4 @@
-//! `display_open`'s arguments as flags of `run` and `xvfb`, with the defaults that those two share.
+//! `display_open`'s arguments as flags of other commands, and the defaults that `run` and `xvfb` share.
 
 use clap::ArgMatches;
 use diorama_supervisor::{Capability, Definition, Object, Result, operations};
@@ -15,8 +15,11 @@ fn display_open() -> &'static Definition {
     operations::providing(Capability::OpenDisplay)
 }
 
+pub fn offered() -> impl Iterator<Item = clap::Arg> {
+    flags::named(display_open()).into_iter().filter(|flag| !NOT_FLAGS.contains(&flag.get_id().as_str()))
+}
+
 pub fn add(command: clap::Command) -> clap::Command {
-    let all = flags::named(display_open());
     let reword = |flag: clap::Arg| match flag.get_id().as_str() {
         "home" => {
             flag.help("\"user\" for the real home (the default without --sandbox), \"temp\", or a folder to keep")
@@ -26,8 +29,7 @@ pub fn add(command: clap::Command) -> clap::Command {
         "timeout_ms" => flag.help(format!("How long the display may take to start [default: {OPEN_TIMEOUT_MS}]")),
         _ => flag,
     };
-    let offered = all.into_iter().filter(|flag| !NOT_FLAGS.contains(&flag.get_id().as_str()));
-    command.next_help_heading("The display").args(offered.map(reword))
+    command.next_help_heading("The display").args(offered().map(reword))
 }
 
 /// The arguments for `display_open`. A flag overrides what is in `arguments` already.

@@ -8,11 +8,13 @@ mod install;
 mod links;
 mod man;
 mod print;
+mod record;
 mod run;
 mod signals;
 mod subcommand;
 mod test;
 mod view;
+mod web;
 mod xvfb;
 
 use std::process::ExitCode;
@@ -65,8 +67,10 @@ enum Command {
     Test(test::Args),
     /// Merge the results of shards into one report and one JUnit file
     Merge(test::merge::Args),
-    /// Watch a display in a window on your desktop, and take it over with a click or a key
+    /// Watch a display in a window on your desktop or in a browser, and take it over with a click or a key
     View(view::Args),
+    /// Open a program in a browser's page, and write what you do there as a scenario
+    Record(record::Args),
     /// Copy the skill, and register the server with an MCP client
     Install(install::Args),
     /// Run an operation with JSON in and out
@@ -130,6 +134,7 @@ fn main() -> ExitCode {
 
 fn command_line() -> clap::Command {
     let own = Command::command().mut_subcommand(run::NAME, display_flags::add);
+    let own = own.mut_subcommand(record::NAME, record::add_display_flags);
     own.mut_subcommand(xvfb::NAME, display_flags::add).subcommands(subcommand::commands())
 }
 
@@ -173,6 +178,7 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         Command::Test(args) => return test::run(args).await,
         Command::Merge(args) => return test::merge::run(args).await,
         Command::View(args) => view::run(args, &shell_caller()).await?,
+        Command::Record(args) => record::run(args, matches.subcommand_matches(record::NAME).unwrap_or(matches)).await?,
         Command::Install(args) => install::run(args)?,
         Command::Call(call) => return Ok(call.invocation().run(&operating_caller().await).await),
         Command::Completions { shell } => {

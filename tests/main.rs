@@ -39,4 +39,5 @@ mod suites;
 mod toolkits;
 mod trace;
 mod viewer;
+mod web;
 mod x11;

@@ -28,7 +28,7 @@ export default [
     rules: {
       ...css.configs.recommended.rules,
       "css/no-invalid-properties": ["error", { allowUnknownVariables: true }],
-      "css/use-baseline": ["error", { available: "newly" }],
+      "css/use-baseline": ["error", { available: "newly", allowProperties: ["resize", "user-select"] }],
     },
   },
 ];

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_supervisor::{Caller, Profile, Supervisor, viewing};
+use diorama_supervisor::{Caller, Profile, Supervisor, page, viewing};
 use rmcp::ServiceExt;
 use tokio::io::AsyncReadExt;
 use tokio::net::UnixStream;
@@ -39,7 +39,7 @@ impl Host {
     }
 }
 
-/// Serves a control connection, if it comes from this user: a viewer's, or else MCP. Closing it cancels its calls.
+/// Serves a control connection, if it comes from this user: a viewer's, a page's or else MCP. Closing it cancels its calls.
 pub(crate) async fn serve(supervisor: Supervisor, mut stream: UnixStream) {
     let Some(peer) = stream.peer_cred().ok().filter(|peer| peer.uid() == nix::unistd::geteuid().as_raw()) else {
         return;
@@ -48,6 +48,9 @@ pub(crate) async fn serve(supervisor: Supervisor, mut stream: UnixStream) {
     let Ok(first) = stream.read_u8().await else { return };
     if first == viewing::VIEWER_MAGIC_BYTE {
         return supervisor.serve_viewer(stream).await;
+    }
+    if first == page::PAGE_MAGIC_BYTE {
+        return supervisor.serve_page(stream).await;
     }
     let ended = CancellationToken::new();
     let (input, output) = stream.into_split();

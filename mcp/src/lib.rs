@@ -15,4 +15,5 @@ mod wire;
 pub use background::serve_background;
 pub use control::{call_anywhere, display_of_x11_client, display_variables};
 pub use host::Host;
+pub use signals::ending_signal;
 pub use stdio::{Displays, serve_stdio};

@@ -26,7 +26,9 @@ impl FileWatch {
     pub fn watch_path(&self, path: &Path) {
         let events = AddWatchFlags::IN_CREATE | AddWatchFlags::IN_MOVED_TO | AddWatchFlags::IN_MODIFY;
         // A file that is replaced by a rename reports only that its link count has changed.
-        let _ = path.ancestors().find(|part| self.inotify.add_watch(*part, events | AddWatchFlags::IN_ATTRIB).is_ok());
+        let _ = path.ancestors().find(|part| {
+            self.inotify.add_watch(*part, events | AddWatchFlags::IN_ATTRIB | AddWatchFlags::IN_DELETE).is_ok()
+        });
     }
 
     pub async fn changed(&self) {

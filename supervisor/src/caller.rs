@@ -46,6 +46,11 @@ pub struct Caller {
 }
 
 impl Caller {
+    /// For a person in a viewer, to whom only the supervisor's profile and the display's apply.
+    pub(crate) fn unrestricted() -> Self {
+        Self { profile: Arc::default(), ..Self::here() }
+    }
+
     /// The user who started this process, under the default profile.
     pub fn here() -> Self {
         Self {

@@ -60,6 +60,20 @@ impl Directory {
         sockets.filter_map(named).filter(|(id, _)| !id.is_empty()).collect()
     }
 
+    /// Those of the displays that accept connections, in the order of their names.
+    pub fn open_ids(&self) -> Vec<String> {
+        let mut ids: Vec<_> =
+            self.displays().into_iter().filter(|(_, socket)| listens(socket)).map(|it| it.0).collect();
+        ids.sort();
+        ids.dedup();
+        ids
+    }
+
+    /// It changes whenever a display opens or closes.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub async fn connect(&self, id: &str) -> Option<tokio::net::UnixStream> {
         for (_, socket) in self.displays().iter().filter(|(other, _)| other == id) {
             if let Ok(stream) = tokio::net::UnixStream::connect(socket).await {
@@ -71,9 +85,7 @@ impl Directory {
 
     /// Connects to the display that is named or, if none is, to the user's only one. Returns its id too.
     pub async fn connect_to_one(&self, id: Option<&str>) -> Result<(String, tokio::net::UnixStream)> {
-        let mut ids: Vec<_> =
-            self.displays().into_iter().filter(|(_, socket)| listens(socket)).map(|it| it.0).collect();
-        ids.sort();
+        let ids = self.open_ids();
         let open = if ids.is_empty() {
             "No display is open.".to_owned()
         } else {

@@ -66,6 +66,14 @@ pub enum Capability {
     Wait,
     WaitForWindow,
     Expect,
+    TypeText,
+    Drag,
+    Scroll,
+    CloseWindow,
+    OperateControl,
+    ReadControls,
+    ReadText,
+    ExportTrace,
 }
 
 /// What becomes of a call in an exported scenario.

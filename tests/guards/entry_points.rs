@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Server, TIMEOUT_MS, Workspace, eventually, require};
+use crate::harness::{Page, Server, TIMEOUT_MS, WebServer, Workspace, eventually, require};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EntryPoint {
@@ -19,11 +19,21 @@ pub enum EntryPoint {
     Rule,
     Scenario,
     ControlSocket,
+    /// A page of the browser view. It sends what a person can type, and shows the calls of an MCP client for the rest.
+    Browser,
 }
 
 impl EntryPoint {
-    pub const ALL: [Self; 7] =
-        [Self::Mcp, Self::Shared, Self::CommandLine, Self::Batch, Self::Rule, Self::Scenario, Self::ControlSocket];
+    pub const ALL: [Self; 8] = [
+        Self::Mcp,
+        Self::Shared,
+        Self::CommandLine,
+        Self::Batch,
+        Self::Rule,
+        Self::Scenario,
+        Self::ControlSocket,
+        Self::Browser,
+    ];
 
     /// Whether only the caller has the profile, and the user opened the display with none. Else the opener has it.
     pub fn uses_the_users_display(self) -> bool {
@@ -87,6 +97,7 @@ impl Session {
             EntryPoint::Mcp | EntryPoint::Shared => each(&|tool, args| self.call_declining(tool, args).to_string()),
             EntryPoint::CommandLine => each(&|tool, args| self.command_line(tool, args)),
             EntryPoint::ControlSocket => each(&|tool, args| self.call_on_socket(tool, args)),
+            EntryPoint::Browser => self.attempt_in_page(),
             EntryPoint::Batch => self.call_declining("batch", &json!({"steps": listed(&self.steps)})).to_string(),
             EntryPoint::Rule => self.run_rule(listed(&[&self.steps[..], &[("window_set", json!({"x": 7}))]].concat())),
             EntryPoint::Scenario => {
@@ -95,6 +106,28 @@ impl Session {
                 String::from_utf8(console).unwrap() + &self.workspace.read("junit.xml") + &self.text_of("s.html")
             }
         }
+    }
+
+    /// Returns all that the page receives. What a dry run is to a call, `--read-only` is to a page.
+    fn attempt_in_page(&self) -> String {
+        let is_dry_run = self.steps.iter().any(|(_, args)| args["dry_run"] == true);
+        let web = WebServer::start(&self.workspace, if is_dry_run { &["--read-only"] } else { &[] });
+        let mut page = web.page("d1");
+        let can_operate = page.until("Welcome", |_| true)["access"] == "Operate";
+        for (tool, args) in &self.steps {
+            if *tool == "type" && (is_dry_run || args.as_object().unwrap().len() == 1) {
+                page.input(json!({"Text": args["text"]}));
+                page.input(json!("HandBack"));
+                can_operate.then(|| page.await_input());
+            } else {
+                self.call_declining(tool, args);
+            }
+        }
+        self.call_declining("display_set", &json!({}));
+        page.until("Calls", |calls| calls.to_string().contains("display_set"));
+        page.send(json!({"Inspect": "Tree"}));
+        page.until("Tree", |_| true);
+        page.received
     }
 
     /// The display's report. For a scenario, `attempt` returns it.
@@ -165,9 +198,15 @@ impl Session {
 
     /// Types a line as a viewer does, which takes control.
     pub fn take_control(&self) -> Person {
-        let mut person = Person(self.connect());
-        let hello = json!({"version": env!("CARGO_PKG_VERSION"), "display": "d1", "access": "Operate", "desktop": {"wayland": "/elsewhere"}});
-        writeln!(person.0, "V{hello}").unwrap();
+        let mut person = if self.entry == EntryPoint::Browser {
+            let web = WebServer::start(&self.workspace, &[]);
+            Person::InPage(web.page("d1").into(), web)
+        } else {
+            let mut socket = self.connect();
+            let hello = json!({"version": env!("CARGO_PKG_VERSION"), "display": "d1", "access": "Operate", "desktop": {"wayland": "/elsewhere"}});
+            writeln!(socket, "V{hello}").unwrap();
+            Person::InWindow(socket)
+        };
         person.send(json!({"Text": "person\n"}));
         eventually("the person's line", || (self.workspace.read("typed") == "person\n").then_some(()));
         person
@@ -182,11 +221,17 @@ impl Drop for Session {
     }
 }
 
-pub struct Person(UnixStream);
+pub enum Person {
+    InWindow(UnixStream),
+    InPage(Box<Page>, #[expect(dead_code, reason = "it serves the page until it is dropped")] WebServer),
+}
 
 impl Person {
     fn send(&mut self, input: Value) {
-        writeln!(self.0, "{}", json!({"Input": input})).unwrap();
+        match self {
+            Self::InWindow(socket) => writeln!(socket, "{}", json!({"Input": input})).unwrap(),
+            Self::InPage(page, _) => page.input(input),
+        }
     }
 
     pub fn type_and_hand_back(&mut self) {

@@ -51,11 +51,14 @@ fn case(guard: Guard, entry: EntryPoint) -> Case {
             Case { profile: "sandbox = true", steps: vec![typing(json!({})), escape], says, typed: "" }
         }
         Guard::BlockedApp => refused("block_apps = ['^vault$']", "blocks the app of w1"),
+        // A person types by keys, and is the one who would be asked for approval.
+        Guard::DeniedTool if entry == EntryPoint::Browser => refused("deny_tools = ['key']", r#""access":"Watch""#),
+        Guard::Approval if entry == EntryPoint::Browser => Case { typed: "agent\n", ..refused("ask = ['input']", "") },
         Guard::DeniedTool => refused("deny_tools = ['type']", "does not allow type"),
         Guard::Approval => refused("ask = ['input']", "did not allow this|cannot ask"),
         Guard::DryRun if entry.uses_the_users_display() => refused("dry_run = true", "would"),
         // A profile of dry runs opens no display.
-        Guard::DryRun => Case { steps: vec![typing(json!({"dry_run": true}))], ..refused("", "would|dry-run") },
+        Guard::DryRun => Case { steps: vec![typing(json!({"dry_run": true}))], ..refused("", "would|dry-run|Watch") },
         // A rule has no caller to fail, so it waits for the person to hand back.
         Guard::Pause if entry == EntryPoint::Rule => Case { typed: "person\nperson\nagent\n", ..refused("", "") },
         Guard::Pause => {

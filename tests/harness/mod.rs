@@ -12,6 +12,7 @@ mod journal;
 mod process;
 mod schema;
 mod server;
+mod web;
 mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -22,6 +23,7 @@ pub use apps::{PYTHON, python_tool};
 pub use journal::Journal;
 pub use process::{Footprint, Process};
 pub use server::Server;
+pub use web::{Page, WebServer};
 pub use workspace::{Output, Workspace};
 
 /// The longest that a test waits for anything. It is generous, since only a failing test ever waits it out.

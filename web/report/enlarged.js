@@ -11,7 +11,13 @@ export class Enlarged {
   #fit = element("button", { "aria-pressed": "false" }, "Fit");
   #close = element("button", {}, "Close");
   #buttons = element("div", { class: "row" }, this.#previous, this.#next, this.#fit, this.#close);
-  #viewport = element("div", { class: "viewport", tabindex: "0", role: "group", "aria-label": "Picture", autofocus: "" });
+  #viewport = element("div", {
+    class: "viewport",
+    tabindex: "0",
+    role: "group",
+    "aria-label": "Picture",
+    autofocus: "",
+  });
   #dialog = element(
     "dialog",
     { id: "enlarged", "aria-labelledby": this.#caption.id },

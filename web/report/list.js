@@ -53,7 +53,8 @@ export class StepList {
     const wanted = this.#filter.value.trim().toLowerCase();
     for (const [index, item] of this.items.entries()) {
       const parts = [...item.querySelectorAll(".words, .status, .action, .place")];
-      item.hidden = index + 1 !== Number(wanted) && !parts.some((part) => part.textContent.toLowerCase().includes(wanted));
+      item.hidden =
+        index + 1 !== Number(wanted) && !parts.some((part) => part.textContent.toLowerCase().includes(wanted));
     }
     this.#empty.hidden = this.items.some((item) => !item.hidden);
     if (wanted) this.#empty.textContent = "No step matches.";

@@ -34,7 +34,10 @@ export class Tabs {
    * @returns {string | undefined} The id, unless the first tab is shown.
    */
   choose(id) {
-    const chosen = Math.max(0, this.#tabs.findIndex(({ section }) => section.id === id));
+    const chosen = Math.max(
+      0,
+      this.#tabs.findIndex(({ section }) => section.id === id),
+    );
     for (const [index, { section, button }] of this.#tabs.entries()) {
       section.hidden = index !== chosen;
       button.ariaSelected = String(index === chosen);

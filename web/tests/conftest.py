@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browsing import TIMEOUT_MS, WIDE
+from viewing import start
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -44,3 +45,17 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture(scope="session")
+def url():
+    """The address of a browser view of all the tests' displays."""
+    process, address = start("view", "--web")
+    yield address
+    process.terminate()
+    assert (process.communicate()[0], process.returncode) == ("", 0)
+
+
+@pytest.fixture
+def log(tmp_path):
+    return tmp_path / "log"

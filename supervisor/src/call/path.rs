@@ -71,6 +71,20 @@ impl Supervisor {
         request.operation.into_plan(&call).await.map(drop)
     }
 
+    /// Runs an operation that only reads, for a person in a viewer. It stays out of the trace and takes no events.
+    pub(crate) async fn read_untraced(
+        &self,
+        display: &Arc<OpenDisplay>,
+        caller: &Caller,
+        request: Request,
+    ) -> Result<()> {
+        let call = self.admit_on(Ok(display.clone()), caller, &request)?;
+        if request.definition.has_effect() {
+            return Err(Code::Internal.because(format!("{} does more than read.", request.definition.name)));
+        }
+        request.operation.into_plan(&call).await?.action.await.map(drop)
+    }
+
     /// Finds the display, and refuses what the caller's profile or the display's does not allow.
     pub(crate) fn admit(&self, caller: &Caller, request: &Request) -> Result<Call> {
         if request.definition.works_on != WorksOn::Display {
@@ -85,7 +99,12 @@ impl Supervisor {
         self.admit_on(Err(none), caller, request)
     }
 
-    fn admit_on(&self, display: Result<Arc<OpenDisplay>>, caller: &Caller, request: &Request) -> Result<Call> {
+    pub(crate) fn admit_on(
+        &self,
+        display: Result<Arc<OpenDisplay>>,
+        caller: &Caller,
+        request: &Request,
+    ) -> Result<Call> {
         let definition = request.definition;
         let policy = self.policy(caller, display.as_deref().ok());
         policy.allow(definition)?;

@@ -3,12 +3,14 @@
 mod labels;
 mod new_text;
 mod paths;
+mod python;
+mod snippets;
 mod titles;
 mod waits;
 mod windows;
 mod write;
 
-pub(crate) use write::{step, value};
+pub(crate) use write::{Draft, DraftStep, notation, value, yaml_step};
 
 use std::path::Path;
 use std::time::Duration;
@@ -25,9 +27,9 @@ use crate::secrets::{Piece, Secrets, replace_strings};
 use crate::trace::{CallOutcome, Recording, TracedCall};
 use paths::Paths;
 use waits::WaitPlanner;
-use windows::WindowNames;
 
-pub(crate) use write::{Draft, DraftStep};
+pub(crate) use snippets::Snippets;
+pub(crate) use windows::WindowNames;
 
 /// Arguments that affect only one reply, or only one run on one desktop.
 const NOT_REPLAYED: [&str; 7] = ["id", "dry_run", "timeout_ms", "update", "visible", "frozen", "x11_number"];
@@ -35,12 +37,26 @@ const NOT_REPLAYED: [&str; 7] = ["id", "dry_run", "timeout_ms", "update", "visib
 const MIN_TIMEOUT: Duration = Duration::from_secs(60);
 const SLOWDOWN_FACTOR: u32 = 3;
 
+#[derive(Clone, Copy, Deserialize, Eq, PartialEq)]
+pub(crate) enum Language {
+    Yaml,
+    Python,
+}
+
 pub(crate) struct Exported {
-    pub yaml: String,
+    pub content: String,
     /// The variables that stand for secrets.
     pub variables: Vec<String>,
     /// What may keep it from replaying, or from proving anything.
     pub warnings: Vec<String>,
+}
+
+impl Exported {
+    /// What its user has to know.
+    pub fn notes(&self) -> Vec<String> {
+        let needs = format!("Secrets come from the environment: {}.", self.variables.join(", "));
+        (!self.variables.is_empty()).then_some(needs).into_iter().chain(self.warnings.iter().cloned()).collect()
+    }
 }
 
 struct Exporter<'a> {
@@ -55,12 +71,27 @@ struct Exporter<'a> {
 pub(crate) async fn export(call: &Call, file: &Path) -> Result<Exported> {
     let display = call.display()?;
     let recording = display.trace.recording().await;
+    export_recording(call, file, &recording, Language::Yaml, display.control.person_ever_had_control()).await
+}
+
+/// `has_gaps` says that a person did something which is not among the calls.
+pub(crate) async fn export_recording(
+    call: &Call,
+    file: &Path,
+    recording: &Recording,
+    language: Language,
+    has_gaps: bool,
+) -> Result<Exported> {
+    let display = call.display()?;
     if recording.is_truncated {
         return Err(Code::Limit.because("The trace is full and has dropped its first steps, so it would not replay."));
     }
-    let (paths, names) = (Paths::new(display, file), WindowNames::new(call, &recording));
-    let mut exporter = Exporter { call, recording: &recording, paths, names, warnings: Vec::new() };
+    let (paths, names) = (Paths::new(display, file), WindowNames::of(call.supervisor.secrets(), display, recording));
+    let mut exporter = Exporter { call, recording, paths, names, warnings: Vec::new() };
     let mut draft = exporter.draft(file.file_stem().unwrap_or_default().to_string_lossy().into_owned()).await?;
+    if has_gaps {
+        exporter.warn("A person took control, and what they did is not among these steps.");
+    }
 
     let secrets = call.supervisor.secrets();
     let mut variables = Variables { secrets, values: Vec::new() };
@@ -69,16 +100,20 @@ pub(crate) async fn export(call: &Call, file: &Path) -> Result<Exported> {
     all.flat_map(Object::values_mut).for_each(|value| replace_strings(value, &mut |text| variables.write(text)));
     let variables: Vec<_> = (0..variables.values.len()).map(Variables::name).collect();
     let warnings: Vec<_> = exporter.warnings.iter().map(|warning| secrets.hide(warning)).collect();
-    let needs =
-        (!variables.is_empty()).then(|| format!("Secrets come from the environment: {}.", variables.join(", ")));
-    draft.notes = needs.into_iter().chain(warnings.iter().cloned()).collect();
-    Ok(Exported { yaml: draft.to_yaml(call.supervisor.catalog())?, variables, warnings })
+    draft.uses_variables = !variables.is_empty();
+    let exported = Exported { content: String::new(), variables, warnings };
+    draft.notes = exported.notes();
+    let content = match language {
+        Language::Yaml => draft.to_yaml(call.supervisor.catalog())?,
+        Language::Python => draft.to_python(call.supervisor.catalog())?,
+    };
+    Ok(Exported { content, ..exported })
 }
 
 impl Exporter<'_> {
     async fn draft(&mut self, name: String) -> Result<Draft> {
-        let mut draft =
-            Draft { notes: Vec::new(), name, timeout: MIN_TIMEOUT, display: Object::new(), steps: Vec::new() };
+        let (notes, uses_variables, display, steps) = Default::default();
+        let mut draft = Draft { notes, name, uses_variables, timeout: MIN_TIMEOUT, display, steps };
         let mut planner = WaitPlanner::default();
         let recording = self.recording;
         // The timeout that each recorded step needs, with its place among the steps.
@@ -116,11 +151,11 @@ impl Exporter<'_> {
                 Code::NotFound.because("There is nothing to replay yet: no action, wait or expect has succeeded.")
             );
         }
-        self.warn_about(&draft)?;
+        self.warn_about(&draft);
         Ok(draft)
     }
 
-    fn warn_about(&mut self, draft: &Draft) -> Result<()> {
+    fn warn_about(&mut self, draft: &Draft) {
         let recording = self.recording;
         let crashes = recording.apps.iter().filter_map(|(app, _)| Some((app.id, app.crash.as_ref()?)));
         for (app, crash) in crashes {
@@ -136,10 +171,6 @@ impl Exporter<'_> {
         if recording.apps.len() > launches + usize::from(draft.display.contains_key("app")) {
             self.warn("An app was started outside these steps, by `diorama run` or by a rule.");
         }
-        if self.call.display()?.control.person_ever_had_control() {
-            self.warn("A person took control, and what they did is not among these steps.");
-        }
-        Ok(())
     }
 
     /// The call's arguments for the scenario. `None` if the call is omitted. The client had just `sought` those texts.

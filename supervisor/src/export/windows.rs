@@ -1,36 +1,42 @@
 //! Naming windows by title or app id, since their ids depend on the order in which they open.
 
 use diorama_compositor::{Window, WindowId};
-use diorama_display::{WindowSelector, name_of};
+use diorama_display::{Display, WindowSelector, name_of};
 use serde_json::Value;
 
 use super::{Exporter, titles};
-use crate::call::Call;
 use crate::properties::{Capability, Group, Object};
+use crate::secrets::Secrets;
 use crate::trace::{Entry, Recording};
 
 const WINDOW_ARGUMENTS: [&str; 3] = ["window", "no_window", "pattern"];
 
-pub(super) struct WindowNames<'a> {
-    call: &'a Call,
+pub(crate) struct WindowNames<'a> {
+    secrets: &'a Secrets,
+    /// The display's home, which differs from run to run.
+    home: &'a str,
     /// Each window under each of its titles, the latest first.
     seen: Vec<&'a Window>,
 }
 
 impl<'a> WindowNames<'a> {
-    pub fn new(call: &'a Call, recording: &'a Recording) -> Self {
+    pub(super) fn of(secrets: &'a Secrets, display: &'a Display, recording: &'a Recording) -> Self {
         let at_calls = recording.calls.iter().rev().flat_map(|traced| &traced.entry.windows);
         let in_frames = recording.screencast.iter().rev().flat_map(|frame| &frame.scene.windows);
-        let mut distinct = std::collections::HashSet::new();
-        Self { call, seen: at_calls.chain(in_frames).filter(|it| distinct.insert((it.id, &it.title))).collect() }
+        Self::among(secrets, display, at_calls.chain(in_frames))
+    }
+
+    pub fn among(secrets: &'a Secrets, display: &'a Display, windows: impl Iterator<Item = &'a Window>) -> Self {
+        let (home, mut distinct) =
+            (display.processes.home().to_str().unwrap_or("\0"), std::collections::HashSet::new());
+        Self { secrets, home, seen: windows.filter(|it| distinct.insert((it.id, &it.title))).collect() }
     }
 
     /// Patterns for a window, the best first. A name that holds a secret is of no use.
     pub fn patterns(&self, window: &Window) -> Vec<String> {
-        let home = self.call.display().ok().and_then(|display| display.processes.home().to_str()).unwrap_or("\0");
-        let of = |name: &String| match self.call.supervisor.secrets().appears_in(name) {
+        let of = |name: &String| match self.secrets.appears_in(name) {
             true => Vec::new(),
-            false => titles::patterns(name, home),
+            false => titles::patterns(name, self.home),
         };
         // Leaving out a number must not bring in a window that it tells apart, such as the previous step's.
         let is_rival = |other: &&&Window| other.id != window.id && other.title != window.title;

@@ -6,8 +6,9 @@ use diorama_error::{Code, Result};
 use serde_json::Value;
 
 use crate::call::{Catalog, Definition};
-use crate::properties::{Capability, Object};
+use crate::properties::{Capability, Object, Properties, WorksOn};
 use crate::scenario_format::{MAX_BYTES, VERSION, is_step};
+use crate::secrets::Secrets;
 
 /// Words that other readers of YAML take for something else than text.
 const RESERVED: [&str; 9] = ["true", "false", "yes", "no", "on", "off", "y", "n", "null"];
@@ -20,6 +21,8 @@ pub(crate) struct Draft {
     /// Comments for the top of the file.
     pub notes: Vec<String>,
     pub name: String,
+    /// Whether a text has a variable.
+    pub uses_variables: bool,
     pub timeout: Duration,
     pub display: Object,
     pub steps: Vec<DraftStep>,
@@ -32,15 +35,14 @@ pub(crate) struct DraftStep {
 
 impl Draft {
     pub fn to_yaml(&self, catalog: Catalog) -> Result<String> {
-        let comment = |note: &String| format!("# {}", note.replace(needs_escape, " "));
-        let mut lines: Vec<_> = self.notes.iter().map(comment).collect();
+        let mut lines: Vec<_> = self.notes.iter().map(|note| comment(note)).collect();
         lines.push(format!("version: {VERSION}\nname: {}", text(&self.name)));
         if !self.display.is_empty() {
             let schemas = &catalog.providing(Capability::OpenDisplay).schema["properties"];
             lines.push(format!("display: {}", mapping(catalog, &self.display, schemas)));
         }
         lines.push(format!("timeout_ms: {}\nsteps:", self.timeout.as_millis()));
-        lines.extend(self.steps.iter().map(|it| format!("  - {}", step(catalog, it.definition, &it.arguments))));
+        lines.extend(self.steps.iter().map(|it| format!("  - {}", yaml_step(catalog, it.definition, &it.arguments))));
         let yaml = lines.join("\n") + "\n";
         if yaml.len() > MAX_BYTES {
             return Err(Code::Limit.because(format!("The scenario would be over the limit of {MAX_BYTES} bytes.")));
@@ -49,7 +51,36 @@ impl Draft {
     }
 }
 
-pub(crate) fn step(catalog: Catalog, definition: &Definition, arguments: &Object) -> String {
+/// A call as a scenario would have it, without secrets. `is_resolved` says that its target was found, and so is no
+/// unknown password field.
+pub(crate) fn notation(
+    catalog: Catalog,
+    secrets: &Secrets,
+    operation: &Properties,
+    arguments: &Object,
+    is_resolved: bool,
+) -> String {
+    let mut arguments = arguments.clone();
+    // It names the display, which its reader knows.
+    arguments.retain(|name, _| name != "id" || operation.works_on != WorksOn::Display);
+    let mut arguments = Value::from(arguments);
+    secrets.hide_in(&mut arguments);
+    catalog.blank_possible_secrets(&mut arguments, (!is_resolved).then_some(operation));
+    // The calls that only a scenario makes, such as its conditions, are not in the catalog.
+    let definition = catalog.find(operation.name).ok();
+    match (definition, arguments.as_object()) {
+        (_, Some(arguments)) if arguments.is_empty() => operation.name.to_owned(),
+        (Some(definition), Some(arguments)) => yaml_step(catalog, definition, arguments),
+        _ => format!("{}: {}", operation.name, value(catalog, &arguments, &Value::Null)),
+    }
+}
+
+pub(super) fn comment(note: &str) -> String {
+    format!("# {}", note.replace(needs_escape, " "))
+}
+
+/// Without the dash before it.
+pub(crate) fn yaml_step(catalog: Catalog, definition: &Definition, arguments: &Object) -> String {
     let main = definition.main.and_then(|main| arguments.get(main)).filter(|_| arguments.len() == 1);
     let given = match main {
         Some(main) if !main.is_array() => value(catalog, main, &Value::Null),
@@ -75,7 +106,7 @@ pub(crate) fn value(catalog: Catalog, given: &Value, schema: &Value) -> String {
         (_, Some(definition)) => {
             let mut arguments = given["args"].as_object().cloned().unwrap_or_default();
             arguments.retain(|_, argument| !argument.is_null());
-            format!("{{{}}}", step(catalog, definition, &arguments))
+            format!("{{{}}}", yaml_step(catalog, definition, &arguments))
         }
         (Value::String(words), _) => text(words),
         (Value::Array(items), _) => {

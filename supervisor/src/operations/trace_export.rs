@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::export::{Exported, export};
-use crate::properties::{Effect, Group, Properties, Replay};
+use crate::properties::{Capability, Effect, Group, Properties, Replay};
 use crate::report::Report;
 
 /// Save what was done on a display, before closing it: as a scenario that `diorama test` replays without a model, or
@@ -41,6 +41,7 @@ pub(crate) struct Saved {
 
 impl Operation for TraceExport {
     const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::ExportTrace),
         needs_apps: false,
         replay: |_| Replay::Read,
         ..Properties::new("trace_export", Group::Files, Effect::Ends, Some("path"))
@@ -58,8 +59,8 @@ impl Operation for TraceExport {
             path.extension().is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"));
         match self.format.unwrap_or(if is_page { Format::Html } else { Format::Scenario }) {
             Format::Scenario => Ok(Plan::new(format!("write a scenario to {}", path.display()), async move {
-                let Exported { yaml, variables, warnings } = export(call, &path).await?;
-                write_file(&path, yaml).await?;
+                let Exported { content, variables, warnings } = export(call, &path).await?;
+                write_file(&path, content).await?;
                 Ok(Saved { path, variables, warnings })
             })),
             Format::Html => {

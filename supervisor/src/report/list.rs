@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::document::{seconds, status_badge};
 use super::rows::{FAILED, Row};
-use super::{Report, steps, terminal};
+use super::{Report, terminal};
 use crate::export;
 use crate::trace::CallOutcome;
 
@@ -51,9 +51,8 @@ impl Report {
                             dt { "Time" }
                             dd { "At " (seconds(self.offset(recording) + entry.at)) ", took " (seconds(entry.took)) }
                             @let events = match &entry.outcome {
-                                CallOutcome::Done(reply) => steps::events(reply),
                                 CallOutcome::Cancelled => vec!["The call was cancelled before its end.".to_owned()],
-                                CallOutcome::DryRun | CallOutcome::Failed(_) => Vec::new(),
+                                _ => entry.events(),
                             };
                             @if !events.is_empty() {
                                 dt { "Events" } dd { @for event in &events { div { (self.text(event)) } } }

@@ -6,7 +6,6 @@ mod list;
 mod page;
 mod pictures;
 mod rows;
-mod steps;
 mod terminal;
 mod timeline;
 
@@ -100,9 +99,9 @@ impl Report {
         let mut lines = Vec::new();
         for recording in &self.recordings {
             for TracedCall { entry, .. } in &recording.calls {
-                let (at, status) = (entry.at.as_secs_f32(), steps::status(entry));
+                let (at, status) = (entry.at.as_secs_f32(), entry.status());
                 let place = entry.origin.get().map(|origin| format!("  @ {}", origin.place)).unwrap_or_default();
-                lines.push(format!("{at:8.2} s  {status:9} {}{place}", self.description(entry)));
+                lines.push(format!("{at:8.2} s  {status:9} {}{place}", entry.words(&self.secrets, self.catalog)));
                 if let CallOutcome::Failed(error) = &entry.outcome {
                     lines.push(format!("{:22}{}", "", self.secrets.hide(&error.message)));
                 }

@@ -6,12 +6,11 @@ use std::time::Duration;
 use diorama_error::{Error, shorten};
 use diorama_geometry::Rect;
 use serde::Deserialize;
-use serde_json::Value;
 use tokio::time::Instant;
 
-use super::{Failure, Report, Verdict, steps};
+use super::{Failure, Report, Verdict};
 use crate::export;
-use crate::properties::{Object, Properties, WorksOn};
+use crate::properties::{Object, Properties};
 use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 
 pub(super) const FAILED: &str = "failed";
@@ -89,21 +88,8 @@ impl Report {
         recording.started.saturating_duration_since(first)
     }
 
-    /// A call in a scenario's notation. `is_resolved` says that its target was found, and so is no unknown password field.
     pub(crate) fn notation(&self, operation: &Properties, arguments: &Object, is_resolved: bool) -> String {
-        let mut arguments = arguments.clone();
-        // It names the display, which the report is about anyway.
-        arguments.retain(|name, _| name != "id" || operation.works_on != WorksOn::Display);
-        let mut arguments = Value::from(arguments);
-        self.secrets.hide_in(&mut arguments);
-        self.catalog.blank_possible_secrets(&mut arguments, (!is_resolved).then_some(operation));
-        // The calls that only a scenario makes, such as its conditions, are not in the catalog.
-        let definition = self.catalog.find(operation.name).ok();
-        match (definition, arguments.as_object()) {
-            (_, Some(arguments)) if arguments.is_empty() => operation.name.to_owned(),
-            (Some(definition), Some(arguments)) => export::step(self.catalog, definition, arguments),
-            _ => format!("{}: {}", operation.name, export::value(self.catalog, &arguments, &Value::Null)),
-        }
+        export::notation(self.catalog, &self.secrets, operation, arguments, is_resolved)
     }
 
     fn written(&self, number: usize) -> Option<&WrittenStep> {
@@ -124,7 +110,7 @@ impl Report {
             words: rule.map(|rule| format!("rule {rule}: ")).unwrap_or_default() + &shorten(&words, MAX_CHARACTERS),
             part_of: written.filter(|it| it.operation.group.is_none()).map(|it| shorten(&it.text, MAX_CHARACTERS)),
             place: origin.get().map(|origin| origin.place.as_str()),
-            status: steps::status(&call.entry),
+            status: call.entry.status(),
             error: if let CallOutcome::Failed(error) = outcome { Some(error) } else { None },
         }
     }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use diorama_accessibility::Role;
-use diorama_error::{Error, Result};
+use diorama_error::{Code, Error, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -23,6 +23,14 @@ pub(super) const OPTIONAL: &str = "optional";
 
 /// YAML takes `#1` for a comment, `&Next` for an anchor, and the end of `{text: Hello, world}` for another name.
 const NO_VALUE: &str = "A value is missing. Put text in quotes if it starts with # or &, or has a comma.";
+
+/// An operation's arguments, written as in a step of a scenario that has no variables.
+pub(crate) fn parse_arguments(definition: &Definition, source: &str) -> Result<Object> {
+    let scope = Scope::new(&Default::default(), Default::default());
+    let parse =
+        || StepParser::new(&scope, Baselines::Compare).arguments(definition, super::yaml::parse(source)?.as_ref());
+    parse().map_err(|error| Code::InvalidArgument.because(error.message))
+}
 
 /// One serves for one step.
 pub(super) struct StepParser<'a> {

@@ -32,6 +32,7 @@ use step::Step;
 use variables::Scope;
 
 pub use crate::scenario_format::is_name;
+pub(crate) use arguments::parse_arguments;
 pub use fingerprint::fingerprint;
 pub use load::Loader;
 pub use permissions::PermissionCheck;

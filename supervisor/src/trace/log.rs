@@ -42,6 +42,8 @@ impl From<&Target> for Mark {
 }
 
 pub(crate) struct Entry {
+    /// From 1, in the order in which the calls ended.
+    pub number: u64,
     pub operation: &'static Properties,
     /// Not redacted: a value can be marked as secret after its first use, so redaction happens on output.
     pub arguments: Object,
@@ -89,6 +91,7 @@ impl Entry {
         let (cwd, rule, outcome) = (caller.cwd.clone(), caller.rule, CallOutcome::Cancelled);
         let (at, took, description, mark, windows, ended_apps, before, after, origin) = Default::default();
         Self {
+            number: 0,
             operation,
             arguments,
             cwd,
@@ -112,6 +115,11 @@ impl Entry {
 
     pub fn only_reads(&self) -> bool {
         (self.operation.replay)(&self.arguments) == Replay::Read
+    }
+
+    /// Whether a person had control when it succeeded.
+    pub fn ended_under_a_person(&self) -> bool {
+        matches!(&self.outcome, CallOutcome::Done(reply) if reply.get("person").is_some_and(|it| it == "in_control"))
     }
 
     /// A launch that gave up waiting has still started its app.

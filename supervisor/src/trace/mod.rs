@@ -2,16 +2,22 @@
 
 mod last_frames;
 mod log;
+mod recorded;
 mod recording;
 mod screencast;
+mod summary;
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use diorama_display::{Display, View, WindowFilter};
 pub(crate) use log::{CallOutcome, Entry, Mark, Origin};
 use parking_lot::Mutex;
+pub(crate) use recorded::{Pending, RecordedStep, RecordedSteps};
 pub(crate) use recording::{Recording, TracedCall};
 pub(crate) use screencast::RecordedFrame;
+use tokio::sync::watch;
 use tokio::time::Instant;
 
 use self::last_frames::LastFrames;
@@ -26,6 +32,9 @@ pub(crate) struct Trace {
     pub policy: Policy,
     filter: Arc<dyn WindowFilter>,
     log: Mutex<Log>,
+    /// How many calls have ended.
+    pub count: watch::Sender<u64>,
+    pub recorded: watch::Sender<RecordedSteps>,
     screencast: Screencast,
     /// Only where a report is wanted, since they cost a capture at every change.
     last_frames: Option<tokio::sync::Mutex<LastFrames>>,
@@ -35,7 +44,13 @@ impl Trace {
     pub fn new(display: Arc<Display>, policy: Policy, keeps_last_frames: bool) -> Self {
         let (screencast, filter) = (Screencast::new(display.compositor.last_scene().size), Arc::new(policy.clone()));
         let last_frames = keeps_last_frames.then(Default::default);
-        Self { display, started: Instant::now(), policy, filter, log: Mutex::default(), screencast, last_frames }
+        let (log, count, recorded) = Default::default();
+        Self { display, started: Instant::now(), policy, filter, log, count, recorded, screencast, last_frames }
+    }
+
+    /// The time since the display opened.
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
     }
 
     /// The display as the trace may see it.
@@ -63,7 +78,35 @@ impl Trace {
         if !(entry.opens_display() || entry.only_reads() && matches!(entry.outcome, CallOutcome::Done(_))) {
             entry.after = self.request_frame();
         }
-        self.log.lock().push(entry);
+        let mut log = self.log.lock();
+        self.count.send_modify(|count| {
+            *count += 1;
+            log.push(Entry { number: *count, ..entry });
+        });
+    }
+
+    /// At most the last `max` of the calls after the one of this number.
+    pub fn entries_after(&self, number: u64, max: usize) -> Vec<Arc<Entry>> {
+        let log = self.log.lock();
+        let mut later: Vec<_> =
+            log.entries.iter().rev().filter(|entry| entry.number > number).take(max).cloned().collect();
+        later.sort_by_key(|entry| entry.number);
+        later
+    }
+
+    /// When the last call ended that changed something.
+    pub fn last_action(&self) -> Duration {
+        let log = self.log.lock();
+        log.entries
+            .iter()
+            .rfind(|entry| entry.is_replayed() && entry.operation.has_effect())
+            .map(|entry| entry.at + entry.took)
+            .unwrap_or_default()
+    }
+
+    /// The working folder of the caller that opened the display.
+    pub fn opening_folder(&self) -> Option<PathBuf> {
+        self.log.lock().entries.front().filter(|entry| entry.opens_display()).map(|entry| entry.cwd.clone())
     }
 
     /// Records which step of a scenario made the calls since the last time.

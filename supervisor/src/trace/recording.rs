@@ -29,13 +29,25 @@ pub(crate) struct TracedCall {
     pub after: Option<Arc<RecordedFrame>>,
 }
 
+impl TracedCall {
+    async fn of(entry: Arc<Entry>) -> Self {
+        Self { before: frame(&entry.before).await, after: frame(&entry.after).await, entry }
+    }
+}
+
 impl Trace {
+    /// `None` if the call of this number has been dropped.
+    pub async fn call(&self, number: u64) -> Option<TracedCall> {
+        let entry = self.log.lock().entries.iter().rfind(|entry| entry.number == number).cloned();
+        Some(TracedCall::of(entry?).await)
+    }
+
     pub async fn recording(&self) -> Recording {
         let log = self.log.lock().clone();
         let screencast = self.frames_until_now().await;
         let mut calls = Vec::new();
         for entry in log.entries {
-            calls.push(TracedCall { before: frame(&entry.before).await, after: frame(&entry.after).await, entry });
+            calls.push(TracedCall::of(entry).await);
         }
         let (last_frames, processes) = (self.last_frames().await, &self.display.processes);
         let apps = processes.apps().into_iter().map(|app| (app.clone(), processes.output(app.id))).collect();

@@ -10,11 +10,16 @@ mod protocol;
 mod session;
 mod spawn;
 mod takeover;
+mod viewer;
 
 pub use desktop::Desktop;
 pub use diorama_compositor::{Button, MAX_SELECTION_BYTES, Press, RGB_FORMAT, render_text};
 pub use link::Link;
 pub use pixels::{Change, SharedPixels};
-pub use protocol::{Access, Input, Update, VIEWER_MAGIC_BYTE, Welcome};
+pub(crate) use protocol::CONNECTION_BROKEN;
+pub use protocol::{Access, Input, Update, VERSION, VIEWER_MAGIC_BYTE, Welcome};
+pub(crate) use session::{FRAME_INTERVAL, MAX_WAITING_INPUT};
+pub(crate) use takeover::Takeover;
+pub(crate) use viewer::Viewer;
 
 pub use crate::control::{Control, Status};

@@ -15,10 +15,10 @@ use crate::control::Status;
 
 /// A viewer's first byte on a control socket. No JSON starts with it, so it cannot be from an MCP client.
 pub const VIEWER_MAGIC_BYTE: u8 = b'V';
-pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// A full clipboard in which every byte needs JSON's longest escape.
 const MAX_LINE_BYTES: usize = 7 * MAX_SELECTION_BYTES;
-pub(super) const CONNECTION_BROKEN: &str = "The link between the viewer and the display broke";
+pub(crate) const CONNECTION_BROKEN: &str = "The link between the viewer and the display broke";
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 pub enum Access {
@@ -78,6 +78,8 @@ pub enum Input {
     SetClipboard(String),
     GetClipboard,
     HandBack,
+    /// With no input.
+    TakeControl,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -15,16 +15,20 @@ use crate::displays::OpenDisplay;
 const GRACE_PERIOD: Duration = Duration::from_millis(500);
 
 impl Input {
-    pub(super) fn takes_control(&self) -> bool {
+    pub(crate) fn takes_control(&self) -> bool {
         matches!(
             self,
-            Self::Button { press: Press::Down, .. } | Self::KeyDown { .. } | Self::Text(_) | Self::SetClipboard(_)
+            Self::Button { press: Press::Down, .. }
+                | Self::KeyDown { .. }
+                | Self::Text(_)
+                | Self::SetClipboard(_)
+                | Self::TakeControl
         )
     }
 }
 
 /// Blocks the agent's input until it is dropped, which releases the keys and buttons that the person holds.
-pub(super) struct Takeover {
+pub(crate) struct Takeover {
     display: Arc<OpenDisplay>,
     scope: InputScope,
     held: Held,
@@ -83,7 +87,7 @@ impl Takeover {
                 self.release_all();
                 Ok(())
             }
-            Input::SetClipboard(_) | Input::GetClipboard | Input::HandBack => Ok(()),
+            Input::SetClipboard(_) | Input::GetClipboard | Input::HandBack | Input::TakeControl => Ok(()),
         }
     }
 

@@ -11,7 +11,7 @@ use crate::arguments::{at_most_one, exactly_one};
 use crate::call::{Call, Operation, Plan};
 use crate::operations::input::{Acted, Doubt, check_length, quoted};
 use crate::operations::targets::LocatorArguments;
-use crate::properties::{Effect, Group, Properties};
+use crate::properties::{Capability, Effect, Group, Properties};
 
 /// Set a control's `value`, or do one of its `actions` (the first by default). Waits until it is enabled.
 #[derive(Deserialize, JsonSchema)]
@@ -42,6 +42,7 @@ pub(crate) struct Operated {
 
 impl Operation for UiAction {
     const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::OperateControl),
         possible_secret: Some("value"),
         ..Properties::new("ui_action", Group::Input, Effect::Operates, Some("ref"))
     };

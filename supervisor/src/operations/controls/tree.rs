@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Call, Operation, Plan};
-use crate::properties::{Effect, Group, Properties};
+use crate::properties::{Capability, Effect, Group, Properties};
 
 /// About 2,000 tokens.
 const DEFAULT_BYTES: usize = 7000;
@@ -54,6 +54,7 @@ pub(crate) struct ControlList {
 
 impl Operation for UiTree {
     const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::ReadControls),
         offers_screenshot: true,
         ..Properties::new("ui_tree", Group::Read, Effect::Reads, Some("window"))
     };

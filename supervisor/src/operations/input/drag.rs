@@ -16,7 +16,7 @@ use super::{Acted, At, Doubt, MAX_HOLD_MS, Modifiers, MouseButton, button_suffix
 use crate::arguments::exactly_one;
 use crate::call::{Call, HostPath, Operation, Plan};
 use crate::operations::targets::PlaceArguments;
-use crate::properties::{Effect, Group, Properties};
+use crate::properties::{Capability, Effect, Group, Properties};
 
 /// Toolkits start a drag only after several motions, however fast it is.
 const MIN_STEPS: u32 = 8;
@@ -70,7 +70,10 @@ pub(crate) struct Dragged {
 }
 
 impl Operation for Drag {
-    const PROPERTIES: Properties = Properties::new("drag", Group::Input, Effect::Operates, None);
+    const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::Drag),
+        ..Properties::new("drag", Group::Input, Effect::Operates, None)
+    };
 
     type Reply = Acted<Dragged>;
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Acted, At, Modifiers, MouseButton, button_suffix};
 use crate::call::{Call, Operation, Plan};
 use crate::operations::targets::PlaceArguments;
-use crate::properties::{Effect, Group, Properties};
+use crate::properties::{Capability, Effect, Group, Properties};
 
 const MAX_NOTCHES: i32 = 1000;
 
@@ -42,7 +42,10 @@ pub(crate) struct Scrolled {
 }
 
 impl Operation for Scroll {
-    const PROPERTIES: Properties = Properties::new("scroll", Group::Input, Effect::Operates, Some("dy"));
+    const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::Scroll),
+        ..Properties::new("scroll", Group::Input, Effect::Operates, Some("dy"))
+    };
 
     type Reply = Acted<Scrolled>;
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Acted, Doubt, MAX_HOLD_MS, Receiver, check_length, quoted, receiver};
 use crate::call::{Call, Operation, Plan};
-use crate::properties::{Effect, Group, Properties};
+use crate::properties::{Capability, Effect, Group, Properties};
 
 /// Type text into the focused window, exactly, in any script. \n presses Enter and \t Tab. If not all of it arrives, the
 /// error says how much did.
@@ -49,8 +49,11 @@ pub(crate) struct Typed {
 }
 
 impl Operation for Type {
-    const PROPERTIES: Properties =
-        Properties { sends_keys: true, ..Properties::new("type", Group::Input, Effect::Operates, Some("text")) };
+    const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::TypeText),
+        sends_keys: true,
+        ..Properties::new("type", Group::Input, Effect::Operates, Some("text"))
+    };
 
     type Reply = Acted<Typed>;
 

@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::mark;
 use crate::call::{Call, Operation, Plan};
-use crate::properties::{Effect, Group, Properties};
+use crate::properties::{Capability, Effect, Group, Properties};
 
 /// The default timeout for the app to close the window or open a dialog.
 const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -33,6 +33,7 @@ pub(crate) struct Closed {
 
 impl Operation for WindowClose {
     const PROPERTIES: Properties = Properties {
+        provides: Some(Capability::CloseWindow),
         stops_apps: |arguments| arguments.get("force").is_some_and(|force| *force != false),
         ..Properties::new("window_close", Group::Window, Effect::Ends, Some("window"))
     };

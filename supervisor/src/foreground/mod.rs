@@ -1,4 +1,6 @@
-//! The one display of `run` and of `xvfb`, which lasts as long as this process.
+//! The one display of `run`, `xvfb` or `record`, which lasts as long as this process.
+
+mod recording;
 
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;

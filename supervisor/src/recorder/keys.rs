@@ -1,0 +1,133 @@
+//! Steps from the keyboard: whole texts, passwords, and keys.
+
+use std::time::Duration;
+
+use diorama_accessibility::Role;
+use diorama_compositor::Scene;
+use diorama_process::off_thread;
+use diorama_vision::{Match, Page, Query, QueryOptions, count_bullets, differences};
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::gesture::Typed;
+use super::naming::object;
+use super::writer::Writer;
+use crate::properties::Capability;
+use crate::trace::RecordedStep;
+
+/// An app has drawn a key once the screen has been still for this long.
+pub(super) const ECHO_TIME: Duration = Duration::from_millis(50);
+/// The most that `key` takes.
+const MAX_COUNT: u64 = 1000;
+const OCR_TIMEOUT: Duration = Duration::from_secs(10);
+/// Three equal glyphs in a row are no word, and a narrow field shows no more than this many.
+const BULLETS: std::ops::RangeInclusive<usize> = 3..=6;
+/// What a prompt that echoes nothing says, in lower case.
+const PASSWORD_WORDS: [&str; 8] =
+    ["password", "passphrase", "passwort", "kennwort", "mot de passe", "contraseña", "senha", "пароль"];
+/// After these it does not matter where a click had put the caret.
+const CARET_RESETS: [&str; 7] = ["ctrl+a", "ctrl+Home", "ctrl+End", "Tab", "shift+Tab", "Escape", "ctrl+s"];
+
+pub(super) enum Stroke {
+    Text(String),
+    Combo(String),
+}
+
+/// What a key does: type its character, or else act as a key.
+pub(super) fn stroke(key: &str, modifiers: &[String]) -> Stroke {
+    let has_shift = modifiers.iter().any(|name| name == "shift");
+    let is_shortcut = modifiers.len() > usize::from(has_shift);
+    match key {
+        "space" if modifiers.is_empty() => Stroke::Text(" ".into()),
+        _ if key.len() == 1 && !is_shortcut => Stroke::Text(if has_shift { key.to_uppercase() } else { key.into() }),
+        _ => Stroke::Combo(modifiers.iter().map(String::as_str).chain([key]).collect::<Vec<_>>().join("+")),
+    }
+}
+
+pub(super) fn pastes(combo: &str) -> bool {
+    ["ctrl+v", "ctrl+shift+v", "shift+Insert"].contains(&combo)
+}
+
+impl Writer {
+    pub(super) async fn write_text(&mut self, typed: Typed) {
+        let is_secret = match typed.role {
+            Some(role) => role == Role::Password,
+            None => self.looks_like_password(&typed).await,
+        };
+        let Some(scene) = &typed.before.scene else { return };
+        let joins = self.edit_last(Capability::TypeText, |step| {
+            // The app may have moved the focus to the next field by itself.
+            let is_same_field = typed.role.is_none() || step.is_secret == is_secret;
+            let is_same = is_same_field && step.window.as_ref().map(|it| it.id) == scene.focused().map(|it| it.id);
+            if let Some(Value::String(text)) = step.arguments.get_mut("text").filter(|_| is_same) {
+                *text += &typed.text;
+                step.is_secret |= is_secret;
+            }
+            is_same
+        });
+        if !joins {
+            self.place_caret();
+            let step = self.step(Capability::TypeText, object(json!({"text": typed.text})), scene, None);
+            self.add(RecordedStep { is_secret, ..step });
+        }
+    }
+
+    pub(super) fn write_key(&mut self, combo: &str, scene: &Scene, pastes_password: bool) {
+        if pastes_password {
+            self.recorded().send_modify(|recorded| {
+                let clipboard = recorded.steps.iter_mut().rfind(|step| step.operation == Capability::WriteClipboard);
+                clipboard.into_iter().for_each(|step| step.is_secret = true);
+            });
+        }
+        if combo == "Backspace" && self.take_back_character() {
+            return;
+        }
+        let repeats = self.edit_last(Capability::PressKey, |step| {
+            let is_same_window = step.window.as_ref().map(|it| it.id) == scene.focused().map(|it| it.id);
+            let count = step.arguments.get("count").and_then(Value::as_u64).unwrap_or(1);
+            // Each Enter may open another page, which a replay has to wait for.
+            let is_same = step.arguments["combo"] == combo && combo != "Enter" && is_same_window && count < MAX_COUNT;
+            if is_same {
+                step.arguments.insert("count".into(), (count + 1).into());
+            }
+            is_same
+        });
+        if !repeats {
+            if !CARET_RESETS.contains(&combo) {
+                self.place_caret();
+            }
+            self.push(Capability::PressKey, object(json!({"combo": combo})), scene, None);
+        }
+    }
+
+    /// A text's first character stays, since typing it may have replaced a selection or begun an edit.
+    fn take_back_character(&mut self) -> bool {
+        self.edit_last(Capability::TypeText, |step| match step.arguments.get_mut("text") {
+            Some(Value::String(text)) if text.chars().nth(1).is_some() => text.pop().is_some(),
+            _ => false,
+        })
+    }
+
+    /// For an app that tells no roles: the text is not drawn, and either bullets are or a password is asked for.
+    async fn looks_like_password(&self, Typed { text, before, after, .. }: &Typed) -> bool {
+        let window = before.scene.as_ref().and_then(Scene::focused).and_then(|it| after.clone().narrowed_to(it.id));
+        let (Some(window), Some(first)) = (window, text.chars().next()) else { return false };
+        // The caret may touch the last one.
+        let needed = (text.chars().count() - 1).min(*BULLETS.end());
+        let is_varied = text.chars().any(|character| character != first);
+        let (changes, image) = (differences(&before.image, &after.image), after.image.clone());
+        let areas = if is_varied && BULLETS.contains(&needed) { changes.clone() } else { Vec::new() };
+        let has_bullets = off_thread(move || areas.iter().any(|area| count_bullets(&image, *area) >= needed));
+        let has_bullets = has_bullets.await.unwrap_or_default();
+        let page = window.read(&self.viewer.display.reader, None, None, Instant::now() + OCR_TIMEOUT).await;
+        let Ok(page) = page else { return has_bullets };
+        let is_changed = |found: &Match| changes.iter().any(|change| change.intersection(found.rect).is_some());
+        let is_drawn = Query::new(text, QueryOptions::default()).is_ok_and(|it| page.find(&it).iter().any(is_changed));
+        let has_echo = diorama_display::change_beyond_caret(&before.image, &after.image).is_some();
+        !is_drawn && (has_bullets || !has_echo && asks_for_password(&page))
+    }
+}
+
+fn asks_for_password(page: &Page) -> bool {
+    page.lines().iter().any(|line| PASSWORD_WORDS.iter().any(|word| line.text.to_lowercase().contains(word)))
+}
