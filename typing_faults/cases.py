@@ -66,6 +66,8 @@ FAULTS = [
     Fault("layout", "layout", When.LATER, False, 2),
     Fault("layout_before", "layout", When.BEFORE, True, 2),
 ]
+# A text of more characters goes in larger batches, and its app's focus is watched in another way.
+LONG_TEXT = 256
 # Longer than typing waits for a handler of an app with no ping.
 LONG_STALL_MS = 7000
 # These need no help from the app, so they can be done to a terminal too.
@@ -82,13 +84,17 @@ class Case:
     layout: str
     names_window: bool
     delay_ms: int
+    # How long the driver waits between hearing of that character and the fault.
+    late_ms: float
 
 
-def generate(seed: int, app: str, number: int, faults: list[Fault]) -> Case:
+def generate(seed: int, app: str, number: int, faults: list[Fault], max_late_ms: int = 0) -> Case:
     rng = random.Random(f"{seed} {app} {number}")
     (fault,) = rng.choices(faults, [fault.weight for fault in faults])
     delay_ms = rng.choice([0] * 9 + [2])
     length = rng.randint(2, 12) if delay_ms or rng.random() < 0.15 else rng.randint(13, 160)
+    if not delay_ms and rng.random() < 0.1:
+        length += LONG_TEXT
     text = "".join(rng.choices(rng.choice(ALPHABETS), k=length)) + rng.choice(["", "", "", "\n"])
     # A dialog that is open has the focus, so only a call that names the window means the field.
     names_window = rng.random() < 0.5 or (fault.when is When.BEFORE and fault.action in ("modal", "dialog"))
@@ -96,9 +102,9 @@ def generate(seed: int, app: str, number: int, faults: list[Fault]) -> Case:
     at = rng.randint(1, len(text))
     if fault.when is When.AT_RETURN:
         text, at = text.rstrip("\n") + "\n", length
-    return Case(
-        text, fault, at, LONG_STALL_MS if fault.name == "long_naps" else stall_ms, layout, names_window, delay_ms
-    )
+    if fault.name == "long_naps":
+        stall_ms = LONG_STALL_MS
+    return Case(text, fault, at, stall_ms, layout, names_window, delay_ms, rng.uniform(0, max_late_ms))
 
 
 class Verdict(Enum):

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cases import FAULTS, OUTSIDE_ACTIONS, Verdict, generate
 from main import seed_range
+from speed import compare
 from trial import APPS, Trial
 
 X11_ONLY = ("tk", "xterm", "xlib", "win32")
@@ -28,9 +29,15 @@ def parse_options() -> argparse.Namespace:
     add("--apps", nargs="+", choices=APP_NAMES, default=APP_NAMES)
     add("--faults", nargs="+", choices=[fault.name for fault in FAULTS], metavar="FAULT", help="any of: %(choices)s")
     add("--calls", type=int, default=25, help="for each seed in each app; default: %(default)s")
+    add("--late", type=int, default=0, metavar="MS", help="put off each fault that follows a character by up to this")
     add("--jobs", type=int, default=2, help="displays at a time; default: %(default)s")
     add("--out", type=Path, default="target/typing-faults", help="for failures.jsonl; default: %(default)s")
+    add("--against", metavar="BINARY", help="inject nothing, and compare the time for 1,000 characters with that build")
     return parser.parse_args()
+
+
+def shell_of(app: str, seed: int) -> str:
+    return "wayland" if seed % 2 and app not in X11_ONLY else "x11"
 
 
 def run_seed(options: argparse.Namespace, app: str, seed: int) -> list[Result]:
@@ -41,7 +48,7 @@ def run_seed(options: argparse.Namespace, app: str, seed: int) -> list[Result]:
     faults = [fault for fault in faults if app != "xlib" or fault.name not in ("modal_before", "dialog_before")]
     if not faults:
         return []
-    shell = "wayland" if seed % 2 and app not in X11_ONLY else "x11"
+    shell = shell_of(app, seed)
     results: list[Result] = []
 
     def keep(**failure: object) -> None:
@@ -52,7 +59,7 @@ def run_seed(options: argparse.Namespace, app: str, seed: int) -> list[Result]:
     try:
         trial.start()
         for number in range(1, options.calls + 1):
-            case = generate(seed, app, number, faults)
+            case = generate(seed, app, number, faults, options.late)
             outcome = trial.run(case)
             results.append((f"{app}, {shell}", case.fault.name, outcome.verdict))
             if outcome.verdict not in (Verdict.EXACT, Verdict.HONEST):
@@ -84,6 +91,9 @@ def main() -> int:
     if "win32" in options.apps:
         flags = ["-std=c11", "-mwindows", "-o", str(options.out / "field.exe")]
         subprocess.run(["x86_64-w64-mingw32-gcc", *flags, str(APPS / "field.c"), "-lws2_32"], check=True)
+    if options.against:
+        apps = sorted({(app, shell_of(app, seed)) for app in options.apps for seed in options.seeds})
+        return 0 if compare(options.binary, options.against, apps, options.calls, options.out) else 1
     with ThreadPoolExecutor(options.jobs) as pool:
         pairs = itertools.product(options.seeds, options.apps)
         runs = [pool.submit(run_seed, options, app, seed) for seed, app in pairs]

@@ -147,6 +147,8 @@ class Trial:
         if fault.when in (When.LATER, When.AT_RETURN):
             while len(self.app.text) < case.at and not call.done():
                 self.app.read(0.02)
+            if case.late_ms:
+                time.sleep(case.late_ms / 1000)
             self.inject(case, window["pid"])
         reply = json.loads(call.result()["content"][0]["text"])
 

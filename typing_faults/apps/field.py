@@ -11,7 +11,7 @@ The last argument is a loopback port, over which go lines of tab-separated field
 
 The actions are sleep, naps (many short sleeps) and spin, each for MS, and abort, close, modal, dialog and french,
 which sets that layout. GTK and Qt have popover, which is a menu in Qt, and GTK 4 has inner, a dialog inside the window.
-After each change the app sends `text VALUE`. A Return adds a pilcrow.
+In Qt, completions gives the field some. After each change the app sends `text VALUE`. A Return adds a pilcrow.
 """
 
 import os
@@ -102,7 +102,7 @@ class Field(ABC):
             subprocess.run(["setxkbmap", "fr"], check=True)
         elif action == "close":
             self.hide()
-        elif action in ("popover", "inner"):
+        elif action in ("popover", "inner", "completions"):
             self.open_inside(action)
         else:
             self.open_dialog(action == "modal")

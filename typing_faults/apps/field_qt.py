@@ -1,4 +1,7 @@
-"""The field in Qt."""
+"""The field in Qt. With the argument `unlisted` it has no accessibility tree."""
+
+import os
+import sys
 
 from field import DIALOG_TITLE, PILCROW, TITLE, Field
 from qt_binding import QtCore, QtWidgets
@@ -34,7 +37,10 @@ class QtField(Field):
         self.window.hide()
 
     def open_inside(self, action: str) -> None:
-        self.menu.popup(self.entry.mapToGlobal(QtCore.QPoint(0, 40)))
+        if action == "completions":
+            self.entry.setCompleter(QtWidgets.QCompleter(["abcde", "abcxy"], self.entry))
+        else:
+            self.menu.popup(self.entry.mapToGlobal(QtCore.QPoint(0, 40)))
 
     def open_dialog(self, is_modal: bool) -> None:
         self.dialog = QtWidgets.QDialog(self.window)
@@ -44,6 +50,8 @@ class QtField(Field):
         self.dialog.show()
 
 
+if "unlisted" in sys.argv:
+    os.environ["DBUS_SESSION_BUS_ADDRESS"] = "disabled:"
 application = QtWidgets.QApplication([])
 application.setQuitOnLastWindowClosed(False)
 field = QtField()

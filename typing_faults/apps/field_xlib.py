@@ -2,6 +2,8 @@
 
 With the argument `polls` it is never idle, as a game is. With `pings` it answers pings, and has the action `busy`: from
 then on it works for MS after each answer, and if a key has come meanwhile, it opens a dialog that takes that key.
+With `stamps` it sets its user time as it reads each key, and has the action `ahead`: a dialog opens just before it
+reads the next one.
 """
 
 import ctypes
@@ -9,7 +11,7 @@ import select
 import sys
 import time
 
-from Xlib import XK, X, display
+from Xlib import XK, X, Xatom, display
 from Xlib.protocol.rq import Event
 
 from field import DIALOG_TITLE, NAP_S, PILCROW, TITLE, Field
@@ -22,9 +24,11 @@ class XlibField(Field):
         super().__init__()
         self.text = ""
         self.busy_ms = 0
+        self.opens_ahead = False
         self.x = display.Display()
         self.root = self.x.screen().root
         self.ping = self.x.intern_atom("_NET_WM_PING")
+        self.user_time = self.x.intern_atom("_NET_WM_USER_TIME")
         self.windows: list[display.drawable.Window] = []
         self.open_window(TITLE)
 
@@ -55,10 +59,18 @@ class XlibField(Field):
     def act(self, action: str, stall_ms: int) -> None:
         if action == "busy":
             self.busy_ms = stall_ms
+        elif action == "ahead":
+            self.opens_ahead = True
         else:
             super().act(action, stall_ms)
 
     def handle(self, event: Event) -> None:
+        if event.type == X.KeyPress and "stamps" in sys.argv:
+            if self.opens_ahead:
+                self.opens_ahead = False
+                self.open_dialog(is_modal=True)
+            self.windows[0].change_property(self.user_time, Xatom.CARDINAL, 32, [event.time])
+            self.x.flush()
         if event.type == X.KeyPress and len(self.windows) == 1:
             plain, shifted = self.x.get_keyboard_mapping(event.detail, 1)[0][:2]
             symbol = shifted if event.state & X.ShiftMask and shifted else plain
