@@ -51,13 +51,12 @@ impl Accessibility {
         }
     }
 
-    /// Listens for moves of the focus among a window's controls. `None` if its app does not report them, or if listening
-    /// would begin to defer its keys, or to slow a text that `is_long`.
+    /// Watches for moves of the focus among a window's controls. `None` if its app does not report them, or if listening
+    /// would defer its keys. If listening would slow a text that `is_long`, the watch [polls](FocusWatch::polls).
     pub async fn watch_focus(&self, processes: &Processes, window: &Window, is_long: bool) -> Option<FocusWatch> {
         let quirks = window.app_kind().quirks();
         let pid = window.pid.filter(|_| quirks.reports_focus)?;
-        let is_harmed = quirks.defers_keys_for_listeners || is_long && quirks.slows_for_listeners;
-        self.bus.watch_focus(processes, pid, !is_harmed).await
+        self.bus.watch_focus(processes, pid, quirks, is_long).await
     }
 
     /// Waits until a Wine program has handled all its input, since Wine answers the compositor's pings while

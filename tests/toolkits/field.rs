@@ -20,6 +20,7 @@ pub enum Kind {
     Gtk,
     Gtk4,
     Qt,
+    QtWithoutTree,
     /// With its argument.
     Xlib(&'static str),
     Win32,
@@ -44,6 +45,7 @@ impl Field {
             Kind::Gtk4 => (PYTHON, vec![source("field_gtk.py"), "4".to_owned()]),
             Kind::Xlib(mode) => (PYTHON, vec![source("field_xlib.py"), mode.to_owned()]),
             Kind::Qt => (PYTHON, vec![source("field_qt.py")]),
+            Kind::QtWithoutTree => (PYTHON, vec![source("field_qt.py"), "unlisted".to_owned()]),
             Kind::Win32 | Kind::AnsiWin32 => {
                 require("wine", "wine");
                 let program = display.workspace.path("field.exe").to_str().unwrap().to_owned();

@@ -117,6 +117,16 @@ fn a_final_return_does_not_go_to_a_dialog_that_the_app_is_about_to_open() {
     assert!(field.tell("report") == "ok¶" || reply["confirmed"] == false, "{reply}");
 }
 
+#[test]
+fn a_dialog_that_opens_before_the_app_reads_a_final_return_is_not_its_effect() {
+    let mut field = Field::open(Kind::Xlib("stamps"), Platform::X11);
+    field.tell("arm ahead 0 2");
+    assert_eq!(field.assert_fails_honestly(field.arguments("ok\n"))["error"]["typed"], 2);
+    field.reset();
+    field.tell("arm modal 0 3");
+    field.assert_exact("ok\n");
+}
+
 fn a_paste_that_timed_out_never_inserts_the_earlier_clipboard(kind: Kind, platform: Platform) {
     let mut field = Field::open(kind, platform);
     field.display.call("clipboard_set", json!({"text": "OLD"}));

@@ -7,7 +7,7 @@ use super::field::{Field, Kind, LETTERS};
 use crate::harness::{Server, require};
 
 fn what_opens_inside_the_window_fails_the_call(kind: Kind, platform: Platform, action: &str) {
-    check_what_opens(Field::open(kind, platform), kind, action);
+    check_what_opens(Field::open(kind, platform), action);
 }
 
 #[test]
@@ -17,23 +17,20 @@ fn qt_is_awaited_once_typing_into_another_app_has_begun_a_watch() {
     other.at("click", TEXT, json!({}));
     field.display.call("type", json!({"text": "watched"}));
     field.display.call("window_close", json!({"window": other.id()}));
-    check_what_opens(field, Kind::Qt, "popover");
+    check_what_opens(field, "popover");
 }
 
-fn check_what_opens(mut field: Field, kind: Kind, action: &str) {
+fn check_what_opens(mut field: Field, action: &str) {
     // Qt has a tree only once somebody has asked for one.
     field.display.call("expect", json!({"role": "textbox"}));
-    // In the middle of a batch, at the end of one, and before the last key.
-    for (at, text) in [(3, LETTERS), (32, &LETTERS.repeat(3)), (3, "abcd")] {
+    // In the middle of a batch, at the end of one, in a text too long to listen to GTK 3, and before the last key.
+    for (at, text) in [(3, LETTERS), (32, &LETTERS.repeat(3)), (40, &LETTERS.repeat(11)), (3, "abcd")] {
         field.tell(&format!("arm {action} 0 {at}"));
         field.assert_fails_honestly(field.arguments(text));
         field.reset();
     }
     field.tell(&format!("arm {action} 0 3"));
-    let reply = field.display.finish(field.display.begin("type", field.arguments("abc\n"))).json;
-    // Qt 5 does not list this menu, so it may as well be a tooltip.
-    let is_doubted = matches!(kind, Kind::Qt) && reply["confirmed"] == false;
-    assert!(reply["error"]["typed"] == 3 || is_doubted, "{reply}");
+    assert_eq!(field.assert_fails_honestly(field.arguments("abc\n"))["error"]["typed"], 3);
     field.reset();
 
     field.tell(&format!("arm {action} 0 4"));
@@ -46,8 +43,27 @@ cases!(what_opens_inside_the_window_fails_the_call:
     gtk3_popover(Kind::Gtk, Platform::X11, "popover"),
     gtk4_popover(Kind::Gtk4, Platform::Wayland, "popover"),
     gtk4_dialog(Kind::Gtk4, Platform::X11, "inner"),
+    gtk4_dialog_below_title_bar(Kind::Gtk4, Platform::Wayland, "inner"),
     qt_menu(Kind::Qt, Platform::X11, "popover"),
 );
+
+#[test]
+fn a_menu_of_qt_on_x11_fails_the_call_without_a_tree() {
+    let mut field = Field::open(Kind::QtWithoutTree, Platform::X11);
+    field.tell("arm popover 0 3");
+    field.assert_fails_honestly(field.arguments(LETTERS));
+    field.reset();
+    field.tell("do completions 0");
+    field.assert_exact("abc\n");
+}
+
+fn a_list_of_completions_in_qt_lets_the_return_through(platform: Platform) {
+    let mut field = Field::open(Kind::Qt, platform);
+    field.display.call("expect", json!({"role": "textbox"}));
+    field.tell("do completions 0");
+    field.assert_exact("abc\n");
+}
+cases!(a_list_of_completions_in_qt_lets_the_return_through: wayland(Platform::Wayland), x11(Platform::X11));
 
 /// The note opens the dialog at a `!`. Each box of the code passes the focus on.
 const PAGE: &str = r#"<label>Note <input autofocus oninput="if (value.endsWith('!')) question.showModal()"

@@ -44,9 +44,11 @@ pub struct Quirks {
     pub keeps_dead_key: bool,
     /// It tells the accessibility bus when the focus moves among its controls, and not while text is typed into one.
     pub reports_focus: bool,
-    /// Once anybody listens for events, it passes each key to the registry and awaits the answer, at half its speed.
+    /// Another thread than the main one writes to the accessibility bus, and answers its pings.
+    pub has_bus_thread: bool,
+    /// While anybody listens for events, it passes each key to the registry and awaits the answer, at half its speed.
     pub slows_for_listeners: bool,
-    /// Once anybody listens for events, it handles each key only after the registry has seen it, and answers pings before.
+    /// While anybody listens for events, it handles each key only after the registry has seen it, and answers pings before.
     pub defers_keys_for_listeners: bool,
 
     /// It joins the accessibility bus once that runs, but never starts it.
@@ -63,6 +65,8 @@ pub struct Quirks {
     pub read_only_implies_enabled: bool,
     /// Buttons and labels have no children. Not asking saves a fifth of the calls in a window full of them.
     pub has_leaf_buttons: bool,
+    /// A menu that hangs on no menu bar or button is missing from its tree.
+    pub omits_context_menus: bool,
     /// An open menu has no object, only its title and its items do.
     pub has_no_menu_object: bool,
     /// A list clips its items. In a web page they may lie outside it.
@@ -190,6 +194,7 @@ impl AppKind {
             Toolkit::Gtk4 => Quirks {
                 has_no_screen_coordinates: true,
                 keeps_dead_key: true,
+                has_bus_thread: true,
                 reports_focus: true,
                 omits_window_border: true,
                 omits_showing: true,
@@ -213,8 +218,10 @@ impl AppKind {
             Toolkit::Qt => Quirks {
                 answers_pings_first: true,
                 waits_for_bus: true,
+                has_bus_thread: true,
                 reports_focus: true,
                 defers_keys_for_listeners: true,
+                omits_context_menus: true,
                 clips_list_items: true,
                 names_combo_by_choice: true,
                 gives_properties_singly: true,

@@ -12,13 +12,15 @@ use atspi::proxy::bus::BusProxy;
 use diorama_error::{Code, OrFail, Result};
 use diorama_process::{Processes, packages};
 use tokio::net::UnixStream;
-use tokio::sync::{Mutex, OnceCell};
+use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout};
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::connection::Builder;
 use zbus::fdo::DBusProxy;
 use zbus::names::WellKnownName;
 use zbus::{Address, Connection};
+
+use super::listener::Listener;
 
 const LAUNCHER: WellKnownName = WellKnownName::from_static_str_unchecked("org.a11y.Bus");
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -30,8 +32,8 @@ pub(super) struct BusConnection(Mutex<Option<Bus>>);
 pub(super) struct Bus {
     pub connection: Connection,
     pub connected_at: Instant,
-    /// Set once apps have been asked for their focus events.
-    pub registration: Arc<OnceCell<Option<()>>>,
+    /// Present while apps are asked for their focus events.
+    pub listener: Arc<Mutex<Option<Listener>>>,
 }
 
 impl BusConnection {
@@ -48,11 +50,15 @@ impl BusConnection {
                 timeout(TIMEOUT, discover(processes, worth_starting)).await.or_fail(Code::Unresponsive, WHAT)?;
             let found =
                 found.or_fail(Code::Unavailable, WHAT).map_err(|error| error.and(packages::ACCESSIBILITY.fix()))?;
-            *known =
-                found.map(|connection| Bus { connection, connected_at: Instant::now(), registration: Arc::default() });
+            *known = found.map(|connection| Bus { connection, connected_at: Instant::now(), listener: Arc::default() });
         }
         Ok(known.clone())
     }
+}
+
+/// A further connection to a bus that runs.
+pub(super) async fn connect_again(processes: &Processes) -> Option<Connection> {
+    timeout(TIMEOUT, discover(processes, || false)).await.ok()?.ok()?
 }
 
 async fn discover(processes: &Processes, worth_starting: impl FnOnce() -> bool) -> zbus::Result<Option<Connection>> {

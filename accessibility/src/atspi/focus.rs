@@ -1,8 +1,10 @@
 //! Hearing when the keyboard focus moves among an app's controls. That costs nothing while it stays, unlike a tree.
+//! An app that is not asked for its events is asked instead whether one control still has the focus.
 
 use std::time::Duration;
 
 use atspi::{Role, State, StateSet};
+use diorama_toolkit::Quirks;
 use futures::future::join_all;
 use futures::{FutureExt, StreamExt};
 use tokio::time::{Instant, timeout};
@@ -11,13 +13,14 @@ use zbus::zvariant::{Structure, Value};
 use zbus::{Connection, MatchRule, Message, MessageStream};
 
 use super::frames::apps_of;
+use super::listener::REGISTRY;
 use super::session::{Object, Session, TEXT};
 use super::translate::native_role;
 use crate::node::{Handle, MAX_TEXT_CHARACTERS};
 
-const REGISTRY: &str = "org.a11y.atspi.Registry";
 const QUEUED_EVENTS: usize = 1024;
 const MAX_VISITED: usize = 64;
+const MAX_ANCESTORS: usize = 100;
 const CALL_TIMEOUT: Duration = Duration::from_secs(2);
 /// An app may stall just after it has handled its keys.
 const CATCH_UP_TIMEOUT: Duration = Duration::from_secs(15);
@@ -25,7 +28,10 @@ const CATCH_UP_TIMEOUT: Duration = Duration::from_secs(15);
 pub struct FocusWatch {
     bus: Connection,
     apps: Vec<Object>,
+    quirks: Quirks,
     events: MessageStream,
+    polls: bool,
+    polled: Option<Object>,
     has_moved: bool,
     /// The first control to lose the focus, and whether it has it again.
     former: Option<(Object, bool)>,
@@ -44,16 +50,16 @@ pub struct FocusMoves {
     pub has_returned: bool,
 }
 
-/// Most toolkits send only the events that somebody has registered for.
-pub(super) async fn register(bus: Connection) -> Option<()> {
-    let registry = Object::at(REGISTRY, "/org/a11y/atspi/registry")?;
-    let session = Session::new(bus, Instant::now() + CALL_TIMEOUT);
-    session.call(&registry, REGISTRY, "RegisterEvent", ("object:state-changed:focused",)).await
+/// Waits until a process has acted on what the bus has sent it so far.
+pub(super) async fn await_main_thread(bus: &Connection, pid: u32) {
+    let session = Session::new(bus.clone(), Instant::now() + CALL_TIMEOUT);
+    let apps = apps_of(&session, pid).await.unwrap_or_default();
+    join_all(apps.iter().map(|app| session.role(app))).await;
 }
 
 impl FocusWatch {
     /// `None` if the process is not on the bus.
-    pub(super) async fn begin(bus: Connection, pid: u32) -> Option<Self> {
+    pub(super) async fn begin(bus: Connection, pid: u32, quirks: Quirks, polls: bool) -> Option<Self> {
         let session = Session::new(bus.clone(), Instant::now() + CALL_TIMEOUT);
         let apps = apps_of(&session, pid).await.filter(|apps| !apps.is_empty())?;
         // What an earlier click has caused must not count.
@@ -63,35 +69,78 @@ impl FocusWatch {
         let rule = rule.member("StateChanged").ok()?.arg(0, "focused").ok()?.build();
         let events = MessageStream::for_match_rule(rule, &bus, Some(QUEUED_EVENTS));
         let events = timeout(CALL_TIMEOUT, events).await.ok()?.ok()?;
-        Some(Self { bus, apps, events, has_moved: false, former: None, visited: Vec::new() })
+        Some(Self {
+            bus,
+            apps,
+            quirks,
+            events,
+            polls,
+            polled: None,
+            has_moved: false,
+            former: None,
+            visited: Vec::new(),
+        })
     }
 
-    /// Takes the events that have come by now, without waking the app. Returns whether there were any.
-    pub fn take_events(&mut self) -> bool {
+    /// Whether the app sends no events, so that only the control given to [`Self::poll_from_now`] is watched.
+    pub fn polls(&self) -> bool {
+        self.polls
+    }
+
+    pub fn poll_from_now(&mut self, focused: &Handle) {
+        if let Handle::Atspi(object) = focused {
+            self.polled = Some(object.clone());
+        }
+    }
+
+    /// Whether an app whose main thread sleeps has sent further events. This does not wake that thread.
+    pub async fn has_new_events(&mut self) -> bool {
+        if self.quirks.has_bus_thread {
+            catch_up(&self.bus, &self.apps).await;
+        } else {
+            // The bus may answer the first before it reads from the app in the same turn.
+            for _ in 0..2 {
+                Session::ping_bus(self.bus.clone()).await;
+            }
+        }
+        self.take_events()
+    }
+
+    fn take_events(&mut self) -> bool {
         let mut has_any = false;
         while let Some(Some(Ok(event))) = self.events.next().now_or_never() {
-            let change = parse(&event);
-            let is_new = |object: &Object| !self.visited.contains(object) && self.visited.len() < MAX_VISITED;
-            self.visited.extend(change.clone().map(|(object, _)| object).filter(is_new));
-            match (change, &mut self.former) {
-                (Some((object, false)), None) => self.former = Some((object, false)),
-                (Some((object, has_focus)), Some((former, is_back))) if object == *former => *is_back = has_focus,
-                _ => {}
-            }
+            parse(&event).into_iter().for_each(|(object, has_focus)| self.record(object, has_focus));
             has_any = true;
         }
         self.has_moved |= has_any;
         has_any
     }
 
+    fn record(&mut self, object: Object, has_focus: bool) {
+        if !self.visited.contains(&object) && self.visited.len() < MAX_VISITED {
+            self.visited.push(object.clone());
+        }
+        match &mut self.former {
+            None if !has_focus => self.former = Some((object, false)),
+            Some((former, is_back)) if object == *former => *is_back = has_focus,
+            _ => {}
+        }
+    }
+
     /// Since the start or [`Self::forget`], with every event that the app has sent by now.
     pub async fn moves(&mut self) -> FocusMoves {
         catch_up(&self.bus, &self.apps).await;
         self.take_events();
+        let session = Session::new(self.bus.clone(), Instant::now() + CATCH_UP_TIMEOUT);
+        if let Some(polled) = self.polled.clone() {
+            let has_focus = session.states(&polled).await.is_some_and(|states| states.contains(State::Focused));
+            if session.incomplete().is_none() && (!has_focus || self.former.is_some()) {
+                self.record(polled, has_focus);
+            }
+        }
         let Some((former, has_returned)) = &self.former else {
             return FocusMoves { has_moved: self.has_moved, ..FocusMoves::default() };
         };
-        let session = Session::new(self.bus.clone(), Instant::now() + CATCH_UP_TIMEOUT);
         let (states, role) = tokio::join!(session.states(former), session.role(former));
         FocusMoves {
             has_moved: true,
@@ -125,10 +174,34 @@ impl FocusWatch {
         texts.into_iter().flatten().collect()
     }
 
+    /// Whether a control is in another dialog than the one that lost the focus. Its size and place do not matter, since
+    /// it may be too new to have any.
+    pub async fn is_in_other_dialog(&self, control: &Handle) -> bool {
+        let (Handle::Atspi(control), Some((former, false))) = (control, &self.former) else { return false };
+        let session = Session::new(self.bus.clone(), Instant::now() + CALL_TIMEOUT);
+        let (now, before) = tokio::join!(dialog_around(&session, control), dialog_around(&session, former));
+        now.is_some() && now != before
+    }
+
     pub fn forget(&mut self) {
+        if matches!(self.former, Some((_, false))) {
+            self.polled = None;
+        }
         (self.has_moved, self.former) = (false, None);
         self.visited.clear();
     }
+}
+
+async fn dialog_around(session: &Session, control: &Object) -> Option<Object> {
+    let mut object = control.clone();
+    for _ in 0..MAX_ANCESTORS {
+        let (role, parent) = tokio::join!(session.role(&object), session.parent(&object));
+        if matches!(native_role(role?), Role::Dialog | Role::Alert) {
+            return Some(object);
+        }
+        object = parent?;
+    }
+    None
 }
 
 /// The text of a field. Of a long one, the part that ends at its caret.

@@ -11,6 +11,7 @@ mod estimate;
 mod focus;
 mod frames;
 mod hit;
+mod listener;
 mod place;
 mod placement;
 mod row_keys;
@@ -25,6 +26,7 @@ use std::time::Duration;
 
 use diorama_error::{Code, Result};
 use diorama_process::Processes;
+use diorama_toolkit::Quirks;
 use tokio::time::{Instant, sleep};
 
 use super::{Incomplete, Interaction, Node, Scope, Tree, WindowContext};
@@ -32,6 +34,7 @@ use crate::node::unresponsive;
 use bus::BusConnection;
 use cells::KnownCells;
 pub use focus::{FocusMoves, FocusWatch};
+use listener::Listener;
 use session::{Object, Session};
 
 /// How long a browser may take to build a page's tree, or Qt to join a new bus.
@@ -70,15 +73,27 @@ impl Client {
         }
     }
 
-    pub async fn watch_focus(&self, processes: &Processes, pid: u32, may_register: bool) -> Option<FocusWatch> {
-        let bus = self
-            .bus
-            .connect(processes, || false)
-            .await
-            .ok()?
-            .filter(|it| may_register || it.registration.initialized())?;
-        bus.registration.get_or_init(|| focus::register(bus.connection.clone())).await;
-        FocusWatch::begin(bus.connection, pid).await
+    pub async fn watch_focus(
+        &self,
+        processes: &Processes,
+        pid: u32,
+        quirks: Quirks,
+        is_long: bool,
+    ) -> Option<FocusWatch> {
+        let bus = self.bus.connect(processes, || false).await.ok()??;
+        let mut listener = bus.listener.lock().await;
+        if is_long && (quirks.slows_for_listeners || quirks.defers_keys_for_listeners) {
+            if let Some(listener) = listener.take() {
+                listener.leave(bus.connection.clone()).await;
+                focus::await_main_thread(&bus.connection, pid).await;
+            }
+        } else if listener.is_none() && !quirks.defers_keys_for_listeners {
+            *listener = Some(Listener::register(bus::connect_again(processes).await?).await);
+        }
+        if listener.is_none() && quirks.defers_keys_for_listeners {
+            return None;
+        }
+        FocusWatch::begin(bus.connection.clone(), pid, quirks, listener.is_none()).await
     }
 
     pub async fn perform(

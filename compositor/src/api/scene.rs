@@ -168,6 +168,8 @@ pub struct Scene {
     pub layers: Vec<Layer>,
     /// How many popups are open, with those that are not drawn yet but may have the keys already.
     pub open_popups: usize,
+    /// Whether one of them has asked for a grab on Wayland, or calls itself a menu on X11. A tooltip does neither.
+    pub has_open_menu: bool,
     pub pointer: Point,
     pub pointer_hold: Option<PointerHold>,
     pub held_keys: Vec<Key>,
@@ -183,6 +185,7 @@ impl Scene {
             windows: Vec::new(),
             layers: Vec::new(),
             open_popups: 0,
+            has_open_menu: false,
             pointer: Point::default(),
             pointer_hold: None,
             held_keys: Vec::new(),

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::rest::Rest;
 use crate::display::{State, Then};
 use crate::input::acknowledgment::{Acknowledgment, Level};
+use crate::input::receipt::Receipt;
 use crate::input::recipient::{Interruption, Painted, Recipient};
 use crate::input::taps::{Tap, taps};
 use crate::{Compositor, Error, InputScope, Result, Window, WindowId};
@@ -16,6 +17,10 @@ const BATCH_KEYS: usize = 32;
 /// An app that acknowledges a batch within [`FAST_ACK_TIME`] gets twice as many keys in the next, up to this many.
 const MAX_BATCH_KEYS: usize = 128;
 const FAST_ACK_TIME: Duration = Duration::from_millis(15);
+/// An app paints between batches, which adds up in a text that is too long for a form. There it gets as many keys as it
+/// takes in this time, up to a larger limit.
+const LONG_BATCH_TIME: Duration = Duration::from_millis(150);
+const MAX_LONG_BATCH_KEYS: usize = 1024;
 /// How far ahead a new keymap is planned, so that it seldom takes away a key that is about to be needed.
 const LOOKAHEAD_KEYS: usize = 512;
 /// A text up to this long may fill in several dialogs. In a longer one, sending each Return alone would cost too much.
@@ -33,6 +38,8 @@ const PAINT_TIMEOUT: Duration = Duration::from_secs(2);
 const TIME_PER_QUEUED_KEY: Duration = Duration::from_millis(50);
 /// For the work that an app has put off until it has no input.
 const TIME_FOR_IDLE_WORK: Duration = Duration::from_millis(100);
+/// For each key of a large batch, if the app answers pings before it handles them.
+const TIME_PER_READ_KEY: Duration = Duration::from_millis(1);
 
 /// A text on its way. Call [`Self::send`] and [`Self::confirm`] in turn until it [`Self::is_done`].
 pub struct Typing<'a> {
@@ -69,6 +76,18 @@ pub struct Confirmed {
     pub is_command: bool,
     /// A window that opened at a command, but perhaps just before it and so in time to take it.
     pub rival: Option<WindowId>,
+}
+
+/// Knows of what the compositor cannot see, such as a dialog inside a window.
+pub trait Objector {
+    /// Whether a command should wait. It must not wake the app's main thread.
+    fn objects(&mut self) -> impl Future<Output = bool> + Send;
+}
+
+impl Objector for () {
+    async fn objects(&mut self) -> bool {
+        false
+    }
 }
 
 impl Compositor {
@@ -143,18 +162,17 @@ impl Typing<'_> {
 
     /// Sends a batch of at most `max_keys`, and waits until the app has read it.
     pub async fn send(&mut self, max_keys: usize) -> Result<()> {
-        self.send_unless(max_keys, || false).await.map(drop)
+        self.send_unless(max_keys, &mut ()).await.map(drop)
     }
 
-    /// The same, but a command is not sent if `objects` says so at the last moment. Returns whether it was sent.
-    pub async fn send_unless(&mut self, max_keys: usize, objects: impl FnMut() -> bool) -> Result<bool> {
+    /// The same, but a command is not sent if there is an objection at the last moment. Returns whether it was sent.
+    pub async fn send_unless(&mut self, max_keys: usize, objector: &mut impl Objector) -> Result<bool> {
         if self.batch.is_command {
             self.follow_focus().await?;
         }
         let fixed = if self.scope.single_keys { Some(1) } else { self.window().app_kind().quirks().key_buffer };
         let (length, is_command) = self.next_batch(fixed.unwrap_or(self.batch_keys).min(max_keys));
-        let needs_rest = is_command && self.batch.last.is_some();
-        let Some((keys, has_met_work)) = self.tap(length, needs_rest, objects).await? else { return Ok(false) };
+        let Some((keys, has_met_work)) = self.tap(length, is_command, objector).await? else { return Ok(false) };
         let sent = Instant::now();
         let characters = self.taps.range(..keys).map(|tap| tap.characters).sum();
         self.batch = Batch { keys, characters, last: self.taps.drain(..keys).next_back(), is_command, has_met_work };
@@ -166,9 +184,18 @@ impl Typing<'_> {
         }
         let (is_fast, window) = (sent.elapsed() < FAST_ACK_TIME, self.window());
         if let Some(pid) = window.pid.filter(|_| window.app_kind().quirks().answers_pings_first) {
-            self.compositor.await_sleep(pid, TIME_FOR_IDLE_WORK).await?;
+            // This answer usually comes after the keys, which spares sampling the process while it works.
+            self.acknowledgment(BATCH_TIMEOUT, Level::Text(0)).await?;
+            self.compositor.await_sleep(pid, TIME_FOR_IDLE_WORK.max(TIME_PER_READ_KEY * keys as u32)).await?;
         }
-        self.batch_keys = if is_fast { MAX_BATCH_KEYS.min(self.batch_keys * 2) } else { BATCH_KEYS };
+        self.batch_keys = if !self.is_form {
+            let in_time = keys as f64 * LONG_BATCH_TIME.div_duration_f64(sent.elapsed());
+            (in_time as usize).clamp(BATCH_KEYS, MAX_LONG_BATCH_KEYS)
+        } else if is_fast {
+            MAX_BATCH_KEYS.min(self.batch_keys * 2)
+        } else {
+            BATCH_KEYS
+        };
         Ok(true)
     }
 
@@ -198,7 +225,10 @@ impl Typing<'_> {
                     state.cancel_dead_key();
                     Err(recipient.error(state, &scope, changed))
                 }
-                Some(Interruption::Closed) if batch.is_command || is_last => confirmed(true),
+                Some(opened @ Interruption::Opened(other)) if state.keyboard.receipt.follows(other) => {
+                    Err(recipient.error(state, &scope, opened))
+                }
+                Some(Interruption::Closed) if batch.is_command || is_last && batch.keys == 1 => confirmed(true),
                 Some(other) if batch.is_command && other != Interruption::XwaylandCrashed => confirmed(false),
                 Some(other) => match recipient.error(state, &scope, other) {
                     // Single keys are sent so that none follows the one that opens a blocked window.
@@ -220,33 +250,39 @@ impl Typing<'_> {
         self.compositor.call(move |state| Ok(recipient.interruption(state) == Some(Interruption::KeymapChanged))).await
     }
 
-    /// The length of the next batch, and whether it is a command. A command and the text's last key go alone, so that a
-    /// window which opens or closes at them is told from one that took the keys before them.
+    /// The length of the next batch, and whether it is a command. A form's commands and its last key go alone, so that a
+    /// window which opens or closes at them is told from one that took the keys before them. In a long text, only a
+    /// command at the end does.
     fn next_batch(&self, max_keys: usize) -> (usize, bool) {
-        let goes_alone = |(index, tap): (usize, &Tap)| index + 1 == self.taps.len() || self.is_form && tap.submits();
+        let is_command = |index: usize, tap: &Tap| {
+            let previous = index.checked_sub(1).map_or(self.batch.last, |index| self.taps.get(index).copied());
+            // A text of one character is a shortcut, and a space after a Tab presses a button.
+            previous.is_none_or(|previous| previous.is('\t') && tap.is(' ')) || tap.submits() || tap.is('\t')
+        };
+        let goes_alone = |(index, tap): (usize, &Tap)| {
+            let is_last = index + 1 == self.taps.len() && self.rest.is_empty();
+            if self.is_form { is_last || tap.submits() } else { is_last && is_command(index, tap) }
+        };
         match (self.taps.iter().enumerate().take(max_keys).position(goes_alone), self.taps.front()) {
-            (Some(0), Some(tap)) => {
-                // A text of one character is a shortcut, and a space after a Tab presses a button.
-                let acts = self.batch.last.is_none_or(|previous| previous.is('\t') && tap.is(' '));
-                (1, acts || tap.submits() || tap.is('\t'))
-            }
+            (Some(0), Some(tap)) => (1, is_command(0, tap)),
             (position, _) => (position.unwrap_or(max_keys).min(self.taps.len()), false),
         }
     }
 
-    /// Returns how many of the next keys it has sent: those up to the first that needs another keymap. With
-    /// `needs_rest`, it also returns whether the app was at work all the same.
+    /// Returns how many of the next keys it has sent: those up to the first that needs another keymap. For a
+    /// command after other keys, it also returns whether the app was at work.
     async fn tap(
         &self,
         length: usize,
-        needs_rest: bool,
-        mut objects: impl FnMut() -> bool,
+        is_command: bool,
+        objector: &mut impl Objector,
     ) -> Result<Option<(usize, bool)>> {
+        let (window, needs_rest) = (self.window().id, is_command && self.batch.last.is_some());
         for attempt in 1.. {
             let upcoming = self.taps.iter().take(LOOKAHEAD_KEYS).map(|tap| tap.key).collect();
             self.compositor.ready_for_keys(upcoming, self.patience).await?;
             let rest = if needs_rest { self.await_idle_work().await? } else { None };
-            if needs_rest && objects() {
+            if needs_rest && objector.objects().await {
                 return Ok(None);
             }
             let batch: Vec<Tap> = self.taps.range(..length).copied().collect();
@@ -254,7 +290,11 @@ impl Typing<'_> {
             let tap = move |state: &mut State| match recipient.interruption(state) {
                 None => match rest.map(Rest::lasts) {
                     Some(false) if attempt < ATTEMPTS => Ok(None),
-                    lasts => Ok(Some((state.tap_keys(&batch, &scope)?, needs_rest && lasts != Some(true)))),
+                    lasts => {
+                        state.keyboard.receipt =
+                            if is_command { Receipt::ask(state, window) } else { Receipt::Unknown };
+                        Ok(Some((state.tap_keys(&batch, &scope)?, needs_rest && lasts != Some(true))))
+                    }
                 },
                 Some(Interruption::KeymapChanged) if attempt < ATTEMPTS => Ok(None),
                 Some(interruption) => Err(recipient.error(state, &scope, interruption)),

@@ -9,6 +9,7 @@ use smithay::utils::SERIAL_COUNTER;
 use wayland_server::protocol::wl_surface::WlSurface;
 
 use super::layout::{INERT_KEY, Layout, Pool, Stroke};
+use super::receipt::Receipt;
 use super::taps::Tap;
 use super::unread::UnreadKeys;
 use crate::display::{Failure, State};
@@ -27,6 +28,8 @@ pub struct Keyboard {
     xtest_held: Vec<(Key, Keycode)>,
     focus: Option<(Option<WindowId>, WlSurface)>,
     pub unread: UnreadKeys,
+    /// For the last key of a text that was meant to open or close a window.
+    pub receipt: Receipt,
     focus_changes: u64,
     /// How often an X11 client, such as `setxkbmap`, has changed Xwayland's keymap.
     x11_overrides: u64,
@@ -50,6 +53,7 @@ impl Keyboard {
             xtest_held: Vec::new(),
             focus: None,
             unread: UnreadKeys::default(),
+            receipt: Receipt::default(),
             focus_changes: 0,
             x11_overrides: 0,
             overrides_undone: 0,

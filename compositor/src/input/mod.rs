@@ -11,6 +11,7 @@ pub mod keyboard;
 pub mod keymap_files;
 pub mod layout;
 pub mod pointer;
+pub mod receipt;
 pub mod recipient;
 pub mod scope;
 pub mod taps;

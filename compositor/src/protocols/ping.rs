@@ -20,6 +20,13 @@ impl Ping {
         Self { shell, sent_at: None }
     }
 
+    /// One that has gone out, unless an earlier one is outstanding.
+    pub fn now(shell: Rc<ShellClient>) -> Option<Self> {
+        let mut ping = Self::new(shell);
+        ping.poll();
+        ping.sent_at.is_some().then_some(ping)
+    }
+
     /// Whether the client has answered, or is gone. Sends the ping as soon as no earlier one is outstanding.
     pub fn poll(&mut self) -> bool {
         let Some(pongs) = add_pongs(&self.shell, 0) else { return true };

@@ -32,6 +32,10 @@ impl Menus {
         }
     }
 
+    pub fn are_open(&self) -> bool {
+        self.open.iter().any(PopupSurface::alive)
+    }
+
     fn dismiss(&mut self) {
         self.open.drain(..).rev().for_each(|menu| menu.send_popup_done());
     }

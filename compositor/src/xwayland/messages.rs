@@ -92,6 +92,8 @@ pub enum WmEvent {
     KeymapOverridden,
     /// X11's focus was on no window, so keys have been lost. It has been put back.
     FocusDropped,
+    /// This window's app has read input. Only the first after each [`Command::CatchUp`] is reported.
+    UserTimeSet(Xid),
     /// With whether the app has proved that.
     CaughtUp(oneshot::Sender<bool>, bool),
     /// An X11 app offers these MIME types, or has withdrawn its offer if there are none.
@@ -116,6 +118,7 @@ pub enum WindowEvent {
         pid: Option<u32>,
         mode: Option<Size>,
         transient_for: Option<Xid>,
+        is_menu: bool,
     },
     PopupMoved(Rect),
     Paired(SurfaceId),

@@ -8,6 +8,7 @@ mod field_text;
 mod inner_focus;
 mod menu;
 mod motion;
+mod new_popups;
 mod paste;
 mod pointer;
 mod rows;

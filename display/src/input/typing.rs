@@ -98,7 +98,7 @@ impl InputGuard<'_> {
                 max_keys = max_keys.min(ordinary.max(1));
             }
             let start = text.len() - rest.len();
-            if !self.step(secret, typing.send_unless(max_keys, || inner.has_new_events())).await? {
+            if !self.step(secret, typing.send_unless(max_keys, &mut inner)).await? {
                 let line = line_of(&text[..start], 0, rest);
                 inner.check(self, typing.window(), line).await?.into_result(typing.window())?;
                 self.step(secret, typing.send(max_keys)).await?;
@@ -137,7 +137,7 @@ impl InputGuard<'_> {
                 let line = line_of(&text[..start + length], length, rest);
                 finding = inner.check(self, typing.window(), line).await?;
             } else if is_command && !typing.is_done() {
-                inner.begin_line(self).await;
+                inner.begin_line().await;
             }
             if finding != Finding::Strayed {
                 arrived += confirmed.characters;

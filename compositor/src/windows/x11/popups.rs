@@ -15,6 +15,7 @@ pub struct X11Popup {
     pub mode: Option<Size>,
     pub shape: Shape,
     pub owner: Option<WindowId>,
+    pub is_menu: bool,
 }
 
 impl Windows {

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use crate::activity::{MainThread, Sleeps};
+use crate::activity::MainThread;
 
 /// For an app that draws without a pause to get to its events.
 const TIME_FOR_FRAME: Duration = Duration::from_millis(50);
@@ -25,15 +25,15 @@ pub enum EventLoop {
 }
 
 impl EventLoop {
-    /// Whether the process shows that it has read a request which it got `elapsed` ago, after `sleeps`. Polling is no
-    /// proof, since a handler can do that too.
-    pub fn has_read(&mut self, pid: u32, sleeps: Sleeps, elapsed: Duration, needs_proof: bool) -> bool {
+    /// Whether the process shows that it has read a request which it got `elapsed` ago. Polling is no proof, since a
+    /// handler can do that too.
+    pub fn has_read(&mut self, has_woken: bool, main: MainThread, elapsed: Duration, needs_proof: bool) -> bool {
         let is_overdue = match self {
             Self::Refuses => return false,
             Self::Waits => elapsed >= TIME_FOR_HANDLER,
             Self::Polls => elapsed >= TIME_FOR_FRAME,
         };
-        *self = match (sleeps.has_woken(pid), MainThread::of(pid)) {
+        *self = match (has_woken, main) {
             (true, MainThread::Waiting) => Self::Waits,
             _ if needs_proof => return false,
             (true, MainThread::Sleeping) if *self == Self::Polls || is_overdue => Self::Polls,

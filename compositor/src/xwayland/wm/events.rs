@@ -46,6 +46,9 @@ impl Wm {
     }
 
     fn on_property(&mut self, event: &PropertyNotifyEvent, sequence: SequenceNumber) -> Outcome {
+        if event.atom == self.atoms._NET_WM_USER_TIME {
+            self.on_user_time(event.window);
+        }
         if !self.property_atoms().contains(&event.atom) {
             return self.on_selection_piece(event);
         }

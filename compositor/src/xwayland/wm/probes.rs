@@ -13,7 +13,7 @@ use x11rb::wrapper::ConnectionExt as _;
 use super::event_loops::EventLoop;
 use super::probe_steps::{AWAIT_SLEEP, Step, Watch, answers_in_order, steps_for};
 use super::{Outcome, Wm};
-use crate::activity::{Activity, Sleeps, activity, sleeps_of_thread};
+use crate::activity::{Activity, MainThread, Sleeps, activity, event_waits, sleeps_of_thread};
 use crate::input::acknowledgment::Level;
 use crate::xwayland::messages::{AppProbe, SelectionRequest, WindowEvent, WmEvent, Xid};
 
@@ -28,6 +28,8 @@ const TIME_FOR_FIRST_DRAWING: Duration = Duration::from_secs(1);
 pub struct Probes {
     running: Vec<Probe>,
     last_ping: u32,
+    /// The window whose user time was last reported since a probe began. A report for each key would slow typing.
+    user_time_reported: Option<Xid>,
 }
 
 struct Probe {
@@ -74,6 +76,7 @@ impl Wm {
             self.report(WmEvent::FocusDropped);
             self.restore_focus()?;
         }
+        self.probes.user_time_reported = None;
         let known = app.and_then(|probe| Some((self.managed.get(&probe.window)?, probe)));
         self.probes.running.push(Probe {
             window: app.map_or(x11rb::NONE, |probe| probe.window),
@@ -91,6 +94,12 @@ impl Wm {
         let goal = Goal::Drawn { deadline: Instant::now() + TIME_FOR_FIRST_DRAWING };
         self.probes.running.push(Probe { window, steps, goal, is_proof: false });
         Ok(())
+    }
+
+    pub(super) fn on_user_time(&mut self, window: Xid) {
+        if self.probes.user_time_reported.replace(window) != Some(window) {
+            self.report(WmEvent::UserTimeSet(window));
+        }
     }
 
     /// An app has refused the request of this number.
@@ -121,6 +130,19 @@ impl Wm {
             }
         }
         Ok(())
+    }
+
+    /// A wait for X11's reply counts as work. It looks like a wait for events, but does not outlast our own round trips.
+    fn main_thread(&self, pid: u32) -> Outcome<MainThread> {
+        let Some(wait) = event_waits(pid) else {
+            return Ok(Some(MainThread::of(pid))
+                .filter(|it| *it != MainThread::Waiting)
+                .unwrap_or(MainThread::Running));
+        };
+        // X11 may answer the first before a request that the app sent earlier.
+        self.x.sync()?;
+        self.x.sync()?;
+        Ok(if event_waits(pid) == Some(wait) { MainThread::Waiting } else { MainThread::Running })
     }
 
     /// Advances the probe's current step as far as it can go now, and returns whether no step was left.
@@ -181,11 +203,15 @@ impl Wm {
                 *step = Step::Requested { number, sleeps, since: Instant::now() };
             }
             Step::Requested { number, sleeps, since } => {
-                let (process, mut event_loop) = (app.pid.zip(*sleeps), app.event_loop);
-                // An app that sleeps because it waits for a reply has been woken by the time we get ours.
-                self.x.sync()?;
-                if process.is_none_or(|(pid, sleeps)| event_loop.has_read(pid, sleeps, since.elapsed(), probe.is_proof))
-                {
+                let mut event_loop = app.event_loop;
+                let has_read = match app.pid.zip(*sleeps) {
+                    Some((pid, sleeps)) => {
+                        let has_woken = sleeps.has_woken(pid);
+                        event_loop.has_read(has_woken, self.main_thread(pid)?, since.elapsed(), probe.is_proof)
+                    }
+                    None => true,
+                };
+                if has_read {
                     self.managed.entry(probe.window).and_modify(|app| app.event_loop = event_loop);
                     self.x.sync()?;
                     *step = Step::Read(*number);
