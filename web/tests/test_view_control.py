@@ -18,8 +18,6 @@ def display(log):
 def test_a_click_takes_control_and_the_agent_waits_until_it_is_handed_back(new_page, url, display, log, size):
     page = new_page(f"{url}#{display.id}", size)
     screen = Screen(page, display)
-    screen.hover(300, 250)
-    page.mouse.wheel(0, 120)
     screen.click(300, 250, button="right")
     expect(page.locator("#who")).to_have_text("You have control")
     page.mouse.wheel(0, 220)

@@ -123,7 +123,12 @@ def test_record_writes_a_form_without_a_tree_when_its_app_ends(new_page, log, tm
             screen.click(send_x, name_y)
             page.keyboard.type("Ada Lovelace")
             page.keyboard.press("Tab")
-            page.keyboard.type(PASSWORD)
+            # As a slow typist does, in pieces that are listed before the next one comes.
+            page.keyboard.type(PASSWORD[:2])
+            expect(page.locator("#recorded li").last).to_contain_text(f"type: {PASSWORD[:2]}")
+            page.keyboard.type(PASSWORD[2:5])
+            expect(page.locator("#recorded li").last).to_contain_text("type: a secret")
+            page.keyboard.type(PASSWORD[5:])
             screen.hover(*screen.place_of("Cedar"))
             page.mouse.wheel(0, 110)
             page.mouse.wheel(0, 110)

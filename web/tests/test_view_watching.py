@@ -21,6 +21,7 @@ def tile_colour(page, title):
 def test_tiles_are_live_and_follow_displays_as_they_open_and_close(new_page, url, log):
     page = new_page(url)
     expect(page.get_by_text("No display is open")).to_be_visible()
+    expect(page.get_by_role("tab")).to_have_count(0)
     drawn(page, "view-empty")
     with open_app("events", log, id="first", title=MARKUP) as first:
         with open_app("events", log, id="second", title="Second"):

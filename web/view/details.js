@@ -10,7 +10,9 @@ function factsOf({ control, window, rect }) {
   const unknown = control?.unknown_states?.map((state) => `${state} unknown`) ?? [];
   const facts = {
     Value: control?.value,
-    States: control ? [...control.states, ...unknown].join(", ") || "none" : null,
+    States:
+      control &&
+      [...(control.states.includes("disabled") ? [] : ["enabled"]), ...control.states, ...unknown].join(", "),
     Id: control?.control_id,
     Description: control?.description,
     Window: window,

@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::gesture::Typed;
 use super::naming::object;
-use super::writer::Writer;
+use super::writer::{AboutStep, Writer};
 use crate::properties::Capability;
 use crate::trace::RecordedStep;
 
@@ -49,26 +49,37 @@ pub(super) fn pastes(combo: &str) -> bool {
 }
 
 impl Writer {
-    pub(super) async fn write_text(&mut self, typed: Typed) {
+    pub(super) async fn write_text(&mut self, mut typed: Typed) {
+        let Some(scene) = typed.before.scene.clone() else { return };
+        let mut earlier = None;
+        self.edit_last(Capability::TypeText, |step| {
+            // The app may have moved the focus to the next field by itself.
+            let is_same_field = typed.role.is_none_or(|role| step.is_secret == (role == Role::Password));
+            let is_same = is_same_field && step.window.as_ref().map(|it| it.id) == scene.focused().map(|it| it.id);
+            earlier = step.arguments["text"].as_str().filter(|_| is_same).map(|it| (it.to_owned(), step.is_secret));
+            false
+        });
+        let more = typed.text.clone();
+        // A slow typist's password comes in pieces that are each too short to be recognised.
+        if let (Some((text, _)), AboutStep::Typed(before)) = (&earlier, &self.about_last) {
+            (typed.text, typed.before) = (format!("{text}{more}"), before.clone());
+        }
         let is_secret = match typed.role {
             Some(role) => role == Role::Password,
-            None => self.looks_like_password(&typed).await,
+            None => earlier.as_ref().is_some_and(|(_, is_secret)| *is_secret) || self.looks_like_password(&typed).await,
         };
-        let Some(scene) = &typed.before.scene else { return };
-        let joins = self.edit_last(Capability::TypeText, |step| {
-            // The app may have moved the focus to the next field by itself.
-            let is_same_field = typed.role.is_none() || step.is_secret == is_secret;
-            let is_same = is_same_field && step.window.as_ref().map(|it| it.id) == scene.focused().map(|it| it.id);
-            if let Some(Value::String(text)) = step.arguments.get_mut("text").filter(|_| is_same) {
-                *text += &typed.text;
+        let joins = earlier.is_some_and(|(text, _)| {
+            self.edit_last(Capability::TypeText, |step| {
+                step.arguments.insert("text".into(), (text + &more).into());
                 step.is_secret |= is_secret;
-            }
-            is_same
+                true
+            })
         });
         if !joins {
             self.place_caret();
-            let step = self.step(Capability::TypeText, object(json!({"text": typed.text})), scene, None);
+            let step = self.step(Capability::TypeText, object(json!({"text": more})), &scene, None);
             self.add(RecordedStep { is_secret, ..step });
+            self.about_last = AboutStep::Typed(typed.before);
         }
     }
 

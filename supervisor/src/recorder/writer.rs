@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_compositor::Scene;
-use diorama_display::Observation;
+use diorama_display::{Capture, Observation};
 use diorama_geometry::{Point, Rect};
 use serde_json::json;
 use tokio::sync::{mpsc, watch};
@@ -39,6 +39,8 @@ pub(super) enum AboutStep {
     PlacedCaret(Option<Object>),
     /// It turned the wheel on this screen.
     Scrolled(Arc<Observation>),
+    /// It typed a text, beginning on this screen.
+    Typed(Capture),
 }
 
 pub(super) fn start(viewer: Arc<Viewer>, capacity: usize) -> mpsc::Sender<(Gesture, Duration, Pending)> {
