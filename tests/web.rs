@@ -136,6 +136,8 @@ fn a_slow_page_skips_frames_and_then_gets_the_present_screen() {
     page.until("Welcome", |_| true);
     for width in (700..720).chain([640]) {
         server.call("display_set", json!({"width": width}));
+        // A browser answers the server's pings even while its page is stuck.
+        page.socket.send(Message::Pong(Default::default())).unwrap();
     }
     server.call("key", json!({"combo": "a"}));
     page.until("Calls", |calls| calls.to_string().contains("press a"));

@@ -108,7 +108,8 @@ def test_a_read_only_page_sends_nothing(new_page, display, log):
         page.get_by_role("tab", name="Record").click()
         expect(page.get_by_text("This page only watches")).to_be_visible()
         display.key("a")
-        assert [line for line in lines(log) if not line.startswith("up")] == ["down a"]
+        eventually(lambda: "up a" in lines(log))
+        assert lines(log) == ["down a", "up a"]
     finally:
         process.terminate()
         process.communicate()

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browsing import NARROW, WIDE, drawn, scrolls_sideways
-from viewing import Screen, are_near, eventually, lines, open_app
+from viewing import Screen, eventually, lines, open_app
 
 
 def inspect(new_page, url, display, *options, **named):
@@ -32,7 +32,9 @@ def test_pointing_outlines_a_control_and_each_copy_of_its_locator_presses_it(new
         second = screen.middle_of(2, name="Remove")
         screen.click(*second)
         expect(page.locator("#best-locator")).to_have_text("- click: {role: button, name: Remove, row: Pears}")
-        assert are_near(screen.outlined(), [second]) and not scrolls_sideways(page)
+        screen.await_outlines([second])
+        expect(page.locator("#outlines .kept")).to_be_visible()
+        assert not scrolls_sideways(page)
         rect = screen.rect_of(2, name="Remove")
         red, _, blue = screen.colour_at(rect.x + 20, rect.y + rect.height // 2)
         assert blue - red > 20
@@ -42,7 +44,7 @@ def test_pointing_outlines_a_control_and_each_copy_of_its_locator_presses_it(new
         path = f"{os.path.dirname(os.environ['DIORAMA_BINARY'])}:{os.environ['PATH']}"
         subprocess.run(copied(page, "command"), shell=True, check=True, env={**os.environ, "PATH": path})
         exec(copied(page, "Python"), {"display": display})
-        assert lines(log) == ["removed Pears"] * 2
+        assert eventually(lambda: lines(log)[1:] and lines(log)) == ["removed Pears"] * 2
         assert copied(page, "YAML") == "- click: {role: button, name: Remove, row: Pears}"
 
 
@@ -61,7 +63,7 @@ def test_a_typed_locator_shows_its_matches_or_why_it_has_none(new_page, url, log
             page.get_by_label("Locator").fill(locator)
             page.keyboard.press("Enter")
             expect(page.locator("#matches")).to_contain_text(says)
-            assert are_near(screen.outlined(), places)
+            screen.await_outlines(places)
             drawn(page, f"view-matches-{len(places)}")
 
 
@@ -72,7 +74,7 @@ def test_the_tree_is_browsed_by_keyboard_and_its_text_stays_text(new_page, url, 
         expect(page.get_by_role("treeitem", name="<img src=x onerror=alert(1)>")).to_be_visible()
         page.get_by_role("treeitem", name="Gift wrap").click()
         expect(page.locator("#best-locator")).to_have_text("- click: {role: checkbox, name: Gift wrap}")
-        assert are_near(screen.outlined(), [screen.middle_of(name="Gift wrap")])
+        screen.await_outlines([screen.middle_of(name="Gift wrap")])
         page.keyboard.press("Home")
         page.keyboard.press("ArrowLeft")
         expect(page.get_by_role("treeitem")).to_have_count(1)

@@ -71,6 +71,7 @@ def test_a_form_with_a_tree_is_recorded_edited_and_replayed_in_both_forms(new_pa
         screen.click(*screen.middle_of(name="Gift wrap"))
         screen.click(*screen.middle_of(name="Send"))
         display.wait(text="Thank you")
+        expect(page.get_by_role("option").last).to_contain_text("name: Send")
         page.get_by_role("option", name="onerror").click()
         page.keyboard.press("Delete")
         for place, assertion in [
@@ -92,7 +93,7 @@ def test_a_form_with_a_tree_is_recorded_edited_and_replayed_in_both_forms(new_pa
             "key: Tab",
             "type: a secret",
             "click: {label: Folder}",
-            "key: ctrl+End",
+            "key: End",
             'type: "/sub"',
             f'drag: {{x: {x + 14}, y: {y}, relative: true, window: "^Order .*$", to_x: {middle}, to_y: {y}}}',
             "click: {role: checkbox, name: Gift wrap}",

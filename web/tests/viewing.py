@@ -1,5 +1,6 @@
 """The browser view's server, the apps that its tests show, and a person's hands on its page."""
 
+import math
 import os
 import select
 import socket
@@ -125,14 +126,15 @@ class Screen:
             self.page.mouse.move(*self.on_page(*point), steps=6)
         self.page.mouse.up()
 
-    def outlined(self):
-        """The middle of each outline, in the display's pixels."""
-        canvas, width = self.canvas.bounding_box(), int(self.canvas.get_attribute("width"))
-        boxes = [outline.bounding_box() for outline in self.page.locator("#outlines .box").all()]
-        middles = [(it["x"] + it["width"] / 2 - canvas["x"], it["y"] + it["height"] / 2 - canvas["y"]) for it in boxes]
-        return [(x * width / canvas["width"], y * width / canvas["width"]) for x, y in middles]
+    def await_outlines(self, points):
+        """Waits until the middles of the outlines are at these points of the display."""
+        middles = """() => [...document.querySelectorAll("#outlines .box")].map((outline) => {
+            const { x, y, width, height } = outline.getBoundingClientRect();
+            return [x + width / 2, y + height / 2];
+        })"""
 
+        def are_there():
+            found, wanted = self.page.evaluate(middles), [self.on_page(*point) for point in points]
+            return len(found) == len(wanted) and all(distance <= 3 for distance in map(math.dist, found, wanted))
 
-def are_near(points, others):
-    pairs = zip(points, others, strict=True)
-    return all(abs(x - other_x) <= 3 and abs(y - other_y) <= 3 for (x, y), (other_x, other_y) in pairs)
+        eventually(are_there)

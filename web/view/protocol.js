@@ -15,7 +15,8 @@
  *   snippets: {command: string, yaml: string, python: string}, assertions: {yaml: string, arguments: object}[]}} Inspected
  * @typedef {{windows: {title: string, controls: Control[], texts: [string, Rect][]}[], notes: string[]}} Tree
  * @typedef {{id: number, yaml: string, point: Point | null, is_by_position: boolean, can_be_secret: boolean}} Step
- * @typedef {{is_on: boolean, is_busy: boolean, is_full: boolean, file: string | null, steps: Step[]}} Steps
+ * @typedef {{is_on: boolean, is_busy: boolean, is_full: boolean, has_gaps: boolean,
+ *   file: string | null, steps: Step[]}} Steps
  */
 
 /**

@@ -10,7 +10,7 @@ import { Listbox } from "../shared/listbox.js";
 /** @import { Tabs } from "./tabs.js" */
 
 /** @type {Steps} */
-const NOTHING = { is_on: false, is_busy: false, is_full: false, file: null, steps: [] };
+const NOTHING = { is_on: false, is_busy: false, is_full: false, has_gaps: false, file: null, steps: [] };
 
 const button = (/** @type {string} */ id) => find(`#${id}`, HTMLButtonElement);
 
@@ -113,9 +113,8 @@ export class Recorder {
       this.#list.replaceChildren(...items);
       const hasGrown = state.steps.length > before.length;
       // The step after a deleted one takes its place, so that the Delete key can be pressed again.
-      this.listbox.choose(
-        chosen && !hasGrown ? (items[Math.min(before.indexOf(chosen), items.length - 1)] ?? null) : null,
-      );
+      const next = chosen && (items.find((item) => Number(item.dataset.id) >= chosen.id) ?? items.at(-1));
+      this.listbox.choose(next ?? null);
       if (hasGrown) this.#list.scrollTop = this.#list.scrollHeight;
     }
     const advice = state.is_on
@@ -127,6 +126,7 @@ export class Recorder {
       : state.is_busy
         ? "Writing…"
         : "";
+    find("#gaps", HTMLElement).hidden = !state.has_gaps || state.steps.length === 0;
     this.#renderButtons();
   }
 

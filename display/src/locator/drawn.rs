@@ -4,7 +4,8 @@ use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, box_around, field_of};
 
 use super::candidate::Candidate;
-use super::{ControlSelector, Observation, Selector};
+use super::precision::MAX_LINE_HEIGHTS;
+use super::{ControlSelector, Observation, Precision, Selector};
 
 const MIN_CONFIDENCE: f32 = 0.5;
 /// Anything longer is prose, where it matters which part is clicked.
@@ -18,16 +19,16 @@ const OFF_CENTRE: u32 = 4;
 
 impl Observation {
     /// The label, the button or the field that only the pixels show at a point.
-    pub(super) fn drawn_at(&self, point: Point) -> Option<(Candidate, Selector)> {
+    pub(super) fn drawn_at(&self, point: Point) -> Option<(Candidate, Selector, Precision)> {
         let (page, pane, image) = (self.page.as_ref()?, self.pane_at(point), &self.capture.image);
         let is_usable = |label: &Match| {
             let is_short = label.text.chars().count() <= MAX_LABEL_CHARACTERS;
             let is_on_top = self.layer_at(label.point()) == self.layer_at(point);
             label.confidence >= MIN_CONFIDENCE && is_short && is_on_top && label.text.contains(char::is_alphanumeric)
         };
-        let by_text = |label: Match| {
+        let by_text = |label: Match, precision| {
             let selector = Selector::text(std::slice::from_ref(&label.text)).ok()?;
-            Some((Candidate::of_pixels(self, label), selector))
+            Some((Candidate::of_pixels(self, label), selector, precision))
         };
         if self.is_in_popup(point) {
             // All of a menu's row is its item, with the shortcut at its end.
@@ -38,6 +39,7 @@ impl Observation {
             let own = page.label_at(point).filter(|label| !label.text.contains('+'));
             return by_text(
                 own.into_iter().chain(row.filter_map(|it| page.label_at(it))).filter(is_usable).find(has_word)?,
+                Precision::Anywhere,
             );
         }
         let distance = |text: &Match| {
@@ -53,15 +55,20 @@ impl Observation {
             box_around(image, text.rect, pane).is_some_and(|button| button.contains(point) && is_centred(button))
         };
         if let Some(text) = near.iter().find(is_button) {
-            return by_text(text.clone());
+            return by_text(text.clone(), Precision::Anywhere);
         }
         let field = near
             .iter()
             .find_map(|text| Some((text, field_of(image, text.rect, pane).filter(|it| it.contains(point))?)));
-        let Some((text, field)) = field else { return by_text(page.label_at(point).filter(is_usable)?) };
+        // A tall box may be a list, whose item is what is meant.
+        let own = page.label_at(point).filter(is_usable);
+        let field =
+            field.filter(|(_, field)| own.as_ref().is_none_or(|it| field.height <= MAX_LINE_HEIGHTS * it.rect.height));
+        let Some((text, field)) = field else { return by_text(own?, Precision::OnText) };
+        let precision = self.precision_in_box(field, text.rect.height, point);
         let label = text.text.trim_end_matches([':', ' ']);
         let selector =
             Selector::Control(ControlSelector { label: Some(label.to_owned()), ..ControlSelector::default() });
-        Some((Candidate::of_pixels(self, Match::whole(label, field, text.confidence)), selector))
+        Some((Candidate::of_pixels(self, Match::whole(label, field, text.confidence)), selector, precision))
     }
 }

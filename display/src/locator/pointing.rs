@@ -1,24 +1,21 @@
-//! What a person points at: the control or the text at a point, and whether the exact point matters.
+//! What a person points at: the control or the text at a point.
 
 use std::time::Duration;
 
-use diorama_accessibility::{Action, Extent, Node, Role, Scope, State};
+use diorama_accessibility::{Extent, Node, Role, Scope, State};
 use diorama_compositor::{Cursor, LayerKind, Window};
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, Page};
 use tokio::time::Instant;
 
 use super::candidate::Candidate;
 use super::control::WHOLE;
 use super::observation::{NodeIndex, Observation};
-use super::{Selector, Suggestion};
+use super::{Precision, Suggestion};
 use crate::view::{Snapshot, View};
 
 /// It is long so that Wine's helper can start on a busy machine.
 const TREE_TIMEOUT: Duration = Duration::from_secs(10);
-/// A larger image is a picture, in which the point matters.
-const MAX_ICON_SIDE: u32 = 96;
 /// How far a control in a popup may reach beyond it.
 const OVERHANG: u32 = 4;
 
@@ -31,19 +28,6 @@ pub struct Pointed {
     /// What picks it alone. `None` if nothing does, as for a blank area or what a dialog blocks.
     pub locator: Option<Suggestion>,
     pub precision: Precision,
-}
-
-/// How a click by the locator, which lands in the middle, differs from one at the very point.
-#[derive(Clone, Copy, Debug, Eq, PartialEq)]
-pub enum Precision {
-    /// It does the same.
-    Anywhere,
-    /// The point puts the caret after the field's text.
-    EndOfText,
-    /// The point puts the caret inside the field's text.
-    InsideText,
-    /// The point is another part, such as an arrow, an expander or a place on a slider or a canvas.
-    Point,
 }
 
 impl View<'_> {
@@ -101,12 +85,8 @@ impl Observation {
         if let Some(index) = index.filter(|&index| !is_area(self.node(index))) {
             return Some(Pointed { precision: self.precision(index, point), ..self.pointed_control(view, index)? });
         }
-        if let Some((wanted, selector)) = self.drawn_at(point) {
+        if let Some((wanted, selector, precision)) = self.drawn_at(point) {
             let (rect, text) = (wanted.found.rect, Some(wanted.found.text.clone()));
-            let precision = match selector {
-                Selector::Text(_) => Precision::Anywhere,
-                _ => self.caret_at(rect, point).unwrap_or(Precision::Anywhere),
-            };
             let locator = self.locator_of(view, &wanted, &[selector]);
             return Some(Pointed { rect, window, control: None, text, locator, precision });
         }
@@ -163,52 +143,6 @@ impl Observation {
         };
         let parent = self.ancestors(index).next().filter(holds_it).filter(|_| node.role.is_passive());
         Some(parent.unwrap_or(index))
-    }
-
-    fn precision(&self, index: NodeIndex, point: Point) -> Precision {
-        let node = self.node(index);
-        let (rect, is_in_last) = (node.rect, |width: u32| point.x >= node.rect.right().saturating_sub_unsigned(width));
-        let in_field = || match node.value.as_deref() {
-            None | Some("") => Precision::Anywhere,
-            Some(_) => self.caret_at(rect, point).unwrap_or(Precision::InsideText),
-        };
-        let is_in_toolbar = || self.ancestors(index).any(|it| self.node(it).role == Role::Toolbar);
-        let is_other_part = match node.role {
-            Role::Textbox => return in_field(),
-            Role::Spinbox if !is_in_last(2 * rect.height) => return in_field(),
-            Role::Combobox if node.is(State::Editable) && !is_in_last(rect.height) => return in_field(),
-            Role::Combobox => node.is(State::Editable),
-            Role::Spinbox | Role::Slider => true,
-            // The arrow of a button with a menu, or a part of a large picture.
-            Role::Button => {
-                is_in_toolbar()
-                    && rect.width * 4 > rect.height * 5
-                    && is_in_last(rect.width / 3)
-                    && self.texts_in(rect).is_empty()
-            }
-            Role::Image => rect.width.min(rect.height) > MAX_ICON_SIDE,
-            // An expander or a tick box before the text of a row.
-            Role::Item => {
-                let has_parts = node.actions.iter().any(|action| !matches!(action, Action::Click | Action::Select));
-                has_parts && self.texts_in(rect).first().is_none_or(|text| point.x < text.rect.x)
-            }
-            _ => false,
-        };
-        if is_other_part { Precision::Point } else { Precision::Anywhere }
-    }
-
-    /// `None` for a field in which OCR reads nothing.
-    fn caret_at(&self, field: Rect, point: Point) -> Option<Precision> {
-        let is_before = |text: &Match| {
-            text.rect.bottom() < point.y && field.height > 3 * text.rect.height || text.rect.right() < point.x
-        };
-        let last = self.texts_in(field).into_iter().max_by_key(|text| (text.rect.y, text.rect.x))?;
-        let is_above = point.y < last.rect.y && field.height > 3 * last.rect.height;
-        Some(if is_before(&last) && !is_above { Precision::EndOfText } else { Precision::InsideText })
-    }
-
-    fn texts_in(&self, area: Rect) -> Vec<Match> {
-        self.page.iter().flat_map(Page::lines).filter(|line| area.contains(line.point())).collect()
     }
 }
 

@@ -90,7 +90,7 @@ pub(crate) async fn export_recording(
     let mut exporter = Exporter { call, recording, paths, names, warnings: Vec::new() };
     let mut draft = exporter.draft(file.file_stem().unwrap_or_default().to_string_lossy().into_owned()).await?;
     if has_gaps {
-        exporter.warn("A person took control, and what they did is not among these steps.");
+        exporter.warn("A person took control, and did something that is not among these steps.");
     }
 
     let secrets = call.supervisor.secrets();

@@ -13,7 +13,13 @@ pub(super) fn about(pointed: &Pointed, locator: Option<&Object>, drawn_value: Op
     let state = |state: Option<&str>| with(json!({"state": state?}));
     let control = pointed.control.as_ref();
     let is_drawn = control.map_or(drawn_value.is_none(), |node| matches!(node.role, Role::Label | Role::Item));
-    let text = pointed.text.as_ref().filter(|_| is_drawn).and_then(|text| json!({"text": text}).as_object().cloned());
+    // Where a text shows more than once, only the locator says which is meant.
+    let is_narrowed =
+        locator.is_some_and(|it| it.keys().any(|name| !["text", "role", "name", "control_id"].contains(&&**name)));
+    let text = match pointed.text.as_ref().filter(|_| is_drawn) {
+        Some(_) if is_narrowed => locator.cloned(),
+        text => text.and_then(|text| json!({"text": text}).as_object().cloned()),
+    };
     // The content of a sheet's cell is its name.
     let is_named_by_id = locator.is_some_and(|it| it.contains_key("control_id"));
     let name =

@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use super::Session;
 use super::protocol::RecorderCommand;
 use crate::recorder::Recorder;
+use crate::trace::Pending;
 use crate::viewing::{Input, Takeover};
 
 const MAX_NOTCHES: u32 = 100;
@@ -91,6 +92,8 @@ impl Session {
         if takeover.is_none() && !input.takes_control() {
             return self.act(input, takeover).await;
         }
+        // The app may end at this input, and the recording must then wait for its step.
+        let _pending = (!matches!(input, Input::Move(_))).then(|| Pending::new(&self.viewer.display.trace.recorded));
         self.act(Input::TakeControl, takeover).await?;
         if let Input::Button { at, .. } = input {
             recorder.before(&Input::Move(at), arrived).await?;

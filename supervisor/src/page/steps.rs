@@ -26,6 +26,7 @@ pub(super) struct StepList {
     is_on: bool,
     is_busy: bool,
     is_full: bool,
+    has_gaps: bool,
     /// What `diorama record` will write.
     file: Option<String>,
     steps: Vec<StepSummary>,
@@ -76,13 +77,20 @@ impl Session {
         };
         let (is_on, is_busy, is_full, file) =
             (recorded.is_on, recorded.pending > 0, recorded.is_full(), recorded.file.clone());
-        StepList { is_on, is_busy, is_full, file, steps: recorded.steps.iter().map(summary).collect() }
+        StepList {
+            is_on,
+            is_busy,
+            is_full,
+            has_gaps: recorded.has_gaps,
+            file,
+            steps: recorded.steps.iter().map(summary).collect(),
+        }
     }
 
     pub(super) async fn command_recorder(&self, command: RecorderCommand, recorder: &mut Recorder) -> Result<()> {
         let (viewer, recorded) = (&self.viewer, &self.viewer.display.trace.recorded);
         self.allow_inspecting()?;
-        recorder.flush().await;
+        recorder.finish().await;
         recorder::await_steps(&viewer.display).await;
         match command {
             RecorderCommand::Start => recorded.send_modify(|it| it.is_on = !it.is_full()),

@@ -1,5 +1,6 @@
 //! Grouping a person's input into gestures.
 
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -32,6 +33,8 @@ struct Held {
     press: Pressed,
     menus: Option<MenuChain>,
     route: Vec<Point>,
+    /// An app may end at the press, and the recording must then wait for its step.
+    pending: Pending,
 }
 
 pub(crate) struct Recorder {
@@ -61,8 +64,25 @@ impl Recorder {
     pub async fn before(&mut self, input: &Input, arrived: Instant) -> Result<Vec<Gesture>> {
         match input {
             Input::Move(to) => return self.moved(*to).await.map(|()| Vec::new()),
-            Input::Modifiers(names) => self.modifiers.clone_from(names),
-            Input::Button { press: Press::Down, button, at, modifiers } if self.held.is_none() => {
+            Input::Modifiers(names) => {
+                self.modifiers.clone_from(names);
+                // A key that is added during a drag decides what the drop does.
+                if let Some(held) = self.held.as_mut().filter(|held| names.len() > held.press.modifiers.len()) {
+                    held.press.modifiers.clone_from(names);
+                }
+            }
+            Input::KeyDown { key, .. } if key == "Escape" && self.held.is_some() => {
+                // It cancels a drag, but not what the press has selected.
+                self.forget_press();
+                self.viewer.display.trace.note_gap();
+            }
+            Input::KeyDown { .. } | Input::Text(_) | Input::Button { press: Press::Down, .. }
+                if self.held.is_some() =>
+            {
+                self.viewer.display.trace.note_gap();
+            }
+            Input::Scroll { .. } if self.held.is_some() => self.viewer.display.trace.note_gap(),
+            Input::Button { press: Press::Down, button, at, modifiers } => {
                 self.pressed(
                     Pressed { seen: None, point: *at, button: *button, modifiers: modifiers.clone() },
                     arrived,
@@ -79,10 +99,10 @@ impl Recorder {
                 return Ok(vec![Gesture::Clipboard(text.clone())]);
             }
             Input::ReleaseAll | Input::HandBack => {
-                (self.held, self.modifiers) = Default::default();
-                self.flush().await;
+                self.modifiers.clear();
+                self.finish().await;
             }
-            Input::Button { .. } | Input::KeyUp(_) | Input::GetClipboard | Input::TakeControl => {}
+            Input::KeyUp(_) | Input::GetClipboard | Input::TakeControl => {}
         }
         Ok(Vec::new())
     }
@@ -107,12 +127,24 @@ impl Recorder {
         self.typing.as_ref().map(|(_, last, _)| *last + TYPING_PAUSE)
     }
 
+    /// Writes what is in progress, since its buttons are being released. A drag is cancelled by that.
+    pub async fn finish(&mut self) {
+        self.flush().await;
+        match self.held.take() {
+            Some(Held { press, menus, route, pending }) if is_click(&press, &route) => {
+                self.write(Gesture::Click { press, menus }, pending).await;
+            }
+            Some(_) => self.viewer.display.trace.note_gap(),
+            None => {}
+        }
+    }
+
     /// Ends the text that is being typed.
     pub async fn flush(&mut self) {
         let Some((typed, _, pending)) = self.typing.take() else { return };
         let view = self.viewer.view();
-        // Only the pixels can tell a password here, and so they have to be up to date.
-        if typed.role.is_none() {
+        // Only the pixels can tell whether it is a password, and so they have to be up to date.
+        if typed.role != Some(Role::Password) {
             diorama_display::await_quiet(view, None, keys::ECHO_TIME, Instant::now() + TYPING_PAUSE).await.ok();
         }
         // The app may have ended at the last character, and the display with it.
@@ -147,7 +179,8 @@ impl Recorder {
         if !is_repeat {
             press.seen = Some(self.observe(press.point).await?);
         }
-        self.held = Some(Held { menus: self.popups.chain_to(press.point), route: vec![press.point], press });
+        let (menus, pending) = (self.popups.chain_to(press.point), Pending::new(&self.viewer.display.trace.recorded));
+        self.held = Some(Held { menus, route: vec![press.point], press, pending });
         Ok(())
     }
 
@@ -158,10 +191,10 @@ impl Recorder {
     }
 
     async fn released(&mut self, button: Button, at: Point) -> Result<Vec<Gesture>> {
-        let Some(Held { press, menus, route }) = self.held.take_if(|held| held.press.button == button) else {
+        let Some(Held { press, menus, route, .. }) = self.held.take_if(|held| held.press.button == button) else {
             return Ok(Vec::new());
         };
-        if route.iter().all(|point| is_near(*point, press.point)) {
+        if is_click(&press, &route) {
             return Ok(vec![Gesture::Click { press, menus }]);
         }
         self.last_press = None;
@@ -225,16 +258,23 @@ impl Recorder {
 }
 
 impl Drop for Recorder {
-    /// A tab that closes in mid-word keeps that word.
+    /// A tab that closes keeps its last word or click.
     fn drop(&mut self) {
-        let Some((typed, _, pending)) = self.typing.take() else { return };
-        let (viewer, writer) = (self.viewer.clone(), self.writer.take());
-        tokio::spawn(async move {
-            let mut rest = Self::new(viewer);
-            (rest.writer, rest.typing) = (writer, Some((typed, Instant::now(), pending)));
-            rest.flush().await
-        });
+        if self.typing.is_some() || self.held.is_some() {
+            let mut rest = Self::new(self.viewer.clone());
+            (rest.writer, rest.typing, rest.held) = (self.writer.take(), self.typing.take(), self.held.take());
+            // If the runtime has ended, dropping this must not start over.
+            let mut rest = ManuallyDrop::new(rest);
+            tokio::spawn(async move {
+                rest.finish().await;
+                drop(ManuallyDrop::into_inner(rest));
+            });
+        }
     }
+}
+
+fn is_click(press: &Pressed, route: &[Point]) -> bool {
+    route.iter().all(|point| is_near(*point, press.point))
 }
 
 fn is_near(one: Point, other: Point) -> bool {

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use diorama_accessibility::Role;
 use diorama_compositor::Scene;
+use diorama_display::change_beyond_caret;
 use diorama_process::off_thread;
 use diorama_vision::{Match, Page, Query, QueryOptions, count_bullets, differences};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
+use super::caret::Edit;
 use super::gesture::Typed;
 use super::naming::object;
 use super::writer::{AboutStep, Writer};
@@ -26,7 +28,7 @@ const BULLETS: std::ops::RangeInclusive<usize> = 3..=6;
 const PASSWORD_WORDS: [&str; 8] =
     ["password", "passphrase", "passwort", "kennwort", "mot de passe", "contraseña", "senha", "пароль"];
 /// After these it does not matter where a click had put the caret.
-const CARET_RESETS: [&str; 7] = ["ctrl+a", "ctrl+Home", "ctrl+End", "Tab", "shift+Tab", "Escape", "ctrl+s"];
+const CARET_RESETS: [&str; 6] = ["ctrl+Home", "ctrl+End", "Tab", "shift+Tab", "Escape", "ctrl+s"];
 
 pub(super) enum Stroke {
     Text(String),
@@ -51,23 +53,25 @@ pub(super) fn pastes(combo: &str) -> bool {
 impl Writer {
     pub(super) async fn write_text(&mut self, mut typed: Typed) {
         let Some(scene) = typed.before.scene.clone() else { return };
-        let mut earlier = None;
-        self.edit_last(Capability::TypeText, |step| {
-            // The app may have moved the focus to the next field by itself.
-            let is_same_field = typed.role.is_none_or(|role| step.is_secret == (role == Role::Password));
-            let is_same = is_same_field && step.window.as_ref().map(|it| it.id) == scene.focused().map(|it| it.id);
-            earlier = step.arguments["text"].as_str().filter(|_| is_same).map(|it| (it.to_owned(), step.is_secret));
-            false
-        });
-        let more = typed.text.clone();
-        // A slow typist's password comes in pieces that are each too short to be recognised.
-        if let (Some((text, _)), AboutStep::Typed(before)) = (&earlier, &self.about_last) {
-            (typed.text, typed.before) = (format!("{text}{more}"), before.clone());
+        let (more, mut earlier) = (typed.text.clone(), None);
+        // The app may have moved the focus to the next field by itself.
+        if let AboutStep::Typed(before, role) = &self.about_last
+            && *role == typed.role
+        {
+            self.edit_last(Capability::TypeText, |step| {
+                let is_same = step.window.as_ref().map(|it| it.id) == scene.focused().map(|it| it.id);
+                earlier = step.arguments["text"].as_str().filter(|_| is_same).map(|it| (it.to_owned(), step.is_secret));
+                false
+            });
+            // A slow typist's password comes in pieces that are each too short to be recognised.
+            if let Some((text, _)) = &earlier {
+                (typed.text, typed.before) = (format!("{text}{more}"), before.clone());
+            }
         }
-        let is_secret = match typed.role {
-            Some(role) => role == Role::Password,
-            None => earlier.as_ref().is_some_and(|(_, is_secret)| *is_secret) || self.looks_like_password(&typed).await,
-        };
+        // A terminal is a text box, also at a prompt for a password.
+        let is_secret = typed.role == Some(Role::Password)
+            || earlier.as_ref().is_some_and(|(_, is_secret)| *is_secret)
+            || self.looks_like_password(&typed).await;
         let joins = earlier.is_some_and(|(text, _)| {
             self.edit_last(Capability::TypeText, |step| {
                 step.arguments.insert("text".into(), (text + &more).into());
@@ -76,10 +80,10 @@ impl Writer {
             })
         });
         if !joins {
-            self.place_caret();
+            self.place_caret(Edit::Insert);
             let step = self.step(Capability::TypeText, object(json!({"text": more})), &scene, None);
             self.add(RecordedStep { is_secret, ..step });
-            self.about_last = AboutStep::Typed(typed.before);
+            self.about_last = AboutStep::Typed(typed.before, typed.role);
         }
     }
 
@@ -104,8 +108,11 @@ impl Writer {
             is_same
         });
         if !repeats {
-            if !CARET_RESETS.contains(&combo) {
-                self.place_caret();
+            match combo {
+                "ctrl+a" => self.place_caret(Edit::SelectAll),
+                _ if pastes(combo) => self.place_caret(Edit::Insert),
+                _ if CARET_RESETS.contains(&combo) => {}
+                _ => self.place_caret(Edit::Key),
             }
             self.push(Capability::PressKey, object(json!({"combo": combo})), scene, None);
         }
@@ -119,7 +126,7 @@ impl Writer {
         })
     }
 
-    /// For an app that tells no roles: the text is not drawn, and either bullets are or a password is asked for.
+    /// The text is not drawn, and either bullets are or a password is asked for.
     async fn looks_like_password(&self, Typed { text, before, after, .. }: &Typed) -> bool {
         let window = before.scene.as_ref().and_then(Scene::focused).and_then(|it| after.clone().narrowed_to(it.id));
         let (Some(window), Some(first)) = (window, text.chars().next()) else { return false };
@@ -130,12 +137,15 @@ impl Writer {
         let areas = if is_varied && BULLETS.contains(&needed) { changes.clone() } else { Vec::new() };
         let has_bullets = off_thread(move || areas.iter().any(|area| count_bullets(&image, *area) >= needed));
         let has_bullets = has_bullets.await.unwrap_or_default();
+        let has_echo = change_beyond_caret(&before.image, &after.image).is_some();
+        if has_echo && !has_bullets {
+            return false;
+        }
         let page = window.read(&self.viewer.display.reader, None, None, Instant::now() + OCR_TIMEOUT).await;
         let Ok(page) = page else { return has_bullets };
         let is_changed = |found: &Match| changes.iter().any(|change| change.intersection(found.rect).is_some());
         let is_drawn = Query::new(text, QueryOptions::default()).is_ok_and(|it| page.find(&it).iter().any(is_changed));
-        let has_echo = diorama_display::change_beyond_caret(&before.image, &after.image).is_some();
-        !is_drawn && (has_bullets || !has_echo && asks_for_password(&page))
+        !is_drawn && (has_bullets || asks_for_password(&page))
     }
 }
 

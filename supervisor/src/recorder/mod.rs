@@ -3,13 +3,15 @@
 //! [`Recorder`] groups input into gestures, and reads the screen before a press changes it. A task of its own then runs
 //! OCR and writes each gesture as a step, so that the person does not wait for that.
 
+mod caret;
+mod clicks;
+mod drags;
 mod gesture;
 mod grouping;
 mod keys;
 mod menus;
 mod naming;
-mod pointer;
-mod route;
+mod scrolls;
 mod writer;
 
 use std::path::Path;

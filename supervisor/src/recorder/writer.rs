@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use diorama_accessibility::Role;
 use diorama_compositor::Scene;
 use diorama_display::{Capture, Observation};
 use diorama_geometry::{Point, Rect};
 use serde_json::json;
 use tokio::sync::{mpsc, watch};
 
+use super::caret::{Edit, LastClick};
 use super::gesture::Gesture;
 use super::naming::object;
 use crate::properties::{Capability, Object};
@@ -33,14 +35,13 @@ pub(super) struct Writer {
 pub(super) enum AboutStep {
     #[default]
     Nothing,
-    /// It clicked what may be a menu's title, or a path that began with this first menu.
-    OpenedMenu(Option<Rect>),
-    /// It clicked a field's text. If that is edited next, the click needs these arguments, or else a key to follow it.
-    PlacedCaret(Option<Object>),
+    Clicked(LastClick),
+    /// It is a menu path, whose first menu has this rect.
+    ChoseFromMenu(Rect),
     /// It turned the wheel on this screen.
     Scrolled(Arc<Observation>),
-    /// It typed a text, beginning on this screen.
-    Typed(Capture),
+    /// It typed a text, beginning on this screen, into a control of this role.
+    Typed(Capture, Option<Role>),
 }
 
 pub(super) fn start(viewer: Arc<Viewer>, capacity: usize) -> mpsc::Sender<(Gesture, Duration, Pending)> {
@@ -74,7 +75,7 @@ impl Writer {
             Gesture::Text(typed) => self.write_text(*typed).await,
             Gesture::Key { combo, scene, pastes_password } => self.write_key(&combo, &scene, pastes_password),
             Gesture::Clipboard(text) => {
-                self.place_caret();
+                self.place_caret(Edit::Insert);
                 let scene = self.viewer.display.compositor.last_scene();
                 self.push(Capability::WriteClipboard, object(json!({"text": text})), &scene, None);
             }
@@ -122,25 +123,5 @@ impl Writer {
             let last = recorded.steps.last_mut().filter(|step| step.id == self.last && step.operation == operation);
             last.filter(|step| has_no_call_since(step)).is_some_and(edit)
         })
-    }
-
-    /// Before a key that edits a field, makes the click into that field put the caret where the person's did.
-    pub fn place_caret(&mut self) {
-        match std::mem::take(&mut self.about_last) {
-            AboutStep::PlacedCaret(Some(position)) => {
-                self.edit_last(Capability::Click, |step| {
-                    step.arguments = position;
-                    true
-                });
-            }
-            AboutStep::PlacedCaret(None) => {
-                let last = self.recorded().borrow().steps.last().filter(|step| step.id == self.last).cloned();
-                if let Some(click) = last {
-                    let arguments = object(json!({"combo": "ctrl+End"}));
-                    self.add(RecordedStep { operation: Capability::PressKey, arguments, point: None, ..click });
-                }
-            }
-            _ => {}
-        }
     }
 }

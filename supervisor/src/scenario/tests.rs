@@ -130,7 +130,7 @@ proptest! {
         let written = Object::from_iter([("text".to_owned(), escape(&text).into())]);
         let steps = vec![DraftStep { definition: operations::find("clipboard_set").unwrap(), arguments: written }];
         let display = json!({"app": "a", "args": [escape(&text)]}).as_object().cloned().unwrap();
-        let draft = Draft { notes: vec![text.clone()], name: "n".into(), timeout: DEFAULT_TIMEOUT, display, steps };
+        let draft = Draft { uses_variables: false, notes: vec![text.clone()], name: "n".into(), timeout: DEFAULT_TIMEOUT, display, steps };
         let scenario = parse(&draft.to_yaml(operations::catalog()).unwrap()).unwrap();
         let (opening, step) = (arguments_at(&scenario, 0), arguments_at(&scenario, 1));
         prop_assert_eq!(&step["text"], &text);

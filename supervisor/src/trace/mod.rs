@@ -104,6 +104,11 @@ impl Trace {
             .unwrap_or_default()
     }
 
+    /// Notes that a person has done something which a recording will lack.
+    pub fn note_gap(&self) {
+        self.recorded.send_if_modified(|recorded| !std::mem::replace(&mut recorded.has_gaps, true));
+    }
+
     /// The working folder of the caller that opened the display.
     pub fn opening_folder(&self) -> Option<PathBuf> {
         self.log.lock().entries.front().filter(|entry| entry.opens_display()).map(|entry| entry.cwd.clone())

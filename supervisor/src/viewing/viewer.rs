@@ -104,7 +104,7 @@ impl Viewer {
     /// Notes input that a recording of this display will lack.
     pub fn leave_unrecorded(&self, input: &Input) {
         if input.takes_control() && *input != Input::TakeControl {
-            self.display.trace.recorded.send_if_modified(|it| !std::mem::replace(&mut it.has_gaps, true));
+            self.display.trace.note_gap();
         }
     }
 }
