@@ -11,17 +11,25 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from metrics import cpu_percent, median_of, print_table, process_tree, timed
 from stacks import Ours, Xvfb, fresh
-from work import APPS, STARTUP_S, open_factory, xterm
+from work import APPS, PAINT_S, STARTUP_S, xterm
 
 SCROLLING = xterm(f"{sys.executable} -u -c 'import time\nwhile True: print(*[time.time()] * 7); time.sleep(0.01)'")
 SECONDS = 5
+ROUNDS = 7
+TAKE_FRAMES = """
+import sys, websockets.sync.client
+with websockets.sync.client.connect(sys.argv[1], max_size=None, proxy=None) as socket:
+    for message in socket:
+        if isinstance(message, bytes):
+            socket.send('"Shown"')
+"""
 # Notes when a key goes down, and each task in which the page draws on its visible canvas.
 WATCH_DRAWING = """
 window.draws = [];
@@ -67,7 +75,7 @@ def opened(browser: Browser, url: str) -> Iterator[Page]:
     with browser.new_page(viewport={"width": 1700, "height": 950}) as page:
         page.add_init_script(WATCH_DRAWING)
         page.goto(url)
-        page.wait_for_function("draws.length > 0")
+        page.wait_for_function("() => draws.length > 0")
         yield page
 
 
@@ -94,35 +102,63 @@ def echo_and_rest(browser: Browser, kind: type[Ours | Xvfb]) -> list[str]:
                 time.sleep(0.2)
                 page.evaluate("draws.length = 0")
                 page.keyboard.press(next(letters))
-                return page.wait_for_function("draws.length > 0 && draws[0] - pressed", polling=50).json_value()
+                return page.wait_for_function("() => draws.length > 0 && draws[0] - pressed", polling=50).json_value()
 
             latency = median_of(31, echo)
             time.sleep(STARTUP_S)
             return [f"{latency:.0f}", f"{cpu_percent(process_tree(*servers), SECONDS):.1f}"]
 
 
+@contextmanager
+def watched_from_afar(url: str) -> Iterator[None]:
+    """A page's socket with no browser, which is what a browser on another machine costs this one."""
+    address, id = url.replace("http", "ws", 1).split("#")
+    with subprocess.Popen([sys.executable, "-c", TAKE_FRAMES, f"{address}displays/{id}"]) as watcher:
+        try:
+            yield
+            assert watcher.poll() is None
+        finally:
+            watcher.terminate()
+
+
 def slowdown(browser: Browser) -> Iterator[list[str]]:
-    """Rounds with the page and without take turns, so that a change of load reaches them alike."""
+    """The three conditions take turns, so that a change of load reaches them alike."""
     with fresh(Ours) as stack:
-        change = open_factory(stack)
-        pages, places = itertools.cycle(["Page 2", "Page 1"]), itertools.cycle(range(2, 8))
-        work: dict[str, Callable[[], float]] = {
-            "Click by label, with settling": lambda: timed(stack.call, "click", text=next(pages)),
-            "Typing 20 characters": lambda: timed(stack.type, "x" * 20),
-            "PNG after a small change": lambda: (change(), timed(stack.screenshot))[1],
-            "Click with no hold and no settling": lambda: timed(stack.click, next(places), 400),
-        }
+        stack.start(["/usr/bin/python3", str(APPS / "labels.py"), "turn:Back|turn:Next"])
+        stack.call("wait_for_window")
+        labels, places = itertools.cycle(["Back", "Next"]), itertools.cycle(range(2, 8))
+        terminal = stack.call("launch", app="xterm", args=["-geometry", "+0+0", "-e", "cat"], wait_for="window")
+
+        def screenshot() -> float:
+            stack.type("x")
+            time.sleep(PAINT_S)
+            return timed(stack.screenshot)
+
+        def one_round() -> list[float]:
+            by_label = median_of(5, lambda: timed(stack.call, "click", text=next(labels)))
+            stack.call("focus", window=terminal["window"]["id"])
+            typing = median_of(9, lambda: timed(stack.type, "x" * 99 + "\n"))
+            clicks = median_of(51, lambda: timed(stack.click, next(places), 200))
+            return [by_label, typing, median_of(9, screenshot), clicks]
+
         with served(stack) as (url, _):
-            for name, measure in work.items():
-                alone, watched = [], []
-                for _ in range(5):
-                    alone += [measure() for _ in range(6)]
-                    with opened(browser, url):
+            rounds: list[list[list[float]]] = [[], [], []]
+            for _ in range(ROUNDS):
+                for watcher, times in zip(
+                    [nullcontext(), watched_from_afar(url), opened(browser, url)], rounds, strict=True
+                ):
+                    with watcher:
                         time.sleep(1)
-                        watched += [measure() for _ in range(6)]
-                    time.sleep(0.5)
-                before, after = statistics.median(alone), statistics.median(watched)
-                yield [name, f"{before:.1f} ms", f"{after:.1f} ms ({(after / before - 1) * 100:+.0f}%)"]
+                        times.append(one_round())
+    names = [
+        "Click by label",
+        "100 characters into xterm",
+        "PNG after a small change",
+        "Click with no hold and no settling",
+    ]
+    for index, name in enumerate(names):
+        alone, *watched = (statistics.median(it[index] for it in times) for times in rounds)
+        yield [name, f"{alone:.2f} ms", *(f"{(each / alone - 1) * 100:+.0f}%" for each in watched)]
 
 
 def main() -> None:
@@ -142,7 +178,7 @@ def main() -> None:
         rows += map(list, zip(names, *(echo_and_rest(browser, kind) for kind in kinds), strict=True))
         print_table(["Work", "Diorama", "noVNC and x11vnc"], rows)
         print()
-        print_table(["Operation", "Not watched", "Watched"], list(slowdown(browser)))
+        print_table(["Operation", "Not watched", "Watched from afar", "In a browser here"], list(slowdown(browser)))
 
 
 if __name__ == "__main__":

@@ -36,6 +36,13 @@ def test_a_click_takes_control_and_the_agent_waits_until_it_is_handed_back(new_p
     display.key("a")
 
 
+def test_a_double_click_has_no_motion_in_it(new_page, url, display, log):
+    page = new_page(f"{url}#{display.id}")
+    Screen(page, display).click(300, 250, click_count=2)
+    eventually(lambda: lines(log).count("release 1") == 2)
+    assert "dragged" not in lines(log)
+
+
 def test_shortcuts_and_any_text_arrive(new_page, url, display, log):
     page = new_page(f"{url}#{display.id}")
     Screen(page, display)

@@ -93,7 +93,6 @@ def test_a_form_with_a_tree_is_recorded_edited_and_replayed_in_both_forms(new_pa
             "key: Tab",
             "type: a secret",
             "click: {label: Folder}",
-            "key: End",
             'type: "/sub"',
             f'drag: {{x: {x + 14}, y: {y}, relative: true, window: "^Order .*$", to_x: {middle}, to_y: {y}}}',
             "click: {role: checkbox, name: Gift wrap}",

@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 import diorama
@@ -63,4 +64,18 @@ def test_a_scrolled_text_a_silent_prompt_and_a_cancelled_drag(new_page, log, tmp
     recorded, written = lines(log), file.read_text()
     assert "epsilonx" in recorded[0] and recorded[0].endswith(PASSWORD)
     assert PASSWORD not in written and "drag" not in written and "not among these steps" in written
+    assert "- expect: {text: password, count: 1}\n  - type: {" in written
+    assert replay(file, log) == recorded
+
+
+@pytest.mark.parametrize("name", ["menus_qt", "menus_gtk4"])
+def test_submenus_and_a_button_in_a_popover_are_named_in_full(new_page, log, tmp_path, name):
+    file = tmp_path / "menus.yaml"
+    with recording(new_page, file, *app(name, log)) as (page, screen):
+        for label in ["Options", "Encoding", "Unicode", "Wide"] if name == "menus_qt" else ["Options", "Larger"]:
+            screen.click(*screen.place_of(label))
+        eventually(lambda: lines(log))
+        page.get_by_role("button", name="Finish").click()
+    recorded = lines(log)
+    assert ("Options > Encoding > Unicode > Wide" if name == "menus_qt" else "name: Larger") in file.read_text()
     assert replay(file, log) == recorded

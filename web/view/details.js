@@ -5,6 +5,8 @@ import { copy, notify } from "./notices.js";
 
 /** @import { Inspected } from "./protocol.js" */
 
+const MIDDLE_ONLY = "A click by this locator lands in its middle, and not on the part that you pointed at.";
+
 /** @param {Inspected} found */
 function factsOf({ control, window, rect }) {
   const unknown = control?.unknown_states?.map((state) => `${state} unknown`) ?? [];
@@ -24,7 +26,7 @@ function factsOf({ control, window, rect }) {
 }
 
 /** @param {Inspected} found */
-function locatorOf({ snippets, is_by_position }) {
+function locatorOf({ snippets, is_by_position, does_point_matter }) {
   const code = element("pre", { id: "best-locator" }, snippets.yaml);
   const buttons = Object.entries({ Command: snippets.command, YAML: snippets.yaml, Python: snippets.python }).map(
     ([name, text]) => {
@@ -44,6 +46,7 @@ function locatorOf({ snippets, is_by_position }) {
   return [
     element("h3", {}, heading),
     code,
+    ...(does_point_matter ? [element("p", { class: "warning" }, MIDDLE_ONLY)] : []),
     element("div", { class: "row" }, element("span", { class: "quiet" }, "Copy as"), ...buttons),
   ];
 }

@@ -12,6 +12,7 @@
  * @typedef {{ref: string, depth: number, role: string, name: string, value: string | null, control_id?: string,
  *   description?: string, states: string[], unknown_states?: string[], rect: Rect}} Control
  * @typedef {{rect: Rect, window: string, control: Control | null, text: string | null, is_by_position: boolean,
+ *   does_point_matter: boolean,
  *   snippets: {command: string, yaml: string, python: string}, assertions: {yaml: string, arguments: object}[]}} Inspected
  * @typedef {{windows: {title: string, controls: Control[], texts: [string, Rect][]}[], notes: string[]}} Tree
  * @typedef {{id: number, yaml: string, point: Point | null, is_by_position: boolean, can_be_secret: boolean}} Step

@@ -143,7 +143,9 @@ export class Recorder {
       finish: true,
     };
     for (const [id, isEnabled] of Object.entries(enabled)) button(id).disabled = !isEnabled || !this.#isLive;
-    button("toggle-recording").textContent = is_on ? "Pause recording" : "Start recording";
+    button("toggle-recording").textContent = is_on
+      ? "Pause recording"
+      : `${steps.length > 0 ? "Resume" : "Start"} recording`;
     button("toggle-recording").classList.toggle("primary", !is_on);
     Object.assign(button("finish"), { hidden: file === null, title: `Write ${file}, and close the display` });
     find("#record-tab", HTMLElement).classList.toggle("recording", is_on && this.#isLive);

@@ -59,7 +59,18 @@ impl Observation {
         }
         let field = near
             .iter()
+            .filter(|text| text.text.contains(char::is_alphabetic))
             .find_map(|text| Some((text, field_of(image, text.rect, pane).filter(|it| it.contains(point))?)));
+        // A radio button belongs to the text after it, and a click on that text does the same.
+        let is_its_label = |text: &&Match, mark: Rect| {
+            let (gap, height) = (text.rect.x - mark.right(), text.rect.height);
+            let is_level = (mark.y..mark.bottom()).contains(&text.point().y);
+            is_level && mark.width.max(mark.height) <= 2 * height && (0..=height as i32).contains(&gap)
+        };
+        let mark = field.filter(|(label, field)| label.rect.x < field.x);
+        if let Some(text) = mark.and_then(|(_, mark)| near.iter().find(|text| is_its_label(text, mark))) {
+            return by_text(text.clone(), Precision::Anywhere);
+        }
         // A tall box may be a list, whose item is what is meant.
         let own = page.label_at(point).filter(is_usable);
         let field =

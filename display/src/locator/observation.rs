@@ -109,7 +109,11 @@ impl Observation {
         let is_in_menu = |(index, item): (NodeIndex, &Node)| {
             let is_inner =
                 |scene| item.window == node.window && is_item_of_inner_menu(scene, &self.snapshot.nodes, index);
-            is_choice_there(item) && (self.is_in_popup(point) || self.scene().is_some_and(is_inner))
+            // A popover menu may hold buttons beside its items.
+            let mut inside = self.snapshot.nodes[index + 1..].iter().take_while(|it| it.depth > item.depth);
+            is_choice_there(item)
+                && !inside.any(|it| it.handle == node.handle)
+                && (self.is_in_popup(point) || self.scene().is_some_and(is_inner))
         };
         !(node.role.is_choice() || node.role == Role::Label || node.scrolled_out_of.is_some())
             && self.may_have_menu_at(node, point)

@@ -82,7 +82,7 @@ impl Observation {
         let layer = self.layer_at(point)?;
         let window = self.window(layer.window).or_else(|| self.scene()?.focused())?.clone();
         let index = self.node_at(point).filter(|_| layer.kind != LayerKind::Frame);
-        if let Some(index) = index.filter(|&index| !is_area(self.node(index))) {
+        if let Some(index) = index.filter(|&index| !self.is_area(index)) {
             return Some(Pointed { precision: self.precision(index, point), ..self.pointed_control(view, index)? });
         }
         if let Some((wanted, selector, precision)) = self.drawn_at(point) {
@@ -115,8 +115,9 @@ impl Observation {
     /// The names of the menus above the item at a point, from the menu bar's on. Empty unless the tree has them all.
     pub fn menus_above(&self, point: Point) -> Vec<String> {
         let item = self.node_at(point).filter(|&index| matches!(self.node(index).role, Role::Menu | Role::MenuItem));
-        let menus = item.into_iter().flat_map(|index| self.ancestors(index)).map(|index| self.node(index));
-        let mut menus: Vec<_> = menus.filter(|node| node.role == Role::Menu && !node.name.is_empty()).collect();
+        let above = item.into_iter().flat_map(|index| self.ancestors(index)).filter(|&index| !self.is_area(index));
+        let is_menu = |node: &&Node| matches!(node.role, Role::Menu | Role::MenuItem) && !node.name.is_empty();
+        let mut menus: Vec<_> = above.map(|index| self.node(index)).filter(is_menu).collect();
         menus.reverse();
         let starts_in_bar = menus.first().is_some_and(|title| !self.is_in_popup(title.rect.center()));
         menus.into_iter().filter(|_| starts_in_bar).map(|node| node.name.clone()).collect()
@@ -134,9 +135,12 @@ impl Observation {
         let there: Vec<_> = self.nodes().skip(first).filter(is_there).collect();
         let mut hit = self.snapshot.hit.iter().flatten();
         let hit = hit.find_map(|handle| there.iter().find(|(_, node)| node.handle == *handle));
-        let smallest =
-            there.iter().rev().min_by_key(|(_, node)| (popup.is_some() && !node.role.is_choice(), node.rect.area()));
-        let &(index, node) = hit.filter(|(_, node)| !is_area(node)).or(smallest)?;
+        let is_beneath = |index: NodeIndex| {
+            popup.is_some()
+                && !std::iter::once(index).chain(self.ancestors(index)).any(|it| self.node(it).role.is_choice())
+        };
+        let smallest = there.iter().rev().min_by_key(|(index, node)| (is_beneath(*index), node.rect.area()));
+        let &(index, node) = hit.filter(|(index, _)| !self.is_area(*index)).or(smallest)?;
         let holds_it = |&parent: &NodeIndex| {
             let parent = self.node(parent);
             (parent.role.is_pressable() || parent.role == Role::Item) && parent.rect.contains(point)
@@ -144,10 +148,17 @@ impl Observation {
         let parent = self.ancestors(index).next().filter(holds_it).filter(|_| node.role.is_passive());
         Some(parent.unwrap_or(index))
     }
-}
 
-/// Whether it holds other things, so that a click on it means a place in it.
-fn is_area(node: &Node) -> bool {
-    use Role::*;
-    matches!(node.role, Window | Group | Document | List | Tree | Tabs | Toolbar)
+    /// Whether it holds other things, so that a click on it means a place in it. GTK 4's menu is the popup itself.
+    fn is_area(&self, index: NodeIndex) -> bool {
+        use Role::*;
+        let node = self.node(index);
+        matches!(node.role, Window | Group | Document | List | Tree | Tabs | Toolbar)
+            || node.role == Menu && self.controls_inside(index).any(|it| node.rect.contains(it.rect.center()))
+    }
+
+    pub(super) fn controls_inside(&self, index: NodeIndex) -> impl Iterator<Item = &Node> {
+        let inside = self.snapshot.nodes[index + 1..].iter().take_while(move |it| it.depth > self.node(index).depth);
+        inside.filter(|it| !it.role.is_passive())
+    }
 }

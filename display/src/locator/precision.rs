@@ -61,7 +61,10 @@ impl Observation {
             }
             _ => false,
         };
-        if is_other_part { Precision::Point } else { Precision::Anywhere }
+        // The middle of a row may be a switch or a button of its own.
+        let is_middle_taken =
+            self.controls_inside(index).any(|it| it.name != node.name && it.rect.contains(rect.center()));
+        if is_other_part || is_middle_taken && node.role == Role::Item { Precision::Point } else { Precision::Anywhere }
     }
 
     /// For a box that only the pixels show, whose label has this height.
@@ -80,14 +83,20 @@ impl Observation {
     fn caret_at(&self, field: Rect, point: Point, value: Option<&str>) -> Option<Precision> {
         let last = self.texts_in(field).into_iter().max_by_key(|text| (text.rect.y, text.rect.x))?;
         let is_right_of_it = point.x > last.rect.right();
+        // A click in the middle is after a short text too.
+        let end_of_line = if last.rect.right() + (last.rect.height as i32) < field.center().x {
+            Precision::Anywhere
+        } else {
+            Precision::EndOfLine
+        };
         if field.height <= MAX_LINE_HEIGHTS * last.rect.height && value.is_none_or(|it| !it.contains('\n')) {
-            return Some(if is_right_of_it { Precision::EndOfLine } else { Precision::InsideText });
+            return Some(if is_right_of_it { end_of_line } else { Precision::InsideText });
         }
         let is_final = value.and_then(|it| it.rsplit('\n').next()).is_some_and(|line| resembles(line, &last.text));
         let is_after_it =
             point.y > last.rect.bottom() + last.rect.height as i32 || point.y >= last.rect.y && is_right_of_it;
         Some(match is_final && is_after_it {
-            true if value.is_some_and(|it| !it.contains('\n')) => Precision::EndOfLine,
+            true if value.is_some_and(|it| !it.contains('\n')) => end_of_line,
             true => Precision::EndOfText,
             false => Precision::InsideText,
         })

@@ -18,6 +18,8 @@ use super::{FRAME_BYTE, Session};
 use crate::viewing::{CONNECTION_BROKEN, FRAME_INTERVAL};
 
 const THUMBNAIL_SIDE: u32 = 480;
+/// Over 30 frames a second, which leaves more of the machine to the agent than 60 would.
+const WATCHING_INTERVAL: Duration = Duration::from_millis(25);
 const THUMBNAIL_INTERVAL: Duration = Duration::from_millis(250);
 
 impl Session {
@@ -28,7 +30,12 @@ impl Session {
         loop {
             let permit = self.frame_permits.acquire().await.or_fail(Code::Internal, CONNECTION_BROKEN)?;
             let image = frames.next().await?.image;
-            frames.pause_until(Instant::now() + if is_thumbnail { THUMBNAIL_INTERVAL } else { FRAME_INTERVAL });
+            let interval = match self.viewer.display.control.person_has_control() {
+                _ if is_thumbnail => THUMBNAIL_INTERVAL,
+                true => FRAME_INTERVAL,
+                false => WATCHING_INTERVAL,
+            };
+            frames.pause_until(Instant::now() + interval);
             if Arc::ptr_eq(&image, &shown) {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use diorama_accessibility::Control;
 use diorama_compositor::Cursor;
-use diorama_display::{Observation, change_beyond_caret};
+use diorama_display::{Observation, Precision, change_beyond_caret};
 use diorama_error::{Code, OrFail, Result, shorten};
 use diorama_geometry::{Point, Rect};
 use serde::Serialize;
@@ -24,6 +24,8 @@ pub(super) struct Inspected {
     text: Option<String>,
     /// No locator picks it, so the snippets click at its position in its window.
     is_by_position: bool,
+    /// A click by its locator, which lands in the middle, does something else than one where it was pointed at.
+    does_point_matter: bool,
     snippets: Snippets,
     /// What holds for it now.
     assertions: Vec<Assertion>,
@@ -148,6 +150,7 @@ impl Session {
             rect: pointed.rect,
             window: pointed.window.title.clone(),
             is_by_position: locator.is_none(),
+            does_point_matter: locator.is_some() && pointed.precision == Precision::Point,
             snippets: Snippets::of(catalog, Capability::Click, &arguments, self.viewer.display.id()),
             assertions: assertions.map(assertion).collect(),
             control: pointed.control.map(|node| view.describe(node).shortened(TEXT_CHARACTERS)),

@@ -30,10 +30,8 @@ impl Writer {
     pub(super) fn place_caret(&mut self, edit: Edit) {
         let AboutStep::Clicked(click) = std::mem::take(&mut self.about_last) else { return };
         let (arguments, key) = match (click.precision, edit) {
-            (Precision::InsideText, Edit::SelectAll) | (Precision::InBox, Edit::SelectAll | Edit::Insert) => {
-                (click.locator, None)
-            }
-            (_, Edit::SelectAll) => return,
+            (Precision::Point, _) => return,
+            (_, Edit::SelectAll) | (Precision::InBox, Edit::Insert) => (click.locator, None),
             (Precision::OnText, _) => (click.position, None),
             (Precision::EndOfLine, _) => (click.locator, Some("End")),
             (Precision::EndOfText, _) => (click.locator, Some("ctrl+End")),

@@ -57,8 +57,7 @@ impl Writer {
             let arguments = self.place(Some(row), press.point, &scene, |_| true).into_iter().chain(change).collect();
             return self.push(Capability::OperateControl, arguments, &scene, Some(press.point));
         }
-        let is_enough =
-            |it: &Pointed| !matches!(it.precision, Precision::Point | Precision::InsideText | Precision::InBox);
+        let is_enough = |it: &Pointed| matches!(it.precision, Precision::Anywhere | Precision::OnText);
         let place = self.place(pointed.as_ref(), press.point, &scene, is_enough);
         self.scroll_until_shown(&place);
         self.push(Capability::Click, with_button(place, press), &scene, Some(press.point));
@@ -100,7 +99,8 @@ impl Writer {
             let title = chain.title.filter(|title| !chain.root.contains(*title))?;
             std::iter::once(&title).chain(&chain.parents).map(name_at).collect()
         };
-        let above: Option<Vec<_>> = Some(seen.menus_above(point)).filter(|names| !names.is_empty()).or_else(by_pointer);
+        let by_tree = Some(seen.menus_above(point)).filter(|names| names.len() > chain.parents.len());
+        let above: Option<Vec<_>> = by_tree.or_else(by_pointer);
         let (Some(mut path), Some(name)) = (above, item.text.clone()) else { return false };
         path.push(name);
         let menu = if path.iter().any(|name| name.contains('>')) { json!(path) } else { json!(path.join(" > ")) };

@@ -1,18 +1,15 @@
-//! Steps from the keyboard: whole texts, passwords, and keys.
+//! Steps from the keyboard: whole texts, and keys.
 
 use std::time::Duration;
 
 use diorama_accessibility::Role;
 use diorama_compositor::Scene;
-use diorama_display::change_beyond_caret;
-use diorama_process::off_thread;
-use diorama_vision::{Match, Page, Query, QueryOptions, count_bullets, differences};
 use serde_json::{Value, json};
-use tokio::time::Instant;
 
 use super::caret::Edit;
 use super::gesture::Typed;
 use super::naming::object;
+use super::password::Password;
 use super::writer::{AboutStep, Writer};
 use crate::properties::Capability;
 use crate::trace::RecordedStep;
@@ -21,12 +18,6 @@ use crate::trace::RecordedStep;
 pub(super) const ECHO_TIME: Duration = Duration::from_millis(50);
 /// The most that `key` takes.
 const MAX_COUNT: u64 = 1000;
-const OCR_TIMEOUT: Duration = Duration::from_secs(10);
-/// Three equal glyphs in a row are no word, and a narrow field shows no more than this many.
-const BULLETS: std::ops::RangeInclusive<usize> = 3..=6;
-/// What a prompt that echoes nothing says, in lower case.
-const PASSWORD_WORDS: [&str; 8] =
-    ["password", "passphrase", "passwort", "kennwort", "mot de passe", "contraseña", "senha", "пароль"];
 /// After these it does not matter where a click had put the caret.
 const CARET_RESETS: [&str; 6] = ["ctrl+Home", "ctrl+End", "Tab", "shift+Tab", "Escape", "ctrl+s"];
 
@@ -69,9 +60,11 @@ impl Writer {
             }
         }
         // A terminal is a text box, also at a prompt for a password.
-        let is_secret = typed.role == Some(Role::Password)
-            || earlier.as_ref().is_some_and(|(_, is_secret)| *is_secret)
-            || self.looks_like_password(&typed).await;
+        let password = match typed.role == Some(Role::Password) || earlier.as_ref().is_some_and(|it| it.1) {
+            true => Some(Password::Hidden),
+            false => self.password_by_pixels(&typed).await,
+        };
+        let is_secret = password.is_some();
         let joins = earlier.is_some_and(|(text, _)| {
             self.edit_last(Capability::TypeText, |step| {
                 step.arguments.insert("text".into(), (text + &more).into());
@@ -81,6 +74,10 @@ impl Writer {
         });
         if !joins {
             self.place_caret(Edit::Insert);
+            // Until its prompt shows, a terminal echoes what is typed.
+            if let Some(Password::AtPrompt { text, count }) = password {
+                self.push(Capability::Expect, object(json!({"text": text, "count": count})), &scene, None);
+            }
             let step = self.step(Capability::TypeText, object(json!({"text": more})), &scene, None);
             self.add(RecordedStep { is_secret, ..step });
             self.about_last = AboutStep::Typed(typed.before, typed.role);
@@ -125,30 +122,4 @@ impl Writer {
             _ => false,
         })
     }
-
-    /// The text is not drawn, and either bullets are or a password is asked for.
-    async fn looks_like_password(&self, Typed { text, before, after, .. }: &Typed) -> bool {
-        let window = before.scene.as_ref().and_then(Scene::focused).and_then(|it| after.clone().narrowed_to(it.id));
-        let (Some(window), Some(first)) = (window, text.chars().next()) else { return false };
-        // The caret may touch the last one.
-        let needed = (text.chars().count() - 1).min(*BULLETS.end());
-        let is_varied = text.chars().any(|character| character != first);
-        let (changes, image) = (differences(&before.image, &after.image), after.image.clone());
-        let areas = if is_varied && BULLETS.contains(&needed) { changes.clone() } else { Vec::new() };
-        let has_bullets = off_thread(move || areas.iter().any(|area| count_bullets(&image, *area) >= needed));
-        let has_bullets = has_bullets.await.unwrap_or_default();
-        let has_echo = change_beyond_caret(&before.image, &after.image).is_some();
-        if has_echo && !has_bullets {
-            return false;
-        }
-        let page = window.read(&self.viewer.display.reader, None, None, Instant::now() + OCR_TIMEOUT).await;
-        let Ok(page) = page else { return has_bullets };
-        let is_changed = |found: &Match| changes.iter().any(|change| change.intersection(found.rect).is_some());
-        let is_drawn = Query::new(text, QueryOptions::default()).is_ok_and(|it| page.find(&it).iter().any(is_changed));
-        !is_drawn && (has_bullets || asks_for_password(&page))
-    }
-}
-
-fn asks_for_password(page: &Page) -> bool {
-    page.lines().iter().any(|line| PASSWORD_WORDS.iter().any(|word| line.text.to_lowercase().contains(word)))
 }

@@ -11,6 +11,7 @@ mod grouping;
 mod keys;
 mod menus;
 mod naming;
+mod password;
 mod scrolls;
 mod writer;
 

@@ -93,8 +93,13 @@ impl Takeover {
 
     async fn move_to(&mut self, to: Point) -> Result<()> {
         let display = &self.display;
-        let from = self.pointer.replace(to).unwrap_or(to);
-        if display.scene().await?.pointer_hold == Some(PointerHold::Locked) {
+        let (last, scene) = (self.pointer.replace(to), display.scene().await?);
+        // Wine takes any motion during a double click for the start of a drag, even one that goes nowhere.
+        if last == Some(to) && scene.pointer == to {
+            return Ok(());
+        }
+        let from = last.unwrap_or(to);
+        if scene.pointer_hold == Some(PointerHold::Locked) {
             let (dx, dy) = (to.x.saturating_sub(from.x), to.y.saturating_sub(from.y));
             return display.request(display.compositor.move_pointer_by(dx, dy, self.scope.clone())).await.map(drop);
         }

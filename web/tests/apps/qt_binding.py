@@ -1,0 +1,1 @@
+../../../tests/apps/qt_binding.py
