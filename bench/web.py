@@ -11,7 +11,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -129,17 +129,17 @@ def slowdown(browser: Browser) -> Iterator[list[str]]:
         labels, places = itertools.cycle(["Back", "Next"]), itertools.cycle(range(2, 8))
         terminal = stack.call("launch", app="xterm", args=["-geometry", "+0+0", "-e", "cat"], wait_for="window")
 
-        def screenshot() -> float:
-            stack.type("x")
+        def after_pause(work: Callable[..., object], *arguments: object, **named: object) -> float:
+            """An agent reads each reply before its next call."""
             time.sleep(PAINT_S)
-            return timed(stack.screenshot)
+            return timed(work, *arguments, **named)
 
         def one_round() -> list[float]:
-            by_label = median_of(5, lambda: timed(stack.call, "click", text=next(labels)))
+            by_label = median_of(5, lambda: after_pause(stack.call, "click", text=next(labels)))
             stack.call("focus", window=terminal["window"]["id"])
-            typing = median_of(9, lambda: timed(stack.type, "x" * 99 + "\n"))
-            clicks = median_of(51, lambda: timed(stack.click, next(places), 200))
-            return [by_label, typing, median_of(9, screenshot), clicks]
+            typing = median_of(9, lambda: after_pause(stack.type, "x" * 99 + "\n"))
+            picture = median_of(9, lambda: (stack.type("x"), after_pause(stack.screenshot))[1])
+            return [by_label, typing, picture, median_of(15, lambda: after_pause(stack.click, next(places), 200))]
 
         with served(stack) as (url, _):
             rounds: list[list[list[float]]] = [[], [], []]

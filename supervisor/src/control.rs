@@ -72,6 +72,7 @@ pub(crate) struct SharedControl {
 struct Action {
     description: String,
     point: Option<Point>,
+    began: Instant,
 }
 
 impl SharedControl {
@@ -119,6 +120,16 @@ impl ControlState {
         self.forget_hand_backs();
     }
 
+    /// Waits for the end of the newest action, until it has lasted for `max`.
+    pub async fn await_brief_action(&self, max: Duration) {
+        let Some(action) = self.shared.borrow().under_way.last().cloned() else { return };
+        let (mut shared, deadline) = (self.shared.subscribe(), action.began + max);
+        if Instant::now() < deadline {
+            let has_ended = |it: &SharedControl| it.under_way.iter().all(|other| !Arc::ptr_eq(other, &action));
+            let _ = tokio::time::timeout_at(deadline, shared.wait_for(has_ended)).await;
+        }
+    }
+
     pub fn forget_hand_backs(&self) {
         self.seen_hand_backs.store(self.shared.borrow().hand_backs, Ordering::Relaxed);
     }
@@ -159,7 +170,11 @@ impl ControlState {
     }
 
     pub fn announce(&self, description: &str, point: Option<Point>) -> Announcement<'_> {
-        let action = Arc::new(Action { description: shorten(description, DESCRIPTION_CHARACTERS), point });
+        let action = Arc::new(Action {
+            description: shorten(description, DESCRIPTION_CHARACTERS),
+            point,
+            began: Instant::now(),
+        });
         self.shared.send_modify(|shared| shared.under_way.push(action.clone()));
         Announcement { control: self, action, stays_shown: false }
     }

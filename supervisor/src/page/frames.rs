@@ -20,6 +20,8 @@ use crate::viewing::{CONNECTION_BROKEN, FRAME_INTERVAL};
 const THUMBNAIL_SIDE: u32 = 480;
 /// Over 30 frames a second, which leaves more of the machine to the agent than 60 would.
 const WATCHING_INTERVAL: Duration = Duration::from_millis(25);
+/// Rendering a frame holds up input for some milliseconds, which would show in an action this short. So it waits.
+const BRIEF_ACTION: Duration = Duration::from_millis(40);
 const THUMBNAIL_INTERVAL: Duration = Duration::from_millis(250);
 
 impl Session {
@@ -29,6 +31,8 @@ impl Session {
         let mut shown = Arc::<RgbImage>::default();
         loop {
             let permit = self.frame_permits.acquire().await.or_fail(Code::Internal, CONNECTION_BROKEN)?;
+            frames.changed().await;
+            self.viewer.display.control.await_brief_action(BRIEF_ACTION).await;
             let image = frames.next().await?.image;
             let interval = match self.viewer.display.control.person_has_control() {
                 _ if is_thumbnail => THUMBNAIL_INTERVAL,
