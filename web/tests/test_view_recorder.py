@@ -67,13 +67,16 @@ def test_a_form_with_a_tree_is_recorded_edited_and_replayed_in_both_forms(new_pa
         slider = screen.rect_of(role="slider")
         y = slider.y + slider.height - 16
         screen.drag((slider.x + 14, y), (slider.x + slider.width // 2, y))
-        screen.click(*screen.middle_of(name="onerror"))
+        screen.click(*screen.middle_of(name="onerror"), click_count=2)
         screen.click(*screen.middle_of(name="Gift wrap"))
         screen.click(*screen.middle_of(name="Send"))
         display.wait(text="Thank you")
         expect(page.get_by_role("option").last).to_contain_text("name: Send")
-        page.get_by_role("option", name="onerror").click()
-        page.keyboard.press("Delete")
+        clicks = page.get_by_role("option", name="onerror")
+        clicks.first.click()
+        for count in [2, 1]:
+            expect(clicks).to_have_count(count)
+            page.keyboard.press("Delete")
         for place, assertion in [
             (screen.place_of("Thank you"), "Thank you"),
             (screen.middle_of(name="Gift"), "checked"),

@@ -112,6 +112,12 @@ impl Observation {
         })
     }
 
+    /// Whether the tree has a button or the like at a point, to which a double click is just two clicks.
+    pub fn is_pressable_at(&self, point: Point) -> bool {
+        self.node_at(point)
+            .is_some_and(|index| self.node(index).role.is_pressable() && self.node(index).role != Role::Tab)
+    }
+
     /// The names of the menus above the item at a point, from the menu bar's on. Empty unless the tree has them all.
     pub fn menus_above(&self, point: Point) -> Vec<String> {
         let item = self.node_at(point).filter(|&index| matches!(self.node(index).role, Role::Menu | Role::MenuItem));

@@ -177,7 +177,10 @@ impl Recorder {
         });
         (self.last_press, self.scrolling_at) = (Some((arrived, press.point, press.button)), None);
         if !is_repeat {
-            press.seen = Some(self.observe(press.point).await?);
+            let seen = self.observe(press.point).await?;
+            // A quick second click on a wizard's button may be on the next page's.
+            self.last_press.take_if(|_| seen.is_pressable_at(press.point));
+            press.seen = Some(seen);
         }
         let (menus, pending) = (self.popups.chain_to(press.point), Pending::new(&self.viewer.display.trace.recorded));
         self.held = Some(Held { menus, route: vec![press.point], press, pending });
