@@ -62,7 +62,7 @@ impl Session {
         };
         CallSummary {
             number: entry.number,
-            words: if entry.description.is_some() { entry.words(secrets, catalog) } else { source.clone() },
+            words: entry.with_cause(&entry.description.as_ref().map_or_else(|| source.clone(), |it| secrets.hide(it))),
             source,
             status: entry.status(),
             result: shorten(&secrets.hide(&result), MAX_CHARACTERS),

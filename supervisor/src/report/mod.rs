@@ -11,12 +11,12 @@ mod timeline;
 
 use std::sync::Arc;
 
-use diorama_error::Error;
+use diorama_error::{Error, shorten};
 
 use crate::call::{Catalog, Supervisor};
 use crate::displays::OpenDisplay;
 use crate::secrets::Secrets;
-use crate::trace::{CallOutcome, Recording, TracedCall};
+use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 
 pub use index::{IndexEntry, index_page, link_to_index};
 pub(crate) use rows::{Outline, WrittenStep};
@@ -94,6 +94,12 @@ impl Report {
         }
     }
 
+    /// What a call did or, if its target was never found, the call itself.
+    fn description(&self, entry: &Entry) -> String {
+        let source = || shorten(&self.notation(entry.operation, &entry.arguments, false), rows::MAX_CHARACTERS);
+        entry.with_cause(&entry.description.as_ref().map_or_else(source, |it| self.secrets.hide(it)))
+    }
+
     /// The calls, and what the apps printed.
     pub fn log(&self) -> String {
         let mut lines = Vec::new();
@@ -101,7 +107,7 @@ impl Report {
             for TracedCall { entry, .. } in &recording.calls {
                 let (at, status) = (entry.at.as_secs_f32(), entry.status());
                 let place = entry.origin.get().map(|origin| format!("  @ {}", origin.place)).unwrap_or_default();
-                lines.push(format!("{at:8.2} s  {status:9} {}{place}", entry.words(&self.secrets, self.catalog)));
+                lines.push(format!("{at:8.2} s  {status:9} {}{place}", self.description(entry)));
                 if let CallOutcome::Failed(error) = &entry.outcome {
                     lines.push(format!("{:22}{}", "", self.secrets.hide(&error.message)));
                 }

@@ -14,7 +14,7 @@ use crate::properties::{Object, Properties};
 use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 
 pub(super) const FAILED: &str = "failed";
-const MAX_CHARACTERS: usize = 2000;
+pub(super) const MAX_CHARACTERS: usize = 2000;
 
 /// A scenario's own account of its steps, without secrets.
 pub(crate) struct Outline {

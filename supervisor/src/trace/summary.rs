@@ -1,13 +1,8 @@
 //! A traced call in words, for a report and for the browser view.
 
-use diorama_error::shorten;
 use serde_json::Value;
 
 use super::{CallOutcome, Entry};
-use crate::call::Catalog;
-use crate::secrets::Secrets;
-
-const SOURCE_CHARACTERS: usize = 2000;
 
 impl Entry {
     pub fn status(&self) -> &'static str {
@@ -24,19 +19,10 @@ impl Entry {
         }
     }
 
-    /// The call as it was made.
-    fn source(&self, secrets: &Secrets, catalog: Catalog) -> String {
-        let mut arguments = Value::from(self.arguments.clone());
-        secrets.hide_in(&mut arguments);
-        catalog.blank_possible_secrets(&mut arguments, self.description.is_none().then_some(self.operation));
-        shorten(&format!("{}: {arguments}", self.operation.name), SOURCE_CHARACTERS)
-    }
-
-    /// What the call did or, if its target was never found, its source.
-    pub fn words(&self, secrets: &Secrets, catalog: Catalog) -> String {
-        let words = self.description.as_ref().map_or_else(|| self.source(secrets, catalog), |it| secrets.hide(it));
+    /// Puts the rule or the condition that made the call before `words`.
+    pub fn with_cause(&self, words: &str) -> String {
         let keyword = self.origin.get().and_then(|origin| origin.keyword).map(|keyword| format!("{keyword}: "));
-        self.rule.map(|rule| format!("rule {rule}: ")).or(keyword).unwrap_or_default() + &words
+        self.rule.map(|rule| format!("rule {rule}: ")).or(keyword).unwrap_or_default() + words
     }
 
     /// The events and notes of its reply, in sentences that may hold secrets.
