@@ -30,7 +30,7 @@ impl Compositor {
     }
 
     /// An X11 client may have changed the keymap, or opened a window, so lately that the window manager has not told us.
-    pub(super) async fn catch_up_with_x11(&self) {
+    pub async fn catch_up_with_x11(&self) {
         let catch_up = |state: &mut State| {
             let is_x11 = state.windows.stack.focus().is_some_and(|id| state.windows.is_x11(id));
             Ok(if is_x11 { CaughtUp::new(state) } else { CaughtUp::default() })

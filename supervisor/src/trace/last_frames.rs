@@ -83,9 +83,12 @@ impl LastFrames {
             self.closed.pop_front();
         }
 
-        let mut is_behind = false;
+        // A rootful X server may have painted over a window before we hear that it has closed.
+        trace.display.compositor.catch_up_with_x11().await;
+        let (later, mut is_behind) = (trace.display.compositor.last_scene(), false);
         for window in &screen.scene.windows {
             let capture = match self.open.get(&window.id) {
+                Some(_) if later.window(window.id).is_none() => continue,
                 None if self.open.len() == MAX_OPEN => continue,
                 _ if !is_hidden(&screen.scene, window.id) => Capture::from(screen.clone()).narrowed_to(window.id),
                 Some(open) if open.captured_at.elapsed() < COVERED_INTERVAL => {
