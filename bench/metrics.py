@@ -31,6 +31,10 @@ def stat(pid: int | str) -> list[str]:
         return []
 
 
+def name_of(pid: int) -> str:
+    return Path(f"/proc/{pid}/comm").read_text().strip()
+
+
 def process_tree(*roots: int) -> list[int]:
     """The processes and all their descendants."""
     parents = {int(pid): int(fields[1]) for pid in os.listdir("/proc") if pid.isdigit() and (fields := stat(pid))}

@@ -9,14 +9,17 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import wizard
-from metrics import ReadyPipe, cpu_percent, median_of, print_table, pss_mb, timed
-from stacks import Ours, Stack, Sway, Xvfb, fresh
+from metrics import ReadyPipe, cpu_percent, median_of, name_of, print_table, process_tree, pss_mb, timed
+from stacks import SIZE, Ours, Stack, Sway, Xvfb, fresh
 from work import LABEL, STARTUP_S, open_factory, time_start, time_typing, xterm
 
 KINDS = (Ours, Xvfb, Sway)
 PASSES = 3
+BUTTON = Path(__file__).resolve().with_name("button.py")
+PAUSE_S = 0.1
 
 
 def screenshot(stack: Stack, _ready: ReadyPipe) -> list[float]:
@@ -48,6 +51,38 @@ def clicking(stack: Stack, ready: ReadyPipe) -> list[float]:
     return [elapsed]
 
 
+def clicking_gtk(stack: Stack, ready: ReadyPipe) -> list[float]:
+    """On X11 and on Wayland. Xvfb has only X11, so its two figures are one."""
+    if isinstance(stack, Sway):
+        return []
+
+    def on(shell: str) -> float:
+        stack.start(["env", f"GDK_BACKEND={shell}", "/usr/bin/python3", str(BUTTON), str(ready.path)])
+        time.sleep(STARTUP_S)
+        # Both stacks put the window in the middle of the screen.
+        places = itertools.cycle(range(SIZE[0] // 2 - 20, SIZE[0] // 2 + 20))
+
+        def once() -> float:
+            time.sleep(PAUSE_S)
+            return timed(lambda: (stack.click(next(places), SIZE[1] // 2), ready.wait(5)))
+
+        elapsed = median_of(31, once)
+        stack.stop()
+        return elapsed
+
+    x11 = on("x11")
+    return [x11, on("wayland") if isinstance(stack, Ours) else x11]
+
+
+def holding_wayland_app(stack: Stack, _ready: ReadyPipe) -> list[float]:
+    """The memory of all but the terminal and its shell, once it has drawn. Xvfb gets xterm."""
+    stack.start(terminal(stack, "cat"))
+    time.sleep(STARTUP_S)
+    everything = stack.processes()
+    app = process_tree(*(pid for pid in everything if name_of(pid) in ("foot", "xterm")))
+    return [pss_mb([pid for pid in everything if pid not in app])]
+
+
 def idling(stack: Stack, **options: object) -> list[float]:
     """For Diorama, what the display adds to a running server, and then the whole server with it."""
     before = pss_mb(stack.processes())
@@ -77,6 +112,25 @@ def starting(stack: Stack, ready: ReadyPipe) -> list[float]:
     return [usual, median_of(21, with_server)]
 
 
+def starting_wayland(stack: Stack, ready: ReadyPipe) -> list[float]:
+    """Xvfb cannot run a Wayland app, so its figure is that for xterm."""
+    if isinstance(stack, Xvfb):
+        return [time_start(stack, ready)]
+    if isinstance(stack, Sway):
+        return []
+
+    def once() -> float:
+        elapsed = timed(lambda: (stack.start(terminal(stack, "cat")), stack.call("wait_for_window")))
+        stack.stop()
+        return elapsed
+
+    return [median_of(21, once)]
+
+
+def terminal(stack: Stack, script: str) -> list[str]:
+    return xterm(script) if isinstance(stack, Xvfb) else ["foot", "sh", "-c", script]
+
+
 def running(stack: Stack, _ready: ReadyPipe) -> list[float]:
     """A display for one command that does nothing, with each wrapper's defaults. sway has no such wrapper."""
     if isinstance(stack, Sway):
@@ -92,12 +146,15 @@ def installing(stack: Stack, _ready: ReadyPipe) -> list[float]:
 Work = Callable[[Stack, ReadyPipe], list[float]]
 WORK: list[tuple[Work, list[str]]] = [
     (starting, ["Start to a mapped xterm, ms", "With the server's own start, ms"]),
+    (starting_wayland, ["Start to a mapped Wayland app, ms"]),
     (running, ["`diorama run -- true` and `xvfb-run -a true`, ms"]),
     (screenshot, ["PNG after a small change, ms", "Its size, kB"]),
     (clicking, ["Click with no hold and no settling, ms"]),
+    (clicking_gtk, ["The same into GTK on X11 after a pause, ms", "Into GTK on Wayland after a pause, ms"]),
     (lambda stack, ready: [time_typing(stack, ready, 1000)], ["1,000 characters into xterm, ms"]),
     (finding, ["Finding a label after a small change, ms"]),
     (installing, ["NSIS wizard from launch to exit, ms", "With no settling, ms", "Its very first run, ms"]),
+    (holding_wayland_app, ["Memory with a Wayland app, the app aside, MB"]),
     (lambda stack, _: idling(stack), ["Memory of an idle display, MB", "With all of the server, MB", "Its CPU, %"]),
     (idling_without_opengl, ["Memory with `opengl: false`, MB", "With all of the server, MB"]),
 ]

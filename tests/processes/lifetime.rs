@@ -22,6 +22,7 @@ fn hard_to_kill_display(account: Account, mut arguments: Value) -> (Server, Foot
     arguments["app"] = "sh".into();
     arguments["args"] = json!(["-c", HARD_TO_KILL]);
     arguments["opengl"] = false.into();
+    arguments["shell"] = "x11".into();
     let display = server.call("display_open", arguments);
     for line in ["detached", "waiting"] {
         server.call("wait", json!({"output": line}));

@@ -101,7 +101,7 @@ fn xwayland_is_confined_with_its_display() {
     for (account, sandbox) in [Account::Own, Account::Ordinary].into_iter().flat_map(|it| [(it, false), (it, true)]) {
         let server = account.serve(Workspace::new(), |_| {});
         let secret = server.workspace.write("secret", "text");
-        server.call("display_open", json!({"sandbox": sandbox, "opengl": false}));
+        server.call("display_open", json!({"sandbox": sandbox, "opengl": false, "shell": "x11"}));
         let xwayland = Process::below(server.pid()).into_iter().find(|process| process.name == "Xwayland").unwrap().pid;
         let sees_secret = fs::exists(format!("/proc/{xwayland}/root{}", secret.display())).unwrap();
         let network = |pid| fs::read_link(format!("/proc/{pid}/ns/net")).unwrap();

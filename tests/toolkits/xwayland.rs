@@ -1,16 +1,36 @@
-//! Xwayland requires the cookie, and its faults never hang a call.
+//! Xwayland starts when it is needed and requires the cookie, and its faults never hang a call.
 
 use std::process::Command;
 
 use nix::sys::signal::Signal;
 use serde_json::json;
 
-use super::display::{Platform, TestDisplay};
+use super::display::{Platform, TestDisplay, Toolkit};
 use crate::harness::{Output, Process, eventually};
 
 /// It is not known by its name, since the newer one is started through a loader.
+fn xwaylands(display: &TestDisplay) -> Vec<Process> {
+    Process::below(display.pid()).into_iter().filter(|process| process.has_argument("-wm")).collect()
+}
+
 fn xwayland(display: &TestDisplay) -> Process {
-    Process::below(display.pid()).into_iter().find(|process| process.has_argument("-wm")).unwrap()
+    xwaylands(display).pop().unwrap()
+}
+
+#[test]
+fn xwayland_starts_for_its_first_client_and_not_before() {
+    let display = TestDisplay::open_with(Platform::Wayland, json!({"rootful": false}));
+    display.testbed(Toolkit::Gtk3);
+    display.call("ui_tree", json!({}));
+    display.call("clipboard_set", json!({"text": "earlier"}));
+    // Another display looks at this one's number while it searches for a free one.
+    display.call("display_open", json!({"id": "other", "rootful": false}));
+    display.call("display_close", json!({"id": "other"}));
+    assert_eq!(xwaylands(&display).len(), 0);
+
+    let paste = json!({"app": "sh", "args": ["-c", "xclip -out -selection clipboard"], "wait_for": "exit"});
+    assert_eq!(display.call("launch", paste)["output"], "earlier");
+    assert_eq!(xwaylands(&display).len(), 1);
 }
 
 fn a_killed_xwayland_is_replaced_and_wayland_apps_go_on(platform: Platform) {

@@ -27,6 +27,8 @@ pub struct XwaylandConfig {
     /// The path of Xwayland, or a command line that ends with it. The compositor appends its own arguments.
     pub command: Vec<OsString>,
     pub mode: X11Mode,
+    /// Whether it starts with the display, and not when its first client connects.
+    pub starts_at_once: bool,
     /// The X display number. `None` picks a free, high one.
     pub number: Option<u32>,
     /// Whether X clients get GLX, which costs about 50 MB.
@@ -87,11 +89,12 @@ impl X11Mode {
     }
 }
 
-/// A running Xwayland, and the files that it leaves behind without cleanup.
+/// A display's X server, and the files that it leaves behind without cleanup.
 #[derive(Clone, Debug, Eq, PartialEq)]
 pub struct X11Server {
     pub number: u32,
-    pub pid: u32,
+    /// `None` until it is started.
+    pub pid: Option<u32>,
     pub socket: PathBuf,
     /// Where clients look for `socket`. If that folder cannot be written, `socket` is beside the cookie instead.
     pub usual_socket: PathBuf,

@@ -55,7 +55,12 @@ impl Compositor {
         self.status.x11()
     }
 
-    /// Waits until Xwayland accepts clients, or fails with the reason that it never will.
+    /// Starts Xwayland ahead of its first client.
+    pub fn start_x11(&self) {
+        self.send(State::start_xwayland);
+    }
+
+    /// Waits while Xwayland is starting, and fails with the reason if it will never accept clients.
     pub async fn x11_ready(&self) -> Result<()> {
         self.wait(XWAYLAND_START_TIMEOUT, |_| Ok(crate::xwayland::Ready)).await
     }

@@ -15,7 +15,7 @@ use wayland_server::Display;
 
 use super::{Failure, Listener, State};
 use crate::clients::MAX_BACKLOG_BYTES;
-use crate::xwayland::Launched;
+use crate::xwayland::Prepared;
 use crate::{Config, Error, Event, Result, Scene, X11Server};
 
 /// Room for Smithay's recursion through as many nested subsurfaces as clients may have.
@@ -93,7 +93,7 @@ impl Server {
         let xwayland = config
             .xwayland
             .clone()
-            .map(|xwayland| Launched::new(xwayland, config.monitors.screen(), config.scale))
+            .map(|xwayland| Prepared::new(xwayland, config.monitors.screen(), config.scale))
             .transpose()?;
         let event_loop = EventLoop::try_new()?;
         let display = Display::new()?;

@@ -160,6 +160,7 @@ fn an_xwayland_that_cannot_start_says_why_and_gives_its_number_up() {
         folder: folder.path().into(),
         auth_file,
         abstract_fallback: true,
+        starts_at_once: true,
         options: Default::default(),
     };
     let wayland_socket = folder.path().join("wayland");

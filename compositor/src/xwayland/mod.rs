@@ -6,6 +6,7 @@
 
 mod connectors;
 mod events;
+mod lifetime;
 pub mod messages;
 mod number;
 mod process;
@@ -14,31 +15,27 @@ mod waits;
 mod wm;
 pub mod xdnd_messages;
 
-use std::os::unix::net::UnixStream;
 use std::rc::Rc;
 
-use diorama_geometry::{Rect, Size};
+use diorama_geometry::Rect;
 use futures::channel::oneshot;
 use smithay::backend::renderer::utils::Buffer;
-use smithay::reexports::calloop::generic::Generic;
-use smithay::reexports::calloop::{Interest, Mode, PostAction, RegistrationToken, channel};
+use smithay::reexports::calloop::{RegistrationToken, channel};
 use smithay::wayland::compositor::get_role;
 use smithay::wayland::shell::xdg::ShellClient;
 use wayland_server::Client;
 use wayland_server::protocol::wl_surface::WlSurface;
 
+pub use self::lifetime::Prepared;
 use self::messages::{Command, Focus, SurfaceId, Xid};
 use self::number::DisplayNumber;
 pub use self::number::reserve_x11_number;
-use self::process::{Connections, Cookie, Process};
+use self::process::{Cookie, Process};
 pub use self::root::RootPainted;
 pub use self::waits::{CaughtUp, Ready, unresponsive};
-use crate::clients::Role;
-use crate::display::{Failure, State};
+use crate::XwaylandConfig;
+use crate::display::State;
 use crate::protocols::ping::Ping;
-use crate::{Event, Scale, Selection, X11Server, XwaylandConfig};
-
-const MAX_CRASHES: u32 = 5;
 
 pub struct Xwayland {
     status: RunState,
@@ -48,6 +45,8 @@ pub struct Xwayland {
 }
 
 enum RunState {
+    /// Until its first client connects. The sources watch the sockets.
+    Unstarted(Vec<RegistrationToken>, DisplayNumber),
     Running(Box<Server>, DisplayNumber),
     /// Permanently, with the reason. The socket is gone, so X11 apps fail at once instead of waiting for it.
     Lost(String),
@@ -79,29 +78,6 @@ struct Server {
     changes: u64,
     painted: u64,
     keyboard_surface: Option<SurfaceId>,
-}
-
-/// An Xwayland that loads its libraries while the rest of its display is made.
-pub struct Launched {
-    spawned: Spawned,
-    number: DisplayNumber,
-    config: XwaylandConfig,
-    cookie: Cookie,
-}
-
-type Spawned = (Process, Connections);
-
-impl Launched {
-    pub fn new(config: XwaylandConfig, screen: Size, scale: Scale) -> Result<Self, Failure> {
-        let number = DisplayNumber::claim(&config)?;
-        let cookie = process::write_cookie(&config.auth_file, number.number, &config.options.cookies)
-            .map_err(|error| format!("{} could not be written ({error})", config.auth_file.display()))?;
-        Ok(Self { spawned: spawn(&config, &number, screen, scale)?, number, config, cookie })
-    }
-}
-
-fn spawn(config: &XwaylandConfig, number: &DisplayNumber, screen: Size, scale: Scale) -> Result<Spawned, Failure> {
-    Ok(Process::spawn(config, number, screen, scale).map_err(|error| format!("Xwayland could not be run ({error})"))?)
 }
 
 impl Xwayland {
@@ -151,25 +127,19 @@ impl Xwayland {
     fn server(&self) -> Option<&Server> {
         match &self.status {
             RunState::Running(server, _) => Some(server),
-            RunState::Lost(_) => None,
+            RunState::Unstarted(..) | RunState::Lost(_) => None,
         }
     }
 
     fn server_mut(&mut self) -> Option<&mut Server> {
         match &mut self.status {
             RunState::Running(server, _) => Some(server),
-            RunState::Lost(_) => None,
+            RunState::Unstarted(..) | RunState::Lost(_) => None,
         }
     }
 }
 
 impl State {
-    pub fn adopt_xwayland(&mut self, Launched { config, number, cookie, spawned }: Launched) -> Result<(), Failure> {
-        let status = RunState::Running(self.connect_xwayland(spawned, &number, cookie, &config)?, number);
-        self.xwayland = Some(Xwayland { status, config, cookie, crashes: 0 });
-        Ok(())
-    }
-
     pub fn xwayland_crashes(&self) -> u32 {
         self.xwayland.as_ref().map_or(0, |xwayland| xwayland.crashes)
     }
@@ -190,90 +160,5 @@ impl State {
 
     fn x11_server_mut(&mut self) -> Option<&mut Server> {
         self.xwayland.as_mut()?.server_mut()
-    }
-
-    fn connect_xwayland(
-        &mut self,
-        spawned: Spawned,
-        number: &DisplayNumber,
-        cookie: Cookie,
-        config: &XwaylandConfig,
-    ) -> Result<Box<Server>, Failure> {
-        let ((process, connections), scale) = (spawned, self.windows.stack.scale());
-        let client = self.add_client(connections.wayland, UnixStream::pair()?, Role::Xwayland)?;
-        let endpoint = wm::Endpoint { socket: number.socket.path.clone(), cookie };
-        let (mode, keeps_background) = (config.mode, config.options.keeps_background);
-        let setup =
-            wm::Setup { endpoint, mode, keeps_background, monitors: self.windows.stack.monitors().clone(), scale };
-        let (commands, events) = wm::spawn(connections.wm, setup)?;
-        let event_source = self.event_loop.insert_source(events, |event, (), state| match event {
-            channel::Event::Msg(event) => state.handle_wm_event(event),
-            channel::Event::Closed => state.replace_xwayland(),
-        });
-        event_source.map_err(|error| error.error)?;
-        let output = Generic::new(process.output.try_clone()?, Interest::READ, Mode::Edge);
-        let output_source = self.event_loop.insert_source(output, |_, _, state| {
-            state.x11_server_mut().into_iter().for_each(|server| server.process.read_output());
-            Ok(PostAction::Continue)
-        })?;
-
-        let (socket, lock) = (number.socket.path.clone(), number.lock.path.clone());
-        let usual_socket = number::usual_socket(number.number);
-        self.status.set_x11(X11Server { number: number.number, pid: process.pid(), socket, usual_socket, lock });
-        Ok(Box::new(Server {
-            process,
-            output_source,
-            client,
-            shell: None,
-            commands,
-            ready: false,
-            admission: None,
-            sent: 0,
-            done: 0,
-            order: Vec::new(),
-            work_area: None,
-            focus: Focus::UnderPointer,
-            focus_taken: None,
-            root: None,
-            follows_outputs: false,
-            outdated: Vec::new(),
-            changes: 0,
-            painted: 0,
-            keyboard_surface: None,
-        }))
-    }
-
-    /// Xwayland has died, and its apps with it. A new one on the same socket and cookie serves those that come later.
-    fn replace_xwayland(&mut self) {
-        let Some(Xwayland { status: RunState::Running(server, number), config, cookie, crashes }) =
-            self.xwayland.take()
-        else {
-            return;
-        };
-        self.event_loop.remove(server.output_source);
-        let reason = format!("Xwayland has ended ({})", server.process.exit_report());
-        tracing::warn!(reason);
-        self.disconnect_client(server.client.id());
-        self.windows.forget_x11();
-        self.x11_took_selection(Selection::Clipboard, Vec::new());
-        self.x11_took_selection(Selection::Primary, Vec::new());
-
-        let crashes = crashes + 1;
-        let is_replaced = server.ready && crashes < MAX_CRASHES;
-        let (screen, scale) = (self.windows.stack.screen(), self.windows.stack.scale());
-        let successor = if is_replaced { spawn(&config, &number, screen, scale) } else { Err(reason.as_str().into()) };
-        let status = match successor.and_then(|spawned| self.connect_xwayland(spawned, &number, cookie, &config)) {
-            Ok(server) => {
-                self.reporter
-                    .emit(Event::Failed(format!("{reason}, and the X11 apps with it. A new one serves later apps")));
-                RunState::Running(server, number)
-            }
-            Err(failure) => {
-                self.reporter.emit(Event::Failed(failure.to_string()));
-                RunState::Lost(failure.to_string())
-            }
-        };
-        self.xwayland = Some(Xwayland { status, config, cookie, crashes });
-        self.offer_selections_to_x11();
     }
 }

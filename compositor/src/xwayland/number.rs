@@ -1,5 +1,6 @@
 //! An X display number: its lock file and its listening sockets.
 
+use std::fs::TryLockError::WouldBlock;
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::AsRawFd;
@@ -81,7 +82,9 @@ impl DisplayNumber {
     fn try_claim(number: u32, config: &XwaylandConfig) -> io::Result<Option<Self>> {
         let lock_path = lock_path(number);
         let socket_path = usual_socket(number);
-        if has_server(&socket_path) {
+        // The lock comes first, since a connection would start the Xwayland of a display that needs none.
+        let is_locked = File::open(&lock_path).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(WouldBlock)));
+        if is_locked || has_server(&socket_path) {
             return Ok(None);
         }
         remove_if_stale(&lock_path);

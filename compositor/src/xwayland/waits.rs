@@ -17,7 +17,7 @@ impl Wait for Ready {
 
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
         match state.xwayland.as_ref().map(|xwayland| &xwayland.status) {
-            None => Some(Ok(())),
+            None | Some(RunState::Unstarted(..)) => Some(Ok(())),
             Some(RunState::Running(server, _)) => server.ready.then_some(Ok(())),
             Some(RunState::Lost(reason)) => Some(Err(Error::Start(reason.clone()))),
         }

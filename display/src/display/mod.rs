@@ -15,7 +15,7 @@ use diorama_compositor::{
     XwaylandConfig,
 };
 use diorama_error::{Code, Error, Result};
-use diorama_process::{App, AppId, Processes, Setup, ShellChoice, X11Display};
+use diorama_process::{App, AppId, Launch, Processes, Setup, ShellChoice, X11Display};
 use diorama_vision::Reader;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -46,6 +46,8 @@ pub struct DisplayConfig {
     /// How long the screen must be quiet after input, unless a call says otherwise.
     pub settle: Duration,
     pub setup: Setup,
+    /// The app that will be launched as soon as the display is open.
+    pub first_app: Option<Launch>,
     pub reader: Arc<Reader>,
 }
 
@@ -76,10 +78,11 @@ impl Display {
             x_server,
             settle,
             setup,
+            first_app,
             reader,
         } = config;
         let mut state = ScreenState { id: setup.display.clone(), ..ScreenState::default() };
-        let offers_x11 = setup.shell != ShellChoice::Wayland;
+        let shell = setup.shell;
         let events = state.events.clone();
         let processes = Arc::new(Processes::start(setup, move || events.publish(Event::Apps))?);
         state.desktop = Some(Desktop::attach(&processes, state.events.clone()));
@@ -90,11 +93,14 @@ impl Display {
         let (newest, launched) = (newest_app_when_emptied.clone(), processes.clone());
         let compositor = async {
             let (folder, auth_file) = (processes.private_folder().to_owned(), processes.auth_file());
-            let command = offers_x11.then(|| processes.xwayland_command()).transpose()?;
+            let command = (shell != ShellChoice::Wayland).then(|| processes.xwayland_command()).transpose()?;
             let abstract_fallback = !processes.is_sandboxed();
             let xwayland = command.map(|command| XwaylandConfig {
                 command,
                 mode,
+                starts_at_once: mode.is_rootful()
+                    || shell == ShellChoice::X11
+                    || first_app.is_some_and(|app| processes.will_use_x11(app)),
                 number,
                 opengl,
                 folder,
@@ -146,6 +152,14 @@ impl Display {
             return Err(error);
         }
         Ok(display)
+    }
+
+    /// Returns as soon as the app's process has started. One that will use X11 loads while Xwayland does.
+    pub async fn launch(&self, launch: Launch) -> Result<App> {
+        if self.processes.will_use_x11(launch.clone()) {
+            self.compositor.start_x11();
+        }
+        self.processes.launch(launch).await
     }
 
     /// Stops the apps before the compositor, since they need it in order to save and exit.

@@ -97,7 +97,7 @@ impl Screen for Display {
 
     fn is_busy(&self, window: Option<&Window>) -> bool {
         let app = window.and_then(|window| window.pid);
-        app.into_iter().chain(self.compositor.x11().map(|server| server.pid)).any(is_process_busy)
+        app.into_iter().chain(self.compositor.x11().and_then(|server| server.pid)).any(is_process_busy)
     }
 
     fn is_frozen(&self) -> bool {

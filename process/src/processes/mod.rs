@@ -20,6 +20,7 @@ mod snap;
 mod urls;
 mod window_owner;
 pub mod wine;
+mod x11_apps;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -18,7 +18,7 @@ use crate::directory::{Claim, Directory};
 use crate::policy::{Policy, Profile};
 use crate::trace::Trace;
 
-const MAX_DISPLAYS: usize = 128;
+const MAX_DISPLAYS: usize = 512;
 
 pub(crate) struct OpenOptions {
     pub id: Option<String>,

@@ -204,8 +204,7 @@ impl Operation for DisplayOpen {
         description += &rules.description(call.supervisor.catalog());
         let desktop =
             self.visible.unwrap_or(call.caller.visible).then(|| Desktop::of(&call.caller, None)).transpose()?;
-        let launch = self.app.map(|app| Launch { app, args: self.args, env: BTreeMap::new(), cwd: None, shell: None });
-        Ok(Plan::new(description, open(call, options, launch, rules, desktop)))
+        Ok(Plan::new(description, open(call, options, rules, desktop)))
     }
 }
 
@@ -280,10 +279,23 @@ impl DisplayOpen {
         let reader = call.supervisor.reader().for_display(self.lang.as_deref(), variable)?.into();
         let settle = Duration::from_millis(self.settle_ms);
         let x_server = call.caller.x_server.clone();
+        let launch = |app| Launch { app, args: self.args.clone(), env: BTreeMap::new(), cwd: None, shell: None };
+        let first_app = self.app.clone().map(launch);
         Ok(OpenOptions {
             id: self.id.clone(),
             title: self.title.clone(),
-            config: DisplayConfig { monitors, scale, opengl, x11_mode, x11_number, x_server, settle, setup, reader },
+            config: DisplayConfig {
+                monitors,
+                scale,
+                opengl,
+                x11_mode,
+                x11_number,
+                x_server,
+                settle,
+                setup,
+                first_app,
+                reader,
+            },
             profile: call.caller.profile.clone(),
             policy: call.policy.clone(),
             keeps_last_frames: call.supervisor.keeps_last_frames(),
@@ -292,13 +304,8 @@ impl DisplayOpen {
 }
 
 /// A display whose app cannot be started is closed again, so that a failed call leaves nothing.
-async fn open(
-    call: &Call,
-    options: OpenOptions,
-    launch: Option<Launch>,
-    rules: AllowedRules,
-    desktop: Option<Desktop>,
-) -> Result<Opened> {
+async fn open(call: &Call, options: OpenOptions, rules: AllowedRules, desktop: Option<Desktop>) -> Result<Opened> {
+    let launch = options.config.first_app.clone();
     let (display, listener) = call.supervisor.displays().start(options).await?;
     let launched = async {
         let app = match launch {

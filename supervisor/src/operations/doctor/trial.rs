@@ -27,7 +27,7 @@ pub(super) async fn linux_app(call: &Call) -> Vec<Check> {
     const NAME: &str = "display";
     let trial = Trial::new(call);
     let steps = async {
-        trial.call::<DisplayOpen>(json!({})).await?;
+        trial.call::<DisplayOpen>(json!({"shell": "x11"})).await?;
         // Apps are started by a process of our own program, in which this path leads to that program.
         trial.call::<Launch>(json!({"app": "/proc/self/exe", "args": [WINDOW_ROLE], "wait_for": "window"})).await?;
         trial.call::<Type>(json!({"text": TEXT})).await?;

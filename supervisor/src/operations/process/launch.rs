@@ -69,7 +69,7 @@ impl Operation for Launch {
         Ok(Plan::new(description, async move {
             let earlier: Vec<_> = display.scene().await?.windows.iter().map(|window| window.id).collect();
             call.view()?.set_crashes_aside();
-            let app = display.processes.launch(launch).await?;
+            let app = display.launch(launch).await?;
             let id = app.id;
             Ok(match wait_for {
                 None => Launched { app, window: None, output: None },
