@@ -167,6 +167,10 @@ impl Pointer for &FakeScreen {
         Box::pin(self.unblocked().map(Ok))
     }
 
+    fn close_menus(&self) -> Async<'_, ()> {
+        Box::pin(ready(Ok(())))
+    }
+
     fn scroll_towards<'a>(&'a self, _: &'a ScrolledAway, _: bool) -> Async<'a, bool> {
         self.has_scrolled.store(true, Ordering::Relaxed);
         Box::pin(ready(Ok(true)))

@@ -122,3 +122,26 @@ fn a_part_of_a_text_a_text_outside_a_pane_and_a_passing_box_are_not_the_target()
     };
     check(&python("lookalikes_qt.py", &[], "x11"), &[check_all]);
 }
+
+#[test]
+fn a_gtk4_list_is_scrolled_to_a_choice_and_closed_for_a_click_beside_it() {
+    let check_list = |server: &Server| {
+        for (value, chosen) in [("Metres", "Metres (SI)"), ("Unit 2", "Unit 2")] {
+            server.call("ui_action", json!({"role": "combobox", "value": value}));
+            server.await_output(&format!("chose {chosen}"));
+        }
+        server.fail_saying(
+            "ui_action",
+            json!({"role": "combobox", "value": "Unit"}),
+            "invalid_argument",
+            "Metres (SI)",
+        );
+        server.call("expect", json!({"role": "item", "name": "Unit 12", "count": 0}));
+
+        server.call("click", json!({"role": "combobox"}));
+        server.await_control("item", "Unit 3");
+        server.call("click", json!({"text": "Clear all"}));
+        server.await_output("cleared");
+    };
+    check(&python("long_list_gtk4.py", &[], "wayland"), &[check_list]);
+}

@@ -208,6 +208,7 @@ fn swing() {
     let check_combo = |server: &Server| {
         server.call("ui_action", json!({"role": "combobox", "value": "Blue"}));
         server.await_output("colour Blue");
+        server.await_output("home true");
         server.call("expect", json!({"role": "combobox", "value": "Blue"}));
     };
     let check_refs = |server: &Server| assert_eq!(server.control("item", "sports"), server.control("item", "sports"));

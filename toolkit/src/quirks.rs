@@ -102,6 +102,8 @@ pub struct Quirks {
     pub has_labels_for_rows: bool,
     /// A menu's items give their positions as if the menu lay on its title. A menu that fits the window is drawn in it.
     pub misplaces_menu_items: bool,
+    /// A dialog adds its owner's position to its own. Its root pane, and all inside that, give true ones.
+    pub misplaces_dialogs: bool,
     /// The current tab is said to have the focus, and not always to be selected.
     pub calls_current_tab_focused: bool,
     /// A partly ticked row of a tree has the states of an unticked one.
@@ -114,6 +116,8 @@ pub struct Quirks {
     pub names_tabs_alike: bool,
     /// A closed combo box may draw its choice as a list or a menu of one row.
     pub draws_choice_as_list: bool,
+    /// An open drop-down may expose only the choices that are in view.
+    pub omits_scrolled_choices: bool,
     /// A scrolled viewport says that it does not show.
     pub hides_scrolled_viewport: bool,
     /// A page that was once shown stays in the tree, with its rect. It only denies that it contains any point.
@@ -204,6 +208,7 @@ impl AppKind {
                 tells_popups_by_layer: true,
                 omits_inherited_disabling: true,
                 draws_choice_as_list: true,
+                omits_scrolled_choices: true,
                 wraps_expander_rows: true,
                 has_plain_toggle_buttons: is_early_gtk4,
                 names_tabs_alike: is_early_gtk4,
@@ -270,6 +275,7 @@ impl AppKind {
                 astral: Astral::Surrogates,
                 has_labels_for_rows: true,
                 misplaces_menu_items: true,
+                misplaces_dialogs: true,
                 has_no_menu_object: true,
                 names_combo_by_choice: true,
                 ..usual

@@ -91,6 +91,9 @@ async fn read_top(session: &Session, object: Object, quirks: Quirks) -> Option<T
     );
     let is_popup = matches!(Role::try_from(role?), Ok(Role::Window | Role::PopupMenu | Role::Menu));
     let extents = match extents {
+        Some(own) if quirks.misplaces_dialogs && role == Some(Role::Dialog as u32) => {
+            root_pane(session, &object, quirks).await.unwrap_or(own)
+        }
         // Swing may give the rect of a frame's root pane, but none for the frame.
         None if states.is_some_and(|states| states.contains(State::Showing)) => {
             session.extents(session.children(&object).await.first()?, quirks).await?
@@ -98,4 +101,10 @@ async fn read_top(session: &Session, object: Object, quirks: Quirks) -> Option<T
         known => known?,
     };
     Some(TopLevel { object, title, extents, states: states?, is_popup })
+}
+
+async fn root_pane(session: &Session, top: &Object, quirks: Quirks) -> Option<Rect> {
+    let first = session.children(top).await.into_iter().next()?;
+    let (role, extents) = tokio::join!(session.role(&first), session.extents(&first, quirks));
+    extents.filter(|_| role == Some(Role::RootPane as u32))
 }

@@ -106,6 +106,11 @@ impl Compositor {
         self.call(move |state| state.focus(id)).await
     }
 
+    /// Tells a Wayland app to close its open menus. X11 has no such request.
+    pub fn dismiss_menus(&self) {
+        self.send(|state| state.dismiss_menus_unless_clicked(None));
+    }
+
     pub async fn window(&self, id: WindowId) -> Result<Window> {
         self.call(move |state| state.window(id)).await
     }

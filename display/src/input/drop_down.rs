@@ -5,13 +5,18 @@ use std::time::Duration;
 
 use diorama_accessibility::{Extent, Handle, Node, Role, Scope, State, TREE_POLL_INTERVAL};
 use diorama_compositor::{Scene, Window};
-use diorama_error::Result;
+use diorama_error::{Code, Error, Result, shorten};
 use tokio::time::Instant;
 
 use super::{InputGuard, PRESS};
+use crate::locator::Words;
 
 /// How long a drop-down list may take to open.
 const LIST_TIMEOUT: Duration = Duration::from_secs(5);
+/// Less than a page of a list, and how often that is scrolled in one direction.
+const STEP_NOTCHES: i32 = 4;
+const MAX_STEPS: usize = 100;
+const MAX_LISTED_CHARACTERS: usize = 1500;
 
 impl InputGuard<'_> {
     /// Opens the list and clicks the choice, or closes the list again.
@@ -32,7 +37,7 @@ impl InputGuard<'_> {
     }
 
     /// Moves to the item with the arrow keys, and presses Enter if the app says that it has the focus.
-    async fn choose_by_keys(&self, window: &Window, items: &[&Node], wanted: &Node) -> Result<bool> {
+    async fn choose_by_keys(&self, window: &Window, items: &[Node], wanted: &Node) -> Result<bool> {
         let enabled = || items.iter().filter(|item| item.role == Role::MenuItem && !item.is_disabled());
         let from = enabled().position(|item| item.is(State::Focused)).unwrap_or_default();
         let to = enabled().position(|item| item.handle == wanted.handle).unwrap_or_default();
@@ -65,31 +70,102 @@ impl InputGuard<'_> {
         before: Option<HashSet<Handle>>,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
+        let mut items = self.await_choices(window, before.as_ref()).await?;
+        let quirks = window.app_kind().quirks();
+        let mut known = items.clone();
+        if quirks.omits_scrolled_choices {
+            self.scroll_to_choice(window, choice, &mut items, &mut known).await?;
+            if let Some(name) = named(&known, choice).map(|item| item.name.clone()) {
+                self.scroll_to_choice(window, &name, &mut items, &mut known).await?;
+            }
+        }
+        let has_stale_rects = quirks.misplaces_drop_downs
+            && items.iter().any(|item| item.role == Role::MenuItem && item.scrolled_out_of.is_some());
+        match named(&known, choice).and_then(|item| named(&items, &item.name)) {
+            Some(item) if has_stale_rects => self.choose_by_keys(window, &items, item).await,
+            Some(item) => self.click_control(item, doubts).await.map(|()| true),
+            None => {
+                // With no list open, the key would close the dialog.
+                if !items.is_empty() {
+                    self.tap("Escape").await?;
+                    self.await_effect().await?;
+                }
+                self.display.compositor.dismiss_menus();
+                if known.is_empty() { Ok(false) } else { Err(no_such_choice(&known)) }
+            }
+        }
+    }
+
+    /// The list may slide into place, so two snapshots must agree. Empty if none has opened.
+    async fn await_choices(&self, window: &Window, before: Option<&HashSet<Handle>>) -> Result<Vec<Node>> {
         let deadline = Instant::now() + LIST_TIMEOUT;
         let mut watch = self.view.watch_until(deadline);
-        // The list may slide into place, so two snapshots must agree.
         let mut earlier = Vec::new();
         loop {
             let (scene, nodes) = self.read_all(window).await?;
-            let items = choices(&nodes, &scene, before.as_ref());
+            let items = choices(&nodes, &scene, before);
             let places: Vec<_> = items.iter().map(|item| item.rect).collect();
             if !places.is_empty() && places == earlier || Instant::now() >= deadline {
-                let named =
-                    items.iter().filter(|it| it.name.to_lowercase() == choice.to_lowercase() && !it.is_disabled());
-                let has_stale_rects = window.app_kind().quirks().misplaces_drop_downs
-                    && items.iter().any(|item| item.role == Role::MenuItem && item.scrolled_out_of.is_some());
-                return match named.min_by_key(|item| item.name != choice) {
-                    Some(item) if has_stale_rects => self.choose_by_keys(window, &items, item).await,
-                    Some(item) => self.click_control(item, doubts).await.map(|()| true),
-                    // With no list open, the key would close the dialog.
-                    None if items.is_empty() => Ok(false),
-                    None => self.tap("Escape").await.map(|_| false),
-                };
+                return Ok(items.into_iter().cloned().collect());
             }
             watch.changed_or_after(if places.is_empty() { TREE_POLL_INTERVAL } else { PRESS }).await?;
             earlier = places;
         }
     }
+
+    /// Turns the wheel down and then up, until `items` has that choice. `known` gathers all that have been listed.
+    async fn scroll_to_choice(
+        &self,
+        window: &Window,
+        choice: &str,
+        items: &mut Vec<Node>,
+        known: &mut Vec<Node>,
+    ) -> Result<()> {
+        let places = |items: &[Node]| items.iter().map(|item| (item.name.clone(), item.rect)).collect::<Vec<_>>();
+        let Some(middle) = items.get(items.len() / 2).filter(|item| item.scrolled_out_of.is_none()) else {
+            return Ok(());
+        };
+        let point = middle.rect.center();
+        for notches in [STEP_NOTCHES, -STEP_NOTCHES] {
+            for _ in 0..MAX_STEPS {
+                if items.iter().any(|item| is_named(item, choice)) {
+                    return Ok(());
+                }
+                self.move_to_scroll(point).await?;
+                self.scroll(0, notches).await?;
+                self.await_effect().await?;
+                let earlier = std::mem::replace(items, self.await_choices(window, None).await?);
+                if items.is_empty() {
+                    return Ok(());
+                }
+                let is_new = |item: &&Node| known.iter().all(|other| other.name != item.name);
+                known.extend(items.iter().filter(is_new).cloned().collect::<Vec<_>>());
+                if places(&earlier) == places(items) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_named(item: &Node, choice: &str) -> bool {
+    item.name.to_lowercase() == choice.to_lowercase()
+}
+
+/// The enabled item of this name, or else the only one that starts with these words, as "Text (*.txt)" does with "Text".
+fn named<'a>(items: &'a [Node], choice: &str) -> Option<&'a Node> {
+    let (words, is_enabled) = (Words::new(choice, false), |item: &&Node| !item.is_disabled());
+    let whole = items.iter().filter(|item| is_named(item, choice));
+    let mut starting = items.iter().filter(|item| words.fit_start(&item.name).is_some());
+    let only = starting.next().filter(|_| starting.next().is_none());
+    whole.filter(is_enabled).min_by_key(|item| item.name != choice).or(only.filter(is_enabled))
+}
+
+fn no_such_choice(items: &[Node]) -> Error {
+    let name = |item: &Node| format!("{:?}{}", item.name, if item.is_disabled() { " (disabled)" } else { "" });
+    let names = shorten(&items.iter().map(name).collect::<Vec<_>>().join(", "), MAX_LISTED_CHARACTERS);
+    Code::InvalidArgument.because(format!("The list did not take that value, which is none of its choices: {names}."))
 }
 
 /// The items of the open list: those in a popup, or else those of a list that has appeared inside the window.

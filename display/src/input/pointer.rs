@@ -38,6 +38,13 @@ impl Pointer for InputGuard<'_> {
         })
     }
 
+    fn close_menus(&self) -> Async<'_, ()> {
+        Box::pin(async move {
+            self.display.compositor.dismiss_menus();
+            self.await_effect().await.map(drop)
+        })
+    }
+
     fn push<'a>(&'a self, push: &'a Push, at: Option<Point>, check: Option<PressCheck>) -> Async<'a, Option<WindowId>> {
         Box::pin(async move {
             if let Some(point) = at {

@@ -37,6 +37,9 @@ pub trait Pointer: Sync {
     /// settle. False if there is no way to.
     fn scroll_towards<'a>(&'a self, control: &'a ScrolledAway, by_wheel: bool) -> Async<'a, bool>;
 
+    /// Asks a Wayland app to close its menus, and waits for the screen to settle.
+    fn close_menus(&self) -> Async<'_, ()>;
+
     /// Moves to `at`, and presses the keys and the button unless `check` refuses. Returns the window that got it.
     fn push<'a>(&'a self, push: &'a Push, at: Option<Point>, check: Option<PressCheck>) -> Async<'a, Option<WindowId>>;
 }
@@ -150,6 +153,13 @@ impl<'a> Approach<'a> {
         let Some(push) = self.push else {
             return Ok(if self.has_changed(element).await? { Err(Setback::Changed) } else { Ok(reached) });
         };
+        let is_beside_menu = || locator.menu.is_none() && element.is_beside_menu(&self.view.screen.last_scene());
+        if is_beside_menu() && element.control.is_some() {
+            pointer.close_menus().await?;
+        }
+        if is_beside_menu() {
+            reached.doubts.push("A menu was open, and the press may only have closed it.".to_owned());
+        }
         let frame = match self.confirm_under_pointer(pointer, element, &mut reached).await? {
             UnderPointer::Target(frame) => frame,
             UnderPointer::Setback(setback) => return Ok(Err(setback)),

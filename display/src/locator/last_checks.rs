@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use diorama_accessibility::{Extent, Node};
-use diorama_compositor::{Frame, PressCheck, Scene};
+use diorama_accessibility::{Extent, Node, Role, State};
+use diorama_compositor::{Frame, Layer, LayerKind, PressCheck, Scene};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::same_ink;
 use parking_lot::Mutex;
@@ -31,6 +31,25 @@ pub(super) struct Answer {
     pub unproven: Option<Unproven>,
     /// Something covers it, from under which this scrolls it.
     pub uncovering: Option<ScrolledAway>,
+}
+
+impl Element {
+    /// Whether its window has a menu open, which many toolkits close with a press here and then do nothing more.
+    /// Another title of the menu bar does react, and a press on what has opened the menu is meant to close it.
+    pub(super) fn is_beside_menu(&self, scene: &Scene) -> bool {
+        let (point, own) = (self.found.point(), self.window.as_ref().map(|window| window.id));
+        let is_popup = |layer: &Layer| layer.kind == LayerKind::Popup;
+        let works_menus = |node: &Node| {
+            matches!(node.role, Role::Menu | Role::MenuItem)
+                || node.is(State::Expanded)
+                || node.rect.contains(scene.pointer)
+        };
+        scene.has_open_menu
+            && scene.layers.iter().any(|layer| is_popup(layer) && layer.window == own)
+            && !scene.layer_at(point).is_some_and(is_popup)
+            && !self.found.rect.contains(scene.pointer)
+            && !self.control.as_ref().is_some_and(works_menus)
+    }
 }
 
 /// Asks the app what it has under the pointer.

@@ -13,6 +13,8 @@ use super::words::{Quality, Words, resembles};
 /// An app that draws its own title bar has buttons with these names in it. A caller who waits for a "Close" that is
 /// yet to come must not have the window closed instead.
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
+/// Keys that are a shortcut with no modifier.
+const LONE_KEYS: [&str; 7] = ["Escape", "Esc", "Enter", "Return", "Delete", "Del", "Backspace"];
 /// How many labels that resemble the text are checked against the controls.
 const MAX_NEAR_MISSES: usize = 50;
 /// The least area that a legible character takes, in pixels at scale 1.
@@ -44,6 +46,9 @@ pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<Stri
     let unread: Vec<_> =
         carriers.iter().filter_map(|carrier| unread(words, seen, carrier, &near, &candidates)).collect();
     candidates.extend(unread);
+    if candidates.is_empty() && carriers.iter().any(|carrier| is_title_button(seen, seen.node(carrier.index))) {
+        notes.push("A button in the title bar has that name. It is found only by `role` and `name`.".to_owned());
+    }
     for candidate in &mut candidates {
         let name = candidate.control(seen).map(|node| node.name.as_str());
         candidate.is_identical = name == Some(words.text) || candidate.found.text == words.text;
@@ -163,13 +168,26 @@ fn unread(
     }
     let precedence = match node.role {
         role if role.is_pressable() => {
-            (fit == Fit::Whole && !is_title_button(seen, node)).then_some(Precedence::Undrawn)
+            let is_whole = fit == Fit::Whole || without_shortcut(&node.name).is_some_and(|name| is_whole(words, name));
+            (is_whole && !is_title_button(seen, node)).then_some(Precedence::Undrawn)
         }
         _ if is_written => has_room.then_some(drawn.precedence.max(Precedence::Undrawn)),
         Role::Image => (fit == Fit::Whole).then_some(Precedence::Passive),
         role => (fit == Fit::Whole && !role.is_passive()).then_some(Precedence::Field),
     };
     Some(Candidate { precedence: precedence?, pixels: Pixels::Silent, ..drawn })
+}
+
+fn is_whole(words: &Words, name: &str) -> bool {
+    words.fit(name).is_some_and(|(fit, _)| fit == Fit::Whole)
+}
+
+/// An icon is often named by its tooltip, which may end in its shortcut: "Save (Ctrl+S)", "Clear [Escape]".
+fn without_shortcut(name: &str) -> Option<&str> {
+    let (name, keys) = name.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
+    let is_function_key = keys.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
+    let is_combo = keys.split_once('+').is_some_and(|(key, _)| key.len() > 2 && key.chars().all(char::is_alphabetic));
+    (is_combo || is_function_key || LONE_KEYS.contains(&keys)).then(|| name.trim_end())
 }
 
 /// False for a text that must be cut off or scrolled, of which only OCR can tell what shows.

@@ -156,6 +156,16 @@ impl Environment {
         }
     }
 
+    /// Java takes its home from the user's account, and not from `HOME`. Options that are there already come later, and win.
+    pub fn tell_java_the_home(&mut self) {
+        const OPTIONS: &str = "JAVA_TOOL_OPTIONS";
+        let Some(home) = self.get("HOME") else { return };
+        // Java joins quoted parts as a shell does, and has no escapes.
+        let mut options = OsString::from(format!("-Duser.home='{}'", home.to_string_lossy().replace('\'', r#"'"'"'"#)));
+        self.get(OPTIONS).into_iter().for_each(|given| options.extend([OsStr::new(" "), given]));
+        self.set(OPTIONS, options);
+    }
+
     /// Drops each inherited back end that needs a protocol which is not offered, or that draws on the host's screen.
     fn keep_back_ends(&mut self, has_x11: bool, has_wayland: bool) {
         // Qt's options follow a colon. The digits are Firefox's.

@@ -12,7 +12,7 @@ use tokio::net::unix::pipe;
 use super::environment::Environment;
 use super::invocation::Invocation;
 use super::program::{IpcSocket, Program, Streams};
-use super::{App, AppId, Launch, Processes, ShellChoice, snap, wine};
+use super::{App, AppId, HomeChoice, Launch, Processes, ShellChoice, snap, wine};
 use crate::descriptors::{self, Consumer};
 use crate::keeper::protocol::{ProgramKind, ReaperRequest, Spec};
 
@@ -130,6 +130,9 @@ impl Processes {
         env.set_all(&self.setup.env);
         env.set_all(own);
         wine::disable_prompts(&mut env);
+        if !matches!(self.setup.home, HomeChoice::User) {
+            env.tell_java_the_home();
+        }
         env
     }
 }

@@ -34,6 +34,8 @@ public class Settings extends JFrame {
         file.add("Import").setEnabled(false);
         file.add("Export").addActionListener(event -> System.out.println("clicked Export"));
         pack();
+        setLocation(260, 120);
+        System.out.println("home " + System.getProperty("user.home").equals(System.getenv("HOME")));
     }
 
     private static JButton button(String name) {

@@ -117,6 +117,12 @@ static void add_fields(void) {
     HWND unit = add(WC_COMBOBOXW, L"", CBS_DROPDOWNLIST, UNIT, RIGHT, 230, PANE);
     SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"mW");
     SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"MW");
+    SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"kWh (per day)");
+    SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"kWh (per year)");
+
+    add(WC_STATICW, L"Width:", 0, -1, LEFT, 350, ROW);
+    add(WC_STATICW, L"pixels", 0, -1, RIGHT, 350, ROW);
+    add(WC_EDITW, L"800", WS_BORDER, -1, MIDDLE, 350, ROW);
 }
 
 static void on_command(int id, int code, HWND control) {
@@ -166,7 +172,7 @@ static LRESULT CALLBACK handle(HWND window, UINT message, WPARAM first, LPARAM s
 int main(void) {
     InitCommonControls();
     RegisterClassW(&(WNDCLASSW){.lpfnWndProc = handle, .hbrBackground = (HBRUSH)(COLOR_BTNFACE + 1), .lpszClassName = L"Form"});
-    form = CreateWindowW(L"Form", L"Panes", WS_OVERLAPPEDWINDOW, 100, 100, 600, 400, NULL, NULL, NULL, NULL);
+    form = CreateWindowW(L"Form", L"Panes", WS_OVERLAPPEDWINDOW, 100, 100, 600, 430, NULL, NULL, NULL, NULL);
     add_panes();
     add_lists();
     add_check_list();

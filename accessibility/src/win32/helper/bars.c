@@ -69,6 +69,7 @@ static void list_tool_bar(const Node *bar) {
         strip_mnemonic(label);
         item.name = *label ? label : tooltip_text(tooltip, window, button.idCommand);
         item.control_id = numeric_id(GetDlgCtrlID(window)) ? numeric_id(button.idCommand) : NULL;
+        if (!item.control_id && class_has(window, L"TToolBar")) item.control_id = delphi_tool_name(&button);
         item.actions = CLICK;
         if (!(button.fsState & TBSTATE_ENABLED)) item.states |= DISABLED;
         if (button.fsState & TBSTATE_CHECKED) item.states |= CHECKED;
@@ -84,3 +85,4 @@ static bool act_on_tool_bar(HWND window, uint64_t item, Action action) {
 const Kind TABS = {L"TabControl", "tabs", NULL, list_tabs, act_on_tabs, NULL, NULL};
 const Kind STATUS_BAR = {L"StatusBar", "group", NULL, list_status_bar, NULL, NULL, NULL};
 const Kind TOOL_BAR = {L"ToolbarWindow32", "toolbar", NULL, list_tool_bar, act_on_tool_bar, NULL, NULL};
+const Kind DELPHI_TOOL_BAR = {L"TToolBar", "toolbar", NULL, list_tool_bar, act_on_tool_bar, NULL, NULL};

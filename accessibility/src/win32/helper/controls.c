@@ -192,6 +192,7 @@ static const Kind *const KINDS[] = {
     &TABS,
     &STATUS_BAR,
     &TOOL_BAR,
+    &DELPHI_TOOL_BAR,
     &COMBO_HOLDER,
     &COMBO_BOX,
     &DROP_DOWN_LIST,

@@ -56,6 +56,13 @@ const WCHAR *delphi_name(HWND window) {
     return read_string(pointer_at(object_of(window), COMPONENT_NAME_SLOT), name);
 }
 
+/* The Name property of a toolbar's button, whose object is in its dwData. That follows 10 bytes, aligned. */
+const WCHAR *delphi_tool_name(const TBBUTTON *button) {
+    static WCHAR name[MAX_LABEL];
+    uint64_t object = pointer_in((const BYTE *)button, (10 + app_pointer_size() - 1) / app_pointer_size());
+    return read_string(pointer_at(object, COMPONENT_NAME_SLOT), name);
+}
+
 /* 0 unless this is an object of that class. */
 static size_t size_if_of_class(uint64_t object, const char *wanted) {
     BYTE table[MAX_CLASS_TABLE * sizeof(uint64_t)];

@@ -104,6 +104,7 @@ typedef struct {
     bool has_mnemonics;
 } InnoList;
 const WCHAR *delphi_name(HWND window);
+const WCHAR *delphi_tool_name(const TBBUTTON *button);
 InnoList inno_list(HWND window, int count);
 bool describe_inno_row(Node *item, InnoList list, int index, int row_height, WCHAR *text);
 
@@ -166,7 +167,8 @@ bool press_space(HWND window);
 bool post_click(HWND window, RECT rect);
 
 /* combo.c, list_box.c, views.c, bars.c, menus.c */
-extern const Kind COMBO_BOX, COMBO_HOLDER, LIST_BOX, DROP_DOWN_LIST, LIST_VIEW, TREE_VIEW, TABS, STATUS_BAR, TOOL_BAR;
+extern const Kind COMBO_BOX, COMBO_HOLDER, LIST_BOX, DROP_DOWN_LIST, LIST_VIEW, TREE_VIEW, TABS, STATUS_BAR;
+extern const Kind TOOL_BAR, DELPHI_TOOL_BAR;
 void notify_parent(HWND window, WORD code);
 HWND open_list(HWND beside);
 HWND open_combo(HWND top);

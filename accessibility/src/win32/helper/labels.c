@@ -30,6 +30,18 @@ static bool is_below(HWND label, const RECT *field) {
     return GetWindowRect(label, &rect) && rect.top >= field->bottom;
 }
 
+/* A row such as "Size: [ ] x [ ]" may have all of its labels before its first field, whose own is the one on its left. */
+static HWND label_before(HWND field, const RECT *rect, WCHAR *text) {
+    HWND before = GetWindow(field, GW_HWNDPREV), earlier = before;
+    RECT label;
+    for (int seen = 0; seen < MAX_SIBLINGS && read_label(earlier, text) && GetWindowRect(earlier, &label); seen++) {
+        if (label.top >= rect->bottom || label.bottom <= rect->top) break;
+        if (label.left < rect->left) return earlier;
+        earlier = GetWindow(earlier, GW_HWNDPREV);
+    }
+    return before;
+}
+
 static HWND label_with_text(HWND field, const WCHAR *wanted) {
     static WCHAR text[MAX_TEXT];
     RECT rect = {0};
@@ -71,10 +83,10 @@ static bool take_accessible_name(Node *field, const RECT *rect, WCHAR *text) {
 void name_field(Node *field) {
     static WCHAR text[MAX_TEXT];
     HWND parent = GetParent(field->window), outer = kind_of(parent) == &COMBO_HOLDER ? parent : field->window;
-    HWND before = GetWindow(outer, GW_HWNDPREV);
     RECT rect = {0};
     GetWindowRect(field->window, &rect);
     if (take_accessible_name(field, &rect, text)) return;
+    HWND before = label_before(outer, &rect, text);
     if (read_label(before, text) && !is_below(before, &rect)) {
         field->name = field->label = text;
     } else {
