@@ -143,5 +143,27 @@ fn a_gtk4_list_is_scrolled_to_a_choice_and_closed_for_a_click_beside_it() {
         server.call("click", json!({"text": "Clear all"}));
         server.await_output("cleared");
     };
-    check(&python("long_list_gtk4.py", &[], "wayland"), &[check_list]);
+    let check_rows = |server: &Server| {
+        server.call("expect", json!({"role": "spinbox", "value": "14.80"}));
+        server.call("expect", json!({"text": "07:30", "count": 2}));
+        server.call("click", json!({"role": "checkbox", "row": "Plants"}));
+        server.await_output("ticked Plants");
+    };
+    check(&python("long_list_gtk4.py", &[], "wayland"), &[check_list, check_rows]);
+}
+
+#[test]
+fn a_form_that_exposes_no_controls_is_operated_from_its_pixels() {
+    let check_pixels = |server: &Server| {
+        server.call("ui_action", json!({"label": "Paper", "value": "Folio"}));
+        server.await_output("paper Folio");
+        server.call("ui_action", json!({"label": "Indent spaces", "value": "two"}));
+        server.await_output("indent two");
+        assert_eq!(server.call("click", json!({"text": "Game Options"}))["confirmed"], json!(null));
+        server.await_output("hit True");
+        server.call("click", json!({"text": "Paper", "button": "right"}));
+        server.call("click", json!({"menu": ["Create > Folder"]}));
+        server.await_output("new folder");
+    };
+    check(&python("pixels_tk.py", &[], "x11"), &[check_pixels]);
 }

@@ -136,6 +136,8 @@ pub struct Quirks {
     pub omits_expanded_in_rows: bool,
     /// A row has no action that ticks or expands it: its "toggle" selects it. It may not say that it has a check box.
     pub lacks_row_actions: bool,
+    /// A text that is set through the tree is drawn, but the app gets no signal that the user has edited it.
+    pub sets_text_silently: bool,
     /// It discards the objects of all of a tree's cells when a branch opens or closes.
     pub replaces_tree_cells: bool,
     /// A table's cell is named by its address, such as B2, and a sheet counts billions of them.
@@ -238,6 +240,7 @@ impl AppKind {
                 // 6.8
                 gives_id_as_path: true,
                 lacks_row_actions: true,
+                sets_text_silently: true,
                 replaces_tree_cells: self.version.is_none_or(|version| version >= (6, 0)),
                 ..usual
             },

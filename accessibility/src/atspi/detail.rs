@@ -143,7 +143,15 @@ impl Detail<'_> {
         let number = |name| self.session.number(self.object, name);
         match role {
             Role::Textbox => self.text().await,
-            Role::Slider | Role::Spinbox => Some(number("CurrentValue").await?.to_string()),
+            Role::Slider => Some(number("CurrentValue").await?.to_string()),
+            Role::Spinbox => {
+                let exact = number("CurrentValue").await?;
+                // A box that converts between units holds more decimals than it shows.
+                let is_rounded = |shown: &f64| (shown - exact).abs() <= 0.5;
+                let shown = if exact.fract() == 0.0 { None } else { self.text().await };
+                let shown = shown.and_then(|text| text.trim().replace(',', ".").parse().ok()).filter(is_rounded);
+                Some(shown.unwrap_or(exact).to_string())
+            }
             Role::Progress => {
                 let (now, low, high) =
                     tokio::join!(number("CurrentValue"), number("MinimumValue"), number("MaximumValue"));

@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use diorama_accessibility::{Action, Interaction, Node, Role, State};
-use diorama_compositor::{Cursor, Window};
+use diorama_compositor::{Button, Cursor, LayerKind, Press, Window};
 use diorama_error::Result;
 
 use super::InputGuard;
 use super::menu::has_popup;
 use super::typing::Dialogs;
 use crate::capture::Capture;
-use crate::locator::{Element, Intent, Locator, MenuLevel, Place, Reached, Selector, Target};
+use crate::locator::{Element, Intent, Locator, MenuLevel, Place, Push, Reached, Selector, Target};
 
 /// Longer text needs the `type` operation, which reports how much arrived.
 const MAX_TYPED_BYTES: usize = 1000;
@@ -38,8 +38,16 @@ impl InputGuard<'_> {
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
         let only_selects = matches!(interaction, Interaction::Invoke(Action::Toggle)) && lacks_actions(node, window);
+        let needs_keys =
+            window.app_kind().quirks().sets_text_silently && matches!(node.role, Role::Textbox | Role::Password);
         match element.possible_blocker() {
             Some(dialog) => self.operate_behind(dialog, (element, node, window), interaction, doubts).await,
+            None if let Interaction::Set(text) = interaction
+                && needs_keys
+                && can_type(text) =>
+            {
+                self.retype(node, text, doubts).await.map(|()| true)
+            }
             None if !only_selects && self.perform(node, interaction).await? => Ok(true),
             None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
         }
@@ -75,6 +83,20 @@ impl InputGuard<'_> {
         }
     }
 
+    /// Types a field's whole text, and closes the list of completions that this may have opened.
+    async fn retype(&self, node: &Node, text: &str, doubts: &mut Vec<String>) -> Result<()> {
+        let scene = self.display.scene().await?;
+        if !(node.is(State::Focused) && scene.focused().is_some_and(|window| window.id == node.window)) {
+            self.click_control(node, doubts).await?;
+        }
+        let had_menu = self.display.scene().await?.has_open_menu;
+        doubts.extend(self.replace_text(&["ctrl+a"], text, Dialogs::Unchecked).await?);
+        if !had_menu && self.await_effect().await?.scene.has_open_menu {
+            self.tap("Escape").await?;
+        }
+        Ok(())
+    }
+
     /// Replaces the line in a field that only the pixels show, or chooses it from the list that the field opens.
     /// `None` for a text that cannot be typed there.
     pub async fn retype_box(&self, place: &Place, target: Target, text: &str) -> Result<Option<Reached>> {
@@ -82,21 +104,31 @@ impl InputGuard<'_> {
             return Ok(None);
         }
         let before = self.view.capture(Cursor::Hidden).await?;
-        let mut reached = self.click(place, target).await?;
-        if !before.scene.as_ref().is_some_and(has_popup) && has_popup(&self.await_effect().await?.scene) {
-            return self.choose_drawn(before, text).await.map(|()| Some(reached));
+        let had_popup = before.scene.as_ref().is_some_and(has_popup);
+        let push = Push { button: Button::Left, keys: Vec::new() };
+        let mut reached = place.reach_with(self.view, target, Some(&push), self).await?;
+        // Tk's option menu opens under the pointer, and the release chooses the item that is there.
+        let scene = self.await_effect().await?.scene;
+        if !had_popup && scene.layer_at(scene.pointer).is_some_and(|layer| layer.kind == LayerKind::Popup) {
+            self.move_onto(&self.find_drawn(before, text).await?.1).await?;
+            self.await_effect().await?;
+            return self.button(Button::Left, Press::Up).await.map(|_| Some(reached));
+        }
+        self.button(Button::Left, Press::Up).await?;
+        if !had_popup && has_popup(&self.await_effect().await?.scene) {
+            let (place, item) = self.find_drawn(before, text).await?;
+            return self.click(&place, item).await.map(|_| Some(reached));
         }
         // In Tk, ctrl+a goes to the start of the line.
         reached.doubts.extend(self.replace_text(&["End", "shift+Home"], text, Dialogs::Unchecked).await?);
         Ok(Some(reached))
     }
 
-    /// Clicks an item of the list that has opened since `before`, or closes that again.
-    async fn choose_drawn(&self, before: Capture, text: &str) -> Result<()> {
+    /// Finds an item of the list that has opened since `before`, or closes that again.
+    async fn find_drawn(&self, before: Capture, text: &str) -> Result<(Place, Target)> {
         let item = Locator::new(Selector::text(&[text.to_owned()])?, None).in_menu(MenuLevel::OpenedSince(before));
         let context = "The field is a drop-down, and that text was sought in its list.";
-        let (place, target) = self.find_item(item, 1, context).await?;
-        self.click(&place, target).await.map(drop)
+        self.find_item(item, 1, context).await
     }
 
     pub(super) fn place_of(&self, node: &Node) -> Place {

@@ -42,6 +42,8 @@ impl InputGuard<'_> {
         let target = self.click(place, target).await?.target;
         let after = self.await_effect().await?;
         let is_bar = matches!(place, Place::Locator(locator, _) if matches!(locator.menu, Some(MenuLevel::Bar)));
+        let pressed = before.scene.as_ref().zip(target.point).and_then(|(scene, point)| scene.layer_at(point));
+        let is_bar = is_bar && pressed.is_none_or(|layer| layer.kind != LayerKind::Popup);
         // If the menu was open already, most toolkits have closed it now. Tk leaves it open.
         if let Some(scene) = before.scene.as_mut().filter(|scene| is_bar && has_popup(scene)) {
             scene.layers.retain(|layer| layer.kind != LayerKind::Popup);

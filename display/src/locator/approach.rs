@@ -70,6 +70,7 @@ struct Approach<'a> {
     idle_scrolls: usize,
     last_scroll: Option<ScrolledAway>,
     has_uncovered: bool,
+    has_aimed_low: bool,
     /// It is an image that looks different under the pointer.
     changes_on_hover: bool,
 }
@@ -127,6 +128,7 @@ impl<'a> Approach<'a> {
             idle_scrolls: 0,
             last_scroll: None,
             has_uncovered: false,
+            has_aimed_low: false,
             changes_on_hover: false,
         }
     }
@@ -162,6 +164,13 @@ impl<'a> Approach<'a> {
         }
         let frame = match self.confirm_under_pointer(pointer, element, &mut reached).await? {
             UnderPointer::Target(frame) => frame,
+            UnderPointer::Setback(Setback::Changed)
+                if !self.has_aimed_low && element.may_be_under_drawn_pointer(&*self.view.pixels().await?) =>
+            {
+                self.has_aimed_low = true;
+                self.target.aim_low();
+                return Box::pin(self.attempt(pointer)).await;
+            }
             UnderPointer::Setback(setback) => return Ok(Err(setback)),
             UnderPointer::Cover(way_out) => {
                 self.has_uncovered = true;

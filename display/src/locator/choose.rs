@@ -260,7 +260,9 @@ impl Locator {
             };
             let is_no_menu = self.menu.is_some() && !it.control(seen).is_some_and(|node| node.role.is_choice());
             let may_be_blocked = purpose == Purpose::Action && seen.blocking(it) != Blocking::None;
-            (may_be_blocked, is_no_menu, it.found.spelling, precedence, !(has_side || it.is_identical))
+            // A path starts in an open menu only if no menu bar has its first name.
+            let is_in_open_menu = matches!(self.menu, Some(MenuLevel::Bar)) && seen.is_in_popup(it.found.point());
+            (may_be_blocked, is_no_menu, is_in_open_menu, it.found.spelling, precedence, !(has_side || it.is_identical))
         });
     }
 }
@@ -284,7 +286,7 @@ impl MenuLevel {
     /// An item of a menu that has just been opened is one that did not show before.
     fn admits(&self, seen: &Observation, candidate: &Candidate) -> bool {
         let (point, rect) = (candidate.found.point(), candidate.found.rect);
-        let Self::OpenedSince(before) = self else { return !seen.is_in_popup(point) };
+        let Self::OpenedSince(before) = self else { return true };
         let was_in_popup = before.scene.iter().flat_map(|it| &it.layers).any(|layer| layer.kind == LayerKind::Popup);
         let layer_before = before.scene.as_ref().and_then(|scene| scene.layer_at(point));
         match candidate.control(seen).and_then(|node| Some((node.role, node.scrolled_out_of?))) {

@@ -2,7 +2,7 @@
 
 use diorama_accessibility::{Node, Role};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, Match, field_of};
+use diorama_vision::{Fit, Match, Page, field_of};
 
 use super::candidate::{Candidate, Pixels};
 use super::observation::{NodeIndex, Observation};
@@ -90,7 +90,10 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
 fn box_near(seen: &Observation, label: &Candidate) -> Option<Candidate> {
     let Match { text, rect, fit, spelling, .. } = &label.found;
     let pane = (label.pixels == Pixels::Agree).then(|| seen.pane_at(rect.center()))?;
-    let field = field_of(&seen.capture.image, *rect, pane)?;
+    // A label that was given by its first words goes on.
+    let lines = seen.page.iter().filter(|_| *fit == Fit::Start).flat_map(Page::lines);
+    let mut ends = [*rect].into_iter().chain(lines.map(|line| line.rect).filter(|line| line.contains(rect.center())));
+    let field = ends.find_map(|label| field_of(&seen.capture.image, label, pane))?;
     let is_known = |node: &Node| (is_field(node) || node.role.is_pressable()) && seen.shows_at(node, field.center());
     // OCR takes a field's text for the rest of its label when the two are close.
     let is_adjacent = (0..=rect.height as i32).contains(&(field.x - rect.right()));

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use diorama_accessibility::Role;
 use diorama_compositor::WindowId;
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
@@ -12,13 +13,15 @@ use serde::{Deserialize, Serialize};
 
 use super::candidate::{Candidate, Precedence, keep_best};
 use super::container::{self, Container};
-use super::observation::Observation;
+use super::observation::{NodeIndex, Observation};
 use super::text;
 use super::words::Words;
 use crate::view::View;
 
 /// Distances that differ by no more pixels than this are a tie.
 const TIE: i32 = 3;
+/// An item that is more times taller than a text in it than this is a pane too.
+const MAX_ITEM_LINES: u32 = 16;
 /// A control that is more times taller than its text than this is a pane, and does not tell the text's row.
 const MAX_ROW_HEIGHT: u32 = 5;
 
@@ -189,6 +192,8 @@ pub(super) struct Place {
     is_in_popup: bool,
     /// The pane that has scrolled it away.
     pane: Option<Rect>,
+    /// The item of a list that it is, or is a part of. That may have several lines.
+    item: Option<NodeIndex>,
 }
 
 impl Place {
@@ -200,7 +205,10 @@ impl Place {
         };
         let extent = extent.filter(|it| it.height <= MAX_ROW_HEIGHT.saturating_mul(text.height)).unwrap_or(text);
         let is_in_popup = pane.is_none() && seen.is_in_popup(text.center());
-        Self { text, extent, window: candidate.window, is_in_popup, pane }
+        let is_item = |index: &NodeIndex| seen.node(*index).role == Role::Item;
+        let item = candidate.node.and_then(|own| [own].into_iter().chain(seen.ancestors(own)).find(is_item));
+        let item = item.filter(|&item| seen.node(item).rect.height <= MAX_ITEM_LINES * text.height);
+        Self { text, extent, window: candidate.window, is_in_popup, pane, item }
     }
 
     pub fn is_in_row_of(&self, anchor: &Self) -> bool {
@@ -229,7 +237,7 @@ impl Relation {
         let in_row = overlap(anchor.extent.y..anchor.extent.bottom(), place.extent.y..place.extent.bottom());
         let in_column = overlap(anchor.extent.x..anchor.extent.right(), place.extent.x..place.extent.right());
         let (holds, distance) = match self {
-            Self::Row => (in_row, 0),
+            Self::Row => (in_row || anchor.item.is_some() && anchor.item == place.item, 0),
             Self::RightOf => (in_row && middle.x >= from.right(), to.x.saturating_sub(from.right())),
             Self::LeftOf => (in_row && middle.x < from.x, from.x.saturating_sub(to.right())),
             Self::Above => (in_column && middle.y < from.y, from.y.saturating_sub(to.bottom())),

@@ -20,6 +20,8 @@ use crate::window_selector::name_of;
 
 /// How far around the point a target with no text of its own is watched. A video further off does not matter.
 const WATCHED_RADIUS: u32 = 16;
+/// The rows of a label that the tip of an arrow and its outline may cover.
+const LOW_ROWS: u32 = 2;
 
 #[derive(Clone)]
 pub struct Target {
@@ -82,6 +84,15 @@ pub(crate) fn blocked(control: &impl fmt::Display, dialog: &str) -> Error {
 }
 
 impl Target {
+    /// Aims at the label's lowest row of pixels, from where a pointer that the app draws covers none of the rest.
+    pub(super) fn aim_low(&mut self) {
+        if let Some(Element { found, .. }) = &mut self.element {
+            found.y = found.rect.bottom() - 1;
+            found.rect.height = found.rect.height.saturating_sub(LOW_ROWS);
+            self.point = Some(found.point());
+        }
+    }
+
     /// Whether its pixels are as when it was found, in any colours.
     pub async fn is_unchanged(&self, view: View<'_>) -> Result<bool> {
         let now = view.pixels().await?;
@@ -150,6 +161,15 @@ impl Element {
             _ => self.found.rect.intersection(around),
         };
         own.into_iter().chain(self.context.iter().copied().map(widened)).collect()
+    }
+
+    /// Whether it is a label of which `image` differs only where an arrow would, to the right of the point and below it.
+    pub(super) fn may_be_under_drawn_pointer(&self, image: &RgbImage) -> bool {
+        let (rect, tip) = (self.found.rect, self.found.point());
+        let left = Rect::from_edges(rect.x, rect.y, tip.x - LOW_ROWS as i32, rect.bottom());
+        let above = Rect::from_edges(rect.x, rect.y, rect.right(), tip.y - LOW_ROWS as i32);
+        let is_same = |part: Rect| !part.is_empty() && same_ink(&self.capture.image, image, part);
+        self.control.is_none() && self.is_read && !self.shows_in(image) && is_same(left) && is_same(above)
     }
 
     /// Whether it shows in `image` as when it was found, in any colours. An icon is left to the tree to confirm.

@@ -79,9 +79,14 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
         let there = seen.snapshot.nodes.iter().filter(|node| can_show_text(node) && seen.shows_at(node, point));
         let written =
             there.filter_map(|node| Some((node, writes_name(node).then_some(&node.name).or(node.value.as_ref())?)));
-        let innermost = written.min_by_key(|(node, _)| node.rect.area());
+        // A label may be as large as the button around it, which it follows.
+        let innermost = written.rev().min_by_key(|(node, _)| node.rect.area());
+        // OCR makes a character of many a symbol, and the app has a button of that very name.
+        let is_elsewhere = |it: &Carrier| it.quality.0 == Fit::Whole && seen.node(it.index).role.is_pressable();
+        let is_symbol = found.line.chars().count() == 1 && carriers.iter().any(is_elsewhere);
         let is_misread = |(node, text): &(&Node, &String)| match unformatted_number(seen, node) {
             Some(number) => drops_sign_or_point(&found.text, number),
+            None if is_symbol && node.role.is_pressable() => !text.is_empty(),
             None => !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line)),
         };
         let Some((_, actual)) = innermost.filter(is_misread) else { return Some(Candidate::of_pixels(seen, found)) };

@@ -121,7 +121,7 @@ impl Exporter<'_> {
         for traced in &recording.calls {
             let entry = &traced.entry;
             if !entry.is_replayed() {
-                planner.skip(entry);
+                planner.skip(traced);
                 continue;
             }
             let chosen = entry.arguments.get("timeout_ms").and_then(Value::as_u64).map(Duration::from_millis);

@@ -47,7 +47,12 @@ impl WaitPlanner {
     }
 
     /// Takes note of a call that is not replayed.
-    pub fn skip(&mut self, entry: &Entry) {
+    pub fn skip(&mut self, traced: &TracedCall) {
+        let entry = &traced.entry;
+        // What failed input has brought into view, as a scroll that ran out of time does, will not appear by itself.
+        if entry.operation.group == Some(Group::Input) && entry.rule.is_none() && entry.before.is_some() {
+            self.screen = traced.after.clone().map(|frame| (frame, entry.at + entry.took));
+        }
         let is_search = entry.only_reads() && entry.rule.is_none() && !entry.arguments.contains_key("regex");
         if is_search && matches!(entry.outcome, CallOutcome::Done(_)) {
             self.sought.extend(text(&entry.arguments, "text").map(str::to_owned));

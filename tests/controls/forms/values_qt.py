@@ -18,7 +18,7 @@ def opener(title: str, *, modal: bool) -> QtWidgets.QPushButton:
 app = QtWidgets.QApplication(["form"])
 window = QtWidgets.QWidget(windowTitle="Form")
 form = QtWidgets.QFormLayout(window)
-form.addRow("City", QtWidgets.QLineEdit(textChanged=lambda text: report("City", text)))
+form.addRow("City", QtWidgets.QLineEdit(textEdited=lambda text: report("City", text)))
 count = QtWidgets.QSpinBox()
 count.valueChanged.connect(lambda value: report("Count", value))
 form.addRow("Count", count)

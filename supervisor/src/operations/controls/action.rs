@@ -170,7 +170,12 @@ impl UiAction {
             }
         }
         let settling = input.finish().await?;
+        let former = node.value.clone();
         let mut node = view.reread(node).await?;
+        // The new value shows that the clicks on the way have landed.
+        if node.value != former && node.value.is_some() && node.value == self.value {
+            doubts.clear();
+        }
         node.value = node.value.filter(|_| !self.secret);
         let note = self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted));
         let doubt = Doubt::new(doubts.pop().or({ reached }.doubt(view).await?), note);

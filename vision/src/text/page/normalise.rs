@@ -162,6 +162,7 @@ pub(super) fn canonical(character: char) -> char {
     match character {
         '‐' | '‑' | '‒' | '–' | '—' | '−' => '-',
         '’' | '‘' | '`' => '\'',
+        '∶' => ':',
         '“' | '”' | '„' => '"',
         // The full-width forms of ASCII.
         '\u{FF01}'..='\u{FF5E}' => char::from_u32(u32::from(character) - 0xFEE0).unwrap_or(character),
