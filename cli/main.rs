@@ -20,8 +20,8 @@ mod xvfb;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
-use diorama_mcp::Displays;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use diorama_mcp::{Displays, ToolSet};
 use diorama_supervisor::{Caller, Code, Error, OrFail, Profile};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -47,6 +47,9 @@ enum Command {
         /// What the agent may do: default, confined, observe, a name in ~/.config/diorama/profiles, or a TOML file
         #[arg(long, value_name = "NAME|FILE", default_value = "default")]
         profile: String,
+        /// Which tools to list
+        #[arg(long, value_enum, default_value = "all")]
+        tools: Tools,
         /// Work on the command line's displays, which survive a restart of the client
         #[arg(long)]
         shared: bool,
@@ -90,6 +93,14 @@ enum Command {
     /// Be the background supervisor, on the listening socket that is standard input
     #[command(hide = true)]
     Supervise,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Tools {
+    /// Every operation, with every argument
+    All,
+    /// The everyday tools and arguments, and `help` for the others. It takes a quarter of the tokens
+    Core,
 }
 
 /// Why a command did not succeed, which decides the exit code.
@@ -164,11 +175,15 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         return Ok(invocation.run(&operating_caller().await).await);
     }
     match Command::from_arg_matches(matches).unwrap_or_else(|error| error.exit()) {
-        Command::Mcp { profile, shared, visible, testing } => {
+        Command::Mcp { profile, tools, shared, visible, testing } => {
             let caller = Caller { replaces_any_baseline: testing, ..Caller::here() };
             let profile = Arc::new(Profile::load(&profile, &caller.cwd).map_err(Failure::Usage)?);
             let displays = if shared { Displays::Shared } else { Displays::Own { keep_last_frames: testing } };
-            diorama_mcp::serve_stdio(Caller { profile, visible, ..caller }, displays).await?;
+            let tools = match tools {
+                Tools::All => ToolSet::All,
+                Tools::Core => ToolSet::Core,
+            };
+            diorama_mcp::serve_stdio(Caller { profile, visible, ..caller }, displays, tools).await?;
         }
         Command::Run(args) => return run::run(args, matches.subcommand_matches(run::NAME).unwrap_or(matches)).await,
         Command::Xvfb(args) => {

@@ -8,6 +8,7 @@ mod batch;
 mod capture;
 mod cli;
 mod controls;
+mod core_tools;
 mod crashes;
 mod desktop;
 mod examples;

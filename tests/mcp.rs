@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::harness::{Output, Server, Workspace, python_tool, repository, require};
 
 /// Fails on anything in a schema that some client refuses.
-fn assert_plain(schema: &Value, at: &str) {
+pub fn assert_plain(schema: &Value, at: &str) {
     let schema = schema.as_object().unwrap_or_else(|| panic!("{at} is no object"));
     for keyword in ["$ref", "$defs", "$schema", "anyOf", "oneOf", "allOf", "format"] {
         assert!(!schema.contains_key(keyword), "{at} has {keyword}");

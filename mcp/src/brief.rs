@@ -14,6 +14,14 @@ pub fn first_paragraph(text: &str) -> &str {
     text.split("\n\n").next().unwrap_or(text)
 }
 
+/// The whole sentences at the start of `text` that fit in `max` bytes, and at least the first.
+pub fn first_sentences(text: &str, max: usize) -> &str {
+    let text = first_paragraph(text);
+    let mut ends = text.match_indices(". ").map(|(stop, _)| stop + 1).chain([text.len()]);
+    let first = ends.next().unwrap_or(text.len());
+    &text[..ends.take_while(|end| *end <= max).last().unwrap_or(first)]
+}
+
 /// `click` is absent if the profile does not list it.
 pub fn schema(definition: &Definition, click: Option<&Definition>) -> Object {
     let mut schema = definition.schema.clone();
@@ -32,7 +40,8 @@ pub fn schema(definition: &Definition, click: Option<&Definition>) -> Object {
     schema
 }
 
-fn shorten(schema: &mut Object) {
+/// Leaves out all but the first paragraph of each description, and the limits that only absurd values reach.
+pub fn shorten(schema: &mut Object) {
     if let Some(Value::String(description)) = schema.get_mut("description") {
         description.truncate(first_paragraph(description).len());
     }
@@ -58,6 +67,18 @@ fn properties_of_items(list: &mut Object) -> impl Iterator<Item = (&String, &mut
     list.get_mut("items").and_then(Value::as_object_mut).into_iter().flat_map(properties)
 }
 
-fn properties(schema: &mut Object) -> impl Iterator<Item = (&String, &mut Value)> {
+pub fn properties(schema: &mut Object) -> impl Iterator<Item = (&String, &mut Value)> {
     schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_sentences;
+
+    #[test]
+    fn only_whole_sentences_of_the_first_paragraph_are_kept() {
+        let text = "Öne .png. Two. Three.\n\nFour.";
+        let kept = [0, 14, 15, 100].map(|max| first_sentences(text, max));
+        assert_eq!(kept, ["Öne .png.", "Öne .png.", "Öne .png. Two.", "Öne .png. Two. Three."]);
+    }
 }

@@ -11,6 +11,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
 use crate::server::{Connection, Server};
+use crate::tools::ToolSet;
 use crate::transport::Lines;
 
 /// How long the last replies may take to reach their callers at shutdown.
@@ -56,7 +57,7 @@ pub(crate) async fn serve(supervisor: Supervisor, mut stream: UnixStream) {
     let (input, output) = stream.into_split();
     let input = std::io::Cursor::new([first]).chain(input);
     let caller = Caller { pid: peer.pid().unwrap_or_default().unsigned_abs(), ..Caller::here() };
-    let server = Server::new(Connection::Control(supervisor), caller, ended.clone());
+    let server = Server::new(Connection::Control(supervisor), caller, ToolSet::All, ended.clone());
     if let Ok(service) = server.serve(Lines::new(input, output, ended)).await {
         let _ = service.waiting().await;
     }

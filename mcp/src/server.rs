@@ -15,7 +15,8 @@ use tokio_util::task::AbortOnDropHandle;
 
 use crate::approval::{self, ParkedCalls, Running};
 use crate::control::{self, CallerMeta};
-use crate::{tools, wire};
+use crate::tools::{self, ToolSet};
+use crate::{help, wire};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -32,13 +33,14 @@ pub enum Connection {
 pub struct Server {
     connection: Connection,
     caller: Caller,
+    tools: ToolSet,
     cancel_all: CancellationToken,
     parked: ParkedCalls,
 }
 
 impl Server {
-    pub fn new(connection: Connection, caller: Caller, cancel_all: CancellationToken) -> Self {
-        Self { connection, caller, cancel_all, parked: ParkedCalls::default() }
+    pub fn new(connection: Connection, caller: Caller, tools: ToolSet, cancel_all: CancellationToken) -> Self {
+        Self { connection, caller, tools, cancel_all, parked: ParkedCalls::default() }
     }
 
     fn start(&self, request: &mut CallToolRequestParams, context: &RequestContext<RoleServer>) -> Running {
@@ -57,6 +59,7 @@ impl Server {
         let task = tokio::spawn(async move {
             let caller = caller?;
             match supervisor {
+                _ if tool == help::NAME => help::answer(&caller.profile, arguments),
                 Some(supervisor) => supervisor.call(&caller, &tool, arguments).await,
                 None => control::call_anywhere(&caller, &tool, arguments).await,
             }
@@ -103,7 +106,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("diorama", env!("CARGO_PKG_VERSION")))
-            .with_instructions(tools::INSTRUCTIONS)
+            .with_instructions(self.tools.instructions())
     }
 
     async fn list_tools(
@@ -111,7 +114,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::listed(&self.caller.profile)))
+        Ok(ListToolsResult::with_all_items(self.tools.listed(&self.caller.profile)))
     }
 
     async fn call_tool(

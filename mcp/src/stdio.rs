@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use crate::host::Host;
 use crate::server::{Connection, Server};
 use crate::signals::ending_signal;
+use crate::tools::ToolSet;
 use crate::transport::Lines;
 
 /// How long calls that are under way when the input ends may take to finish.
@@ -23,7 +24,7 @@ pub enum Displays {
 }
 
 /// Serves until the input ends or a signal asks to, then closes the server's own displays.
-pub async fn serve_stdio(caller: Caller, displays: Displays) -> Result<()> {
+pub async fn serve_stdio(caller: Caller, displays: Displays, tools: ToolSet) -> Result<()> {
     let signalled = ending_signal()?;
     let host = Host::new(caller.profile.clone());
     let connection = match displays {
@@ -38,7 +39,7 @@ pub async fn serve_stdio(caller: Caller, displays: Displays) -> Result<()> {
     let (ended, cancel_all) = (CancellationToken::new(), CancellationToken::new());
     let serving = async {
         let transport = Lines::new(tokio::io::stdin(), tokio::io::stdout(), ended.clone());
-        match Server::new(connection, caller, cancel_all.clone()).serve(transport).await {
+        match Server::new(connection, caller, tools, cancel_all.clone()).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).or_fail(Code::Internal, "The MCP server failed"),
             Err(_) if ended.is_cancelled() => Ok(()),
             Err(cause) => Err(cause).or_fail(Code::InvalidArgument, "The client did not start an MCP conversation"),

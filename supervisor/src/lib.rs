@@ -30,7 +30,7 @@ mod text_file;
 mod trace;
 pub mod viewing;
 
-pub use arguments::{MAX_JSON_VALUES, suggest};
+pub use arguments::{MAX_JSON_VALUES, coerce, suggest};
 pub use call::{Definition, Reply, Request, Supervisor};
 pub use caller::{Approver, Caller};
 pub use diorama_compositor::ensure_keymap_folder;
@@ -43,5 +43,5 @@ pub use operations::display::{MAX_SIDE, MIN_SIDE};
 pub use picture::Picture;
 pub use policy::Profile;
 pub use properties::{Capability, Effect, Group, Object, Properties, WorksOn};
-pub use reference::{operations_schema, reference};
+pub use reference::{operations_schema, reference, reply_fields};
 pub use report::{Failure, IndexEntry, Report, index_page, link_to_index};

@@ -102,6 +102,8 @@ pub struct Properties {
     pub(crate) main_hint: Option<&'static str>,
     /// A second, shorter name for its command.
     pub command_alias: Option<&'static str>,
+    /// The arguments that `diorama mcp --tools core` lists. With none, it does not list the operation.
+    pub everyday: &'static [&'static str],
     pub(crate) timeout: Duration,
     /// Whether the apps of a frozen display run meanwhile.
     pub(crate) needs_apps: bool,
@@ -132,6 +134,7 @@ impl Properties {
             main,
             main_hint: None,
             command_alias: None,
+            everyday: &[],
             timeout: DEFAULT_TIMEOUT,
             needs_apps: true,
             offers_screenshot: matches!(group, Group::Input),

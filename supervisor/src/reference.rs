@@ -1,5 +1,6 @@
 //! The operations' arguments and replies as one JSON document, and the reference page that is written from it.
 
+use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
@@ -20,7 +21,7 @@ This page is generated: `diorama reference > docs/reference.md`.
 /// For generating clients. Each operation has the JSON Schemas `arguments` and `reply`. Any reply may also have the
 /// fields of `Events` and `ScreenshotScale`, or be a `DryRun`, and a failure is an `Error`.
 pub fn operations_schema() -> Value {
-    let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let mut generator = reply_generator();
     let mut describe = |it: &Definition| {
         let reply = (it.reply_schema)(&mut generator);
         json!({"description": it.description, "main": it.main, "arguments": it.schema, "reply": reply})
@@ -43,6 +44,15 @@ pub fn reference() -> String {
     };
     let types: String = types.into_iter().map(row).collect();
     format!("{INTRODUCTION}{sections}\n## Types\n\n| Type | What it is | Fields |\n|---|---|---|\n{types}")
+}
+
+/// The fields of an operation's reply, a line each, as the reference page has them.
+pub fn reply_fields(definition: &Definition) -> Vec<String> {
+    fields((definition.reply_schema)(&mut reply_generator()).as_value())
+}
+
+fn reply_generator() -> SchemaGenerator {
+    SchemaSettings::draft2020_12().for_serialize().into_generator()
 }
 
 fn operation(definition: &Definition, reply: &Value) -> String {

@@ -17,7 +17,8 @@ const QUOTED_CHARACTERS: usize = 200;
 /// A point in a shrunk or zoomed image, divided by its `scale`, seldom gives whole pixels.
 const COORDINATES: [&str; 4] = ["x", "y", "to_x", "to_y"];
 
-pub(crate) fn coerce(tool: &str, given: Object, schema: &Object) -> Result<Object> {
+/// Checks the arguments of `tool` against its schema, and gives each its declared type.
+pub fn coerce(tool: &str, given: Object, schema: &Object) -> Result<Object> {
     if quoted_values(&given) > MAX_JSON_VALUES {
         return Err(Code::Limit.because(format!("The arguments may have at most {MAX_JSON_VALUES} JSON values.")));
     }

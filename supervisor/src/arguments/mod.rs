@@ -7,8 +7,8 @@ mod shared;
 use std::time::Duration;
 
 use diorama_error::{Code, Result};
-pub use lenient::{MAX_JSON_VALUES, suggest};
-pub(crate) use lenient::{coerce, number};
+pub(crate) use lenient::number;
+pub use lenient::{MAX_JSON_VALUES, coerce, suggest};
 pub(crate) use shared::Shared;
 
 pub(crate) const MAX_TIMEOUT_MS: u64 = 86_400_000;

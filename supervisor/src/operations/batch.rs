@@ -32,6 +32,7 @@ impl Operation for Batch {
     const PROPERTIES: Properties = Properties {
         group: None,
         stops_apps,
+        everyday: &["steps", "id"],
         ..Properties::new("batch", Group::Input, Effect::Operates, Some("steps"))
     };
 

@@ -44,6 +44,7 @@ impl Operation for TraceExport {
         provides: Some(Capability::ExportTrace),
         needs_apps: false,
         replay: |_| Replay::Read,
+        everyday: &["path"],
         ..Properties::new("trace_export", Group::Files, Effect::Ends, Some("path"))
     };
 

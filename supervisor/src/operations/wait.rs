@@ -89,6 +89,7 @@ impl Operation for Wait {
             (_, true) => Replay::Step,
             _ => Replay::Wait,
         },
+        everyday: &["text", "any_text", "gone", "exit", "output", "timeout_ms"],
         ..Properties::new("wait", Group::Read, Effect::Reads, Some("ms"))
     };
 

@@ -29,10 +29,7 @@ impl Policy {
     }
 
     pub fn allow(&self, tool: &Properties) -> Result<()> {
-        if self.any(|profile| !profile.allows(tool)) {
-            return Err(denied(format!("The profile does not allow {}.", tool.name)));
-        }
-        Ok(())
+        self.profiles.iter().try_for_each(|profile| profile.allow(tool))
     }
 
     /// For one of several displays in a call that was admitted under `admitted`, and so not under this display's profile.

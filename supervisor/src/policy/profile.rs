@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use diorama_error::Result;
 use diorama_pattern::Pattern;
 use serde::{Deserialize, Serialize};
 
+use super::denied;
 use crate::properties::{Group, Properties};
 
 pub(super) const PASSWORD_MANAGERS: &str =
@@ -54,6 +56,11 @@ impl Profile {
         let named = self.allow.iter().flatten().any(|allowed| *allowed == group)
             || self.allow_tools.iter().flatten().any(is_tool);
         (unrestricted || named) && !self.deny_tools.iter().any(is_tool)
+    }
+
+    /// Fails with `denied` unless it allows the tool.
+    pub fn allow(&self, tool: &Properties) -> Result<()> {
+        if self.allows(tool) { Ok(()) } else { Err(denied(format!("The profile does not allow {}.", tool.name))) }
     }
 
     pub(super) fn asks_about(&self, tool: &Properties) -> bool {

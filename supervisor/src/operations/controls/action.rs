@@ -44,6 +44,7 @@ impl Operation for UiAction {
     const PROPERTIES: Properties = Properties {
         provides: Some(Capability::OperateControl),
         possible_secret: Some("value"),
+        everyday: &["ref", "role", "name", "label", "row", "right_of", "nth", "action", "value"],
         ..Properties::new("ui_action", Group::Input, Effect::Operates, Some("ref"))
     };
 

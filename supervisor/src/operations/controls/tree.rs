@@ -56,6 +56,7 @@ impl Operation for UiTree {
     const PROPERTIES: Properties = Properties {
         provides: Some(Capability::ReadControls),
         offers_screenshot: true,
+        everyday: &["window", "role", "name", "max_nodes"],
         ..Properties::new("ui_tree", Group::Read, Effect::Reads, Some("window"))
     };
 

@@ -27,6 +27,7 @@ impl Operation for DisplayClose {
     const PROPERTIES: Properties = Properties {
         command_alias: Some("close"),
         stops_apps: |_| true,
+        everyday: &["id"],
         ..Properties::new("display_close", Group::Display, Effect::Ends, None)
     };
 

@@ -156,6 +156,7 @@ impl Operation for DisplayOpen {
         works_on: WorksOn::NewDisplay,
         provides: Some(Capability::OpenDisplay),
         command_alias: Some("open"),
+        everyday: &["app", "args", "width", "height", "env", "home", "sandbox"],
         ..Properties::new("display_open", Group::Display, Effect::Operates, Some("app"))
     };
 

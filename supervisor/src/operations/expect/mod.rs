@@ -108,6 +108,23 @@ impl Operation for Expect {
         provides: Some(Capability::Expect),
         baseline: Some("screenshot"),
         replay: |_| Replay::Wait,
+        everyday: &[
+            "text",
+            "no_text",
+            "window",
+            "role",
+            "name",
+            "label",
+            "row",
+            "state",
+            "value",
+            "matches",
+            "exit_code",
+            "file",
+            "registry",
+            "contains",
+            "timeout_ms",
+        ],
         ..Properties::new("expect", Group::Read, Effect::Reads, Some("text"))
     };
 

@@ -74,6 +74,28 @@ pub(crate) struct Clicked {
 impl Operation for Click {
     const PROPERTIES: Properties = Properties {
         provides: Some(Capability::Click),
+        everyday: &[
+            "text",
+            "ref",
+            "role",
+            "name",
+            "label",
+            "within",
+            "row",
+            "right_of",
+            "below",
+            "partial",
+            "nth",
+            "x",
+            "y",
+            "window",
+            "menu",
+            "button",
+            "count",
+            "modifiers",
+            "timeout_ms",
+            "screenshot",
+        ],
         ..Properties::new("click", Group::Input, Effect::Operates, Some("text"))
     };
 

@@ -72,6 +72,7 @@ pub(crate) struct Dragged {
 impl Operation for Drag {
     const PROPERTIES: Properties = Properties {
         provides: Some(Capability::Drag),
+        everyday: &["text", "x", "y", "to_x", "to_y", "to_text"],
         ..Properties::new("drag", Group::Input, Effect::Operates, None)
     };
 

@@ -51,6 +51,7 @@ impl Operation for Key {
     const PROPERTIES: Properties = Properties {
         provides: Some(Capability::PressKey),
         sends_keys: true,
+        everyday: &["combo", "count"],
         ..Properties::new("key", Group::Input, Effect::Operates, Some("combo"))
     };
 

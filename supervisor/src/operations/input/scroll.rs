@@ -44,6 +44,7 @@ pub(crate) struct Scrolled {
 impl Operation for Scroll {
     const PROPERTIES: Properties = Properties {
         provides: Some(Capability::Scroll),
+        everyday: &["dy", "until", "text", "within", "x", "y", "timeout_ms"],
         ..Properties::new("scroll", Group::Input, Effect::Operates, Some("dy"))
     };
 

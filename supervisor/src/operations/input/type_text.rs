@@ -52,6 +52,7 @@ impl Operation for Type {
     const PROPERTIES: Properties = Properties {
         provides: Some(Capability::TypeText),
         sends_keys: true,
+        everyday: &["text", "secret"],
         ..Properties::new("type", Group::Input, Effect::Operates, Some("text"))
     };
 

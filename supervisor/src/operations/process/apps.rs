@@ -39,8 +39,11 @@ struct ListedApp {
 }
 
 impl Operation for Apps {
-    const PROPERTIES: Properties =
-        Properties { needs_apps: false, ..Properties::new("apps", Group::Read, Effect::Reads, Some("app")) };
+    const PROPERTIES: Properties = Properties {
+        needs_apps: false,
+        everyday: &["tail"],
+        ..Properties::new("apps", Group::Read, Effect::Reads, Some("app"))
+    };
 
     type Reply = AppList;
 

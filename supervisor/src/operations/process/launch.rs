@@ -51,6 +51,7 @@ impl Operation for Launch {
     const PROPERTIES: Properties = Properties {
         timeout: WAIT_TIMEOUT,
         starts_app: true,
+        everyday: &["app", "args", "wait_for"],
         ..Properties::new("launch", Group::Process, Effect::Operates, Some("app"))
     };
 

@@ -28,6 +28,7 @@ impl Operation for ReadText {
     const PROPERTIES: Properties = Properties {
         provides: Some(Capability::ReadText),
         needs_apps: false,
+        everyday: &["window"],
         ..Properties::new("read_text", Group::Read, Effect::Reads, Some("window"))
     };
 

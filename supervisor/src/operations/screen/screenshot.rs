@@ -59,6 +59,7 @@ impl Operation for Screenshot {
     const PROPERTIES: Properties = Properties {
         needs_apps: false,
         provides: Some(Capability::Screenshot),
+        everyday: &["path", "window", "x", "y", "width", "height", "scale"],
         ..Properties::new("screenshot", Group::Read, Effect::Reads, Some("path"))
     };
 
