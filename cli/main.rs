@@ -22,6 +22,7 @@ use std::sync::Arc;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use diorama_mcp::{Displays, ToolSet};
+use diorama_supervisor::processes::wine;
 use diorama_supervisor::{Caller, Code, Error, OrFail, Profile};
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -76,6 +77,8 @@ enum Command {
     Record(record::Args),
     /// Copy the skill, and register the server with an MCP client
     Install(install::Args),
+    /// Make Wine's template prefix now and keep it across reboots, as for a container image. Prints its folder
+    PrepareWine,
     /// Run an operation with JSON in and out
     Call(subcommand::Call),
     /// Print a completion script for a shell
@@ -195,6 +198,7 @@ async fn dispatch(matches: &ArgMatches) -> Result<ExitCode, Failure> {
         Command::View(args) => view::run(args, &shell_caller()).await?,
         Command::Record(args) => record::run(args, matches.subcommand_matches(record::NAME).unwrap_or(matches)).await?,
         Command::Install(args) => install::run(args)?,
+        Command::PrepareWine => print::try_out(format_args!("{}\n", wine::prepare_template().await?.display()))?,
         Command::Call(call) => return Ok(call.invocation().run(&operating_caller().await).await),
         Command::Completions { shell } => {
             let mut script = Vec::new();

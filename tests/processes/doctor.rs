@@ -4,14 +4,18 @@ use serde_json::{Value, json};
 
 use crate::harness::{Output, Process, Server, TIMEOUT_MS, Workspace, eventually, require};
 
-/// Runs `doctor` on a machine that finds the programs in the workspace's `bin` first, and has no other Wine.
-fn doctor(workspace: &Workspace, flags: &[&str]) -> Output {
+/// Runs the binary on a machine that finds the programs in the workspace's `bin` first, and has no other Wine.
+pub fn run_without_installed_wine(workspace: &Workspace, args: &[&str]) -> Output {
     let installed = ["/usr/bin/wine", "/usr/bin/wine64"].into_iter().filter_map(|it| std::fs::canonicalize(it).ok());
     let installed: Vec<_> = installed.collect();
     let hidden: Vec<_> = installed.iter().flat_map(|it| ["--ro-bind", "/dev/null", it.to_str().unwrap()]).collect();
-    let command = workspace.command(&[&["doctor", "--timeout-ms", &TIMEOUT_MS.to_string()], flags].concat());
+    let command = workspace.command(args);
     let command = workspace.wrapped(&["/usr/bin/env", &format!("PATH={}", workspace.path("bin").display())], &command);
     Output::of(&mut workspace.contained(&hidden, &command))
+}
+
+fn doctor(workspace: &Workspace, flags: &[&str]) -> Output {
+    run_without_installed_wine(workspace, &[&["doctor", "--timeout-ms", &TIMEOUT_MS.to_string()], flags].concat())
 }
 
 /// The same, with one check of its report.

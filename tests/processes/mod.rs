@@ -5,3 +5,4 @@ mod doctor;
 mod environment;
 mod lifetime;
 mod wine;
+mod wine_template;

@@ -26,7 +26,7 @@ pub fn user_folder() -> Result<PathBuf> {
 }
 
 /// This user's own folder for large files and for programs. `/tmp` comes last, since it is often held in memory.
-fn disk_folder() -> Result<PathBuf> {
+pub(super) fn disk_folder() -> Result<PathBuf> {
     let cache = env::home_dir().map(|home| home.join(".cache"));
     let runs_programs = |place: &PathBuf| statvfs(place).is_ok_and(|it| !it.flags().contains(FsFlags::ST_NOEXEC));
     let mut places = [PathBuf::from("/var/tmp")].into_iter().chain(cache).filter(runs_programs);
@@ -137,7 +137,7 @@ fn persistent_home(setup: &Setup) -> Result<Option<PathBuf>> {
     }
 }
 
-fn locked_folder(place: &Path) -> io::Result<(TempDir, File)> {
+pub(super) fn locked_folder(place: &Path) -> io::Result<(TempDir, File)> {
     let permissions = fs::Permissions::from_mode(OWNER_ONLY);
     let folder = tempfile::Builder::new().prefix(DISPLAY_PREFIX).permissions(permissions).tempdir_in(place)?;
     let lock = File::open(folder.path())?;

@@ -3,7 +3,9 @@
 mod debug;
 mod fonts;
 mod loader;
+mod maker;
 mod overrides;
+mod prepare;
 mod privileges;
 mod registry;
 mod seeding;
@@ -26,6 +28,7 @@ pub(super) use debug::keep_stack_overflows_visible;
 pub use fonts::FontFinder;
 pub(super) use loader::has_fixed_loader;
 pub(super) use overrides::{allow_control_panel, disable_prompts};
+pub use prepare::prepare_template;
 pub(super) use privileges::has_privileges;
 pub use registry::Prefix;
 pub(super) use seeding::{Seeding, delay_start};

@@ -5,24 +5,21 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
-use std::{fs, io, thread};
+use std::{io, thread};
 
-use tokio::sync::oneshot;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::fonts::{FontFinder, FontLinks};
-use super::template::{Additions, Template};
-use super::{PREFIX_NAME, disable_prompts, loader, prefix};
+use super::maker::{self, Maker};
+use super::template::Additions;
+use super::{PREFIX_NAME, loader, prefix};
 use crate::home::Home;
 use crate::keeper::cleanup;
-use crate::keeper::protocol::{ProgramKind, Report, Spec};
-use crate::processes::environment::Environment;
 use crate::processes::folders::Folders;
 use crate::processes::invocation::Invocation;
-use crate::processes::program::{IpcSocket, Program, StopOnDrop, Streams, dev_null};
-use crate::search_path::DEFAULT_PATH;
+use crate::processes::program::{IpcSocket, Streams, dev_null};
 
 /// How long making the template may take, here or in another process. After that, Wine makes the prefix as usual.
 const TIMEOUT: Duration = Duration::from_secs(180);
@@ -37,9 +34,7 @@ pub(in crate::processes) struct Seeding {
 }
 
 struct Job {
-    template: Template,
-    /// Makes a prefix in the folder that is its `cwd`, and ends.
-    maker: Spec,
+    maker: Maker,
     keeper: IpcSocket,
     home: Arc<Home>,
     additions: Additions,
@@ -63,15 +58,9 @@ impl Seeding {
         }
         let loader =
             loader().filter(|loader| prefix.symlink_metadata().is_err() && is_plain_run_of(command, loader))?;
-        let mut env = maker_environment(command);
-        let template = Template::locate(&folders.places[1].join("wine"), &loader, &env.clone().into_pairs())?;
-        let build_home = folders.private.join("wine");
-        env.set("HOME", &build_home);
-        let args = ["cmd", "/c", "exit"].map(OsString::from).into();
-        let maker = Invocation { program: loader.into(), args, env, cwd: build_home }.into_spec();
-        let maker = Spec { has_fixed_addresses: super::has_fixed_loader(), ..maker };
+        let maker = Maker::new(loader, command.env.get("USER"), &folders.places[1], &folders.private)?;
         let additions = Additions { dpi, fonts: FontLinks::new(find_font, &command.env) };
-        let job = Job { template, maker, keeper: keeper.clone(), home, additions, cancel: self.cancel.clone() };
+        let job = Job { maker, keeper: keeper.clone(), home, additions, cancel: self.cancel.clone() };
         Some(self.finished.get_or_init(|| job.start()).clone())
     }
 
@@ -91,19 +80,7 @@ fn is_plain_run_of(command: &Invocation, loader: &PathBuf) -> bool {
     let pairs = command.env.clone().into_pairs();
     is_wine
         && !pairs.iter().any(|(name, _)| is_special(&name.to_string_lossy()))
-        && command.env.get("WINEDLLOVERRIDES") == maker_environment(command).get("WINEDLLOVERRIDES")
-}
-
-/// Of the caller's variables only the user's name gets here: the maker runs outside any sandbox.
-fn maker_environment(command: &Invocation) -> Environment {
-    let mut env = Environment::default();
-    // Debian's `wine` is a shell script.
-    env.set("PATH", DEFAULT_PATH);
-    // The user's name, which becomes a folder in `C:\users`, may go beyond ASCII.
-    env.set("LANG", "C.UTF-8");
-    command.env.get("USER").into_iter().for_each(|user| env.set("USER", user));
-    disable_prompts(&mut env);
-    env
+        && command.env.get("WINEDLLOVERRIDES") == maker::environment(None).get("WINEDLLOVERRIDES")
 }
 
 impl Job {
@@ -121,7 +98,7 @@ impl Job {
 
     async fn run(self) -> io::Result<()> {
         let mut lock = None;
-        if !self.template.exists() {
+        if !self.maker.template.exists() {
             let making = self.cancel.run_until_cancelled(timeout(TIMEOUT, self.make_prefix()));
             lock = making.await.ok_or(io::ErrorKind::Interrupted)???;
         }
@@ -130,34 +107,21 @@ impl Job {
 
     /// Has Wine make a prefix, unless another process makes the template meanwhile. Returns the lock if it did.
     async fn make_prefix(&self) -> io::Result<Option<File>> {
-        // The runtime would wait for a blocking task of its own when it shuts down.
-        let (template, (sender, locked)) = (self.template.clone(), oneshot::channel());
-        thread::Builder::new().spawn(move || sender.send(template.lock()).is_ok())?;
-        let lock = locked.await.map_err(io::Error::other)??;
-        if self.template.exists() {
+        let lock = self.maker.lock().await?;
+        if self.maker.template.exists() {
             return Ok(None);
         }
-        fs::create_dir(&self.maker.cwd)?;
-        let streams = Streams([dev_null()?, dev_null()?, dev_null()?]);
-        let maker =
-            Program::start(&self.keeper, ProgramKind::App, &self.maker, streams).await.map_err(io::Error::other)?;
-        let _stop = StopOnDrop(Some(maker.ipc.clone()));
-        // The socket closes when wineserver has written the registry and exited.
-        let mut succeeded = false;
-        while let Some(packet) = maker.ipc.receive().await {
-            succeeded |= matches!(packet.message, Report::Exited(0));
-        }
-        if succeeded { Ok(Some(lock)) } else { Err(io::Error::other("Wine failed")) }
+        self.maker.run(&self.keeper, dev_null()?).await.map(|()| Some(lock))
     }
 
     fn copy(self, lock: Option<File>) -> io::Result<()> {
         if let Some(_lock) = lock {
-            let build_home = PathBuf::from(&self.maker.cwd);
-            self.template.publish(&build_home, &self.cancel)?;
+            let build_home = self.maker.home().to_owned();
+            self.maker.template.publish(&build_home, &self.cancel)?;
             // A gigabyte can take seconds to remove, which neither the app nor the display's close should wait for.
             thread::Builder::new().spawn(|| cleanup::remove(&[build_home]))?;
         }
-        self.template.copy_to(self.home.folder(), self.home.path(), &self.additions, &self.cancel)?;
+        self.maker.template.copy_to(self.home.folder(), self.home.path(), &self.additions, &self.cancel)?;
         self.home.note_new_prefix(PREFIX_NAME.as_ref());
         Ok(())
     }

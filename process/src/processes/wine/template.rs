@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 
 use nix::sys::stat::Mode;
@@ -21,6 +21,8 @@ const HOME_LINK: &str = "~";
 /// Registry values left out of a template. Wine generates the first on demand, so each home gets its own. The second
 /// starts a program that we disable, which would print an error at every start.
 const DROPPED_VALUES: [&str; 2] = ["\"MachineGuid\"=", "\"winemenubuilder\"="];
+/// A link in the store, to the one template that has been flushed to disk and so serves after a reboot too.
+const KEPT: &str = "kept";
 const UNFINISHED: &str = ".wine-unfinished";
 const REGISTRY: &str = "system.reg";
 const USER_REGISTRY: &str = "user.reg";
@@ -39,11 +41,50 @@ impl Template {
     /// The template for this Wine and this environment. `None` if we could not tell when this Wine is upgraded.
     pub fn locate(store: &Path, loader: &Path, env: &[(OsString, OsString)]) -> Option<Self> {
         let ntdlls = installed_ntdlls(loader).into_iter().filter_map(|ntdll| ntdll.metadata().ok());
-        let ntdlls: Vec<_> = ntdlls.map(|ntdll| (ntdll.ino(), ntdll.mtime(), ntdll.len())).collect();
+        // Inode numbers are left out, since they differ between the containers of one image.
+        let ntdlls: Vec<_> = ntdlls.map(|ntdll| (ntdll.mtime(), ntdll.len())).collect();
         let mut key = DefaultHasher::new();
         (loader, &ntdlls, super::lacks_32_bit(loader), env).hash(&mut key);
-        let name = format!("{}-{:016x}", boot_id().ok()?, key.finish());
-        (!ntdlls.is_empty()).then(|| Self(store.join(name)))
+        let ending = format!("-{:016x}", key.finish());
+        let own = Self(store.join(boot_id().ok()? + &ending));
+        let kept = Self::kept_in(store).filter(|kept| kept.0.to_string_lossy().ends_with(&ending));
+        (!ntdlls.is_empty()).then(|| kept.unwrap_or(own))
+    }
+
+    fn kept_in(store: &Path) -> Option<Self> {
+        Some(Self(store.join(store.join(KEPT).read_link().ok()?.file_name()?))).filter(Self::exists)
+    }
+
+    fn store(&self) -> io::Result<&Path> {
+        Ok(self.0.parent().ok_or(io::ErrorKind::NotFound)?)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.store().ok().and_then(Self::kept_in).is_some_and(|kept| kept.0 == self.0)
+    }
+
+    /// Makes it serve after a reboot too, in place of the template that did. The caller holds the lock. It blocks.
+    pub fn keep(&self) -> io::Result<()> {
+        let store = self.store()?;
+        nix::unistd::syncfs(File::open(&self.0)?)?;
+        let _ = fs::remove_file(store.join(KEPT));
+        symlink(self.0.file_name().unwrap_or_default(), store.join(KEPT))?;
+        self.remove_outdated()
+    }
+
+    /// Removes the templates of earlier boots, except one that is kept.
+    fn remove_outdated(&self) -> io::Result<()> {
+        let (store, boot) = (self.store()?, boot_id()?);
+        let kept = Self::kept_in(store).map(|kept| [kept.0, store.join(KEPT)]);
+        let others = fs::read_dir(store)?.flatten();
+        let outdated = others.filter(|other| !other.file_name().to_string_lossy().starts_with(&boot));
+        let outdated = outdated.map(|other| other.path()).filter(|path| kept.iter().all(|kept| !kept.contains(path)));
+        cleanup::remove(&outdated.collect::<Vec<_>>());
+        Ok(())
     }
 
     pub fn exists(&self) -> bool {
@@ -52,7 +93,7 @@ impl Template {
 
     /// Waits until no other process is making a template. It blocks.
     pub fn lock(&self) -> io::Result<File> {
-        let store = self.0.parent().ok_or(io::ErrorKind::NotFound)?;
+        let store = self.store()?;
         fs::create_dir_all(store)?;
         let lock = File::open(store)?;
         lock.lock().map(|()| lock)
@@ -68,10 +109,8 @@ impl Template {
         copier.copy(&prefix, &Folder::open(home)?.enter_or_make(UNFINISHED.as_ref())?)?;
         // In this file Debian's Wine names the folder of the server's socket, which each prefix needs for itself.
         let _ = fs::remove_file(home.join(UNFINISHED).join("wineserver"));
-        let boot = boot_id()?;
-        let others = self.0.parent().into_iter().flat_map(fs::read_dir).flatten().flatten();
-        let outdated = others.filter(|other| !other.file_name().to_string_lossy().starts_with(&boot));
-        cleanup::remove(&outdated.map(|other| other.path()).chain([self.0.clone()]).collect::<Vec<_>>());
+        self.remove_outdated()?;
+        cleanup::remove(std::slice::from_ref(&self.0));
         fs::rename(home.join(UNFINISHED), &self.0)
     }
 
@@ -145,7 +184,8 @@ fn copy_file(path: &Path, target: &Folder, name: &OsStr) -> io::Result<File> {
     Ok(copy)
 }
 
-/// A template serves for one boot only. A crash may have damaged an older one, and flushing it would take seconds.
+/// Unless it is kept, a template serves for one boot only. A crash may have damaged an older one, and flushing it would
+/// take seconds.
 fn boot_id() -> io::Result<String> {
     Ok(fs::read_to_string("/proc/sys/kernel/random/boot_id")?.trim().to_owned())
 }
