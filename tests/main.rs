@@ -29,6 +29,7 @@ mod mcp;
 mod processes;
 mod profiles;
 mod registry;
+mod released_files;
 mod report;
 mod requests;
 mod rules;

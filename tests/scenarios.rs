@@ -44,7 +44,9 @@ fn a_value_that_yaml_swallowed_is_a_mistake() {
 #[test]
 fn a_stored_scenario_of_version_1_passes() {
     let workspace = Workspace::new();
-    let out = Output::of(workspace.command(&["test"]).arg(repository("tests/stored")).env("GREETING", "a: b # \"c\""));
+    let out = Output::of(
+        workspace.command(&["test"]).arg(repository("tests/stored/version-1.yaml")).env("GREETING", "a: b # \"c\""),
+    );
     assert!(out.code == Some(0) && out.stdout.contains("1 passed"), "{out:?}");
 }
 
