@@ -15,8 +15,9 @@ Json = dict[str, Any]
 class Diorama:
     """`diorama mcp` as a child process."""
 
-    def __init__(self, binary: str) -> None:
-        self.process = subprocess.Popen([binary, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    def __init__(self, binary: str, *flags: str) -> None:
+        command = [binary, "mcp", *flags]
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.requests = 0
         client = {"name": "example", "version": "1"}
         self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
