@@ -126,7 +126,7 @@ fn a_part_of_a_text_a_text_outside_a_pane_and_a_passing_box_are_not_the_target()
 #[test]
 fn a_gtk4_list_is_scrolled_to_a_choice_and_closed_for_a_click_beside_it() {
     let check_list = |server: &Server| {
-        for (value, chosen) in [("Metres", "Metres (SI)"), ("Unit 2", "Unit 2")] {
+        for (value, chosen) in [("Metres", r"Metres \(SI\)"), ("Unit 2", "Unit 2")] {
             server.call("ui_action", json!({"role": "combobox", "value": value}));
             server.await_output(&format!("chose {chosen}"));
         }

@@ -90,10 +90,11 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
 fn box_near(seen: &Observation, label: &Candidate) -> Option<Candidate> {
     let Match { text, rect, fit, spelling, .. } = &label.found;
     let pane = (label.pixels == Pixels::Agree).then(|| seen.pane_at(rect.center()))?;
-    // A label that was given by its first words goes on.
-    let lines = seen.page.iter().filter(|_| *fit == Fit::Start).flat_map(Page::lines);
-    let mut ends = [*rect].into_iter().chain(lines.map(|line| line.rect).filter(|line| line.contains(rect.center())));
-    let field = ends.find_map(|label| field_of(&seen.capture.image, label, pane))?;
+    // A label that was given by its first words goes on to the end of its line, unless a field is in that line.
+    let mut lines = seen.page.iter().filter(|_| *fit == Fit::Start).flat_map(Page::lines).map(|line| line.rect);
+    let own = field_of(&seen.capture.image, *rect, pane);
+    let line = lines.find(|line| line.contains(rect.center()) && own.is_none_or(|it| it.intersection(*line).is_none()));
+    let field = line.and_then(|line| field_of(&seen.capture.image, line, pane)).or(own)?;
     let is_known = |node: &Node| (is_field(node) || node.role.is_pressable()) && seen.shows_at(node, field.center());
     // OCR takes a field's text for the rest of its label when the two are close.
     let is_adjacent = (0..=rect.height as i32).contains(&(field.x - rect.right()));

@@ -169,7 +169,7 @@ impl Element {
         let left = Rect::from_edges(rect.x, rect.y, tip.x - LOW_ROWS as i32, rect.bottom());
         let above = Rect::from_edges(rect.x, rect.y, rect.right(), tip.y - LOW_ROWS as i32);
         let is_same = |part: Rect| !part.is_empty() && same_ink(&self.capture.image, image, part);
-        self.control.is_none() && self.is_read && !self.shows_in(image) && is_same(left) && is_same(above)
+        self.control.is_none() && self.is_read && !is_same(rect) && is_same(left) && is_same(above)
     }
 
     /// Whether it shows in `image` as when it was found, in any colours. An icon is left to the tree to confirm.

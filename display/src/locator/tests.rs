@@ -262,3 +262,12 @@ fn a_wait_ends_the_moment_that_its_text_comes_or_goes() {
         (&[(0, "Copying")], WaitGone("Copying"), "timeout: After 3000 ms the text \"Copying\" has not gone.", 3000),
     ]);
 }
+
+#[test]
+fn an_icon_is_found_by_its_name_and_not_where_ocr_misreads_another() {
+    check(&[
+        (&[(0, "[Euler=x] | (x)")], Find("x"), "B1", 60),
+        (&[(0, "(Save (Ctrl+S) )")], Find("Save"), "A1", 60),
+        (&[(0, "(Save (copy) )")], Find("Save"), "not_found: ", 3000),
+    ]);
+}

@@ -87,6 +87,8 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
         let is_misread = |(node, text): &(&Node, &String)| match unformatted_number(seen, node) {
             Some(number) => drops_sign_or_point(&found.text, number),
             None if is_symbol && node.role.is_pressable() => !text.is_empty(),
+            // The text goes on in the next label.
+            None if **text == found.line => false,
             None => !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line)),
         };
         let Some((_, actual)) = innermost.filter(is_misread) else { return Some(Candidate::of_pixels(seen, found)) };
@@ -189,7 +191,7 @@ fn is_whole(words: &Words, name: &str) -> bool {
 
 /// An icon is often named by its tooltip, which may end in its shortcut: "Save (Ctrl+S)", "Clear [Escape]".
 fn without_shortcut(name: &str) -> Option<&str> {
-    let (name, keys) = name.strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
+    let (name, keys) = name.trim_end().strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
     let is_function_key = keys.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
     let is_combo = keys.split_once('+').is_some_and(|(key, _)| key.len() > 2 && key.chars().all(char::is_alphabetic));
     (is_combo || is_function_key || LONE_KEYS.contains(&keys)).then(|| name.trim_end())

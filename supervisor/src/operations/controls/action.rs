@@ -112,7 +112,7 @@ impl UiAction {
     /// Without a control, a label can be clicked, and the box beside a label typed into.
     fn interaction_by_pixels(&self, target: &Target) -> Result<Interaction> {
         // A tick box is square, and its state is unknown.
-        let is_wide = target.element.as_ref().is_some_and(|it| 2 * it.found.rect.width > 3 * it.found.rect.height);
+        let is_wide = target.element.as_ref().is_some_and(|it| 4 * it.found.rect.width > 5 * it.found.rect.height);
         match (&self.value, self.action) {
             (Some(text), _) if is_wide && self.locator.control.label.is_some() => Ok(Interaction::Set(text.clone())),
             (None, None | Some(Action::Click | Action::Select | Action::Toggle)) => Ok(Interaction::Invoke(Action::Click)),

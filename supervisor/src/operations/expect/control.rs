@@ -139,7 +139,8 @@ impl ExpectedDetails {
                 (self.content.regex_matches(call, &node.name).await?, format!("it is named {}", quoted(&node.name)))
             }
             (Some(actual), wanted) => (
-                wanted.as_ref().is_none_or(|it| it == actual) && self.content.regex_matches(call, actual).await?,
+                wanted.as_ref().is_none_or(|it| it == actual || is_same_number(node, it, actual))
+                    && self.content.regex_matches(call, actual).await?,
                 format!("it holds {}", quoted(actual)),
             ),
         };
@@ -168,4 +169,9 @@ impl fmt::Display for ExpectedDetails {
             (None, false) => Ok(()),
         }
     }
+}
+
+/// A number has one spelling in a control's value, and "14.80" on the screen is 14.8 there.
+fn is_same_number(node: &Node, one: &str, other: &str) -> bool {
+    matches!(node.role, Role::Spinbox | Role::Slider) && one.parse::<f64>().is_ok_and(|one| other.parse() == Ok(one))
 }
