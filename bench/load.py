@@ -198,7 +198,7 @@ def rerun_isolated() -> int:
 
 
 def main() -> None:
-    parts = {"displays": (displays, 64), "cycles": (cycles, 1000), "operations": (operations, 100_000)}
+    parts = {"displays": (displays, 200), "cycles": (cycles, 1000), "operations": (operations, 100_000)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("diorama")
     for name, (_, size) in parts.items():
