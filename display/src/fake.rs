@@ -167,7 +167,7 @@ impl Pointer for &FakeScreen {
         Box::pin(self.unblocked().map(Ok))
     }
 
-    fn close_menus(&self) -> Async<'_, ()> {
+    fn close_popup(&self, _: bool) -> Async<'_, ()> {
         Box::pin(ready(Ok(())))
     }
 

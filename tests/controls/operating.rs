@@ -167,3 +167,20 @@ fn a_form_that_exposes_no_controls_is_operated_from_its_pixels() {
     };
     check(&python("pixels_tk.py", &[], "x11"), &[check_pixels]);
 }
+
+#[test]
+fn a_qt_field_is_edited_as_by_a_user_and_its_completions_are_closed() {
+    let check_field = |server: &Server| {
+        server.call("ui_action", json!({"label": "City", "value": "Paris"}));
+        server.await_output("City Paris");
+        server.call("click", json!({"label": "Count"}));
+        server.call("key", json!({"combo": "Up"}));
+        server.await_output("Count 1");
+
+        server.call("click", json!({"label": "City"}));
+        server.call("type", json!({"text": ","}));
+        server.call("click", json!({"text": "Modeless"}));
+        server.call("wait_for_window", json!({"pattern": "Modeless"}));
+    };
+    ["x11", "wayland"].into_iter().for_each(|shell| check(&python("values_qt.py", &[], shell), &[check_field]));
+}

@@ -111,8 +111,8 @@ fn check_true_states(server: &Server) {
     let unit = server.control("combobox", "");
     server.call("ui_action", json!({"ref": unit["ref"], "value": "MW"}));
     server.await_output("unit MW");
-    let start = server.call("ui_action", json!({"ref": unit["ref"], "value": "kWh (per year"}));
-    assert_eq!(start["note"], "Its value reads \"kWh (per year)\", not what was given.");
+    let start = server.call("ui_action", json!({"ref": unit["ref"], "value": "Joule"}));
+    assert_eq!(start["note"], "Its value reads \"Joule (SI)\", not what was given.");
     let twice = json!({"ref": unit["ref"], "value": "kWh"});
     server.fail_saying("ui_action", twice, "invalid_argument", r#""mW", "MW", "kWh (per day)", "kWh (per year)""#);
     // Both labels of its row come before it in the order of windows.

@@ -147,9 +147,13 @@ impl Detail<'_> {
             Role::Spinbox => {
                 let exact = number("CurrentValue").await?;
                 // A box that converts between units holds more decimals than it shows.
-                let is_rounded = |shown: &f64| (shown - exact).abs() <= 0.5;
-                let shown = if exact.fract() == 0.0 { None } else { self.text().await };
-                let shown = shown.and_then(|text| text.trim().replace(',', ".").parse().ok()).filter(is_rounded);
+                let rounded = |text: String| {
+                    let (text, decimals) =
+                        (text.trim().replace(',', "."), text.trim().split(['.', ',']).nth(1).map_or(0, str::len));
+                    (format!("{exact:.decimals$}") == text).then(|| text.parse().ok())?
+                };
+                let shown = if exact.fract() == 0.0 { None } else { self.text().await.filter(|it| it.len() < 32) };
+                let shown: Option<f64> = shown.and_then(rounded);
                 Some(shown.unwrap_or(exact).to_string())
             }
             Role::Progress => {

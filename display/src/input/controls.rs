@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use diorama_accessibility::{Action, Interaction, Node, Role, State};
-use diorama_compositor::{Button, Cursor, LayerKind, Press, Window};
+use diorama_compositor::{Button, Cursor, LayerKind, Press, Scene, Window};
 use diorama_error::Result;
 
 use super::InputGuard;
@@ -44,9 +44,10 @@ impl InputGuard<'_> {
             Some(dialog) => self.operate_behind(dialog, (element, node, window), interaction, doubts).await,
             None if let Interaction::Set(text) = interaction
                 && needs_keys
-                && can_type(text) =>
+                && can_type(text)
+                && self.retype(node, window, text, doubts).await? =>
             {
-                self.retype(node, text, doubts).await.map(|()| true)
+                Ok(true)
             }
             None if !only_selects && self.perform(node, interaction).await? => Ok(true),
             None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
@@ -83,18 +84,30 @@ impl InputGuard<'_> {
         }
     }
 
-    /// Types a field's whole text, and closes the list of completions that this may have opened.
-    async fn retype(&self, node: &Node, text: &str, doubts: &mut Vec<String>) -> Result<()> {
-        let scene = self.display.scene().await?;
-        if !(node.is(State::Focused) && scene.focused().is_some_and(|window| window.id == node.window)) {
-            self.click_control(node, doubts).await?;
+    /// Types a field's whole text, and closes the list of completions that this may have opened. Returns false, with
+    /// nothing typed, if the keys would go elsewhere.
+    async fn retype(&self, node: &Node, window: &Window, text: &str, doubts: &mut Vec<String>) -> Result<bool> {
+        let has_keys = |node: &Node, scene: &Scene| {
+            node.is(State::Focused) && !scene.has_open_menu && scene.focused().is_some_and(|it| it.id == window.id)
+        };
+        let mut scene = self.display.scene().await?;
+        if scene.has_open_menu {
+            return Ok(false);
         }
-        let had_menu = self.display.scene().await?.has_open_menu;
+        if !has_keys(node, &scene) {
+            self.click_control(node, doubts).await?;
+            scene = self.await_effect().await?.scene;
+            if !has_keys(&self.view.reread(node.clone()).await?, &scene) {
+                return Ok(false);
+            }
+        }
         doubts.extend(self.replace_text(&["ctrl+a"], text, Dialogs::Unchecked).await?);
-        if !had_menu && self.await_effect().await?.scene.has_open_menu {
+        let after = self.await_effect().await?.scene;
+        // At a tooltip, the key would close the dialog.
+        if after.has_open_menu || node.has_completions(&after) {
             self.tap("Escape").await?;
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Replaces the line in a field that only the pixels show, or chooses it from the list that the field opens.
@@ -110,9 +123,15 @@ impl InputGuard<'_> {
         // Tk's option menu opens under the pointer, and the release chooses the item that is there.
         let scene = self.await_effect().await?.scene;
         if !had_popup && scene.layer_at(scene.pointer).is_some_and(|layer| layer.kind == LayerKind::Popup) {
-            self.move_onto(&self.find_drawn(before, text).await?.1).await?;
+            self.move_onto(&self.find_drawn(before.clone(), text).await?.1).await?;
             self.await_effect().await?;
-            return self.button(Button::Left, Press::Up).await.map(|_| Some(reached));
+            self.button(Button::Left, Press::Up).await?;
+            // Other lists ignore the release of the press that has opened them.
+            if has_popup(&self.await_effect().await?.scene) {
+                let (place, item) = self.find_drawn(before, text).await?;
+                self.click(&place, item).await?;
+            }
+            return Ok(Some(reached));
         }
         self.button(Button::Left, Press::Up).await?;
         if !had_popup && has_popup(&self.await_effect().await?.scene) {

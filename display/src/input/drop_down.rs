@@ -9,13 +9,11 @@ use diorama_error::{Code, Error, Result, shorten};
 use tokio::time::Instant;
 
 use super::{InputGuard, PRESS};
-use crate::locator::Words;
 
 /// How long a drop-down list may take to open.
 const LIST_TIMEOUT: Duration = Duration::from_secs(5);
-/// Less than a page of a list, and how often that is scrolled in one direction.
+/// Less than a page of a list.
 const STEP_NOTCHES: i32 = 4;
-const MAX_STEPS: usize = 100;
 const MAX_LISTED_CHARACTERS: usize = 1500;
 
 impl InputGuard<'_> {
@@ -127,9 +125,16 @@ impl InputGuard<'_> {
         };
         let point = middle.rect.center();
         for notches in [STEP_NOTCHES, -STEP_NOTCHES] {
-            for _ in 0..MAX_STEPS {
+            loop {
                 if items.iter().any(|item| is_named(item, choice)) {
                     return Ok(());
+                }
+                if Instant::now() >= self.view.timeout.deadline() {
+                    self.display.compositor.dismiss_menus();
+                    let waited = self.view.timeout.millis();
+                    return Err(Code::NotFound.because(format!(
+                        "Scrolled the list for {waited} ms, and did not come to that choice. Allow a longer `timeout_ms`."
+                    )));
                 }
                 self.move_to_scroll(point).await?;
                 self.scroll(0, notches).await?;
@@ -153,13 +158,19 @@ fn is_named(item: &Node, choice: &str) -> bool {
     item.name.to_lowercase() == choice.to_lowercase()
 }
 
-/// The enabled item of this name, or else the only one that starts with these words, as "Text (*.txt)" does with "Text".
+/// The enabled item of this name, or else the only one that adds a remark in brackets, as "Text (*.txt)" does to "Text".
 fn named<'a>(items: &'a [Node], choice: &str) -> Option<&'a Node> {
-    let (words, is_enabled) = (Words::new(choice, false), |item: &&Node| !item.is_disabled());
-    let whole = items.iter().filter(|item| is_named(item, choice));
-    let mut starting = items.iter().filter(|item| words.fit_start(&item.name).is_some());
-    let only = starting.next().filter(|_| starting.next().is_none());
-    whole.filter(is_enabled).min_by_key(|item| item.name != choice).or(only.filter(is_enabled))
+    let is_enabled = |item: &&Node| !item.is_disabled();
+    let adds_remark = |item: &&Node| {
+        let name = item.name.strip_suffix(')').and_then(|name| name.rsplit_once(" ("));
+        name.is_some_and(|(name, _)| name.to_lowercase() == choice.to_lowercase())
+    };
+    let mut whole = items.iter().filter(|item| is_named(item, choice)).peekable();
+    if whole.peek().is_some() {
+        return whole.filter(is_enabled).min_by_key(|item| item.name != choice);
+    }
+    let mut remarked = items.iter().filter(adds_remark);
+    remarked.next().filter(|_| remarked.next().is_none()).filter(is_enabled)
 }
 
 fn no_such_choice(items: &[Node]) -> Error {

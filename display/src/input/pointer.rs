@@ -38,9 +38,13 @@ impl Pointer for InputGuard<'_> {
         })
     }
 
-    fn close_menus(&self) -> Async<'_, ()> {
+    fn close_popup(&self, by_key: bool) -> Async<'_, ()> {
         Box::pin(async move {
-            self.display.compositor.dismiss_menus();
+            if by_key {
+                self.tap("Escape").await?;
+            } else {
+                self.display.compositor.dismiss_menus();
+            }
             self.await_effect().await.map(drop)
         })
     }

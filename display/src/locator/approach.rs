@@ -37,8 +37,8 @@ pub trait Pointer: Sync {
     /// settle. False if there is no way to.
     fn scroll_towards<'a>(&'a self, control: &'a ScrolledAway, by_wheel: bool) -> Async<'a, bool>;
 
-    /// Asks a Wayland app to close its menus, and waits for the screen to settle.
-    fn close_menus(&self) -> Async<'_, ()>;
+    /// Asks a Wayland app to close its menus, or closes a list `by_key`, and waits for the screen to settle.
+    fn close_popup(&self, by_key: bool) -> Async<'_, ()>;
 
     /// Moves to `at`, and presses the keys and the button unless `check` refuses. Returns the window that got it.
     fn push<'a>(&'a self, push: &'a Push, at: Option<Point>, check: Option<PressCheck>) -> Async<'a, Option<WindowId>>;
@@ -156,8 +156,9 @@ impl<'a> Approach<'a> {
             return Ok(if self.has_changed(element).await? { Err(Setback::Changed) } else { Ok(reached) });
         };
         let is_beside_menu = || locator.menu.is_none() && element.is_beside_menu(&self.view.screen.last_scene());
-        if is_beside_menu() && element.control.is_some() {
-            pointer.close_menus().await?;
+        let by_key = element.is_beside_completions(self.view).await;
+        if by_key || is_beside_menu() && element.control.is_some() {
+            pointer.close_popup(by_key).await?;
         }
         if is_beside_menu() {
             reached.doubts.push("A menu was open, and the press may only have closed it.".to_owned());

@@ -115,6 +115,7 @@ impl Locator {
         };
         let unrelated = |_: &Candidate| format!("Found {selector}, but not{narrowing}.");
         let mut candidates = require(candidates, |it| anchors.admit(seen, it), unrelated)?;
+        anchors.keep_level(seen, &mut candidates);
 
         let (best, mut context) = if narrowing.nth.is_some() {
             self.keep_counted(&mut candidates);
@@ -145,6 +146,8 @@ impl Locator {
             if matches!(self.menu, Some(MenuLevel::Bar)) {
                 let mut windows = HashSet::new();
                 best.retain(|it| windows.insert(it.window));
+                let focused = seen.scene().and_then(Scene::focused).map(|window| window.id);
+                keep_best(&mut best, |it| it.window != focused);
             }
             if let Some(rival) =
                 best.first().filter(|_| purpose == Purpose::Action).and_then(|it| self.misread_rival(seen, it))
@@ -252,6 +255,9 @@ impl Locator {
             let top = candidates.iter().map(|it| it.found.confidence).fold(0.0, f32::max);
             candidates.retain(|it| has_side || top - it.found.confidence < CONFIDENCE_MARGIN);
         }
+        if let Some(MenuLevel::Bar) = self.menu {
+            keep_starts_of_paths(seen, candidates);
+        }
         keep_best(candidates, |it| {
             let precedence = match it.precedence {
                 // The nearest is meant, however it was found.
@@ -260,10 +266,21 @@ impl Locator {
             };
             let is_no_menu = self.menu.is_some() && !it.control(seen).is_some_and(|node| node.role.is_choice());
             let may_be_blocked = purpose == Purpose::Action && seen.blocking(it) != Blocking::None;
-            // A path starts in an open menu only if no menu bar has its first name.
-            let is_in_open_menu = matches!(self.menu, Some(MenuLevel::Bar)) && seen.is_in_popup(it.found.point());
-            (may_be_blocked, is_no_menu, is_in_open_menu, it.found.spelling, precedence, !(has_side || it.is_identical))
+            (may_be_blocked, is_no_menu, it.found.spelling, precedence, !(has_side || it.is_identical))
         });
+    }
+}
+
+/// A path starts in an open menu that has its first name, unless a menu bar has it too.
+fn keep_starts_of_paths(seen: &Observation, candidates: &mut Vec<Candidate>) {
+    let is_in_menu = |it: &Candidate| seen.is_in_popup(it.found.point());
+    let is_title =
+        |it: &Candidate| it.control(seen).is_some_and(|node| matches!(node.role, Role::Menu | Role::MenuItem));
+    if candidates.iter().any(|it| is_title(it) && !is_in_menu(it)) {
+        candidates.retain(|it| !is_in_menu(it));
+    } else if candidates.iter().any(is_in_menu) {
+        // A bar that only the pixels show is above its menus, and wins later for that.
+        candidates.retain(|it| is_in_menu(it) || it.node.is_none());
     }
 }
 
@@ -286,7 +303,9 @@ impl MenuLevel {
     /// An item of a menu that has just been opened is one that did not show before.
     fn admits(&self, seen: &Observation, candidate: &Candidate) -> bool {
         let (point, rect) = (candidate.found.point(), candidate.found.rect);
-        let Self::OpenedSince(before) = self else { return true };
+        let Self::OpenedSince(before) = self else {
+            return !seen.is_in_popup(point) || candidate.found.fit == Fit::Whole;
+        };
         let was_in_popup = before.scene.iter().flat_map(|it| &it.layers).any(|layer| layer.kind == LayerKind::Popup);
         let layer_before = before.scene.as_ref().and_then(|scene| scene.layer_at(point));
         match candidate.control(seen).and_then(|node| Some((node.role, node.scrolled_out_of?))) {

@@ -66,9 +66,9 @@ pub(super) fn find(name: &str, view: Option<View<'_>>, seen: &Observation) -> Re
     let containers = seen.nodes().filter(|(_, node)| is_container(node));
     let mut named: Vec<_> =
         containers.filter_map(|(index, node)| Some((words.fit_start(&node.name)?, index))).collect();
-    // A row of a sidebar, or a window, often has the name of the group that it shows.
+    // A row of a sidebar, a strip of tabs or a window often has the name of the group that it shows.
     keep_best(&mut named, |&(quality, it)| {
-        (quality, matches!(seen.node(it).role, Role::Item | Role::Menu | Role::Window))
+        (quality, matches!(seen.node(it).role, Role::Item | Role::Menu | Role::Tabs | Role::Window))
     });
     let is_whole = |&((fit, _), index): &(_, NodeIndex)| fit == Fit::Whole && seen.node(index).role != Role::Item;
     let frames = if named.iter().any(is_whole) { Vec::new() } else { frames(&words, seen) };

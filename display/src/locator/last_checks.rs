@@ -34,6 +34,24 @@ pub(super) struct Answer {
 }
 
 impl Element {
+    /// Whether another field's list of completions is open, and would swallow a press here. A browser lets it through,
+    /// and its address bar would lose its text to the key that closes the list.
+    pub(super) async fn is_beside_completions(&self, view: View<'_>) -> bool {
+        let (point, scene) = (self.found.point(), view.screen.last_scene());
+        let Some(window) = self.window.as_ref().filter(|it| !it.app_kind().quirks().acknowledges_keys_early) else {
+            return false;
+        };
+        let is_list = |layer: &Layer| layer.kind == LayerKind::Popup && layer.window == Some(window.id);
+        if !scene.layers.iter().any(is_list) || scene.layer_at(point).is_some_and(is_list) {
+            return false;
+        }
+        let nodes = view.glance(&scene, Some(window), Extent::InView, LOOKUP_TIMEOUT).await.nodes;
+        let (scene, is_other) =
+            (view.screen.last_scene(), |node: &&Node| !node.rect.grown_by(node.rect.height).contains(point));
+        scene.focused().is_some_and(|it| it.id == window.id)
+            && nodes.iter().filter(is_other).any(|it| it.has_completions(&scene))
+    }
+
     /// Whether its window has a menu open, which many toolkits close with a press here and then do nothing more.
     /// Another title of the menu bar does react, and a press on what has opened the menu is meant to close it.
     pub(super) fn is_beside_menu(&self, scene: &Scene) -> bool {
@@ -42,6 +60,7 @@ impl Element {
         let works_menus = |node: &Node| {
             matches!(node.role, Role::Menu | Role::MenuItem)
                 || node.is(State::Expanded)
+                || node.role == Role::Button && node.is(State::Checked)
                 || node.rect.contains(scene.pointer)
         };
         scene.has_open_menu

@@ -64,7 +64,6 @@ pub use self::suggest::Suggestion;
 pub(crate) use self::target::blocked;
 pub use self::target::{Element, Target};
 use self::tree_reads::TreeReads;
-pub(crate) use self::words::Words;
 use crate::capture::Capture;
 use crate::view::{View, WaitKind};
 use crate::window_selector::WindowSelector;

@@ -159,6 +159,16 @@ impl Anchors {
             })
     }
 
+    /// Keeps the candidates that are level with the text of their row, if any is, and not only in its item.
+    pub fn keep_level(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
+        for (_, anchors) in self.texts.iter().filter(|(relation, _)| *relation == Relation::Row) {
+            keep_best(candidates, |candidate| {
+                let place = Place::of(seen, candidate);
+                anchors.iter().filter_map(|anchor| Relation::Row.distance(anchor, &place)).min()
+            });
+        }
+    }
+
     /// Keeps the candidates that are nearest to one of the anchors on their side.
     pub fn keep_nearest(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
         for (side, anchors) in self.texts.iter().filter(|(relation, _)| *relation != Relation::Row) {
@@ -212,7 +222,7 @@ impl Place {
     }
 
     pub fn is_in_row_of(&self, anchor: &Self) -> bool {
-        Relation::Row.distance(anchor, self).is_some()
+        Relation::Row.distance(anchor, self) == Some(0)
     }
 
     pub fn distance_below(&self, anchor: &Self) -> Option<i32> {
@@ -237,7 +247,7 @@ impl Relation {
         let in_row = overlap(anchor.extent.y..anchor.extent.bottom(), place.extent.y..place.extent.bottom());
         let in_column = overlap(anchor.extent.x..anchor.extent.right(), place.extent.x..place.extent.right());
         let (holds, distance) = match self {
-            Self::Row => (in_row || anchor.item.is_some() && anchor.item == place.item, 0),
+            Self::Row => (in_row || anchor.item.is_some() && anchor.item == place.item, i32::from(!in_row)),
             Self::RightOf => (in_row && middle.x >= from.right(), to.x.saturating_sub(from.right())),
             Self::LeftOf => (in_row && middle.x < from.x, from.x.saturating_sub(to.right())),
             Self::Above => (in_column && middle.y < from.y, from.y.saturating_sub(to.bottom())),

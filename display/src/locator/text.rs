@@ -4,7 +4,7 @@
 
 use diorama_accessibility::{Node, Role};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, Match, is_blank};
+use diorama_vision::{Fit, Match, Spelling, is_blank};
 
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::observation::{NodeIndex, Observation};
@@ -88,7 +88,7 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
             Some(number) => drops_sign_or_point(&found.text, number),
             None if is_symbol && node.role.is_pressable() => !text.is_empty(),
             // The text goes on in the next label.
-            None if **text == found.line => false,
+            None if **text == found.line && found.spelling != Spelling::Misread => false,
             None => !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line)),
         };
         let Some((_, actual)) = innermost.filter(is_misread) else { return Some(Candidate::of_pixels(seen, found)) };

@@ -3,9 +3,9 @@
 use diorama_vision::{Fit, Query, QueryOptions, Spelling};
 
 /// Smaller is better.
-pub(crate) type Quality = (Fit, Spelling);
+pub(super) type Quality = (Fit, Spelling);
 
-pub(crate) struct Words<'a> {
+pub(super) struct Words<'a> {
     pub text: &'a str,
     /// `None` for a text that OCR cannot seek, such as the empty name of a field.
     pub query: Option<Query>,

@@ -156,14 +156,16 @@ impl Environment {
         }
     }
 
-    /// Java takes its home from the user's account, and not from `HOME`. Options that are there already come later, and win.
-    pub fn tell_java_the_home(&mut self) {
+    /// Java takes its home from the user's account, and not from `HOME`. It prints these options whenever there are
+    /// any, which breaks a script that reads `java -version`, so an app that may be such a script gets no new variable.
+    pub fn tell_java_the_home(&mut self, is_java: bool) {
         const OPTIONS: &str = "JAVA_TOOL_OPTIONS";
-        let Some(home) = self.get("HOME") else { return };
-        // Java joins quoted parts as a shell does, and has no escapes.
-        let mut options = OsString::from(format!("-Duser.home='{}'", home.to_string_lossy().replace('\'', r#"'"'"'"#)));
-        self.get(OPTIONS).into_iter().for_each(|given| options.extend([OsStr::new(" "), given]));
-        self.set(OPTIONS, options);
+        let Some((home, options)) = self.get("HOME").zip(self.get(OPTIONS).or(is_java.then_some("".as_ref()))) else {
+            return;
+        };
+        // Java joins quoted parts as a shell does, and has no escapes. The last value wins.
+        let home = home.to_string_lossy().replace('\'', r#"'"'"'"#);
+        self.set(OPTIONS, [options, format!("-Duser.home='{home}'").as_ref()].join(OsStr::new(" ")));
     }
 
     /// Drops each inherited back end that needs a protocol which is not offered, or that draws on the host's screen.

@@ -112,10 +112,16 @@ impl Processes {
         }
         let expand = |word: &String| self.folders.expand(Path::new(word)).into_os_string();
         let cwd = self.folders.expand(&self.setup.cwd);
+        let mut env = self.environment_for(launch.shell.unwrap_or(self.setup.shell), &launch.env);
+        let names_home =
+            [&self.setup.env, &launch.env].iter().flat_map(|it| it.values()).any(|it| it.contains("user.home"));
+        if !(names_home || matches!(self.setup.home, HomeChoice::User)) {
+            env.tell_java_the_home(Path::new(&launch.app).ends_with("java"));
+        }
         Ok(Invocation {
             program: expand(&launch.app),
             args: launch.args.iter().map(expand).collect(),
-            env: self.environment_for(launch.shell.unwrap_or(self.setup.shell), &launch.env),
+            env,
             cwd: launch.cwd.map_or_else(|| cwd.clone(), |own| cwd.join(self.folders.expand(&own))),
         })
     }
@@ -130,9 +136,6 @@ impl Processes {
         env.set_all(&self.setup.env);
         env.set_all(own);
         wine::disable_prompts(&mut env);
-        if !matches!(self.setup.home, HomeChoice::User) {
-            env.tell_java_the_home();
-        }
         env
     }
 }

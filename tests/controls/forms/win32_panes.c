@@ -119,6 +119,7 @@ static void add_fields(void) {
     SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"MW");
     SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"kWh (per day)");
     SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"kWh (per year)");
+    SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"Joule (SI)");
 
     add(WC_STATICW, L"Width:", 0, -1, LEFT, 350, ROW);
     add(WC_STATICW, L"pixels", 0, -1, RIGHT, 350, ROW);

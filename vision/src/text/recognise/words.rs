@@ -112,9 +112,13 @@ fn between_gaps(raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink) -> Vec<
     let mut marks = &ink.marks[..];
     let mut raw_words = raw_words.into_iter().peekable();
     while let Some(raw) = raw_words.next() {
-        let count = raw_words
-            .peek()
-            .map_or(marks.len(), |next| marks_before(rendered.source_column(next.columns.start), marks));
+        let count = raw_words.peek().map_or(marks.len(), |next| {
+            let column = rendered.source_column(next.columns.start);
+            // A faint shape, such as an empty radio button, may be read as a sign although it is no ink.
+            let is_inkless = !raw.text.contains(char::is_alphanumeric)
+                && marks.first().is_some_and(|first| column <= first.start as f32 + 1.0);
+            if is_inkless { 0 } else { marks_before(column, marks, ink.size) }
+        });
         let (own, rest) = marks.split_at(count);
         marks = rest;
         match (own.first().zip(own.last()), words.last_mut()) {
@@ -126,12 +130,25 @@ fn between_gaps(raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink) -> Vec<
     words
 }
 
-/// How many marks lie before the wide gap near `column`.
-fn marks_before(column: f32, marks: &[Range<u32>]) -> usize {
+/// How many marks lie before the wide gap near `column`. One that is wider than `size`, the height of the letters, counts
+/// for no more, or it would be taken for the end of an earlier word.
+fn marks_before(column: f32, marks: &[Range<u32>], size: u32) -> usize {
     let score = |count: &usize| {
         let (start, end) = (marks[count - 1].end as f32, marks[*count].start as f32);
         let distance = (start - column).max(column - end).max(0.0);
-        end - start - distance / 3.0
+        (end - start).min(size as f32) - distance / 3.0
     };
     (1..marks.len()).max_by(|one, other| score(one).total_cmp(&score(other))).unwrap_or(marks.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_ends_at_its_space_and_not_at_a_wider_gap_further_on() {
+        let marks = [0..25, 26..50, 55..80, 81..106, 129..137, 138..145];
+        assert_eq!(marks_before(55.0, &marks, 10), 2);
+        assert_eq!(marks_before(112.0, &marks, 10), 4);
+    }
 }
