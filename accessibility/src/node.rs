@@ -183,6 +183,12 @@ impl Node {
         scene.layers.iter().any(|layer| layer.kind == LayerKind::Popup && layer.rect.contains(self.rect.center()))
     }
 
+    /// Whether a choice's name is the wanted text with a remark in brackets, as "Text (*.txt)" is for "Text".
+    pub fn adds_remark(name: &str, wanted: &str) -> bool {
+        let parts = name.strip_suffix(')').and_then(|name| name.rsplit_once(" ("));
+        parts.is_some_and(|(name, _)| name.to_lowercase() == wanted.to_lowercase())
+    }
+
     /// Whether it is a field from which a list of completions hangs: a popup of its own width. A tooltip has another.
     pub fn has_completions(&self, scene: &Scene) -> bool {
         let own = self.rect;

@@ -5,6 +5,7 @@
 
 mod budget;
 mod cache;
+mod outcomes;
 mod pattern;
 mod size;
 mod validate;

@@ -22,7 +22,7 @@ impl Pattern {
     }
 
     pub fn matches(&self, text: &str) -> bool {
-        self.0.compiled().is_match(text)
+        crate::outcomes::is_match(&self.0, text)
     }
 
     pub fn as_str(&self) -> &str {

@@ -13,6 +13,6 @@ steps:
   - expect: Sum = 6.500
   - click: {menu: File > Save As}
   - ui_action: {label: Name, value: report.xml}
-  - ui_action: {label: File type, value: "Gnumeric XML uncompressed (*.xml)"}
+  - ui_action: {label: File type, value: Gnumeric XML uncompressed}
   - click: Save
   - expect: {file: ~/report.xml, matches: '(?s)Format="0\.000".*=B2\*C2'}

@@ -70,6 +70,8 @@ async fn choose(session: &Session, combo: &Object, choice: &str) -> Option<bool>
         }
     }
     let names = join_all(items.iter().take(MAX_CHOICES).map(|item| session.name(item))).await;
-    let index = names.iter().position(|name| name.eq_ignore_ascii_case(choice))?;
+    let mut remarked = (0..names.len()).filter(|&index| Node::adds_remark(&names[index], choice));
+    let only = remarked.next().filter(|_| remarked.next().is_none());
+    let index = names.iter().position(|name| name.eq_ignore_ascii_case(choice)).or(only)?;
     session.call(combo, SELECTION, "SelectChild", (i32::try_from(index).ok()?,)).await
 }

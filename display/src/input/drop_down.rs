@@ -161,22 +161,19 @@ fn is_named(item: &Node, choice: &str) -> bool {
 /// The enabled item of this name, or else the only one that adds a remark in brackets, as "Text (*.txt)" does to "Text".
 fn named<'a>(items: &'a [Node], choice: &str) -> Option<&'a Node> {
     let is_enabled = |item: &&Node| !item.is_disabled();
-    let adds_remark = |item: &&Node| {
-        let name = item.name.strip_suffix(')').and_then(|name| name.rsplit_once(" ("));
-        name.is_some_and(|(name, _)| name.to_lowercase() == choice.to_lowercase())
-    };
     let mut whole = items.iter().filter(|item| is_named(item, choice)).peekable();
     if whole.peek().is_some() {
         return whole.filter(is_enabled).min_by_key(|item| item.name != choice);
     }
-    let mut remarked = items.iter().filter(adds_remark);
+    let mut remarked = items.iter().filter(|item| Node::adds_remark(&item.name, choice));
     remarked.next().filter(|_| remarked.next().is_none()).filter(is_enabled)
 }
 
 fn no_such_choice(items: &[Node]) -> Error {
     let name = |item: &Node| format!("{:?}{}", item.name, if item.is_disabled() { " (disabled)" } else { "" });
     let names = shorten(&items.iter().map(name).collect::<Vec<_>>().join(", "), MAX_LISTED_CHARACTERS);
-    Code::InvalidArgument.because(format!("The list did not take that value, which is none of its choices: {names}."))
+    Code::InvalidArgument
+        .because(format!("The list did not take that value, which is none of the choices that it exposes: {names}."))
 }
 
 /// The items of the open list: those in a popup, or else those of a list that has appeared inside the window.

@@ -179,6 +179,13 @@ impl UiAction {
         }
         node.value = node.value.filter(|_| !self.secret);
         let note = self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted));
+        // An app may reformat a value, but another choice after an unconfirmed click means that the click went astray.
+        if let Some(((note, actual), wanted)) = note.as_ref().zip(node.value.as_ref()).zip(self.value.as_ref())
+            && node.role == Role::Combobox
+            && !(doubts.is_empty() || node.is(State::Editable) || Node::adds_remark(actual, wanted))
+        {
+            return Err(refusal(&node, "did not take that value: click it, and then click a choice").and(note));
+        }
         let doubt = Doubt::new(doubts.pop().or({ reached }.doubt(view).await?), note);
         Ok(Acted { reply: Operated { node: Some(view.describe(node)), found: None, doubt }, settling })
     }
