@@ -86,7 +86,7 @@ def holding_wayland_app(stack: Stack, _ready: ReadyPipe) -> list[float]:
 def idling(stack: Stack, **options: object) -> list[float]:
     """For Diorama, what the display adds to a running server, and then the whole server with it."""
     before = pss_mb(stack.processes())
-    stack.start([], **options)
+    stack.start([], **options, **({"shell": "x11"} if isinstance(stack, Ours) else {}))
     time.sleep(STARTUP_S)
     whole = pss_mb(stack.processes())
     figures = [whole - before, whole, cpu_percent(stack.processes())]
