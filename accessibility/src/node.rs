@@ -190,14 +190,13 @@ impl Node {
     }
 
     /// Whether it is a field from which a list of completions hangs: a popup of its own width. A tooltip has another.
-    pub fn has_completions(&self, scene: &Scene) -> bool {
+    pub fn has_completions(&self, popups: &[Rect]) -> bool {
         let own = self.rect;
         let hangs = |list: Rect| {
             list.x.abs_diff(own.x).max(list.right().abs_diff(own.right())) <= own.height / 2
                 && list.y.abs_diff(own.bottom()).min(list.bottom().abs_diff(own.y)) <= own.height
         };
-        let mut popups = scene.layers.iter().filter(|it| it.kind == LayerKind::Popup && it.window == Some(self.window));
-        self.is(State::Editable) && popups.any(|popup| hangs(popup.rect))
+        self.is(State::Editable) && popups.iter().copied().any(hangs)
     }
 
     /// False for an unnamed container.

@@ -231,6 +231,10 @@ impl Screen for FakeScreen {
         Box::pin(ready(Ok(Frame { image: self.current().image.clone(), scene: Scene::clone(&self.last_scene()) })))
     }
 
+    fn subsurfaces(&self, _: WindowId) -> Async<'_, Vec<Rect>> {
+        Box::pin(ready(Ok(Vec::new())))
+    }
+
     fn window_frame(&self, _: WindowId) -> Async<'_, Frame> {
         self.frame(Cursor::Hidden)
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use diorama_accessibility::{Refs, Scope, Tree};
 use diorama_compositor::{Cursor, Frame, Scene, Window, WindowId};
 use diorama_error::{Code, Result};
+use diorama_geometry::Rect;
 use diorama_process::{App, AppId};
 use diorama_vision::{Page, Query};
 use futures::future::BoxFuture;
@@ -34,6 +35,9 @@ pub(crate) trait Screen: Sync {
     fn last_scene(&self) -> Arc<Scene>;
 
     fn frame(&self, cursor: Cursor) -> Async<'_, Frame>;
+
+    /// Where a Wayland window's subsurfaces are.
+    fn subsurfaces(&self, window: WindowId) -> Async<'_, Vec<Rect>>;
 
     /// The screen with only this window and its menus on it.
     fn window_frame(&self, window: WindowId) -> Async<'_, Frame>;

@@ -184,3 +184,14 @@ fn a_qt_field_is_edited_as_by_a_user_and_its_completions_are_closed() {
     };
     ["x11", "wayland"].into_iter().for_each(|shell| check(&python("values_qt.py", &[], shell), &[check_field]));
 }
+
+#[test]
+fn a_list_of_completions_in_gtk3_does_not_swallow_a_click() {
+    let check_click = |server: &Server| {
+        server.call("type", json!({"text": "Par"}));
+        server.call("wait", json!({"text": "Texas"}));
+        server.call("click", json!({"text": "Send"}));
+        server.await_output("sent Par");
+    };
+    ["x11", "wayland"].into_iter().for_each(|shell| check(&python("completion_gtk3.py", &[], shell), &[check_click]));
+}

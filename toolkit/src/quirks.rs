@@ -118,6 +118,8 @@ pub struct Quirks {
     pub draws_choice_as_list: bool,
     /// An open drop-down may expose only the choices that are in view.
     pub omits_scrolled_choices: bool,
+    /// On Wayland, a field's list of completions is a subsurface of its window, and no popup.
+    pub completes_in_subsurface: bool,
     /// A scrolled viewport says that it does not show.
     pub hides_scrolled_viewport: bool,
     /// A page that was once shown stays in the tree, with its rect. It only denies that it contains any point.
@@ -193,7 +195,9 @@ impl AppKind {
         };
         let is_early_gtk4 = self.version.is_some_and(|version| version < (4, 10));
         match self.toolkit {
-            Toolkit::Gtk3 => Quirks { reports_focus: true, slows_for_listeners: true, ..gtk3 },
+            Toolkit::Gtk3 => {
+                Quirks { reports_focus: true, slows_for_listeners: true, completes_in_subsurface: true, ..gtk3 }
+            }
             // 7.4
             Toolkit::LibreOffice => Quirks { has_nested_origins: true, has_sheets: true, ..gtk3 },
             // 4.8, and libadwaita 1.2

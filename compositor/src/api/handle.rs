@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use diorama_geometry::Size;
+use diorama_geometry::{Rect, Size};
 use futures::channel::oneshot;
 use futures::future::try_join_all;
 use smithay::reexports::calloop::channel;
@@ -109,6 +109,15 @@ impl Compositor {
     /// Tells a Wayland app to close its open menus. X11 has no such request.
     pub fn dismiss_menus(&self) {
         self.send(|state| state.dismiss_menus_unless_clicked(None));
+    }
+
+    /// Where a Wayland window's subsurfaces are, which its layer does not tell.
+    pub async fn subsurfaces(&self, id: WindowId) -> Result<Vec<Rect>> {
+        self.call(move |state| {
+            let stacked = state.windows.stack.get(id).and_then(|entry| state.stacked_window(entry));
+            Ok(stacked.map(|stacked| stacked.subsurfaces()).unwrap_or_default())
+        })
+        .await
     }
 
     pub async fn window(&self, id: WindowId) -> Result<Window> {

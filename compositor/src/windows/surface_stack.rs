@@ -1,8 +1,11 @@
 //! The surface stack: what is on the screen, in order. Drawing, hit testing and the scene all read it, so they agree.
 
 use diorama_geometry::{Point, Rect};
+use smithay::backend::renderer::utils::with_renderer_surface_state;
 use smithay::desktop::WindowSurfaceType;
 use smithay::desktop::utils::under_from_surface_tree;
+use smithay::utils::Rectangle;
+use smithay::wayland::compositor::get_children;
 use wayland_server::protocol::wl_surface::WlSurface;
 
 use super::decorations::{Decorations, Part};
@@ -11,7 +14,7 @@ use super::shape::Shape;
 use super::stack::{Entry, Visibility};
 use super::stretch::Stretch;
 use crate::display::State;
-use crate::protocols::surface::{content_area, has_buffer, to_logical_point};
+use crate::protocols::surface::{content_area, from_logical_rect, has_buffer, to_logical_point};
 use crate::{Layer, LayerKind, Shell, WindowId};
 
 /// A window or a popup: a surface with its subsurfaces, at a place on the screen.
@@ -89,6 +92,18 @@ impl StackedSurface {
         let Point { x, y } = self.origin;
         let within = self.stretch.point_to_app(Point::new(point.x.saturating_sub(x), point.y.saturating_sub(y)));
         Point::new(x.saturating_add(within.x), y.saturating_add(within.y))
+    }
+
+    /// Where its own subsurfaces show on the screen.
+    pub fn subsurfaces(&self) -> Vec<Rect> {
+        let view = |child: &WlSurface| with_renderer_surface_state(child, |state| state.view()).flatten();
+        let rects = get_children(&self.surface)
+            .into_iter()
+            .filter(|child| *child != self.surface)
+            .filter_map(|child| view(&child));
+        rects
+            .map(|view| from_logical_rect(Rectangle::new(view.offset, view.dst)).moved_by(self.origin.x, self.origin.y))
+            .collect()
     }
 
     pub fn layers(&self) -> impl Iterator<Item = Layer> + use<> {

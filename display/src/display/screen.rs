@@ -6,6 +6,7 @@ use std::time::Duration;
 use diorama_accessibility::{Scope, Tree, WindowContext, WineQueue};
 use diorama_compositor::{Cursor, Frame, Scene, Window, WindowId, is_process_busy};
 use diorama_error::{Code, Result};
+use diorama_geometry::Rect;
 use diorama_process::{App, AppId};
 use diorama_vision::{Page, Query};
 use futures::future::BoxFuture;
@@ -46,6 +47,10 @@ impl Screen for Display {
 
     fn frame(&self, cursor: Cursor) -> Async<'_, Frame> {
         Box::pin(self.request(self.compositor.capture(cursor)))
+    }
+
+    fn subsurfaces(&self, window: WindowId) -> Async<'_, Vec<Rect>> {
+        Box::pin(self.request(self.compositor.subsurfaces(window)))
     }
 
     fn window_frame(&self, window: WindowId) -> Async<'_, Frame> {

@@ -104,7 +104,7 @@ impl InputGuard<'_> {
         doubts.extend(self.replace_text(&["ctrl+a"], text, Dialogs::Unchecked).await?);
         let after = self.await_effect().await?.scene;
         // At a tooltip, the key would close the dialog.
-        if after.has_open_menu || node.has_completions(&after) {
+        if after.has_open_menu || node.has_completions(&self.view.popups_of(window).await?) {
             self.tap("Escape").await?;
         }
         Ok(true)

@@ -156,7 +156,7 @@ impl<'a> Approach<'a> {
             return Ok(if self.has_changed(element).await? { Err(Setback::Changed) } else { Ok(reached) });
         };
         let is_beside_menu = || locator.menu.is_none() && element.is_beside_menu(&self.view.screen.last_scene());
-        let by_key = element.is_beside_completions(self.view).await;
+        let by_key = element.is_beside_completions(self.view).await?;
         if by_key || is_beside_menu() && element.control.is_some() {
             pointer.close_popup(by_key).await?;
         }

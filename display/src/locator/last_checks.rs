@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use diorama_accessibility::{Extent, Node, Role, State};
 use diorama_compositor::{Frame, Layer, LayerKind, PressCheck, Scene};
+use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
 use diorama_vision::same_ink;
 use parking_lot::Mutex;
@@ -36,20 +37,21 @@ pub(super) struct Answer {
 impl Element {
     /// Whether another field's list of completions is open, and would swallow a press here. A browser lets it through,
     /// and its address bar would lose its text to the key that closes the list.
-    pub(super) async fn is_beside_completions(&self, view: View<'_>) -> bool {
+    pub(super) async fn is_beside_completions(&self, view: View<'_>) -> Result<bool> {
         let (point, scene) = (self.found.point(), view.screen.last_scene());
         let Some(window) = self.window.as_ref().filter(|it| !it.app_kind().quirks().acknowledges_keys_early) else {
-            return false;
+            return Ok(false);
         };
-        let is_list = |layer: &Layer| layer.kind == LayerKind::Popup && layer.window == Some(window.id);
-        if !scene.layers.iter().any(is_list) || scene.layer_at(point).is_some_and(is_list) {
-            return false;
+        let popups = view.popups_of(window).await?;
+        if popups.is_empty() || popups.iter().any(|popup| popup.contains(point)) {
+            return Ok(false);
         }
         let nodes = view.glance(&scene, Some(window), Extent::InView, LOOKUP_TIMEOUT).await.nodes;
-        let (scene, is_other) =
-            (view.screen.last_scene(), |node: &&Node| !node.rect.grown_by(node.rect.height).contains(point));
-        scene.focused().is_some_and(|it| it.id == window.id)
-            && nodes.iter().filter(is_other).any(|it| it.has_completions(&scene))
+        // With the list gone by now, the key would close the dialog.
+        let popups = view.popups_of(window).await?;
+        let is_other = |node: &&Node| !node.rect.grown_by(node.rect.height).contains(point);
+        Ok(view.screen.last_scene().focused().is_some_and(|it| it.id == window.id)
+            && nodes.iter().filter(is_other).any(|it| it.has_completions(&popups)))
     }
 
     /// Whether its window has a menu open, which many toolkits close with a press here and then do nothing more.

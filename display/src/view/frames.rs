@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diorama_compositor::{Cursor, Frame, Window, WindowId};
+use diorama_compositor::{Cursor, Frame, LayerKind, Shell, Window, WindowId};
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
 use image::{RgbImage, imageops};
@@ -30,6 +30,16 @@ impl<'a> View<'a> {
         }
         let off_screen = || Code::NotFound.because(format!("Window {} is not on the screen.", name_of(window)));
         Capture::from(frame).narrowed_to(window.id).ok_or_else(off_screen)
+    }
+
+    /// Where a window's menus, lists and tooltips are drawn.
+    pub(crate) async fn popups_of(&self, window: &Window) -> Result<Vec<Rect>> {
+        let in_subsurface = window.shell == Shell::Wayland && window.app_kind().quirks().completes_in_subsurface;
+        let mut popups = if in_subsurface { self.screen.subsurfaces(window.id).await? } else { Vec::new() };
+        let scene = self.screen.last_scene();
+        let own = scene.layers.iter().filter(|it| it.kind == LayerKind::Popup && it.window == Some(window.id));
+        popups.extend(own.map(|layer| layer.rect));
+        Ok(popups)
     }
 
     pub fn frames(self, cursor: Cursor) -> FrameStream<'a> {
