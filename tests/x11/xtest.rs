@@ -7,6 +7,7 @@ use x11rb::protocol::xproto::{
 };
 
 use super::client::*;
+use crate::harness::eventually;
 
 const KEYCODE_J: u8 = 44;
 
@@ -15,6 +16,10 @@ fn a_click_gives_the_keys_after_it_to_its_window(open: impl Opener) {
     let one = desktop.terminal("one", Platform::X11);
     desktop.call("window_set", json!({"window": "one", "x": 10, "y": 40}));
     let two = desktop.terminal("two", Platform::X11);
+    // A rootless display holds presses back only once it has learnt that XTEST is in use.
+    desktop.xdotool("mousemove 20 50");
+    let pointer = || desktop.call("pointer_move", json!({"dx": 0, "dy": 0}));
+    eventually("the display to see XTEST", || (pointer()["x"] == 20).then_some(()));
     desktop.xdotool("mousemove 30 60 click 1 type --delay 0 hello");
     one.assert_text("hello");
     assert_eq!(one.now()["focused"], true);
