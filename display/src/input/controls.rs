@@ -122,21 +122,20 @@ impl InputGuard<'_> {
         let mut reached = place.reach_with(self.view, target, Some(&push), self).await?;
         // Tk's option menu opens under the pointer, and the release chooses the item that is there.
         let scene = self.await_effect().await?.scene;
-        if !had_popup && scene.layer_at(scene.pointer).is_some_and(|layer| layer.kind == LayerKind::Popup) {
+        let is_under_pointer =
+            !had_popup && scene.layer_at(scene.pointer).is_some_and(|layer| layer.kind == LayerKind::Popup);
+        if is_under_pointer {
             self.move_onto(&self.find_drawn(before.clone(), text).await?.1).await?;
             self.await_effect().await?;
-            self.button(Button::Left, Press::Up).await?;
-            // Other lists ignore the release of the press that has opened them.
-            if has_popup(&self.await_effect().await?.scene) {
-                let (place, item) = self.find_drawn(before, text).await?;
-                self.click(&place, item).await?;
-            }
-            return Ok(Some(reached));
         }
         self.button(Button::Left, Press::Up).await?;
+        // Other lists ignore the release of the press that has opened them.
         if !had_popup && has_popup(&self.await_effect().await?.scene) {
             let (place, item) = self.find_drawn(before, text).await?;
             return self.click(&place, item).await.map(|_| Some(reached));
+        }
+        if is_under_pointer {
+            return Ok(Some(reached));
         }
         // In Tk, ctrl+a goes to the start of the line.
         reached.doubts.extend(self.replace_text(&["End", "shift+Home"], text, Dialogs::Unchecked).await?);

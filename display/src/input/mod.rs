@@ -221,8 +221,13 @@ impl<'a> InputGuard<'a> {
 
     /// Waits for the effect of input on which the same call's next input depends, even if settling is off.
     pub async fn await_effect(&self) -> Result<Frame> {
+        Ok(self.view.blank(self.await_outcome().await?.0))
+    }
+
+    /// The same, with whether the app has answered. Blocked windows are not blanked in the frame.
+    async fn await_outcome(&self) -> Result<(Frame, Outcome)> {
         self.acknowledged().await?;
-        Ok(self.view.blank(self.settle(Duration::from_millis(DEFAULT_SETTLE_MS)).await?.0))
+        self.settle(Duration::from_millis(DEFAULT_SETTLE_MS)).await
     }
 
     async fn settle(&self, quiet: Duration) -> Result<(Frame, Outcome)> {

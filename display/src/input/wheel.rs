@@ -1,7 +1,5 @@
 //! Turning the wheel at a point, and until a text shows.
 
-use std::time::Duration;
-
 use diorama_error::{Code, Result};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, Page};
@@ -10,7 +8,7 @@ use tokio::time::Instant;
 use super::InputGuard;
 use crate::caret::change_beyond_caret;
 use crate::locator::{Locator, Pointer, Purpose, Search};
-use crate::settle::{DEFAULT_SETTLE_MS, Outcome, await_paint};
+use crate::settle::{Outcome, await_paint};
 
 /// How much of a pane one step may scroll, so that every line shows whole at least once.
 const STEP_SHARE: f64 = 0.6;
@@ -53,8 +51,7 @@ impl InputGuard<'_> {
                 return Err(self.view.diagnose(search.explain(error)).await);
             }
             self.scroll(direction.x * notches, direction.y * notches).await?;
-            self.acknowledged().await?;
-            let is_busy = self.settle(Duration::from_millis(DEFAULT_SETTLE_MS)).await?.1 == Outcome::Unanswered;
+            let is_busy = self.await_outcome().await?.1 == Outcome::Unanswered;
             let earlier = std::mem::replace(&mut search, wanted.search(once(), Purpose::Presence).await?);
             let changed = change_beyond_caret(&earlier.seen.capture.image, &search.seen.capture.image);
             let (before, after) = (lines(&earlier), lines(&search));

@@ -120,7 +120,7 @@ impl Locator {
                 other.window == node.window
                     && other.role.is_pressable()
                     && !other.rect.contains(line.point())
-                    && words.fit(&other.name).is_some_and(|(fit, _)| fit == Fit::Whole)
+                    && words.fits_whole(&other.name)
             };
             line.text.chars().count() >= MIN_TELLING_CHARACTERS && seen.snapshot.nodes.iter().any(is_another)
         };

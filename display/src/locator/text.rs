@@ -81,7 +81,7 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
             there.filter_map(|node| Some((node, writes_name(node).then_some(&node.name).or(node.value.as_ref())?)));
         // A label may be as large as the button around it, which it follows.
         let innermost = written.rev().min_by_key(|(node, _)| node.rect.area());
-        // OCR makes a character of many a symbol, and the app has a button of that very name.
+        // OCR often reads an icon as one character. If another button has that very name, that button is meant.
         let is_elsewhere = |it: &Carrier| it.quality.0 == Fit::Whole && seen.node(it.index).role.is_pressable();
         let is_symbol = found.line.chars().count() == 1 && carriers.iter().any(is_elsewhere);
         let is_misread = |(node, text): &(&Node, &String)| match unformatted_number(seen, node) {
@@ -175,7 +175,7 @@ fn unread(
     }
     let precedence = match node.role {
         role if role.is_pressable() => {
-            let is_whole = fit == Fit::Whole || without_shortcut(&node.name).is_some_and(|name| is_whole(words, name));
+            let is_whole = fit == Fit::Whole || without_shortcut(&node.name).is_some_and(|name| words.fits_whole(name));
             (is_whole && !is_title_button(seen, node)).then_some(Precedence::Undrawn)
         }
         _ if is_written => has_room.then_some(drawn.precedence.max(Precedence::Undrawn)),
@@ -183,10 +183,6 @@ fn unread(
         role => (fit == Fit::Whole && !role.is_passive()).then_some(Precedence::Field),
     };
     Some(Candidate { precedence: precedence?, pixels: Pixels::Silent, ..drawn })
-}
-
-fn is_whole(words: &Words, name: &str) -> bool {
-    words.fit(name).is_some_and(|(fit, _)| fit == Fit::Whole)
 }
 
 /// An icon is often named by its tooltip, which may end in its shortcut: "Save (Ctrl+S)", "Clear [Escape]".

@@ -21,6 +21,10 @@ impl<'a> Words<'a> {
         if name == self.text { Some((Fit::Whole, Spelling::Same)) } else { self.query.as_ref()?.fit_name(name) }
     }
 
+    pub fn fits_whole(&self, name: &str) -> bool {
+        self.fit(name).is_some_and(|(fit, _)| fit == Fit::Whole)
+    }
+
     /// How it matches a whole name or its start. A match in the middle does not count.
     pub fn fit_start(&self, name: &str) -> Option<Quality> {
         self.fit(name).filter(|(fit, _)| *fit <= Fit::Start)
