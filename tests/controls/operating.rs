@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::has_state;
 use super::toolkits::{check, python};
-use crate::harness::Server;
+use crate::harness::{Server, TIMEOUT_MS};
 
 /// Two choices are scrolled away in their list, and the third is in a list that the page draws itself.
 pub(super) fn check_drop_downs(server: &Server) {
@@ -132,7 +132,7 @@ fn a_gtk4_list_is_scrolled_to_a_choice_and_closed_for_a_click_beside_it() {
         }
         server.fail_saying(
             "ui_action",
-            json!({"role": "combobox", "value": "Unit"}),
+            json!({"role": "combobox", "value": "Unit", "timeout_ms": TIMEOUT_MS}),
             "invalid_argument",
             "Metres (SI)",
         );
