@@ -166,6 +166,15 @@ fn an_export_waits_once_for_what_mattered_and_replays_on_the_next_version() {
 }
 
 #[test]
+fn an_export_warns_of_a_typed_path_that_no_replay_has() {
+    let server = Server::start();
+    let home = server.call("display_open", json!({"app": "xterm", "wait_for": "window"}))["home"].take();
+    server.call("type", json!({"text": format!("{}/notes.txt", home.as_str().unwrap())}));
+    let warnings = server.call("trace_export", json!({"path": "typed.yaml"}))["warnings"].take();
+    assert!(warnings.to_string().contains("path of this display's home"), "{warnings}");
+}
+
+#[test]
 fn an_export_tells_of_a_crash_and_awaits_each_exit_once() {
     let server = Server::start();
     server.call("display_open", json!({"app": "sh", "args": ["-c", "ulimit -c 0; kill -SEGV $$"], "shell": "wayland"}));

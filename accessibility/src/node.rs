@@ -189,6 +189,16 @@ impl Node {
         parts.is_some_and(|(name, _)| name.to_lowercase() == wanted.to_lowercase())
     }
 
+    /// Which of a list's choices is meant: that of this name, in its letter case if several have it, or else the only one
+    /// that adds a remark to it.
+    pub fn choice_among(names: &[&str], wanted: &str) -> Option<usize> {
+        let indices = || 0..names.len();
+        let whole = indices().filter(|&index| names[index].to_lowercase() == wanted.to_lowercase());
+        let mut remarked = indices().filter(|&index| Self::adds_remark(names[index], wanted));
+        let only = remarked.next().filter(|_| remarked.next().is_none());
+        whole.min_by_key(|&index| names[index] != wanted).or(only)
+    }
+
     /// Whether it is a field from which a list of completions hangs: a popup of its own width. A tooltip has another.
     pub fn has_completions(&self, popups: &[Rect]) -> bool {
         let own = self.rect;

@@ -37,8 +37,9 @@ pub use filter::WindowFilter;
 pub use input::{Entered, InputGuard, InputOptions, Motion, PRESS, Settling, parse_combo, pause};
 pub use libraries::LIBRARIES;
 pub use locator::{
-    Absence, ControlSelector, Element, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES, Narrowing,
-    Observation, Place, Pointed, Position, Precision, Purpose, Push, Reached, Search, Selector, Suggestion, Target,
+    Absence, ControlSelector, Element, Holds, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES,
+    Narrowing, Observation, Place, Pointed, Position, Precision, Purpose, Push, Reached, Search, Selector, Suggestion,
+    Target,
 };
 pub use settle::{DEFAULT_SETTLE_MS, await_idle, await_quiet};
 pub use tray::{Icon, TraySelector};

@@ -40,11 +40,15 @@ impl WindowSelector {
     pub fn matches(&self, window: &Window) -> bool {
         match self {
             Self::Id(id) => window.id == *id,
-            // A title that was copied from a reply, such as "Setup (64-bit)", need not match itself as a regex.
             Self::Matching(pattern) => {
-                pattern.as_str() == window.title || pattern.matches(&window.title) || pattern.matches(&window.app_id)
+                self.is_title_of(window) || pattern.matches(&window.title) || pattern.matches(&window.app_id)
             }
         }
+    }
+
+    /// A title that was copied from a reply, such as "Setup (64-bit)", need not match itself as a regex.
+    pub(crate) fn is_title_of(&self, window: &Window) -> bool {
+        matches!(self, Self::Matching(pattern) if pattern.as_str() == window.title)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Controls that the toolkit's own actions do not reach, or reach although a user could not.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::has_state;
 use super::toolkits::{check, python};
@@ -166,6 +166,54 @@ fn a_form_that_exposes_no_controls_is_operated_from_its_pixels() {
         server.await_output("new folder");
     };
     check(&python("pixels_tk.py", &[], "x11"), &[check_pixels]);
+}
+
+#[test]
+fn boxes_and_lists_that_only_the_pixels_show_are_set_and_read_back() {
+    let check_boxes = |server: &Server| {
+        server.call("click", json!({"text": "Never"}));
+        server.await_output("update Never");
+        let set = |arguments: Value| assert_eq!(server.call("ui_action", arguments)["confirmed"], json!(null));
+        // OCR reads no such text, so the selection has to confirm it.
+        set(json!({"label": "Name", "value": "%Y|l1·Ωx"}));
+        server.await_output("name %Y.l1·Ωx");
+        server.call("expect", json!({"label": "Backups", "state": "unchecked"}));
+        set(json!({"label": "Backups", "value": "true"}));
+        set(json!({"text": "Backups", "value": "true"}));
+        server.call("expect", json!({"label": "Backups", "state": "checked"}));
+        server.fail_saying("ui_action", json!({"label": "Never", "value": "false"}), "invalid_argument", "as before");
+        set(json!({"label": "Climate", "value": "Desert"}));
+        let printed = server.printed_up_to("climate Desert");
+        assert_eq!(printed.iter().filter(|line| line.starts_with("backups")).count(), 1, "{printed:?}");
+    };
+    check(&python("boxes_tk.py", &[], "x11"), &[check_boxes]);
+}
+
+#[test]
+fn the_box_of_a_row_is_a_checkbox_and_a_dialog_is_closed_by_its_title_bar() {
+    let check_rows = |server: &Server| {
+        server.call("click", json!({"role": "checkbox", "row": "Comments"}));
+        server.await_output("Comments True");
+        server.call("ui_action", json!({"label": "Blank lines", "value": "true"}));
+        server.await_output("Blank lines True");
+        server.call("expect", json!({"role": "checkbox", "row": "Spaces", "state": "unchecked"}));
+    };
+    let check_close = |server: &Server| {
+        server.fail_saying("click", json!({"text": "Close", "timeout_ms": 0}), "not_found", "title bar");
+        server.call("click", json!({"text": "Options"}));
+        server.call("wait_for_window", json!({"pattern": "Options"}));
+        server.fail("expect", json!({"text": "Close", "timeout_ms": 0}), "failed");
+        server.call("click", json!({"text": "Close"}));
+        server.await_output("closed");
+    };
+    let check_group = |server: &Server| {
+        server.call("ui_action", json!({"label": "Table", "value": "parts"}));
+        server.await_output("table parts");
+        server.call("ui_action", json!({"label": "Other", "value": "else"}));
+        server.await_output("other else");
+    };
+    check(&python("rows_gtk3.py", &[], "wayland"), &[check_rows, check_close]);
+    check(&python("rows_qt.py", &[], "x11"), &[check_rows, check_group]);
 }
 
 #[test]

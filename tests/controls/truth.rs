@@ -210,6 +210,10 @@ fn swing() {
         server.await_output("colour Blue");
         server.await_output("home true");
         server.call("expect", json!({"role": "combobox", "value": "Blue"}));
+        for choice in ["Shade 17", "Shade 15", "Green"] {
+            server.call("ui_action", json!({"role": "combobox", "value": choice}));
+            server.await_output(&format!("colour {choice}"));
+        }
     };
     let check_refs = |server: &Server| assert_eq!(server.control("item", "sports"), server.control("item", "sports"));
     let checks =

@@ -140,6 +140,8 @@ pub struct Quirks {
     pub lacks_row_actions: bool,
     /// A text that is set through the tree is drawn, but the app gets no signal that the user has edited it.
     pub sets_text_silently: bool,
+    /// A number field of a web page accepts a value through the tree, and keeps its old one.
+    pub ignores_numbers_in_pages: bool,
     /// It discards the objects of all of a tree's cells when a branch opens or closes.
     pub replaces_tree_cells: bool,
     /// A table's cell is named by its address, such as B2, and a sheet counts billions of them.
@@ -245,6 +247,7 @@ impl AppKind {
                 gives_id_as_path: true,
                 lacks_row_actions: true,
                 sets_text_silently: true,
+                ignores_numbers_in_pages: true,
                 replaces_tree_cells: self.version.is_none_or(|version| version >= (6, 0)),
                 ..usual
             },
@@ -281,6 +284,7 @@ impl AppKind {
                 event_thread: Some("AWT-EventQueue"),
                 astral: Astral::Surrogates,
                 has_labels_for_rows: true,
+                omits_scrolled_choices: true,
                 misplaces_menu_items: true,
                 misplaces_dialogs: true,
                 has_no_menu_object: true,

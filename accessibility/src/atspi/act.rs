@@ -29,7 +29,10 @@ pub(super) async fn perform(
         (Interaction::Invoke(action), _) => invoke(session, object, native_names(*action)).await,
         (Interaction::Set(number), Role::Slider | Role::Spinbox) => {
             let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
-            session.set_number(object, number).await.map(|()| true)
+            let before = session.number(object, "CurrentValue").await;
+            session.set_number(object, number).await?;
+            let may_ignore = frames::quirks(session, context.window, &object.app).await.ignores_numbers_in_pages;
+            Some(!(may_ignore && node.role == Role::Spinbox && has_ignored(session, object, before, number).await))
         }
         (Interaction::Set(choice), Role::Combobox) => choose(session, object, choice).await,
         (Interaction::Set(text), _) => {
@@ -37,6 +40,14 @@ pub(super) async fn perform(
             session.call(object, EDITABLE_TEXT, "SetTextContents", (text,)).await
         }
     }
+}
+
+/// Whether a box still has its earlier number, although neither its limits nor rounding explain that.
+async fn has_ignored(session: &Session, object: &Object, before: Option<f64>, wanted: f64) -> bool {
+    let number = |name| session.number(object, name);
+    let (now, low, high) = tokio::join!(number("CurrentValue"), number("MinimumValue"), number("MaximumValue"));
+    let is_allowed = low.zip(high).is_none_or(|(low, high)| low >= high || (low..=high).contains(&wanted));
+    is_allowed && now == before && now.is_some_and(|now| (now - wanted).abs() >= 1.0)
 }
 
 /// What GTK, Qt and Chromium call an action, the best first.
@@ -70,8 +81,6 @@ async fn choose(session: &Session, combo: &Object, choice: &str) -> Option<bool>
         }
     }
     let names = join_all(items.iter().take(MAX_CHOICES).map(|item| session.name(item))).await;
-    let mut remarked = (0..names.len()).filter(|&index| Node::adds_remark(&names[index], choice));
-    let only = remarked.next().filter(|_| remarked.next().is_none());
-    let index = names.iter().position(|name| name.eq_ignore_ascii_case(choice)).or(only)?;
+    let index = Node::choice_among(&names.iter().map(String::as_str).collect::<Vec<_>>(), choice)?;
     session.call(combo, SELECTION, "SelectChild", (i32::try_from(index).ok()?,)).await
 }

@@ -5,14 +5,12 @@ use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
 use diorama_accessibility::{Action, Interaction, Node, Role, State};
-use diorama_compositor::{Button, Cursor, LayerKind, Press, Scene, Window};
+use diorama_compositor::{Scene, Window};
 use diorama_error::Result;
 
 use super::InputGuard;
-use super::menu::has_popup;
 use super::typing::Dialogs;
-use crate::capture::Capture;
-use crate::locator::{Element, Intent, Locator, MenuLevel, Place, Push, Reached, Selector, Target};
+use crate::locator::{Element, Intent, Locator, Place};
 
 /// Longer text needs the `type` operation, which reports how much arrived.
 const MAX_TYPED_BYTES: usize = 1000;
@@ -37,7 +35,10 @@ impl InputGuard<'_> {
         interaction: &Interaction,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
-        let only_selects = matches!(interaction, Interaction::Invoke(Action::Toggle)) && lacks_actions(node, window);
+        // A cell that is only a check box accepts the action in GTK 3, and does nothing.
+        let is_bare_box = node.role == Role::Item && !node.actions.contains(&Action::Toggle);
+        let needs_click =
+            matches!(interaction, Interaction::Invoke(Action::Toggle)) && (is_bare_box || lacks_actions(node, window));
         let needs_keys =
             window.app_kind().quirks().sets_text_silently && matches!(node.role, Role::Textbox | Role::Password);
         match element.possible_blocker() {
@@ -49,7 +50,7 @@ impl InputGuard<'_> {
             {
                 Ok(true)
             }
-            None if !only_selects && self.perform(node, interaction).await? => Ok(true),
+            None if !needs_click && self.perform(node, interaction).await? => Ok(true),
             None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
         }
     }
@@ -74,7 +75,8 @@ impl InputGuard<'_> {
             // A click would only select the row.
             Interaction::Invoke(Action::Expand | Action::Collapse) if node.role == Role::Item => Ok(false),
             Interaction::Invoke(_) => self.click_control(node, doubts).await.map(|()| true),
-            Interaction::Set(text) if node.is(State::Editable) && node.role != Role::Spinbox && can_type(text) => {
+            Interaction::Set(text) if node.role == Role::Spinbox && text.parse::<f64>().is_err() => Ok(false),
+            Interaction::Set(text) if node.is(State::Editable) && can_type(text) => {
                 self.click_control(node, doubts).await?;
                 doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
                 Ok(true)
@@ -110,45 +112,6 @@ impl InputGuard<'_> {
         Ok(true)
     }
 
-    /// Replaces the line in a field that only the pixels show, or chooses it from the list that the field opens.
-    /// `None` for a text that cannot be typed there.
-    pub async fn retype_box(&self, place: &Place, target: Target, text: &str) -> Result<Option<Reached>> {
-        if !can_type(text) {
-            return Ok(None);
-        }
-        let before = self.view.capture(Cursor::Hidden).await?;
-        let had_popup = before.scene.as_ref().is_some_and(has_popup);
-        let push = Push { button: Button::Left, keys: Vec::new() };
-        let mut reached = place.reach_with(self.view, target, Some(&push), self).await?;
-        // Tk's option menu opens under the pointer, and the release chooses the item that is there.
-        let scene = self.await_effect().await?.scene;
-        let is_under_pointer =
-            !had_popup && scene.layer_at(scene.pointer).is_some_and(|layer| layer.kind == LayerKind::Popup);
-        if is_under_pointer {
-            self.move_onto(&self.find_drawn(before.clone(), text).await?.1).await?;
-            self.await_effect().await?;
-        }
-        self.button(Button::Left, Press::Up).await?;
-        // Other lists ignore the release of the press that has opened them.
-        if !had_popup && has_popup(&self.await_effect().await?.scene) {
-            let (place, item) = self.find_drawn(before, text).await?;
-            return self.click(&place, item).await.map(|_| Some(reached));
-        }
-        if is_under_pointer {
-            return Ok(Some(reached));
-        }
-        // In Tk, ctrl+a goes to the start of the line.
-        reached.doubts.extend(self.replace_text(&["End", "shift+Home"], text, Dialogs::Unchecked).await?);
-        Ok(Some(reached))
-    }
-
-    /// Finds an item of the list that has opened since `before`, or closes that again.
-    async fn find_drawn(&self, before: Capture, text: &str) -> Result<(Place, Target)> {
-        let item = Locator::new(Selector::text(&[text.to_owned()])?, None).in_menu(MenuLevel::OpenedSince(before));
-        let context = "The field is a drop-down, and that text was sought in its list.";
-        self.find_item(item, 1, context).await
-    }
-
     pub(super) fn place_of(&self, node: &Node) -> Place {
         Locator::of_ref(self.view.describe(node.clone()).id).to(Intent::Press)
     }
@@ -161,7 +124,12 @@ impl InputGuard<'_> {
     }
 
     /// Returns why the text may not have arrived, if it may not.
-    async fn replace_text(&self, select_all: &[&str], text: &str, dialogs: Dialogs) -> Result<Option<String>> {
+    pub(super) async fn replace_text(
+        &self,
+        select_all: &[&str],
+        text: &str,
+        dialogs: Dialogs,
+    ) -> Result<Option<String>> {
         for combo in select_all.iter().chain(text.is_empty().then_some(&"Delete")) {
             self.tap(combo).await?;
         }

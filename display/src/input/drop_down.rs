@@ -158,15 +158,12 @@ fn is_named(item: &Node, choice: &str) -> bool {
     item.name.to_lowercase() == choice.to_lowercase()
 }
 
-/// The enabled item of this name, or else the only one that adds a remark in brackets, as "Text (*.txt)" does to "Text".
+/// The item that is meant, unless it is disabled.
 fn named<'a>(items: &'a [Node], choice: &str) -> Option<&'a Node> {
-    let is_enabled = |item: &&Node| !item.is_disabled();
-    let mut whole = items.iter().filter(|item| is_named(item, choice)).peekable();
-    if whole.peek().is_some() {
-        return whole.filter(is_enabled).min_by_key(|item| item.name != choice);
-    }
-    let mut remarked = items.iter().filter(|item| Node::adds_remark(&item.name, choice));
-    remarked.next().filter(|_| remarked.next().is_none()).filter(is_enabled)
+    let mut items: Vec<_> = items.iter().collect();
+    items.sort_by_key(|item| item.is_disabled());
+    let names: Vec<_> = items.iter().map(|item| item.name.as_str()).collect();
+    Some(items[Node::choice_among(&names, choice)?]).filter(|item| !item.is_disabled())
 }
 
 fn no_such_choice(items: &[Node]) -> Error {

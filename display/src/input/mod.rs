@@ -3,6 +3,7 @@
 mod behind_dialog;
 mod controls;
 mod dialogs;
+mod drawn_field;
 mod drop_down;
 mod field_text;
 mod inner_focus;

@@ -260,9 +260,14 @@ impl<'a> Approach<'a> {
             Setback::Refused => (Stage::Press, "it changed each time it was to be pressed".to_owned()),
             Setback::Covered(other) => (Stage::Confirm, format!("the app has the {other} on top of it")),
         };
-        if is_late || self.idle_scrolls >= MAX_IDLE_SCROLLS {
+        let give_up = async |locator: &Locator, problem: &str| {
             let error = Code::NotFound.because(format!("Found {locator}, but {problem}. Nothing was pressed."));
-            return Err(view.diagnose(error.with("stage", stage).with("matches", [before])).await);
+            Err(view.diagnose(error.with("stage", stage).with("matches", [&before])).await)
+        };
+        // The last turn of the wheel may have brought it into view, however late.
+        let has_scrolled = matches!(setback, Setback::Scrolled);
+        if is_late && !has_scrolled || self.idle_scrolls >= MAX_IDLE_SCROLLS {
+            return give_up(locator, &problem).await;
         }
         if let Setback::Covered(_) = setback {
             view.watch(WaitKind::Content).changed_or_after(TREE_POLL_INTERVAL).await?;
@@ -275,12 +280,15 @@ impl<'a> Approach<'a> {
             Err(error) if is_hovered_image && error.code == Code::NotFound && self.attempts == 1 => {
                 self.changes_on_hover = true;
             }
-            Err(error) if self.push.is_some() && !matches!(setback, Setback::Scrolled) => {
+            Err(error) if self.push.is_some() && !has_scrolled => {
                 let seen =
                     format!("{:?} was at {}, but had changed when the pointer was there.", before.text, before.point());
                 return Err(error.and(seen).and("Nothing was pressed.").with("stage", stage));
             }
             Err(error) => return Err(error),
+        }
+        if is_late && self.target.element.as_ref().is_some_and(Element::is_scrolled_away) {
+            return give_up(locator, "time ran out while scrolling to it. Allow a longer `timeout_ms`").await;
         }
         let now = self.target.element.as_ref().map(|element| element.found.rect);
         match setback {

@@ -47,7 +47,7 @@ pub struct Candidate {
     pub(super) pixels: Pixels,
     /// It is the very text that was given, with no difference even in a colon or an ellipsis.
     pub(super) is_identical: bool,
-    /// For a box that only the pixels show, the label by which it was found.
+    /// For a field, where the label is by which it was found.
     pub(super) label: Option<Rect>,
 }
 

@@ -64,6 +64,7 @@ impl Locator {
             let mut notes = Vec::new();
             let mut candidates = text::candidates(&Words::new(text, self.narrowing.exact), seen, &mut notes);
             candidates.retain(|candidate| candidate.is_drawn() || purpose != Purpose::Absence);
+            candidates.retain(|it| purpose == Purpose::Action || text::counts_as_shown(seen, it));
             Choice { which: Some(text.clone()), ..choose(candidates, notes) }
         };
         match &self.selector {

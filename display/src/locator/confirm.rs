@@ -12,7 +12,7 @@ use super::modal::Blocking;
 use super::observation::Observation;
 use super::scrolling::ScrolledAway;
 use super::target::Element;
-use super::words::{Words, resembles};
+use super::words::{Words, letters_apart, resembles};
 use super::{Intent, Locator, Search, Selector};
 use crate::capture::{Capture, is_hidden};
 use crate::view::View;
@@ -52,8 +52,9 @@ impl Locator {
             stable_locator: by_ref.then(|| self.suggest(view, seen, candidate)).flatten(),
             window: seen.window(candidate.window).cloned(),
             capture: seen.capture.clone(),
-            context: search.choice.context.iter().copied().chain(candidate.label).collect(),
+            context: search.choice.context.iter().copied().chain(candidate.label.filter(|_| node.is_none())).collect(),
             is_read: candidate.pixels == Pixels::Agree,
+            is_box: candidate.label.is_some(),
             is_misplaced: false,
             tree_may_lag: false,
             scrolled_away: node.and_then(|node| ScrolledAway::of(seen, node)),
@@ -146,13 +147,18 @@ impl Locator {
     }
 }
 
-/// Whether a line on a control resembles its name, and that of no other control.
+/// Whether a line on a control resembles its name, and clearly more than any other control's.
 fn is_misread_name(seen: &Observation, node: &Node, line: &Match) -> bool {
     let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
-    let is_rival = |other: &Node| !other.rect.contains(line.point()) && resembles(&line.text, &other.name);
+    let letters = node.name.chars().filter(|it| it.is_alphabetic()).count();
+    let own = letters_apart(&line.text, &node.name);
+    let is_rival = |other: &Node| {
+        let is_another = other.name != node.name && other.name.len() <= 4 * line.text.len();
+        is_another && !other.rect.contains(line.point()) && letters_apart(&line.text, &other.name) <= own + 1
+    };
     node.rect.contains(line.point())
-        && node.name.chars().filter(|it| it.is_alphabetic()).count() > MIN_TELLING_CHARACTERS
-        && resembles(&line.text, &node.name)
+        && letters > MIN_TELLING_CHARACTERS
+        && own <= letters / 3
         && digits(&line.text) == digits(&node.name)
         && !seen.snapshot.nodes.iter().any(is_rival)
 }

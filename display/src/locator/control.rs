@@ -36,6 +36,29 @@ pub struct ControlSelector {
     /// The field of this label.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// Decides among the fields of one label.
+    #[serde(skip)]
+    pub holds: Holds,
+}
+
+/// What a caller means to put into a field, or to find there.
+#[derive(Clone, Copy, Default, Eq, PartialEq)]
+pub enum Holds {
+    #[default]
+    Anything,
+    Text,
+    Tick,
+}
+
+impl Holds {
+    /// A word such as "yes" may be meant for a check box, and must not be typed into the field beside it.
+    pub fn of_value(value: &str) -> Self {
+        match value.to_lowercase().as_str() {
+            "true" | "false" => Self::Tick,
+            "yes" | "no" | "on" | "off" | "1" | "0" | "checked" | "unchecked" => Self::Anything,
+            _ => Self::Text,
+        }
+    }
 }
 
 impl ControlSelector {
@@ -67,13 +90,20 @@ impl ControlSelector {
         };
         if let Some(label) = &self.label {
             let accepts = |node: Option<&Node>| node.map_or(!self.needs_tree(), |node| quality(node).is_some());
-            return field::candidates(&Words::new(label, exact), seen, accepts);
+            let holds = if narrowing.nth.is_some() { Holds::Anything } else { self.holds };
+            return field::candidates(&Words::new(label, exact), holds, seen, accepts);
         }
         let candidate = |(index, node): (NodeIndex, &Node)| {
             let candidate = Candidate::of_node(seen, index, quality(node)?);
             Some(Candidate { is_identical: name.as_ref().is_some_and(|name| name.text == node.name), ..candidate })
         };
-        let controls: Vec<_> = seen.nodes().filter_map(candidate).collect();
+        let mut controls: Vec<_> = seen.nodes().filter_map(candidate).collect();
+        let is_named = narrowing.has_relations() || name.is_some();
+        if self.role == Some(Role::Checkbox) && self.id.is_none() && self.control_id.is_none() && is_named {
+            let fit = |node: &Node| name.as_ref().map_or(Some(WHOLE), |name| name.fit_start(&node.name));
+            let items = seen.nodes().filter(|(_, node)| node.role == Role::Item);
+            controls.extend(items.filter_map(|(index, node)| field::box_of_item(seen, index, fit(node)?)));
+        }
         let is_by_name = self.id.is_none() && self.control_id.is_none() && self.role.is_none_or(Role::is_pressable);
         let query = name.as_ref().and_then(|name| name.query.as_ref()).filter(|_| is_by_name && controls.is_empty());
         let Some((page, query)) = seen.page.as_ref().zip(query) else { return controls };

@@ -1,7 +1,7 @@
 //! What is drawn at a point of a window that exposes no controls there.
 
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, box_around, field_of};
+use diorama_vision::{Match, box_around, field_of, tick_box_before};
 
 use super::candidate::Candidate;
 use super::precision::MAX_LINE_HEIGHTS;
@@ -57,20 +57,14 @@ impl Observation {
         if let Some(text) = near.iter().find(is_button) {
             return by_text(text.clone(), Precision::Anywhere);
         }
-        let field = near
-            .iter()
-            .filter(|text| text.text.contains(char::is_alphabetic))
-            .find_map(|text| Some((text, field_of(image, text.rect, pane).filter(|it| it.contains(point))?)));
-        // A radio button belongs to the text after it, and a click on that text does the same.
-        let is_its_label = |text: &&Match, mark: Rect| {
-            let (gap, height) = (text.rect.x - mark.right(), text.rect.height);
-            let is_level = (mark.y..mark.bottom()).contains(&text.point().y);
-            is_level && mark.width.max(mark.height) <= 2 * height && (0..=height as i32).contains(&gap)
-        };
-        let mark = field.filter(|(label, field)| label.rect.x < field.x);
-        if let Some(text) = mark.and_then(|(_, mark)| near.iter().find(|text| is_its_label(text, mark))) {
+        let labels = || near.iter().filter(|text| text.text.contains(char::is_alphabetic));
+        // A check box or a radio button belongs to the text after it, and a click on that text does the same.
+        if let Some(text) = labels().find(|text| tick_box_before(image, text.rect).is_some_and(|it| it.contains(point)))
+        {
             return by_text(text.clone(), Precision::Anywhere);
         }
+        let field =
+            labels().find_map(|text| Some((text, field_of(image, text.rect, pane).filter(|it| it.contains(point))?)));
         // A tall box may be a list, whose item is what is meant.
         let own = page.label_at(point).filter(is_usable);
         let field =

@@ -1,42 +1,121 @@
 //! The field that a label belongs to: by the app's relation, else by their places, else from pixels.
 
-use diorama_accessibility::{Node, Role};
+use diorama_accessibility::{Node, Role, State};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, Match, Page, field_of};
+use diorama_vision::{Fit, Match, Page, field_of, is_ticked, tick_box_before, tick_box_in};
+use image::RgbImage;
 
-use super::candidate::{Candidate, Pixels};
+use super::candidate::{Candidate, Pixels, Precedence};
+use super::control::Holds;
 use super::observation::{NodeIndex, Observation};
 use super::text;
-use super::words::Words;
+use super::words::{Quality, Words};
 
 /// How far below its label a field may start, in heights of the label.
 const MAX_GAP: i32 = 3;
 
 /// `accepts` says whether the other arguments allow a control, or with `None` a box that is only pixels.
-pub(super) fn candidates(label: &Words, seen: &Observation, accepts: impl Fn(Option<&Node>) -> bool) -> Vec<Candidate> {
+pub(super) fn candidates(
+    label: &Words,
+    holds: Holds,
+    seen: &Observation,
+    accepts: impl Fn(Option<&Node>) -> bool,
+) -> Vec<Candidate> {
     let related = |(index, node): (NodeIndex, &Node)| {
         let own = node.label.as_ref().filter(|_| !node.role.is_passive()).or(is_field(node).then_some(&node.name))?;
         let candidate = Candidate::of_node(seen, index, label.fit_start(own)?);
         Some(Candidate { is_identical: own.trim_end_matches(':') == label.text, ..candidate })
     };
     let mut fields: Vec<_> = seen.nodes().filter_map(related).collect();
-    let is_label = |it: &Candidate| {
-        it.found.fit <= Fit::Start && it.control(seen).is_none_or(|it| it.role.is_passive() || it.role == Role::Item)
-    };
+    // A radio button is the label of the field that it enables.
+    let may_label =
+        |node: &Node| node.role.is_passive() || node.role == Role::Item || holds == Holds::Text && is_tickable(node);
+    let is_label = |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).is_none_or(may_label);
     for drawn in text::candidates(label, seen, &mut Vec::new()).into_iter().filter(is_label) {
-        let quality = (drawn.found.fit, drawn.found.spelling);
         let is_identical = drawn.found.text.trim_end_matches(':') == label.text;
-        let row = drawn.node.filter(|&index| seen.node(index).role == Role::Item);
-        match row.map_or_else(|| field_near(seen, &drawn), |row| field_inside(seen, row)) {
-            // The app has given it this label, or another.
-            Some(index) if has_own_label(seen, index) || fields.iter().any(|it| it.node == Some(index)) => {}
-            Some(index) => fields.push(Candidate { is_identical, ..Candidate::of_node(seen, index, quality) }),
-            None if row.is_some() => {}
-            None => fields.extend(box_near(seen, &drawn).map(|field| Candidate { is_identical, ..field })),
+        let Some(field) = field_of_label(seen, &drawn, holds) else { continue };
+        let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
+        // The app has given it this label, or another.
+        match fields.iter_mut().find(|known| known.node.is_some() && known.node == field.node) {
+            Some(known) => known.label = field.label,
+            None if field.node.is_some_and(|index| has_own_label(seen, index)) => {}
+            None => fields.push(field),
         }
     }
     fields.retain(|field| accepts(field.control(seen)));
+    for field in &mut fields {
+        if let Some(node) = field.control(seen).filter(|node| !suits(node, label, holds)) {
+            let is_away = node.scrolled_out_of.is_some();
+            field.precedence = if is_away { Precedence::PassiveScrolledAway } else { Precedence::Passive };
+        }
+    }
     fields
+}
+
+/// False for a control that is meant only if the label has no other.
+fn suits(node: &Node, label: &Words, holds: Holds) -> bool {
+    // Qt gives the title of a group box as the label of each button in it.
+    let has_other_text = node.role.is_pressable() && !node.name.is_empty() && label.fit_start(&node.name).is_none();
+    match holds {
+        Holds::Anything => !has_other_text,
+        Holds::Text => !(node.role.is_pressable() || matches!(node.role, Role::List | Role::Tree | Role::Item)),
+        Holds::Tick => is_tickable(node) || node.role == Role::Item,
+    }
+}
+
+fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option<Candidate> {
+    let quality = (label.found.fit, label.found.spelling);
+    let of_node = |index| Candidate::of_node(seen, index, quality);
+    if let Some(row) = label.node.filter(|&index| seen.node(index).role == Role::Item) {
+        return field_inside(seen, row).map(of_node).or_else(|| box_in_row(seen, row, quality));
+    }
+    // The controls that lie there are beneath the popup.
+    let is_in_bare_popup =
+        label.node.is_none() && seen.popups_without_controls().iter().any(|it| it.contains(label.found.point()));
+    let controls = if is_in_bare_popup { &[] } else { &seen.snapshot.nodes[..] };
+    let near = if is_in_bare_popup { None } else { field_near(seen, label) };
+    let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
+    near.map(of_node).or_else(|| box_near(seen, label, holds, controls))
+}
+
+/// The check box that is drawn in a row or a cell. Toolkits list only the item, and some do not say that it has a box.
+pub(super) fn box_of_item(seen: &Observation, index: NodeIndex, quality: Quality) -> Option<Candidate> {
+    let (node, image) = (seen.node(index), &seen.capture.image);
+    let is_shown = !image.is_empty() && seen.shows_at(node, node.rect.center());
+    let rect = is_shown.then(|| tick_box_in(image, node.rect))??;
+    // Otherwise it may be an icon.
+    let agrees = node.is(State::Checked) || node.is(State::Mixed) || is_ticked(image, rect) == Some(false);
+    let item = Candidate::of_node(seen, index, quality);
+    let found = Match { rect, x: rect.center().x, y: rect.center().y, ..item.found.clone() };
+    agrees.then_some(Candidate { found, precedence: Precedence::Pixels, pixels: Pixels::Agree, ..item })
+}
+
+/// The check box of a row: in the cell with its text, or else in the cell just before that.
+fn box_in_row(seen: &Observation, row: NodeIndex, quality: Quality) -> Option<Candidate> {
+    let own = seen.node(row);
+    let is_beside = |&index: &NodeIndex| {
+        let Node { role, name, rect, .. } = seen.node(index);
+        *role == Role::Item && name.is_empty() && (rect.y..rect.bottom()).contains(&own.rect.center().y)
+    };
+    let cells = [Some(row), row.checked_sub(1).filter(is_beside)];
+    cells.into_iter().flatten().find_map(|index| box_of_item(seen, index, quality))
+}
+
+/// The check box that was found, if it is square, or else the one before the text that was found.
+pub(super) fn tick_box(image: &RgbImage, found: Rect, is_box: bool) -> Option<Rect> {
+    if is_box { (4 * found.width <= 5 * found.height).then_some(found) } else { tick_box_before(image, found) }
+}
+
+impl Observation {
+    /// For a match that only the pixels show. `None` if they do not tell.
+    pub fn is_ticked(&self, candidate: &Candidate) -> Option<bool> {
+        let image = &self.capture.image;
+        is_ticked(image, tick_box(image, candidate.found.rect, candidate.label.is_some())?)
+    }
+}
+
+fn is_tickable(node: &Node) -> bool {
+    matches!(node.role, Role::Checkbox | Role::Radio)
 }
 
 fn is_field(node: &Node) -> bool {
@@ -44,15 +123,28 @@ fn is_field(node: &Node) -> bool {
     matches!(node.role, Textbox | Password | Combobox | Spinbox | Slider | Progress | List | Tree | Checkbox | Radio)
 }
 
-/// Qt gives a field with no label the title of its group box.
+/// Qt and Win32 give a field with no label the title of its group box.
 fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
-    seen.node(index).label.as_ref().is_some_and(|label| seen.ancestors(index).all(|it| seen.node(it).name != *label))
+    let node = seen.node(index);
+    let is_around = |(other, group): &(NodeIndex, &Node)| {
+        let holds_it =
+            group.role == Role::Group && group.window == node.window && group.rect.contains(node.rect.center());
+        holds_it || seen.is_inside(index, *other)
+    };
+    node.label.as_ref().is_some_and(|label| !seen.nodes().filter(|(_, it)| it.name == *label).any(|it| is_around(&it)))
 }
 
 /// The field in a row of a list of settings, whose title is its label.
 fn field_inside(seen: &Observation, row: NodeIndex) -> Option<NodeIndex> {
     let mut inside = seen.nodes().skip(row + 1).take_while(|(_, node)| node.depth > seen.node(row).depth);
     inside.find(|(_, node)| is_field(node)).map(|(index, _)| index)
+}
+
+/// The title of a group box is the label of its one field.
+fn only_field_in(seen: &Observation, group: &Node) -> Option<NodeIndex> {
+    let is_inside = |node: &Node| node.window == group.window && group.rect.contains(node.rect.center());
+    let mut fields = seen.nodes().filter(|(_, node)| is_field(node) && !node.role.is_pressable() && is_inside(node));
+    fields.next().filter(|_| fields.next().is_none()).map(|(index, _)| index)
 }
 
 /// The next field in the label's row, unless another label comes first, or else the field just below it.
@@ -81,20 +173,30 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     };
     let below = others().filter(|(_, node)| is_below(node.rect) && (!is_away || node.scrolled_out_of.is_some()));
     let below = below.min_by_key(|(_, node)| (node.rect.y, node.rect.x)).filter(|(_, node)| is_field(node));
+    // What is below a check box is another setting, unless its text leads on to that.
+    let below = below.filter(|_| label.control(seen).is_none_or(|it| !is_tickable(it) || it.name.ends_with(':')));
     // Something in the row that starts above it, such as a list beside the form, is not the label's.
     let starts_level = |(_, node): &(NodeIndex, &Node)| node.rect.y >= text.y - 2 * text.height as i32;
     next.filter(starts_level).or(below).or(next).map(|(index, _)| index)
 }
 
 /// A box that only the pixels show.
-fn box_near(seen: &Observation, label: &Candidate) -> Option<Candidate> {
+fn box_near(seen: &Observation, label: &Candidate, holds: Holds, controls: &[Node]) -> Option<Candidate> {
     let Match { text, rect, fit, spelling, .. } = &label.found;
     let pane = (label.pixels == Pixels::Agree).then(|| seen.pane_at(rect.center()))?;
     // A label that was given by its first words goes on to the end of its line, unless a field is in that line.
     let mut lines = seen.page.iter().filter(|_| *fit == Fit::Start).flat_map(Page::lines).map(|line| line.rect);
     let own = field_of(&seen.capture.image, *rect, pane);
     let line = lines.find(|line| line.contains(rect.center()) && own.is_none_or(|it| it.intersection(*line).is_none()));
-    let field = line.and_then(|line| field_of(&seen.capture.image, line, pane)).or(own)?;
+    let field = line.and_then(|line| field_of(&seen.capture.image, line, pane)).or(own);
+    let leads_on = text.ends_with(':');
+    let is_meant = |field: &Rect| match holds {
+        Holds::Anything => leads_on,
+        Holds::Text => leads_on || field.y < rect.bottom(),
+        Holds::Tick => false,
+    };
+    let tick_box = || tick_box_before(&seen.capture.image, *rect);
+    let field = field.filter(is_meant).or_else(tick_box).or(field)?;
     let is_known = |node: &Node| (is_field(node) || node.role.is_pressable()) && seen.shows_at(node, field.center());
     // OCR takes a field's text for the rest of its label when the two are close.
     let is_adjacent = (0..=rect.height as i32).contains(&(field.x - rect.right()));
@@ -103,6 +205,6 @@ fn box_near(seen: &Observation, label: &Candidate) -> Option<Candidate> {
         spelling: *spelling,
         ..Match::whole(text, field, label.found.confidence)
     };
-    let is_free = seen.window_at(field.center()) == label.window && !seen.snapshot.nodes.iter().any(is_known);
-    is_free.then(|| Candidate { label: Some(*rect), ..Candidate::of_pixels(seen, found) })
+    let is_free = seen.window_at(field.center()) == label.window && !controls.iter().any(is_known);
+    is_free.then(|| Candidate::of_pixels(seen, found))
 }

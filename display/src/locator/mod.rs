@@ -50,7 +50,7 @@ use parking_lot::Mutex;
 pub use self::absence::Absence;
 pub use self::approach::{Pointer, Push};
 pub use self::choose::Purpose;
-pub use self::control::ControlSelector;
+pub use self::control::{ControlSelector, Holds};
 pub use self::narrowing::Narrowing;
 pub use self::observation::Observation;
 pub use self::pointing::Pointed;

@@ -173,11 +173,17 @@ impl Anchors {
     pub fn keep_nearest(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
         for (side, anchors) in self.texts.iter().filter(|(relation, _)| *relation != Relation::Row) {
             let places: Vec<_> = candidates.iter().map(|candidate| Place::of(seen, candidate)).collect();
-            let nearest = |anchor| places.iter().filter_map(|place| side.distance(anchor, place)).min();
-            let limits: Vec<_> = anchors.iter().filter_map(|it| Some((it, nearest(it)?.saturating_add(TIE)))).collect();
-            let mut verdicts = places.iter().map(|place| {
-                limits.iter().any(|&(anchor, limit)| side.distance(anchor, place).is_some_and(|own| own <= limit))
-            });
+            let mut is_kept = vec![false; places.len()];
+            for anchor in anchors {
+                let distances =
+                    places.iter().enumerate().filter_map(|(index, it)| Some((index, side.distance(anchor, it)?)));
+                let limit = distances.clone().map(|(_, distance)| distance.saturating_add(TIE)).min();
+                let mut nearest: Vec<_> = distances.filter(|&(_, distance)| Some(distance) <= limit).collect();
+                // The field of the next row may overlap this one's label a little.
+                keep_best(&mut nearest, |&(index, _)| !places[index].is_level_with(anchor));
+                nearest.into_iter().for_each(|(index, _)| is_kept[index] = true);
+            }
+            let mut verdicts = is_kept.into_iter();
             candidates.retain(|_| verdicts.next() == Some(true));
         }
     }
@@ -198,6 +204,8 @@ pub(super) struct Place {
     text: Rect,
     /// The button or cell that the text is on, by which things are in line.
     extent: Rect,
+    /// The same with its label, since a field is under a heading if its label is.
+    columns: Range<i32>,
     window: Option<WindowId>,
     is_in_popup: bool,
     /// The pane that has scrolled it away.
@@ -218,11 +226,16 @@ impl Place {
         let is_item = |index: &NodeIndex| seen.node(*index).role == Role::Item;
         let item = candidate.node.and_then(|own| [own].into_iter().chain(seen.ancestors(own)).find(is_item));
         let item = item.filter(|&item| seen.node(item).rect.height <= MAX_ITEM_LINES * text.height);
-        Self { text, extent, window: candidate.window, is_in_popup, pane, item }
+        let wide = candidate.label.map_or(extent, |label| label.union(extent));
+        Self { text, extent, columns: wide.x..wide.right(), window: candidate.window, is_in_popup, pane, item }
     }
 
     pub fn is_in_row_of(&self, anchor: &Self) -> bool {
         Relation::Row.distance(anchor, self) == Some(0)
+    }
+
+    fn is_level_with(&self, anchor: &Self) -> bool {
+        (self.extent.y..self.extent.bottom()).contains(&anchor.text.center().y)
     }
 
     pub fn distance_below(&self, anchor: &Self) -> Option<i32> {
@@ -245,7 +258,7 @@ impl Relation {
     fn distance(self, anchor: &Place, place: &Place) -> Option<i32> {
         let (from, to, middle) = (anchor.text, place.text, place.text.center());
         let in_row = overlap(anchor.extent.y..anchor.extent.bottom(), place.extent.y..place.extent.bottom());
-        let in_column = overlap(anchor.extent.x..anchor.extent.right(), place.extent.x..place.extent.right());
+        let in_column = overlap(anchor.columns.clone(), place.columns.clone());
         let (holds, distance) = match self {
             Self::Row => (in_row || anchor.item.is_some() && anchor.item == place.item, i32::from(!in_row)),
             Self::RightOf => (in_row && middle.x >= from.right(), to.x.saturating_sub(from.right())),

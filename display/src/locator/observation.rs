@@ -46,6 +46,10 @@ impl Observation {
         self.capture.scene.as_ref()
     }
 
+    pub(super) fn scale(&self) -> f64 {
+        self.scene().map_or(1.0, |scene| scene.scale.factor())
+    }
+
     pub(super) fn window(&self, id: Option<WindowId>) -> Option<&Window> {
         self.scene()?.window(id?)
     }

@@ -102,10 +102,13 @@ fn safe_point(seen: &Observation, wanted: &Node, pane: Rect, near: Point) -> Opt
     let takes_wheel = |node: &&Node| {
         let is_in_pane = node.scrolled_out_of.map_or(pane.contains(node.rect.center()), |own| own == pane);
         let is_smaller = node.rect.area() < pane.area() * 3 / 4;
+        // The list that is always open below a Win32 combo box is a part of that box.
+        let is_around = node.rect.intersection(pane) == Some(pane);
         // What lies within the rect of a menu is beneath it.
         wanted.role != Role::MenuItem
             && node.window == wanted.window
             && is_in_pane
+            && !is_around
             && (node.role.takes_wheel() || is_smaller && matches!(node.role, Role::List | Role::Tree))
     };
     let obstacles: Vec<_> = seen.snapshot.nodes.iter().filter(takes_wheel).map(|node| node.rect).collect();

@@ -42,7 +42,9 @@ impl Locator {
     pub(super) fn suggest(&self, view: View<'_>, seen: &Observation, wanted: &Candidate) -> Option<Suggestion> {
         let by_ref = matches!(&self.selector, Selector::Control(control) if control.id.is_some());
         let mut selectors = if by_ref { Vec::new() } else { vec![self.selector.clone()] };
-        selectors.extend(wanted.control(seen).map(selectors_for).unwrap_or_default());
+        // The name of a row would pick its text, and not its check box.
+        let is_whole = |node: &&Node| !matches!(self.selector, Selector::Control(_)) || node.rect == wanted.found.rect;
+        selectors.extend(wanted.control(seen).filter(is_whole).map(selectors_for).unwrap_or_default());
         let plain = Narrowing { exact: self.narrowing.exact, partial: self.narrowing.partial, ..Narrowing::default() };
         // Only the named window was searched, so nothing is known to be unique outside it.
         let is_confined = self.window.is_some() || by_ref && seen.scene().is_some_and(|scene| scene.windows.len() > 1);

@@ -6,12 +6,13 @@ use diorama_accessibility::Node;
 use diorama_compositor::{Shell, Window};
 use diorama_error::{Code, Error, Result};
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, crop, same_ink};
+use diorama_vision::{Match, crop, is_ticked, same_ink};
 use image::RgbImage;
 use tokio::time::Instant;
 
 use super::Suggestion;
 use super::choose::Stage;
+use super::field;
 use super::scrolling::ScrolledAway;
 use crate::capture::Capture;
 use crate::history::BUTTON_MARGIN;
@@ -50,6 +51,8 @@ pub struct Element {
     pub(super) context: Vec<Rect>,
     /// Whether the pixels at `found` show it.
     pub(super) is_read: bool,
+    /// Whether `found` is the box of a label, and no text.
+    pub(super) is_box: bool,
     /// Whether the app reports it somewhere else than where it is drawn.
     pub(super) is_misplaced: bool,
     /// Whether it shows another text than its name, in a browser whose tree may not have caught up.
@@ -103,6 +106,16 @@ impl Target {
 impl Element {
     pub fn is_scrolled_away(&self) -> bool {
         self.scrolled_away.is_some()
+    }
+
+    /// For what only the pixels show: the check box that it is, or whose label it is.
+    pub fn tick_box(&self) -> Option<Rect> {
+        field::tick_box(&self.capture.image, self.found.rect, self.is_box)
+    }
+
+    /// As it was found. `None` if the pixels do not tell.
+    pub fn is_ticked(&self) -> Option<bool> {
+        is_ticked(&self.capture.image, self.tick_box()?)
     }
 
     /// A dialog that may be modal, of which the app does not tell.

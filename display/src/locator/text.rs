@@ -13,12 +13,15 @@ use super::words::{Quality, Words, resembles};
 /// An app that draws its own title bar has buttons with these names in it. A caller who waits for a "Close" that is
 /// yet to come must not have the window closed instead.
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
+const STOP_BUTTONS: [&str; 3] = ["abort", "cancel", "stop"];
 /// Keys that are a shortcut with no modifier.
 const LONE_KEYS: [&str; 7] = ["Escape", "Esc", "Enter", "Return", "Delete", "Del", "Backspace"];
 /// How many labels that resemble the text are checked against the controls.
 const MAX_NEAR_MISSES: usize = 50;
 /// The least area that a legible character takes, in pixels at scale 1.
 const CHARACTER_AREA: f64 = 60.0;
+/// The least height of a control whose text shows, at scale 1.
+const MIN_LINE_HEIGHT: f64 = 9.0;
 
 /// A control whose name or value has the text.
 struct Carrier {
@@ -47,13 +50,21 @@ pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<Stri
         carriers.iter().filter_map(|carrier| unread(words, seen, carrier, &near, &candidates)).collect();
     candidates.extend(unread);
     if candidates.is_empty() && carriers.iter().any(|carrier| is_title_button(seen, seen.node(carrier.index))) {
-        notes.push("A button in the title bar has that name. It is found only by `role` and `name`.".to_owned());
+        notes.push("A button in the title bar has that name. Give `role` and `name` to press it.".to_owned());
     }
     for candidate in &mut candidates {
         let name = candidate.control(seen).map(|node| node.name.as_str());
         candidate.is_identical = name == Some(words.text) || candidate.found.text == words.text;
     }
     candidates
+}
+
+/// False for what can be pressed, but ends no wait for its name: the "Close" of a title bar, and a row of which only an
+/// edge has been scrolled into view.
+pub(super) fn counts_as_shown(seen: &Observation, candidate: &Candidate) -> bool {
+    let is_too_low = |node: &Node| f64::from(node.rect.height) < MIN_LINE_HEIGHT * seen.scale();
+    let is_hidden = |node: &Node| is_title_button(seen, node) || is_too_low(node);
+    candidate.pixels == Pixels::Agree || !candidate.control(seen).is_some_and(is_hidden)
 }
 
 fn can_show_text(node: &Node) -> bool {
@@ -98,6 +109,11 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
     let (node, (fit, spelling)) = (seen.node(carrier.index), carrier.quality);
     // The name of a row, or of a button with two lines, joins texts that are labels of their own on the screen.
     found.fit = if node.role.is_pressable() && fit <= Fit::Start { fit } else { fit.min(found.fit) };
+    // An editor's line number is read as the start of its line.
+    let unnumbered = found.line.trim_start_matches(|it: char| it.is_ascii_digit()).trim_start();
+    if unnumbered == found.text && node.value.iter().flat_map(|value| value.lines()).any(|it| it.trim() == unnumbered) {
+        found.fit = Fit::Whole;
+    }
     (found.spelling, found.partial) = (spelling, found.fit != Fit::Whole);
     let index = control_showing(seen, carrier.index);
     let (window, precedence) = (Some(node.window), precedence_of(seen.node(index)));
@@ -176,7 +192,7 @@ fn unread(
     let precedence = match node.role {
         role if role.is_pressable() => {
             let is_whole = fit == Fit::Whole || without_shortcut(&node.name).is_some_and(|name| words.fits_whole(name));
-            (is_whole && !is_title_button(seen, node)).then_some(Precedence::Undrawn)
+            (is_whole && (!is_title_button(seen, node) || closes_dialog(seen, node))).then_some(Precedence::Undrawn)
         }
         _ if is_written => has_room.then_some(drawn.precedence.max(Precedence::Undrawn)),
         Role::Image => (fit == Fit::Whole).then_some(Precedence::Passive),
@@ -195,7 +211,7 @@ fn without_shortcut(name: &str) -> Option<&str> {
 
 /// False for a text that must be cut off or scrolled, of which only OCR can tell what shows.
 fn has_room_for(seen: &Observation, node: &Node, text: &str) -> bool {
-    let scale = seen.scene().map_or(1.0, |scene| scene.scale.factor());
+    let scale = seen.scale();
     !text.contains('\n') && text.chars().count() as f64 * CHARACTER_AREA * scale * scale <= node.rect.area() as f64
 }
 
@@ -221,6 +237,18 @@ fn looks_labelled(seen: &Observation, node: &Node) -> bool {
     );
     let is_browser = seen.window(Some(node.window)).is_some_and(|it| it.app_kind().quirks().acknowledges_keys_early);
     node.role.is_pressable() && width / 2 >= height && !is_browser && !is_blank(&seen.capture.image, inside)
+}
+
+/// Whether it is the way out of a dialog in which nothing is going on, so that no other "Close" is to be awaited.
+fn closes_dialog(seen: &Observation, button: &Node) -> bool {
+    let may_be_working = |node: &Node| {
+        node.role == Role::Progress
+            || node.role == Role::Button && STOP_BUTTONS.contains(&node.name.to_lowercase().as_str())
+    };
+    button.name.eq_ignore_ascii_case(TITLE_BUTTONS[0])
+        && seen.window(Some(button.window)).is_some_and(|window| window.parent.is_some())
+        && !seen.snapshot.incomplete
+        && !seen.snapshot.nodes.iter().any(|node| node.window == button.window && may_be_working(node))
 }
 
 fn is_title_button(seen: &Observation, node: &Node) -> bool {

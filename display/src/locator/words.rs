@@ -33,8 +33,16 @@ impl<'a> Words<'a> {
 
 /// Whether OCR might read one as the other: they differ in at most a third of their letters and digits.
 pub(super) fn resembles(one: &str, other: &str) -> bool {
-    let letters = |text: &str| -> String { text.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect() };
     let (one, other) = (letters(one), letters(other));
     let allowed = (one.chars().count().min(other.chars().count()) / 3).max(1);
     one.chars().count().abs_diff(other.chars().count()) <= allowed && strsim::levenshtein(&one, &other) <= allowed
+}
+
+/// How many letters and digits have to change to make one of the other.
+pub(super) fn letters_apart(one: &str, other: &str) -> usize {
+    strsim::levenshtein(&letters(one), &letters(other))
+}
+
+fn letters(text: &str) -> String {
+    text.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect()
 }

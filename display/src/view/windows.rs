@@ -9,7 +9,11 @@ use crate::window_selector::{WindowSelector, name_of};
 impl View<'_> {
     /// The one window that is meant, if it is in `scene`. A blocked one is refused.
     pub fn window_in(&self, scene: &Scene, selector: &WindowSelector) -> Result<Option<Window>> {
-        let matching: Vec<_> = scene.windows.iter().filter(|window| selector.matches(window)).collect();
+        let mut matching: Vec<_> = scene.windows.iter().filter(|window| selector.matches(window)).collect();
+        // An app's dialogs match its name too, by their `app_id`.
+        if matching.iter().any(|window| selector.is_title_of(window)) {
+            matching.retain(|window| selector.is_title_of(window));
+        }
         match matching.as_slice() {
             [] => Ok(None),
             [only] => self.allow_window(scene, only).map(|()| Some((*only).clone())),

@@ -190,6 +190,9 @@ impl Exporter<'_> {
             self.warn("It was recorded in a home that is kept, and replays in a fresh one.");
         }
         self.paths.make_portable(entry, &mut arguments);
+        if self.paths.has_home(&arguments) {
+            self.warn("A step has the path of this display's home, and a replay has another. Write it from `~`.");
+        }
         let is_click = entry.operation.provides == Some(Capability::Click);
         if !(is_click && labels::click_by_label(self.call, traced, sought, &mut arguments).await.is_some()) {
             entry.mark.replacements.iter().for_each(|(names, with)| replace(&mut arguments, names, with.clone()));

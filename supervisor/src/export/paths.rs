@@ -41,6 +41,13 @@ impl Paths {
         }
     }
 
+    /// Whether a text that is typed or set has the path of the home, which only the app could shorten.
+    pub fn has_home(&self, arguments: &Object) -> bool {
+        let home = self.home.as_deref().and_then(Path::to_str);
+        let mut texts = ["text", "value"].into_iter().filter_map(|name| arguments.get(name)?.as_str());
+        home.is_some_and(|home| texts.any(|text| text.contains(home)))
+    }
+
     fn rewrite(&self, name: &str, value: &mut Value, cwd: &Path, working: Option<&Path>) {
         match value {
             Value::Array(items) => items.iter_mut().for_each(|item| self.rewrite(name, item, cwd, working)),

@@ -20,6 +20,9 @@ public class Settings extends JFrame {
         tabs.add("First", button("On first"));
         tabs.add("Second", button("On second"));
         JComboBox<String> colour = new JComboBox<>(new String[] {"Red", "Green", "Blue"});
+        for (int number = 1; number <= 20; number++) {
+            colour.addItem("Shade " + number);
+        }
         colour.addActionListener(event -> System.out.println("colour " + colour.getSelectedItem()));
         Box content = Box.createVerticalBox();
         for (JComponent part : new JComponent[] {

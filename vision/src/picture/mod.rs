@@ -37,3 +37,10 @@ pub(crate) fn rows(image: &RgbImage, area: Rect) -> impl Iterator<Item = &[u8]> 
 pub(crate) fn screenshot(name: &str) -> RgbImage {
     load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/desktop").join(name)).unwrap()
 }
+
+/// The colours along the edges of `rect`, as far as they are in the image.
+pub(crate) fn outline(image: &RgbImage, rect: Rect) -> impl Iterator<Item = [u8; 3]> {
+    let across = (rect.x..rect.right()).flat_map(move |x| [(x, rect.y), (x, rect.bottom() - 1)]);
+    let down = (rect.y..rect.bottom()).flat_map(move |y| [(rect.x, y), (rect.right() - 1, y)]);
+    across.chain(down).filter_map(|(x, y)| Some(image.get_pixel_checked(x as u32, y as u32)?.0))
+}

@@ -12,7 +12,7 @@ const MAX_PADDING: i32 = 2;
 /// A field or a frame starts at most this far below its label.
 const MAX_GAP: i32 = 3;
 
-fn height_of(text: Rect) -> i32 {
+pub(super) fn height_of(text: Rect) -> i32 {
     (text.height as i32).max(MIN_TEXT_HEIGHT)
 }
 
@@ -24,21 +24,15 @@ pub fn box_around(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> {
     (found.y > band.y && found.bottom() < band.bottom() && found.contains(text.center())).then_some(found)
 }
 
-/// The box that `label` belongs to: a tick box just before it, else the next in its row, else the one just below.
+/// The box that `label` belongs to: the next in its row, else the one just below.
 pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
     let (height, middle) = (height_of(label), label.center());
     let (width_of, tallness) = (|rect: &Rect| rect.width as i32, |rect: &Rect| rect.height as i32);
     let is_field = |rect: &Rect| tallness(rect) > height && width_of(rect) > height && !rect.contains(middle);
-    let is_tick_box =
-        |rect: &Rect| rect.width.abs_diff(rect.height) <= 1 && (height * 2 / 3..=height * 2).contains(&tallness(rect));
     // The background is filled first, so the scans below skip it and find only what is drawn on it.
     let mut fill = Fill::new(image, window);
     let background = fill.at(Point::new(label.x - 2, middle.y)).filter(|it| it.contains(middle)).unwrap_or(window);
 
-    let mut before = (label.x - 2 * height..label.x - 2).rev().filter_map(|x| fill.at(Point::new(x, middle.y)));
-    if let Some(tick_box) = before.find(is_tick_box) {
-        return Some(tick_box);
-    }
     let is_other_text = |rect: &Rect| tallness(rect) <= height && rect.x > label.right() + height;
     let mut in_row = (label.right() + 1..window.right()).filter_map(|x| Some((x, fill.at(Point::new(x, middle.y))?)));
     // A label in a cell of a table has its field in the next cell. One in a frame has it in that frame.
@@ -61,18 +55,22 @@ pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
 pub fn frame_of(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
     let height = height_of(title);
     let mut fill = Fill::new(image, window);
-    // A frame's line has a gap for its title, through which the inside would join the outside.
-    fill.exclude(Rect::from_edges(title.x - height, title.y - 2, title.right() + height, title.bottom() + 1));
+    // A frame's line has a gap for its title, through which the inside would join the outside. OCR may have given the
+    // title's first and last letter to that line.
+    let reach = MAX_GAP * height;
+    fill.exclude(Rect::from_edges(title.x - reach, title.y - 2, title.right() + reach, title.bottom() + 1));
+    let mut bar: Option<Rect> = None;
     for y in title.bottom() + 1..title.bottom() + MAX_GAP * height {
         let Some(found) = fill.at(Point::new(title.center().x, y)) else { continue };
         let is_near = found.y >= title.y - MAX_GAP * height;
         let is_background = found.width >= fill.area.width && found.y <= fill.area.y;
-        if found.bottom() >= y + 2 * height && is_near && !is_background {
-            return Some(found);
+        let is_tall = found.bottom() >= y + 2 * height;
+        if is_tall && is_near && !is_background {
+            // A heading is as wide as its list. Anything narrower is a button or another tab, and the page is not its own.
+            return bar.is_none_or(|bar| bar.width.abs_diff(found.width) * 8 <= found.width).then_some(found);
         }
-        // The title is on a button, or on a tab that is not the current one, and the page below is another's.
-        if found.y <= title.bottom() + 1 && found.width >= title.width && found.bottom() < y + 2 * height {
-            return None;
+        if !is_tall && found.y <= title.bottom() + 1 && found.width >= title.width {
+            bar = bar.or(Some(found));
         }
     }
     None
@@ -99,13 +97,13 @@ mod tests {
     }
 
     #[test]
-    fn a_field_is_before_beside_or_below_its_label_and_never_beyond_another_label() {
-        let labels = [20, 60, 130, 170].map(|y| Rect::new(30, y, 40, 10));
-        let fields = [Rect::new(150, 15, 90, 20), Rect::new(30, 78, 90, 20), Rect::new(12, 130, 10, 10)];
+    fn a_field_is_beside_or_below_its_label_and_never_beyond_another_label() {
+        let labels = [20, 60, 170].map(|y| Rect::new(30, y, 40, 10));
+        let fields = [Rect::new(150, 15, 90, 20), Rect::new(30, 78, 90, 20)];
         let (other_label, other_field) = (Rect::new(200, 170, 40, 10), Rect::new(260, 165, 90, 20));
         let image = form(&[&fields[..], &[other_field]].concat(), &[&labels[..], &[other_label]].concat());
         let found = labels.map(|label| field_of(&image, label, WINDOW).map(Rect::center));
-        assert_eq!(found, [Some(fields[0]), Some(fields[1]), Some(fields[2]), None].map(|it| it.map(Rect::center)));
+        assert_eq!(found, [Some(fields[0]), Some(fields[1]), None].map(|it| it.map(Rect::center)));
     }
 
     #[test]
@@ -127,5 +125,16 @@ mod tests {
         assert_eq!([loose, on_button].map(|title| frame_of(&image, title, WINDOW)), [None, None]);
         let boxes = [loose, on_button].map(|text| box_around(&image, text, WINDOW));
         assert_eq!(boxes, [None, Some(button_above_frame[0])]);
+    }
+
+    #[test]
+    fn a_heading_as_wide_as_a_list_is_its_title_and_a_title_may_be_found_too_short() {
+        let (heading, list, title) =
+            (Rect::new(20, 20, 200, 20), Rect::new(20, 41, 200, 90), Rect::new(30, 25, 50, 10));
+        assert_eq!(frame_of(&form(&[heading, list], &[title]), title, WINDOW), Some(heading.union(list).grown_by(1)));
+
+        let (page, frame, title) = (Rect::new(5, 5, 380, 280), Rect::new(15, 25, 300, 90), Rect::new(30, 20, 70, 10));
+        let found = frame_of(&form(&[page, frame], &[title]), Rect::new(42, 20, 46, 10), WINDOW);
+        assert_eq!(found, Some(frame));
     }
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use diorama_geometry::Rect;
 use image::RgbImage;
 
-use super::locate::TextBox;
+use super::locate::{Separator, TextBox};
 use super::page::{Cut, Match, OcrBox, Page, Query, Suspect};
 use super::recognise::{ATTEMPTS, Patch};
 use super::{Pane, Reader, reverse_video};
@@ -70,7 +70,7 @@ impl Reader {
     ) -> Result<Option<Vec<Reading>>, Error> {
         let Some(rect) = suspect.context.grown_by(1).intersection(bounds(image)) else { return Ok(Some(Vec::new())) };
         let baseline = suspect.baseline.max(rect.y + 1).min(rect.bottom());
-        let place = TextBox { rect, baseline, separated: true, narrowest: rect.width };
+        let place = TextBox { rect, baseline, separator: Separator::Edge, narrowest: rect.width };
         let patch = |attempt| {
             Arc::new(Patch {
                 pixels: crop(image, rect),

@@ -1,7 +1,7 @@
 //! `ui_action`.
 
 use diorama_accessibility::{Action, Control, Interaction, Node, Role, State};
-use diorama_display::{Element, InputGuard, Intent, Place, Target, WindowSelector};
+use diorama_display::{Element, Holds, InputGuard, Intent, Place, Reached, Target, WindowSelector};
 use diorama_error::{Code, Error, Result};
 use diorama_vision::Match;
 use schemars::JsonSchema;
@@ -56,7 +56,8 @@ impl Operation for UiAction {
         self.value.as_deref().map_or(Ok(()), check_length)
     }
 
-    async fn plan(self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
+    async fn plan(mut self, call: &Call) -> Result<Plan<'_, Self::Reply>> {
+        self.locator.control.holds = self.value.as_deref().map(Holds::of_value).unwrap_or_default();
         let locator = self.locator.locator(call, self.window.clone()).await?;
         let place = locator.ok_or_else(|| Code::Internal.because("No control was named."))?.to(Intent::Operate);
         let target = place.resolve(call.view()?).await?;
@@ -66,7 +67,7 @@ impl Operation for UiAction {
         }
         let (interaction, what) = match control_of(&target) {
             Some(node) => (self.interaction(node, &target)?, format!("the {node}")),
-            None => (Some(self.interaction_by_pixels(&target)?), target.to_string()),
+            None => (self.interaction_by_pixels(&target)?, target.to_string()),
         };
         let description = match interaction {
             Some(Interaction::Invoke(action)) => format!("{action} {what}"),
@@ -85,7 +86,7 @@ impl UiAction {
         let Some(value) = &self.value else { return self.invocation(node) };
         let press = node.actions.iter().find(|action| matches!(action, Action::Click | Action::Toggle));
         let hides_boxes = target.window.as_ref().is_some_and(|it| it.app_kind().quirks().lacks_row_actions);
-        let may_have_box = node.role == Role::Item && hides_boxes;
+        let may_have_box = node.role == Role::Item && (hides_boxes || node.name.is_empty());
         match (node.role, press.or(may_have_box.then_some(&Action::Toggle))) {
             (Role::Textbox | Role::Password, _) if node.is(State::Editable) => {
                 Ok(Some(Interaction::Set(value.clone())))
@@ -95,7 +96,7 @@ impl UiAction {
             }
             (Role::Combobox | Role::Slider | Role::Spinbox, _) => Ok(Some(Interaction::Set(value.clone()))),
             (Role::Checkbox | Role::Radio | Role::Item, Some(&press)) => {
-                let checked: bool = value.to_lowercase().parse().map_err(|_| refusal(node, "takes true or false"))?;
+                let checked = self.wanted_tick().ok_or_else(|| refusal(node, "takes true or false"))?;
                 match (node.has(State::Checked), checked) {
                     _ if node.is(State::Mixed) => Ok(Some(Interaction::Invoke(press))),
                     (None, _) => Err(refusal(node, "does not tell whether it is checked: look, and use click")),
@@ -109,17 +110,27 @@ impl UiAction {
         }
     }
 
-    /// Without a control, a label can be clicked, and the box beside a label typed into.
-    fn interaction_by_pixels(&self, target: &Target) -> Result<Interaction> {
-        // A tick box is square, and its state is unknown.
-        let is_wide = target.element.as_ref().is_some_and(|it| 4 * it.found.rect.width > 5 * it.found.rect.height);
+    /// Without a control, a label can be clicked, the box beside it typed into, and a check box ticked. `None` if that
+    /// is already as the caller wants it.
+    fn interaction_by_pixels(&self, target: &Target) -> Result<Option<Interaction>> {
+        let element = target.element.as_ref();
+        let is_field = self.locator.control.label.is_some() && element.is_some_and(|it| it.tick_box().is_none());
         match (&self.value, self.action) {
-            (Some(text), _) if is_wide && self.locator.control.label.is_some() => Ok(Interaction::Set(text.clone())),
-            (None, None | Some(Action::Click | Action::Select | Action::Toggle)) => Ok(Interaction::Invoke(Action::Click)),
+            (Some(text), _) if is_field => Ok(Some(Interaction::Set(text.clone()))),
+            (Some(_), _) if let Some((now, wanted)) = element.and_then(Element::is_ticked).zip(self.wanted_tick()) => {
+                Ok((now != wanted).then_some(Interaction::Invoke(Action::Toggle)))
+            }
+            (None, None | Some(Action::Click | Action::Select | Action::Toggle)) => {
+                Ok(Some(Interaction::Invoke(Action::Click)))
+            }
             _ => Err(Code::InvalidArgument.because(format!(
                 "The app exposes no control for {target}, so its state is unknown. Click it, or name a text field by `label`."
             ))),
         }
+    }
+
+    fn wanted_tick(&self) -> Option<bool> {
+        self.value.as_ref()?.to_lowercase().parse().ok()
     }
 
     fn invocation(&self, node: &Node) -> Result<Option<Interaction>> {
@@ -146,7 +157,7 @@ impl UiAction {
         let Target { element: Some(element @ Element { control: Some(node), .. }), window: Some(window), .. } =
             &reached.target
         else {
-            return self.operate_by_pixels(call, input, place, reached.target).await;
+            return self.operate_by_pixels(call, input, place, reached).await;
         };
         let mut node = node.clone();
         // A box with three states may pass through the opposite one, or through `mixed`.
@@ -195,22 +206,20 @@ impl UiAction {
         call: &Call,
         mut input: InputGuard<'_>,
         place: Place,
-        target: Target,
+        reached: Reached,
     ) -> Result<Acted<Operated>> {
-        let untypable = || Code::InvalidArgument.because("Without a control only one short line can be set. Use type.");
-        let mut reached = match self.interaction_by_pixels(&target)? {
-            Interaction::Set(text) => input.retype_box(&place, target, &text).await?.ok_or_else(untypable)?,
-            _ => input.click(&place, target).await?,
+        let mut reached = match (self.interaction_by_pixels(&reached.target)?, self.wanted_tick()) {
+            (None, _) => reached,
+            (Some(Interaction::Set(text)), _) => {
+                input.set_drawn_field(&place, reached.target, &text, self.secret).await?
+            }
+            (Some(_), Some(wanted)) => input.set_drawn_tick(&place, reached.target, wanted).await?,
+            (Some(_), None) => input.click(&place, reached.target).await?,
         };
-        let (settling, view) = (input.finish().await?, call.view()?);
-        let mut unconfirmed = reached.doubt(view).await?;
+        let settling = input.finish().await?;
+        let doubt = Doubt::new(reached.doubt(call.view()?).await?, None);
         let found = reached.target.element.map(|element| element.found);
-        if let Some((value, field)) = self.value.as_ref().zip(found.as_ref()) {
-            let shows = !self.secret && view.shows_text(field.rect, value, self.locator.lang.as_deref()).await?;
-            unconfirmed =
-                unconfirmed.or((!shows).then(|| "The text was typed, but could not be read back.".to_owned()));
-        }
-        Ok(Acted { reply: Operated { node: None, found, doubt: Doubt::new(unconfirmed, None) }, settling })
+        Ok(Acted { reply: Operated { node: None, found, doubt }, settling })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use diorama_accessibility::{MAX_TEXT_CHARACTERS, Node, Role, State};
-use diorama_display::{Locator, Purpose, Search};
+use diorama_display::{Holds, Locator, Purpose, Search};
 use diorama_error::{Error, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -69,11 +69,29 @@ impl ExpectedState {
         };
         if actual == self { Verdict::AsExpected } else { Verdict::Differs(format!("it is {actual}")) }
     }
+
+    /// For a box that only the pixels show, which tell at most whether it is ticked.
+    fn judge_pixels(self, is_ticked: Option<bool>, content: &Content) -> Verdict {
+        let is_about_tick = self.pair().0 == State::Checked && !content.is_given();
+        match is_ticked.filter(|_| is_about_tick).map(|it| if it { Self::Checked } else { Self::Unchecked }) {
+            Some(actual) if actual == self => Verdict::AsExpected,
+            Some(actual) => Verdict::Differs(format!("it looks {actual}")),
+            None => Verdict::Unknown("the app does not tell its state".to_owned()),
+        }
+    }
 }
 
 impl ExpectedDetails {
     pub fn is_given(&self) -> bool {
         self.state.is_some() || self.content.is_given()
+    }
+
+    pub fn holds(&self) -> Holds {
+        match self.state {
+            Some(state) if state.pair().0 == State::Checked => Holds::Tick,
+            _ if self.content.value.is_some() => Holds::Text,
+            _ => Holds::Anything,
+        }
     }
 
     /// `None` if one of the locator's matches is as expected.
@@ -94,12 +112,13 @@ impl ExpectedDetails {
         for candidate in search.matches() {
             verdicts.push(match candidate.control(&search.seen) {
                 Some(control) => self.judge_control(call, control).await?,
+                None if let Some(state) = self.state => {
+                    state.judge_pixels(search.seen.is_ticked(candidate), &self.content)
+                }
                 None => {
-                    self.judge_pixels(
-                        call,
-                        &call.view()?.text_in(&search.seen, candidate.found.rect, locator.lang.as_deref()).await?,
-                    )
-                    .await?
+                    let read =
+                        call.view()?.text_in(&search.seen, candidate.found.rect, locator.lang.as_deref()).await?;
+                    self.judge_pixels(call, &read).await?
                 }
             });
         }
@@ -109,10 +128,9 @@ impl ExpectedDetails {
     /// For a box of an app that exposes no controls.
     async fn judge_pixels(&self, call: &Call, read: &str) -> Result<Verdict> {
         let has_value = self.content.value.as_ref().is_none_or(|wanted| wanted == read);
-        Ok(match self.state {
-            Some(_) => Verdict::Unknown("the app does not tell its state".to_owned()),
-            None if has_value && self.content.regex_matches(call, read).await? => Verdict::AsExpected,
-            None => Verdict::Differs(format!("it reads {}", quoted(read))),
+        Ok(match has_value && self.content.regex_matches(call, read).await? {
+            true => Verdict::AsExpected,
+            false => Verdict::Differs(format!("it reads {}", quoted(read))),
         })
     }
 

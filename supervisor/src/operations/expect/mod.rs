@@ -245,7 +245,7 @@ impl Expect {
     fn control(&self) -> Option<ControlSelector> {
         let by_text = || ControlSelector { name: self.text.clone(), ..ControlSelector::default() };
         let control = if self.is_text_a_name() { by_text() } else { self.control.clone() };
-        control.is_given().then_some(control)
+        control.is_given().then_some(ControlSelector { holds: self.details().holds(), ..control })
     }
 
     /// All but those that need a file, the cheapest first.

@@ -6,6 +6,7 @@ mod grid;
 mod ideographs;
 mod inks;
 mod lines;
+mod marks;
 mod overlay;
 mod rows;
 mod separators;
@@ -23,10 +24,19 @@ pub(super) struct TextBox {
     pub rect: Rect,
     /// The first row below the letters that have no descender.
     pub baseline: i32,
-    /// A border or a change of background separates it from the text to its left.
-    pub separated: bool,
+    /// What lies between it and the text to its left.
+    pub separator: Separator,
     /// The width of the narrowest stretch between wide gaps: none of its labels is narrower.
     pub narrowest: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Separator {
+    None,
+    /// A line or a change of background, which may also be a caret or a selection.
+    Edge,
+    /// A light and a dark line, as between two tabs, or a check box.
+    Control,
 }
 
 impl TextBox {
@@ -40,7 +50,7 @@ pub(super) fn is_squarish(rect: Rect) -> bool {
     rect.width * 3 >= rect.height * 2 && rect.width * 2 <= rect.height * 3
 }
 
-/// Finds the text of one window, and erases the dotted focus lines that would be read as letters.
+/// Finds the text of one window, and erases the dotted focus lines and the check boxes that would be read as letters.
 pub(super) fn text_boxes(pane: &mut RgbImage) -> Vec<TextBox> {
     let strokes = edges::strokes(pane);
     let shapes = shapes::connect(&strokes, &[]);
@@ -49,5 +59,6 @@ pub(super) fn text_boxes(pane: &mut RgbImage) -> Vec<TextBox> {
     if !cuts.is_empty() {
         lines = lines::gather(pane, &shapes::connect(&strokes, &cuts), &cuts);
     }
-    lines.iter().flat_map(|line| separators::split(pane, line)).collect()
+    let marks: Vec<_> = lines.iter().flat_map(|line| marks::erase(pane, line)).collect();
+    lines.iter().flat_map(|line| separators::split(pane, line, &marks)).collect()
 }

@@ -4,7 +4,7 @@ use diorama_geometry::Rect;
 use image::RgbImage;
 
 use super::lines::Line;
-use super::{TextBox, is_squarish};
+use super::{Separator, TextBox, is_squarish};
 use crate::text::colour::{Colour, alike, contrast};
 
 /// A piece with nothing this high in it holds only dots and dashes.
@@ -18,10 +18,12 @@ const MAX_PIECES_BEFORE_LABEL: usize = 12;
 /// A box is cut at a space once it is this many times as wide as high, so that none takes long to read.
 const MAX_PROPORTION: u32 = 120;
 
-pub(super) fn split(pane: &RgbImage, line: &Line) -> Vec<TextBox> {
+/// `marks` are the places of check boxes that have been erased.
+pub(super) fn split(pane: &RgbImage, line: &Line, marks: &[Rect]) -> Vec<TextBox> {
     let Some(whole) = line.parts.iter().copied().reduce(Rect::union) else { return Vec::new() };
     let mut cuts: Vec<i32> = separators(pane, whole).chain(beside_icons(line).into_iter().flatten()).collect();
     cuts.extend(solid_icon(pane, line).into_iter().flat_map(|icon| [icon.x, icon.right()]));
+    cuts.extend(marks.iter().filter_map(|mark| mark.intersection(whole)).map(|mark| mark.x));
     let longest = MAX_PROPORTION * whole.height;
     let is_space = |x: &i32| (0..=whole.height as i32 / 4).all(|back| plain_column(pane, x - back, whole).is_some());
     let overlong = (whole.x..whole.right()).step_by(longest as usize).skip(1);
@@ -29,7 +31,7 @@ pub(super) fn split(pane: &RgbImage, line: &Line) -> Vec<TextBox> {
     cuts.extend([whole.x, whole.right()]);
     cuts.sort_unstable();
     let areas = cuts.array_windows().map(|[left, right]| Rect::from_edges(*left, whole.y, *right, whole.bottom()));
-    areas.filter_map(|area| piece(pane, line, area)).collect()
+    areas.filter_map(|area| piece(pane, line, area, marks)).collect()
 }
 
 /// The columns of `area` at which the background differs from what it was, both above the line and below it.
@@ -93,7 +95,7 @@ pub(super) fn plain_column(pane: &RgbImage, x: i32, line: Rect) -> Option<[Colou
 }
 
 /// The tight box of what the line has within `area`.
-fn piece(pane: &RgbImage, line: &Line, area: Rect) -> Option<TextBox> {
+fn piece(pane: &RgbImage, line: &Line, area: Rect, marks: &[Rect]) -> Option<TextBox> {
     let inked = |x: &i32| plain_column(pane, *x, area).is_none();
     let (left, right) = ((area.x..area.right()).find(inked)?, (area.x..area.right()).rfind(inked)? + 1);
     let area = Rect::from_edges(left, area.y, right, area.bottom());
@@ -108,9 +110,27 @@ fn piece(pane: &RgbImage, line: &Line, area: Rect) -> Option<TextBox> {
     Some(TextBox {
         rect,
         baseline: line.baseline.min(rect.bottom()),
-        separated: separators(pane, lead_in).next().is_some(),
+        separator: separator(pane, lead_in, marks),
         narrowest: clusters(parts, wide_gap).iter().map(|cluster| cluster.width).min()?,
     })
+}
+
+/// What lies in the space before a text.
+fn separator(pane: &RgbImage, space: Rect, marks: &[Rect]) -> Separator {
+    let columns = (space.x..space.right()).rev().map(|x| plain_column(pane, x, space).map(|[top, _]| top));
+    let gap: Vec<Colour> = columns.skip_while(Option::is_none).map_while(|column| column).collect();
+    let sum = |colour: Colour| colour.map(u16::from).iter().sum::<u16>();
+    let is_bevel = gap.first().zip(gap.last()).is_some_and(|(&own, &beyond)| {
+        let lines = || gap.iter().filter(|&&line| contrast(line, own) >= SEPARATOR_CONTRAST).map(|&line| sum(line));
+        alike(own, beyond) && lines().any(|line| line > sum(own)) && lines().any(|line| line < sum(own))
+    });
+    if is_bevel || marks.iter().any(|mark| mark.intersection(space).is_some()) {
+        Separator::Control
+    } else if separators(pane, space).next().is_some() {
+        Separator::Edge
+    } else {
+        Separator::None
+    }
 }
 
 /// The end of a rounded button is shaped like a bracket, but has another colour on each side.

@@ -5,6 +5,7 @@ use diorama_geometry::Rect;
 use super::label::{Label, Separation};
 use super::normalise::is_square;
 use super::{Cut, OcrBox};
+use crate::text::locate::Separator;
 use crate::text::recognise::{OcrResult, Spacing, Word};
 
 /// A gap of more character widths than this separates labels. A space is less, and a menu bar's gaps are more.
@@ -13,6 +14,8 @@ const LABEL_GAP: f32 = 1.25;
 const DOUBTFUL_LABEL_GAP: f32 = 1.7;
 /// The gap between labels in cells of fixed-width text, between narrow characters too.
 const LABEL_GAP_IN_CELLS: f32 = 2.0;
+/// Gaps that are equal between the words' boxes differ by this many pixels between their letters.
+const GAP_TOLERANCE: u32 = 2;
 /// A line with fewer words than this is an item of a list rather than prose that had to wrap.
 const MIN_PROSE_WORDS: usize = 4;
 /// The next line is among this many labels.
@@ -88,7 +91,15 @@ fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: Reading
 
     let mut labels = Vec::new();
     let mut previous: Option<&Word> = None;
-    for group in placed.chunk_by(|left, right| belong_together(left, right, pitch)) {
+    let apart = placed.array_windows().filter(|[left, right]| !belong_together(left, right, pitch));
+    let gaps: Vec<i32> = apart.map(|[left, right]| gap(left, right)).collect();
+    // The titles of a menu bar are evenly spaced, though some may look like words of fixed-width text.
+    let is_usual_gap = |left: &Placed, right: &Placed| {
+        let own = gap(left, right);
+        let is_wide = pitch.is_none() && own as f32 > left.advance * LABEL_GAP;
+        is_wide && gaps.iter().filter(|other| other.abs_diff(own) <= GAP_TOLERANCE).count() >= 2
+    };
+    for group in placed.chunk_by(|left, right| belong_together(left, right, pitch) && !is_usual_gap(left, right)) {
         let separation = match (previous, pitch) {
             (None, _) => Separation::NewRow,
             (Some(_), None) => Separation::Apart,
@@ -112,8 +123,12 @@ fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: Reading
     labels
 }
 
+fn gap(left: &Placed, right: &Placed) -> i32 {
+    right.word.rect.x - left.word.rect.right()
+}
+
 fn belong_together(left: &Placed, right: &Placed, pitch: Option<f32>) -> bool {
-    let gap = (right.word.rect.x - left.word.rect.right()) as f32;
+    let gap = gap(left, right) as f32;
     let (one, other) = (left.ocr_box.place, right.ocr_box.place);
     let Placed { advance, ocr_box, .. } = *if one.rect.width > other.rect.width { left } else { right };
     let widest = match (pitch, ocr_box.ocr.spacing) {
@@ -122,7 +137,12 @@ fn belong_together(left: &Placed, right: &Placed, pitch: Option<f32>) -> bool {
         (None, Spacing::Proportional) => advance * LABEL_GAP,
     };
     // A caret looks like a separator too, but leaves no more room than a space does.
-    let is_separated = other.separated && one.rect != other.rect && gap > advance;
+    let is_separated = one.rect != other.rect
+        && match other.separator {
+            Separator::None => false,
+            Separator::Edge => gap > advance,
+            Separator::Control => true,
+        };
     let in_line = one.baseline.abs_diff(other.baseline) <= 1 && gap >= 0.0;
     in_line && !is_separated && gap <= widest
 }

@@ -23,7 +23,7 @@ pub(super) use normalise::{is_right_to_left, is_square};
 pub use query::{Query, QueryOptions};
 pub(super) use suspects::Suspect;
 
-use super::locate::TextBox;
+use super::locate::{Separator, TextBox};
 use super::recognise::{OcrResult, Spacing, Word};
 
 /// A near miss has at least this share of its letters in common with what was wanted.
@@ -97,7 +97,7 @@ impl Page {
                 Word { confidence: 0.9, ..Word::certain(text, word) }
             };
             let (words, spacing) = (text.split(' ').map(word).collect(), Spacing::Proportional);
-            let place = TextBox { rect: *rect, baseline: rect.bottom(), separated: true, narrowest: 0 };
+            let place = TextBox { rect: *rect, baseline: rect.bottom(), separator: Separator::Edge, narrowest: 0 };
             OcrBox {
                 pane: 0,
                 place,

@@ -27,7 +27,8 @@ fn ocr_boxes(text: &str, spacing: Spacing) -> Vec<OcrBox> {
             column += length + 1;
         }
         let rect = Rect::new(0, row as i32 * LINE, (column * CELL) as u32, SIZE as u32);
-        let place = TextBox { rect, baseline: rect.bottom(), separated: false, narrowest: 0 };
+        let place =
+            TextBox { rect, baseline: rect.bottom(), separator: crate::text::locate::Separator::None, narrowest: 0 };
         OcrBox {
             pane: 0,
             place,

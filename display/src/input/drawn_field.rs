@@ -1,0 +1,148 @@
+//! Setting a field, a drop-down or a check box that only the pixels show, and reading it back.
+
+use std::time::Duration;
+
+use diorama_compositor::{Button, Cursor, LayerKind, Press, Selection};
+use diorama_error::{Code, Result};
+use diorama_geometry::Rect;
+use diorama_vision::{Fit, differences, is_ticked};
+use tokio::time::Instant;
+
+use super::InputGuard;
+use super::controls::can_type;
+use super::menu::has_popup;
+use super::typing::Dialogs;
+use crate::capture::Capture;
+use crate::locator::{Intent, Locator, MenuLevel, Place, Purpose, Push, Reached, Selector, Target};
+
+/// A taller field, at scale 1, may have more lines than the one that is selected.
+const MAX_LINE_HEIGHT: f64 = 40.0;
+/// How long an app may take to offer what has been selected. No event tells that it has.
+const SELECTION_TIMEOUT: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// In Tk, ctrl+a goes to the start of the line.
+const SELECT_LINE: [&str; 2] = ["End", "shift+Home"];
+
+impl InputGuard<'_> {
+    /// Replaces the line in a field, or chooses it from the list that the field opens. A secret is not read back.
+    pub async fn set_drawn_field(&self, place: &Place, target: Target, text: &str, is_secret: bool) -> Result<Reached> {
+        let (Some(field), Place::Locator(locator, _), true) = (&target.element, place, can_type(text)) else {
+            return Err(Code::InvalidArgument.because("Without a control only one short line can be set. Use type."));
+        };
+        let (field, lang) = (field.found.rect, locator.lang.as_deref());
+        let item = Locator::new(Selector::Text([text.to_owned()].into()), None).narrowed(&Default::default(), lang);
+        let (mut reached, is_chosen) = self.click_or_choose(place, target, field, item).await?;
+        if !is_chosen {
+            reached.doubts.extend(self.replace_text(&SELECT_LINE, text, Dialogs::Unchecked).await?);
+        }
+        self.await_effect().await?;
+        let holds = !is_secret
+            && (self.view.shows_text(field, text, lang).await?
+                || !is_chosen && reached.doubts.is_empty() && self.selects(field, text).await?);
+        if !holds && reached.doubts.is_empty() {
+            let how = if is_chosen { "chosen" } else { "typed" };
+            reached.doubts.push(format!("The text was {how}, but could not be read back."));
+        }
+        Ok(reached)
+    }
+
+    /// Clicks a check box or its label, and fails if the box then plainly shows the other state.
+    pub async fn set_drawn_tick(&self, place: &Place, target: Target, wanted: bool) -> Result<Reached> {
+        let mut reached = self.click(place, target).await?;
+        let image = self.await_effect().await?.image;
+        let tick_box = reached.target.element.as_ref().and_then(|element| element.tick_box());
+        match tick_box.and_then(|tick_box| is_ticked(&image, tick_box)) {
+            Some(now) if now == wanted => {}
+            Some(_) => {
+                let message = "The box was clicked, and looks as before. It may be disabled, or a radio button.";
+                return Err(Code::InvalidArgument.because(message));
+            }
+            None => reached.doubts.push("The box was clicked, but its state could not be read back.".to_owned()),
+        }
+        Ok(reached)
+    }
+
+    /// Clicks a field and, if that opens a list, the item. Returns whether it did.
+    async fn click_or_choose(
+        &self,
+        place: &Place,
+        target: Target,
+        field: Rect,
+        item: Locator,
+    ) -> Result<(Reached, bool)> {
+        let before = self.view.capture(Cursor::Hidden).await?;
+        let had_popup = before.scene.as_ref().is_some_and(has_popup);
+        let item = item.in_menu(MenuLevel::OpenedSince(before.clone()));
+        let find =
+            || self.find_item(item.clone(), 1, "The field is a drop-down, and that text was sought in its list.");
+        let push = Push { button: Button::Left, keys: Vec::new() };
+        let reached = place.reach_with(self.view, target, Some(&push), self).await?;
+        // Tk's option menu opens under the pointer, and the release chooses the item that is there.
+        let scene = self.await_effect().await?.scene;
+        let is_under_pointer =
+            !had_popup && scene.layer_at(scene.pointer).is_some_and(|layer| layer.kind == LayerKind::Popup);
+        if is_under_pointer {
+            self.move_onto(&find().await?.1).await?;
+            self.await_effect().await?;
+        }
+        self.button(Button::Left, Press::Up).await?;
+        // Other lists ignore the release of the press that has opened them.
+        let after = Capture::from(self.await_effect().await?);
+        let has_list = !had_popup && after.scene.as_ref().is_some_and(has_popup);
+        let listed = match has_list {
+            true => Some(find().await?),
+            false if is_under_pointer => None,
+            false => self.item_in_window(&item, field, &before, &after).await?,
+        };
+        if let Some((place, item)) = &listed {
+            self.click(place, item.clone()).await?;
+        }
+        Ok((reached, is_under_pointer || listed.is_some()))
+    }
+
+    /// The item of a list that a game or Swing has drawn inside the window, right below the field or above it.
+    async fn item_in_window(
+        &self,
+        item: &Locator,
+        field: Rect,
+        before: &Capture,
+        after: &Capture,
+    ) -> Result<Option<(Place, Target)>> {
+        let hangs = |change: &Rect| {
+            change.height > 2 * field.height && change.intersection(field.grown_by(field.height / 2)).is_some()
+        };
+        let Some(list) = differences(&before.image, &after.image).into_iter().find(hangs) else { return Ok(None) };
+        let search = item.search(self.view.without_waiting(), Purpose::Action).await?;
+        let [only] = search.matches() else { return Ok(None) };
+        let (point, rect) = (only.found.point(), only.found.rect);
+        let is_in_line = rect.x < field.right() && field.x < rect.right();
+        if !(only.found.fit == Fit::Whole && list.contains(point) && is_in_line && !field.contains(point)) {
+            return Ok(None);
+        }
+        let place = item.clone().to(Intent::Press);
+        let target = place.resolve(self.view).await?;
+        Ok(Some((place, target)))
+    }
+
+    /// Whether selecting the line of the focused field offers just this text, as X11 toolkits do.
+    async fn selects(&self, field: Rect, text: &str) -> Result<bool> {
+        let (display, compositor) = (self.display, &self.display.compositor);
+        if text.is_empty() || f64::from(field.height) > MAX_LINE_HEIGHT * compositor.last_scene().scale.factor() {
+            return Ok(false);
+        }
+        display.request(compositor.set_selection(Selection::Primary, String::new())).await?;
+        for combo in SELECT_LINE {
+            self.tap(combo).await?;
+        }
+        self.acknowledged().await?;
+        let mut watch = self.view.watch_until(Instant::now() + SELECTION_TIMEOUT);
+        let selected = loop {
+            let offered = display.request(compositor.selection(Selection::Primary)).await.ok().flatten();
+            if offered.as_ref().is_some_and(|it| !it.is_empty()) || !watch.changed_or_after(POLL_INTERVAL).await? {
+                break offered;
+            }
+        };
+        self.tap("End").await?;
+        Ok(selected.as_deref() == Some(text))
+    }
+}
