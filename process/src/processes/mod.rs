@@ -13,6 +13,7 @@ mod helper;
 mod invocation;
 mod keeper_handle;
 mod launch;
+mod launched;
 mod portals;
 mod program;
 mod setup;
@@ -28,14 +29,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use diorama_error::{Code, OrFail, Result};
-use nix::sys::signal::Signal;
 use tokio::sync::Mutex;
-use tokio::time::timeout;
 
 use crate::home::Home;
-use crate::keeper::protocol::{Confined, ProgramKind, ReaperRequest, Request, SHUTDOWN_TIMEOUT, X11Files};
+use crate::keeper::protocol::{Confined, ProgramKind, Request, X11Files};
 use crate::packages;
-use crate::tree;
 use crate::{off_thread, sandbox};
 use apps::Apps;
 use bus::Bus;
@@ -43,7 +41,6 @@ use confinement::Confinement;
 use environment::{Environment, SILENT_ALSA};
 use folders::Folders;
 use keeper_handle::{Keeper, Terminal};
-use program::Program;
 
 pub use app::{App, AppId};
 pub use folders::user_folder;
@@ -245,57 +242,6 @@ impl Processes {
     /// The ancestor of all the display's processes.
     pub fn keeper_pid(&self) -> u32 {
         self.keeper.pid
-    }
-
-    pub fn apps(&self) -> Vec<App> {
-        self.apps.read(|table| table.values().map(|entry| entry.app.clone()).collect())
-    }
-
-    pub fn app(&self, id: AppId) -> Option<App> {
-        self.apps.read(|table| Some(table.get(&id)?.app.clone()))
-    }
-
-    /// The app that a process belongs to, however it has detached itself.
-    pub fn app_of(&self, pid: u32) -> Option<AppId> {
-        let lineage: Vec<_> = tree::lineage(pid).map(|process| process.pid).collect();
-        let is_above = |program: &Program| lineage.contains(&program.reaper);
-        self.apps.read(|table| Some(table.values().find(|entry| entry.program.as_ref().is_some_and(is_above))?.app.id))
-    }
-
-    /// The tail of an app's standard output and error. It is complete once the app no longer runs.
-    pub fn output(&self, id: AppId) -> String {
-        self.apps.read(|table| table.get(&id).map(apps::Entry::output).unwrap_or_default())
-    }
-
-    /// Ends an app and its descendants by SIGTERM, then SIGKILL.
-    pub async fn stop(&self, id: AppId) -> Result<App> {
-        self.apps.update(id, |entry| entry.detector.before_we_end_it());
-        self.command(id, &ReaperRequest::Stop);
-        let ended = self.apps.wait_until(|table| table.get(&id).is_none_or(|entry| !entry.app.running));
-        let stuck = |_| Code::Unresponsive.because(format!("App {id} did not end, even by force. Close the display."));
-        timeout(SHUTDOWN_TIMEOUT, ended).await.map_err(stuck)?;
-        self.app(id).ok_or_else(|| Code::NotFound.because(format!("This display has no app {id}. `apps` lists them.")))
-    }
-
-    fn command(&self, id: AppId, command: &ReaperRequest) {
-        if let Some(program) = self.apps.read(|table| table.get(&id)?.program.clone()) {
-            program.ipc.send(command);
-        }
-    }
-
-    /// Kills one process, which has to be this display's.
-    pub async fn kill(&self, pid: u32) -> Result<()> {
-        match tree::lineage(pid).collect::<Vec<_>>().split_first() {
-            Some((process, above)) if above.iter().any(|above| above.pid == self.keeper.pid) => {
-                if let Some(app) = self.apps().into_iter().find(|app| app.running && app.pid == pid) {
-                    self.apps.update(app.id, |entry| entry.detector.before_we_send(Signal::SIGKILL as i32));
-                }
-                process.signal(Signal::SIGKILL)
-            }
-            Some(_) => return Err(Code::Denied.because(format!("Process {pid} was not started in this display."))),
-            None => {}
-        }
-        Ok(())
     }
 
     /// Why the display can run no more apps, if that is so.

@@ -2,14 +2,14 @@
 
 mod history;
 
-use diorama_geometry::Point;
+use diorama_geometry::{Point, Rect};
 use proptest::option::of as maybe;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::Rearrangement;
-use crate::windows::placement::SideLimits;
+use crate::windows::placement::{SideLimits, SizeLimits};
 
 const SCREEN: Size = Size::new(1000, 800);
 

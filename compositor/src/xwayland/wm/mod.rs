@@ -27,20 +27,17 @@ mod screen;
 mod selection;
 mod shapes;
 mod states;
+mod thread;
 mod tray;
 mod unmanaged;
 mod xdnd;
 mod xtest;
 
 use std::collections::{HashMap, HashSet, VecDeque};
-use std::io;
 use std::os::unix::net::UnixStream;
-use std::time::Duration;
 
 use diorama_geometry::Rect;
-use smithay::reexports::calloop::channel::{self, Channel, Sender, SyncSender};
-use smithay::reexports::calloop::generic::Generic;
-use smithay::reexports::calloop::{EventLoop, Interest, Mode, PostAction};
+use smithay::reexports::calloop::channel::SyncSender;
 use x11rb::connection::{Connection, SequenceNumber};
 use x11rb::errors::ReplyOrIdError;
 use x11rb::protocol::Event;
@@ -59,14 +56,12 @@ use self::probes::Probes;
 pub use self::recording::Endpoint;
 use self::recording::Recorder;
 use self::selection::Offer;
-use super::messages::{Command, Picture, Properties, WindowEvent, WmEvent, Xid};
+pub use self::thread::spawn;
+use super::messages::{Picture, Properties, WindowEvent, WmEvent, Xid};
 use crate::display::Failure;
 use crate::windows::ConfiguredState;
 use crate::windows::shape::Shape;
 use crate::{Monitors, Scale, Selection, X11Mode};
-
-/// When the display's thread is this far behind, the window manager waits for it.
-const MAX_UNREAD_EVENTS: usize = 256;
 
 type Outcome<T = ()> = Result<T, ReplyOrIdError>;
 /// A connection, by the high bits that all of its ids have in common.
@@ -142,53 +137,6 @@ struct Managed {
     event_loop: event_loops::EventLoop,
 }
 
-/// The event channel closes when the connection does, which is how the display detects that Xwayland has died.
-pub fn spawn(socket: UnixStream, setup: Setup) -> io::Result<(Sender<Command>, Channel<WmEvent>)> {
-    let (commands, inbox) = channel::channel();
-    let (outbox, events) = channel::sync_channel(MAX_UNREAD_EVENTS);
-    std::thread::Builder::new().name("x11 wm".to_owned()).spawn(move || {
-        if let Err(error) = run(socket, &setup, inbox, outbox) {
-            tracing::debug!(%error, "the X11 window manager has ended");
-        }
-    })?;
-    Ok((commands, events))
-}
-
-fn run(socket: UnixStream, setup: &Setup, inbox: Channel<Command>, events: SyncSender<WmEvent>) -> Result<(), Failure> {
-    let mut event_loop = EventLoop::<Vec<Command>>::try_new()?;
-    let readable = Generic::new(socket.try_clone()?, Interest::READ, Mode::Level);
-    event_loop.handle().insert_source(readable, |_, _, _| Ok(PostAction::Continue))?;
-    let inbox = event_loop.handle().insert_source(inbox, |event, (), commands| {
-        if let channel::Event::Msg(command) = event {
-            commands.push(command);
-        }
-    });
-    inbox.map_err(|error| error.error)?;
-
-    let mut wm = Wm::connect(socket, setup, events)?;
-    wm.publish_scale(setup.scale)?;
-    match wm.record_requests(&setup.endpoint) {
-        Ok(requests) => {
-            let readable = Generic::new(requests, Interest::READ, Mode::Edge);
-            event_loop.handle().insert_source(readable, |_, _, _| Ok(PostAction::Continue))?;
-        }
-        Err(error) => tracing::debug!(%error, "XTEST and switches of resolution cannot be watched"),
-    }
-    wm.prepare_root(setup.keeps_background)?;
-    wm.become_manager()?;
-    loop {
-        let (mut commands, is_idle) = (Vec::new(), wm.handle_events()?);
-        let probes = wm.probes.next_timeout().filter(|_| !wm.focus.holds_press());
-        let timeout =
-            [probes, wm.fetches.time_left(), (!is_idle).then_some(Duration::ZERO)].into_iter().flatten().min();
-        event_loop.dispatch(timeout, &mut commands)?;
-        commands.into_iter().try_for_each(|command| ignore_x11_error(wm.execute(command)))?;
-        wm.handle_events()?;
-        wm.advance_probes()?;
-        wm.expire_stalled_fetch()?;
-    }
-}
-
 /// A window can vanish at any moment, and a request about it then fails. Only a broken connection is fatal.
 fn ignore_x11_error(outcome: Outcome) -> Outcome {
     match outcome {
@@ -240,18 +188,6 @@ impl Wm {
         Ok(wm)
     }
 
-    fn become_manager(&mut self) -> Outcome {
-        if self.mode != X11Mode::Unmanaged {
-            self.announce_manager()?;
-            self.offer_tray()?;
-        }
-        self.watch_selections()?;
-        self.watch_keymap()?;
-
-        self.report(WmEvent::Ready { follows_outputs: !self.has_own_output() });
-        Ok(())
-    }
-
     fn admit_clients(&mut self) -> Outcome {
         ignore_x11_error(self.set_up_monitors())?;
         // Xwayland lets clients in once WM_S0 has had an owner.
@@ -260,22 +196,6 @@ impl Wm {
             self.x.set_selection_owner(x11rb::NONE, self.atoms.WM_S0, x11rb::CURRENT_TIME)?;
         }
         Ok(())
-    }
-
-    /// Handles the events that have arrived, but none that arrive meanwhile, so that a flood starves no command.
-    ///
-    /// Returns whether all requests are flushed and all read events handled, so that it is safe to sleep on the socket.
-    fn handle_events(&mut self) -> Outcome<bool> {
-        self.read_events()?;
-        // An app's requests after a resolution switch are in the new pixels, so the switch is handled first.
-        self.follow_recorded_requests()?;
-        for _ in 0..self.backlog.len() {
-            let Some((event, sequence)) = self.backlog.pop_front() else { break };
-            ignore_x11_error(self.handle(event, sequence))?;
-            self.read_events()?;
-        }
-        self.x.flush()?;
-        Ok(!self.read_events()? && self.backlog.is_empty())
     }
 
     /// X11 reports its time only in events, so this causes one.

@@ -11,12 +11,13 @@ use serde::Deserialize;
 
 use super::condition::{Checked, Condition};
 use super::control::{ExpectedDetails, Verdict};
+use super::retry::POLL_INTERVAL;
 use super::stored::StoredCondition;
-use super::{Expect, POLL_INTERVAL, Satisfied, unmet};
+use super::{Expect, Satisfied, unmet};
 use crate::call::{Call, Definition, Operation, Plan, Request};
 use crate::properties::{Object, Properties, Replay};
 
-/// How long the screen must be quiet before a single look, and how long an animation can delay that.
+/// How long the screen must be quiet before it is read once, and how long an animation can delay that.
 const QUIET_TIME: Duration = Duration::from_millis(200);
 const QUIET_TIMEOUT: Duration = Duration::from_secs(2);
 /// The field of an error that says that the condition is false.
@@ -71,7 +72,7 @@ pub(crate) fn is_false(error: &Error) -> bool {
 enum Answer {
     True,
     False(Error),
-    /// A later look may tell.
+    /// A later evaluation may decide it.
     Unknown(Error),
 }
 

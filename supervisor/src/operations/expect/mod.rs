@@ -11,17 +11,16 @@ mod file;
 mod location;
 mod notification;
 mod registry;
+mod retry;
 mod stored;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
-use diorama_display::{ControlSelector, ImageSelector, Locator, Narrowing, Selector, WaitKind, WindowSelector};
+use diorama_display::{ControlSelector, ImageSelector, Locator, Narrowing, Selector, WindowSelector};
 use diorama_error::{Code, Error, Result};
-use diorama_process::FileWatch;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tokio::time::sleep;
 
 use super::targets::{check_control, name_refs, nothing_to_narrow};
 use crate::call::{Call, HostPath, Operation, Plan};
@@ -29,17 +28,10 @@ use crate::properties::{Capability, Effect, Group, Properties, Replay};
 use crate::trace::Mark;
 use app::AppChecks;
 use baseline::{Baseline, CompareOptions};
-use condition::{Checked, Condition};
+use condition::Condition;
 use content::Content;
 use control::{ExpectedDetails, ExpectedState};
 use stored::StoredChecks;
-
-/// How often to read a control or the clipboard, which can change with no event.
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
-/// inotify misses changes on network file systems and behind links.
-const FILE_POLL_INTERVAL: Duration = Duration::from_secs(1);
-/// Limits how often a file that changes constantly is read.
-const FILE_MIN_INTERVAL: Duration = Duration::from_millis(20);
 
 /// Assert that all these conditions hold. It retries until the timeout, then fails with what was there instead. Exported
 /// scenarios keep it. Controls are named, and matches narrowed, as for click.
@@ -153,9 +145,9 @@ impl Operation for Expect {
         let is_one = countable.into_iter().filter(|is_given| *is_given).count() == 1;
         goes_with("`count`", self.count.is_some(), "one of `text`, a control and `image`", is_one)?;
         self.narrowing.check()?;
-        let aims =
+        let has_target =
             check_control(&self.control)? || self.text.is_some() || self.no_text.is_some() || self.image.is_some();
-        if !(aims || self.narrowing.is_empty()) {
+        if !(has_target || self.narrowing.is_empty()) {
             return Err(nothing_to_narrow());
         }
         if self.conditions()?.is_empty() && self.screenshot.is_none() && self.image.is_none() {
@@ -204,7 +196,7 @@ impl Operation for Expect {
         Ok(Plan::new(description.join(", and "), async move {
             match self.decides_within {
                 Some(within) => decide::decide(call, &conditions, within).await?,
-                None => await_all(call, &conditions).await?,
+                None => retry::await_all(call, &conditions).await?,
             }
             let updated = match to_update {
                 Some(baseline) => Some(baseline.update(call).await?),
@@ -266,47 +258,6 @@ impl Expect {
             self.no_text.as_ref().map(selector).transpose()?.map(|it| Condition::NoText(self.locator(it))),
         ];
         Ok(apps.chain(windows.into_iter().flatten()).chain(stored).chain(searches.into_iter().flatten()).collect())
-    }
-}
-
-async fn await_all(call: &Call, conditions: &[Condition]) -> Result<()> {
-    let watching = if conditions.iter().any(Condition::needs_an_app) { WaitKind::Content } else { WaitKind::Anything };
-    let mut watch = call.view()?.watch(watching);
-    let mut files = None;
-    'checking: loop {
-        for condition in conditions {
-            let checked = condition.evaluate(call, files.as_ref()).await?;
-            let is_polled = matches!(checked, Checked::NotYetPolled(_) | Checked::Unreadable { is_polled: true, .. })
-                || matches!(condition, Condition::Clipboard(_));
-            let error = match checked {
-                Checked::Holds => continue,
-                Checked::Never(error) => error,
-                Checked::NotYet(error) | Checked::NotYetPolled(error) | Checked::Unreadable { error, .. } => {
-                    let has_time = match (condition, &files) {
-                        _ if is_polled => watch.changed_or_after(POLL_INTERVAL).await,
-                        (Condition::Stored(_), Some(files)) => tokio::select! {
-                            biased;
-                            has_time = watch.changed_or_after(FILE_POLL_INTERVAL) => has_time,
-                            () = async { files.changed().await; sleep(FILE_MIN_INTERVAL).await } => Ok(true),
-                        },
-                        // A file that is there at the first check costs no inotify instance.
-                        (Condition::Stored(_), None) => {
-                            files = FileWatch::new();
-                            watch.changed_or_after(FILE_MIN_INTERVAL).await
-                        }
-                        _ => watch.changed().await,
-                    };
-                    match has_time {
-                        Ok(true) => continue 'checking,
-                        Ok(false) => error.and(format_args!("Waited {} ms.", call.timeout().millis())),
-                        Err(crash) if crash.code == Code::LaunchFailed => error,
-                        Err(other) => return Err(other),
-                    }
-                }
-            };
-            return Err(condition.explain(call, error).await?);
-        }
-        return Ok(());
     }
 }
 

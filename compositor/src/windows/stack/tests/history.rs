@@ -2,7 +2,7 @@
 
 use super::super::history::MAX_STEPS;
 use super::*;
-use crate::{Arrangement, WindowPlacement};
+use crate::{Arrangement, States, WindowPlacement};
 
 fn undo() -> Op {
     Op::User(Rearrangement::Undo)

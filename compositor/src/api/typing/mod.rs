@@ -1,9 +1,11 @@
 //! Exact typing: text goes out in small batches, and each counts once the app has provably taken it.
 
-use std::collections::VecDeque;
+mod batches;
+
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use self::batches::{Batches, FAST_ACK_TIME};
 use super::rest::Rest;
 use crate::display::{State, Then};
 use crate::input::acknowledgment::{Acknowledgment, Level};
@@ -12,19 +14,6 @@ use crate::input::recipient::{Interruption, Painted, Recipient};
 use crate::input::taps::{Tap, taps};
 use crate::{Compositor, Error, InputScope, Result, Window, WindowId};
 
-/// An unpaced burst overflows a client's socket, which disconnects it.
-const BATCH_KEYS: usize = 32;
-/// An app that acknowledges a batch within [`FAST_ACK_TIME`] gets twice as many keys in the next, up to this many.
-const MAX_BATCH_KEYS: usize = 128;
-const FAST_ACK_TIME: Duration = Duration::from_millis(15);
-/// An app paints between batches, which adds up in a text that is too long for a form. There it gets as many keys as it
-/// takes in this time, up to a larger limit.
-const LONG_BATCH_TIME: Duration = Duration::from_millis(150);
-const MAX_LONG_BATCH_KEYS: usize = 1024;
-/// How far ahead a new keymap is planned, so that it seldom takes away a key that is about to be needed.
-const LOOKAHEAD_KEYS: usize = 512;
-/// A text up to this long may fill in several dialogs. In a longer one, sending each Return alone would cost too much.
-const MAX_FORM_CHARACTERS: usize = 256;
 /// How often a batch is made ready, if a program keeps replacing the keymap or the app keeps waking before a command.
 const ATTEMPTS: usize = 5;
 
@@ -48,24 +37,7 @@ pub struct Typing<'a> {
     /// How long the caller lets the app stall, if that is longer than our own timeouts.
     patience: Duration,
     recipient: Recipient,
-    /// The next keys, and the text after them.
-    taps: VecDeque<Tap>,
-    rest: &'a str,
-    is_form: bool,
-    batch_keys: usize,
-    batch: Batch,
-}
-
-/// The keys that were sent last.
-#[derive(Clone, Copy, Default)]
-struct Batch {
-    keys: usize,
-    characters: usize,
-    last: Option<Tap>,
-    /// It is one key that is meant to open or close a window, so that is no interruption.
-    is_command: bool,
-    /// It is a command that found its app at work, perhaps on a window that the command has not caused.
-    has_met_work: bool,
+    batches: Batches<'a>,
 }
 
 pub struct Confirmed {
@@ -115,16 +87,12 @@ impl Compositor {
             recipient: self.recipient(scope.clone()).await?,
             scope,
             patience,
-            taps: VecDeque::new(),
-            rest: text,
-            is_form: text.chars().nth(MAX_FORM_CHARACTERS).is_none(),
-            batch_keys: BATCH_KEYS,
-            batch: Batch::default(),
+            batches: Batches::new(text),
         };
         typing.acknowledgment(FIRST_TIMEOUT, Level::Text(0)).await?;
         typing.follow_focus().await?;
         self.take_over_xtest_modifiers().await?;
-        typing.look_ahead()?;
+        typing.batches.look_ahead(&typing.recipient.window)?;
         Ok(typing)
     }
 
@@ -157,7 +125,7 @@ impl Typing<'_> {
 
     /// Whether every key has been sent.
     pub fn is_done(&self) -> bool {
-        self.taps.is_empty()
+        self.batches.is_empty()
     }
 
     /// Sends a batch of at most `max_keys`, and waits until the app has read it.
@@ -167,16 +135,15 @@ impl Typing<'_> {
 
     /// The same, but a command is not sent if there is an objection at the last moment. Returns whether it was sent.
     pub async fn send_unless(&mut self, max_keys: usize, objector: &mut impl Objector) -> Result<bool> {
-        if self.batch.is_command {
+        if self.batches.sent.is_command {
             self.follow_focus().await?;
         }
         let fixed = if self.scope.single_keys { Some(1) } else { self.window().app_kind().quirks().key_buffer };
-        let (length, is_command) = self.next_batch(fixed.unwrap_or(self.batch_keys).min(max_keys));
+        let (length, is_command) = self.batches.next(fixed.unwrap_or(self.batches.size).min(max_keys));
         let Some((keys, has_met_work)) = self.tap(length, is_command, objector).await? else { return Ok(false) };
         let sent = Instant::now();
-        let characters = self.taps.range(..keys).map(|tap| tap.characters).sum();
-        self.batch = Batch { keys, characters, last: self.taps.drain(..keys).next_back(), is_command, has_met_work };
-        self.look_ahead()?;
+        self.batches.take(keys, is_command, has_met_work);
+        self.batches.look_ahead(&self.recipient.window)?;
 
         self.acknowledgment(BATCH_TIMEOUT, Level::Text(keys)).await?;
         if let Some(pid) = self.window().pid.filter(|_| self.window().app_kind().quirks().acknowledges_keys_early) {
@@ -188,14 +155,7 @@ impl Typing<'_> {
             self.acknowledgment(BATCH_TIMEOUT, Level::Text(0)).await?;
             self.compositor.await_sleep(pid, TIME_FOR_IDLE_WORK.max(TIME_PER_READ_KEY * keys as u32)).await?;
         }
-        self.batch_keys = if !self.is_form {
-            let in_time = keys as f64 * LONG_BATCH_TIME.div_duration_f64(sent.elapsed());
-            (in_time as usize).clamp(BATCH_KEYS, MAX_LONG_BATCH_KEYS)
-        } else if is_fast {
-            MAX_BATCH_KEYS.min(self.batch_keys * 2)
-        } else {
-            BATCH_KEYS
-        };
+        self.batches.adapt_size(is_fast, sent.elapsed());
         Ok(true)
     }
 
@@ -203,7 +163,7 @@ impl Typing<'_> {
     /// queue. Otherwise that takes a second acknowledgment: an app can answer a ping before it handles the keys that it
     /// has read together with it.
     pub async fn confirm(&mut self, is_handled: bool) -> Result<Confirmed> {
-        let (recipient, scope, batch) = (self.recipient.clone(), self.scope.clone(), self.batch);
+        let (recipient, scope, batch) = (self.recipient.clone(), self.scope.clone(), self.batches.sent);
         let (window, is_last) = (recipient.window.id, self.is_done());
         let judge = move |state: &mut State| {
             let interruption = recipient.interruption(state);
@@ -250,25 +210,6 @@ impl Typing<'_> {
         self.compositor.call(move |state| Ok(recipient.interruption(state) == Some(Interruption::KeymapChanged))).await
     }
 
-    /// The length of the next batch, and whether it is a command. A form's commands and its last key go alone, so that a
-    /// window which opens or closes at them is told from one that took the keys before them. In a long text, only a
-    /// command at the end does.
-    fn next_batch(&self, max_keys: usize) -> (usize, bool) {
-        let is_command = |index: usize, tap: &Tap| {
-            let previous = index.checked_sub(1).map_or(self.batch.last, |index| self.taps.get(index).copied());
-            // A text of one character is a shortcut, and a space after a Tab presses a button.
-            previous.is_none_or(|previous| previous.is('\t') && tap.is(' ')) || tap.submits() || tap.is('\t')
-        };
-        let goes_alone = |(index, tap): (usize, &Tap)| {
-            let is_last = index + 1 == self.taps.len() && self.rest.is_empty();
-            if self.is_form { is_last || tap.submits() } else { is_last && is_command(index, tap) }
-        };
-        match (self.taps.iter().enumerate().take(max_keys).position(goes_alone), self.taps.front()) {
-            (Some(0), Some(tap)) => (1, is_command(0, tap)),
-            (position, _) => (position.unwrap_or(max_keys).min(self.taps.len()), false),
-        }
-    }
-
     /// Returns how many of the next keys it has sent: those up to the first that needs another keymap. For a
     /// command after other keys, it also returns whether the app was at work.
     async fn tap(
@@ -277,15 +218,15 @@ impl Typing<'_> {
         is_command: bool,
         objector: &mut impl Objector,
     ) -> Result<Option<(usize, bool)>> {
-        let (window, needs_rest) = (self.window().id, is_command && self.batch.last.is_some());
+        let (window, needs_rest) = (self.window().id, is_command && self.batches.sent.last.is_some());
         for attempt in 1.. {
-            let upcoming = self.taps.iter().take(LOOKAHEAD_KEYS).map(|tap| tap.key).collect();
+            let upcoming = self.batches.upcoming().map(|tap| tap.key).collect();
             self.compositor.ready_for_keys(upcoming, self.patience).await?;
             let rest = if needs_rest { self.await_idle_work().await? } else { None };
             if needs_rest && objector.objects().await {
                 return Ok(None);
             }
-            let batch: Vec<Tap> = self.taps.range(..length).copied().collect();
+            let batch: Vec<Tap> = self.batches.first(length).collect();
             let (recipient, scope) = (self.recipient.clone(), self.scope.clone());
             let tap = move |state: &mut State| match recipient.interruption(state) {
                 None => match rest.map(Rest::lasts) {
@@ -335,19 +276,5 @@ impl Typing<'_> {
         self.compositor
             .wait(timeout.max(self.patience), move |state| Ok(Acknowledgment::new(state, [window], level)))
             .await
-    }
-
-    /// Converts more of the text to keys. A CR LF stays together, as one line break.
-    fn look_ahead(&mut self) -> Result<()> {
-        while self.taps.len() < LOOKAHEAD_KEYS && !self.rest.is_empty() {
-            let mut end = self.rest.char_indices().nth(LOOKAHEAD_KEYS).map_or(self.rest.len(), |(index, _)| index);
-            if self.rest[..end].ends_with('\r') && self.rest[end..].starts_with('\n') {
-                end += 1;
-            }
-            let chunk;
-            (chunk, self.rest) = self.rest.split_at(end);
-            self.taps.extend(taps(chunk, &self.recipient.window)?);
-        }
-        Ok(())
     }
 }
