@@ -4,22 +4,20 @@ from typing import Any
 
 import gi
 
-from renderer import TICK_MS, Renderer, Spec
+from renderer import Spec
 
 gi.require_versions({"Gtk": "4.0", "Gdk": "4.0"})
 from gi.repository import Gdk, Gio, GLib, Gtk  # noqa: E402
 
+from gtk_common import GtkRenderer  # noqa: E402
 
-class Gtk4(Renderer):
+
+class Gtk4(GtkRenderer):
     def __init__(self) -> None:
         super().__init__()
-        self.widgets: dict[int, Any] = {}
-        # Where the children of a widget go.
-        self.insides: dict[int, Any] = {}
         # Windows and popovers, including those that a menu bar makes for itself.
         self.surfaces: list[Any] = []
         self.actions = Gio.SimpleActionGroup()
-        self.colours = Gtk.CssProvider()
 
     def close_popovers(self) -> None:
         for widget in reversed(self.surfaces):
@@ -54,49 +52,37 @@ class Gtk4(Renderer):
         elif spec.kind == "bar":
             self.insides[spec.id] = Gio.Menu()
         else:
-            widget = self.widgets[spec.id] = self.create(spec)
-            if spec.kind not in ("window", "dialog", "popover"):
-                widget.set_size_request(spec.width, spec.height)
-                self.insides[spec.parent].put(widget, spec.x, spec.y)
+            self.create(spec)
+            self.place(spec)
 
-    def inside(self, spec: Spec) -> Any:  # noqa: ANN401
-        self.insides[spec.id] = Gtk.Fixed()
-        return self.insides[spec.id]
+    def create_window(self, spec: Spec) -> Any:  # noqa: ANN401
+        widget = Gtk.Window(title=spec.text, child=Gtk.Box(orientation=Gtk.Orientation.VERTICAL))
+        widget.get_child().set_size_request(spec.width, spec.height)
+        widget.get_child().append(self.inside(spec))
+        widget.insert_action_group("form", self.actions)
+        return widget
 
-    def create(self, spec: Spec) -> Any:  # noqa: ANN401
-        match spec.kind:
-            case "window" | "dialog":
-                widget = Gtk.Window(title=spec.text, child=Gtk.Box(orientation=Gtk.Orientation.VERTICAL))
-                widget.get_child().set_size_request(spec.width, spec.height)
-                widget.get_child().append(self.inside(spec))
-                widget.insert_action_group("form", self.actions)
-                if spec.kind == "dialog":
-                    widget.set_transient_for(self.widgets[spec.parent])
-                    widget.set_modal(True)
-            case "label" | "caption":
-                widget = Gtk.Label(label=spec.text, xalign=0 if spec.kind == "label" else 0.5)
-            case "button" | "checkbox":
-                widget = (Gtk.Button if spec.kind == "button" else Gtk.CheckButton)(label=spec.text)
-                widget.connect("clicked" if spec.kind == "button" else "toggled", lambda _: self.pressed(spec))
-                motion = Gtk.EventControllerMotion()
-                motion.connect("enter", lambda *_: self.entered(spec))
-                widget.add_controller(motion)
-            case "field":
-                widget = Gtk.Entry(width_chars=4, max_width_chars=4)
-                gesture = Gtk.GestureClick(propagation_phase=Gtk.PropagationPhase.CAPTURE)
-                gesture.connect("pressed", lambda *_: self.pressed(spec))
-                widget.add_controller(gesture)
-                widget.connect("changed", lambda it: self.send("edit", spec.id, it.get_text()))
-                if spec.text:
-                    self.widgets[int(spec.text)].set_mnemonic_widget(widget)
-            case "group":
-                widget = Gtk.Frame(label=spec.text, child=self.inside(spec))
-            case "pane":
-                widget = Gtk.ScrolledWindow(has_frame=True, child=self.inside(spec))
-            case _:
-                widget = Gtk.Popover(child=self.inside(spec))
-                widget.get_child().set_size_request(spec.width, spec.height)
-                widget.set_parent(self.widgets[spec.parent])
+    def create_button(self, spec: Spec) -> Any:  # noqa: ANN401
+        widget = (Gtk.Button if spec.kind == "button" else Gtk.CheckButton)(label=spec.text)
+        widget.connect("clicked" if spec.kind == "button" else "toggled", lambda _: self.pressed(spec))
+        motion = Gtk.EventControllerMotion()
+        motion.connect("enter", lambda *_: self.entered(spec))
+        widget.add_controller(motion)
+        return widget
+
+    def create_field(self, spec: Spec) -> Any:  # noqa: ANN401
+        widget = Gtk.Entry(width_chars=4, max_width_chars=4)
+        gesture = Gtk.GestureClick(propagation_phase=Gtk.PropagationPhase.CAPTURE)
+        gesture.connect("pressed", lambda *_: self.pressed(spec))
+        widget.add_controller(gesture)
+        return widget
+
+    def create_other(self, spec: Spec) -> Any:  # noqa: ANN401
+        if spec.kind == "pane":
+            return Gtk.ScrolledWindow(has_frame=True, child=self.inside(spec))
+        widget = Gtk.Popover(child=self.inside(spec))
+        widget.get_child().set_size_request(spec.width, spec.height)
+        widget.set_parent(self.widgets[spec.parent])
         return widget
 
     def watch_keys(self, widget: Gtk.Widget) -> None:
@@ -117,21 +103,6 @@ class Gtk4(Renderer):
         self.watch_keys(widget)
         widget.present()
 
-    def set_text(self, button: Spec) -> None:
-        self.widgets[button.id].set_label(button.text)
-
-    def move(self, button: Spec) -> None:
-        self.insides[button.parent].move(self.widgets[button.id], button.x, button.y)
-
-    def tint(self, button: Spec, colour: str) -> None:
-        style = f"button {{ background: {colour}; transition: none; }}"
-        if hasattr(self.colours, "load_from_string"):
-            self.colours.load_from_string(style)
-        else:
-            self.colours.load_from_data(style.encode())
-        if self.ticks == 1:
-            self.widgets[button.id].get_style_context().add_provider(self.colours, Gtk.STYLE_PROVIDER_PRIORITY_USER)
-
     def set_open(self, popover: Spec, is_open: bool) -> None:
         if is_open:
             self.widgets[popover.id].popup()
@@ -143,6 +114,5 @@ class Gtk4(Renderer):
 
 Gtk.init()
 renderer = Gtk4()
-GLib.io_add_watch(renderer.socket.fileno(), GLib.PRIORITY_DEFAULT, GLib.IO_IN, lambda *_: renderer.receive())
-GLib.timeout_add(TICK_MS, renderer.tick)
+renderer.add_to_main_loop()
 GLib.MainLoop().run()
