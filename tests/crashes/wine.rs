@@ -1,21 +1,15 @@
 //! Unhandled exceptions and whole exit codes under Wine.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use super::assert_says;
-use crate::harness::{Output, Server, Workspace, repository, require};
+use crate::harness::{Server, Workspace};
 use crate::scenarios::junit;
 
 /// Builds `i686.exe` and `x86_64.exe`.
 fn build(workspace: &Workspace) {
     for architecture in ["i686", "x86_64"] {
-        let compiler = format!("{architecture}-w64-mingw32-gcc");
-        require(&compiler, &format!("gcc-mingw-w64-{}-win32", architecture.replace('_', "-")));
-        let mut command = Command::new(compiler);
-        command.arg(repository("tests/crashes/ledger.c")).args(["-mwindows", "-o"]);
-        Output::of(command.arg(workspace.path(&format!("{architecture}.exe")))).success();
+        workspace.build_windows_program_for(architecture, architecture, include_str!("ledger.c"), &["-mwindows"]);
     }
 }
 

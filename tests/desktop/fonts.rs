@@ -39,7 +39,7 @@ const FONT_LINKS: &str = r"HKLM\Software\Microsoft\Windows NT\CurrentVersion\Fon
 /// Leaves the display open, with no window.
 fn assert_wine_draws_japanese(locale: &str) -> Server {
     let server = Server::start();
-    server.workspace.build_windows_program("note", NOTE);
+    server.workspace.build_windows_program("note", NOTE, &["-lgdi32"]);
     server.call("display_open", json!({"app": "note.exe", "env": {"LC_ALL": locale}, "opengl": false}));
     server.call("wait_for_window", json!({"pattern": "Note"}));
     eventually("Japanese in the label and in the text box", || {

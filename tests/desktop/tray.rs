@@ -1,11 +1,9 @@
 //! Every app here has the same menu, and prints what is done to it.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use super::open;
-use crate::harness::{Output, PYTHON, Server, repository, require};
+use crate::harness::{PYTHON, Server, repository, require};
 
 fn launch(server: &Server, script: &str, arguments: &[&str], env: Value) {
     let script = repository("tests/apps").join(script);
@@ -132,11 +130,8 @@ fn a_java_icon_is_used() {
 
 #[test]
 fn a_wine_icon_is_named_by_its_tooltip() {
-    require("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64-win32");
     let server = open(false, json!({}));
-    let mut compiler = Command::new("x86_64-w64-mingw32-gcc");
-    Output::of(compiler.arg(repository("tests/apps/tray.c")).arg("-o").arg(server.workspace.path("tray.exe")))
-        .success();
+    server.workspace.build_windows_program("tray", include_str!("../apps/tray.c"), &[]);
     server.call("launch", json!({"app": "tray.exe"}));
     server.call("tray", json!({"name": "Sync", "double": true}));
     assert_eq!(server.call("windows", json!({}))["windows"], json!([]));

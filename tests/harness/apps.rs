@@ -26,14 +26,6 @@ impl Workspace {
         Output::of(command.arg(repository("tests/apps/wizard.nsi"))).success();
         setup
     }
-
-    /// Builds C source as `NAME.exe`.
-    pub fn build_windows_program(&self, name: &str, source: &str) {
-        require("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64-win32");
-        require("wine", "wine");
-        let (source, program) = (self.write(&format!("{name}.c"), source), self.path(&format!("{name}.exe")));
-        Output::of(Command::new("x86_64-w64-mingw32-gcc").arg(source).args(["-lgdi32", "-o"]).arg(program)).success();
-    }
 }
 
 impl Server {

@@ -9,6 +9,7 @@
 mod account;
 mod apps;
 mod journal;
+mod mingw;
 mod process;
 mod schema;
 mod server;

@@ -2,12 +2,11 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
-use std::process::Command;
 
 use serde_json::{Value, json};
 
 use super::display::{Platform, TestDisplay};
-use crate::harness::{Output, PYTHON, eventually, repository, require};
+use crate::harness::{PYTHON, eventually, repository};
 
 /// More distinct characters than there are keys to remap.
 pub const PANGRAMS: &str =
@@ -47,10 +46,9 @@ impl Field {
             Kind::Qt => (PYTHON, vec![source("field_qt.py")]),
             Kind::QtWithoutTree => (PYTHON, vec![source("field_qt.py"), "unlisted".to_owned()]),
             Kind::Win32 | Kind::AnsiWin32 => {
-                require("wine", "wine");
-                let program = display.workspace.path("field.exe").to_str().unwrap().to_owned();
-                let flags = ["-mwindows", "-o", &program, &source("field.c"), "-lws2_32"];
-                Output::of(Command::new("x86_64-w64-mingw32-gcc").args(flags)).success();
+                let source = include_str!("../../typing_faults/apps/field.c");
+                let program = display.workspace.build_windows_program("field", source, &["-mwindows", "-lws2_32"]);
+                let program = program.to_str().unwrap().to_owned();
                 ("wine", vec![program, if matches!(kind, Kind::Win32) { "wide" } else { "ansi" }.to_owned()])
             }
         };

@@ -1,13 +1,11 @@
 //! Games: an SDL program that polls its devices at 30 frames a second, and a Windows one that switches resolution.
 
-use std::process::Command;
-
 use diorama_geometry::{Point, Rect};
 use image::Rgb;
 use serde_json::json;
 
 use super::display::{Platform, SCREEN, TestDisplay, rect_of};
-use crate::harness::{Output, eventually, repository, require};
+use crate::harness::eventually;
 
 const FIELD_COLOUR: Rgb<u8> = Rgb([0x20, 0x40, 0x20]);
 const WINDOWS_FIELD_COLOUR: Rgb<u8> = Rgb([0xc0, 0xf0, 0xc0]);
@@ -59,12 +57,7 @@ fn a_game_that_switches_resolution_fills_the_screen(platform: Platform) {
 on_both_xwaylands!(a_game_that_switches_resolution_fills_the_screen);
 
 fn launch_windows_game(display: &TestDisplay) {
-    let compiler = "x86_64-w64-mingw32-gcc";
-    require(compiler, "gcc-mingw-w64-x86-64-win32");
-    require("wine", "wine");
-    let (source, program) = (repository("tests/programs/fullscreen.c"), display.workspace.path("game.exe"));
-    let out = Output::of(Command::new(compiler).arg(source).args(["-lgdi32", "-o"]).arg(program));
-    assert_eq!(out.code, Some(0), "{out:?}");
+    display.workspace.build_windows_program("game", include_str!("../programs/fullscreen.c"), &["-lgdi32"]);
     display.call("launch", json!({"app": "wine", "args": ["game.exe"]}));
 }
 

@@ -71,7 +71,7 @@ when_rootful!(every_protocol_has_the_same_monitors and rootless);
 #[test]
 fn wine_sees_each_monitor_of_a_new_rootful_xwayland() {
     let desktop = Desktop::opener(Platform::NewX11, true)(json!({"monitors": ["1280x800", "1024x600"]}));
-    desktop.workspace.build_windows_program("monitors", WIN32_MONITORS);
+    desktop.workspace.build_windows_program("monitors", WIN32_MONITORS, &["-lgdi32"]);
     let reply = desktop.call("launch", json!({"app": "monitors.exe", "wait_for": "exit"}));
     assert!(reply["output"].as_str().unwrap().contains("(0, 0, 1280, 800)(1280, 0, 1024, 600)"), "{reply}");
 }
