@@ -121,6 +121,10 @@ fn an_idle_wineserver_is_waited_for_and_a_persistent_one_is_refused() {
     };
     let run = || workspace.run(&["run", "--", "wine", "cmd", "/c", "echo started"]);
 
+    // This copies the template, where Wine would take many times as long to make the prefix.
+    workspace.run(&["run", "--home", "./home", "--shell", "wayland", "--", "wine", "--version"]).success();
+    assert!(workspace.path("home/.wine/system.reg").exists());
+
     outside("wine wineboot --init");
     assert_eq!(run().success().trim(), "started");
 
