@@ -14,7 +14,7 @@ import pytest
 
 import diorama
 from diorama import types
-from support import PATIENT, SCREEN, click, keys, size_of
+from support import SCREEN, TIMEOUT, click, keys, size_of
 
 
 def test_every_operation_and_argument_is_there():
@@ -47,7 +47,7 @@ def test_input_arrives_and_replies_are_typed(pad):
 
 
 def test_a_field_of_several_types_gets_the_one_that_fits(pad):
-    assert isinstance(pad.display.wait(text="Ready", **PATIENT).match, types.Match)
+    assert isinstance(pad.display.wait(text="Ready", **TIMEOUT).match, types.Match)
     printed = pad.display.wait(output="^mark 1$").match
     assert printed.text == "mark 1" and not isinstance(printed, types.Match)
 
@@ -98,7 +98,7 @@ def test_what_cannot_be_sent_fails_alone(pad, text, code):
 
 def test_an_apps_arguments_follow_it_or_are_named(pad):
     for given in ({"args": ["a b", Path("c")]}, {}):
-        reply = pad.display.launch("echo", *[] if given else ["a b", Path("c")], wait_for="exit", **given, **PATIENT)
+        reply = pad.display.launch("echo", *[] if given else ["a b", Path("c")], wait_for="exit", **given, **TIMEOUT)
         assert reply.output.strip() == "a b c"
     with pytest.raises(TypeError, match="either"):
         pad.display.launch("echo", "a", args=["b"])

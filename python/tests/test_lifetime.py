@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import diorama
-from support import PAD, PATIENT, TIMEOUT_S, Pad, Processes, descendants, keys
+from support import PAD, TIMEOUT, TIMEOUT_S, Pad, Processes, descendants, keys
 
 HOLD_MS = 60_000
 
@@ -76,10 +76,10 @@ def test_ctrl_c_cancels_the_call_releases_its_key_and_keeps_the_display():
         import signal
         signal.signal(signal.SIGINT, signal.default_int_handler)
         with diorama.open(*{PAD}, id="interrupted", shell="wayland", width=320, height=240) as display:
-            display.wait_for_window(**{PATIENT})
+            display.wait_for_window(**{TIMEOUT})
             print("ready")
             try:
-                display.key("a", hold_ms={HOLD_MS}, **{PATIENT})
+                display.key("a", hold_ms={HOLD_MS}, **{TIMEOUT})
             except KeyboardInterrupt:
                 print("interrupted", display.type("b").typed)
             sys.stdin.readline()
@@ -87,7 +87,7 @@ def test_ctrl_c_cancels_the_call_releases_its_key_and_keeps_the_display():
     with interpreter(code) as child:
         assert child.stdout.readline() == "ready\n"
         with diorama.attach("interrupted") as display:
-            display.wait(output="^down a$", **PATIENT)
+            display.wait(output="^down a$", **TIMEOUT)
             os.killpg(child.pid, signal.SIGINT)
             assert child.stdout.readline() == "interrupted 1\n"
             assert Pad(display).received() == keys("a", "b")
@@ -97,8 +97,8 @@ def test_ctrl_c_cancels_the_call_releases_its_key_and_keeps_the_display():
 def test_cancelling_a_task_releases_its_key(pad):
     async def main():
         async with diorama.aio.attach("pad") as display:
-            holding = asyncio.create_task(display.key("q", hold_ms=HOLD_MS, **PATIENT))
-            await display.wait(output="^down q$", **PATIENT)
+            holding = asyncio.create_task(display.key("q", hold_ms=HOLD_MS, **TIMEOUT))
+            await display.wait(output="^down q$", **TIMEOUT)
             holding.cancel()
             with pytest.raises(asyncio.CancelledError):
                 await holding
@@ -127,7 +127,7 @@ def test_threads_get_their_own_answers_while_another_waits(pad):
         return pad.display.screenshot(x=0, y=0, width=wanted, height=10).width
 
     with ThreadPoolExecutor(8) as threads:
-        waiting = threads.submit(pad.display.wait, output="^down z$", **PATIENT)
+        waiting = threads.submit(pad.display.wait, output="^down z$", **TIMEOUT)
         assert list(threads.map(width, range(1, 200))) == list(range(1, 200))
         assert not waiting.done()
         pad.display.type("z")
@@ -140,7 +140,7 @@ def test_the_end_of_the_display_ends_calls_under_way_and_later_ones(ending, mess
         before = set(descendants(os.getpid()))
         async with diorama.aio.open(shell="wayland") as display:
             server = next(pid for pid in descendants(os.getpid()) if pid not in before)
-            waiting = asyncio.create_task(display.wait_for_window(**PATIENT))
+            waiting = asyncio.create_task(display.wait_for_window(**TIMEOUT))
             await display.windows()
             await display.close() if ending == "close" else os.kill(server, signal.SIGKILL)
             for call in (waiting, display.windows()):

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from support import PAD, PATIENT, descendants, size_of
+from support import PAD, TIMEOUT, descendants, size_of
 
 PRELUDE = f"""import asyncio, pytest
 
 def pad(diorama):
     display = diorama.open(*{PAD}, shell="wayland", width=320, height=240)
-    display.wait_for_window(**{PATIENT})
+    display.wait_for_window(**{TIMEOUT})
     return display
 """
 

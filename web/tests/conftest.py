@@ -1,6 +1,5 @@
 import os
 import shutil
-import tempfile
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -8,14 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from browsing import TIMEOUT_MS, WIDE
 from viewing import start
 
-
-@pytest.fixture(scope="session", autouse=True)
-def own_displays():
-    """Keeps the tests' displays apart from the user's."""
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("DIORAMA_CONTROL_DIR", folder)
-        patch.delenv("DIORAMA_DISPLAY", raising=False)
-        yield
+pytest_plugins = ["own_displays"]
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The browser view's server, the apps that its tests show, and a person's hands on its page."""
+"""The browser view's server, the apps that its tests show, and a person's input on its page."""
 
 import math
 import os
