@@ -15,8 +15,8 @@ from toolkits import Toolkit
 
 SCREEN = (900, 640)
 # Only a broken renderer takes this long, even under load.
-PATIENCE_S = 120
-PATIENCE = {"timeout_ms": PATIENCE_S * 1000}
+TIMEOUT_S = 120
+TIMEOUT = {"timeout_ms": TIMEOUT_S * 1000}
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ class Session:
 
     def start(self, folder: Path) -> None:
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            listener.settimeout(PATIENCE_S)
+            listener.settimeout(TIMEOUT_S)
             app, *args = self.toolkit.command(listener.getsockname()[1], self.shell, self.scale, folder)
             size = {"width": SCREEN[0] * self.scale, "height": SCREEN[1] * self.scale, "scale": self.scale}
-            self.diorama.call("display_open", app=app, args=args, shell=self.shell, opengl=False, **size, **PATIENCE)
+            self.diorama.call("display_open", app=app, args=args, shell=self.shell, opengl=False, **size, **TIMEOUT)
             self.link = Link(listener, websocket=self.toolkit.name == "chromium")
 
     def close(self) -> None:
@@ -80,7 +80,7 @@ class Session:
 
     def tell(self, command: Command) -> None:
         self.link.send([command])
-        if not self.read_until(["ready"], PATIENCE_S):
+        if not self.read_until(["ready"], TIMEOUT_S):
             raise RuntimeError(f"the renderer did not answer {command}")
 
     def drain_input(self) -> None:
@@ -96,7 +96,7 @@ class Session:
         raise RuntimeError(f"no key reaches the renderer: {reply}")
 
     def park_pointer(self) -> None:
-        self.diorama.call("pointer_move", x=1, y=1, settle_ms=0, **PATIENCE)
+        self.diorama.call("pointer_move", x=1, y=1, settle_ms=0, **TIMEOUT)
 
     def draw(self, form: Form) -> None:
         """Returns once the form is on screen. Its heading and its windows' titles differ from those of the last."""
@@ -118,8 +118,8 @@ class Session:
             # A web page's dialog is no window.
             if id_ == form.main.id or Feature.SECOND_WINDOW in self.toolkit.features:
                 self.newest_window = f"^{title}$"
-                self.diorama.call("wait_for_window", pattern=self.newest_window, **PATIENCE)
-        self.diorama.call("wait", text=heading, **PATIENCE)
+                self.diorama.call("wait_for_window", pattern=self.newest_window, **TIMEOUT)
+        self.diorama.call("wait", text=heading, **TIMEOUT)
 
     def run(self, step: Step, calls: list[Call], refusal_ms: int) -> Outcome:
         if calls[-1].must_fail:

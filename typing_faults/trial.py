@@ -13,7 +13,7 @@ from pathlib import Path
 from cases import Case, Verdict, When, judge
 from link import Link
 from mcp_client import Diorama, Json
-from session import PATIENCE, PATIENCE_S
+from session import TIMEOUT, TIMEOUT_S
 
 APPS = Path(__file__).resolve().parent / "apps"
 # The system's Python, which has the toolkits' bindings.
@@ -45,10 +45,10 @@ class App:
 
     def __init__(self, diorama: Diorama, command: list[str], shell: str) -> None:
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            listener.settimeout(PATIENCE_S)
+            listener.settimeout(TIMEOUT_S)
             args = [*command[1:], str(listener.getsockname()[1])]
             env = {"PYTHONPATH": str(APPS.parent.parent / "forms/renderers")}
-            self.id = diorama.call("launch", app=command[0], args=args, shell=shell, env=env, **PATIENCE)["app"]["id"]
+            self.id = diorama.call("launch", app=command[0], args=args, shell=shell, env=env, **TIMEOUT)["app"]["id"]
             self.link = Link(listener, websocket=False)
         self.text = ""
         self.has_ended = False
@@ -67,7 +67,7 @@ class App:
     def tell(self, *command: str | int) -> None:
         with contextlib.suppress(ConnectionError):
             self.link.send([command])
-        while (line := self.read(PATIENCE_S)) != ["ready"] and not self.has_ended:
+        while (line := self.read(TIMEOUT_S)) != ["ready"] and not self.has_ended:
             if line is None:
                 raise RuntimeError(f"the app did not answer {command}")
 
@@ -79,12 +79,12 @@ class Trial:
         self.pool = ThreadPoolExecutor(1)
 
     def start(self) -> None:
-        self.diorama.call("display_open", width=800, height=500, opengl=False, **PATIENCE)
+        self.diorama.call("display_open", width=800, height=500, opengl=False, **TIMEOUT)
         self.other = App(self.diorama, [*PYTHON, str(APPS / "field_tk.py"), "hidden"], "x11")
         self.app = App(self.diorama, self.command, self.shell)
         if self.name == "qt":
             # Qt has a tree only once somebody has asked for one.
-            self.diorama.call("expect", role="textbox", **PATIENCE)
+            self.diorama.call("expect", role="textbox", **TIMEOUT)
 
     def close(self) -> None:
         self.pool.shutdown()
@@ -92,7 +92,7 @@ class Trial:
 
     def await_windows(self, count: int) -> Json:
         """Waits until that many windows are open, and returns the field's."""
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + TIMEOUT_S
         while time.monotonic() < deadline:
             windows: list[Json] = self.diorama.call("windows")["windows"]
             fields = [window for window in windows if window["title"] == TITLE]
@@ -106,7 +106,7 @@ class Trial:
         self.app.tell("reset")
         if self.app.has_ended:
             self.app.link.close()
-            self.diorama.call("wait", exit=self.app.id, **PATIENCE)
+            self.diorama.call("wait", exit=self.app.id, **TIMEOUT)
             self.app = App(self.diorama, self.command, self.shell)
         self.app.text = ""
         return self.await_windows(1)
@@ -123,7 +123,7 @@ class Trial:
                 os.kill(pid, signal.SIGSTOP)
                 self.app.tell("report")
             os.kill(pid, signal.SIGKILL)
-            while self.app.read(PATIENCE_S):
+            while self.app.read(TIMEOUT_S):
                 pass
         elif action == "focus":
             self.other.tell("do", "dialog", 0)

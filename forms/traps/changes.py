@@ -1,4 +1,4 @@
-"""Targets that change while they are being aimed at."""
+"""Targets that change between being found and being pressed."""
 
 from dataclasses import replace
 

@@ -14,7 +14,6 @@ use std::sync::Arc;
 
 use regex_syntax::ast::parse::Parser;
 
-pub use budget::with_budget;
 pub use pattern::{Pattern, with_regex_budget};
 pub use regex_automata::meta::Regex as Compiled;
 
@@ -47,7 +46,7 @@ pub struct Regex {
 }
 
 impl Regex {
-    /// Inside [`with_budget`], the regex also counts towards the limit for one request.
+    /// Inside [`with_regex_budget`], the regex also counts towards the limit for one request.
     pub fn new(source: &str, options: Options) -> Result<Self, Error> {
         let size = budget::charge(source, check)?;
         Ok(Self { source: source.into(), options, size })
@@ -86,6 +85,7 @@ fn check(source: &str) -> Result<usize, Error> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::budget::with_budget;
 
     const IGNORE_CASE: Options = Options { ignore_case: true, multi_line: false };
 

@@ -26,9 +26,9 @@ pub const ENGLISH: Package = Package::new(
 );
 pub const FONTS: Package = Package::new("fonts-dejavu-core", "dejavu-sans-fonts", "ttf-dejavu");
 pub const CJK_FONTS: Package = Package::new("fonts-noto-cjk", "google-noto-sans-cjk-fonts", "noto-fonts-cjk");
-pub const PORTALS: Package = Package::new(PORTAL_NAMES, PORTAL_NAMES, PORTAL_NAMES);
+pub(crate) const PORTALS: Package = Package::new(PORTAL_NAMES, PORTAL_NAMES, PORTAL_NAMES);
 const PORTAL_NAMES: &str = "xdg-desktop-portal xdg-desktop-portal-gtk";
-pub const KEYRING: Package = Package::new("gnome-keyring", "gnome-keyring", "gnome-keyring");
+pub(crate) const KEYRING: Package = Package::new("gnome-keyring", "gnome-keyring", "gnome-keyring");
 pub const WINE: Package = Package::new("wine wine64", "wine", "wine");
 pub const WINE32: Package = Package::new("wine32:i386", "wine-core.i686", "wine");
 pub const BUBBLEWRAP: Package = Package::new("bubblewrap", "bubblewrap", "bubblewrap");

@@ -70,7 +70,7 @@ impl Process {
         self.name.starts_with("winedbg") && self.has_argument("--auto")
     }
 
-    pub fn is_wineserver(&self) -> bool {
+    pub(crate) fn is_wineserver(&self) -> bool {
         self.name.starts_with("wineserver")
     }
 
@@ -82,7 +82,7 @@ impl Process {
     }
 
     /// Whether this is Wine's loader, which has yet to take the name of the program that it loads.
-    pub fn is_wine_loader(&self) -> bool {
+    pub(crate) fn is_wine_loader(&self) -> bool {
         matches!(self.name.as_str(), "wine" | "wine64" | "wine-preloader" | "wine64-preloade")
     }
 
@@ -103,7 +103,7 @@ pub fn lineage(pid: u32) -> impl Iterator<Item = Process> {
 }
 
 /// Every process below this one, parents first. One that has ended counts until it is reaped.
-pub fn descendants() -> Vec<Process> {
+pub(crate) fn descendants() -> Vec<Process> {
     below(own_pid().as_slice())
 }
 

@@ -109,9 +109,10 @@ class Verdict:
         notes = []
         if fixture and not report.passed:
             # The test has its verdict, so a crash is only a note, and no second failure.
-            told = error.details.get("app") if isinstance(error, Error) and "crash" in error.details else None
+            reported = error.details.get("app") if isinstance(error, Error) and "crash" in error.details else None
             faults = take_faults(fixture)
-            notes += [it.message for it in faults if not told or it.details.get("app", {}).get("id") != told["id"]]
+            others = [it for it in faults if not reported or it.details.get("app", {}).get("id") != reported["id"]]
+            notes += [it.message for it in others]
         if not report.failed or "diorama" not in getattr(item, "fixturenames", ()):
             return
         notes += keep_evidence(item, fixture) if fixture else []

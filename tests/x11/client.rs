@@ -21,7 +21,7 @@ pub const RED: Rgb<u8> = Rgb([0xc8, 0x1e, 0x5a]);
 pub const GREEN: Rgb<u8> = Rgb([0x20, 0xc0, 0x40]);
 /// In `WM_NORMAL_HINTS`: the user has chosen the position, and there is a gravity.
 const POSITION_AND_GRAVITY: u32 = 1 | 1 << 9;
-pub const STATIC_GRAVITY: u32 = 10;
+const STATIC_GRAVITY: u32 = 10;
 
 pub struct Desktop {
     pub x: RustConnection,

@@ -1,4 +1,4 @@
-//! The server of the browser view. It guards the way in, serves the page, and relays its sockets to the displays.
+//! The server of the browser view. It checks each request, serves the page, and relays its sockets to the displays.
 //!
 //! It never knows what a page and a display say to each other: that is `diorama_supervisor::page`.
 

@@ -58,7 +58,7 @@ impl Check {
 }
 
 /// The checks that need no display.
-pub async fn static_checks() -> Vec<Check> {
+pub(crate) async fn static_checks() -> Vec<Check> {
     let (xwayland, bus, wine, sandbox) = tokio::join!(
         program(
             "Xwayland",

@@ -20,7 +20,7 @@ pub(super) fn about(pointed: &Pointed, locator: Option<&Object>, drawn_value: Op
         Some(_) if is_narrowed => locator.cloned(),
         text => text.and_then(|text| json!({"text": text}).as_object().cloned()),
     };
-    // The content of a sheet's cell is its name.
+    // The content of a spreadsheet's cell is its name.
     let is_named_by_id = locator.is_some_and(|it| it.contains_key("control_id"));
     let name =
         pointed.text.as_ref().filter(|_| is_named_by_id).and_then(|name| with(json!({"name": name, "exact": true})));

@@ -13,7 +13,7 @@ use crate::properties::{Capability, Object};
 
 /// A longer text that only the pixels show is selected by a drag, and not moved.
 const MAX_DRAGGED_WORDS: usize = 4;
-/// A hand strays this far from a straight line.
+/// A drag that was meant to be straight deviates by up to this much.
 const TOLERANCE: f64 = 6.0;
 
 impl Writer {

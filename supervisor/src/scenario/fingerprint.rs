@@ -21,7 +21,7 @@ pub fn fingerprint<'a>(scenarios: impl IntoIterator<Item = &'a Scenario>) -> Str
     if !variables.is_empty() {
         let mut values = Xxh3::new();
         variables.iter().for_each(|(name, value)| values.update(format!("{name}={value}\0").as_bytes()));
-        // Sixteen bits catch a slip, and are too few to give away a token that nobody has marked as secret.
+        // Sixteen bits detect a differing value, and are too few to reveal a token that nobody has marked as secret.
         hash.update(&values.digest().to_le_bytes()[..2]);
     }
     format!("{:032x}", hash.digest128())

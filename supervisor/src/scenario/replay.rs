@@ -137,7 +137,7 @@ impl Scenario {
         }
     }
 
-    /// The one who makes its calls.
+    /// The caller of the scenario's steps.
     pub(super) fn caller(&self, user: &Caller) -> Caller {
         let file = user.cwd.join(&self.file);
         let cwd = file.parent().unwrap_or(&user.cwd).components().collect();

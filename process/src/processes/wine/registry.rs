@@ -94,10 +94,10 @@ impl Processes {
         &self,
         prefix: &Prefix,
         only: Option<&RegistryPath>,
-        patience: Duration,
+        limit: Duration,
     ) -> Result<Option<Snapshot>> {
         let request = only.map(RegistryPath::request).unwrap_or_default();
-        timeout(patience, self.read_current(prefix, &request)).await.map_err(|_| {
+        timeout(limit, self.read_current(prefix, &request)).await.map_err(|_| {
             let cause = "its Wine is still starting, is stopped, or runs outside this display and has changes to save";
             Code::Unresponsive.because(format!("{}: {cause}.", prefix.unreadable()))
         })?
