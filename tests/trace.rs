@@ -168,7 +168,8 @@ fn an_export_waits_once_for_what_mattered_and_replays_on_the_next_version() {
 #[test]
 fn an_export_warns_of_a_typed_path_that_no_replay_has() {
     let server = Server::start();
-    let home = server.call("display_open", json!({"app": "xterm", "wait_for": "window"}))["home"].take();
+    let home = server.call("display_open", json!({"app": "xterm"}))["home"].take();
+    server.call("wait_for_window", json!({}));
     server.call("type", json!({"text": format!("{}/notes.txt", home.as_str().unwrap())}));
     let warnings = server.call("trace_export", json!({"path": "typed.yaml"}))["warnings"].take();
     assert!(warnings.to_string().contains("path of this display's home"), "{warnings}");

@@ -182,6 +182,11 @@ fn boxes_and_lists_that_only_the_pixels_show_are_set_and_read_back() {
         set(json!({"text": "Backups", "value": "true"}));
         server.call("expect", json!({"label": "Backups", "state": "checked"}));
         server.fail_saying("ui_action", json!({"label": "Never", "value": "false"}), "invalid_argument", "as before");
+        server.call("expect", json!({"label": "Bold", "state": "checked"}));
+        server.call("expect", json!({"label": "Italic", "state": "unchecked"}));
+        server.fail("ui_action", json!({"label": "Name", "value": "yes"}), "invalid_argument");
+        let disabled = server.call("ui_action", json!({"label": "Port", "value": "8080"}));
+        assert_eq!(disabled["confirmed"], false, "{disabled}");
         set(json!({"label": "Climate", "value": "Desert"}));
         let printed = server.printed_up_to("climate Desert");
         assert_eq!(printed.iter().filter(|line| line.starts_with("backups")).count(), 1, "{printed:?}");
@@ -190,21 +195,15 @@ fn boxes_and_lists_that_only_the_pixels_show_are_set_and_read_back() {
 }
 
 #[test]
-fn the_box_of_a_row_is_a_checkbox_and_a_dialog_is_closed_by_its_title_bar() {
+fn the_box_of_a_row_is_a_checkbox_and_a_group_or_a_radio_button_labels_a_field() {
     let check_rows = |server: &Server| {
         server.call("click", json!({"role": "checkbox", "row": "Comments"}));
         server.await_output("Comments True");
         server.call("ui_action", json!({"label": "Blank lines", "value": "true"}));
         server.await_output("Blank lines True");
-        server.call("expect", json!({"role": "checkbox", "row": "Spaces", "state": "unchecked"}));
-    };
-    let check_close = |server: &Server| {
-        server.fail_saying("click", json!({"text": "Close", "timeout_ms": 0}), "not_found", "title bar");
-        server.call("click", json!({"text": "Options"}));
-        server.call("wait_for_window", json!({"pattern": "Options"}));
-        server.fail("expect", json!({"text": "Close", "timeout_ms": 0}), "failed");
-        server.call("click", json!({"text": "Close"}));
-        server.await_output("closed");
+        server.call("expect", json!({"role": "checkbox", "row": "Open files", "state": "unchecked"}));
+        server.call("click", json!({"label": "Open files"}));
+        server.await_output("Open files True");
     };
     let check_group = |server: &Server| {
         server.call("ui_action", json!({"label": "Table", "value": "parts"}));
@@ -212,8 +211,32 @@ fn the_box_of_a_row_is_a_checkbox_and_a_dialog_is_closed_by_its_title_bar() {
         server.call("ui_action", json!({"label": "Other", "value": "else"}));
         server.await_output("other else");
     };
-    check(&python("rows_gtk3.py", &[], "wayland"), &[check_rows, check_close]);
+    check(&python("rows_gtk3.py", &[], "wayland"), &[check_rows]);
     check(&python("rows_qt.py", &[], "x11"), &[check_rows, check_group]);
+}
+
+#[test]
+fn a_text_that_is_set_reaches_an_app_that_takes_it_as_the_focus_leaves() {
+    let check_date = |server: &Server| {
+        server.call("ui_action", json!({"label": "Date", "value": "24 Dec"}));
+        server.call("click", json!({"text": "Add"}));
+        server.await_output("added 24 Dec");
+    };
+    check(&python("leaving_gtk3.py", &[], "wayland"), &[check_date]);
+}
+
+#[test]
+fn a_list_of_gtk4_that_exposes_no_texts_is_read_and_completions_do_not_close_their_dialog() {
+    let check_dialog = |server: &Server| {
+        server.call("ui_action", json!({"role": "combobox", "value": "Second move"}));
+        server.await_output("chose Second move");
+        server.call("click", json!({"role": "textbox"}));
+        server.call("type", json!({"text": "Par"}));
+        server.call("wait", json!({"text": "Texas"}));
+        server.call("click", json!({"text": "Send"}));
+        assert_eq!(server.printed_up_to("sent|cancelled").last().unwrap(), "sent Par");
+    };
+    check(&python("deprecated_gtk4.py", &[], "wayland"), &[check_dialog]);
 }
 
 #[test]

@@ -120,6 +120,8 @@ pub struct Quirks {
     pub omits_scrolled_choices: bool,
     /// On Wayland, a field's list of completions is a subsurface of its window, and no popup.
     pub completes_in_subsurface: bool,
+    /// While a list of completions is open, Escape closes the dialog around it.
+    pub passes_escape_to_dialog: bool,
     /// A scrolled viewport says that it does not show.
     pub hides_scrolled_viewport: bool,
     /// A page that was once shown stays in the tree, with its rect. It only denies that it contains any point.
@@ -206,6 +208,7 @@ impl AppKind {
             Toolkit::Gtk4 => Quirks {
                 has_no_screen_coordinates: true,
                 keeps_dead_key: true,
+                passes_escape_to_dialog: true,
                 has_bus_thread: true,
                 reports_focus: true,
                 omits_window_border: true,

@@ -5,9 +5,9 @@ use std::time::Duration;
 use atspi::Role as Native;
 use futures::future::join_all;
 
-use super::session::{ACCESSIBLE, ACTION, Object, SELECTION, Session};
+use super::session::{ACCESSIBLE, ACTION, COMPONENT, Object, SELECTION, Session};
 use super::{frames, scroll};
-use crate::{Action, Interaction, Node, Role, WindowContext};
+use crate::{Action, Interaction, Node, Role, State, WindowContext};
 
 pub(super) const TIMEOUT: Duration = Duration::from_secs(5);
 const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
@@ -37,6 +37,10 @@ pub(super) async fn perform(
         (Interaction::Set(choice), Role::Combobox) => choose(session, object, choice).await,
         (Interaction::Set(text), _) => {
             session.require(object, EDITABLE_TEXT).await?;
+            // Many apps take a field's text only as the focus leaves it.
+            if !node.is(State::Focused) {
+                session.call::<bool>(object, COMPONENT, "GrabFocus", ()).await;
+            }
             session.call(object, EDITABLE_TEXT, "SetTextContents", (text,)).await
         }
     }

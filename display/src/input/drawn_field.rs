@@ -5,7 +5,7 @@ use std::time::Duration;
 use diorama_compositor::{Button, Cursor, LayerKind, Press, Selection};
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, differences, is_ticked};
+use diorama_vision::{Fit, Tick, differences, tick_in};
 use tokio::time::Instant;
 
 use super::InputGuard;
@@ -17,6 +17,7 @@ use crate::locator::{Intent, Locator, MenuLevel, Place, Purpose, Push, Reached, 
 
 /// A taller field, at scale 1, may have more lines than the one that is selected.
 const MAX_LINE_HEIGHT: f64 = 40.0;
+const MAX_CARET_WIDTH: u32 = 4;
 /// How long an app may take to offer what has been selected. No event tells that it has.
 const SELECTION_TIMEOUT: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -30,8 +31,9 @@ impl InputGuard<'_> {
             return Err(Code::InvalidArgument.because("Without a control only one short line can be set. Use type."));
         };
         let (field, lang) = (field.found.rect, locator.lang.as_deref());
-        let item = Locator::new(Selector::Text([text.to_owned()].into()), None).narrowed(&Default::default(), lang);
-        let (mut reached, is_chosen) = self.click_or_choose(place, target, field, item).await?;
+        let before = self.view.capture(Cursor::Hidden).await?;
+        let item = drawn_choice(text, lang, before.clone());
+        let (mut reached, is_chosen) = self.click_or_choose((place, target), field, &item, &before).await?;
         if !is_chosen {
             reached.doubts.extend(self.replace_text(&SELECT_LINE, text, Dialogs::Unchecked).await?);
         }
@@ -50,9 +52,9 @@ impl InputGuard<'_> {
     pub async fn set_drawn_tick(&self, place: &Place, target: Target, wanted: bool) -> Result<Reached> {
         let mut reached = self.click(place, target).await?;
         let image = self.await_effect().await?.image;
-        let tick_box = reached.target.element.as_ref().and_then(|element| element.tick_box());
-        match tick_box.and_then(|tick_box| is_ticked(&image, tick_box)) {
-            Some(now) if now == wanted => {}
+        let tick_box = reached.target.element.as_ref().and_then(|element| element.tick_box);
+        match tick_box.and_then(|tick_box| tick_in(&image, tick_box)) {
+            Some(now) if (now != Tick::Blank) == wanted => {}
             Some(_) => {
                 let message = "The box was clicked, and looks as before. It may be disabled, or a radio button.";
                 return Err(Code::InvalidArgument.because(message));
@@ -65,16 +67,12 @@ impl InputGuard<'_> {
     /// Clicks a field and, if that opens a list, the item. Returns whether it did.
     async fn click_or_choose(
         &self,
-        place: &Place,
-        target: Target,
+        (place, target): (&Place, Target),
         field: Rect,
-        item: Locator,
+        item: &Locator,
+        before: &Capture,
     ) -> Result<(Reached, bool)> {
-        let before = self.view.capture(Cursor::Hidden).await?;
         let had_popup = before.scene.as_ref().is_some_and(has_popup);
-        let item = item.in_menu(MenuLevel::OpenedSince(before.clone()));
-        let find =
-            || self.find_item(item.clone(), 1, "The field is a drop-down, and that text was sought in its list.");
         let push = Push { button: Button::Left, keys: Vec::new() };
         let reached = place.reach_with(self.view, target, Some(&push), self).await?;
         // Tk's option menu opens under the pointer, and the release chooses the item that is there.
@@ -82,7 +80,7 @@ impl InputGuard<'_> {
         let is_under_pointer =
             !had_popup && scene.layer_at(scene.pointer).is_some_and(|layer| layer.kind == LayerKind::Popup);
         if is_under_pointer {
-            self.move_onto(&find().await?.1).await?;
+            self.move_onto(&self.find_drawn_choice(item).await?.1).await?;
             self.await_effect().await?;
         }
         self.button(Button::Left, Press::Up).await?;
@@ -90,14 +88,19 @@ impl InputGuard<'_> {
         let after = Capture::from(self.await_effect().await?);
         let has_list = !had_popup && after.scene.as_ref().is_some_and(has_popup);
         let listed = match has_list {
-            true => Some(find().await?),
+            true => Some(self.find_drawn_choice(item).await?),
             false if is_under_pointer => None,
-            false => self.item_in_window(&item, field, &before, &after).await?,
+            false => self.item_in_window(item, field, before, &after).await?,
         };
         if let Some((place, item)) = &listed {
             self.click(place, item.clone()).await?;
         }
         Ok((reached, is_under_pointer || listed.is_some()))
+    }
+
+    /// Closes the list again if the item is not there.
+    pub(super) async fn find_drawn_choice(&self, item: &Locator) -> Result<(Place, Target)> {
+        self.find_item(item.clone(), 1, "The field is a drop-down, and that text was sought in its list.").await
     }
 
     /// The item of a list that a game or Swing has drawn inside the window, right below the field or above it.
@@ -131,10 +134,14 @@ impl InputGuard<'_> {
             return Ok(false);
         }
         display.request(compositor.set_selection(Selection::Primary, String::new())).await?;
+        let before = self.view.pixels().await?;
         for combo in SELECT_LINE {
             self.tap(combo).await?;
         }
-        self.acknowledged().await?;
+        // The focus may be in another field, if this one is disabled.
+        let changes = differences(&before, &self.await_effect().await?.image);
+        let is_highlighted =
+            changes.iter().filter_map(|it| it.intersection(field)).any(|it| it.width > MAX_CARET_WIDTH);
         let mut watch = self.view.watch_until(Instant::now() + SELECTION_TIMEOUT);
         let selected = loop {
             let offered = display.request(compositor.selection(Selection::Primary)).await.ok().flatten();
@@ -143,6 +150,12 @@ impl InputGuard<'_> {
             }
         };
         self.tap("End").await?;
-        Ok(selected.as_deref() == Some(text))
+        Ok(is_highlighted && selected.as_deref() == Some(text))
     }
+}
+
+/// The item with this text, in a list that has opened since `before`.
+pub(super) fn drawn_choice(text: &str, lang: Option<&str>, before: Capture) -> Locator {
+    let item = Locator::new(Selector::Text([text.to_owned()].into()), None);
+    item.narrowed(&Default::default(), lang).in_menu(MenuLevel::OpenedSince(before))
 }

@@ -4,17 +4,26 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use diorama_accessibility::{Extent, Handle, Node, Role, Scope, State, TREE_POLL_INTERVAL};
-use diorama_compositor::{Scene, Window};
+use diorama_compositor::{Cursor, Scene, Window};
 use diorama_error::{Code, Error, Result, shorten};
 use tokio::time::Instant;
 
+use super::drawn_field::drawn_choice;
+use super::menu::has_popup;
 use super::{InputGuard, PRESS};
+use crate::capture::Capture;
 
 /// How long a drop-down list may take to open.
 const LIST_TIMEOUT: Duration = Duration::from_secs(5);
 /// Less than a page of a list.
 const STEP_NOTCHES: i32 = 4;
 const MAX_LISTED_CHARACTERS: usize = 1500;
+
+/// What was in view before a list opened.
+pub(super) struct Closed {
+    screen: Capture,
+    controls: HashSet<Handle>,
+}
 
 impl InputGuard<'_> {
     /// Opens the list and clicks the choice, or closes the list again.
@@ -27,8 +36,9 @@ impl InputGuard<'_> {
     ) -> Result<bool> {
         let mut before = None;
         if !combo.is(State::Expanded) {
+            let screen = self.view.capture(Cursor::Hidden).await?;
             let nodes = self.view.snapshot(&self.display.scene().await?, Some(window)).await?.nodes;
-            before = Some(nodes.into_iter().map(|node| node.handle).collect());
+            before = Some(Closed { screen, controls: nodes.into_iter().map(|node| node.handle).collect() });
             self.click_control(combo, doubts).await?;
         }
         self.choose_from_list(window, choice, before, doubts).await
@@ -60,15 +70,20 @@ impl InputGuard<'_> {
         Ok((scene, nodes))
     }
 
-    /// `before` has the controls that were in view before the list opened.
     pub(super) async fn choose_from_list(
         &self,
         window: &Window,
         choice: &str,
-        before: Option<HashSet<Handle>>,
+        before: Option<Closed>,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
-        let mut items = self.await_choices(window, before.as_ref()).await?;
+        let mut items = self.await_choices(window, before.as_ref().map(|it| &it.controls)).await?;
+        let is_unlisted = items.iter().all(|item| item.name.is_empty()) && has_popup(&self.display.scene().await?);
+        if let Some(before) = before.filter(|_| is_unlisted) {
+            let (place, item) = self.find_drawn_choice(&drawn_choice(choice, None, before.screen)).await?;
+            doubts.extend(self.click(&place, item).await?.doubt(self.view).await?);
+            return Ok(true);
+        }
         let quirks = window.app_kind().quirks();
         let mut known = items.clone();
         if quirks.omits_scrolled_choices {

@@ -156,11 +156,12 @@ impl<'a> Approach<'a> {
             return Ok(if self.has_changed(element).await? { Err(Setback::Changed) } else { Ok(reached) });
         };
         let is_beside_menu = || locator.menu.is_none() && element.is_beside_menu(&self.view.screen.last_scene());
-        let by_key = element.is_beside_completions(self.view).await?;
-        if by_key || is_beside_menu() && element.control.is_some() {
-            pointer.close_popup(by_key).await?;
+        let has_completions = element.is_beside_completions(self.view).await?;
+        let takes_key = element.window.as_ref().is_some_and(|it| !it.app_kind().quirks().passes_escape_to_dialog);
+        if has_completions || is_beside_menu() && element.control.is_some() {
+            pointer.close_popup(has_completions && takes_key).await?;
         }
-        if is_beside_menu() {
+        if is_beside_menu() || has_completions && element.is_beside_completions(self.view).await? {
             reached.doubts.push("A menu was open, and the press may only have closed it.".to_owned());
         }
         let frame = match self.confirm_under_pointer(pointer, element, &mut reached).await? {

@@ -54,7 +54,7 @@ impl Locator {
             capture: seen.capture.clone(),
             context: search.choice.context.iter().copied().chain(candidate.label.filter(|_| node.is_none())).collect(),
             is_read: candidate.pixels == Pixels::Agree,
-            is_box: candidate.label.is_some(),
+            tick_box: (node.is_none() && intent == Intent::Operate).then(|| seen.tick_box(candidate)).flatten(),
             is_misplaced: false,
             tree_may_lag: false,
             scrolled_away: node.and_then(|node| ScrolledAway::of(seen, node)),

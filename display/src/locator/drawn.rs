@@ -1,7 +1,7 @@
 //! What is drawn at a point of a window that exposes no controls there.
 
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, box_around, field_of, tick_box_before};
+use diorama_vision::{Match, box_around, field_of, tick_box_of};
 
 use super::candidate::Candidate;
 use super::precision::MAX_LINE_HEIGHTS;
@@ -59,8 +59,10 @@ impl Observation {
         }
         let labels = || near.iter().filter(|text| text.text.contains(char::is_alphabetic));
         // A check box or a radio button belongs to the text after it, and a click on that text does the same.
-        if let Some(text) = labels().find(|text| tick_box_before(image, text.rect).is_some_and(|it| it.contains(point)))
-        {
+        let has_box_there = |text: &&Match| {
+            tick_box_of(image, text.rect, false, pane).is_some_and(|it| it.contains(point) && it.x < text.rect.x)
+        };
+        if let Some(text) = labels().find(has_box_there) {
             return by_text(text.clone(), Precision::Anywhere);
         }
         let field =

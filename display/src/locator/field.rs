@@ -2,8 +2,7 @@
 
 use diorama_accessibility::{Node, Role, State};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, Match, Page, field_of, is_ticked, tick_box_before, tick_box_in};
-use image::RgbImage;
+use diorama_vision::{Fit, Match, Page, Tick, field_of, tick_box_in, tick_box_of, tick_in};
 
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::control::Holds;
@@ -59,7 +58,7 @@ fn suits(node: &Node, label: &Words, holds: Holds) -> bool {
     match holds {
         Holds::Anything => !has_other_text,
         Holds::Text => !(node.role.is_pressable() || matches!(node.role, Role::List | Role::Tree | Role::Item)),
-        Holds::Tick => is_tickable(node) || node.role == Role::Item,
+        Holds::Tick => is_tickable(node) && !has_other_text || node.role == Role::Item,
     }
 }
 
@@ -73,7 +72,12 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let is_in_bare_popup =
         label.node.is_none() && seen.popups_without_controls().iter().any(|it| it.contains(label.found.point()));
     let controls = if is_in_bare_popup { &[] } else { &seen.snapshot.nodes[..] };
-    let near = if is_in_bare_popup { None } else { field_near(seen, label) };
+    let is_its_own = |&index: &NodeIndex| {
+        let (field, tick_box) = (seen.node(index), label.control(seen).filter(|it| is_tickable(it)));
+        let has_no_name = field.name.is_empty() || field.label.is_some();
+        tick_box.is_none_or(|tick_box| has_no_name && follows_closely(&label.found, &tick_box.name, field.rect))
+    };
+    let near = if is_in_bare_popup { None } else { field_near(seen, label).filter(is_its_own) };
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
     near.map(of_node).or_else(|| box_near(seen, label, holds, controls))
 }
@@ -84,34 +88,43 @@ pub(super) fn box_of_item(seen: &Observation, index: NodeIndex, quality: Quality
     let is_shown = !image.is_empty() && seen.shows_at(node, node.rect.center());
     let rect = is_shown.then(|| tick_box_in(image, node.rect))??;
     // Otherwise it may be an icon.
-    let agrees = node.is(State::Checked) || node.is(State::Mixed) || is_ticked(image, rect) == Some(false);
+    let agrees = node.is(State::Checked) || node.is(State::Mixed) || tick_in(image, rect) == Some(Tick::Blank);
     let item = Candidate::of_node(seen, index, quality);
     let found = Match { rect, x: rect.center().x, y: rect.center().y, ..item.found.clone() };
-    agrees.then_some(Candidate { found, precedence: Precedence::Pixels, pixels: Pixels::Agree, ..item })
+    agrees.then_some(Candidate { found, pixels: Pixels::Agree, ..item })
 }
 
-/// The check box of a row: in the cell with its text, or else in the cell just before that.
+/// The check box of a row: in a cell of its own just before its text, or else in the cell with the text.
 fn box_in_row(seen: &Observation, row: NodeIndex, quality: Quality) -> Option<Candidate> {
     let own = seen.node(row);
     let is_beside = |&index: &NodeIndex| {
         let Node { role, name, rect, .. } = seen.node(index);
         *role == Role::Item && name.is_empty() && (rect.y..rect.bottom()).contains(&own.rect.center().y)
     };
-    let cells = [Some(row), row.checked_sub(1).filter(is_beside)];
+    let cells = [row.checked_sub(1).filter(is_beside), Some(row)];
     cells.into_iter().flatten().find_map(|index| box_of_item(seen, index, quality))
 }
 
-/// The check box that was found, if it is square, or else the one before the text that was found.
-pub(super) fn tick_box(image: &RgbImage, found: Rect, is_box: bool) -> Option<Rect> {
-    if is_box { (4 * found.width <= 5 * found.height).then_some(found) } else { tick_box_before(image, found) }
+impl Observation {
+    /// For a match that only the pixels show: the check box that it is, or whose label it is.
+    pub(super) fn tick_box(&self, candidate: &Candidate) -> Option<Rect> {
+        let Match { rect, text, .. } = &candidate.found;
+        match candidate.label {
+            Some(_) => (4 * rect.width <= 5 * rect.height).then_some(*rect),
+            None => tick_box_of(&self.capture.image, *rect, text.ends_with(':'), self.pane_at(rect.center())),
+        }
+    }
+
+    /// What that box shows.
+    pub fn tick(&self, candidate: &Candidate) -> Option<Tick> {
+        tick_in(&self.capture.image, self.tick_box(candidate)?)
+    }
 }
 
-impl Observation {
-    /// For a match that only the pixels show. `None` if they do not tell.
-    pub fn is_ticked(&self, candidate: &Candidate) -> Option<bool> {
-        let image = &self.capture.image;
-        is_ticked(image, tick_box(image, candidate.found.rect, candidate.label.is_some())?)
-    }
+/// Whether a field belongs to a label that has a check box too. One further off is another setting.
+fn follows_closely(label: &Match, text: &str, field: Rect) -> bool {
+    let is_next = field.y < label.rect.bottom() && field.x - label.rect.right() <= MAX_GAP * label.rect.height as i32;
+    is_next || text.ends_with(':')
 }
 
 fn is_tickable(node: &Node) -> bool {
@@ -173,8 +186,6 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     };
     let below = others().filter(|(_, node)| is_below(node.rect) && (!is_away || node.scrolled_out_of.is_some()));
     let below = below.min_by_key(|(_, node)| (node.rect.y, node.rect.x)).filter(|(_, node)| is_field(node));
-    // What is below a check box is another setting, unless its text leads on to that.
-    let below = below.filter(|_| label.control(seen).is_none_or(|it| !is_tickable(it) || it.name.ends_with(':')));
     // Something in the row that starts above it, such as a list beside the form, is not the label's.
     let starts_level = |(_, node): &(NodeIndex, &Node)| node.rect.y >= text.y - 2 * text.height as i32;
     next.filter(starts_level).or(below).or(next).map(|(index, _)| index)
@@ -189,14 +200,8 @@ fn box_near(seen: &Observation, label: &Candidate, holds: Holds, controls: &[Nod
     let own = field_of(&seen.capture.image, *rect, pane);
     let line = lines.find(|line| line.contains(rect.center()) && own.is_none_or(|it| it.intersection(*line).is_none()));
     let field = line.and_then(|line| field_of(&seen.capture.image, line, pane)).or(own);
-    let leads_on = text.ends_with(':');
-    let is_meant = |field: &Rect| match holds {
-        Holds::Anything => leads_on,
-        Holds::Text => leads_on || field.y < rect.bottom(),
-        Holds::Tick => false,
-    };
-    let tick_box = || tick_box_before(&seen.capture.image, *rect);
-    let field = field.filter(is_meant).or_else(tick_box).or(field)?;
+    let is_meant = |field: &Rect| holds == Holds::Text && follows_closely(&label.found, text, *field);
+    let field = field.filter(is_meant).or_else(|| seen.tick_box(label)).or(field)?;
     let is_known = |node: &Node| (is_field(node) || node.role.is_pressable()) && seen.shows_at(node, field.center());
     // OCR takes a field's text for the rest of its label when the two are close.
     let is_adjacent = (0..=rect.height as i32).contains(&(field.x - rect.right()));

@@ -6,13 +6,12 @@ use diorama_accessibility::Node;
 use diorama_compositor::{Shell, Window};
 use diorama_error::{Code, Error, Result};
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, crop, is_ticked, same_ink};
+use diorama_vision::{Match, Tick, crop, same_ink, tick_in};
 use image::RgbImage;
 use tokio::time::Instant;
 
 use super::Suggestion;
 use super::choose::Stage;
-use super::field;
 use super::scrolling::ScrolledAway;
 use crate::capture::Capture;
 use crate::history::BUTTON_MARGIN;
@@ -44,6 +43,8 @@ pub struct Element {
     pub control: Option<Node>,
     /// For a control that was given by its ref, what picks it in another run.
     pub stable_locator: Option<Suggestion>,
+    /// For what is to be set and only the pixels show: the check box that it is, or whose label it is.
+    pub tick_box: Option<Rect>,
     pub(super) window: Option<Window>,
     /// The screen in which it was found.
     pub(super) capture: Capture,
@@ -51,8 +52,6 @@ pub struct Element {
     pub(super) context: Vec<Rect>,
     /// Whether the pixels at `found` show it.
     pub(super) is_read: bool,
-    /// Whether `found` is the box of a label, and no text.
-    pub(super) is_box: bool,
     /// Whether the app reports it somewhere else than where it is drawn.
     pub(super) is_misplaced: bool,
     /// Whether it shows another text than its name, in a browser whose tree may not have caught up.
@@ -108,14 +107,9 @@ impl Element {
         self.scrolled_away.is_some()
     }
 
-    /// For what only the pixels show: the check box that it is, or whose label it is.
-    pub fn tick_box(&self) -> Option<Rect> {
-        field::tick_box(&self.capture.image, self.found.rect, self.is_box)
-    }
-
-    /// As it was found. `None` if the pixels do not tell.
-    pub fn is_ticked(&self) -> Option<bool> {
-        is_ticked(&self.capture.image, self.tick_box()?)
+    /// What its check box showed when it was found.
+    pub fn tick(&self) -> Option<Tick> {
+        tick_in(&self.capture.image, self.tick_box?)
     }
 
     /// A dialog that may be modal, of which the app does not tell.

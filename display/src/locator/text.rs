@@ -13,7 +13,6 @@ use super::words::{Quality, Words, resembles};
 /// An app that draws its own title bar has buttons with these names in it. A caller who waits for a "Close" that is
 /// yet to come must not have the window closed instead.
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
-const STOP_BUTTONS: [&str; 3] = ["abort", "cancel", "stop"];
 /// Keys that are a shortcut with no modifier.
 const LONE_KEYS: [&str; 7] = ["Escape", "Esc", "Enter", "Return", "Delete", "Del", "Backspace"];
 /// How many labels that resemble the text are checked against the controls.
@@ -59,12 +58,10 @@ pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<Stri
     candidates
 }
 
-/// False for what can be pressed, but ends no wait for its name: the "Close" of a title bar, and a row of which only an
-/// edge has been scrolled into view.
+/// False for a row of which only an edge has been scrolled into view. It can be pressed, but its text does not show.
 pub(super) fn counts_as_shown(seen: &Observation, candidate: &Candidate) -> bool {
     let is_too_low = |node: &Node| f64::from(node.rect.height) < MIN_LINE_HEIGHT * seen.scale();
-    let is_hidden = |node: &Node| is_title_button(seen, node) || is_too_low(node);
-    candidate.pixels == Pixels::Agree || !candidate.control(seen).is_some_and(is_hidden)
+    candidate.pixels == Pixels::Agree || !candidate.control(seen).is_some_and(is_too_low)
 }
 
 fn can_show_text(node: &Node) -> bool {
@@ -192,7 +189,7 @@ fn unread(
     let precedence = match node.role {
         role if role.is_pressable() => {
             let is_whole = fit == Fit::Whole || without_shortcut(&node.name).is_some_and(|name| words.fits_whole(name));
-            (is_whole && (!is_title_button(seen, node) || closes_dialog(seen, node))).then_some(Precedence::Undrawn)
+            (is_whole && !is_title_button(seen, node)).then_some(Precedence::Undrawn)
         }
         _ if is_written => has_room.then_some(drawn.precedence.max(Precedence::Undrawn)),
         Role::Image => (fit == Fit::Whole).then_some(Precedence::Passive),
@@ -237,18 +234,6 @@ fn looks_labelled(seen: &Observation, node: &Node) -> bool {
     );
     let is_browser = seen.window(Some(node.window)).is_some_and(|it| it.app_kind().quirks().acknowledges_keys_early);
     node.role.is_pressable() && width / 2 >= height && !is_browser && !is_blank(&seen.capture.image, inside)
-}
-
-/// Whether it is the way out of a dialog in which nothing is going on, so that no other "Close" is to be awaited.
-fn closes_dialog(seen: &Observation, button: &Node) -> bool {
-    let may_be_working = |node: &Node| {
-        node.role == Role::Progress
-            || node.role == Role::Button && STOP_BUTTONS.contains(&node.name.to_lowercase().as_str())
-    };
-    button.name.eq_ignore_ascii_case(TITLE_BUTTONS[0])
-        && seen.window(Some(button.window)).is_some_and(|window| window.parent.is_some())
-        && !seen.snapshot.incomplete
-        && !seen.snapshot.nodes.iter().any(|node| node.window == button.window && may_be_working(node))
 }
 
 fn is_title_button(seen: &Observation, node: &Node) -> bool {

@@ -18,7 +18,7 @@ def row():
 
 root = tk.Tk()
 root.title("Form")
-root.geometry("460x320")
+root.geometry("460x400")
 root.option_add("*Font", ("DejaVu Sans", 11))
 ttk.Style().configure(".", font=("DejaVu Sans", 11))
 update, source, name = variable("update", "Daily"), variable("source", "name"), variable("name", "")
@@ -31,7 +31,14 @@ for text in ["Daily", "Never", "On request"]:
 named = row()
 ttk.Radiobutton(named, text="Name", value="name", variable=source).pack(side="left")
 ttk.Entry(named, textvariable=name).pack(side="left")
-ttk.Checkbutton(row(), text="Backups", variable=backups).pack(side="left")
+tk.Checkbutton(row(), text="Backups", variable=backups).pack(side="left")
+styles, bold, italic = row(), tk.IntVar(value=1), tk.IntVar(value=0)
+for text, state in [("Bold:", bold), ("Italic:", italic)]:
+    ttk.Label(styles, text=text).pack(side="left")
+    tk.Checkbutton(styles, variable=state, padx=0).pack(side="left")
+port = row()
+ttk.Label(port, text="Port").pack(side="left")
+tk.Entry(port, state="disabled", disabledbackground="white", takefocus=False).pack(side="left", padx=20)
 
 drop_down = row()
 ttk.Label(drop_down, text="Climate").pack(side="left")

@@ -14,7 +14,7 @@ window = QtWidgets.QWidget(windowTitle="Form")
 layout = QtWidgets.QVBoxLayout(window)
 
 rows = QtWidgets.QListWidget()
-for name in ["Spaces", "Comments", "Blank lines"]:
+for name in ["Open files", "Comments", "Blank lines"]:
     QtWidgets.QListWidgetItem(name, rows).setCheckState(CheckState.Unchecked)
 rows.itemChanged.connect(lambda row: print(row.text(), row.checkState() == CheckState.Checked, flush=True))
 layout.addWidget(rows)

@@ -71,6 +71,9 @@ pub fn frame_of(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
         }
         if !is_tall && found.y <= title.bottom() + 1 && found.width >= title.width {
             bar = bar.or(Some(found));
+        } else if bar.is_some() && !is_tall && found.height as i32 > height && found.width >= title.width {
+            // Its own section is collapsed, and this is the next heading.
+            return None;
         }
     }
     None

@@ -6,6 +6,7 @@ use diorama_geometry::{Point, Rect};
 use image::RgbImage;
 
 use super::boxes::height_of;
+use super::is_blank;
 use crate::picture::{outline, rows};
 use crate::text::colour::{Colour, commonest, contrast};
 
@@ -19,24 +20,43 @@ const SHADING: u8 = 24;
 /// A background with less brightness is that of a dark theme.
 const DARK: u8 = 110;
 
-/// The box just before a label.
-pub fn tick_box_before(image: &RgbImage, label: Rect) -> Option<Rect> {
-    let (height, y) = (height_of(label), label.center().y);
-    let area = Rect::from_edges(label.x - 4 * height, y - height - 1, label.x - 1, y + height + 2);
-    let background = commonest(colours(image, Rect::from_edges(area.x, y, label.right(), y + 1)))?;
-    first_box(image, area, (label.x - 2 * height..area.right()).rev(), background)
+/// What a box shows.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Tick {
+    Blank,
+    /// A tick or a dot.
+    Ticked,
+    /// A dark filling, which is how some themes draw a tick, and others a third state.
+    Filled,
 }
 
-/// The box that is the first thing in a cell or a row.
+/// The box of a label. That is the one before it, unless the next in its row has no label of its own, or the label
+/// `leads_on` to it with a colon.
+pub fn tick_box_of(image: &RgbImage, label: Rect, leads_on: bool, window: Rect) -> Option<Rect> {
+    let (height, y) = (height_of(label), label.center().y);
+    let row = Rect::from_edges(window.x, y - height - 1, window.right(), y + height + 2);
+    let background = commonest(colours(image, Rect::from_edges(label.x - 4 * height, y, label.right(), y + 1)))?;
+    let part = |left: i32, right: i32| Rect::from_edges(left, row.y, right, row.bottom()).intersection(row);
+    let is_last = |it: &Rect| is_blank(image, Rect::new(it.right() + 2, it.y, 2 * height as u32, it.height));
+    let after = part(label.right() + 1, row.right()).and_then(|it| first_box(image, it, it.x..it.right(), background));
+    after.filter(|it| leads_on || is_last(it)).or_else(|| {
+        let before = part(label.x - 4 * height, label.x - 1)?;
+        first_box(image, before, (label.x - 2 * height..before.right()).rev(), background)
+    })
+}
+
+/// The square box that is the first thing in a cell or a row. An O or a D is none.
 pub fn tick_box_in(image: &RgbImage, cell: Rect) -> Option<Rect> {
     // Further right, the text may be highlighted.
     let background = commonest(colours(image, Rect { x: cell.x + 1, width: 1, ..cell }))?;
     let area = Rect { width: cell.width.min(cell.height.saturating_mul(4)), ..cell };
-    first_box(image, area, area.x..area.right(), background)
+    let found = first_box(image, area, area.x..area.right(), background)?;
+    let inked = outline(image, found).filter(|&it| contrast(it, background) >= MIN_CONTRAST).count();
+    (inked * 5 >= outline(image, found).count() * 4).then_some(found)
 }
 
 /// `None` unless the box is plainly empty, or plainly has a tick, a dot or a dark filling. A dash is neither.
-pub fn is_ticked(image: &RgbImage, tick_box: Rect) -> Option<bool> {
+pub fn tick_in(image: &RgbImage, tick_box: Rect) -> Option<Tick> {
     let around = brightness(commonest(outline(image, tick_box.grown_by(2)))?);
     // This much lies within a diamond too.
     let (margin, Rect { x, y, .. }) = ((tick_box.height as i32 + 3) * 3 / 10, tick_box);
@@ -48,12 +68,12 @@ pub fn is_ticked(image: &RgbImage, tick_box: Rect) -> Option<bool> {
     let (darkest, lightest) = range(middle)?;
     if lightest - darkest >= TICK_CONTRAST {
         let mut lines = (middle.y..middle.bottom()).filter_map(|y| range(Rect { y, height: 1, ..middle }));
-        return lines.any(|(darkest, lightest)| lightest - darkest > SHADING).then_some(true);
+        return lines.any(|(darkest, lightest)| lightest - darkest > SHADING).then_some(Tick::Ticked);
     }
     match lightest - darkest <= SHADING {
-        true if around < DARK => (lightest.abs_diff(around) <= SHADING).then_some(false),
-        true if lightest >= around => Some(false),
-        _ => (around >= DARK && around.saturating_sub(lightest) >= TICK_CONTRAST).then_some(true),
+        true if around < DARK => (lightest.abs_diff(around) <= SHADING).then_some(Tick::Blank),
+        true if lightest >= around => Some(Tick::Blank),
+        _ => (around >= DARK && around.saturating_sub(lightest) >= TICK_CONTRAST).then_some(Tick::Filled),
     }
 }
 
@@ -65,7 +85,7 @@ fn brightness([red, green, blue]: Colour) -> u8 {
     ((2 * u16::from(red) + 5 * u16::from(green) + u16::from(blue)) / 8) as u8
 }
 
-/// The first shape in these columns of the area's middle row, if it is as wide as high and the same on both sides. Specks
+/// The first shape in these columns of the area's middle row, if it is as wide as high, closed, and in no word. Specks
 /// and lines before it, such as a focus rectangle, are passed over.
 fn first_box(image: &RgbImage, area: Rect, columns: impl Iterator<Item = i32>, background: Colour) -> Option<Rect> {
     let is_ink = |point: Point| {
@@ -89,7 +109,10 @@ fn first_box(image: &RgbImage, area: Rect, columns: impl Iterator<Item = i32>, b
     let is_closed = sides
         .into_iter()
         .all(|(x, y)| [(0, 0), (-1, 0), (0, -1)].into_iter().any(|(dx, dy)| is_ink(Point::new(x + dx, y + dy))));
-    (shape.height >= MIN_SIDE && shape.width.abs_diff(shape.height) <= 2 && is_closed).then_some(shape)
+    let beside = [shape.x - 2, shape.right() + 1].map(|x| Rect { x, width: 1, ..shape }.intersection(area));
+    let mut beside = beside.into_iter().flatten().flat_map(|column| colours(image, column));
+    let is_alone = beside.all(|it| contrast(it, background) < TICK_CONTRAST);
+    (shape.height >= MIN_SIDE && shape.width.abs_diff(shape.height) <= 2 && is_closed && is_alone).then_some(shape)
 }
 
 #[cfg(test)]
@@ -98,6 +121,7 @@ mod tests {
 
     use super::*;
 
+    const ALL: Rect = Rect::new(0, 0, 100, 40);
     const BOX: Rect = Rect::new(20, 10, 13, 13);
     const LABEL: Rect = Rect::new(40, 12, 50, 10);
 
@@ -117,21 +141,32 @@ mod tests {
         let (tick, dash, nothing): (fn(i32, i32) -> bool, _, _) =
             (|x, y| x + y == 12, (|_, y| y == 6) as fn(_, _) -> _, (|_, _| false) as fn(_, _) -> _);
         for (background, inside, expected) in [
-            (220, drawn(nothing, 0, 255), Some(false)),
-            (255, drawn(nothing, 0, 255), Some(false)),
-            (220, drawn(tick, 0, 255), Some(true)),
-            (220, drawn(nothing, 0, 100), Some(true)),
-            (40, drawn(tick, 255, 90), Some(true)),
-            (40, drawn(nothing, 0, 50), Some(false)),
+            (220, drawn(nothing, 0, 255), Some(Tick::Blank)),
+            (255, drawn(nothing, 0, 255), Some(Tick::Blank)),
+            (220, drawn(tick, 0, 255), Some(Tick::Ticked)),
+            (220, drawn(nothing, 0, 100), Some(Tick::Filled)),
+            (40, drawn(tick, 255, 90), Some(Tick::Ticked)),
+            (40, drawn(nothing, 0, 50), Some(Tick::Blank)),
             (220, drawn(dash, 0, 255), None),
             (220, drawn(tick, 200, 255), None),
             (220, drawn(nothing, 0, 180), None),
             (40, drawn(nothing, 0, 255), None),
         ] {
             let image = form(background, inside);
-            assert_eq!([tick_box_before(&image, LABEL), tick_box_in(&image, Rect::new(15, 5, 80, 23))], [Some(BOX); 2]);
-            assert_eq!(is_ticked(&image, BOX), expected, "{background} {:?}", image[(26, 16)]);
+            assert_eq!(
+                [tick_box_of(&image, LABEL, false, ALL), tick_box_in(&image, Rect::new(15, 5, 80, 23))],
+                [Some(BOX); 2]
+            );
+            assert_eq!(tick_in(&image, BOX), expected, "{background} {:?}", image[(26, 16)]);
         }
-        assert_eq!(tick_box_before(&form(220, |_, _| 255), LABEL.moved_by(20, 0)), None);
+        assert_eq!(tick_box_of(&form(220, |_, _| 255), LABEL.moved_by(20, 0), false, ALL), None);
+        assert_eq!(tick_box_of(&form(220, |_, _| 255), Rect::new(2, 12, 12, 10), false, ALL), Some(BOX));
+    }
+
+    #[test]
+    fn a_round_letter_is_no_box() {
+        let is_ring = |x: u32, y: u32| (16..=36).contains(&(x.abs_diff(20).pow(2) + y.abs_diff(16).pow(2)));
+        let image = RgbImage::from_fn(100, 40, |x, y| Rgb([if is_ring(x, y) { 0 } else { 255 }; 3]));
+        assert_eq!(tick_box_in(&image, Rect::new(8, 5, 80, 23)), None);
     }
 }

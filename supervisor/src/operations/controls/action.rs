@@ -3,7 +3,7 @@
 use diorama_accessibility::{Action, Control, Interaction, Node, Role, State};
 use diorama_display::{Element, Holds, InputGuard, Intent, Place, Reached, Target, WindowSelector};
 use diorama_error::{Code, Error, Result};
-use diorama_vision::Match;
+use diorama_vision::{Match, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -114,11 +114,11 @@ impl UiAction {
     /// is already as the caller wants it.
     fn interaction_by_pixels(&self, target: &Target) -> Result<Option<Interaction>> {
         let element = target.element.as_ref();
-        let is_field = self.locator.control.label.is_some() && element.is_some_and(|it| it.tick_box().is_none());
+        let is_field = self.locator.control.label.is_some() && element.is_some_and(|it| it.tick_box.is_none());
         match (&self.value, self.action) {
             (Some(text), _) if is_field => Ok(Some(Interaction::Set(text.clone()))),
-            (Some(_), _) if let Some((now, wanted)) = element.and_then(Element::is_ticked).zip(self.wanted_tick()) => {
-                Ok((now != wanted).then_some(Interaction::Invoke(Action::Toggle)))
+            (Some(_), _) if let Some((now, wanted)) = element.and_then(Element::tick).zip(self.wanted_tick()) => {
+                Ok(((now != Tick::Blank) != wanted).then_some(Interaction::Invoke(Action::Toggle)))
             }
             (None, None | Some(Action::Click | Action::Select | Action::Toggle)) => {
                 Ok(Some(Interaction::Invoke(Action::Click)))
@@ -208,7 +208,11 @@ impl UiAction {
         place: Place,
         reached: Reached,
     ) -> Result<Acted<Operated>> {
-        let mut reached = match (self.interaction_by_pixels(&reached.target)?, self.wanted_tick()) {
+        let interaction = self.interaction_by_pixels(&reached.target)?;
+        let is_filled = reached.target.element.as_ref().and_then(Element::tick) == Some(Tick::Filled);
+        let unsure = (interaction.is_none() && is_filled)
+            .then(|| "The box is filled, which most likely means checked. It was left as it is.".to_owned());
+        let mut reached = match (interaction, self.wanted_tick()) {
             (None, _) => reached,
             (Some(Interaction::Set(text)), _) => {
                 input.set_drawn_field(&place, reached.target, &text, self.secret).await?
@@ -217,7 +221,7 @@ impl UiAction {
             (Some(_), None) => input.click(&place, reached.target).await?,
         };
         let settling = input.finish().await?;
-        let doubt = Doubt::new(reached.doubt(call.view()?).await?, None);
+        let doubt = Doubt::new(reached.doubt(call.view()?).await?.or(unsure), None);
         let found = reached.target.element.map(|element| element.found);
         Ok(Acted { reply: Operated { node: None, found, doubt }, settling })
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use diorama_accessibility::{MAX_TEXT_CHARACTERS, Node, Role, State};
 use diorama_display::{Holds, Locator, Purpose, Search};
 use diorama_error::{Error, Result};
+use diorama_vision::Tick;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -71,13 +72,13 @@ impl ExpectedState {
     }
 
     /// For a box that only the pixels show, which tell at most whether it is ticked.
-    fn judge_pixels(self, is_ticked: Option<bool>, content: &Content) -> Verdict {
-        let is_about_tick = self.pair().0 == State::Checked && !content.is_given();
-        match is_ticked.filter(|_| is_about_tick).map(|it| if it { Self::Checked } else { Self::Unchecked }) {
-            Some(actual) if actual == self => Verdict::AsExpected,
-            Some(actual) => Verdict::Differs(format!("it looks {actual}")),
-            None => Verdict::Unknown("the app does not tell its state".to_owned()),
-        }
+    fn judge_pixels(self, tick: Option<Tick>, content: &Content) -> Verdict {
+        let actual = match tick.filter(|_| self.pair().0 == State::Checked && !content.is_given()) {
+            Some(Tick::Blank) => Self::Unchecked,
+            Some(Tick::Ticked) => Self::Checked,
+            Some(Tick::Filled) | None => return Verdict::Unknown("the app does not tell its state".to_owned()),
+        };
+        if actual == self { Verdict::AsExpected } else { Verdict::Differs(format!("it looks {actual}")) }
     }
 }
 
@@ -112,9 +113,7 @@ impl ExpectedDetails {
         for candidate in search.matches() {
             verdicts.push(match candidate.control(&search.seen) {
                 Some(control) => self.judge_control(call, control).await?,
-                None if let Some(state) = self.state => {
-                    state.judge_pixels(search.seen.is_ticked(candidate), &self.content)
-                }
+                None if let Some(state) = self.state => state.judge_pixels(search.seen.tick(candidate), &self.content),
                 None => {
                     let read =
                         call.view()?.text_in(&search.seen, candidate.found.rect, locator.lang.as_deref()).await?;
