@@ -10,6 +10,7 @@ mod host;
 mod server;
 mod signals;
 mod stdio;
+mod streams;
 mod tools;
 mod transport;
 mod wire;

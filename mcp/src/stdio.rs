@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use crate::host::Host;
 use crate::server::{Connection, Server};
 use crate::signals::ending_signal;
+use crate::streams;
 use crate::tools::ToolSet;
 use crate::transport::Lines;
 
@@ -38,7 +39,7 @@ pub async fn serve_stdio(caller: Caller, displays: Displays, tools: ToolSet) -> 
     };
     let (ended, cancel_all) = (CancellationToken::new(), CancellationToken::new());
     let serving = async {
-        let transport = Lines::new(tokio::io::stdin(), tokio::io::stdout(), ended.clone());
+        let transport = Lines::new(streams::input(), streams::output(), ended.clone());
         match Server::new(connection, caller, tools, cancel_all.clone()).serve(transport).await {
             Ok(service) => service.waiting().await.map(drop).or_fail(Code::Internal, "The MCP server failed"),
             Err(_) if ended.is_cancelled() => Ok(()),

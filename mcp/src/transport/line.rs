@@ -2,7 +2,8 @@
 
 use diorama_supervisor::{Code, MAX_JSON_VALUES};
 use rmcp::ErrorData;
-use rmcp::model::{ClientJsonRpcMessage, ClientRequest, JsonRpcMessage};
+use rmcp::model::{CallToolRequest, ClientJsonRpcMessage, ClientRequest, JsonRpcMessage, JsonRpcRequest};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt};
 
@@ -84,7 +85,10 @@ fn message(mut json: Value, scanner: &Scanner) -> Result<ClientJsonRpcMessage, E
     let is_call = json["method"] == "tools/call";
     let arguments = json.pointer_mut("/params/arguments").and_then(Value::as_object_mut).filter(|_| is_call);
     let arguments = arguments.map(std::mem::take);
-    match serde_json::from_value(json) {
+    // It would also try every other type first.
+    let call = is_call.then(|| JsonRpcRequest::<CallToolRequest>::deserialize(&json).ok()).flatten();
+    let call = call.map(|call| JsonRpcMessage::request(ClientRequest::CallToolRequest(call.request), call.id));
+    match call.map_or_else(|| serde_json::from_value(json), Ok) {
         Ok(JsonRpcMessage::Request(mut sent)) => {
             check_params(&sent.request)?;
             if let ClientRequest::CallToolRequest(call) = &mut sent.request {

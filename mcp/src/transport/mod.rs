@@ -5,6 +5,7 @@
 
 mod envelope;
 mod line;
+mod serialize;
 
 use std::collections::HashSet;
 use std::io;
@@ -79,7 +80,7 @@ impl Transport<RoleServer> for Lines {
             _ => _ = answered_id(&message).map(|id| unanswered.from_client.remove(id)),
         }
         let outgoing = self.outgoing.clone();
-        async move { write(&outgoing, serde_json::to_string(&message)? + "\n").await }
+        async move { write(&outgoing, serialize::to_line(message)?).await }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
