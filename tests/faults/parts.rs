@@ -4,7 +4,7 @@ use nix::sys::signal::Signal;
 use serde_json::json;
 
 use super::{Terminal, failure};
-use crate::harness::{Footprint, PYTHON, Process, Server, TIMEOUT_MS, eventually, repository};
+use crate::harness::{Footprint, PYTHON, Process, Server, TIMEOUT_MS, Workspace, eventually, repository};
 
 /// Runs `fault` on a display with an xterm, beside a display that must not notice. Closing it then leaves nothing.
 fn check(fault: impl FnOnce(&Server, &Terminal, &Footprint)) {
@@ -114,4 +114,15 @@ fn a_stopped_or_killed_bus_fails_the_reading_of_controls_and_is_back_for_the_nex
         launch("3");
         press("B2");
     });
+}
+
+#[test]
+fn a_display_without_xkb_data_says_so_and_leaves_no_process() {
+    let workspace = Workspace::new();
+    let empty = workspace.write("xkb/empty", "").with_file_name("");
+    let server = Server::start_with(workspace, |command| _ = command.env("XKB_CONFIG_ROOT", empty));
+    for shell in ["wayland", "x11"] {
+        server.fail_saying("display_open", json!({"shell": shell}), "unavailable", "xkb-data");
+        assert_eq!(Process::below(server.pid()).len(), 0);
+    }
 }

@@ -38,15 +38,29 @@ pub struct Compositor {
 }
 
 impl Compositor {
-    /// Returns once the sockets listen, so that apps can start while Xwayland still boots.
+    /// Returns once clients are served, so that apps can start while Xwayland still boots.
     ///
     /// `events` is called on the display's thread, so it should do no more than wake waiters.
     pub async fn start(config: Config, events: impl Fn(Event) + Send + 'static) -> Result<Self> {
-        let (requests, status) = thread::spawn(config, Box::new(events))?;
-        let compositor = Self { requests, status };
-        match compositor.call(|_| Ok(())).await {
+        let compositor = Self::listen(config, events).await?;
+        compositor.started().await.map(|()| compositor)
+    }
+
+    /// The first half of [`Self::start`]. It returns once the sockets exist, before the keymap has been compiled.
+    pub async fn listen(config: Config, events: impl Fn(Event) + Send + 'static) -> Result<Self> {
+        let (announce, listening) = oneshot::channel();
+        let (requests, status) = thread::spawn(config, Box::new(events), announce)?;
+        match listening.await {
+            Ok(()) => Ok(Self { requests, status }),
+            Err(oneshot::Canceled) => Err(Error::Start(status.ended().await)),
+        }
+    }
+
+    /// The second half of [`Self::start`].
+    pub async fn started(&self) -> Result<()> {
+        match self.call(|_| Ok(())).await {
             Err(Error::Gone(reason)) => Err(Error::Start(reason)),
-            _ => Ok(compositor),
+            _ => Ok(()),
         }
     }
 

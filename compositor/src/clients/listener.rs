@@ -16,10 +16,13 @@ use crate::display::{Failure, State};
 /// How long the socket is ignored after a failure. It stays readable, so trying again at once would spin.
 const PAUSE: Duration = Duration::from_millis(100);
 
+pub fn bind(path: &Path) -> Result<ListeningSocket, Failure> {
+    ListeningSocket::bind_absolute(path.to_owned())
+        .map_err(|error| format!("the socket {} could not be made ({error})", path.display()).into())
+}
+
 impl State {
-    pub fn listen(&mut self, path: &Path) -> Result<(), Failure> {
-        let socket = ListeningSocket::bind_absolute(path.to_owned())
-            .map_err(|error| format!("the socket {} could not be made ({error})", path.display()))?;
+    pub fn listen(&mut self, socket: ListeningSocket) -> Result<(), Failure> {
         // One client per loop iteration, so that quotas are checked after each.
         let source = Generic::new(socket, Interest::READ, Mode::Level);
         let token = self.event_loop.insert_source(source, |_, socket, state| {

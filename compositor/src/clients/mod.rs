@@ -27,6 +27,7 @@ use wayland_server::protocol::wl_surface::WlSurface;
 use wayland_server::{Client, Display, Resource};
 
 use self::files::PassedFiles;
+pub use self::listener::bind;
 use self::objects::Objects;
 use self::relay::Relay;
 use crate::display::thread::catch_failure;

@@ -14,7 +14,8 @@ use smithay::reexports::calloop::channel::{self, Channel, Sender};
 use wayland_server::Display;
 
 use super::{Failure, Listener, State};
-use crate::clients::MAX_BACKLOG_BYTES;
+use crate::clients::{self, MAX_BACKLOG_BYTES};
+use crate::render::RowVersions;
 use crate::xwayland::Prepared;
 use crate::{Config, Error, Event, Result, Scene, X11Server};
 
@@ -56,7 +57,12 @@ impl Status {
     }
 }
 
-pub fn spawn(config: Config, listener: Listener) -> Result<(Sender<Request>, Arc<Status>)> {
+/// `listening` is told once the sockets exist, and dropped if they cannot be made.
+pub fn spawn(
+    config: Config,
+    listener: Listener,
+    listening: oneshot::Sender<()>,
+) -> Result<(Sender<Request>, Arc<Status>)> {
     crate::render::check_size(config.monitors.screen())?;
     let (requests, inbox) = channel::channel();
     let (announce_end, end) = oneshot::channel();
@@ -71,7 +77,7 @@ pub fn spawn(config: Config, listener: Listener) -> Result<(Sender<Request>, Arc
     let thread_status = status.clone();
     let thread = std::thread::Builder::new().name(format!("display {}", config.name.escape_debug()));
     let body = move || {
-        let outcome = catch_failure(|| Server::new(&config, inbox, listener, thread_status)?.run());
+        let outcome = catch_failure(|| Server::new(&config, inbox, listener, thread_status, listening)?.run());
         let _ = announce_end.send(outcome.err().unwrap_or_else(|| CLOSED.to_owned()));
     };
     thread
@@ -89,18 +95,28 @@ struct Server {
 }
 
 impl Server {
-    fn new(config: &Config, inbox: Channel<Request>, listener: Listener, status: Arc<Status>) -> Result<Self, Failure> {
+    fn new(
+        config: &Config,
+        inbox: Channel<Request>,
+        listener: Listener,
+        status: Arc<Status>,
+        listening: oneshot::Sender<()>,
+    ) -> Result<Self, Failure> {
         let xwayland = config
             .xwayland
             .clone()
             .map(|xwayland| Prepared::new(xwayland, config.monitors.screen(), config.scale))
             .transpose()?;
+        let socket = clients::bind(&config.wayland_socket)?;
+        xwayland.iter().for_each(|xwayland| status.set_x11(xwayland.server()));
+        let _ = listening.send(());
+
         let event_loop = EventLoop::try_new()?;
         let display = Display::new()?;
         display.handle().set_default_max_buffer_size(MAX_BACKLOG_BYTES);
         let state = State::new(config, display.handle(), event_loop.handle(), listener, status)?;
         let mut server = Self { state, display, event_loop };
-        server.state.listen(&config.wayland_socket)?;
+        server.state.listen(socket)?;
         server.take_requests(inbox)?;
         if let Some(xwayland) = xwayland {
             server.state.adopt_xwayland(xwayland)?;

@@ -35,6 +35,15 @@ impl Prepared {
         let spawned = config.starts_at_once.then(|| spawn(&config, &number, screen, scale)).transpose()?;
         Ok(Self { spawned, number, config, cookie })
     }
+
+    pub fn server(&self) -> X11Server {
+        describe(&self.number, self.spawned.as_ref().map(|(process, _)| process.pid()))
+    }
+}
+
+fn describe(number: &DisplayNumber, pid: Option<u32>) -> X11Server {
+    let (socket, lock) = (number.socket.path.clone(), number.lock.path.clone());
+    X11Server { number: number.number, pid, socket, usual_socket: number::usual_socket(number.number), lock }
 }
 
 fn spawn(config: &XwaylandConfig, number: &DisplayNumber, screen: Size, scale: Scale) -> Result<Spawned, Failure> {
@@ -43,7 +52,6 @@ fn spawn(config: &XwaylandConfig, number: &DisplayNumber, screen: Size, scale: S
 
 impl State {
     pub fn adopt_xwayland(&mut self, Prepared { config, number, cookie, spawned }: Prepared) -> Result<(), Failure> {
-        self.publish_x11(&number, None);
         let status = match spawned {
             Some(spawned) => RunState::Running(self.connect_xwayland(spawned, &number, cookie, &config)?, number),
             None => RunState::Unstarted(self.watch_for_x11_clients(&number)?, number),
@@ -118,12 +126,6 @@ impl State {
         self.offer_selections_to_x11();
     }
 
-    fn publish_x11(&self, number: &DisplayNumber, pid: Option<u32>) {
-        let (socket, lock) = (number.socket.path.clone(), number.lock.path.clone());
-        let usual_socket = number::usual_socket(number.number);
-        self.status.set_x11(X11Server { number: number.number, pid, socket, usual_socket, lock });
-    }
-
     fn connect_xwayland(
         &mut self,
         (process, connections): Spawned,
@@ -148,7 +150,7 @@ impl State {
             Ok(PostAction::Continue)
         })?;
 
-        self.publish_x11(number, Some(process.pid()));
+        self.status.set_x11(describe(number, Some(process.pid())));
         Ok(Box::new(Server {
             process,
             output_source,

@@ -116,7 +116,7 @@ impl Display {
                 }
                 events.publish(translate(event, &reported));
             };
-            Ok(Compositor::start(config, listener).await?)
+            Ok(Compositor::listen(config, listener).await?)
         };
         let compositor = match compositor.await {
             Ok(compositor) => compositor,
@@ -147,7 +147,9 @@ impl Display {
             usual_socket,
             lock,
         });
-        if let Err(error) = display.processes.attach(x11).await {
+        // The bus starts while the compositor compiles its keymap.
+        let attached = display.processes.attach(x11).await;
+        if let Err(error) = display.compositor.started().await.map_err(Error::from).and(attached) {
             display.close().await;
             return Err(error);
         }
@@ -156,7 +158,8 @@ impl Display {
 
     /// Returns as soon as the app's process has started. One that will use X11 loads while Xwayland does.
     pub async fn launch(&self, launch: Launch) -> Result<App> {
-        if self.processes.will_use_x11(launch.clone()) {
+        let is_unstarted = self.compositor.x11().is_some_and(|server| server.pid.is_none());
+        if is_unstarted && self.processes.will_use_x11(launch.clone()) {
             self.compositor.start_x11();
         }
         self.processes.launch(launch).await
