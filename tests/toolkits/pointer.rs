@@ -25,6 +25,11 @@ in_every_toolkit!(the_pointer_works);
 fn clicks_land_on_their_pixel(app: &App) {
     app.at("click", on_pad(0, 0), json!({}));
     assert_eq!(app.events_until("release"), ["press 1 0 0", "release 1 0 0"]);
+    // The move, the press and the release reach the app together.
+    for x in [20, 40] {
+        app.at("click", on_pad(x, 70), json!({"hold_ms": 0, "settle_ms": 0}));
+        assert_eq!(app.events_until("release"), [format!("press 1 {x} 70"), format!("release 1 {x} 70")]);
+    }
     for (button, number, x) in [("middle", 2, 100), ("right", 3, 200), ("back", 8, 300), ("forward", 9, 599)] {
         app.at("click", on_pad(x, 149), json!({"button": button, "modifiers": ["ctrl"], "hold_ms": 0}));
         let expected = [format!("press {number} {x} 149 ctrl"), format!("release {number} {x} 149")];

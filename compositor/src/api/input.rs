@@ -9,6 +9,7 @@ use crate::display::State;
 use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::input::pointer::Notches;
 use crate::input::recipient::Painted;
+use crate::xwayland::CaughtUp;
 use crate::xwayland::messages::Command;
 use crate::{Button, Compositor, Error, InputScope, Key, Press, Result, WindowId};
 
@@ -57,6 +58,42 @@ impl Compositor {
             Press::Down => self.press_button(button, scope).await,
             Press::Up => self.release_button(button, scope).await,
         }
+    }
+
+    /// Moves the pointer and presses a button: in one request, unless X11 or an app has to catch up in between.
+    ///
+    /// With `may_release`, that request also releases the button, unless a drag is under way. Returns the window that
+    /// got the press, and whether the button is now up or down.
+    pub async fn press_at(
+        &self,
+        to: Point,
+        button: Button,
+        may_release: bool,
+        scope: InputScope,
+    ) -> Result<(Option<WindowId>, Press)> {
+        self.learn_of_xtest().await;
+        let (expects_xtest, first_scope) = (self.expects_xtest(), scope.clone());
+        let move_and_press = move |state: &mut State| {
+            let position = state.run_and_refresh(|state| state.move_pointer_to(to, &first_scope))?;
+            if expects_xtest || state.pointer_hold().is_some() || state.pointer.is_pressed() {
+                return Ok(ControlFlow::Continue(position));
+            }
+            let target = state.run_and_refresh(|state| focus_under_pointer(state, &first_scope))?;
+            if CaughtUp::is_needed_before_input(state, target) || state.newly_hovered_x11().is_some() {
+                return Ok(ControlFlow::Continue(position));
+            }
+            let window = state.run_and_refresh(|state| state.press_button(button, &first_scope))?;
+            if !may_release || state.drag_and_drop.is_under_way() {
+                return Ok(ControlFlow::Break((window, Press::Down)));
+            }
+            state.release_button(button);
+            Ok(ControlFlow::Break((window, Press::Up)))
+        };
+        match self.send_input(move |state| Ok(state.window_at(to)), move_and_press).await? {
+            ControlFlow::Continue(position) => self.position_within_x11_bounds(position).await?,
+            ControlFlow::Break(pressed) => return Ok(pressed),
+        };
+        Ok((self.button(button, Press::Down, scope).await?, Press::Down))
     }
 
     /// Turns the wheel by notches. Positive is right and down.
@@ -128,8 +165,7 @@ impl Compositor {
     /// merges motions that it reads together.
     async fn press_button(&self, button: Button, scope: InputScope) -> Result<Option<WindowId>> {
         let [focus_scope, press_scope] = [scope.clone(), scope.clone()];
-        let focus =
-            move |state: &mut State| state.focus_under_pointer(&focus_scope).and_then(|()| under_pointer(state));
+        let focus = move |state: &mut State| focus_under_pointer(state, &focus_scope);
         let press_unless_new = move |state: &mut State| match state.newly_hovered_x11() {
             Some(window) => Ok(ControlFlow::Continue(window)),
             None => state.press_button(button, &press_scope).map(ControlFlow::Break),
@@ -178,6 +214,10 @@ impl Compositor {
             outcome => outcome,
         }
     }
+}
+
+fn focus_under_pointer(state: &mut State, scope: &InputScope) -> Result<Option<WindowId>> {
+    state.focus_under_pointer(scope).and_then(|()| under_pointer(state))
 }
 
 fn under_pointer(state: &mut State) -> Result<Option<WindowId>> {

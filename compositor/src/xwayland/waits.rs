@@ -77,8 +77,12 @@ impl CaughtUp {
 
     /// Input takes another path than commands, and could overtake them. Costs nothing unless that can happen.
     pub fn before_input(state: &mut State, target: Option<WindowId>) -> Self {
+        if Self::is_needed_before_input(state, target) { Self::new(state) } else { Self::default() }
+    }
+
+    pub fn is_needed_before_input(state: &mut State, target: Option<WindowId>) -> bool {
         let is_behind = state.x11_server_mut().is_some_and(|server| server.done < server.sent);
-        if is_behind && target.is_some_and(|id| state.windows.is_x11(id)) { Self::new(state) } else { Self::default() }
+        is_behind && target.is_some_and(|id| state.windows.is_x11(id))
     }
 
     fn ask(state: &mut State, app: Option<AppProbe>) -> Self {

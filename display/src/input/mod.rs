@@ -182,13 +182,13 @@ impl<'a> InputGuard<'a> {
     }
 
     /// A press is recorded before it is sent and a release after, so that a cancelled call leaves nothing down.
-    async fn track<T: Copy + PartialEq>(
+    async fn track<T: Copy + PartialEq, R>(
         &self,
         pressed: T,
         press: Press,
         list: fn(&mut Held) -> &mut Vec<T>,
-        request: impl Future<Output = diorama_compositor::Result<Option<WindowId>>>,
-    ) -> Result<Option<WindowId>> {
+        request: impl Future<Output = diorama_compositor::Result<R>>,
+    ) -> Result<R> {
         if press == Press::Down && !list(&mut self.display.held()).contains(&pressed) {
             list(&mut self.display.seat.held.lock()).push(pressed);
         }

@@ -51,11 +51,14 @@ impl Pointer for InputGuard<'_> {
 
     fn push<'a>(&'a self, push: &'a Push, at: Option<Point>, check: Option<PressCheck>) -> Async<'a, Option<WindowId>> {
         Box::pin(async move {
+            let scope = InputScope { press_check: check, ..self.scope.clone() };
             if let Some(point) = at {
+                if push.keys.is_empty() {
+                    return Ok(self.press_at(point, push.button, false, scope).await?.0);
+                }
                 self.move_within_reach(point).await?;
             }
             self.press(&push.keys).await?;
-            let scope = InputScope { press_check: check, ..self.scope.clone() };
             let request = self.display.compositor.button(push.button, Press::Down, scope);
             self.track(push.button, Press::Down, |held| &mut held.buttons, request).await
         })
@@ -63,6 +66,28 @@ impl Pointer for InputGuard<'_> {
 }
 
 impl InputGuard<'_> {
+    /// Clicks a point without holding the button, and returns the window that got the press.
+    pub async fn click_at(&self, point: Point, button: Button) -> Result<Option<WindowId>> {
+        let (receiver, state) = self.press_at(point, button, true, self.scope.clone()).await?;
+        match state {
+            Press::Down => _ = self.button(button, Press::Up).await?,
+            Press::Up => self.display.seat.held.lock().buttons.retain(|held| *held != button),
+        }
+        Ok(receiver)
+    }
+
+    async fn press_at(
+        &self,
+        point: Point,
+        button: Button,
+        may_release: bool,
+        scope: InputScope,
+    ) -> Result<(Option<WindowId>, Press)> {
+        self.check_reach(point).await?;
+        let request = self.display.compositor.press_at(point, button, may_release, scope);
+        self.track(button, Press::Down, |held| &mut held.buttons, request).await
+    }
+
     /// Another window's tooltip stays above the one that was raised until its app has seen the pointer leave.
     async fn leave_tooltip_at(&self, point: Point) -> Result<()> {
         let Some(own) = self.scope.window else { return Ok(()) };

@@ -25,6 +25,8 @@ const MAX_QUEUED_PIXELS: u64 = 12_000_000;
 /// Between calls, frames are this far apart, or further if recording them would take over a twentieth of a core.
 const INTERVAL: Duration = Duration::from_millis(250);
 const PAUSE_FACTOR: u32 = 20;
+/// Such a frame follows a change by this much, so that it delays no call which made the change or waits for it.
+const DELAY: Duration = Duration::from_millis(16);
 
 pub(crate) struct RecordedFrame {
     /// Since the display opened.
@@ -122,7 +124,7 @@ impl Trace {
                     }
                 }
                 _ = events.next(), if is_unused => {}
-                () = frames.changed(), if !is_unused => {
+                () = frames.changed().then(|()| tokio::time::sleep(DELAY)), if !is_unused => {
                     let began = Instant::now();
                     if let Ok(frame) = frames.next().await {
                         recorder.record(frame, began - self.started, |a, b| change_beyond_caret(a, b).is_some()).await;

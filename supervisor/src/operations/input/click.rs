@@ -190,6 +190,12 @@ impl Click {
 
     async fn send<'a>(&self, call: &'a Call, place: &Place, target: Target) -> Result<(InputGuard<'a>, Reached)> {
         let push = Push { button: self.button.into(), keys: self.modifiers.0.clone() };
+        let is_instant = matches!((self.action, self.hold_ms, self.count), (Action::Click, Some(0), None | Some(1)));
+        if let (Some(point), None, true) = (target.point, &target.element, is_instant && push.keys.is_empty()) {
+            let (input, mut reached) = call.reach(place, target, None).await?;
+            reached.receiver = input.click_at(point, push.button).await?;
+            return Ok((input, reached));
+        }
         let is_pressed_at_once = self.menu.is_empty() && !matches!(self.action, Action::Up);
         let (input, mut reached) = call.reach(place, target, Some(&push).filter(|_| is_pressed_at_once)).await?;
         match (place, self.action) {
