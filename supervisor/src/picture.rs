@@ -9,6 +9,8 @@ use diorama_process::off_thread;
 use diorama_vision::{Encoder, Format};
 use parking_lot::Mutex;
 
+use crate::displays::OpenDisplay;
+
 // Models' APIs refuse or silently rescale images beyond these, which makes clicks drift.
 const INLINE_SIDE: f64 = 1568.0;
 const INLINE_PIXELS: f64 = 1_150_000.0;
@@ -35,12 +37,15 @@ pub(crate) struct Rendering {
     capture: Capture,
     format: Format,
     encoder: Arc<Mutex<Encoder>>,
+    row_versions: Option<Arc<Vec<u64>>>,
 }
 
 impl Rendering {
-    /// A display's `encoder` is quicker than a new one, since it remembers the last image.
-    pub fn new(capture: Capture, format: Format, encoder: Option<&Arc<Mutex<Encoder>>>) -> Self {
-        Self { capture, format, encoder: encoder.cloned().unwrap_or_default() }
+    /// It is quicker with a `display`, which remembers the last image and knows what has changed since.
+    pub fn new(capture: Capture, format: Format, display: Option<&OpenDisplay>) -> Self {
+        let row_versions = display.and_then(|display| display.compositor.row_versions(&capture.image));
+        let encoder = display.map(|display| display.encoder.clone()).unwrap_or_default();
+        Self { capture, format, encoder, row_versions }
     }
 
     pub async fn full_size(&self, scale: f64) -> Result<Rendered> {
@@ -83,7 +88,8 @@ impl Rendering {
         if size != area.size() {
             image = Arc::new(diorama_vision::resize(&image, size));
         }
-        let bytes = self.encoder.lock().encode(&image, self.format)?;
+        let versions = self.row_versions.as_ref().filter(|_| Arc::ptr_eq(&image, &self.capture.image));
+        let bytes = self.encoder.lock().encode_versioned(&image, self.format, versions.map_or(&[], |it| it))?;
         let mime_type = if matches!(self.format, Format::Png) { "image/png" } else { "image/jpeg" }.to_owned();
         Ok(Rendered { picture: Picture { mime_type, bytes }, size, scale: (scale * 1e5).round() / 1e5 })
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use diorama_geometry::{Rect, Size};
 use futures::channel::oneshot;
 use futures::future::try_join_all;
+use image::RgbImage;
 use smithay::reexports::calloop::channel;
 
 use crate::display::thread::{self, Request, Status};
@@ -107,6 +108,12 @@ impl Compositor {
     pub async fn capture(&self, cursor: Cursor) -> Result<Frame> {
         let capture = move |state: &mut State| state.capture(cursor);
         self.wait(ROOT_TIMEOUT, move |state| Ok(Then::new(RootPainted::new(state), capture))).await
+    }
+
+    /// For each row of the last capture's image, a number that grows whenever the row changes. No other display, size or
+    /// choice of cursor has any of the same numbers. `None` for any other image.
+    pub fn row_versions(&self, image: &Arc<RgbImage>) -> Option<Arc<Vec<u64>>> {
+        self.status.row_versions(image)
     }
 
     /// The screen as it would be with only this window and its menus on it, even if it is covered or minimised.

@@ -9,6 +9,7 @@ use std::time::Duration;
 use futures::FutureExt;
 use futures::channel::oneshot;
 use futures::future::Shared;
+use image::RgbImage;
 use smithay::reexports::calloop::EventLoop;
 use smithay::reexports::calloop::channel::{self, Channel, Sender};
 use wayland_server::Display;
@@ -29,6 +30,8 @@ pub type Request = Box<dyn FnOnce(&mut State) + Send>;
 pub struct Status {
     x11: Mutex<Option<X11Server>>,
     scene: Mutex<Arc<Scene>>,
+    /// Those of the last capture.
+    row_versions: Mutex<RowVersions>,
     /// Whether X11 clients are likely to send input themselves, so that ours must first wait to learn of theirs.
     pub expects_xtest: AtomicBool,
     end: Shared<oneshot::Receiver<String>>,
@@ -51,6 +54,14 @@ impl Status {
         std::mem::replace(&mut self.scene.lock().unwrap_or_else(PoisonError::into_inner), scene)
     }
 
+    pub fn row_versions(&self, image: &Arc<RgbImage>) -> Option<Arc<Vec<u64>>> {
+        self.row_versions.lock().unwrap_or_else(PoisonError::into_inner).of(image)
+    }
+
+    pub fn set_row_versions(&self, versions: RowVersions) {
+        *self.row_versions.lock().unwrap_or_else(PoisonError::into_inner) = versions;
+    }
+
     /// Waits until the display has ended and cleaned up, and returns why it ended.
     pub async fn ended(&self) -> String {
         self.end.clone().await.unwrap_or_else(|_| CLOSED.to_owned())
@@ -71,6 +82,7 @@ pub fn spawn(
     let status = Arc::new(Status {
         x11: Mutex::new(None),
         scene: Mutex::new(Arc::new(scene)),
+        row_versions: Mutex::default(),
         expects_xtest,
         end: end.shared(),
     });

@@ -1,81 +1,106 @@
 //! A picture of the screen that is kept up to date by redrawing and converting only what was damaged.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use diorama_geometry::Size;
 use image::RgbImage;
+use memmap2::MmapMut;
 use smithay::backend::renderer::Bind;
 use smithay::backend::renderer::damage::OutputDamageTracker;
 use smithay::backend::renderer::pixman::PixmanRenderer;
-use smithay::reexports::pixman::{FormatCode, Image, Operation};
+use smithay::reexports::pixman::{FormatCode, Image};
 use smithay::utils::{Physical, Rectangle, Transform};
 
+use super::picture::{Picture, RGB_BYTES, RowVersions};
 use super::{Element, opaque};
 use crate::display::Failure;
 use crate::protocols::surface::to_logical_rect;
 
 pub const BACKGROUND: [u8; 3] = [0x3c, 0x46, 0x54];
-const RGB_BYTES: usize = 3;
 /// The format of a frame, with red in the first byte. pixman names it by its channels within a word.
 pub const RGB_FORMAT: FormatCode = if cfg!(target_endian = "little") { FormatCode::B8G8R8 } else { FormatCode::R8G8B8 };
-/// Damage is converted in bands of this many rows, which stay in the processor's cache.
-const BAND_ROWS: usize = 32;
+/// The format in which damage is drawn, with blue in the first byte.
+const BGRX_FORMAT: FormatCode =
+    if cfg!(target_endian = "little") { FormatCode::X8R8G8B8 } else { FormatCode::B8G8R8X8 };
+const BGRX_BYTES: usize = 4;
+/// A canvas that has drawn nothing for this long keeps only its picture.
+pub const IDLE_AFTER: Duration = Duration::from_secs(1);
 
 pub struct Canvas {
-    target: Image<'static, 'static>,
+    size: Size,
+    /// Where damage is drawn. Nothing else in it is ever read, so it need not be kept. It is not on the heap, which
+    /// would keep the pages.
+    scratch: Option<MmapMut>,
+    last_drawn: Instant,
     tracker: OutputDamageTracker,
-    /// In the tracker's terms: 1 if `target` holds the last frame, 0 if it must be drawn afresh.
+    /// In the tracker's terms: 1 if `picture` holds the last frame, 0 if it must be drawn afresh.
     age: usize,
-    picture: Arc<RgbImage>,
+    picture: Picture,
 }
 
 impl Canvas {
-    pub fn new(size: Size) -> Result<Self, Failure> {
-        let physical = to_logical_rect(size.into()).size.to_physical(1);
-        Ok(Self {
-            target: Image::new(FormatCode::X8R8G8B8, size.width as usize, size.height as usize, false)?,
-            tracker: OutputDamageTracker::new(physical, 1.0, Transform::Normal),
-            age: 0,
-            picture: Arc::new(RgbImage::new(size.width, size.height)),
-        })
+    pub fn new(size: Size) -> Self {
+        let tracker =
+            OutputDamageTracker::new(to_logical_rect(size.into()).size.to_physical(1), 1.0, Transform::Normal);
+        Self { size, scratch: None, last_drawn: Instant::now(), tracker, age: 0, picture: Picture::new(size) }
     }
 
     /// Returns the same `Arc` as last time if no pixel differs, whatever damage apps have reported.
-    pub fn paint(&mut self, renderer: &mut PixmanRenderer, elements: &[Element]) -> Result<Arc<RgbImage>, Failure> {
+    pub fn paint(
+        &mut self,
+        renderer: &mut PixmanRenderer,
+        elements: &[Element],
+    ) -> Result<(Arc<RgbImage>, RowVersions), Failure> {
         let age = std::mem::take(&mut self.age);
-        let mut framebuffer = renderer.bind(&mut self.target)?;
-        let rendered = self.tracker.render_output(renderer, &mut framebuffer, age, elements, opaque(BACKGROUND))?;
-        let damage = rendered.damage.cloned().unwrap_or_default();
-        drop(framebuffer);
-        damage.into_iter().try_for_each(|area| self.convert(area))?;
-        self.age = 1;
-        Ok(self.picture.clone())
+        let (width, height) = (self.size.width as usize, self.size.height as usize);
+        let stride = width * BGRX_BYTES;
+        let mut scratch = self.scratch.take().map_or_else(|| MmapMut::map_anon(stride * height), Ok)?;
+        let damage = {
+            let bits = scratch.as_mut_ptr().cast();
+            // SAFETY: `scratch` starts on a page and has `stride` bytes for each row. Nothing else uses it in this
+            // block, which neither the image nor the framebuffer leaves.
+            let mut target = unsafe { Image::from_raw_mut(BGRX_FORMAT, width, height, bits, stride, false) }?;
+            let mut framebuffer = renderer.bind(&mut target)?;
+            let rendered = self.tracker.render_output(renderer, &mut framebuffer, age, elements, opaque(BACKGROUND))?;
+            rendered.damage.cloned().unwrap_or_default()
+        };
+        for area in damage {
+            self.convert(&scratch, area)?;
+            self.last_drawn = Instant::now();
+        }
+        (self.scratch, self.age) = (Some(scratch), 1);
+        Ok(self.picture.share())
     }
 
-    fn convert(&mut self, area: Rectangle<i32, Physical>) -> Result<(), Failure> {
+    /// Frees what only speeds up drawing, if the canvas is idle. Otherwise it returns when that may be so.
+    pub fn shrink_if_idle(&mut self, now: Instant) -> Option<Instant> {
+        let idle_at = self.last_drawn + IDLE_AFTER;
+        if now < idle_at {
+            return Some(idle_at);
+        }
+        self.scratch = None;
+        self.picture.drop_spare();
+        None
+    }
+
+    fn convert(&mut self, scratch: &[u8], area: Rectangle<i32, Physical>) -> Result<(), Failure> {
         let (width, height) = (usize::try_from(area.size.w)?, usize::try_from(area.size.h)?);
         let (left, top) = (usize::try_from(area.loc.x)?, usize::try_from(area.loc.y)?);
-        let picture_width = self.picture.width() as usize;
-        let mut band = Image::new(RGB_FORMAT, width, BAND_ROWS, false)?;
-        for first_row in (top..top + height).step_by(BAND_ROWS) {
-            let rows = BAND_ROWS.min(top + height - first_row);
-            let (from, size) = ((area.loc.x, i32::try_from(first_row)?), (area.size.w, i32::try_from(rows)?));
-            band.composite32(Operation::Src, &self.target, None, from, (0, 0), (0, 0), size);
-            // SAFETY: `band` owns `stride` bytes for each of its rows, and is not written while this slice lives.
-            let bytes = unsafe { std::slice::from_raw_parts(band.data().cast::<u8>(), band.stride() * rows) };
-            for (row, padded) in bytes.chunks_exact(band.stride()).enumerate() {
-                let start = ((first_row + row) * picture_width + left) * RGB_BYTES;
-                self.overwrite(start, &padded[..width * RGB_BYTES]);
-            }
+        let mut rgb = vec![0; width * RGB_BYTES];
+        for y in top..top + height {
+            let start = (y * self.size.width as usize + left) * BGRX_BYTES;
+            to_rgb(&scratch[start..start + width * BGRX_BYTES], &mut rgb);
+            self.picture.write(left, y, &rgb);
         }
         Ok(())
     }
+}
 
-    fn overwrite(&mut self, start: usize, pixels: &[u8]) {
-        let place = start..start + pixels.len();
-        if self.picture.as_raw()[place.clone()] != *pixels {
-            let picture: &mut [u8] = Arc::make_mut(&mut self.picture).as_mut();
-            picture[place].copy_from_slice(pixels);
-        }
+/// pixman has no fast path for this. Patterns, unlike iterators, are quick in a build that is not optimised too.
+fn to_rgb(mut bgrx: &[u8], mut rgb: &mut [u8]) {
+    while let ([blue, green, red, _, unread @ ..], [first, second, third, unwritten @ ..]) = (bgrx, rgb) {
+        (*first, *second, *third) = (*red, *green, *blue);
+        (bgrx, rgb) = (unread, unwritten);
     }
 }

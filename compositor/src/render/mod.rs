@@ -6,10 +6,12 @@ pub mod decorations;
 pub mod fonts;
 mod frames;
 mod outputs;
+mod picture;
 mod surface;
 pub mod text;
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
+use std::time::Instant;
 
 use diorama_geometry::{Point, Rect, Size};
 use smithay::backend::allocator::Fourcc;
@@ -19,15 +21,17 @@ use smithay::backend::renderer::element::utils::CropRenderElement;
 use smithay::backend::renderer::element::{Id, Kind};
 use smithay::backend::renderer::pixman::PixmanRenderer;
 use smithay::backend::renderer::{Renderer, TextureFilter};
+use smithay::reexports::calloop::timer::{TimeoutAction, Timer};
 use smithay::utils::Transform;
 use wayland_server::DisplayHandle;
 
-use self::canvas::Canvas;
 pub use self::canvas::{BACKGROUND, RGB_FORMAT};
+use self::canvas::{Canvas, IDLE_AFTER};
 use self::cursor::CursorImage;
 use self::decorations::DecorationCache;
 use self::frames::FrameClock;
 use self::outputs::Outputs;
+pub use self::picture::RowVersions;
 use self::surface::{UntrustedSurface, stacked_elements, surface_elements};
 use crate::display::{Failure, State};
 use crate::protocols::surface::{content_area, to_logical_rect};
@@ -54,6 +58,7 @@ pub struct Screen {
     decorations: DecorationCache,
     /// One with the cursor and one without, each made at its first capture.
     canvases: HashMap<Cursor, Canvas>,
+    is_shrink_scheduled: bool,
 }
 
 impl Screen {
@@ -73,7 +78,13 @@ impl Screen {
             renderer,
             decorations: DecorationCache::default(),
             canvases: HashMap::new(),
+            is_shrink_scheduled: false,
         })
+    }
+
+    /// Returns when to try again, if a canvas is still in use.
+    pub fn shrink_idle_canvases(&mut self, now: Instant) -> Option<Instant> {
+        self.canvases.values_mut().filter_map(|canvas| canvas.shrink_if_idle(now)).min()
     }
 
     /// Topmost first.
@@ -128,13 +139,24 @@ impl State {
             elements.extend(whole.into_iter().map(Element::Surface));
         }
 
-        let canvas = match screen.canvases.entry(cursor) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Canvas::new(scene.size).map_err(render_error)?),
-        };
-        let image = canvas.paint(&mut screen.renderer, &elements).map_err(render_error)?;
+        let canvas = screen.canvases.entry(cursor).or_insert_with(|| Canvas::new(scene.size));
+        let (image, versions) = canvas.paint(&mut screen.renderer, &elements).map_err(render_error)?;
+        self.status.set_row_versions(versions);
         self.reporter.captured();
+        self.schedule_shrink();
         Ok(Frame { image, scene })
+    }
+
+    fn schedule_shrink(&mut self) {
+        if self.screen.is_shrink_scheduled {
+            return;
+        }
+        let armed = self.event_loop.insert_source(Timer::from_duration(IDLE_AFTER), |now, (), state| {
+            let next = state.screen.shrink_idle_canvases(now);
+            state.screen.is_shrink_scheduled = next.is_some();
+            next.map_or(TimeoutAction::Drop, TimeoutAction::ToInstant)
+        });
+        self.screen.is_shrink_scheduled = armed.is_ok();
     }
 
     /// `picture` is the content of an X11 window that has no surface of its own.
@@ -161,8 +183,8 @@ impl State {
                 Some(content.rect.size()),
             ));
         }
-        let image = Canvas::new(scene.size).and_then(|mut canvas| canvas.paint(&mut screen.renderer, &elements));
-        Ok(Frame { image: image.map_err(render_error)?, scene })
+        let (image, _) = Canvas::new(scene.size).paint(&mut screen.renderer, &elements).map_err(render_error)?;
+        Ok(Frame { image, scene })
     }
 }
 

@@ -3,7 +3,7 @@
 mod client;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use diorama_geometry::{Point, Rect};
 use futures::executor::block_on;
@@ -53,6 +53,57 @@ fn a_capture_is_the_same_image_until_a_pixel_changes() {
     client.paint(&window.surface, (101, 51), BLUE).destroy();
     assert!(client.round_trip());
     assert_eq!((colour_at(&display, 200, 150), first.get_pixel(200, 150).0), (BLUE, RED));
+}
+
+#[test]
+fn a_canvas_that_has_shrunk_draws_only_damage_and_keeps_the_rest() {
+    let display = Display::start();
+    let (compositor, mut client) = (&display.compositor, display.connect());
+    let capture = || block_on(compositor.capture(Cursor::Hidden)).unwrap().image;
+    let [large, small] = [(); 2].map(|()| client.toplevel());
+    client.paint(&large.surface, (300, 200), RED);
+    client.paint(&small.surface, (11, 11), BLUE);
+    let before = capture();
+    let versions = compositor.row_versions(&before).unwrap();
+    let later = Instant::now() + Duration::from_secs(60);
+    compositor.send(move |state| assert_eq!(state.screen.shrink_idle_canvases(later), None));
+    assert!(Arc::ptr_eq(&before, &capture()));
+
+    client.paint(&small.surface, (11, 11), [9, 8, 7]);
+    let after = capture();
+    assert!(
+        before.pixels().zip(after.pixels()).all(|(old, new)| new.0 == if old.0 == BLUE { [9, 8, 7] } else { old.0 })
+    );
+    let newer = compositor.row_versions(&after).unwrap();
+    assert_eq!(versions.iter().zip(newer.iter()).filter(|(old, new)| new > old).count(), 11);
+    assert_eq!(compositor.row_versions(&before), None);
+}
+
+#[test]
+fn a_press_at_a_point_moves_focuses_and_keeps_to_its_scope() {
+    let display = Display::start();
+    let (compositor, mut client) = (&display.compositor, display.connect());
+    for size in [(200, 200), (10, 10)] {
+        let window = client.toplevel();
+        client.paint(&window.surface, size, RED);
+    }
+    let [small, large] = [0, 1].map(|depth| display.windows()[depth].clone());
+    let press = |scope| block_on(compositor.press_at(large.rect.origin(), Button::Left, true, scope));
+    let state = || (compositor.last_scene().pointer, compositor.last_scene().focused().unwrap().id);
+
+    let blocked = InputScope { blocked: Some(Arc::new(|_| Some("no".to_owned()))), ..InputScope::default() };
+    assert_eq!(press(blocked), Err(Error::Blocked("no".to_owned())));
+    assert_eq!(state(), (Point::default(), small.id));
+    let elsewhere = InputScope { window: Some(small.id), ..InputScope::default() };
+    assert_eq!(press(elsewhere), Err(Error::Covered { intended: small.id, by: Some(large.id) }));
+    assert_eq!(state().1, small.id);
+    assert_eq!(press(InputScope::default()), Ok((Some(large.id), Press::Up)));
+    assert_eq!(state(), (large.rect.origin(), large.id));
+    compositor.send(|state| assert!(!state.pointer.is_pressed()));
+
+    // A button that is down already may be dragging something, so its release takes the usual way.
+    block_on(compositor.button(Button::Left, Press::Down, InputScope::default())).unwrap();
+    assert_eq!(press(InputScope::default()), Ok((Some(large.id), Press::Down)));
 }
 
 #[test]

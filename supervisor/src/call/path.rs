@@ -160,8 +160,7 @@ impl Call {
         };
         if let Some(display) = self.display().ok().filter(|display| !display.closed().is_cancelled()) {
             if self.shared.screenshot {
-                let rendering =
-                    Rendering::new(self.view()?.capture(Cursor::Hidden).await?, Format::Png, Some(&display.encoder));
+                let rendering = Rendering::new(self.view()?.capture(Cursor::Hidden).await?, Format::Png, Some(display));
                 let rendered = rendering.inline(1.0).await?;
                 reply.extend(to_object(ScreenshotScale { scale: Some(rendered.scale).filter(|scale| *scale < 1.0) })?);
                 self.attach(rendered.picture);

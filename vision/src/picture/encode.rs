@@ -5,11 +5,10 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::fs::FileExt;
 
-use flate2::Compression;
-use flate2::write::DeflateEncoder;
+use flate2::{Compress, Compression, FlushCompress};
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 use rayon::prelude::*;
@@ -33,6 +32,8 @@ const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
 const FLUSH_MARK: [u8; 4] = [0x00, 0x00, 0xff, 0xff];
 /// The signature and the IHDR chunk.
 const PNG_HEADER_BYTES: u64 = 33;
+/// More than all of a PNG but its bands.
+const FRAMING_BYTES: usize = 128;
 const JPEG_FRAME: u8 = 0xc0;
 const JPEG_SCAN: u8 = 0xda;
 const ADLER_START: u32 = 1;
@@ -51,6 +52,8 @@ pub enum Format {
 pub struct Encoder {
     /// By the hash of a band's pixels.
     bands: HashMap<u128, Band>,
+    /// For each band of the last PNG, from the top: the highest version of its rows if they had any, and its hash.
+    hashes: Vec<(Option<u64>, u128)>,
 }
 
 struct Band {
@@ -62,12 +65,18 @@ struct Band {
 
 impl Encoder {
     pub fn encode(&mut self, image: &RgbImage, format: Format) -> Result<Vec<u8>, Error> {
+        self.encode_versioned(image, format, &[])
+    }
+
+    /// Does not even read the bands that `versions` show to be as last time. It is empty, or has a number for each row.
+    /// A row that changes gets a higher number than any row had before, and unrelated images have none in common.
+    pub fn encode_versioned(&mut self, image: &RgbImage, format: Format, versions: &[u64]) -> Result<Vec<u8>, Error> {
         if bounds(image).is_empty() {
             return Err(Error::Invalid("The image would have no pixels.".into()));
         }
         let mut file = Vec::new();
         match format {
-            Format::Png => self.write_png(image, &mut file),
+            Format::Png => self.write_png(image, versions, &mut file),
             Format::Jpeg => {
                 JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode_image(image).map_err(io::Error::other)
             }
@@ -76,11 +85,15 @@ impl Encoder {
         Ok(file)
     }
 
-    fn write_png(&mut self, image: &RgbImage, file: &mut Vec<u8>) -> io::Result<()> {
-        let hashes = self.update_bands(image)?;
-        let mut stream = ZLIB_HEADER.to_vec();
+    fn write_png(&mut self, image: &RgbImage, versions: &[u64], file: &mut Vec<u8>) -> io::Result<()> {
+        self.update_bands(image, versions)?;
+        let bands = self.hashes.iter().map(|(_, hash)| &self.bands[hash]);
+        let length = bands.clone().map(|band| band.deflated.len()).sum::<usize>() + FRAMING_BYTES;
+        let mut stream = Vec::with_capacity(length);
+        file.reserve(length);
+        stream.extend(ZLIB_HEADER);
         let mut checksum = ADLER_START;
-        for band in hashes.iter().map(|hash| &self.bands[hash]) {
+        for band in bands {
             stream.extend(&band.deflated);
             checksum = adler32_combine(checksum, band.checksum, band.length);
         }
@@ -100,22 +113,32 @@ impl Encoder {
         Ok(writer.finish()?)
     }
 
-    /// Makes `self.bands` hold exactly the bands of `image`, and gives their hashes from top to bottom.
-    fn update_bands(&mut self, image: &RgbImage) -> io::Result<Vec<u128>> {
+    /// Makes `self.bands` hold exactly the bands of `image`, and `self.hashes` their order.
+    fn update_bands(&mut self, image: &RgbImage, versions: &[u64]) -> io::Result<()> {
         let stride = image.width() as usize * CHANNELS;
         let pixels = image.as_raw()[..stride * image.height() as usize].chunks(stride * BAND_ROWS);
-        let hashes: Vec<u128> = pixels.clone().map(|band| xxh3_128_with_seed(band, stride as u64)).collect();
+        let mut versions = versions.chunks(BAND_ROWS).map(|rows| rows.iter().copied().max());
+        let mut earlier = std::mem::take(&mut self.hashes).into_iter();
+        let hash = |band| match (versions.next().flatten(), earlier.next()) {
+            (Some(version), Some(known)) if known.0 == Some(version) => known,
+            (version, _) => (version, xxh3_128_with_seed(band, stride as u64)),
+        };
+        self.hashes = pixels.clone().map(hash).collect();
 
-        let mut wanted: HashMap<u128, &[u8]> = hashes.iter().copied().zip(pixels).collect();
+        let mut wanted: HashMap<u128, &[u8]> = self.hashes.iter().map(|(_, hash)| *hash).zip(pixels).collect();
         self.bands.retain(|hash, _| wanted.remove(hash).is_some());
-        let compress = |(hash, pixels)| Ok((hash, Band::compress(pixels, stride)?));
+        let compress = |deflater: &mut Option<Compress>, (hash, pixels)| {
+            let deflater = deflater.get_or_insert_with(|| Compress::new(Compression::new(DEFLATE_LEVEL), false));
+            Ok((hash, Band::compress(deflater, pixels, stride)?))
+        };
         let fresh: io::Result<Vec<_>> = if wanted.len() <= FEW_BANDS {
-            wanted.into_iter().map(compress).collect()
+            let mut deflater = None;
+            wanted.into_iter().map(|band| compress(&mut deflater, band)).collect()
         } else {
-            wanted.into_par_iter().map(compress).collect()
+            Vec::from_iter(wanted).into_par_iter().with_min_len(FEW_BANDS / 2).map_init(|| None, compress).collect()
         };
         self.bands.extend(fresh?);
-        Ok(hashes)
+        Ok(())
     }
 }
 
@@ -146,13 +169,17 @@ pub fn is_own_image(file: &File) -> bool {
 }
 
 impl Band {
-    fn compress(pixels: &[u8], stride: usize) -> io::Result<Self> {
+    fn compress(deflater: &mut Compress, pixels: &[u8], stride: usize) -> io::Result<Self> {
         let filtered = filter(pixels, stride);
-        let mut deflater = DeflateEncoder::new(Vec::new(), Compression::new(DEFLATE_LEVEL));
-        deflater.write_all(&filtered)?;
-        // A flush ends on a whole byte without ending the stream, so another band can follow.
-        deflater.flush()?;
-        let deflated = deflater.get_ref().clone();
+        let (mut deflated, start) = (Vec::new(), deflater.total_in());
+        // A flush is complete once it leaves room to spare.
+        while deflated.len() == deflated.capacity() {
+            deflated.reserve(filtered.len() / 8 + FRAMING_BYTES);
+            let unread = &filtered[(deflater.total_in() - start) as usize..];
+            // This ends on a whole byte without ending the stream, so any band can follow, and it forgets this one.
+            deflater.compress_vec(unread, &mut deflated, FlushCompress::Full)?;
+        }
+        deflated.shrink_to_fit();
         Ok(Self { deflated, checksum: adler32(ADLER_START, &filtered), length: filtered.len() as u64 })
     }
 }
@@ -173,7 +200,7 @@ fn filter(pixels: &[u8], stride: usize) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Read;
+    use std::io::{Read, Write};
 
     use image::Rgb;
 
@@ -181,7 +208,11 @@ mod tests {
     use crate::picture::screenshot;
 
     fn round_trip(encoder: &mut Encoder, image: &RgbImage) -> usize {
-        let file = encoder.encode(image, Format::Png).unwrap();
+        versioned_round_trip(encoder, image, &[])
+    }
+
+    fn versioned_round_trip(encoder: &mut Encoder, image: &RgbImage, versions: &[u64]) -> usize {
+        let file = encoder.encode_versioned(image, Format::Png, versions).unwrap();
         assert!(image::load_from_memory(&file).unwrap().into_rgb8() == *image);
         // The PNG decoder forgives a wrong Adler-32, which libpng does not.
         let stream = &file[file.windows(4).position(|name| name == b"IDAT").unwrap() + 4..];
@@ -195,6 +226,31 @@ mod tests {
         round_trip(&mut encoder, &image);
         image.put_pixel(1279, 15, Rgb([1, 2, 3]));
         assert!(round_trip(&mut encoder, &image) < 200_000);
+    }
+
+    #[test]
+    fn versions_never_give_a_stale_band() {
+        let (mut encoder, mut image, mut versions) = (Encoder::default(), RgbImage::new(20, 70), [0; 70]);
+        for version in 1..400_u64 {
+            let [x, y, grey, next, ..] = xxh3_128_with_seed(&[], version).to_le_bytes();
+            image.put_pixel(u32::from(x % 20), u32::from(y % 70), Rgb([grey; 3]));
+            versions[usize::from(y % 70)] = 2 * version;
+            match next % 8 {
+                0 | 1 => continue,
+                2 => round_trip(&mut encoder, &image),
+                3 => round_trip(&mut encoder, &RgbImage::from_pixel(20, 70, Rgb([grey; 3]))),
+                4 => versioned_round_trip(&mut encoder, &RgbImage::new(20, 40), &[2 * version + 1; 40]),
+                _ => versioned_round_trip(&mut encoder, &image, &versions),
+            };
+        }
+    }
+
+    #[test]
+    fn bands_that_were_compressed_together_can_be_used_apart() {
+        let (mut encoder, image) = (Encoder::default(), screenshot("gtk3_light.png"));
+        round_trip(&mut encoder, &image);
+        let upwards = image.chunks(image.width() as usize * CHANNELS * BAND_ROWS).rev().flatten().copied();
+        round_trip(&mut encoder, &RgbImage::from_raw(image.width(), image.height(), upwards.collect()).unwrap());
     }
 
     #[test]

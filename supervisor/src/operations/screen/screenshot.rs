@@ -88,8 +88,7 @@ impl Screenshot {
             capture.area = monitor_rect(scene, number)?;
         }
         let origin = capture.area.origin();
-        let rendering =
-            Rendering::new(capture, self.format(path.as_deref()), call.display().ok().map(|it| &it.encoder));
+        let rendering = Rendering::new(capture, self.format(path.as_deref()), call.display().ok().map(|it| &**it));
         let scale = self.scale.unwrap_or(1.0);
         let saved = match &path {
             Some(path) => {
