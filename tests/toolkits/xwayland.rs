@@ -83,3 +83,35 @@ fn only_the_cookie_opens_the_display(platform: Platform) {
     assert!(!std::fs::read_to_string("/proc/net/unix").unwrap().lines().any(|line| line.ends_with(&abstract_name)));
 }
 on_both_xwaylands!(only_the_cookie_opens_the_display);
+
+/// Our first keymap is withheld from Xwayland, which is right only while its own is the same.
+fn xwayland_keeps_its_us_keymap_until_ours_changes(platform: Platform) {
+    let display = TestDisplay::open(platform);
+    let terminal = display.terminal("first", platform);
+    let output = |app: &str, args: &[&str]| {
+        display.call("launch", json!({"app": app, "args": args, "wait_for": "exit"}))["output"].to_string()
+    };
+    let symbols = || output("sh", &["-c", "xkbcomp -w 0 -xkb $DISPLAY - | grep ^xkb_symbols"]);
+    let printable: String = (' '..='~').collect();
+    display.call("type", json!({"text": printable}));
+    terminal.assert_text(&printable);
+    assert!(symbols().contains("pc+us+inet(evdev)"), "{}", symbols());
+
+    display.call("type", json!({"text": "é"}));
+    terminal.assert_text(&format!("{printable}é"));
+    assert!(!symbols().contains("pc+us+inet(evdev)"), "{}", symbols());
+}
+on_both_xwaylands!(xwayland_keeps_its_us_keymap_until_ours_changes);
+
+#[test]
+fn an_xwayland_that_starts_after_the_keymap_has_changed_gets_that_keymap() {
+    let display = TestDisplay::open_with(Platform::Wayland, json!({"rootful": false}));
+    let earlier = display.terminal("earlier", Platform::Wayland);
+    display.call("type", json!({"text": "жук"}));
+    earlier.assert_text("жук");
+    assert_eq!(xwaylands(&display).len(), 0);
+
+    let later = display.terminal("later", Platform::X11);
+    display.call("type", json!({"text": "жук"}));
+    later.assert_text("жук");
+}

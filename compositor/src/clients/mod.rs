@@ -11,6 +11,7 @@ mod relay;
 
 use std::ffi::CString;
 use std::fmt;
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
@@ -133,6 +134,14 @@ impl Clients {
         self.conns.iter_mut().for_each(|conn| conn.objects.record_commit(&surface.id()));
     }
 
+    /// Lets the next keymap through to Xwayland, even if it is the first that Xwayland gets.
+    ///
+    /// The display's first keymap is the one that Xwayland starts with, and it would run xkbcomp to learn that. Smithay
+    /// always sends it, as Xwayland's first file. So the relay passes a file that cannot be mapped, which Xwayland ignores.
+    pub fn stop_withholding_keymap(&mut self) {
+        self.conns.iter_mut().for_each(|conn| conn.relay.replace_next_file(None));
+    }
+
     fn connected(&self) -> impl Iterator<Item = &Connection> {
         self.conns.iter().filter(|conn| !conn.is_gone())
     }
@@ -152,7 +161,10 @@ impl State {
         compositor.set_client_scale(units_per_pixel(scale));
         let data = Arc::new(ClientState { compositor, scale, pid, is_gone: AtomicBool::new(false) });
 
-        let relay = Relay::new(socket, inner);
+        let mut relay = Relay::new(socket, inner);
+        if role == Role::Xwayland && self.keyboard.has_first_keymap() {
+            relay.replace_next_file(File::open("/dev/null").ok().map(Into::into));
+        }
         let client = self.display.insert_client(server_end, data.clone())?;
         let (awaited, objects, files) = (EpollFlags::EPOLLIN, Objects::default(), PassedFiles::default());
         let conn = Connection { client: client.clone(), data, role, relay, awaited, objects, files };

@@ -21,6 +21,7 @@ pub struct Relay {
     inner: UnixStream,
     /// Events that do not fit into the client's socket yet.
     backlog: VecDeque<Chunk>,
+    replacement: Option<OwnedFd>,
 }
 
 pub struct Chunk {
@@ -31,7 +32,12 @@ pub struct Chunk {
 impl Relay {
     /// `outer` leads to the client, and `inner` to wayland-server.
     pub fn new(outer: UnixStream, inner: UnixStream) -> Self {
-        Self { outer, inner, backlog: VecDeque::new() }
+        Self { outer, inner, backlog: VecDeque::new(), replacement: None }
+    }
+
+    /// The client gets this in place of the next file that an event carries.
+    pub fn replace_next_file(&mut self, replacement: Option<OwnedFd>) {
+        self.replacement = replacement;
     }
 
     pub fn backlog(&self) -> impl Iterator<Item = &Chunk> {
@@ -47,7 +53,14 @@ impl Relay {
     }
 
     pub fn pass_events(&mut self) {
-        self.backlog.extend(std::iter::from_fn(|| Chunk::receive(&self.inner).ok()));
+        while let Ok(mut chunk) = Chunk::receive(&self.inner) {
+            if let Some(file) = chunk.files.first_mut()
+                && let Some(replacement) = self.replacement.take()
+            {
+                *file = replacement;
+            }
+            self.backlog.push_back(chunk);
+        }
         while let Some(chunk) = self.backlog.front_mut() {
             match chunk.send(&self.outer) {
                 Ok(()) => drop(self.backlog.pop_front()),

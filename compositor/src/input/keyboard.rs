@@ -22,6 +22,7 @@ const REPEAT_DELAY_MS: i32 = 600;
 pub struct Keyboard {
     handle: KeyboardHandle<State>,
     layout: Layout,
+    has_first_keymap: bool,
     /// In the order in which they went down.
     held: Vec<(Key, Keycode)>,
     /// Those that X11 clients hold through XTEST.
@@ -49,6 +50,7 @@ impl Keyboard {
         Ok(Self {
             handle,
             layout: Layout::default(),
+            has_first_keymap: true,
             held: Vec::new(),
             xtest_held: Vec::new(),
             focus: None,
@@ -59,6 +61,11 @@ impl Keyboard {
             overrides_undone: 0,
             awaited_in_vain: None,
         })
+    }
+
+    /// Whether the keymap is still the US one, which is also X11's default.
+    pub fn has_first_keymap(&self) -> bool {
+        self.has_first_keymap
     }
 
     pub fn held_keys(&self) -> Vec<Key> {
@@ -183,6 +190,8 @@ impl State {
 
     pub fn set_layout(&mut self, layout: Layout) -> Result<()> {
         self.check_space_for_keymap()?;
+        self.keyboard.has_first_keymap = false;
+        self.clients.stop_withholding_keymap();
         let (handle, overrides) = (self.keyboard.handle.clone(), self.keyboard.x11_overrides);
         // A new keymap resets Caps Lock and Num Lock, so they are turned off for it and on again afterwards.
         self.without_modifiers(|state| handle.set_keymap_from_string(state, layout.source(overrides)))
