@@ -24,6 +24,7 @@ pub const RGB_FORMAT: FormatCode = if cfg!(target_endian = "little") { FormatCod
 const BGRX_FORMAT: FormatCode =
     if cfg!(target_endian = "little") { FormatCode::X8R8G8B8 } else { FormatCode::B8G8R8X8 };
 const BGRX_BYTES: usize = 4;
+const WORD_BYTES: usize = size_of::<u64>();
 /// A canvas that has drawn nothing for this long keeps only its picture.
 pub const IDLE_AFTER: Duration = Duration::from_secs(1);
 
@@ -87,20 +88,43 @@ impl Canvas {
     fn convert(&mut self, scratch: &[u8], area: Rectangle<i32, Physical>) -> Result<(), Failure> {
         let (width, height) = (usize::try_from(area.size.w)?, usize::try_from(area.size.h)?);
         let (left, top) = (usize::try_from(area.loc.x)?, usize::try_from(area.loc.y)?);
-        let mut rgb = vec![0; width * RGB_BYTES];
+        let mut rgb = vec![0; width * RGB_BYTES + WORD_BYTES];
         for y in top..top + height {
             let start = (y * self.size.width as usize + left) * BGRX_BYTES;
             to_rgb(&scratch[start..start + width * BGRX_BYTES], &mut rgb);
-            self.picture.write(left, y, &rgb);
+            self.picture.write(left, y, &rgb[..width * RGB_BYTES]);
         }
         Ok(())
     }
 }
 
-/// pixman has no fast path for this. Patterns, unlike iterators, are quick in a build that is not optimised too.
-fn to_rgb(mut bgrx: &[u8], mut rgb: &mut [u8]) {
-    while let ([blue, green, red, _, unread @ ..], [first, second, third, unwritten @ ..]) = (bgrx, rgb) {
-        (*first, *second, *third) = (*red, *green, *blue);
-        (bgrx, rgb) = (unread, unwritten);
+/// pixman has no fast path for this. It writes two pixels as one word, so `rgb` needs [`WORD_BYTES`] to spare.
+fn to_rgb(bgrx: &[u8], mut rgb: &mut [u8]) {
+    let (pairs, odd) = bgrx.as_chunks::<WORD_BYTES>();
+    for pair in pairs {
+        let word = u64::from_be_bytes(*pair);
+        let (first, second) = (word >> 40, (word >> 8) & 0xff_ffff);
+        let Some(place) = rgb.first_chunk_mut() else { return };
+        *place = (first | second << 24).to_le_bytes();
+        rgb = &mut rgb[2 * RGB_BYTES..];
+    }
+    if let [blue, green, red, _] = *odd {
+        rgb[..RGB_BYTES].copy_from_slice(&[red, green, blue]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_channel_of_an_even_or_odd_row_is_converted() {
+        for width in 0..6 {
+            let bgrx: Vec<u8> = (200..).take(width * BGRX_BYTES).collect();
+            let mut rgb = vec![0; width * RGB_BYTES + WORD_BYTES];
+            to_rgb(&bgrx, &mut rgb);
+            let expected: Vec<u8> = bgrx.chunks(BGRX_BYTES).flat_map(|pixel| [pixel[2], pixel[1], pixel[0]]).collect();
+            assert_eq!(rgb[..width * RGB_BYTES], expected);
+        }
     }
 }
