@@ -7,6 +7,7 @@ use std::time::Duration;
 use diorama_geometry::{Rect, Size};
 use futures::channel::oneshot;
 use futures::future::try_join_all;
+use image::RgbImage;
 use smithay::reexports::calloop::channel;
 
 use crate::display::thread::{self, Request, Status};
@@ -38,15 +39,29 @@ pub struct Compositor {
 }
 
 impl Compositor {
-    /// Returns once the sockets listen, so that apps can start while Xwayland still boots.
+    /// Returns once clients are served, so that apps can start while Xwayland still boots.
     ///
     /// `events` is called on the display's thread, so it should do no more than wake waiters.
     pub async fn start(config: Config, events: impl Fn(Event) + Send + 'static) -> Result<Self> {
-        let (requests, status) = thread::spawn(config, Box::new(events))?;
-        let compositor = Self { requests, status };
-        match compositor.call(|_| Ok(())).await {
+        let compositor = Self::listen(config, events).await?;
+        compositor.started().await.map(|()| compositor)
+    }
+
+    /// The first half of [`Self::start`]. It returns once the sockets exist, before the keymap has been compiled.
+    pub async fn listen(config: Config, events: impl Fn(Event) + Send + 'static) -> Result<Self> {
+        let (announce, listening) = oneshot::channel();
+        let (requests, status) = thread::spawn(config, Box::new(events), announce)?;
+        match listening.await {
+            Ok(()) => Ok(Self { requests, status }),
+            Err(oneshot::Canceled) => Err(Error::Start(status.ended().await)),
+        }
+    }
+
+    /// The second half of [`Self::start`].
+    pub async fn started(&self) -> Result<()> {
+        match self.call(|_| Ok(())).await {
             Err(Error::Gone(reason)) => Err(Error::Start(reason)),
-            _ => Ok(compositor),
+            _ => Ok(()),
         }
     }
 
@@ -93,6 +108,12 @@ impl Compositor {
     pub async fn capture(&self, cursor: Cursor) -> Result<Frame> {
         let capture = move |state: &mut State| state.capture(cursor);
         self.wait(ROOT_TIMEOUT, move |state| Ok(Then::new(RootPainted::new(state), capture))).await
+    }
+
+    /// For each row of the last capture's image, a number that grows whenever the row changes. No other display, size or
+    /// choice of cursor has any of the same numbers. `None` for any other image.
+    pub fn row_versions(&self, image: &Arc<RgbImage>) -> Option<Arc<Vec<u64>>> {
+        self.status.row_versions(image)
     }
 
     /// The screen as it would be with only this window and its menus on it, even if it is covered or minimised.
