@@ -18,6 +18,9 @@ const ICONIC: u32 = 3;
 /// The flags of `WM_HINTS`.
 const HAS_INPUT: u32 = 1;
 const HAS_STATE: u32 = 2;
+/// A flag of `_MOTIF_WM_HINTS`, and one of those modes.
+const HAS_INPUT_MODE: u32 = 4;
+const APPLICATION_MODAL: u32 = 3;
 const SOUTH_EAST_GRAVITY: u32 = 9;
 
 fn await_mapping(desktop: &Desktop, window: u32) {
@@ -46,6 +49,18 @@ fn a_window_has_the_focus_when_it_is_mapped_unless_it_declines(open: impl Opener
     assert_eq!(desktop.get(desktop.root, "_NET_CLIENT_LIST"), [first, quiet, clock]);
 }
 when_rootful!(a_window_has_the_focus_when_it_is_mapped_unless_it_declines and rootless);
+
+fn a_dialog_that_is_modal_in_motifs_way_keeps_text_from_its_parent(open: impl Opener) {
+    let desktop = open(json!({}));
+    let parent = desktop.create("parent", PLACE, RED);
+    desktop.show(parent, "parent");
+    let dialog = desktop.create("dialog", PLACE.moved_by(400, 0), GREEN);
+    desktop.set(dialog, "WM_TRANSIENT_FOR", "WINDOW", &[parent]);
+    desktop.set(dialog, "_MOTIF_WM_HINTS", "_MOTIF_WM_HINTS", &[HAS_INPUT_MODE, 0, 0, APPLICATION_MODAL, 0]);
+    desktop.show(dialog, "dialog");
+    desktop.fail_saying("type", json!({"text": "lost", "window": "parent"}), "invalid_argument", "blocks w1");
+}
+when_rootful!(a_dialog_that_is_modal_in_motifs_way_keeps_text_from_its_parent and rootless);
 
 fn an_iconic_window_is_unmapped_and_mapping_restores_it(open: impl Opener) {
     let desktop = open(json!({}));

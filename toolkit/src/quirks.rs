@@ -134,6 +134,8 @@ pub struct Quirks {
     pub omits_modal_on_wayland: bool,
     /// A dialog is modal by a grab inside the app, which nothing outside it can see.
     pub omits_modal_on_x11: bool,
+    /// The same may hold for a dialog that has a parent.
+    pub may_omit_modal_on_x11: bool,
     /// A row that expands is wrapped in another row.
     pub wraps_expander_rows: bool,
     /// Such a row does not say whether it is expanded.
@@ -296,7 +298,8 @@ impl AppKind {
             },
             // 8.6
             Toolkit::Tk => Quirks { omits_modal_on_x11: true, ..web },
-            Toolkit::Other => web,
+            // FOX 1.6
+            Toolkit::Other => Quirks { may_omit_modal_on_x11: self.wine_loader.is_none(), ..web },
         }
     }
 }

@@ -102,6 +102,7 @@ impl InputGuard<'_> {
         let quirks = dialog.app_kind().quirks();
         match dialog.shell {
             _ if dialog.is_modal => Some(true),
+            Shell::X11 if has_parent && quirks.may_omit_modal_on_x11 => None,
             Shell::X11 => (!quirks.omits_modal_on_x11).then_some(false),
             Shell::Wayland if quirks.omits_modal_on_wayland => None,
             // Another window of a browser or a terminal.

@@ -149,7 +149,8 @@ impl Locator {
         let all = read.snapshot(Extent::WithScrolledAway).await?;
         // Too many rows out of view must not cost the controls that are in view.
         if all.incomplete && (read.time.is_some() || !choice.best.is_empty()) {
-            return Ok(choice);
+            let advice = "Not all that is scrolled away could be searched: use `scroll` with `until`.";
+            return Ok(Choice { notes: [choice.notes, vec![advice.to_owned()]].concat(), ..choice });
         }
         seen.snapshot = all;
         Ok(self.choose(read.view, seen, read.purpose))

@@ -35,7 +35,7 @@ tk.Checkbutton(row(), text="Backups", variable=backups).pack(side="left")
 styles, bold, italic = row(), tk.IntVar(value=1), tk.IntVar(value=0)
 for text, state in [("Bold:", bold), ("Italic:", italic)]:
     ttk.Label(styles, text=text).pack(side="left")
-    tk.Checkbutton(styles, variable=state, padx=0).pack(side="left")
+    tk.Checkbutton(styles, variable=state, padx=0).pack(side="left", padx=(14, 0))
 port = row()
 ttk.Label(port, text="Port").pack(side="left")
 tk.Entry(port, state="disabled", disabledbackground="white", takefocus=False).pack(side="left", padx=20)

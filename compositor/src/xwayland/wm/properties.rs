@@ -17,6 +17,8 @@ const MAX_PROPERTY_WORDS: u32 = 512;
 const MOTIF_LISTS_DECORATIONS: u32 = 1 << 1;
 const MOTIF_ALL: u32 = 1;
 const MOTIF_TITLE: u32 = 1 << 3;
+/// The flag that says that an input mode is given. Every mode but 0 is modal.
+const MOTIF_HAS_INPUT_MODE: u32 = 1 << 2;
 
 impl Wm {
     pub(super) fn property_atoms(&self) -> [Atom; 12] {
@@ -52,6 +54,7 @@ impl Wm {
         let passive = self.atoms.passive_types().contains(&kind);
         let is_undecorated = passive || self.atoms.undecorated_types().contains(&kind);
         let gravity = sizes.win_gravity.and_then(|named| gravity(named.into())).unwrap_or_default();
+        let motif = words(&motif?.reply()?);
         Ok(Properties {
             title: text(&title.unwrap_or(old_title?.reply()?)),
             class: class.map(|class| String::from_utf8_lossy(class.class()).into_owned()).unwrap_or_default(),
@@ -67,10 +70,10 @@ impl Wm {
             },
             passive,
             refuses_focus: hints.input == Some(false) && !take_focus,
-            is_modal: states.contains(&self.atoms._NET_WM_STATE_MODAL),
+            is_modal: states.contains(&self.atoms._NET_WM_STATE_MODAL) || is_modal_in_motif(&motif),
             level: self.level(kind, states),
             strut: strut_of(&words(&strut?.reply()?), &words(&old_strut?.reply()?)),
-            framed: !is_undecorated && wants_title_bar(&words(&motif?.reply()?)),
+            framed: !is_undecorated && wants_title_bar(&motif),
             gravity,
             protocols: WmProtocols {
                 delete: protocols.contains(&self.atoms.WM_DELETE_WINDOW),
@@ -161,6 +164,10 @@ fn wants_title_bar(motif_hints: &[u32]) -> bool {
         }
         _ => true,
     }
+}
+
+fn is_modal_in_motif(hints: &[u32]) -> bool {
+    matches!(hints, [flags, _functions, _decorations, mode, ..] if flags & MOTIF_HAS_INPUT_MODE != 0 && *mode != 0)
 }
 
 fn limits(hints: &WmSizeHints) -> SizeLimits {
