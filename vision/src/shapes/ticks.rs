@@ -35,7 +35,7 @@ pub enum Tick {
 pub fn tick_box_of(image: &RgbImage, label: Rect, leads_on: bool, window: Rect) -> Option<Rect> {
     let (height, y) = (height_of(label), label.center().y);
     let row = Rect::from_edges(window.x, y - height - 1, window.right(), y + height + 2);
-    let background = commonest(colours(image, Rect::from_edges(label.x - 4 * height, y, label.right(), y + 1)))?;
+    let background = commonest(outline(image, label.grown_by(1)))?;
     let part = |left: i32, right: i32| Rect::from_edges(left, row.y, right, row.bottom()).intersection(row);
     let is_last = |it: &Rect| is_blank(image, Rect::new(it.right() + 2, it.y, 2 * height as u32, it.height));
     let after = part(label.right() + 1, row.right()).and_then(|it| first_box(image, it, it.x..it.right(), background));
