@@ -210,6 +210,10 @@ fn the_box_of_a_row_is_a_checkbox_and_a_group_or_a_radio_button_labels_a_field()
         server.await_output("table parts");
         server.call("ui_action", json!({"label": "Other", "value": "else"}));
         server.await_output("other else");
+        server.call("ui_action", json!({"label": "Advanced", "value": "true"}));
+        server.call("expect", json!({"role": "checkbox", "name": "Advanced", "state": "checked"}));
+        server.call("click", json!({"label": "Sorted"}));
+        server.await_output("sorted True");
     };
     check(&python("rows_gtk3.py", &[], "wayland"), &[check_rows]);
     check(&python("rows_qt.py", &[], "x11"), &[check_rows, check_group]);

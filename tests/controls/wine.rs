@@ -46,6 +46,11 @@ fn check_common_controls(server: &Server) {
     assert!(has_state(&server.control("item", "Pear"), "selected"));
 }
 
+fn check_broken_menu_path(server: &Server) {
+    server.fail_saying("click", json!({"menu": "File > Print", "timeout_ms": 0}), "not_found", "item 2");
+    server.call("click", json!({"menu": "File > Export"}));
+}
+
 fn check_ack(server: &Server) {
     server.call("click", json!({"role": "textbox", "name": "Slow"}));
     server.call("type", json!({"text": "añb€c", "settle_ms": 0}));
@@ -203,9 +208,18 @@ fn programs_of_32_and_64_bits_and_a_wizard_in_a_sandbox() {
     for architecture in ["x86_64", "i686"] {
         let program = build_form(&server, "win32", architecture);
         server.call("display_open", json!({"app": "wine", "args": [program], "home": "kept"}));
-        [check_fields, check_menu, check_long_list, check_common_controls, check_ack, check_hung, check_minimized]
-            .iter()
-            .for_each(|check| check(&server));
+        [
+            check_fields,
+            check_menu,
+            check_broken_menu_path,
+            check_long_list,
+            check_common_controls,
+            check_ack,
+            check_hung,
+            check_minimized,
+        ]
+        .iter()
+        .for_each(|check| check(&server));
         server.call("display_close", json!({}));
     }
 

@@ -156,6 +156,8 @@ pub struct Quirks {
     pub draws_menus_in_window: bool,
     /// The open list of a page's combo box gives the rect of the box, and its items keep theirs when it scrolls.
     pub misplaces_drop_downs: bool,
+    /// The Escape that closes a menu leaves its title active, which takes the next key or click.
+    pub stays_in_menu_bar: bool,
     /// A submenu opens under the pointer, and a click on its parent then closes it.
     pub toggles_submenus: bool,
     /// Asked to scroll to a control, it brings that only to the edge of the page. It can also scroll it to a point,
@@ -182,6 +184,7 @@ impl AppKind {
             // Wine 8 and 10
             queues_input_in_wineserver: self.wine_loader.is_some(),
             needs_printable_keys: self.wine_loader.is_some(),
+            stays_in_menu_bar: self.wine_loader.is_some(),
             // DOSBox 0.74, which holds 32 scan codes
             key_buffer: self.is_emulator.then_some(2),
             ..Quirks::default()

@@ -13,6 +13,9 @@ impl InputGuard<'_> {
     pub async fn choose_from_menu(&self, first: &Locator, target: Target, items: &[String]) -> Result<Reached> {
         let mut place = first.clone().to(Intent::Press);
         let mut target = target;
+        let scene = self.display.compositor.last_scene();
+        let is_in_bar = target.point.and_then(|it| scene.layer_at(it)).is_some_and(|it| it.kind != LayerKind::Popup);
+        let keeps_bar = is_in_bar && target.window.as_ref().is_some_and(|it| it.app_kind().quirks().stays_in_menu_bar);
         for (level, item) in items.iter().enumerate() {
             let before = self.open_menu(&place, target).await?;
             let narrowing = Narrowing { exact: first.narrowing.exact, ..Narrowing::default() };
@@ -22,7 +25,13 @@ impl InputGuard<'_> {
                 "That is item {} of the menu path. The one before it was clicked, and has run if it is no submenu.",
                 level + 2
             );
-            (place, target) = self.find_item(locator, level + 1, &context).await?;
+            let was_open = has_popup(&self.display.compositor.last_scene());
+            let found = self.find_item(locator, level + 1, &context).await;
+            if found.is_err() && keeps_bar && was_open {
+                self.tap("Escape").await?;
+                self.await_effect().await?;
+            }
+            (place, target) = found?;
         }
         self.click(&place, target).await
     }

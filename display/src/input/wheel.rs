@@ -32,7 +32,7 @@ impl InputGuard<'_> {
     /// Turns the wheel until `wanted` is in view, and in `area`. `direction` has the sign of the notches, across and down. It starts
     /// with one notch, and takes larger steps once it has seen how far one goes.
     pub async fn scroll_until(&self, wanted: &Locator, area: Option<Rect>, direction: Point) -> Result<Match> {
-        let (mut notches, mut still, mut textless) = (1, 0, 0);
+        let (mut notches, mut steps, mut still, mut textless) = (1, 0, 0, 0);
         let once = || self.view.without_waiting();
         let mut search = wanted.search(once(), Purpose::Presence).await?;
         loop {
@@ -47,10 +47,15 @@ impl InputGuard<'_> {
                 false => None,
             };
             if let Some(end) = end {
-                let error = Code::NotFound.because(format!("Scrolled {end}, and did not find {wanted}."));
+                let mut error = Code::NotFound.because(format!("Scrolled {end}, and did not find {wanted}."));
+                if steps > 0 && steps == still {
+                    let point = self.display.compositor.last_scene().pointer;
+                    error = error.and(format_args!("Nothing moved at all, so there may be no list at {point}."));
+                }
                 return Err(self.view.diagnose(search.explain(error)).await);
             }
             self.scroll(direction.x * notches, direction.y * notches).await?;
+            steps += 1;
             let is_busy = self.await_outcome().await?.1 == Outcome::Unanswered;
             let earlier = std::mem::replace(&mut search, wanted.search(once(), Purpose::Presence).await?);
             let changed = change_beyond_caret(&earlier.seen.capture.image, &search.seen.capture.image);

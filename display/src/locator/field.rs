@@ -21,8 +21,11 @@ pub(super) fn candidates(
     accepts: impl Fn(Option<&Node>) -> bool,
 ) -> Vec<Candidate> {
     let related = |(index, node): (NodeIndex, &Node)| {
-        let own = node.label.as_ref().filter(|_| !node.role.is_passive()).or(is_field(node).then_some(&node.name))?;
-        let candidate = Candidate::of_node(seen, index, label.fit_start(own)?);
+        // A check box may have the title of its group as its label, and a text of its own.
+        let name = (is_tickable(node) || is_field(node) && node.label.is_none()).then_some(&node.name);
+        let texts = node.label.iter().filter(|_| !node.role.is_passive()).chain(name);
+        let (quality, own) = texts.filter_map(|text| Some((label.fit_start(text)?, text))).min()?;
+        let candidate = Candidate::of_node(seen, index, quality);
         Some(Candidate { is_identical: own.trim_end_matches(':') == label.text, ..candidate })
     };
     let mut fields: Vec<_> = seen.nodes().filter_map(related).collect();
@@ -78,6 +81,7 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
         tick_box.is_none_or(|tick_box| has_no_name && follows_closely(&label.found, &tick_box.name, field.rect))
     };
     let near = if is_in_bare_popup { None } else { field_near(seen, label).filter(is_its_own) };
+    let near = near.or_else(|| bare_box_before(seen, label).filter(|_| !is_in_bare_popup));
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
     near.map(of_node).or_else(|| box_near(seen, label, holds, controls))
 }
@@ -151,6 +155,21 @@ fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
 fn field_inside(seen: &Observation, row: NodeIndex) -> Option<NodeIndex> {
     let mut inside = seen.nodes().skip(row + 1).take_while(|(_, node)| node.depth > seen.node(row).depth);
     inside.find(|(_, node)| is_field(node)).map(|(index, _)| index)
+}
+
+/// A check box or a radio button that has no text of its own, right before a label.
+fn bare_box_before(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
+    let text = label.found.rect;
+    let is_before = |node: &Node| {
+        let gap = text.x.saturating_sub(node.rect.right());
+        (node.rect.y..node.rect.bottom()).contains(&text.center().y)
+            && node.rect.x < text.x
+            && gap <= text.height as i32
+    };
+    let is_bare = |node: &Node| is_tickable(node) && node.name.is_empty() && node.scrolled_out_of.is_none();
+    let mut boxes =
+        seen.nodes().filter(|(_, node)| Some(node.window) == label.window && is_bare(node) && is_before(node));
+    boxes.next().filter(|_| boxes.next().is_none() && label.scrolled_out_of(seen).is_none()).map(|(index, _)| index)
 }
 
 /// The title of a group box is the label of its one field.
