@@ -73,7 +73,7 @@ fn a_form_is_filled_in_and_exported_with_only_what_is_listed() {
 
     call("display_open", json!({"app": "zenity", "args": ["--forms", "--add-entry=Name", "--add-entry=City"]}));
     call("wait", json!({"text": "City", "timeout_ms": TIMEOUT_MS}));
-    call("click", json!({"role": "textbox", "right_of": "Name"}));
+    call("click", json!({"label": "Name"}));
     call("type", json!({"text": "Zoë"}));
     call("ui_action", json!({"label": "City", "value": "Oslo"}));
     call("expect", json!({"label": "Name", "value": "Zoë"}));

@@ -14,9 +14,7 @@ steps:
   - ui_action: {label: Country, value: Norway}
   - click: Newsletter
   - click: {row: Family, text: Choose}
-  - click: {label: Age}
-  - key: ctrl+a
-  - type: "42"
+  - ui_action: {label: Age, value: "42"}
   - click: {menu: Main Menu > Preferences}
   - click: Fonts
   - ui_action: {label: Minimum Font Size, value: "9"}

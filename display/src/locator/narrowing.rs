@@ -173,17 +173,11 @@ impl Anchors {
     pub fn keep_nearest(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
         for (side, anchors) in self.texts.iter().filter(|(relation, _)| *relation != Relation::Row) {
             let places: Vec<_> = candidates.iter().map(|candidate| Place::of(seen, candidate)).collect();
-            let mut is_kept = vec![false; places.len()];
-            for anchor in anchors {
-                let distances =
-                    places.iter().enumerate().filter_map(|(index, it)| Some((index, side.distance(anchor, it)?)));
-                let limit = distances.clone().map(|(_, distance)| distance.saturating_add(TIE)).min();
-                let mut nearest: Vec<_> = distances.filter(|&(_, distance)| Some(distance) <= limit).collect();
-                // The field of the next row may overlap this one's label a little.
-                keep_best(&mut nearest, |&(index, _)| !places[index].is_level_with(anchor));
-                nearest.into_iter().for_each(|(index, _)| is_kept[index] = true);
-            }
-            let mut verdicts = is_kept.into_iter();
+            let nearest = |anchor| places.iter().filter_map(|place| side.distance(anchor, place)).min();
+            let limits: Vec<_> = anchors.iter().filter_map(|it| Some((it, nearest(it)?.saturating_add(TIE)))).collect();
+            let mut verdicts = places.iter().map(|place| {
+                limits.iter().any(|&(anchor, limit)| side.distance(anchor, place).is_some_and(|own| own <= limit))
+            });
             candidates.retain(|_| verdicts.next() == Some(true));
         }
     }
@@ -232,10 +226,6 @@ impl Place {
 
     pub fn is_in_row_of(&self, anchor: &Self) -> bool {
         Relation::Row.distance(anchor, self) == Some(0)
-    }
-
-    fn is_level_with(&self, anchor: &Self) -> bool {
-        (self.extent.y..self.extent.bottom()).contains(&anchor.text.center().y)
     }
 
     pub fn distance_below(&self, anchor: &Self) -> Option<i32> {
