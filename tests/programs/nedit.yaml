@@ -5,6 +5,10 @@ display:
   home_from: documents
   sandbox: true
   cwd: "~"
+  # If its periodic check of the file comes during Save As, it takes the new name for a file that has vanished.
+  rules:
+    - window: File not Found
+      steps: [click: Save]
 timeout_ms: 60000
 steps:
   - wait_for_window: {}
@@ -30,6 +34,4 @@ steps:
   - click: DOS
   - ui_action: {label: New File Name, value: out.txt}
   - click: OK
-  # It takes the new name for a file that has vanished, and asks.
-  - click: {text: Save, window: File not Found}
   - expect: {file: ~/out.txt, contains: "A SECOND dog ran."}
