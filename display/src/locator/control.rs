@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::candidate::{Candidate, in_reading_order, merge_nested};
 use super::field;
 use super::observation::{NodeIndex, Observation};
+use super::tick_boxes::box_of_item;
 use super::words::{Quality, Words};
 use super::{NEAR_MISSES, Narrowing};
 use crate::view::View;
@@ -102,7 +103,7 @@ impl ControlSelector {
         if self.role == Some(Role::Checkbox) && self.id.is_none() && self.control_id.is_none() && is_named {
             let fit = |node: &Node| name.as_ref().map_or(Some(WHOLE), |name| name.fit_start(&node.name));
             let items = seen.nodes().filter(|(_, node)| node.role == Role::Item);
-            controls.extend(items.filter_map(|(index, node)| field::box_of_item(seen, index, fit(node)?)));
+            controls.extend(items.filter_map(|(index, node)| box_of_item(seen, index, fit(node)?)));
         }
         let is_by_name = self.id.is_none() && self.control_id.is_none() && self.role.is_none_or(Role::is_pressable);
         let query = name.as_ref().and_then(|name| name.query.as_ref()).filter(|_| is_by_name && controls.is_empty());

@@ -2,7 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control` and `field` match |
+//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control`, `field` and `tick_boxes` match |
 //! | Narrow | `choose`, with `narrowing`, `container` and `modal`; `resolve` waits until one match is left |
 //! | Bring into view | `approach`, with `scrolling` |
 //! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there; `evidence` covers what neither confirms |
@@ -37,6 +37,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tick_boxes;
 mod tree_reads;
 mod words;
 
