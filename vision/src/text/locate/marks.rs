@@ -10,6 +10,8 @@ use crate::text::colour::{Colour, alike, commonest};
 /// In smaller text a bold letter has solid squares as large as a mark's.
 const MIN_TEXT_SIZE: i32 = 7;
 const MIN_MARK_SIZE: i32 = 6;
+/// How many pixels above a line, and how many below, tell its background.
+const BACKGROUND_SAMPLES: usize = 12;
 
 /// Paints over the marks in a line and at its ends, and returns where they were.
 ///
@@ -17,8 +19,13 @@ const MIN_MARK_SIZE: i32 = 6;
 pub(super) fn erase(pane: &mut RgbImage, line: &Line) -> Vec<Rect> {
     let Some(whole) = line.parts.iter().copied().reduce(Rect::union) else { return Vec::new() };
     let size = line.baseline - whole.y;
-    let around = outline(pane, whole.grown_by(2));
-    let Some(background) = commonest(around).filter(|_| size >= MIN_TEXT_SIZE) else { return Vec::new() };
+    if size < MIN_TEXT_SIZE {
+        return Vec::new();
+    }
+    let around = whole.grown_by(2);
+    let columns = (around.x..around.right()).step_by(1 + around.width as usize / BACKGROUND_SAMPLES);
+    let samples = columns.flat_map(|x| [around.y, around.bottom() - 1].map(|y| pixel(pane, Point::new(x, y))));
+    let Some(background) = commonest(samples.flatten()) else { return Vec::new() };
     let (y, mut x, mut marks) = (line.baseline - size / 2, whole.x - size, Vec::new());
     while x < whole.right() + size {
         let seed = Point::new(x, y);
@@ -41,7 +48,8 @@ fn pixel(pane: &RgbImage, Point { x, y }: Point) -> Option<Colour> {
 
 /// How many pixels beyond `from` have its very colour, up to `max`.
 fn run(pane: &RgbImage, from: Point, (dx, dy): (i32, i32), max: i32) -> i32 {
-    let same = |step: &i32| pixel(pane, Point::new(from.x + step * dx, from.y + step * dy)) == pixel(pane, from);
+    let colour = pixel(pane, from);
+    let same = |step: &i32| pixel(pane, Point::new(from.x + step * dx, from.y + step * dy)) == colour;
     (1..=max).take_while(same).count() as i32
 }
 

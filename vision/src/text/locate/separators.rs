@@ -117,6 +117,12 @@ fn piece(pane: &RgbImage, line: &Line, area: Rect, marks: &[Rect]) -> Option<Tex
 
 /// What lies in the space before a text.
 fn separator(pane: &RgbImage, space: Rect, marks: &[Rect]) -> Separator {
+    if marks.iter().any(|mark| mark.intersection(space).is_some()) {
+        return Separator::Control;
+    }
+    if separators(pane, space).next().is_none() {
+        return Separator::None;
+    }
     let columns = (space.x..space.right()).rev().map(|x| plain_column(pane, x, space).map(|[top, _]| top));
     let gap: Vec<Colour> = columns.skip_while(Option::is_none).map_while(|column| column).collect();
     let sum = |colour: Colour| colour.map(u16::from).iter().sum::<u16>();
@@ -124,13 +130,7 @@ fn separator(pane: &RgbImage, space: Rect, marks: &[Rect]) -> Separator {
         let lines = || gap.iter().filter(|&&line| contrast(line, own) >= SEPARATOR_CONTRAST).map(|&line| sum(line));
         alike(own, beyond) && lines().any(|line| line > sum(own)) && lines().any(|line| line < sum(own))
     });
-    if is_bevel || marks.iter().any(|mark| mark.intersection(space).is_some()) {
-        Separator::Control
-    } else if separators(pane, space).next().is_some() {
-        Separator::Edge
-    } else {
-        Separator::None
-    }
+    if is_bevel { Separator::Control } else { Separator::Edge }
 }
 
 /// The end of a rounded button is shaped like a bracket, but has another colour on each side.
