@@ -63,8 +63,11 @@ impl Locator {
         let for_text = |text: &String| {
             let mut notes = Vec::new();
             let mut candidates = text::candidates(&Words::new(text, self.narrowing.exact), seen, &mut notes);
-            candidates.retain(|candidate| candidate.is_drawn() || purpose != Purpose::Absence);
-            candidates.retain(|it| purpose == Purpose::Action || text::counts_as_shown(seen, it));
+            candidates.retain(|it| match purpose {
+                Purpose::Action => true,
+                Purpose::Presence | Purpose::Count => text::counts_as_shown(seen, it),
+                Purpose::Absence => it.is_drawn(),
+            });
             Choice { which: Some(text.clone()), ..choose(candidates, notes) }
         };
         match &self.selector {
