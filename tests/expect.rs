@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Server, eventually, repository, require};
+use crate::harness::{PYTHON, Server, TIMEOUT_MS, eventually, repository, require};
 
 /// A terminal with no caret, which runs a script.
 fn open_terminal(server: &Server, id: &str, script: &str) {
@@ -13,9 +13,8 @@ fn open_terminal(server: &Server, id: &str, script: &str) {
 }
 
 #[track_caller]
-fn unmet(server: &Server, mut arguments: Value, words: &str) -> Value {
-    arguments["timeout_ms"] = 0.into();
-    server.fail_saying("expect", arguments, "failed", words)
+fn unmet(server: &Server, arguments: Value, words: &str) -> Value {
+    server.fail_expect(arguments, "failed", words)
 }
 
 #[test]
@@ -33,7 +32,8 @@ fn each_condition_holds_or_says_what_was_there_instead() {
     server.call("expect", json!({"clipboard": "copied"}));
     unmet(&server, json!({"clipboard": "other"}), "copied");
 
-    let waiting = server.begin("expect", json!({"file": "~/answer.txt", "contains": "got yes", "timeout_ms": 120_000}));
+    let waiting =
+        server.begin("expect", json!({"file": "~/answer.txt", "contains": "got yes", "timeout_ms": TIMEOUT_MS}));
     server.call("type", json!({"text": "yes\n"}));
     assert!(!server.finish(waiting).is_error);
     unmet(&server, json!({"file": "~/answer.txt", "contains": "got no"}), "got yes");

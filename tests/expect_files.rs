@@ -2,20 +2,14 @@
 
 use std::os::unix::fs::symlink;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::harness::Server;
+use crate::harness::{Server, TIMEOUT_MS};
 
 /// A display whose home, `kept`, has these files.
 fn open_with(server: &Server, files: &[(&str, &[u8])]) {
     files.iter().for_each(|(name, content)| drop(server.workspace.write(&format!("kept/{name}"), content)));
     server.call("display_open", json!({"shell": "wayland", "home": "kept"}));
-}
-
-#[track_caller]
-fn fails(server: &Server, mut arguments: Value, code: &str, words: &str) {
-    arguments["timeout_ms"] = 0.into();
-    server.fail_saying("expect", arguments, code, words);
 }
 
 #[test]
@@ -27,23 +21,23 @@ fn a_glob_applies_where_no_file_has_that_very_name() {
     server.workspace.write("out/c.csv", "x");
     for file in ["~/logs/*.log", "~/**/?b.{log,tmp}", "~/l[a-z]gs", "out/*.csv", "**/c.csv"] {
         server.call("expect", json!({"file": file}));
-        fails(&server, json!({"no_file": file}), "failed", "there");
+        server.fail_expect(json!({"no_file": file}), "failed", "there");
     }
     for file in ["~/logs/*.LOG", "~/missing/a.log", "~/logs/a.log/below", "out/*.txt", "missing/*"] {
         server.call("expect", json!({"no_file": file}));
-        fails(&server, json!({"file": file}), "failed", "Expected the file");
+        server.fail_expect(json!({"file": file}), "failed", "Expected the file");
     }
     server.call("expect", json!({"file": "~/logs/**", "contains": "second"}));
-    fails(&server, json!({"file": "~/r[1].txt", "contains": "matched"}), "failed", "named");
-    fails(&server, json!({"file": "~/logs/*.txt"}), "failed", "logs holds a.log, old");
-    fails(&server, json!({"no_file": "~/logs"}), "failed", "holds a.log, old");
-    fails(&server, json!({"no_file": "~/**/*.log"}), "failed", "logs/a.log, logs/old/.b.log");
+    server.fail_expect(json!({"file": "~/r[1].txt", "contains": "matched"}), "failed", "named");
+    server.fail_expect(json!({"file": "~/logs/*.txt"}), "failed", "logs holds a.log, old");
+    server.fail_expect(json!({"no_file": "~/logs"}), "failed", "holds a.log, old");
+    server.fail_expect(json!({"no_file": "~/**/*.log"}), "failed", "logs/a.log, logs/old/.b.log");
 
-    let waiting = server.begin("expect", json!({"no_file": "~/logs/*.log", "timeout_ms": 120_000}));
+    let waiting = server.begin("expect", json!({"no_file": "~/logs/*.log", "timeout_ms": TIMEOUT_MS}));
     std::fs::remove_file(server.workspace.path("kept/logs/a.log")).unwrap();
     assert!(!server.finish(waiting).is_error);
     std::fs::remove_dir_all(server.workspace.path("kept")).unwrap();
-    fails(&server, json!({"no_file": "~/logs"}), "unavailable", "cannot be read");
+    server.fail_expect(json!({"no_file": "~/logs"}), "unavailable", "cannot be read");
 }
 
 #[test]
@@ -55,12 +49,12 @@ fn a_text_is_matched_by_line_and_an_unread_encoding_is_named() {
         &[("a.ini", b"[a]\r\nsize=12\r\n"), ("ansi", b"to Zo\xeb."), ("bom", wide), ("raw", &wide[2..6])],
     );
     server.call("expect", json!({"file": "~/a.ini", "matches": r"^size=\d+$"}));
-    fails(&server, json!({"file": "~/a.ini", "matches": "^size=1$"}), "failed", "size=12");
-    fails(&server, json!({"file": "~/a.ini", "matches": "("}), "invalid_argument", "not a regex");
+    server.fail_expect(json!({"file": "~/a.ini", "matches": "^size=1$"}), "failed", "size=12");
+    server.fail_expect(json!({"file": "~/a.ini", "matches": "("}), "invalid_argument", "not a regex");
     server.call("expect", json!({"file": "~/bom", "contains": "Zoë"}));
     server.call("expect", json!({"file": "~/ansi", "contains": "to Zo"}));
     for (file, text) in [("~/ansi", "Zoë"), ("~/raw", "Zo")] {
-        fails(&server, json!({"file": file, "contains": text}), "failed", "in an encoding that is not read");
+        server.fail_expect(json!({"file": file, "contains": text}), "failed", "in an encoding that is not read");
     }
 }
 
@@ -68,7 +62,7 @@ fn a_text_is_matched_by_line_and_an_unread_encoding_is_named() {
 fn a_windows_file_is_found_however_it_is_written_or_the_form_is_refused() {
     let server = Server::start();
     open_with(&server, &[("Link.lnk", b"")]);
-    fails(&server, json!({"no_file": r"C:\Acme"}), "unavailable", "no Wine prefix");
+    server.fail_expect(json!({"no_file": r"C:\Acme"}), "unavailable", "no Wine prefix");
     let workspace = &server.workspace;
     workspace.write("kept/.wine/drive_c/Program Files/Äcme/App.exe", "");
     workspace.write("kept/.wine/drive_c/users/ada/marker", "");
@@ -88,7 +82,7 @@ fn a_windows_file_is_found_however_it_is_written_or_the_form_is_refused() {
     ];
     for file in spellings {
         server.call("expect", json!({"file": file}));
-        fails(&server, json!({"no_file": file}), "failed", "there");
+        server.fail_expect(json!({"no_file": file}), "failed", "there");
     }
     // The home, which Desktop leads to, holds the prefix.
     workspace.write("kept/.wine/system.reg", "");
@@ -96,13 +90,13 @@ fn a_windows_file_is_found_however_it_is_written_or_the_form_is_refused() {
         server.call("expect", json!({"no_file": file}));
     }
     symlink(workspace.path("."), workspace.path("kept/.wine/drive_c/users/ada/Music")).unwrap();
-    fails(&server, json!({"no_file": r"C:\**\other"}), "denied", "Music is a link");
+    server.fail_expect(json!({"no_file": r"C:\**\other"}), "denied", "Music is a link");
     let unclear =
         [r"D:\Äcme", r"%ProgramFiles%\Äcme", r"C:\users\%USERNAME%", r"C:\PROGRA~1", r"Program Files\Äcme", "C:\temp"];
     for file in unclear.into_iter().chain(["$HOME/Link.lnk", "C:Äcme", r"\\server\share"]) {
-        fails(&server, json!({"no_file": file}), "invalid_argument", "Cannot tell");
+        server.fail_expect(json!({"no_file": file}), "invalid_argument", "Cannot tell");
     }
-    fails(&server, json!({"no_file": ".wine/drive_c/Program Files"}), "unavailable", "no Wine prefix");
+    server.fail_expect(json!({"no_file": ".wine/drive_c/Program Files"}), "unavailable", "no Wine prefix");
 }
 
 #[test]
@@ -112,7 +106,7 @@ fn absence_is_unknown_where_a_sandbox_does_not_see_the_host() {
     server.call("display_open", json!({"shell": "wayland", "sandbox": true, "share": ["shared"]}));
     server.call("launch", json!({"app": "touch", "args": ["/tmp/acme.lock"], "wait_for": "exit"}));
     for file in ["/tmp/acme.lock", "/tmp/acme*.lock", "unshared/acme.lock"] {
-        fails(&server, json!({"no_file": file}), "unavailable", "the sandbox does not see it");
+        server.fail_expect(json!({"no_file": file}), "unavailable", "the sandbox does not see it");
     }
     for file in ["~/acme.lock", "shared/missing/acme.lock", "shared/*.lock", "/bin/acme.lock"] {
         server.call("expect", json!({"no_file": file}));
@@ -133,19 +127,19 @@ fn no_search_leaves_the_home_or_the_profiles_folders() {
     for root in ["~", "open"] {
         let path = |rest: &str| format!("{root}/{rest}");
         server.call("expect", json!({"file": path("*.txt"), "contains": "own"}));
-        fails(&server, json!({"file": path("**/*.txt"), "matches": "secret"}), "failed", r#"own.txt holds "own""#);
-        fails(&server, json!({"file": path("*/secret.txt")}), "failed", "not followed");
-        fails(&server, json!({"no_file": path("*/anything")}), "denied", "not followed");
-        fails(&server, json!({"no_file": path("folder/anything")}), "denied", "");
-        fails(&server, json!({"file": path("link.txt"), "matches": "secret"}), "denied", "");
-        fails(&server, json!({"file": path("{..,x}/closed/*")}), "invalid_argument", "cannot lead out");
+        server.fail_expect(json!({"file": path("**/*.txt"), "matches": "secret"}), "failed", r#"own.txt holds "own""#);
+        server.fail_expect(json!({"file": path("*/secret.txt")}), "failed", "not followed");
+        server.fail_expect(json!({"no_file": path("*/anything")}), "denied", "not followed");
+        server.fail_expect(json!({"no_file": path("folder/anything")}), "denied", "");
+        server.fail_expect(json!({"file": path("link.txt"), "matches": "secret"}), "denied", "");
+        server.fail_expect(json!({"file": path("{..,x}/closed/*")}), "invalid_argument", "cannot lead out");
     }
     for file in ["closed/*", "*/secret.txt", "closed/missing"] {
-        fails(&server, json!({"no_file": file}), "denied", "outside the folders");
+        server.fail_expect(json!({"no_file": file}), "denied", "outside the folders");
     }
     server.call("display_close", json!({}));
     server.call("display_open", json!({"shell": "wayland", "env": {"WINEPREFIX": workspace.path("closed")}}));
-    fails(&server, json!({"no_registry": r"HKCU\Software"}), "denied", "outside the folders");
+    server.fail_expect(json!({"no_registry": r"HKCU\Software"}), "denied", "outside the folders");
 }
 
 #[test]
@@ -162,7 +156,9 @@ fn what_tells_names_or_contents_needs_the_files_tool() {
         json!({"registry": r"HKCU\Software"}),
         json!({"no_registry": r"HKCU\Software"}),
     ];
-    checks.into_iter().for_each(|check| fails(&server, check, "denied", "does not allow files"));
+    for check in checks {
+        server.fail_expect(check, "denied", "does not allow files");
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Output, PYTHON, Server, repository};
+use crate::harness::{Output, PYTHON, SHORT_TIMEOUT_MS, Server, TIMEOUT_MS, repository};
 
 fn open() -> Server {
     let server = Server::start();
@@ -14,7 +14,7 @@ fn open() -> Server {
 #[test]
 fn groups_rows_sides_and_labels_choose_among_equals_and_replay() {
     let server = open();
-    let tie = server.fail("click", json!({"text": "Remove"}), "ambiguous");
+    let tie = server.fail("click", json!({"text": "Remove", "timeout_ms": TIMEOUT_MS}), "ambiguous");
     assert_eq!((&tie["stage"], &tie["matches"][1]["window"]), (&json!("narrow"), &json!("w1")), "{tie}");
     assert_eq!(tie["matches"][1]["locator"], json!({"text": "Remove", "row": "Robert"}));
     server.call("click", tie["matches"][1]["locator"].clone());
@@ -46,7 +46,8 @@ fn groups_rows_sides_and_labels_choose_among_equals_and_replay() {
 fn a_menu_path_is_followed_level_by_level_and_closed_if_it_breaks() {
     let server = open();
     server.call("click", json!({"menu": "Tools > Export > Print"}));
-    server.fail_saying("click", json!({"menu": "Tools > Keep", "timeout_ms": 0}), "not_found", "item 2");
+    let missing = json!({"menu": "Tools > Keep", "timeout_ms": SHORT_TIMEOUT_MS});
+    server.fail_saying("click", missing, "not_found", "item 2");
     server.call("expect", json!({"no_text": "Export"}));
     server.call("click", json!({"text": "Tools"}));
     server.call("click", json!({"menu": ["Tools", "Print"]}));
@@ -58,7 +59,7 @@ fn scrolling_goes_on_until_a_text_shows_or_the_content_ends() {
     let server = open();
     let shown = server.call("scroll", json!({"within": "Shelves", "until": "Shelf 188"}));
     assert_eq!(shown["match"]["text"], "Shelf 188");
-    server.fail_saying("scroll", json!({"until": "Shelf 100", "timeout_ms": 120_000}), "not_found", "to the end");
+    server.fail_saying("scroll", json!({"until": "Shelf 100", "timeout_ms": TIMEOUT_MS}), "not_found", "to the end");
     server.call("scroll", json!({"until": "Shelf 190", "dy": -1}));
 }
 

@@ -30,12 +30,6 @@ const VALUES: &str = r#"Windows Registry Editor Version 5.00
 "#;
 
 #[track_caller]
-fn fails(server: &Server, mut arguments: Value, code: &str, words: &str) {
-    arguments["timeout_ms"] = 0.into();
-    server.fail_saying("expect", arguments, code, words);
-}
-
-#[track_caller]
 fn run(server: &Server, loader: &str, args: &[&str]) {
     let ended = server.call("launch", json!({"app": loader, "args": args, "wait_for": "exit"}));
     assert_eq!(ended["app"]["exit_code"], 0, "{ended}");
@@ -58,13 +52,17 @@ fn check_values(server: &Server) {
         check["timeout_ms"] = 0.into();
         server.call("expect", check);
     }
-    fails(server, json!({"registry": r"HKLM\Software\Acme\Count", "value": 43}), "failed", r#"is "42" (REG_DWORD)"#);
-    fails(server, json!({"registry": r"HKLM\Software\Acme\Dir", "value": r"D:\x"}), "failed", r#"to hold "D:\x""#);
-    fails(server, json!({"registry": r"HKLM\Software\Acme\Folder"}), "failed", "Count, Dir, List");
-    fails(server, json!({"no_registry": r"HKLM\Software\Old"}), "failed", r"Wow6432Node\Old is a key");
-    fails(server, json!({"no_registry": r"HKLM\Software/Acme"}), "failed", "is a key");
-    fails(server, json!({"no_registry": r"HKLM\Software\Ac*"}), "invalid_argument", "wildcards");
-    fails(server, json!({"no_registry": r"Software\Acme"}), "invalid_argument", "not a registry path");
+    server.fail_expect(
+        json!({"registry": r"HKLM\Software\Acme\Count", "value": 43}),
+        "failed",
+        r#"is "42" (REG_DWORD)"#,
+    );
+    server.fail_expect(json!({"registry": r"HKLM\Software\Acme\Dir", "value": r"D:\x"}), "failed", r#"to hold "D:\x""#);
+    server.fail_expect(json!({"registry": r"HKLM\Software\Acme\Folder"}), "failed", "Count, Dir, List");
+    server.fail_expect(json!({"no_registry": r"HKLM\Software\Old"}), "failed", r"Wow6432Node\Old is a key");
+    server.fail_expect(json!({"no_registry": r"HKLM\Software/Acme"}), "failed", "is a key");
+    server.fail_expect(json!({"no_registry": r"HKLM\Software\Ac*"}), "invalid_argument", "wildcards");
+    server.fail_expect(json!({"no_registry": r"Software\Acme"}), "invalid_argument", "not a registry path");
 }
 
 /// Each changed file and key, with the names of its values.
@@ -85,7 +83,7 @@ fn the_registry_is_read_from_a_running_wine_in_a_sandbox_and_from_its_files() {
     let wide: Vec<u8> = "\u{feff}".encode_utf16().chain(VALUES.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     server.workspace.write("kept/values.reg", wide);
     server.call("display_open", json!({"sandbox": true, "home": "kept"}));
-    fails(&server, json!({"no_registry": r"HKLM\Software\Acme"}), "unavailable", "no Wine prefix");
+    server.fail_expect(json!({"no_registry": r"HKLM\Software\Acme"}), "unavailable", "no Wine prefix");
 
     // Notepad keeps Wine running, and so from saving. Booting Wine again would run RunOnce, and remove the value.
     server.call("launch", json!({"app": "wine", "args": ["notepad"]}));
@@ -185,6 +183,6 @@ fn a_long_list_of_values_is_cut_and_counted() {
     assert!(unknown["warning"].as_str().unwrap().contains("No key or value"), "{unknown}");
 
     server.workspace.write("kept/.wine/user.reg", "damaged");
-    fails(&server, json!({"no_registry": r"HKCU\A"}), "unavailable", "not in Wine's format");
+    server.fail_expect(json!({"no_registry": r"HKCU\A"}), "unavailable", "not in Wine's format");
     assert!(server.call("files", json!({}))["warning"].as_str().unwrap().contains("not in Wine's format"));
 }

@@ -9,7 +9,8 @@ fn a_failing_command_leaves_its_output_and_each_window_as_it_was() {
     let script = r#"
         show() {
             xterm -T "$1" -fa 'DejaVu Sans Mono' -fs 12 -e "echo '$1'; read line" &
-            "$0" wait --text "$1" --timeout-ms 120000 && "$0" key Return && wait && "$0" wait-for-window --gone
+            "$0" wait --text "$1" --timeout-ms 120000 && "$0" key Return --timeout-ms 120000 &&
+                wait && "$0" wait-for-window --gone
         } >/dev/null 2>&1
         show 'Disk is full'; show 'Giving up'; echo to output; echo to error >&2; exit 3"#;
     let out = workspace.run(&["run", "--report", "out", "--", "sh", "-c", script, env!("CARGO_BIN_EXE_diorama")]);

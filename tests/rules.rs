@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Process, Server, eventually};
+use crate::harness::{PYTHON, Process, Server, TIMEOUT_MS, eventually};
 
 fn step(tool: &str, args: Value) -> Value {
     json!({"tool": tool, "args": args})
@@ -25,7 +25,7 @@ fn the_first_matching_rule_fires_once_for_each_appearance() {
     server.open_labels(&["ask:Check"]);
     let rules = json!([
         {"window": "^Labels$", "steps": [step("window_set", json!({"x": 30, "y": 60}))]},
-        {"text": "newer version", "steps": [step("click", json!({"text": "OK", "timeout_ms": 120_000}))]},
+        {"text": "newer version", "steps": [step("click", json!({"text": "OK", "timeout_ms": TIMEOUT_MS}))]},
         {"window": "^Lab...$", "steps": [step("window_close", json!({}))]},
     ]);
     let mut replies = vec![server.call("display_set", json!({"rules": rules}))];
@@ -47,7 +47,10 @@ fn the_first_matching_rule_fires_once_for_each_appearance() {
 fn a_window_that_opens_while_a_rule_runs_still_goes_to_the_first_match() {
     let server = Server::start();
     server.open_labels(&["ask:Check"]);
-    let open_prompt = [step("click", json!({"text": "Check"})), step("wait_for_window", json!({"pattern": "Update"}))];
+    let open_prompt = [
+        step("click", json!({"text": "Check", "timeout_ms": TIMEOUT_MS})),
+        step("wait_for_window", json!({"pattern": "Update", "timeout_ms": TIMEOUT_MS})),
+    ];
     let rules = json!([
         {"window": "Update", "steps": [step("window_set", json!({"x": 30}))]},
         {"window": "^Labels$", "steps": open_prompt},

@@ -4,11 +4,9 @@ use serde_json::{Value, json};
 
 use crate::harness::{PYTHON, Server, repository, require};
 
-fn open(toolkit: &str, shell: &str) -> Server {
-    let server = Server::start();
+fn open(server: &Server, toolkit: &str, shell: &str) {
     let args = json!([repository("tests/apps/blocking.py"), toolkit]);
     server.call("display_open", json!({"app": PYTHON, "args": args, "shell": shell}));
-    server
 }
 
 #[track_caller]
@@ -22,8 +20,11 @@ fn check_save(server: &Server) {
 
 #[test]
 fn a_handler_that_sleeps_is_not_settled_until_it_has_painted() {
+    let server = Server::start();
     for (toolkit, shell) in [("tk", "x11"), ("gtk", "x11"), ("gtk", "wayland"), ("qt", "x11"), ("qt", "wayland")] {
-        check_save(&open(toolkit, shell));
+        open(&server, toolkit, shell);
+        check_save(&server);
+        server.call("display_close", json!({}));
     }
 }
 
@@ -37,7 +38,8 @@ fn a_swing_handler_that_sleeps_is_not_settled_until_it_has_painted() {
 
 #[test]
 fn an_app_that_has_not_answered_is_told_from_one_that_changed_nothing() {
-    let server = open("tk", "x11");
+    let server = Server::start();
+    open(&server, "tk", "x11");
     let idle = server.call("click", json!({"text": "Ready"}));
     assert_eq!((&idle["changed"], idle.get("answered")), (&Value::Null, None));
 

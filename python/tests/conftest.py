@@ -1,7 +1,7 @@
 import pytest
 
 import diorama
-from support import PAD, SCREEN, TIMEOUT, Pad
+from support import PAD, SCREEN, Pad
 
 pytest_plugins = ["own_displays"]
 
@@ -10,12 +10,12 @@ pytest_plugins = ["own_displays"]
 def shared_pad():
     with diorama.open(*PAD, id="pad", width=SCREEN[0], height=SCREEN[1], shell="wayland", settle_ms=10) as display:
         pad = Pad(display)
-        display.wait(text="Target", **TIMEOUT)
+        display.wait(text="Target")
         yield pad
 
 
 @pytest.fixture
 def pad(shared_pad):
-    shared_pad.display.pointer_move(x=5, y=5, settle_ms=0, **TIMEOUT)
+    shared_pad.display.pointer_move(x=5, y=5, settle_ms=0)
     shared_pad.received()
     return shared_pad

@@ -22,13 +22,15 @@ SYS_PIDFD_OPEN = 434
 class Pad:
     def __init__(self, display: diorama.Display) -> None:
         self.display, self.marks = display, 0
-        display.wait_for_window("Pad", **TIMEOUT)
+        # The adapters pass no timeout of their own.
+        display.timeout_ms = TIMEOUT_S * 1000
+        display.wait_for_window("Pad")
 
     def received(self, motion=False):
         """The lines since the last call. A key that follows them shows that there are no more to come."""
         self.marks += 1
-        self.display.key("F12", hold_ms=0, settle_ms=0, **TIMEOUT)
-        self.display.wait(output=f"^mark {self.marks}$", **TIMEOUT)
+        self.display.key("F12", hold_ms=0, settle_ms=0)
+        self.display.wait(output=f"^mark {self.marks}$")
         lines = ["mark 0", *self.display.apps("a1", tail=2000).apps[0].output.splitlines()]
         lines = lines[lines.index(f"mark {self.marks - 1}") + 1 : lines.index(f"mark {self.marks}")]
         kinds = ("press", "release", "scroll", "down", "up", *["motion"] * motion)
@@ -37,13 +39,13 @@ class Pad:
     def target_in(self, png, folder):
         """Where an image shows the word "Target", as a model would see it."""
         (folder / "seen.png").write_bytes(png)
-        (match,) = self.display.find_text("Target", path=folder / "seen.png", **TIMEOUT).matches
+        (match,) = self.display.find_text("Target", path=folder / "seen.png").matches
         return match.x, match.y
 
     def assert_target_pressed(self):
         press, _release = self.received()
         x, y = map(int, press.split()[2:])
-        (match,) = self.display.find_text("Target", **TIMEOUT).matches
+        (match,) = self.display.find_text("Target").matches
         assert abs(x - match.x) <= 3 and abs(y - match.y) <= 3
 
 

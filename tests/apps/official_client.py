@@ -24,16 +24,16 @@ async def main(binary, lifecycle, profile):
     async with Client(server, mode=lifecycle, elicitation_callback=answer) as client:
 
         async def call(tool, **arguments):
-            result = await client.call_tool(tool, arguments)
+            result = await client.call_tool(tool, {"timeout_ms": 120_000, **arguments})
             return json.loads(result.content[0].text), result.content[1:]
 
         tools = [tool.name for tool in (await client.list_tools()).tools]
         await call("display_open", app="xterm", args=["-e", "sh", "-c", "head -n 2 > typed"])
-        await call("wait_for_window", pattern=".", timeout_ms=120_000)
+        await call("wait_for_window", pattern=".")
         refused, _ = await call("type", text="refused\n")
         _, images = await call("screenshot")
         await call("batch", steps=[{"tool": "type", "args": {"text": text}} for text in ["one\n", "twö\n"]])
-        await call("wait", exit="a1", timeout_ms=120_000)
+        await call("wait", exit="a1")
     seen = {"tools": tools, "refused": refused, "image": images[0].mime_type, "questions": questions}
     print(json.dumps(seen))
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{form, gtk, has_state, tree_while_stopped};
-use crate::harness::{PYTHON, Server, repository, require};
+use crate::harness::{PYTHON, Server, TIMEOUT_MS, repository, require};
 
 fn buttons(count: &str) -> Value {
     json!({"app": PYTHON, "args": [repository("tests/apps/buttons.py"), count]})
@@ -77,7 +77,7 @@ fn wrong_and_stale_controls_are_refused_and_nothing_is_pressed() {
         "not_found",
         "button: Refresh",
     );
-    server.fail("click", json!({"role": "button"}), "ambiguous");
+    server.fail("click", json!({"role": "button", "timeout_ms": TIMEOUT_MS}), "ambiguous");
     for wrong in [
         json!({}),
         json!({"ref": "7"}),
@@ -129,14 +129,13 @@ fn an_unmet_expectation_says_how_the_control_is() {
     let server = Server::start();
     server.call("display_open", gtk("3", "wayland"));
     server.call("expect", json!({"role": "button", "name": "Next", "state": "disabled"}));
-    for (mut expectation, found) in [
+    for (expectation, found) in [
         (json!({"name": "Next", "state": "enabled"}), "it is disabled"),
         (json!({"name": "Colour", "value": "Blue"}), r#"it holds "Red""#),
         (json!({"name": "Secret", "value": "hunter2"}), "never read out"),
         (json!({"role": "radio", "name": "Accept"}), "checkbox: Accept"),
     ] {
-        expectation["timeout_ms"] = 0.into();
-        server.fail_saying("expect", expectation, "failed", found);
+        server.fail_expect(expectation, "failed", found);
     }
     server.fail("expect", json!({"state": "checked"}), "invalid_argument");
 }
@@ -145,7 +144,7 @@ fn an_unmet_expectation_says_how_the_control_is() {
 fn a_blocked_app_has_no_controls() {
     let server = Server::under(r#"block_apps = ["^Form$"]"#);
     server.call("display_open", gtk("3", "wayland"));
-    server.await_output("ready");
+    server.call("wait_for_window", json!({"pattern": "Form"}));
     server.call("launch", buttons("2"));
     server.await_control("button", "B1");
 

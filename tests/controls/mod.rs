@@ -10,7 +10,7 @@ mod wine;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
-use crate::harness::{PYTHON, Process, Server, repository};
+use crate::harness::{PYTHON, Process, Server, eventually, repository};
 
 fn form(file: &str) -> String {
     repository("tests/controls/forms").join(file).display().to_string()
@@ -142,5 +142,5 @@ fn check_long_list(server: &Server) {
     let rows = server.call("ui_tree", json!({"role": "item", "name": "Row"}));
     assert!(rows["nodes"].as_array().unwrap().len() < 20, "{rows}");
     server.click_centre(&server.control("item", "Row 9000"));
-    assert!(has_state(&server.control("item", "Row 9000"), "selected"));
+    eventually("the row's selection", || has_state(&server.control("item", "Row 9000"), "selected").then_some(()));
 }

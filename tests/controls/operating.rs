@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::has_state;
-use super::toolkits::{check, python};
+use super::toolkits::{check, check_each, python};
 use crate::harness::{Server, TIMEOUT_MS};
 
 /// Two choices are scrolled away in their list, and the third is in a list that the page draws itself.
@@ -257,7 +257,7 @@ fn a_qt_field_is_edited_as_by_a_user_and_its_completions_are_closed() {
         server.call("click", json!({"text": "Modeless"}));
         server.call("wait_for_window", json!({"pattern": "Modeless"}));
     };
-    ["x11", "wayland"].into_iter().for_each(|shell| check(&python("values_qt.py", &[], shell), &[check_field]));
+    check_each(&["x11", "wayland"].map(|shell| python("values_qt.py", &[], shell)), &[check_field]);
 }
 
 #[test]
@@ -268,5 +268,5 @@ fn a_list_of_completions_in_gtk3_does_not_swallow_a_click() {
         server.call("click", json!({"text": "Send"}));
         server.await_output("sent Par");
     };
-    ["x11", "wayland"].into_iter().for_each(|shell| check(&python("completion_gtk3.py", &[], shell), &[check_click]));
+    check_each(&["x11", "wayland"].map(|shell| python("completion_gtk3.py", &[], shell)), &[check_click]);
 }

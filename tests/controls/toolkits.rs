@@ -9,11 +9,19 @@ use super::{
 use crate::harness::{PYTHON, Server, require};
 
 pub(super) fn check(opening: &Value, checks: &[fn(&Server)]) {
+    check_each(std::slice::from_ref(opening), checks);
+}
+
+/// The displays share a server, since each server has to load OCR's model.
+pub(super) fn check_each(openings: &[Value], checks: &[fn(&Server)]) {
     let server = Server::start();
-    server.call("display_open", opening.clone());
-    let window = server.call("wait_for_window", json!({"pattern": "Form"}));
-    assert_eq!(window["window"]["shell"], opening["shell"]);
-    checks.iter().for_each(|check| check(&server));
+    for opening in openings {
+        server.call("display_open", opening.clone());
+        let window = server.call("wait_for_window", json!({"pattern": "Form"}));
+        assert_eq!(window["window"]["shell"], opening["shell"]);
+        checks.iter().for_each(|check| check(&server));
+        server.call("display_close", json!({}));
+    }
 }
 
 pub(super) fn python(script: &str, args: &[&str], shell: &str) -> Value {
@@ -41,11 +49,8 @@ pub(super) fn at_scale(mut opening: Value, scale: f64) -> Value {
 
 #[test]
 fn rectangles_are_right_at_any_scale() {
-    for (opening, scale) in
-        [(gtk("3", "wayland"), 1.3), (gtk("3", "x11"), 2.0), (gtk("4", "wayland"), 2.0), (qt("wayland"), 1.5)]
-    {
-        check(&at_scale(opening, scale), &[check_rectangles, check_menu]);
-    }
+    let forms = [(gtk("3", "wayland"), 1.3), (gtk("3", "x11"), 2.0), (gtk("4", "wayland"), 2.0), (qt("wayland"), 1.5)];
+    check_each(&forms.map(|(opening, scale)| at_scale(opening, scale)), &[check_rectangles, check_menu]);
 }
 
 #[test]

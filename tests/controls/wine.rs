@@ -1,22 +1,18 @@
 //! Windows programs, 32-bit and 64-bit.
 
-use std::process::Command;
-
 use serde_json::json;
 
-use super::{check_fields, check_long_list, check_menu, form, has_state, tree_while_stopped};
-use crate::harness::{Output, Server, eventually, require};
+use super::{check_fields, check_long_list, check_menu, has_state, tree_while_stopped};
+use crate::harness::{SHORT_TIMEOUT_MS, Server, eventually};
 
-fn build_form(server: &Server, name: &str, architecture: &str) -> String {
-    let (compiler, program) = (format!("{architecture}-w64-mingw32-gcc"), format!("{name}-{architecture}.exe"));
-    require(&compiler, &format!("gcc-mingw-w64-{}-win32", architecture.replace('_', "-")));
-    let mut command = Command::new(compiler);
-    command
-        .arg(form(&format!("{name}.c")))
-        .args(["-mwindows", "-lcomctl32", "-luxtheme", "-o"])
-        .arg(server.workspace.path(&program));
-    Output::of(&mut command).success();
-    program
+const FORM: &str = include_str!("forms/win32.c");
+const PANES: &str = include_str!("forms/win32_panes.c");
+
+/// Returns the program's name in the workspace.
+fn build_form(server: &Server, source: &'static str, architecture: &'static str) -> String {
+    let (name, flags) = (format!("win32-{architecture}"), &["-mwindows", "-lcomctl32", "-luxtheme"]);
+    server.workspace.build_windows_program_for(architecture, &name, source, flags);
+    format!("{name}.exe")
 }
 
 fn check_common_controls(server: &Server) {
@@ -47,7 +43,8 @@ fn check_common_controls(server: &Server) {
 }
 
 fn check_broken_menu_path(server: &Server) {
-    server.fail_saying("click", json!({"menu": "File > Print", "timeout_ms": 0}), "not_found", "item 2");
+    let missing = json!({"menu": "File > Print", "timeout_ms": SHORT_TIMEOUT_MS});
+    server.fail_saying("click", missing, "not_found", "item 2");
     server.call("click", json!({"menu": "File > Export"}));
 }
 
@@ -81,7 +78,7 @@ fn check_wizard(server: &Server) {
     let accept = server.await_control("checkbox", "I accept the terms of the License Agreement");
     assert!(has_state(&server.control("button", "Next >"), "disabled"));
     server.call("click", json!({"ref": accept["ref"]}));
-    let next = server.control("button", "Next >");
+    let next = server.await_control("button", "Next >");
     assert!(!has_state(&next, "disabled"), "{next}");
     server.click_centre(&next);
 
@@ -162,13 +159,14 @@ fn check_scrolled_away(server: &Server) {
 }
 
 fn check_unreachable(server: &Server) {
-    let refuses = |name: &str| {
-        server.fail("click", json!({"role": "button", "name": name, "timeout_ms": 1000}), "not_found");
+    let refuses = |name: &str, timeout_ms: u64| {
+        server.fail("click", json!({"role": "button", "name": name, "timeout_ms": timeout_ms}), "not_found");
     };
-    ["Parked", "Beneath"].into_iter().for_each(refuses);
+    refuses("Parked", SHORT_TIMEOUT_MS);
+    refuses("Beneath", SHORT_TIMEOUT_MS);
     server.call("click", json!({"role": "button", "name": "Ask"}));
     server.await_control("button", "Yes");
-    refuses("Above");
+    refuses("Above", 0);
     server.call("click", json!({"control_id": "6"}));
 
     // A group box lies above this one, and lets clicks through.
@@ -181,7 +179,7 @@ fn check_unreachable(server: &Server) {
 #[test]
 fn controls_that_are_hidden_partly_ticked_or_drawn_by_the_program() {
     let server = Server::start();
-    let program = build_form(&server, "win32_panes", "i686");
+    let program = build_form(&server, PANES, "i686");
     server.call("display_open", json!({"app": "wine", "args": [program]}));
     check_true_states(&server);
     check_drawn_boxes(&server);
@@ -194,7 +192,7 @@ fn controls_that_are_hidden_partly_ticked_or_drawn_by_the_program() {
 #[test]
 fn rows_and_menus_at_scale_2() {
     let server = Server::start();
-    let program = build_form(&server, "win32", "x86_64");
+    let program = build_form(&server, FORM, "x86_64");
     server.call("display_open", json!({"app": "wine", "args": [program], "scale": 2, "width": 1400, "height": 1100}));
     server.click_centre(&server.await_control("item", "Row 9001"));
     server.await_output("row 9001");
@@ -206,7 +204,7 @@ fn rows_and_menus_at_scale_2() {
 fn programs_of_32_and_64_bits_and_a_wizard_in_a_sandbox() {
     let server = Server::start();
     for architecture in ["x86_64", "i686"] {
-        let program = build_form(&server, "win32", architecture);
+        let program = build_form(&server, FORM, architecture);
         server.call("display_open", json!({"app": "wine", "args": [program], "home": "kept"}));
         [
             check_fields,

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::harness::{PYTHON, Server, repository};
+use crate::harness::{PYTHON, Server, TIMEOUT_MS, repository};
 
 #[test]
 fn a_blocked_window_that_opens_while_typing_gets_nothing() {
@@ -11,7 +11,7 @@ fn a_blocked_window_that_opens_while_typing_gets_nothing() {
         let args = json!([repository("tests/apps/interrupting.py"), kind]);
         server.call("display_open", json!({"app": PYTHON, "args": args, "shell": shell, "opengl": false}));
         let form = server.call("wait_for_window", json!({"pattern": "Form"}))["window"]["rect"].take();
-        let error = server.fail("type", json!({"text": "x".repeat(600)}), "denied");
+        let error = server.fail("type", json!({"text": "x".repeat(600), "timeout_ms": TIMEOUT_MS}), "denied");
         assert_eq!(error["typed"], 20, "{shell} {kind}: {error}");
 
         // The new window lies in the middle of the form, so this movement crosses it.

@@ -30,7 +30,11 @@ pub use workspace::{Output, Workspace};
 /// The longest that a test waits for anything. It is generous, since only a failing test ever waits it out.
 pub const TIMEOUT: Duration = Duration::from_secs(120);
 pub const TIMEOUT_MS: u64 = TIMEOUT.as_secs() * 1000;
-const POLL_INTERVAL: Duration = Duration::from_millis(10);
+/// For a call that sends input and then has to time out. A timeout of 0 would give the app only half a second to
+/// acknowledge that input, and this gives it as long as it has by default.
+pub const SHORT_TIMEOUT_MS: u64 = 5000;
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(10);
+const MAX_POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -47,12 +51,13 @@ pub fn require(program: &str, package: &str) {
 /// Waits for something outside the server, such as a file that an app writes.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + TIMEOUT;
+    let started = Instant::now();
     loop {
         if let Some(found) = check() {
             return found;
         }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        std::thread::park_timeout(POLL_INTERVAL);
+        assert!(started.elapsed() < TIMEOUT, "gave up waiting for {what}");
+        // Many checks take a screenshot or start a program, and so take CPU time from what they wait for.
+        std::thread::park_timeout((started.elapsed() / 4).clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL));
     }
 }

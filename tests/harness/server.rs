@@ -192,6 +192,13 @@ impl Server {
         assert!(error["message"].as_str().unwrap().contains(words), "{tool} should say {words:?}: {error}");
         error
     }
+
+    /// Like [`Self::fail_saying`], for an `expect` that checks only once.
+    #[track_caller]
+    pub fn fail_expect(&self, mut arguments: Value, code: &str, words: &str) -> Value {
+        arguments["timeout_ms"] = 0.into();
+        self.fail_saying("expect", arguments, code, words)
+    }
 }
 
 impl Drop for Server {

@@ -80,13 +80,15 @@ impl TestDisplay {
         Self::open_with(platform, json!({}))
     }
 
-    /// With further arguments of `display_open`.
+    /// With further arguments of `display_open`. OpenGL is off unless they ask for it, since loading Mesa slows the
+    /// start of Xwayland and of each X11 toolkit.
     pub fn open_with(platform: Platform, mut arguments: Value) -> Self {
         let server = Server::start_with(Workspace::new(), |command| {
             if platform == Platform::NewX11 {
                 command.env("PATH", format!("{}:{}", NEW_XWAYLAND.display(), std::env::var("PATH").unwrap()));
             }
         });
+        arguments.as_object_mut().unwrap().entry("opengl").or_insert(false.into());
         arguments["env"] = json!({"PYTHONDONTWRITEBYTECODE": "1"});
         let opened = server.call("display_open", arguments);
         Self { server, platform, opened }
@@ -194,13 +196,16 @@ impl App<'_> {
         Process::of(&self.window).signal(signal);
     }
 
-    /// Waits until the app's text is as long as `expected`, or ends as it does, and compares them.
+    /// Waits until the app's text is as long as `expected`, or has reached its ending with characters missing, and
+    /// compares them.
     #[track_caller]
     pub fn assert_text(&self, expected: &str) {
         let ending: String = expected.chars().skip(expected.chars().count().saturating_sub(4)).collect();
         let text = eventually(&format!("a text that ends with {ending:?}"), || {
             let text = self.display.workspace.read(&format!("{}.txt", self.name));
-            (text.len() >= expected.len() || text.ends_with(&ending)).then_some(text)
+            // The ending may also come earlier in the text.
+            let has_lost_some = text.ends_with(&ending) && !expected.starts_with(&text);
+            (text.len() >= expected.len() || has_lost_some).then_some(text)
         });
         assert_eq!(text, expected);
     }

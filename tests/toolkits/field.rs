@@ -36,7 +36,7 @@ pub struct Field {
 
 impl Field {
     pub fn open(kind: Kind, platform: Platform) -> Self {
-        let display = TestDisplay::open_with(platform, json!({"opengl": false}));
+        let display = TestDisplay::open(platform);
         let source = |name: &str| repository("typing_faults/apps").join(name).to_str().unwrap().to_owned();
         let (app, mut args) = match kind {
             Kind::Tk => (PYTHON, vec![source("field_tk.py")]),

@@ -10,8 +10,13 @@ use crate::harness::eventually;
 const FIELD_COLOUR: Rgb<u8> = Rgb([0x20, 0x40, 0x20]);
 const WINDOWS_FIELD_COLOUR: Rgb<u8> = Rgb([0xc0, 0xf0, 0xc0]);
 
+/// SDL draws through OpenGL where it can.
+fn open(platform: Platform) -> TestDisplay {
+    TestDisplay::open_with(platform, json!({"opengl": true}))
+}
+
 fn a_game_sees_each_press_once_and_can_hold_the_pointer(platform: Platform) {
-    let display = TestDisplay::open(platform);
+    let display = open(platform);
     let game = display.script("game", platform, "game.py");
     let press = |combo: &str| display.call("key", json!({"combo": combo}));
     // The first click is also the one that gives the game the focus.
@@ -46,7 +51,7 @@ fn a_game_sees_each_press_once_and_can_hold_the_pointer(platform: Platform) {
 on_every_platform!(a_game_sees_each_press_once_and_can_hold_the_pointer);
 
 fn a_game_that_switches_resolution_fills_the_screen(platform: Platform) {
-    let display = TestDisplay::open(platform);
+    let display = open(platform);
     let game = display.script("game", platform, "game.py");
     display.call("key", json!({"combo": "f"}));
     game.events_until("key f");
@@ -62,7 +67,7 @@ fn launch_windows_game(display: &TestDisplay) {
 }
 
 fn a_windows_game_is_stretched_with_its_dialogs_until_it_switches_back(platform: Platform) {
-    let display = TestDisplay::open(platform);
+    let display = open(platform);
     launch_windows_game(&display);
     let game = || display.call("wait_for_window", json!({"pattern": "^Game$"}))["window"].take();
     let await_place = |place: Rect| {

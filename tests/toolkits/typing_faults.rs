@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::display::Platform;
 use super::field::{Field, Kind, LETTERS, PANGRAMS};
-use crate::harness::{Process, require};
+use crate::harness::{Process, eventually, require};
 
 macro_rules! in_every_field {
     ($check:ident) => {
@@ -133,6 +133,8 @@ fn a_paste_that_timed_out_never_inserts_the_earlier_clipboard(kind: Kind, platfo
     field.tell("stop_at_key");
     field.display.fail("type", json!({"text": "new", "method": "paste", "timeout_ms": 500}), "unresponsive");
     assert_eq!(field.display.call("clipboard_get", json!({}))["text"], "OLD");
+    // The app stops itself when it gets to the key, which may be after the timeout.
+    eventually("the app to stop", || Process::of(&field.window).is_stopped.then_some(()));
     Process::of(&field.window).signal(Signal::SIGCONT);
     field.assert_exact("end");
 }

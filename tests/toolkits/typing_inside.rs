@@ -1,10 +1,11 @@
 //! Typing while something inside the window takes the keys: a popover, a menu or a dialog that is drawn there.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::chromium::open_page;
 use super::display::{Platform, TEXT, Toolkit};
 use super::field::{Field, Kind, LETTERS};
-use crate::harness::{Server, require};
+use crate::harness::{Server, TIMEOUT_MS};
 
 fn what_opens_inside_the_window_fails_the_call(kind: Kind, platform: Platform, action: &str) {
     check_what_opens(Field::open(kind, platform), action);
@@ -77,20 +78,19 @@ const PAGE: &str = r#"<label>Note <input autofocus oninput="if (value.endsWith('
 
 #[test]
 fn a_dialog_in_a_web_page_fails_the_call_and_a_chain_of_boxes_does_not() {
-    require("chromium", "chromium");
     let server = Server::start();
-    let page = server.workspace.write("page.html", PAGE);
-    // Its own sandbox refuses root. Ours keeps it from the network.
-    let args = json!(["--no-sandbox", "--no-first-run", format!("--app=file://{}", page.display())]);
-    server.call("display_open", json!({"app": "chromium", "args": args, "sandbox": true, "share_ro": [page]}));
-    server.call("wait_for_window", json!({"pattern": "ready"}));
+    open_page(&server, PAGE, "both");
+    let loses_focus = |tool: &str, mut arguments: Value| {
+        arguments["timeout_ms"] = TIMEOUT_MS.into();
+        server.fail_saying(tool, arguments, "not_found", "took the focus")
+    };
 
     let text = "stop here! and no further";
-    let error = server.fail_saying("type", json!({"text": text}), "not_found", "took the focus");
+    let error = loses_focus("type", json!({"text": text}));
     assert!(error["typed"].as_u64().unwrap() <= 10, "{error}");
     server.call("key", json!({"combo": "Escape"}));
     let set = json!({"role": "textbox", "name": "Note", "value": text});
-    server.fail_saying("ui_action", set, "not_found", "took the focus");
+    loses_focus("ui_action", set);
     server.call("key", json!({"combo": "Escape"}));
 
     server.call("click", json!({"role": "textbox", "name": "Note"}));
@@ -98,7 +98,7 @@ fn a_dialog_in_a_web_page_fails_the_call_and_a_chain_of_boxes_does_not() {
     server.call("expect", json!({"role": "textbox", "name": "Rest", "value": "234"}));
 
     server.call("click", json!({"label": "Repeat"}));
-    server.fail_saying("type", json!({"text": "bob@example.com"}), "not_found", "took the focus");
+    loses_focus("type", json!({"text": "bob@example.com"}));
     server.call("click", json!({"label": "Pin"}));
     server.call("type", json!({"text": "1234\n"}));
     server.call("wait_for_window", json!({"pattern": "sent 1234"}));
