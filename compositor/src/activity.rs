@@ -49,7 +49,7 @@ impl Sleeps {
     /// in Java, but then the main one neither computes nor waits for a timer or a child.
     pub fn has_woken(self, pid: u32) -> bool {
         let (now, waits_in) = (Self::of(pid), of_main_thread(pid, "wchan"));
-        let is_in_handler = is_deaf(&waits_in) || of_main_thread(pid, "status").contains("State:\tR");
+        let is_in_handler = waits_for_timer_or_child(&waits_in) || of_main_thread(pid, "status").contains("State:\tR");
         now.main_thread != self.main_thread
             || now.all_threads != self.all_threads && !is_in_handler
             || now.all_threads == 0
@@ -85,7 +85,7 @@ impl MainThread {
         match stat_field(pid, STATE_FIELD).as_deref() {
             Some("R" | "D") => Self::Running,
             Some("T" | "t") => Self::Stopped,
-            _ if is_deaf(&of_main_thread(pid, "wchan")) => Self::Sleeping,
+            _ if waits_for_timer_or_child(&of_main_thread(pid, "wchan")) => Self::Sleeping,
             _ => Self::Waiting,
         }
     }
@@ -102,7 +102,7 @@ pub fn is_exiting(pid: u32) -> bool {
     stat_field(pid, FLAGS_FIELD).and_then(|flags| flags.parse::<u32>().ok()).is_none_or(|flags| flags & PF_EXITING != 0)
 }
 
-fn is_deaf(waits_in: &str) -> bool {
+fn waits_for_timer_or_child(waits_in: &str) -> bool {
     ["nanosleep", "do_wait"].iter().any(|function| waits_in.contains(function))
 }
 

@@ -37,15 +37,15 @@ impl Compositor {
     }
 
     async fn negotiate_drop(&self, scope: InputScope) -> Result<()> {
-        self.hear_from_drag_parties().await?;
+        self.ping_drag_parties().await?;
         if self.call(|state| Ok(state.nudge_x11_source())).await? {
             self.until(FOLLOW_TIMEOUT, State::has_x11_source_followed).await?;
-            self.hear_from_drag_parties().await?;
+            self.ping_drag_parties().await?;
         }
         for _ in 0..MAX_MOTIONS {
             let scope = scope.clone();
             self.call(move |state| state.repeat_drag_motion(&scope)).await?;
-            self.hear_from_drag_parties().await?;
+            self.ping_drag_parties().await?;
             if !self.until(STEP_TIMEOUT, |state| state.drag_and_drop.is_answered()).await? {
                 let message = format!("The app under the pointer has not answered the drag in {STEP_TIMEOUT:.1?}.");
                 return Err(Error::Unresponsive(message));
@@ -55,11 +55,11 @@ impl Compositor {
             }
         }
         // An X11 source drops only if it has read the target's acceptance.
-        self.hear_from_drag_parties().await
+        self.ping_drag_parties().await
     }
 
     /// Twice, since an app may answer a ping before it has handled the events that it read with it.
-    async fn hear_from_drag_parties(&self) -> Result<()> {
+    async fn ping_drag_parties(&self) -> Result<()> {
         for _ in 0..2 {
             self.wait(STEP_TIMEOUT, |state| Ok(Acknowledgment::new(state, state.drag_parties(), Level::Input))).await?;
         }

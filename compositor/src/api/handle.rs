@@ -10,8 +10,8 @@ use futures::future::try_join_all;
 use image::RgbImage;
 use smithay::reexports::calloop::channel;
 
-use crate::display::thread::{self, Request, Status};
-use crate::display::{State, Then, Wait};
+use crate::display::thread::{self, Request};
+use crate::display::{State, Status, Then, Wait};
 use crate::input::acknowledgment::{Acknowledgment, Level};
 use crate::windows::control::Resizing;
 use crate::xwayland::{CaughtUp, RootPainted};
@@ -132,7 +132,7 @@ impl Compositor {
         self.send(|state| state.dismiss_menus_unless_clicked(None));
     }
 
-    /// Where a Wayland window's subsurfaces are, which its layer does not tell.
+    /// Where a Wayland window's subsurfaces are. Its layer has only the window's own rect.
     pub async fn subsurfaces(&self, id: WindowId) -> Result<Vec<Rect>> {
         self.call(move |state| {
             let stacked = state.windows.stack.get(id).and_then(|entry| state.stacked_window(entry));

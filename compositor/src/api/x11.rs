@@ -24,6 +24,15 @@ impl Compositor {
         }
     }
 
+    /// An X11 client may have changed the keymap, or opened a window, so lately that the window manager has not told us.
+    pub async fn catch_up_with_x11(&self) {
+        let catch_up = |state: &mut State| {
+            let is_x11 = state.windows.stack.focus().is_some_and(|id| state.windows.is_x11(id));
+            Ok(if is_x11 { CaughtUp::new(state) } else { CaughtUp::default() })
+        };
+        self.wait(CATCH_UP_TIMEOUT, catch_up).await.ok();
+    }
+
     /// Where the pointer is after a move to `position`, which X11 may have cut short.
     pub(super) async fn position_within_x11_bounds(&self, position: Point) -> Result<Point> {
         if self.last_scene().pointer_hold.is_none() || !self.call(|state| Ok(state.is_confined_by_x11())).await? {

@@ -1,6 +1,7 @@
 //! A display's thread, and the state that it alone owns.
 
 mod events;
+mod status;
 pub mod thread;
 mod waits;
 
@@ -13,7 +14,7 @@ use wayland_server::DisplayHandle;
 
 pub use self::events::Listener;
 use self::events::Reporter;
-use self::thread::Status;
+pub use self::status::Status;
 use self::waits::Waits;
 pub use self::waits::{Pause, Then, Wait};
 use crate::clients::Clients;

@@ -2,71 +2,24 @@
 
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
-use futures::FutureExt;
 use futures::channel::oneshot;
-use futures::future::Shared;
-use image::RgbImage;
 use smithay::reexports::calloop::EventLoop;
 use smithay::reexports::calloop::channel::{self, Channel, Sender};
 use wayland_server::Display;
 
+use super::status::{CLOSED, Status};
 use super::{Failure, Listener, State};
 use crate::clients::{self, MAX_BACKLOG_BYTES};
-use crate::render::RowVersions;
 use crate::xwayland::Prepared;
-use crate::{Config, Error, Event, Result, Scene, X11Server};
+use crate::{Config, Error, Event, Result};
 
 /// Room for Smithay's recursion through as many nested subsurfaces as clients may have.
 const STACK_BYTES: usize = 16 << 20;
-const CLOSED: &str = "it was closed";
 
 pub type Request = Box<dyn FnOnce(&mut State) + Send>;
-
-/// What the handle can read without a request to the thread.
-pub struct Status {
-    x11: Mutex<Option<X11Server>>,
-    scene: Mutex<Arc<Scene>>,
-    /// Those of the last capture.
-    row_versions: Mutex<RowVersions>,
-    /// Whether X11 clients are likely to send input themselves, so that ours must first wait to learn of theirs.
-    pub expects_xtest: AtomicBool,
-    end: Shared<oneshot::Receiver<String>>,
-}
-
-impl Status {
-    pub fn x11(&self) -> Option<X11Server> {
-        self.x11.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    pub fn set_x11(&self, server: X11Server) {
-        *self.x11.lock().unwrap_or_else(PoisonError::into_inner) = Some(server);
-    }
-
-    pub fn scene(&self) -> Arc<Scene> {
-        self.scene.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    pub fn replace_scene(&self, scene: Arc<Scene>) -> Arc<Scene> {
-        std::mem::replace(&mut self.scene.lock().unwrap_or_else(PoisonError::into_inner), scene)
-    }
-
-    pub fn row_versions(&self, image: &Arc<RgbImage>) -> Option<Arc<Vec<u64>>> {
-        self.row_versions.lock().unwrap_or_else(PoisonError::into_inner).of(image)
-    }
-
-    pub fn set_row_versions(&self, versions: RowVersions) {
-        *self.row_versions.lock().unwrap_or_else(PoisonError::into_inner) = versions;
-    }
-
-    /// Waits until the display has ended and cleaned up, and returns why it ended.
-    pub async fn ended(&self) -> String {
-        self.end.clone().await.unwrap_or_else(|_| CLOSED.to_owned())
-    }
-}
 
 /// `listening` is told once the sockets exist, and dropped if they cannot be made.
 pub fn spawn(
@@ -77,15 +30,7 @@ pub fn spawn(
     crate::render::check_size(config.monitors.screen())?;
     let (requests, inbox) = channel::channel();
     let (announce_end, end) = oneshot::channel();
-    let scene = Scene { monitors: config.monitors.clone(), ..Scene::empty(config.monitors.screen(), config.scale) };
-    let expects_xtest = config.is_rootful().into();
-    let status = Arc::new(Status {
-        x11: Mutex::new(None),
-        scene: Mutex::new(Arc::new(scene)),
-        row_versions: Mutex::default(),
-        expects_xtest,
-        end: end.shared(),
-    });
+    let status = Arc::new(Status::new(&config, end));
     let thread_status = status.clone();
     let thread = std::thread::Builder::new().name(format!("display {}", config.name.escape_debug()));
     let body = move || {

@@ -27,7 +27,7 @@ impl Wait for Pause {
         None
     }
 
-    fn expire(&mut self, _state: &mut State, _patience: Duration) -> Result<()> {
+    fn expire(&mut self, _state: &mut State, _timeout: Duration) -> Result<()> {
         Ok(())
     }
 }

@@ -72,6 +72,24 @@ impl Acknowledgment {
     }
 }
 
+/// Two acknowledgments in turn. An app can give the first before it handles the events that it has read with the ping.
+pub struct DoubleAcknowledgment(Vec<Acknowledgment>);
+
+impl DoubleAcknowledgment {
+    pub fn new(state: &State, window: Option<WindowId>, level: Level) -> Self {
+        Self([(); 2].map(|()| Acknowledgment::new(state, window, level)).into())
+    }
+
+    /// `Some` once both have come.
+    pub fn poll(&mut self, state: &mut State) -> Option<()> {
+        while let Some(acknowledgment) = self.0.last_mut() {
+            acknowledgment.poll(state)?.ok();
+            self.0.pop();
+        }
+        Some(())
+    }
+}
+
 impl Query {
     /// Whether its answer is proof, and does not rest on time having passed.
     fn is_proof(&self, state: &State) -> bool {

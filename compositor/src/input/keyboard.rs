@@ -8,8 +8,8 @@ use smithay::input::keyboard::{FilterResult, KeyboardHandle, Keycode, Keysym, Xk
 use smithay::utils::SERIAL_COUNTER;
 use wayland_server::protocol::wl_surface::WlSurface;
 
+use super::key_read::KeyRead;
 use super::layout::{INERT_KEY, Layout, Pool, Stroke};
-use super::receipt::Receipt;
 use super::taps::Tap;
 use super::unread::UnreadKeys;
 use crate::display::{Failure, State};
@@ -30,14 +30,14 @@ pub struct Keyboard {
     focus: Option<(Option<WindowId>, WlSurface)>,
     pub unread: UnreadKeys,
     /// For the last key of a text that was meant to open or close a window.
-    pub receipt: Receipt,
+    pub key_read: KeyRead,
     focus_changes: u64,
     /// How often an X11 client, such as `setxkbmap`, has changed Xwayland's keymap.
     x11_overrides: u64,
     /// That count when we last sent ours.
     overrides_undone: u64,
     /// Typing no longer waits for windows up to this one to be painted, since an app may keep one that it never paints.
-    pub(super) awaited_in_vain: Option<WindowId>,
+    pub(super) paint_timed_out: Option<WindowId>,
 }
 
 impl Keyboard {
@@ -55,11 +55,11 @@ impl Keyboard {
             xtest_held: Vec::new(),
             focus: None,
             unread: UnreadKeys::default(),
-            receipt: Receipt::default(),
+            key_read: KeyRead::default(),
             focus_changes: 0,
             x11_overrides: 0,
             overrides_undone: 0,
-            awaited_in_vain: None,
+            paint_timed_out: None,
         })
     }
 

@@ -80,12 +80,12 @@ impl Wait for Painted {
 
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
         let ids = state.windows.stack.entries().iter().map(|entry| entry.id);
-        let mut ids = ids.filter(|&id| Some(id) > state.keyboard.awaited_in_vain);
+        let mut ids = ids.filter(|&id| Some(id) > state.keyboard.paint_timed_out);
         (!ids.any(|id| !state.has_painted(id) && may_take_keys(state, id, self.0))).then_some(Ok(()))
     }
 
     fn expire(&mut self, state: &mut State, _timeout: Duration) -> Result<()> {
-        state.keyboard.awaited_in_vain = Some(state.windows.newest());
+        state.keyboard.paint_timed_out = Some(state.windows.newest());
         Ok(())
     }
 }

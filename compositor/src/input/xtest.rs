@@ -33,7 +33,7 @@ impl State {
         // A rootless Xwayland knows no title bars, and names the window beneath one.
         let decorated = self.decoration_at(position).filter(|_| !self.is_rootful() && !self.pointer.has_own_press());
         let decorated = decorated.and_then(|(id, _)| Some(self.windows.x11_window(id)?.xid));
-        // Our own press has had its say already, and the app may have moved the focus on since.
+        // Our own press has set the focus already, and the app may have moved the focus on since.
         if !self.pointer.has_own_press() {
             self.windows.apply_x11_event(decorated.unwrap_or(xid), WindowEvent::WantsFocus { from });
         }

@@ -37,7 +37,7 @@ impl XdgShellHandler for State {
 
     fn client_pong(&mut self, client: ShellClient) {
         ping::count_pong(&client);
-        self.take_pong_as_receipt();
+        self.record_key_read_by_pong();
     }
 
     fn new_toplevel(&mut self, toplevel: ToplevelSurface) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures::channel::oneshot;
 
 use crate::display::{Pause, State, Then, Wait};
-use crate::input::acknowledgment::{Acknowledgment, Level};
+use crate::input::acknowledgment::{DoubleAcknowledgment, Level};
 use crate::{Result, WindowId};
 
 /// An app may ask for a selection's types first and for its text later, after it has acknowledged the keys.
@@ -16,8 +16,8 @@ const MAX_WITHHOLDING: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl State {
     pub fn withhold_selections(&mut self, window: WindowId) {
-        let acknowledgments = [(); 2].map(|()| Acknowledgment::new(self, [window], Level::Text(1))).into();
-        self.withhold_during(UntilHandled(acknowledgments), MAX_WITHHOLDING);
+        let acknowledgment = DoubleAcknowledgment::new(self, Some(window), Level::Text(1));
+        self.withhold_during(UntilHandled(acknowledgment), MAX_WITHHOLDING);
     }
 
     pub fn is_withholding_selections(&self) -> bool {
@@ -35,17 +35,13 @@ impl State {
     }
 }
 
-/// Each acknowledgment is asked for once the one before has come.
-struct UntilHandled(Vec<Acknowledgment>);
+struct UntilHandled(DoubleAcknowledgment);
 
 impl Wait for UntilHandled {
     type Output = ();
 
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
-        while let Some(acknowledgment) = self.0.last_mut() {
-            acknowledgment.poll(state)?.ok();
-            self.0.pop();
-        }
+        self.0.poll(state)?;
         let stop = |state: &mut State| {
             state.stop_withholding_selections();
             Ok(())

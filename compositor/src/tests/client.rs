@@ -20,9 +20,14 @@ use wayland_protocols::xdg::shell::client::xdg_surface::{self, XdgSurface};
 use wayland_protocols::xdg::shell::client::xdg_toplevel::XdgToplevel;
 use wayland_protocols::xdg::shell::client::xdg_wm_base::XdgWmBase;
 
-use crate::{Compositor, Config, Event, Scale, Window};
+use crate::{Compositor, Config, Event, Scale, Window, XwaylandConfig};
 
-pub const SCREEN: Size = Size::new(400, 300);
+const SCREEN: Size = Size::new(400, 300);
+
+pub fn config(folder: &TempDir, xwayland: Option<XwaylandConfig>) -> Config {
+    let wayland_socket = folder.path().join("wayland");
+    Config { name: "test".to_owned(), monitors: SCREEN.into(), scale: Scale::ONE, wayland_socket, xwayland }
+}
 
 pub struct Display {
     pub compositor: Compositor,
@@ -33,14 +38,7 @@ pub struct Display {
 impl Display {
     pub fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let wayland_socket = folder.path().join("wayland");
-        let config = Config {
-            name: "test".to_owned(),
-            monitors: SCREEN.into(),
-            scale: Scale::ONE,
-            wayland_socket,
-            xwayland: None,
-        };
+        let config = config(&folder, None);
         let (sender, events) = mpsc::channel();
         let compositor = block_on(Compositor::start(config, move |event| drop(sender.send(event)))).unwrap();
         Self { compositor, events, folder }

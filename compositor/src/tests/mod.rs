@@ -8,14 +8,22 @@ use std::time::{Duration, Instant};
 use diorama_geometry::{Point, Rect};
 use futures::executor::block_on;
 
-use self::client::{Display, SCREEN};
-use crate::{Button, Compositor, Config, Cursor, Error, Event, InputScope, Key, Press, Scale, XwaylandConfig};
+use self::client::{Client, Display, config};
+use crate::{Button, Compositor, Cursor, Error, Event, InputScope, Key, Press, Window, XwaylandConfig};
 
 const RED: [u8; 3] = [200, 1, 2];
 const BLUE: [u8; 3] = [3, 4, 201];
 
 fn colour_at(display: &Display, x: u32, y: u32) -> [u8; 3] {
     block_on(display.compositor.capture(Cursor::Hidden)).unwrap().image.get_pixel(x, y).0
+}
+
+fn small_window_over_large(display: &Display, client: &mut Client) -> [Window; 2] {
+    for size in [(200, 200), (10, 10)] {
+        let window = client.toplevel();
+        client.paint(&window.surface, size, RED);
+    }
+    [0, 1].map(|depth| display.windows()[depth].clone())
 }
 
 #[test]
@@ -83,11 +91,7 @@ fn a_canvas_that_has_shrunk_draws_only_damage_and_keeps_the_rest() {
 fn a_press_at_a_point_moves_focuses_and_keeps_to_its_scope() {
     let display = Display::start();
     let (compositor, mut client) = (&display.compositor, display.connect());
-    for size in [(200, 200), (10, 10)] {
-        let window = client.toplevel();
-        client.paint(&window.surface, size, RED);
-    }
-    let [small, large] = [0, 1].map(|depth| display.windows()[depth].clone());
+    let [small, large] = small_window_over_large(&display, &mut client);
     let press = |scope| block_on(compositor.press_at(large.rect.origin(), Button::Left, true, scope));
     let state = || (compositor.last_scene().pointer, compositor.last_scene().focused().unwrap().id);
 
@@ -141,11 +145,7 @@ fn input_for_a_covered_window_is_refused_and_its_capture_is_whole() {
 fn the_last_scene_has_the_effect_of_each_answered_request() {
     let display = Display::start();
     let (compositor, mut client) = (&display.compositor, display.connect());
-    for size in [(200, 200), (10, 10)] {
-        let window = client.toplevel();
-        client.paint(&window.surface, size, RED);
-    }
-    let [small, large] = [0, 1].map(|depth| display.windows()[depth].clone());
+    let [small, large] = small_window_over_large(&display, &mut client);
     for _ in 0..100 {
         block_on(compositor.focus(small.id)).unwrap();
         assert_eq!(compositor.last_scene().focused().unwrap().id, small.id);
@@ -214,15 +214,7 @@ fn an_xwayland_that_cannot_start_says_why_and_gives_its_number_up() {
         starts_at_once: true,
         options: Default::default(),
     };
-    let wayland_socket = folder.path().join("wayland");
-    let config = Config {
-        name: "test".to_owned(),
-        monitors: SCREEN.into(),
-        scale: Scale::ONE,
-        wayland_socket,
-        xwayland: Some(xwayland),
-    };
-    let compositor = block_on(Compositor::start(config, drop)).unwrap();
+    let compositor = block_on(Compositor::start(config(&folder, Some(xwayland)), drop)).unwrap();
 
     let error = block_on(compositor.x11_ready()).unwrap_err().to_string();
     assert!(error.contains("no such luck"), "{error}");

@@ -97,7 +97,7 @@ impl Wait for Resizing {
         (in_units(stacked.layer.rect.size()) == in_units(expected)).then_some(Ok(()))
     }
 
-    fn expire(&mut self, _state: &mut State, _patience: Duration) -> Result<()> {
+    fn expire(&mut self, _state: &mut State, _timeout: Duration) -> Result<()> {
         Ok(())
     }
 }

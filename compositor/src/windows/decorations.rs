@@ -76,6 +76,10 @@ impl Decorations {
         Self { bar: scale.enlarge(BAR_HEIGHT), border: scale.enlarge(BORDER_WIDTH) }
     }
 
+    pub fn if_framed(is_framed: bool, scale: Scale) -> Self {
+        if is_framed { Self::at(scale) } else { Self::default() }
+    }
+
     pub fn is_none(self) -> bool {
         self == Self::default()
     }

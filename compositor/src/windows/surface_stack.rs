@@ -110,6 +110,11 @@ impl StackedSurface {
         layers_of(self.layer, self.decorations)
     }
 
+    /// Whether its surface or its decorations do.
+    pub fn takes_pointer_at(&self, point: Point) -> bool {
+        self.part_at(point).is_some() || self.hit(point).is_some()
+    }
+
     pub fn part_at(&self, point: Point) -> Option<Part> {
         self.decorations.part_at(self.layer.rect, point)
     }
@@ -157,9 +162,7 @@ impl State {
     }
 
     pub fn stacked_at(&self, point: Point) -> Option<StackedSurface> {
-        self.surface_stack()
-            .into_iter()
-            .find(|stacked| stacked.part_at(point).is_some() || stacked.hit(point).is_some())
+        self.surface_stack().into_iter().find(|stacked| stacked.takes_pointer_at(point))
     }
 
     /// How a window is drawn, or would be if it were not minimised or on another workspace.

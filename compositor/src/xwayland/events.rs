@@ -61,7 +61,7 @@ impl State {
             WmEvent::Evicted(event) => self.reporter.emit(event),
             WmEvent::KeymapOverridden => self.keyboard.record_x11_override(),
             WmEvent::FocusDropped => self.keyboard.record_focus_change(),
-            WmEvent::UserTimeSet(window) => self.take_user_time_as_receipt(window),
+            WmEvent::UserTimeSet(window) => self.record_key_read_by_user_time(window),
             WmEvent::CaughtUp(waiter, is_proof) => drop(waiter.send(is_proof)),
             WmEvent::SelectionTaken(which, types) => self.x11_took_selection(which, types),
             WmEvent::SelectionWanted { which, mime, request } => {

@@ -6,9 +6,10 @@ use diorama_geometry::Size;
 use smithay::reexports::calloop::generic::Generic;
 use smithay::reexports::calloop::{Interest, Mode, PostAction, RegistrationToken, channel};
 
+use super::cookie::{Cookie, write_cookie};
 use super::messages::Focus;
 use super::number::{self, DisplayNumber};
-use super::process::{self, Connections, Cookie, Process};
+use super::process::{Connections, Process};
 use super::{RunState, Server, Xwayland, wm};
 use crate::clients::Role;
 use crate::display::{Failure, State};
@@ -30,7 +31,7 @@ pub struct Prepared {
 impl Prepared {
     pub fn new(config: XwaylandConfig, screen: Size, scale: Scale) -> Result<Self, Failure> {
         let number = DisplayNumber::claim(&config)?;
-        let cookie = process::write_cookie(&config.auth_file, number.number, &config.options.cookies)
+        let cookie = write_cookie(&config.auth_file, number.number, &config.options.cookies)
             .map_err(|error| format!("{} could not be written ({error})", config.auth_file.display()))?;
         let spawned = config.starts_at_once.then(|| spawn(&config, &number, screen, scale)).transpose()?;
         Ok(Self { spawned, number, config, cookie })

@@ -5,6 +5,7 @@
 //! whole display; it also shows no window on Xwayland before 23.1.
 
 mod connectors;
+mod cookie;
 mod events;
 mod lifetime;
 pub mod messages;
@@ -26,11 +27,12 @@ use smithay::wayland::shell::xdg::ShellClient;
 use wayland_server::Client;
 use wayland_server::protocol::wl_surface::WlSurface;
 
+use self::cookie::Cookie;
 pub use self::lifetime::Prepared;
 use self::messages::{Command, Focus, SurfaceId, Xid};
 use self::number::DisplayNumber;
 pub use self::number::reserve_x11_number;
-use self::process::{Cookie, Process};
+use self::process::Process;
 pub use self::root::RootPainted;
 pub use self::waits::{CaughtUp, Ready, unresponsive};
 use crate::XwaylandConfig;

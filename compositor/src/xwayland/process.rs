@@ -1,12 +1,9 @@
-//! The Xwayland process, and the cookie that guards it.
+//! The Xwayland process.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, PipeReader, Read, Write};
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsRawFd, BorrowedFd};
-use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use diorama_geometry::Size;
@@ -14,7 +11,6 @@ use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use nix::sys::prctl;
 use nix::sys::signal::{Signal, killpg};
 use nix::sys::socket::{setsockopt, sockopt};
-use nix::sys::utsname::uname;
 use nix::unistd::Pid;
 
 use super::number::DisplayNumber;
@@ -24,12 +20,6 @@ use crate::{Scale, X11Access, XwaylandConfig};
 const KEPT_OUTPUT_BYTES: usize = 600;
 /// Xwayland dies when it finds its socket full. The kernel grants as much of this as `net.core.wmem_max` allows.
 const WAYLAND_SOCKET_BYTES: usize = 4 << 20;
-/// In an Xauthority entry: the local host of a given name, and any host.
-const FAMILY_LOCAL: u16 = 256;
-const FAMILY_WILD: u16 = 0xffff;
-pub const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
-
-pub type Cookie = [u8; 16];
 
 /// Dropping it ends the process, even a stopped one.
 pub struct Process {
@@ -132,22 +122,4 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.kill();
     }
-}
-
-/// Writes an Xauthority file with a fresh cookie, and then `others`. Without one, any process of this user could connect.
-pub fn write_cookie(path: &Path, number: u32, others: &[u8]) -> io::Result<Cookie> {
-    let mut cookie = Cookie::default();
-    File::open("/dev/urandom")?.read_exact(&mut cookie)?;
-    let mut entries = Vec::new();
-    // python-xlib accepts only the first entry. The second serves a client whose host name differs, as in a container.
-    for (family, host) in [(FAMILY_LOCAL, uname()?.nodename().as_encoded_bytes()), (FAMILY_WILD, b"")] {
-        entries.extend(family.to_be_bytes());
-        for field in [host, number.to_string().as_bytes(), COOKIE_KIND, &cookie] {
-            entries.extend((field.len() as u16).to_be_bytes());
-            entries.extend(field);
-        }
-    }
-    entries.extend(others);
-    OpenOptions::new().write(true).create(true).truncate(true).mode(0o600).open(path)?.write_all(&entries)?;
-    Ok(cookie)
 }

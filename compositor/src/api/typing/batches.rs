@@ -39,7 +39,7 @@ pub(super) struct Batch {
     /// It is one key that is meant to open or close a window, so that is no interruption.
     pub is_command: bool,
     /// It is a command that found its app at work, perhaps on a window that the command has not caused.
-    pub has_met_work: bool,
+    pub was_app_busy: bool,
 }
 
 impl<'a> Batches<'a> {
@@ -82,9 +82,9 @@ impl<'a> Batches<'a> {
     }
 
     /// Makes the first `keys` the batch that was sent last.
-    pub fn take(&mut self, keys: usize, is_command: bool, has_met_work: bool) {
+    pub fn take(&mut self, keys: usize, is_command: bool, was_app_busy: bool) {
         let characters = self.first(keys).map(|tap| tap.characters).sum();
-        self.sent = Batch { keys, characters, last: self.taps.drain(..keys).next_back(), is_command, has_met_work };
+        self.sent = Batch { keys, characters, last: self.taps.drain(..keys).next_back(), is_command, was_app_busy };
     }
 
     /// `is_fast` says that the last batch was acknowledged within [`FAST_ACK_TIME`]. `took` is until the app was idle again.

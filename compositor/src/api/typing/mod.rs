@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use self::batches::{Batches, FAST_ACK_TIME};
-use super::rest::Rest;
+use super::idle::EventWait;
 use crate::display::{State, Then};
 use crate::input::acknowledgment::{Acknowledgment, Level};
-use crate::input::receipt::Receipt;
+use crate::input::key_read::KeyRead;
 use crate::input::recipient::{Interruption, Painted, Recipient};
 use crate::input::taps::{Tap, taps};
 use crate::{Compositor, Error, InputScope, Result, Window, WindowId};
@@ -35,7 +35,7 @@ pub struct Typing<'a> {
     compositor: &'a Compositor,
     scope: InputScope,
     /// How long the caller lets the app stall, if that is longer than our own timeouts.
-    patience: Duration,
+    max_stall: Duration,
     recipient: Recipient,
     batches: Batches<'a>,
 }
@@ -80,13 +80,13 @@ impl Compositor {
         &'a self,
         text: &'a str,
         scope: InputScope,
-        patience: Duration,
+        max_stall: Duration,
     ) -> Result<Typing<'a>> {
         let mut typing = Typing {
             compositor: self,
             recipient: self.recipient(scope.clone()).await?,
             scope,
-            patience,
+            max_stall,
             batches: Batches::new(text),
         };
         typing.acknowledgment(FIRST_TIMEOUT, Level::Text(0)).await?;
@@ -140,9 +140,9 @@ impl Typing<'_> {
         }
         let fixed = if self.scope.single_keys { Some(1) } else { self.window().app_kind().quirks().key_buffer };
         let (length, is_command) = self.batches.next(fixed.unwrap_or(self.batches.size).min(max_keys));
-        let Some((keys, has_met_work)) = self.tap(length, is_command, objector).await? else { return Ok(false) };
+        let Some((keys, was_app_busy)) = self.tap(length, is_command, objector).await? else { return Ok(false) };
         let sent = Instant::now();
-        self.batches.take(keys, is_command, has_met_work);
+        self.batches.take(keys, is_command, was_app_busy);
         self.batches.look_ahead(&self.recipient.window)?;
 
         self.acknowledgment(BATCH_TIMEOUT, Level::Text(keys)).await?;
@@ -168,7 +168,7 @@ impl Typing<'_> {
         let judge = move |state: &mut State| {
             let interruption = recipient.interruption(state);
             let rival = match interruption {
-                Some(Interruption::Opened(other)) if batch.has_met_work => Some(other),
+                Some(Interruption::Opened(other)) if batch.was_app_busy => Some(other),
                 _ => None,
             };
             let confirmed = |has_closed| {
@@ -185,7 +185,7 @@ impl Typing<'_> {
                     state.cancel_dead_key();
                     Err(recipient.error(state, &scope, changed))
                 }
-                Some(opened @ Interruption::Opened(other)) if state.keyboard.receipt.follows(other) => {
+                Some(opened @ Interruption::Opened(other)) if state.keyboard.key_read.follows(other) => {
                     Err(recipient.error(state, &scope, opened))
                 }
                 Some(Interruption::Closed) if batch.is_command || is_last && batch.keys == 1 => confirmed(true),
@@ -201,7 +201,7 @@ impl Typing<'_> {
         let wait = move |state: &mut State| {
             Ok(Then::new(Acknowledgment::new(state, [window], level).of_handled_keys(), judge))
         };
-        self.compositor.wait(BATCH_TIMEOUT.max(self.patience), wait).await
+        self.compositor.wait(BATCH_TIMEOUT.max(self.max_stall), wait).await
     }
 
     /// Whether a program has changed the layout, so that the last batch may have ended with a dead key.
@@ -218,23 +218,23 @@ impl Typing<'_> {
         is_command: bool,
         objector: &mut impl Objector,
     ) -> Result<Option<(usize, bool)>> {
-        let (window, needs_rest) = (self.window().id, is_command && self.batches.sent.last.is_some());
+        let (window, needs_idle_app) = (self.window().id, is_command && self.batches.sent.last.is_some());
         for attempt in 1.. {
             let upcoming = self.batches.upcoming().map(|tap| tap.key).collect();
-            self.compositor.ready_for_keys(upcoming, self.patience).await?;
-            let rest = if needs_rest { self.await_idle_work().await? } else { None };
-            if needs_rest && objector.objects().await {
+            self.compositor.ready_for_keys(upcoming, self.max_stall).await?;
+            let event_wait = if needs_idle_app { self.await_idle_work().await? } else { None };
+            if needs_idle_app && objector.objects().await {
                 return Ok(None);
             }
             let batch: Vec<Tap> = self.batches.first(length).collect();
             let (recipient, scope) = (self.recipient.clone(), self.scope.clone());
             let tap = move |state: &mut State| match recipient.interruption(state) {
-                None => match rest.map(Rest::lasts) {
+                None => match event_wait.map(EventWait::lasts) {
                     Some(false) if attempt < ATTEMPTS => Ok(None),
                     lasts => {
-                        state.keyboard.receipt =
-                            if is_command { Receipt::ask(state, window) } else { Receipt::Unknown };
-                        Ok(Some((state.tap_keys(&batch, &scope)?, needs_rest && lasts != Some(true))))
+                        state.keyboard.key_read =
+                            if is_command { KeyRead::watch(state, window) } else { KeyRead::Unknown };
+                        Ok(Some((state.tap_keys(&batch, &scope)?, needs_idle_app && lasts != Some(true))))
                     }
                 },
                 Some(Interruption::KeymapChanged) if attempt < ATTEMPTS => Ok(None),
@@ -264,17 +264,17 @@ impl Typing<'_> {
     }
 
     /// A dialog that the app has begun to open must be seen before a command, or it would pass for the command's effect.
-    /// The acknowledgment shows that the app does not rest inside a handler.
-    async fn await_idle_work(&self) -> Result<Option<Rest>> {
-        self.compositor.await_rest(self.window().pid, TIME_FOR_IDLE_WORK).await?;
+    /// The acknowledgment shows that the app is not asleep inside a handler.
+    async fn await_idle_work(&self) -> Result<Option<EventWait>> {
+        self.compositor.await_event_loop(self.window().pid, TIME_FOR_IDLE_WORK).await?;
         self.acknowledgment(BATCH_TIMEOUT, Level::Text(0)).await?;
-        self.compositor.await_rest(self.window().pid, TIME_FOR_IDLE_WORK).await
+        self.compositor.await_event_loop(self.window().pid, TIME_FOR_IDLE_WORK).await
     }
 
     async fn acknowledgment(&self, timeout: Duration, level: Level) -> Result<()> {
         let window = self.window().id;
         self.compositor
-            .wait(timeout.max(self.patience), move |state| Ok(Acknowledgment::new(state, [window], level)))
+            .wait(timeout.max(self.max_stall), move |state| Ok(Acknowledgment::new(state, [window], level)))
             .await
     }
 }

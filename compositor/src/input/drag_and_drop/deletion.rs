@@ -10,14 +10,14 @@ use wayland_server::protocol::wl_data_device_manager::DndAction;
 use super::DataDrag;
 use crate::Result;
 use crate::display::{State, Wait};
-use crate::input::acknowledgment::{Acknowledgment, Level};
+use crate::input::acknowledgment::{DoubleAcknowledgment, Level};
 
 const DELETE: &str = "DELETE";
 const DELETION_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Ends the drag once the source has handled the request. GTK never closes the pipe, so two pings in turn show that.
 struct Deletion {
-    acknowledgments: Vec<Acknowledgment>,
+    acknowledgment: DoubleAcknowledgment,
     _pipe: PipeReader,
 }
 
@@ -35,8 +35,8 @@ impl State {
         // The target has done its part, and may close its window.
         let (origin, target) = (drag.origin, drag.target.take());
         self.recipients.extend(target.and_then(|target| target.window()));
-        let acknowledgments = [(); 2].map(|()| Acknowledgment::new(self, origin, Level::Input)).into();
-        self.waits.add(Deletion { acknowledgments, _pipe: reader }, DELETION_TIMEOUT, reply);
+        let acknowledgment = DoubleAcknowledgment::new(self, origin, Level::Input);
+        self.waits.add(Deletion { acknowledgment, _pipe: reader }, DELETION_TIMEOUT, reply);
     }
 }
 
@@ -44,10 +44,7 @@ impl Wait for Deletion {
     type Output = ();
 
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
-        while let Some(acknowledgment) = self.acknowledgments.last_mut() {
-            acknowledgment.poll(state)?.ok();
-            self.acknowledgments.pop();
-        }
+        self.acknowledgment.poll(state)?;
         Some(self.expire(state, Duration::ZERO))
     }
 

@@ -67,7 +67,7 @@ impl State {
         let may_be_icon =
             |it: &StackedSurface| is_from_x11 && it.shell == Shell::X11 && it.layer.kind == LayerKind::Popup;
         let mut stack = self.surface_stack().into_iter().filter(|stacked| !may_be_icon(stacked));
-        stack.find(|stacked| stacked.part_at(point).is_some() || stacked.hit(point).is_some())
+        stack.find(|stacked| stacked.takes_pointer_at(point))
     }
 
     /// The action that the modifiers ask for, if any.

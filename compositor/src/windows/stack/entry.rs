@@ -65,7 +65,7 @@ impl Entry {
     }
 
     pub(super) fn floating_decorations(&self, scale: Scale) -> Decorations {
-        if self.hints.framed { Decorations::at(scale) } else { Decorations::default() }
+        Decorations::if_framed(self.hints.framed, scale)
     }
 
     pub fn state(&self) -> WindowState {

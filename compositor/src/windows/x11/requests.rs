@@ -76,6 +76,6 @@ impl Windows {
 
     /// Those that it has while it floats.
     pub(super) fn x11_decorations(&self, properties: &Properties) -> Decorations {
-        if properties.framed { Decorations::at(self.stack.scale()) } else { Decorations::default() }
+        Decorations::if_framed(properties.framed, self.stack.scale())
     }
 }

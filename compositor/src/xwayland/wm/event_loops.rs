@@ -1,4 +1,4 @@
-//! Tells when an app with no ping has handled its input. That it sleeps is no evidence: it may do so in a handler.
+//! Detects when an app with no ping has handled its input. That it sleeps is no evidence: it may do so in a handler.
 //!
 //! It is asked for a selection that it does not own. Tk refuses that in event order, which is as good
 //! as a pong. An app that ignores the request, as xterm does, must wake for it and then wait for events again.

@@ -19,7 +19,7 @@ use super::states::ICONIC_STATE;
 use super::{Client, Outcome, Wm, ignore_x11_error};
 use crate::X11Mode;
 use crate::display::Failure;
-use crate::xwayland::process::{COOKIE_KIND, Cookie};
+use crate::xwayland::cookie::{COOKIE_KIND, Cookie};
 
 /// The categories of RECORD's replies.
 const FROM_CLIENT: u8 = 1;

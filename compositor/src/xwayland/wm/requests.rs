@@ -87,10 +87,7 @@ impl Wm {
             }
             kind if kind == atoms._NET_REQUEST_FRAME_EXTENTS && !self.managed.contains_key(&window) => {
                 let is_framed = self.read_properties(window, &[])?.framed;
-                self.publish_frame_extents(
-                    window,
-                    if is_framed { Decorations::at(self.scale) } else { Decorations::default() },
-                )?;
+                self.publish_frame_extents(window, Decorations::if_framed(is_framed, self.scale))?;
             }
             _ => {}
         }

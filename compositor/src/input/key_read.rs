@@ -12,19 +12,19 @@ use crate::windows::Backend;
 use crate::xwayland::messages::Xid;
 
 #[derive(Default)]
-pub enum Receipt {
+pub enum KeyRead {
     #[default]
     Unknown,
     AwaitsPong(Ping),
     AwaitsUserTime(Xid),
-    Given {
+    Done {
         newest_window: WindowId,
     },
 }
 
-impl Receipt {
+impl KeyRead {
     /// To be called just before the key is sent.
-    pub fn ask(state: &State, window: WindowId) -> Self {
+    pub fn watch(state: &State, window: WindowId) -> Self {
         match state.windows.backend(window) {
             Some(Backend::Wayland(toplevel)) => {
                 Ping::now(Rc::new(toplevel.client())).map_or(Self::Unknown, Self::AwaitsPong)
@@ -36,22 +36,22 @@ impl Receipt {
 
     /// Whether the key is known to have been read only after this window opened.
     pub fn follows(&self, window: WindowId) -> bool {
-        matches!(self, Self::Given { newest_window } if window <= *newest_window)
+        matches!(self, Self::Done { newest_window } if window <= *newest_window)
     }
 }
 
 impl State {
-    pub fn take_pong_as_receipt(&mut self) {
-        if let Receipt::AwaitsPong(ping) = &mut self.keyboard.receipt
+    pub fn record_key_read_by_pong(&mut self) {
+        if let KeyRead::AwaitsPong(ping) = &mut self.keyboard.key_read
             && ping.poll()
         {
-            self.keyboard.receipt = Receipt::Given { newest_window: self.windows.newest() };
+            self.keyboard.key_read = KeyRead::Done { newest_window: self.windows.newest() };
         }
     }
 
-    pub fn take_user_time_as_receipt(&mut self, window: Xid) {
-        if matches!(self.keyboard.receipt, Receipt::AwaitsUserTime(awaited) if awaited == window) {
-            self.keyboard.receipt = Receipt::Given { newest_window: self.windows.newest() };
+    pub fn record_key_read_by_user_time(&mut self, window: Xid) {
+        if matches!(self.keyboard.key_read, KeyRead::AwaitsUserTime(awaited) if awaited == window) {
+            self.keyboard.key_read = KeyRead::Done { newest_window: self.windows.newest() };
         }
     }
 }
