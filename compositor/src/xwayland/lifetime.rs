@@ -86,9 +86,8 @@ impl State {
 
     /// Xwayland has died, and its apps with it. A new one on the same socket and cookie serves those that come later.
     fn replace_xwayland(&mut self) {
-        let Some(Xwayland { status: RunState::Running(server, number), config, cookie, crashes }) =
-            self.xwayland.take()
-        else {
+        let running = self.xwayland.take_if(|xwayland| matches!(xwayland.status, RunState::Running(..)));
+        let Some(Xwayland { status: RunState::Running(server, number), config, cookie, crashes }) = running else {
             return;
         };
         self.event_loop.remove(server.output_source);
