@@ -38,25 +38,31 @@ pub const ACCESSIBILITY: Package = Package::new("at-spi2-core", "at-spi2-core", 
 /// One command for root that installs all of these here, also where no list of packages has been fetched yet. `None`
 /// on an unknown system.
 pub fn install_command(packages: &[Package]) -> Option<String> {
-    install_command_on(packages, &fs::read_to_string("/etc/os-release").unwrap_or_default())
-}
-
-fn install_command_on(packages: &[Package], os_release: &str) -> Option<String> {
-    let (command, name): (_, fn(&Package) -> &'static str) = if is_like(os_release, "debian") {
-        ("apt-get update && apt-get install --yes --no-install-recommends", |it| it.debian)
-    } else if is_like(os_release, "fedora") {
-        ("dnf install --assumeyes", |it| it.fedora)
-    } else if is_like(os_release, "arch") {
-        ("pacman -S --needed --noconfirm", |it| it.arch)
-    } else {
-        return None;
+    let (command, name): (_, fn(&Package) -> &'static str) = match Family::here()? {
+        Family::Debian => ("apt-get update && apt-get install --yes --no-install-recommends", |it| it.debian),
+        Family::Fedora => ("dnf install --assumeyes", |it| it.fedora),
+        Family::Arch => ("pacman -S --needed --noconfirm", |it| it.arch),
     };
     Some(format!("{command} {}", packages.iter().map(name).collect::<Vec<_>>().join(" ")))
 }
 
-fn is_like(os_release: &str, family: &str) -> bool {
-    let mut names = os_release.lines().filter(|line| line.starts_with("ID=") || line.starts_with("ID_LIKE="));
-    names.any(|line| line.contains(family))
+#[derive(Clone, Copy)]
+enum Family {
+    Debian,
+    Fedora,
+    Arch,
+}
+
+impl Family {
+    fn here() -> Option<Self> {
+        Self::of(&fs::read_to_string("/etc/os-release").ok()?)
+    }
+
+    fn of(os_release: &str) -> Option<Self> {
+        let ids = os_release.lines().filter(|line| line.starts_with("ID=") || line.starts_with("ID_LIKE="));
+        let families = [("debian", Self::Debian), ("fedora", Self::Fedora), ("arch", Self::Arch)];
+        families.into_iter().find(|(name, _)| ids.clone().any(|line| line.contains(name))).map(|(_, family)| family)
+    }
 }
 
 impl Package {
@@ -66,22 +72,19 @@ impl Package {
 
     /// A sentence that says how to install it here.
     pub fn fix(&self) -> String {
-        self.fix_on(&fs::read_to_string("/etc/os-release").unwrap_or_default())
+        self.fix_on(Family::here())
     }
 
-    fn fix_on(&self, os_release: &str) -> String {
+    fn fix_on(&self, family: Option<Family>) -> String {
         let Self { debian, fedora, arch } = self;
-        let is_like = |family| is_like(os_release, family);
-        let command = if is_like("debian") && debian.ends_with(":i386") {
-            format!("dpkg --add-architecture i386 && apt-get update && apt-get install {debian}")
-        } else if is_like("debian") {
-            format!("apt-get install {debian}")
-        } else if is_like("fedora") {
-            format!("dnf install {fedora}")
-        } else if is_like("arch") {
-            format!("pacman -S {arch}")
-        } else {
-            return format!("Install the package that Debian calls {debian}, Fedora {fedora} and Arch {arch}.");
+        let command = match family {
+            Some(Family::Debian) if debian.ends_with(":i386") => {
+                format!("dpkg --add-architecture i386 && apt-get update && apt-get install {debian}")
+            }
+            Some(Family::Debian) => format!("apt-get install {debian}"),
+            Some(Family::Fedora) => format!("dnf install {fedora}"),
+            Some(Family::Arch) => format!("pacman -S {arch}"),
+            None => return format!("Install the package that Debian calls {debian}, Fedora {fedora} and Arch {arch}."),
         };
         format!("As root, run `{command}`.")
     }
@@ -98,13 +101,18 @@ mod tests {
 
     #[test]
     fn the_fix_is_for_the_distribution_at_hand() {
-        assert_eq!(XWAYLAND.fix_on("ID=ubuntu\nID_LIKE=debian"), "As root, run `apt-get install xwayland`.");
         assert_eq!(
-            FONTS.fix_on("ID=\"rocky\"\nID_LIKE=\"rhel fedora\""),
+            XWAYLAND.fix_on(Family::of("ID=ubuntu\nID_LIKE=debian")),
+            "As root, run `apt-get install xwayland`."
+        );
+        assert_eq!(
+            FONTS.fix_on(Family::of("ID=\"rocky\"\nID_LIKE=\"rhel fedora\"")),
             "As root, run `dnf install dejavu-sans-fonts`."
         );
-        assert_eq!(DBUS.fix_on("ID=arch"), "As root, run `pacman -S dbus`.");
-        assert!(WINE32.fix_on("ID=debian").contains("--add-architecture i386"));
-        assert!(XWAYLAND.fix_on("ID=void").contains("Debian calls xwayland, Fedora xorg-x11-server-Xwayland"));
+        assert_eq!(DBUS.fix_on(Family::of("ID=arch")), "As root, run `pacman -S dbus`.");
+        assert!(WINE32.fix_on(Family::of("ID=debian")).contains("--add-architecture i386"));
+        assert!(
+            XWAYLAND.fix_on(Family::of("ID=void")).contains("Debian calls xwayland, Fedora xorg-x11-server-Xwayland")
+        );
     }
 }

@@ -156,7 +156,7 @@ impl Home {
 
     fn is_routine(&self, path: &Path, stamp: &Stamp, change: ChangeKind) -> bool {
         let is_builtin = || noise::is_in_wines_folders(path) && self.open(path).is_ok_and(|it| is_wine_builtin(&it));
-        noise::is_churn(path, stamp.kind)
+        noise::is_transient(path, stamp.kind)
             || match change {
                 // Only a prefix that Wine has made itself needs a guess at which files came with it.
                 ChangeKind::Added => !self.is_from_template(path) && (noise::comes_with_prefix(path) || is_builtin()),
@@ -167,7 +167,7 @@ impl Home {
     }
 
     fn is_routine_folder(&self, path: &Path) -> bool {
-        noise::is_churn_folder(path) || !self.is_from_template(path) && noise::is_folder_of_prefix(path)
+        noise::is_transient_folder(path) || !self.is_from_template(path) && noise::is_folder_of_prefix(path)
     }
 
     fn is_from_template(&self, path: &Path) -> bool {

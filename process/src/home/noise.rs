@@ -7,7 +7,7 @@ use regex::RegexSet;
 
 use super::folder::FileKind;
 
-static CHURN: LazyLock<RegexSet> = LazyLock::new(|| {
+static TRANSIENT: LazyLock<RegexSet> = LazyLock::new(|| {
     set(&[
         r"^\.cache/(fontconfig|mesa_shader_cache[^/]*|radv_builtin_shaders[^/]*|gstreamer-1\.0|wine)(/|$)",
         r"(^|/)(\.update-timestamp|wineserver|userdef\.reg|dosdevices/[^/]+)$",
@@ -49,18 +49,18 @@ fn set(patterns: &[&str]) -> RegexSet {
 }
 
 /// Whether a file is a cache, or one that Wine writes again whenever it starts.
-pub(super) fn is_churn(path: &Path, kind: FileKind) -> bool {
+pub(super) fn is_transient(path: &Path, kind: FileKind) -> bool {
     let path = path.to_string_lossy();
     // Wine links Documents and the like to the home.
     if path.contains("/drive_c/") {
         kind == FileKind::Link && path.contains("/drive_c/users/")
     } else {
-        CHURN.is_match(&path)
+        TRANSIENT.is_match(&path)
     }
 }
 
-pub(super) fn is_churn_folder(path: &Path) -> bool {
-    is_churn(path, FileKind::Folder)
+pub(super) fn is_transient_folder(path: &Path) -> bool {
+    is_transient(path, FileKind::Folder)
 }
 
 /// Whether every prefix has this file. `hosts` and `win.ini` do not count, since installers add to them.

@@ -13,10 +13,10 @@ use tokio_util::sync::CancellationToken;
 use super::MAX_COPY_BYTES;
 use super::folder::{FileKind, Folder};
 use super::listing::{MAX_DEPTH, MAX_ENTRIES};
+use crate::registry;
 
 /// In this file of a prefix Debian's Wine names the folder of the server's socket, which each copy needs for itself.
 const WINE_SERVER: &str = "wineserver";
-const WINE_REGISTRY: &str = "system.reg";
 
 struct Seed<'a> {
     /// Both are real paths.
@@ -43,7 +43,7 @@ impl Seed<'_> {
     /// `path` counts from the source, and from the home.
     fn copy_folder(&mut self, from: &Folder, to: &Folder, path: &Path) -> Result<()> {
         let names = self.checked(path, from.names(MAX_ENTRIES + 1))?;
-        let is_prefix = names.iter().any(|name| name == WINE_REGISTRY);
+        let is_prefix = names.iter().any(|name| registry::is_main_file(name));
         self.entries += names.len();
         if self.entries > MAX_ENTRIES || path.components().count() > MAX_DEPTH {
             return Err(too_large());

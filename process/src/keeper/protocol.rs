@@ -60,7 +60,7 @@ pub struct Confined {
 }
 
 /// What to run. It travels in a file, since an environment can be larger than a packet.
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 pub struct Spec {
     pub program: OsString,
     pub args: Vec<OsString>,

@@ -1,8 +1,7 @@
 //! A display's own D-Bus session bus.
 
 use std::ffi::OsStr;
-use std::io::Write;
-use std::os::unix::fs::{OpenOptionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -17,7 +16,7 @@ use super::folders::Folders;
 use super::portals::Portals;
 use super::program::{IpcSocket, Program, START_TIMEOUT, Streams};
 use super::{Processes, Setup};
-use crate::keeper::protocol::{ProgramKind, Spec};
+use crate::keeper::protocol::{ProgramKind, Report, Spec};
 use crate::tree;
 
 /// Services that the bus does not start: they block their callers while waiting for a desktop or a password, or they
@@ -86,16 +85,6 @@ fn link_services(data_folders: &[PathBuf], services: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// A path as one word of a shell script, or of a service's command.
-pub(super) fn quoted(path: &Path) -> String {
-    shell_words::quote(&path.to_string_lossy()).into_owned()
-}
-
-pub(super) fn write_script(path: &Path, script: &str) -> io::Result<()> {
-    let mut file = fs::File::options().write(true).create_new(true).mode(0o755).open(path)?;
-    file.write_all(format!("#!/bin/sh\n{script}\n").as_bytes())
-}
-
 pub(super) type Listener = Box<dyn Fn() -> BoxFuture<'static, ()> + Send + Sync>;
 
 impl Processes {
@@ -124,15 +113,7 @@ impl Bus {
         let options = ["--nofork", "--nopidfile", "--nosyslog", "--print-address", "--address", &address(folders)];
         let mut args: Vec<_> = options.map(Into::into).into();
         args.extend(["--config-file".into(), configuration.into()]);
-        let spec = Spec {
-            program: daemon.into(),
-            args,
-            env: env.into_pairs(),
-            cwd: "/".into(),
-            has_fixed_addresses: false,
-            is_wine: false,
-            has_privileges: false,
-        };
+        let spec = Spec { program: daemon.into(), args, env: env.into_pairs(), cwd: "/".into(), ..Spec::default() };
         let (streams, output) = Streams::captured()?;
         let program = Program::start(launcher, ProgramKind::Service, &spec, streams).await?;
         let mut output = BufReader::new(output);
@@ -153,6 +134,6 @@ impl Bus {
 
     pub fn is_running(&self) -> bool {
         // The only report that can follow the start is that of an exit.
-        self.0.ipc.receive::<crate::keeper::protocol::Report>().now_or_never().is_none()
+        self.0.ipc.receive::<Report>().now_or_never().is_none()
     }
 }

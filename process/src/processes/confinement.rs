@@ -75,16 +75,8 @@ impl Confinement {
         mounts.add(LAUNCHER, own_program);
         let mut args = self.sandbox.command(&mounts)?;
         args.extend([LAUNCHER.into(), SANDBOX_LAUNCHER.into()]);
-        let (program, env) = (args.remove(0), Vec::new());
-        let spec = Spec {
-            program,
-            args,
-            env,
-            cwd: "/".into(),
-            has_fixed_addresses: false,
-            is_wine: false,
-            has_privileges: false,
-        };
+        let program = args.remove(0);
+        let spec = Spec { program, args, cwd: "/".into(), ..Spec::default() };
 
         let (launcher, socket) = IpcSocket::new().or_fail(Code::Limit, "Cannot make the sandbox's socket")?;
         let (Streams([_, _, stderr]), errors) = Streams::captured()?;

@@ -1,4 +1,4 @@
-//! What a display tells its processes about windows, so that crashes of children are noticed.
+//! Notices crashes through windows: a fault in a child that owns one, and Wine's crash dialog.
 
 use std::time::Duration;
 

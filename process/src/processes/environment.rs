@@ -158,7 +158,7 @@ impl Environment {
 
     /// Java takes its home from the user's account, and not from `HOME`. It prints these options whenever there are
     /// any, which breaks a script that reads `java -version`, so an app that may be such a script gets no new variable.
-    pub fn tell_java_the_home(&mut self, is_java: bool) {
+    pub fn set_java_user_home(&mut self, is_java: bool) {
         const OPTIONS: &str = "JAVA_TOOL_OPTIONS";
         let Some((home, options)) = self.get("HOME").zip(self.get(OPTIONS).or(is_java.then_some("".as_ref()))) else {
             return;
@@ -218,8 +218,7 @@ impl Environment {
 
     /// Without a UTF-8 locale, terminals and Wine drop every character beyond ASCII.
     fn ensure_locale(&mut self, keeps_chosen: bool) {
-        let chosen = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| Some((name, self.get(name)?)));
-        match chosen {
+        match self.locale() {
             None => self.set("LANG", "C.UTF-8"),
             Some(_) if keeps_chosen => {}
             Some((name, locale)) if locale == "C" || locale == "POSIX" || !is_installed(locale) => {
@@ -227,6 +226,11 @@ impl Environment {
             }
             Some(_) => {}
         }
+    }
+
+    /// The variable that decides the character set, and its value.
+    pub fn locale(&self) -> Option<(&'static str, &OsStr)> {
+        ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(|name| Some((name, self.get(name)?)))
     }
 
     /// An empty value counts as none.

@@ -37,9 +37,7 @@ impl Invocation {
             args: self.args,
             env: self.env.into_pairs(),
             cwd: self.cwd.into(),
-            has_fixed_addresses: false,
-            is_wine: false,
-            has_privileges: false,
+            ..Spec::default()
         }
     }
 }

@@ -116,7 +116,7 @@ impl Processes {
         let names_home =
             [&self.setup.env, &launch.env].iter().flat_map(|it| it.values()).any(|it| it.contains("user.home"));
         if !(names_home || matches!(self.setup.home, HomeChoice::User)) {
-            env.tell_java_the_home(Path::new(&launch.app).ends_with("java"));
+            env.set_java_user_home(Path::new(&launch.app).ends_with("java"));
         }
         Ok(Invocation {
             program: expand(&launch.app),

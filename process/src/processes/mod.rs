@@ -16,6 +16,7 @@ mod launch;
 mod launched;
 mod portals;
 mod program;
+mod script;
 mod setup;
 mod snap;
 mod urls;

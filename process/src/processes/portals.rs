@@ -6,8 +6,9 @@ use std::{fs, io};
 
 use diorama_error::{Code, OrFail, Result};
 
-use super::bus::{data_folders, quoted, write_script};
+use super::bus::data_folders;
 use super::folders::Folders;
+use super::script::{quoted, write_script};
 use crate::packages::{self, Package};
 
 const FRONT_END: &str = "org.freedesktop.portal.Desktop";

@@ -1,5 +1,6 @@
 //! The supervisor's side of the keeper protocol: starting a program, and receiving its reports.
 
+use std::ffi::CStr;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -57,6 +58,14 @@ impl Streams {
         };
         make().or_fail(Code::Limit, "Cannot make a pipe for a program's output")
     }
+}
+
+/// A file in memory, positioned at the start of `content`.
+pub(super) fn memory_file(name: &CStr, content: &[u8]) -> io::Result<File> {
+    let mut file = File::from(memfd_create(name, MFdFlags::MFD_CLOEXEC)?);
+    file.write_all(content)?;
+    file.rewind()?;
+    Ok(file)
 }
 
 pub(super) fn dev_null() -> io::Result<OwnedFd> {
@@ -120,9 +129,7 @@ fn send_start(
     spec: &Spec,
     Streams(streams): Streams,
 ) -> io::Result<IpcSocket> {
-    let mut file = File::from(memfd_create(c"spec", MFdFlags::MFD_CLOEXEC)?);
-    file.write_all(&serde_json::to_vec(spec)?)?;
-    file.rewind()?;
+    let file = memory_file(c"spec", &serde_json::to_vec(spec)?)?;
     let (ipc, socket) = IpcSocket::new()?;
     let mut descriptors = vec![socket.as_raw_fd(), file.as_raw_fd()];
     descriptors.extend(streams.iter().map(AsRawFd::as_raw_fd));

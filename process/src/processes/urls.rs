@@ -5,10 +5,11 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use super::bus::{self, quoted, write_script};
+use super::bus;
 use super::confinement::LAUNCHER;
 use super::environment::Environment;
 use super::folders::Folders;
+use super::script::{quoted, write_script};
 
 /// The first argument that makes our program report a URL. The bus's address and the URL follow.
 pub const URL_ROLE: &str = "__open-url";

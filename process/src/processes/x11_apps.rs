@@ -1,4 +1,4 @@
-//! Tells in advance that an app will use X11, so that Xwayland can start before the app connects.
+//! Predicts that an app will use X11, so that Xwayland can start before the app connects.
 
 use std::fs::File;
 use std::path::Path;

@@ -3,7 +3,7 @@
 use crate::processes::invocation::Invocation;
 
 const VARIABLE: &str = "WINEDEBUG";
-/// A stack overflow ends its thread with no exception, and perhaps with exit code 0. Only this channel tells of it.
+/// A stack overflow ends its thread with no exception, and perhaps with exit code 0. Only this channel reports it.
 const STACK_OVERFLOWS: &str = "err+virtual";
 
 /// Adds that one channel, if a Wine command's errors are switched off.

@@ -52,7 +52,7 @@ pub(super) struct FontLinks {
 
 impl FontLinks {
     pub fn new(find: FontFinder, env: &Environment) -> Self {
-        let locale = ["LC_ALL", "LC_CTYPE", "LANG"].iter().find_map(|name| env.get(name).filter(|it| !it.is_empty()));
+        let locale = env.locale().map(|(_, locale)| locale);
         Self { find, locale: locale.unwrap_or_default().to_string_lossy().into_owned() }
     }
 

@@ -1,13 +1,12 @@
 //! Reads a prefix's registry: from its files, or from its wineserver while that runs and has changes to save.
 
 use std::fs::{self, File};
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_error::{Code, OrFail, Result};
-use nix::sys::memfd::{MFdFlags, memfd_create};
 use tokio::time::{sleep, timeout};
 
 use super::{has_fixed_loader, server};
@@ -16,7 +15,7 @@ use crate::keeper::protocol::{ProgramKind, Report, Spec};
 use crate::processes::Processes;
 use crate::processes::environment::Environment;
 use crate::processes::invocation::Invocation;
-use crate::processes::program::{Program, StopOnDrop, Streams, dev_null};
+use crate::processes::program::{Program, StopOnDrop, Streams, dev_null, memory_file};
 use crate::registry::{RegistryPath, Snapshot};
 use crate::tree::{self, Process};
 use crate::{off_thread, packages};
@@ -159,9 +158,6 @@ fn command_beside(server: &Process, program: &Path) -> Option<Spec> {
 
 /// Files in memory: with a pipe, wineserver and so every program would wait while we read.
 fn streams(request: &[u8]) -> io::Result<(Streams, File)> {
-    let file = || memfd_create(c"registry", MFdFlags::MFD_CLOEXEC).map(File::from);
-    let (mut input, output) = (file()?, file()?);
-    input.write_all(request)?;
-    input.rewind()?;
+    let (input, output) = (memory_file(c"registry", request)?, memory_file(c"registry", &[])?);
     Ok((Streams([input.into(), output.try_clone()?.into(), dev_null()?]), output))
 }
