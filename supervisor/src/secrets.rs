@@ -67,8 +67,9 @@ impl Secrets {
         let is_marked =
             |flag: &Value| *flag == true || flag.as_str().is_some_and(|it| it.trim().eq_ignore_ascii_case("true"));
         let is_password = |role: &Value| matches!(Role::deserialize(role), Ok(Role::Password));
+        // Beside a `value`, `text` is the label of the field.
         let typed =
-            arguments.get("text").or(arguments.get("value")).filter(|_| arguments.get("secret").is_some_and(is_marked));
+            arguments.get("value").or(arguments.get("text")).filter(|_| arguments.get("secret").is_some_and(is_marked));
         let filled_in = arguments.get("value").filter(|_| arguments.get("role").is_some_and(is_password));
         if let Some(text) = typed.or(filled_in).filter(|text| !text.is_null()) {
             self.add(&text.as_str().map_or_else(|| text.to_string(), str::to_owned))?;
@@ -200,5 +201,13 @@ mod tests {
         ] {
             assert_eq!([secrets.hide(text), secrets.hide(hidden)], [hidden, hidden]);
         }
+    }
+
+    #[test]
+    fn the_secret_of_a_field_is_its_value_and_not_its_label() {
+        let secrets = Secrets::default();
+        let arguments = serde_json::json!({"text": "Licence", "value": "K7-hunter", "secret": true});
+        secrets.learn(arguments.as_object().unwrap()).unwrap();
+        assert_eq!(secrets.hide("Licence: K7-hunter"), "Licence: [secret]");
     }
 }

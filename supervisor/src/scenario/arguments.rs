@@ -32,7 +32,7 @@ pub(crate) fn parse_arguments(definition: &Definition, source: &str) -> Result<O
     parse().map_err(|error| Code::InvalidArgument.because(error.message))
 }
 
-/// One serves for one step.
+/// Each step needs a new one, since it remembers whether it has met a placeholder.
 pub(super) struct StepParser<'a> {
     scope: &'a Scope,
     baselines: Baselines,
@@ -59,7 +59,7 @@ impl<'a> StepParser<'a> {
         Ok(Call { purpose: Purpose::Save, ..self.optional_call(operations::save_definition(), Some(given), given)? })
     }
 
-    /// That of an `if` or an `until`.
+    /// The condition of an `if` or an `until`.
     pub fn condition(&self, given: &Node) -> Result<Call, LineError> {
         let definition = operations::condition_definition();
         let call = self.checked(definition, self.arguments(definition, Some(given))?, given)?;
@@ -220,7 +220,8 @@ impl<'a> StepParser<'a> {
         let written = |node: &Node| self.scope.fill(node).map(|filled| filled.text).unwrap_or_default();
         let is_marked = node.get("secret").is_some_and(|flag| boolean(&written(flag)) != Some(false));
         let is_password = |role: &Node| matches!(Role::deserialize(Value::from(written(role))), Ok(Role::Password));
-        let marked = node.get("text").or(node.get("value")).filter(|_| is_marked);
+        // Beside a `value`, `text` is the label of the field.
+        let marked = node.get("value").or(node.get("text")).filter(|_| is_marked);
         let secret = marked.or(node.get("value").filter(|_| node.get("role").is_some_and(is_password)));
         if let Some(Filled { text, values, awaits, .. }) = secret.and_then(|text| self.scope.fill(text).ok()) {
             texts.extend(values.iter().map(|value| value.to_string()).chain(awaits.is_none().then_some(text)));

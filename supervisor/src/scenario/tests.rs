@@ -89,6 +89,12 @@ fn an_error_does_not_quote_a_secret() {
     assert!(message.contains("[secret]") && !message.contains("hunter"), "{message}");
 }
 
+#[test]
+fn the_secret_of_a_field_is_its_value_and_not_its_label() {
+    let scenario = parse("steps:\n- ui_action: {text: Licence, value: '${SERIAL}', secret: true}").unwrap();
+    assert_eq!(scenario.secrets.hide("Licence: K7-hunter-2291"), "Licence: [secret]");
+}
+
 const FRAGMENTS: [&str; 30] = [
     "if: ",
     "repeat: ",
