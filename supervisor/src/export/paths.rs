@@ -10,7 +10,7 @@ use crate::properties::Object;
 use crate::trace::Entry;
 
 /// The arguments that name files of the host, and those that a program gets to read.
-const FILES: [&str; 5] = ["image", "screenshot", "file", "cwd", "home_from"];
+const FILES: [&str; 6] = ["image", "to_image", "screenshot", "file", "cwd", "home_from"];
 const COMMAND: [&str; 2] = ["app", "args"];
 
 pub(super) struct Paths {
@@ -108,4 +108,20 @@ fn below(folder: &Path, path: &Path) -> Option<PathBuf> {
 
 fn real(path: &Path) -> PathBuf {
     crate::policy::resolve(path).unwrap_or_else(|_| path.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn both_pictures_of_a_drag_count_from_the_scenario() {
+        let project = tempfile::tempdir().unwrap();
+        let paths = Paths { folder: real(&project.path().join("tests")), home: None, working: None };
+        let mut arguments = json!({"image": "card.png", "to_image": "pile.png"});
+        paths.rewrite("args", &mut arguments, project.path(), None);
+        assert_eq!(arguments, json!({"image": "../card.png", "to_image": "../pile.png"}));
+    }
 }
