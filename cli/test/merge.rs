@@ -7,7 +7,7 @@ use std::time::Duration;
 use diorama_supervisor::{Code, OrFail, Result, link_to_index, write_file};
 
 use super::results::{Attempt, INDEX, Status, Suite, Test};
-use super::shards::{self, Shard};
+use super::shards::{self, ShardResults};
 use super::suite::safe_name;
 use crate::{Failure, print};
 
@@ -77,7 +77,12 @@ fn as_test((number, problem): (usize, &String)) -> Test {
 }
 
 /// Copies the files that the tests name to `subfolder` of the report, and makes their paths count from the report.
-async fn copy_files(shard: &mut Shard, report: &Path, subfolder: &str, problems: &mut Vec<String>) -> Result<()> {
+async fn copy_files(
+    shard: &mut ShardResults,
+    report: &Path,
+    subfolder: &str,
+    problems: &mut Vec<String>,
+) -> Result<()> {
     for Test { last, retried, attachments, .. } in &mut shard.results.tests {
         let reports = retried.iter_mut().chain([last]).filter_map(|attempt| attempt.report.as_mut());
         for path in reports.chain(attachments) {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use diorama_supervisor::scenario::{Baselines, Options, PermissionCheck, fingerprint, is_name};
-use diorama_supervisor::{Caller, Code, Error, OrFail, Profile, Result, write_file};
+use diorama_supervisor::{Caller, Code, Error, MAX_TIMEOUT_MS, OrFail, Profile, Result, write_file};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Semaphore;
 use tokio_util::sync::CancellationToken;
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<(u32, u32)>,
     /// The longest wait of each step, in place of each scenario's own timeout_ms
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=86_400_000))]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(..=MAX_TIMEOUT_MS))]
     timeout_ms: Option<u64>,
     /// Run each test N times
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1000))]

@@ -13,7 +13,7 @@ use super::results::{FILE, Results, VERSION};
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_LISTED: usize = 20;
 
-pub struct Shard {
+pub struct ShardResults {
     pub folder: PathBuf,
     pub results: Results,
 }
@@ -36,7 +36,7 @@ pub fn find(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-pub fn read(folder: PathBuf) -> Result<Shard> {
+pub fn read(folder: PathBuf) -> Result<ShardResults> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
@@ -60,12 +60,12 @@ pub fn read(folder: PathBuf) -> Result<Shard> {
     if results.tests.iter().any(|test| !(1..=results.total).contains(&test.number)) {
         return invalid("each test's `number` must be from 1 to `total`");
     }
-    Ok(Shard { folder, results })
+    Ok(ShardResults { folder, results })
 }
 
 /// The shards of each suite by their numbers, without those that do not belong. Adds what is wrong to `problems`.
-pub fn sort(shards: Vec<Shard>, problems: &mut Vec<String>) -> BTreeMap<String, BTreeMap<usize, Shard>> {
-    let mut suites = BTreeMap::<_, BTreeMap<usize, Shard>>::new();
+pub fn sort(shards: Vec<ShardResults>, problems: &mut Vec<String>) -> BTreeMap<String, BTreeMap<usize, ShardResults>> {
+    let mut suites = BTreeMap::<_, BTreeMap<usize, ShardResults>>::new();
     for shard in shards {
         let suite = suites.entry(shard.results.suite.clone()).or_default();
         match conflict(&shard, suite) {
@@ -77,7 +77,7 @@ pub fn sort(shards: Vec<Shard>, problems: &mut Vec<String>) -> BTreeMap<String, 
     suites
 }
 
-fn conflict(Shard { folder, results }: &Shard, others: &BTreeMap<usize, Shard>) -> Option<String> {
+fn conflict(ShardResults { folder, results }: &ShardResults, others: &BTreeMap<usize, ShardResults>) -> Option<String> {
     let (first, here) = (others.values().next()?, folder.display());
     let (Results { suite, shard, shards, .. }, there) = (results, first.folder.display());
     if (&results.fingerprint, results.total) != (&first.results.fingerprint, first.results.total) {
@@ -96,7 +96,7 @@ fn conflict(Shard { folder, results }: &Shard, others: &BTreeMap<usize, Shard>) 
     Some(format!("Shard {shard}/{shards} of {suite:?} is there twice: in {twin} and in {here}."))
 }
 
-fn gap(shards: &BTreeMap<usize, Shard>) -> Option<String> {
+fn gap(shards: &BTreeMap<usize, ShardResults>) -> Option<String> {
     let Results { suite, shards: count, total, .. } = &shards.values().next()?.results;
     if shards.len() < *count {
         let missing = (1..=*count).filter(|number| !shards.contains_key(number)).take(MAX_LISTED);

@@ -46,7 +46,7 @@ pub struct Caller {
 }
 
 impl Caller {
-    /// For a person in a viewer, to whom only the supervisor's profile and the display's apply.
+    /// With no profile of its own, as for a person in a viewer. The supervisor's and the display's still apply.
     pub(crate) fn unrestricted() -> Self {
         Self { profile: Arc::default(), ..Self::here() }
     }

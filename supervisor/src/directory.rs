@@ -60,7 +60,7 @@ impl Directory {
         sockets.filter_map(named).filter(|(id, _)| !id.is_empty()).collect()
     }
 
-    /// Those of the displays that accept connections, in the order of their names.
+    /// The ids of the displays that accept connections, sorted.
     pub fn open_ids(&self) -> Vec<String> {
         let mut ids: Vec<_> =
             self.displays().into_iter().filter(|(_, socket)| listens(socket)).map(|it| it.0).collect();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_display::Event;
+use diorama_error::Error;
 use futures::future::{join_all, select_all};
 use tokio::time::{Instant, timeout_at};
 
@@ -15,6 +16,12 @@ const FINAL_WATCH: Duration = Duration::from_secs(1);
 const EXIT_WATCH: Duration = Duration::from_secs(3);
 /// How long a crash may take to be noticed after its first effect, such as a window that closes.
 const DETECTION_TIME: Duration = Duration::from_millis(200);
+
+/// The error for the first unexpected crash so far.
+pub(crate) async fn find(displays: &[Arc<OpenDisplay>]) -> Option<Error> {
+    let (view, app) = displays.iter().find_map(|it| Some((it.trace.view(), it.trace.view().unexpected_crash()?)))?;
+    Some(view.crash_error(app).await)
+}
 
 /// Returns once an app has crashed unexpectedly.
 pub(crate) async fn occurred(displays: &[Arc<OpenDisplay>]) {

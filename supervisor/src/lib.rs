@@ -30,7 +30,7 @@ mod text_file;
 mod trace;
 pub mod viewing;
 
-pub use arguments::{MAX_JSON_VALUES, coerce, suggest};
+pub use arguments::{MAX_JSON_VALUES, MAX_TIMEOUT_MS, coerce, suggest};
 pub use call::{Definition, Reply, Request, Supervisor};
 pub use caller::{Approver, Caller};
 pub use diorama_compositor::ensure_keymap_folder;

@@ -69,7 +69,7 @@ function render() {
 
 /** @param {string} reason */
 function goOffline(reason) {
-  [isLive, problem] = [false, recorder.farewell() ?? reason];
+  [isLive, problem] = [false, recorder.endMessage() ?? reason];
   render();
 }
 
@@ -100,7 +100,7 @@ export function showDisplay(id, isOpen) {
 
 /** Whether the server has ended because the recording has. */
 export function hasFinished() {
-  return recorder.farewell() !== null;
+  return recorder.endMessage() !== null;
 }
 
 drawFrames(connection, canvas, (size) => {

@@ -95,7 +95,7 @@ export class Recorder {
   }
 
   /** @returns {string | null} What to say once `diorama record` has ended. */
-  farewell() {
+  endMessage() {
     const { file } = this.#state;
     return file && this.#isEnding ? `The recording has ended. The terminal says whether ${file} was written.` : null;
   }

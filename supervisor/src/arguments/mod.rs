@@ -11,7 +11,7 @@ pub(crate) use lenient::number;
 pub use lenient::{MAX_JSON_VALUES, coerce, suggest};
 pub(crate) use shared::Shared;
 
-pub(crate) const MAX_TIMEOUT_MS: u64 = 86_400_000;
+pub const MAX_TIMEOUT_MS: u64 = 86_400_000;
 pub(crate) const MAX_SETTLE_MS: u64 = 60_000;
 
 /// Rejects mutually exclusive arguments. Returns whether one of them was given.

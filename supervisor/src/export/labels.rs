@@ -41,7 +41,7 @@ pub(super) async fn read(call: &Call, capture: &Capture) -> Option<Page> {
         .filter(|page| page.complete)
 }
 
-pub(super) fn find(page: &Page, text: &str) -> Vec<Match> {
+pub(crate) fn find_text(page: &Page, text: &str) -> Vec<Match> {
     Query::new(text, QueryOptions::default()).map(|query| page.find(&query)).unwrap_or_default()
 }
 
@@ -98,7 +98,7 @@ pub(super) async fn click_by_label(
     if !is_confirmed(call, traced, &capture, &label).await {
         // The client that looked for this label knew how it is spelt.
         let is_label = |found: &Match| found.fit == Fit::Whole && label.rect.contains(found.point());
-        label.text = sought.iter().rfind(|text| find(&page, text).iter().any(is_label))?.clone();
+        label.text = sought.iter().rfind(|text| find_text(&page, text).iter().any(is_label))?.clone();
     }
 
     let locator = Observation::locator_for(call.view().ok()?, capture, page, &label, arguments.contains_key("window"))?;

@@ -20,6 +20,7 @@ use diorama_error::{Code, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::arguments::millis;
 use crate::call::Call;
 use crate::properties::{Capability, Object, Replay};
 use crate::scenario_format::{append_variable, escape};
@@ -28,6 +29,7 @@ use crate::trace::{CallOutcome, Recording, TracedCall};
 use paths::Paths;
 use waits::WaitPlanner;
 
+pub(crate) use labels::find_text;
 pub(crate) use snippets::Snippets;
 pub(crate) use windows::WindowNames;
 
@@ -220,7 +222,7 @@ fn assign_timeouts(draft: &mut Draft, mut timeouts: Vec<(Duration, usize)>) {
     let median = timeouts.get(timeouts.len().saturating_sub(1) / 2).map(|(timeout, _)| *timeout);
     draft.timeout = draft.timeout.max(median.unwrap_or_default());
     for (timeout, index) in timeouts.into_iter().filter(|(timeout, _)| *timeout > draft.timeout) {
-        draft.steps[index].arguments.insert("timeout_ms".into(), (timeout.as_millis() as u64).into());
+        draft.steps[index].arguments.insert("timeout_ms".into(), millis(timeout).into());
     }
 }
 

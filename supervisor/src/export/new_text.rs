@@ -8,7 +8,7 @@ use diorama_display::{Capture, is_hidden};
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Page};
 
-use super::labels::{decode, find, is_reliable, read, reads_the_same_enlarged};
+use super::labels::{decode, find_text, is_reliable, read, reads_the_same_enlarged};
 use crate::call::Call;
 use crate::trace::{RecordedFrame, Recording};
 
@@ -47,12 +47,12 @@ impl Pause<'_> {
     /// `None` if nothing appeared that is worth a wait.
     pub async fn new_text(&self, call: &Call, recording: &Recording) -> Option<NewText> {
         let earlier = self.first_page(call, recording).await?;
-        if self.target.is_some_and(|target| find(&earlier, target).iter().all(|found| found.fit > Fit::Start)) {
+        if self.target.is_some_and(|target| find_text(&earlier, target).iter().all(|found| found.fit > Fit::Start)) {
             return None;
         }
         let capture = decode(self.end).await?.narrowed_to(self.window)?;
         let later = read(call, &capture).await?;
-        let has_appeared = |text: &&String| find(&earlier, text).is_empty() && !find(&later, text).is_empty();
+        let has_appeared = |text: &&String| find_text(&earlier, text).is_empty() && !find_text(&later, text).is_empty();
         if let Some(text) = self.sought.iter().rfind(has_appeared) {
             return Some(NewText::Sought(text.clone()));
         }
@@ -66,7 +66,7 @@ impl Pause<'_> {
         }
         let is_echo = |line: &Match| self.entered.iter().any(|text| text.trim().contains(&line.text));
         lines.retain(|line| is_reliable(call, line) && !line.faint && is_fixed_wording(&line.text) && !is_echo(line));
-        lines.retain(|line| stands_clear(&capture, line.rect));
+        lines.retain(|line| has_margin_on_right(&capture, line.rect));
         for line in lines.into_iter().take(MAX_CANDIDATES) {
             if reads_the_same_enlarged(call, &capture.image, &line).await == Some(true) {
                 return Some(NewText::Guessed(line.text));
@@ -102,7 +102,7 @@ impl Pause<'_> {
 /// The same line, misread in one of two frames, is not new.
 fn is_new(earlier: &Page, line: &Match) -> bool {
     let is_misreading = |other: &Match| other.rect == line.rect;
-    find(earlier, &line.text).is_empty() && !earlier.nearest(&line.text, 1).iter().any(is_misreading)
+    find_text(earlier, &line.text).is_empty() && !earlier.nearest(&line.text, 1).iter().any(is_misreading)
 }
 
 /// Icons are read as a letter or two.
@@ -116,7 +116,7 @@ fn is_fixed_wording(text: &str) -> bool {
 }
 
 /// Whether there is only background for a letter's height on its right. Otherwise the edge of a field may have cut it.
-fn stands_clear(capture: &Capture, line: Rect) -> bool {
+fn has_margin_on_right(capture: &Capture, line: Rect) -> bool {
     let beside = Rect::new(line.right() + FRINGE.cast_signed(), line.y, line.height, line.height);
     let is_plain = |row: image::buffer::Pixels<'_, image::Rgb<u8>>| {
         let row: Vec<_> = row.collect();
@@ -143,7 +143,7 @@ mod tests {
         let shade = |x| if x == 100 { 128 } else { 255 };
         let image = RgbImage::from_fn(200, 40, |x, _| image::Rgb([shade(x); 3]));
         let capture = Capture { area: Rect::new(0, 0, 200, 40), image: Arc::new(image), scene: None };
-        let ending_at = |right: i32| stands_clear(&capture, Rect::new(right - 50, 10, 50, 12));
+        let ending_at = |right: i32| has_margin_on_right(&capture, Rect::new(right - 50, 10, 50, 12));
         assert_eq!([70, 94, 170, 195].map(ending_at), [true, false, true, false]);
     }
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::call::{Call, Operation, Plan, ReleaseOnFailure, Request, Step};
 use crate::caller::Caller;
-use crate::late_crash::watch_for_late_crash;
+use crate::late_crash;
 use crate::properties::{Effect, Group, Object, Properties, WorksOn};
 
 /// Run several operations in order, in one call. All are checked before the first runs. The first error ends it, with
@@ -93,11 +93,9 @@ async fn run(call: &Call, mut caller: Caller, requests: Vec<Request>, steps: Vec
         // Stopping an app would hide a crash that the step before has set off.
         if caller.fails_on_crash && index > 0 && (request.definition.stops_apps)(&step.args) {
             let displays = call.supervisor.displays().all();
-            watch_for_late_crash(&displays).await;
-            if let Some((view, app)) =
-                displays.iter().find_map(|it| Some((it.trace.view(), it.trace.view().unexpected_crash()?)))
-            {
-                return Err(at_step(view.crash_error(app).await, index, request.definition.name, &results));
+            late_crash::watch_for_late_crash(&displays).await;
+            if let Some(crash) = late_crash::find(&displays).await {
+                return Err(at_step(crash, index, request.definition.name, &results));
             }
         }
         let Properties { name, works_on, .. } = **request.definition;

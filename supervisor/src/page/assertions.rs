@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::properties::Object;
 
-/// The arguments of each `expect` that holds for it, the most telling first. `drawn_value` is what OCR reads in a field
-/// that is no control.
+/// The arguments of each `expect` that holds for it, the most specific first. `drawn_value` is what OCR reads in a
+/// field that is no control.
 pub(super) fn about(pointed: &Pointed, locator: Option<&Object>, drawn_value: Option<String>) -> Vec<Object> {
     let with = |more: Value| Some(locator?.clone().into_iter().chain(more.as_object()?.clone()).collect());
     let state = |state: Option<&str>| with(json!({"state": state?}));

@@ -64,7 +64,7 @@ impl Session {
                     outcome
                 }
                 Ok(Some(Command::Input(input, _))) => {
-                    self.viewer.leave_unrecorded(&input);
+                    self.viewer.note_unrecorded(&input);
                     self.act(input, &mut takeover).await
                 }
             };

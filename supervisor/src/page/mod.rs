@@ -67,19 +67,19 @@ impl Supervisor {
         };
         let (viewer, is_thumbnail) = match serde_json::from_slice(&hello).map_err(malformed).and_then(admit) {
             Ok(admitted) => admitted,
-            Err(error) => return drop(outgoing.send(farewell(error)).await),
+            Err(error) => return drop(outgoing.send(closing_message(error)).await),
         };
         let (pointing, search, tree, picture) = Default::default();
         let (viewer, frame_permits) = (Arc::new(viewer), Semaphore::new(FRAMES_IN_FLIGHT));
         let session = Session { viewer, outgoing, frame_permits, pointing, search, tree, picture };
         // Control has been handed back by the time that this returns, however long the last message takes.
         if let Err(error) = session.run(incoming, is_thumbnail).await {
-            let _ = session.outgoing.send(farewell(error)).await;
+            let _ = session.outgoing.send(closing_message(error)).await;
         }
     }
 }
 
-fn farewell(error: Error) -> Update {
+fn closing_message(error: Error) -> Update {
     if error.code == Code::NoDisplay { Update::Closed } else { Update::Refused(error.message) }
 }
 

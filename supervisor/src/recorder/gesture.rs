@@ -43,7 +43,7 @@ pub(crate) struct Pressed {
 pub(crate) struct Typed {
     pub text: String,
     pub before: Capture,
-    /// That of the control which took it, if the app tells.
+    /// The role of the control that took the text, if the app exposes it.
     pub role: Option<Role>,
     /// The screen once it had been typed.
     pub after: Capture,

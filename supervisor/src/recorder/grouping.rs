@@ -91,8 +91,8 @@ impl Recorder {
             }
             Input::Button { press: Press::Up, button, at, .. } => return self.released(*button, *at).await,
             Input::Scroll { dx, dy } => return self.scrolled(Point::new(*dx, *dy)).await.map(|it| vec![it]),
-            Input::KeyDown { key, modifiers } => return self.struck(keys::stroke(key, modifiers)).await,
-            Input::Text(text) => return self.struck(Stroke::Text(text.clone())).await,
+            Input::KeyDown { key, modifiers } => return self.key_pressed(keys::stroke(key, modifiers)).await,
+            Input::Text(text) => return self.key_pressed(Stroke::Text(text.clone())).await,
             Input::SetClipboard(text) => {
                 self.flush().await;
                 self.has_set_clipboard = true;
@@ -203,7 +203,7 @@ impl Recorder {
         self.last_press = None;
         // A button that is held from a menu's title to an item chooses that item. What is dragged is a popup too, but
         // it moves with the pointer and so is always new.
-        let Some(chain) = self.popups.chain_to(at).filter(|_| self.popups.has_rested(at)) else {
+        let Some(chain) = self.popups.chain_to(at).filter(|_| self.popups.opened_away_from(at)) else {
             return Ok(vec![Gesture::Drag { press, route }]);
         };
         let item =
@@ -220,7 +220,7 @@ impl Recorder {
         Ok(Gesture::Scroll { seen, point: self.pointer, notches, modifiers: self.modifiers.clone() })
     }
 
-    async fn struck(&mut self, stroke: Stroke) -> Result<Vec<Gesture>> {
+    async fn key_pressed(&mut self, stroke: Stroke) -> Result<Vec<Gesture>> {
         (self.last_press, self.scrolling_at) = (None, None);
         self.popups.forget_pointer();
         let gesture = match stroke {

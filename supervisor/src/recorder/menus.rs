@@ -48,7 +48,7 @@ impl Popups {
     }
 
     /// Whether the popup at a point opened while the pointer was somewhere else.
-    pub fn has_rested(&self, point: Point) -> bool {
+    pub fn opened_away_from(&self, point: Point) -> bool {
         let popup = self.open.iter().rfind(|popup| popup.rect.contains(point));
         popup
             .and_then(|it| it.opener)

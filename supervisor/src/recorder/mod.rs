@@ -83,7 +83,7 @@ pub(crate) async fn export(
     };
     let mut recording = display.trace.recording().await;
     // What an agent waits for while it watches a person, such as an item of a menu, may not last in a replay.
-    recording.calls.retain(|traced| traced.entry.operation.has_effect() || !traced.entry.ended_under_a_person());
+    recording.calls.retain(|traced| traced.entry.operation.has_effect() || !traced.entry.ended_during_takeover());
     recording.calls.extend(steps.into_iter().map(as_call));
     recording.calls.sort_by_key(|traced| (!traced.entry.opens_display(), traced.entry.at + traced.entry.took));
     export_recording(&call, file, &recording, language, has_gaps).await

@@ -5,11 +5,12 @@ use std::time::Duration;
 use diorama_compositor::Scene;
 use diorama_display::change_beyond_caret;
 use diorama_process::off_thread;
-use diorama_vision::{Match, Page, Query, QueryOptions, count_bullets, differences};
+use diorama_vision::{Match, Page, count_bullets, differences};
 use tokio::time::Instant;
 
 use super::gesture::Typed;
 use super::writer::Writer;
+use crate::export::find_text;
 
 const OCR_TIMEOUT: Duration = Duration::from_secs(10);
 /// Three equal glyphs in a row are no word, and a narrow field shows no more than this many.
@@ -43,20 +44,16 @@ impl Writer {
         let page = window.read(&self.viewer.display.reader, None, None, Instant::now() + OCR_TIMEOUT).await;
         let Ok(page) = page else { return bullets };
         let is_changed = |found: &Match| changes.iter().any(|change| change.intersection(found.rect).is_some());
-        let is_drawn = find(&page, text).iter().any(is_changed);
+        let is_drawn = find_text(&page, text).iter().any(is_changed);
         bullets.or_else(|| prompt_in(&page)).filter(|_| !is_drawn)
     }
-}
-
-fn find(page: &Page, text: &str) -> Vec<Match> {
-    Query::new(text, QueryOptions::default()).map(|query| page.find(&query)).unwrap_or_default()
 }
 
 fn prompt_in(page: &Page) -> Option<Password> {
     let lines = page.lines();
     let text =
         *PASSWORD_WORDS.iter().find(|word| lines.iter().any(|line| line.text.to_lowercase().contains(**word)))?;
-    Some(match find(page, text).len() {
+    Some(match find_text(page, text).len() {
         // It is part of a longer word, for which no step could wait.
         0 => Password::Hidden,
         count => Password::AtPrompt { text, count },

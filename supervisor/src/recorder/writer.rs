@@ -60,16 +60,16 @@ pub(super) fn start(viewer: Arc<Viewer>, capacity: usize) -> mpsc::Sender<(Gestu
 impl Writer {
     async fn write(&mut self, gesture: Gesture) {
         match gesture {
-            Gesture::Click { mut press, menus } => match self.look(press.seen.take()).await {
+            Gesture::Click { mut press, menus } => match self.read_screen(press.seen.take()).await {
                 true => self.write_click(&press, menus).await,
                 false => self.write_further_click(&press),
             },
             Gesture::Drag { mut press, route } => {
-                self.look(press.seen.take()).await;
+                self.read_screen(press.seen.take()).await;
                 self.write_drag(&press, &route).await;
             }
             Gesture::Scroll { seen, point, notches, modifiers } => {
-                let is_new = self.look(seen).await;
+                let is_new = self.read_screen(seen).await;
                 self.write_scroll(point, notches, &modifiers, is_new);
             }
             Gesture::Text(typed) => self.write_text(*typed).await,
@@ -83,7 +83,7 @@ impl Writer {
     }
 
     /// Reads the text of a gesture's screen. False if it has none of its own.
-    async fn look(&mut self, seen: Option<Box<Observation>>) -> bool {
+    async fn read_screen(&mut self, seen: Option<Box<Observation>>) -> bool {
         let Some(mut seen) = seen else { return false };
         seen.read_text(self.viewer.view()).await;
         self.seen = Some(Arc::from(seen));

@@ -47,7 +47,7 @@ impl<'a> Pictures<'a> {
         }
     }
 
-    /// Those that are not in the page yet. A browser does not decode what is in a template.
+    /// The pictures not yet in the page. A browser does not decode what is in a template.
     pub fn rest(self) -> Markup {
         html! {
             template #pictures {

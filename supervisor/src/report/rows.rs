@@ -16,7 +16,7 @@ use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 pub(super) const FAILED: &str = "failed";
 pub(super) const MAX_CHARACTERS: usize = 2000;
 
-/// A scenario's own account of its steps, without secrets.
+/// A scenario's steps as they are written, without secrets.
 pub(crate) struct Outline {
     pub file: String,
     /// Those that make a call, in the order of their numbers.

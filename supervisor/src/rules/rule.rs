@@ -24,7 +24,7 @@ pub(crate) struct Rule {
 }
 
 /// The screen state that all rules are checked against in one round.
-pub(super) struct Observation {
+pub(super) struct ScreenState {
     pub windows: Vec<Window>,
     /// Captured for the first rule that needs it.
     pub screen: Option<Capture>,
@@ -93,7 +93,7 @@ impl Rule {
         &self,
         supervisor: &Supervisor,
         caller: &Caller,
-        observation: &mut Observation,
+        observation: &mut ScreenState,
     ) -> Result<Vec<Option<WindowId>>> {
         let call = supervisor.admit(caller, &self.equivalent_wait(supervisor.catalog())?)?;
         let is_named = |window: &&Window| self.window.as_ref().is_none_or(|wanted| wanted.matches(window));

@@ -9,7 +9,7 @@ use diorama_display::Event;
 use diorama_error::{Code, Error, Result};
 
 use super::Rule;
-use super::rule::Observation;
+use super::rule::ScreenState;
 use crate::call::{ReleaseOnFailure, Supervisor};
 use crate::caller::Caller;
 use crate::displays::{Firing, OpenDisplay};
@@ -70,7 +70,7 @@ impl Watcher {
     /// The first rule with a new match. All rules are checked against one observation, or a window that opened between
     /// two checks would trigger the later rule and then the earlier one too.
     async fn next_firing<'a>(&self, rules: &'a mut [Active]) -> Option<(&'a mut Active, MatchedWindow)> {
-        let mut observation = Observation { windows: self.display.scene().await.ok()?.windows, screen: None };
+        let mut observation = ScreenState { windows: self.display.scene().await.ok()?.windows, screen: None };
         let mut due = None;
         for active in rules {
             let present = match active.rule.matching_windows(&self.supervisor, &self.caller, &mut observation).await {

@@ -59,7 +59,7 @@ impl<'l, 'a> Expansion<'l, 'a> {
         }
     }
 
-    /// Notes the mistake, if it is one.
+    /// Records an error as a mistake in `source`, so that checking goes on.
     pub fn keep<T>(&mut self, source: &Arc<Source>, outcome: Result<T, LineError>) -> Option<T> {
         outcome.map_err(|error| self.mistakes.push(source.mistake(error))).ok()
     }

@@ -5,7 +5,7 @@
 
 mod arguments;
 mod baselines;
-mod crashes;
+mod exits;
 mod expand;
 mod fingerprint;
 mod flow;

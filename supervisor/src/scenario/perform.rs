@@ -7,11 +7,11 @@ use diorama_display::{Timeout, await_idle, tells_of_crash};
 use diorama_error::{Code, Error, Result};
 use futures::future::join_all;
 
-use super::crashes;
 use super::replay::{Flow, Replay, Verdict};
 use super::step::{Call, Kind, Purpose, Step, UNTIL};
 use crate::call::Request;
 use crate::displays::OpenDisplay;
+use crate::late_crash;
 use crate::operations;
 use crate::properties::{Capability, Effect, Group, Object, WorksOn};
 use crate::trace::Origin;
@@ -102,10 +102,10 @@ impl Replay<'_> {
         };
         tokio::select! {
             _ = join_all(self.supervisor.displays().all().into_iter().map(settle)) => {}
-            () = crashes::occurred(&self.displays) => {}
+            () = late_crash::occurred(&self.displays) => {}
         }
         if !self.allows_crash {
-            crashes::watch_for_late_crash(&self.displays).await;
+            late_crash::watch_for_late_crash(&self.displays).await;
         }
     }
 
@@ -122,7 +122,7 @@ impl Replay<'_> {
         if self.allows_crash || !(call.definition.stops_apps)(&call.arguments) {
             return None;
         }
-        crashes::watch_for_late_crash(&self.displays).await;
+        late_crash::watch_for_late_crash(&self.displays).await;
         self.crash().await
     }
 
@@ -130,8 +130,8 @@ impl Replay<'_> {
     async fn call_unless_crashed(&mut self, number: usize, call: &Call) -> Result<Object> {
         let displays = self.displays.clone();
         let cut_short = async {
-            crashes::occurred(&displays).await;
-            let crash = crashes::find(&displays).await;
+            late_crash::occurred(&displays).await;
+            let crash = late_crash::find(&displays).await;
             tokio::time::sleep(STEP_GRACE).await;
             crash
         };
@@ -142,14 +142,14 @@ impl Replay<'_> {
         self.prepare_displays(number + 1);
         match &outcome {
             Err(error) if tells_of_crash(error) => return outcome,
-            Err(error) if !call.may_skip(error) => crashes::watch_after_failure(&self.displays).await,
+            Err(error) if !call.may_skip(error) => late_crash::watch_after_failure(&self.displays).await,
             _ => {}
         }
         self.crash().await.map_or(outcome, Err)
     }
 
     async fn crash(&self) -> Option<Error> {
-        crashes::find(&self.displays).await.map(|error| self.supervisor.secrets().hide_in_error(error))
+        late_crash::find(&self.displays).await.map(|error| self.supervisor.secrets().hide_in_error(error))
     }
 
     /// Takes note of new displays, and tells all of them which crashes the steps from `next` on allow for.

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use super::source::Location;
 use super::step::{Step, flatten};
 use super::variables::Scope;
-use super::{Scenario, crashes};
+use super::{Scenario, exits};
 use crate::call::Supervisor;
 use crate::caller::Caller;
 use crate::displays::OpenDisplay;
@@ -71,7 +71,7 @@ pub(super) struct Replay<'a> {
     /// The number of the outermost `repeat` that is running, all of whose steps may be yet to come.
     pub repeating_from: Option<usize>,
     pub steps_run: usize,
-    /// Those of the steps that assert something.
+    /// The warnings in the replies of assertions and conditions.
     pub warnings: Vec<String>,
 }
 
@@ -93,7 +93,7 @@ impl Scenario {
             caller: self.caller(caller),
             scope: self.scope.clone(),
             displays: Vec::new(),
-            expected_exits: crashes::expected_exits(self.all_steps()),
+            expected_exits: exits::expected_exits(self.all_steps()),
             allows_crash: self.allows_crash,
             previous: None,
             has_acted: true,

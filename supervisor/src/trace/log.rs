@@ -118,7 +118,7 @@ impl Entry {
     }
 
     /// Whether a person had control when it succeeded.
-    pub fn ended_under_a_person(&self) -> bool {
+    pub fn ended_during_takeover(&self) -> bool {
         matches!(&self.outcome, CallOutcome::Done(reply) if reply.get("person").is_some_and(|it| it == "in_control"))
     }
 

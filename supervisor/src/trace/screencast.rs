@@ -109,17 +109,17 @@ impl Trace {
 
     pub(super) async fn record_screencast(&self) {
         let Some(mut queue) = self.screencast.queue.lock().take() else { return };
-        let mut recorder = Recorder { screencast: &self.screencast, encoder: Encoder::default(), last: None };
+        let mut encoder = FrameEncoder { screencast: &self.screencast, encoder: Encoder::default(), last: None };
         let mut frames = self.view().frames(Cursor::Hidden);
         let mut events = self.display.subscribe(&[Event::Damage, Event::Windows]);
         loop {
             // The first capture costs the memory of two screens, which a display that was never used can save.
-            let is_unused = recorder.last.is_none() && self.display.compositor.last_scene().layers.is_empty();
+            let is_unused = encoder.last.is_none() && self.display.compositor.last_scene().layers.is_empty();
             tokio::select! {
                 biased;
                 Some(Job { at, frame, done }) = queue.recv() => {
                     let Some(frame) = frame.await else { continue };
-                    if let Some(recorded) = recorder.record(frame, at, RgbImage::ne).await {
+                    if let Some(recorded) = encoder.record(frame, at, RgbImage::ne).await {
                         let _ = done.send(Arc::downgrade(&recorded));
                     }
                 }
@@ -127,7 +127,7 @@ impl Trace {
                 () = frames.changed().then(|()| tokio::time::sleep(DELAY)), if !is_unused => {
                     let began = Instant::now();
                     if let Ok(frame) = frames.next().await {
-                        recorder.record(frame, began - self.started, |a, b| change_beyond_caret(a, b).is_some()).await;
+                        encoder.record(frame, began - self.started, |a, b| change_beyond_caret(a, b).is_some()).await;
                     }
                     let pause = (began.elapsed() * PAUSE_FACTOR).clamp(INTERVAL, INTERVAL * PAUSE_FACTOR);
                     frames.pause_until(Instant::now() + pause);
@@ -137,13 +137,13 @@ impl Trace {
     }
 }
 
-struct Recorder<'a> {
+struct FrameEncoder<'a> {
     screencast: &'a Screencast,
     encoder: Encoder,
     last: Option<(Arc<RgbImage>, Arc<RecordedFrame>)>,
 }
 
-impl Recorder<'_> {
+impl FrameEncoder<'_> {
     /// Returns the recorded frame that shows `frame`: a new one if it `differs` from the last.
     async fn record(
         &mut self,

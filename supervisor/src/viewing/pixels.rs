@@ -40,7 +40,7 @@ impl Change {
 pub struct SharedPixels {
     file: File,
     map: MmapMut,
-    /// That of the frame written last.
+    /// The size of the frame written last.
     size: Size,
 }
 

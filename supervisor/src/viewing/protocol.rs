@@ -78,7 +78,7 @@ pub enum Input {
     SetClipboard(String),
     GetClipboard,
     HandBack,
-    /// With no input.
+    /// Takes control without sending any input.
     TakeControl,
 }
 

@@ -118,7 +118,7 @@ impl Session {
     async fn process_input(&self, mut inputs: mpsc::Receiver<Input>) -> Result<()> {
         let mut takeover = None;
         while let Some(input) = inputs.recv().await {
-            self.viewer.leave_unrecorded(&input);
+            self.viewer.note_unrecorded(&input);
             let answer = self.viewer.act(input, &mut takeover).await;
             if let Some(update) = answer.unwrap_or_else(|error| Some(Update::Notice(error.message))) {
                 self.send(update).await?;

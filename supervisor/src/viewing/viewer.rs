@@ -102,7 +102,7 @@ impl Viewer {
     }
 
     /// Notes input that a recording of this display will lack.
-    pub fn leave_unrecorded(&self, input: &Input) {
+    pub fn note_unrecorded(&self, input: &Input) {
         if input.takes_control() && *input != Input::TakeControl {
             self.display.trace.note_gap();
         }

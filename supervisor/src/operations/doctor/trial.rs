@@ -90,7 +90,7 @@ impl<'a> Trial<'a> {
     /// No profile applies, so nothing of the caller's may decide what runs. That includes the working folder, in
     /// which Wine looks for a program first.
     fn new(doctor: &'a Call) -> Self {
-        let caller = Caller { cwd: "/".into(), profile: Arc::default(), ..Caller::here() };
+        let caller = Caller { cwd: "/".into(), ..Caller::unrestricted() };
         Self { doctor, supervisor: Supervisor::with(doctor.supervisor.catalog(), Arc::default(), None), caller }
     }
 

@@ -25,11 +25,11 @@ pub(super) struct AppChecks {
 
 pub(super) struct AppCondition {
     app: Option<String>,
-    state: ExpectedState,
+    state: AppState,
 }
 
 #[derive(Clone, Copy)]
-enum ExpectedState {
+enum AppState {
     Running,
     Ended,
     EndedWith(i64),
@@ -47,8 +47,8 @@ impl AppChecks {
     }
 
     pub fn conditions(&self) -> Vec<AppCondition> {
-        let running = self.running.map(|runs| if runs { ExpectedState::Running } else { ExpectedState::Ended });
-        let state = self.exit_code.map(ExpectedState::EndedWith).or(running);
+        let running = self.running.map(|runs| if runs { AppState::Running } else { AppState::Ended });
+        let state = self.exit_code.map(AppState::EndedWith).or(running);
         state.into_iter().map(|state| AppCondition { app: self.app.clone(), state }).collect()
     }
 }
@@ -60,7 +60,7 @@ impl AppCondition {
             Some(id) => find_app(display, id)?,
             None => view.last_app().ok_or_else(|| Code::NotFound.because("No app was launched in this display."))?,
         };
-        if let ExpectedState::EndedWith(code) = self.state {
+        if let AppState::EndedWith(code) = self.state {
             // A crash with this code must not end the wait, since the app may take a moment to go.
             view.also_expect_exit(ExpectedExit { app: Some(app.id), code });
         }
@@ -68,11 +68,11 @@ impl AppCondition {
             display.expect_exit(app.id);
         }
         Ok(match self.state {
-            ExpectedState::Running if app.crashed => Checked::Never(self.mismatch(&app, "has crashed")),
-            ExpectedState::Running if app.running => Checked::Holds,
+            AppState::Running if app.crashed => Checked::Never(self.mismatch(&app, "has crashed")),
+            AppState::Running if app.running => Checked::Holds,
             _ if app.running => Checked::NotYet(self.mismatch(&app, "is still running")),
-            ExpectedState::Ended => Checked::Holds,
-            ExpectedState::EndedWith(code) if app.has_exit_code(code) => match &app.crash {
+            AppState::Ended => Checked::Holds,
+            AppState::EndedWith(code) if app.has_exit_code(code) => match &app.crash {
                 Some(crash) if crash.leads_to(code) => {
                     view.accept_crash(&app);
                     Checked::Holds
@@ -93,14 +93,14 @@ impl AppCondition {
     fn ending(&self, app: &App) -> String {
         let Some(code) = app.describe_exit_code() else { return "ended with an unknown exit code".to_owned() };
         let reason = match self.state {
-            ExpectedState::EndedWith(0..=255) | ExpectedState::Running | ExpectedState::Ended => "",
-            ExpectedState::EndedWith(_) if app.windows_exit_code.is_none() => {
+            AppState::EndedWith(0..=255) | AppState::Running | AppState::Ended => "",
+            AppState::EndedWith(_) if app.windows_exit_code.is_none() => {
                 " (a whole Windows exit code is known only where Wine is launched directly, and not by a script)"
             }
-            ExpectedState::EndedWith(wanted) if wanted % 256 == 0 && app.exit_code == Some(1) => {
+            AppState::EndedWith(wanted) if wanted % 256 == 0 && app.exit_code == Some(1) => {
                 " (which is also what Wine makes of any multiple of 256)"
             }
-            ExpectedState::EndedWith(_) => "",
+            AppState::EndedWith(_) => "",
         };
         format!("ended with {code}{reason}")
     }
@@ -110,10 +110,10 @@ impl AppCondition {
 impl fmt::Display for AppCondition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.state {
-            ExpectedState::Running => f.write_str("the app to be running"),
-            ExpectedState::Ended => f.write_str("the app to have ended"),
-            ExpectedState::EndedWith(code @ 0x1_0000..) => write!(f, "exit code 0x{code:08X}"),
-            ExpectedState::EndedWith(code) => write!(f, "exit code {code}"),
+            AppState::Running => f.write_str("the app to be running"),
+            AppState::Ended => f.write_str("the app to have ended"),
+            AppState::EndedWith(code @ 0x1_0000..) => write!(f, "exit code 0x{code:08X}"),
+            AppState::EndedWith(code) => write!(f, "exit code {code}"),
         }
     }
 }

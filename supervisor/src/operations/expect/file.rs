@@ -10,7 +10,7 @@ use diorama_process::{FileWatch, off_thread};
 
 use super::condition::Checked;
 use super::location::{Found, Location, may_be_glob};
-use super::stored::{MAX_NAMES, StoredCondition, Wanted, listed};
+use super::stored::{ExpectedText, MAX_NAMES, StoredCondition, listed};
 use super::unmet;
 use crate::call::{Call, HostPath, Operation};
 use crate::operations::{Files, windows_path};
@@ -38,7 +38,7 @@ pub(super) async fn evaluate(
     call: &Call,
     expected: &StoredCondition,
     file: &HostPath,
-    wanted: &Wanted,
+    wanted: &ExpectedText,
     watch: Option<&FileWatch>,
 ) -> Result<Checked> {
     let location = Arc::new(Location::of(call, file)?);
@@ -109,7 +109,12 @@ async fn find(call: &Call, file: &HostPath, location: &Arc<Location>) -> Result<
 }
 
 /// `None` if one of the files has the text.
-async fn text_mismatch(call: &Call, found: &Arc<Found>, wanted: &Wanted, with_names: bool) -> Result<Option<Mismatch>> {
+async fn text_mismatch(
+    call: &Call,
+    found: &Arc<Found>,
+    wanted: &ExpectedText,
+    with_names: bool,
+) -> Result<Option<Mismatch>> {
     if !wanted.is_given() {
         return Ok(None);
     }
@@ -169,7 +174,7 @@ impl Text {
         Ok(Self { text: text.into_owned(), bytes: bytes.len() as u64, is_malformed, contains_wanted })
     }
 
-    fn describe(&self, subject: &str, wanted: &Wanted) -> Mismatch {
+    fn describe(&self, subject: &str, wanted: &ExpectedText) -> Mismatch {
         let quote = shorten(&self.text, QUOTED_CHARACTERS);
         // ASCII is the same in every code page, so a plain text that is not found is not there.
         let is_plain = wanted.content.matches.is_none() && wanted.contains.as_ref().is_none_or(|it| it.is_ascii());

@@ -5,7 +5,7 @@ use diorama_process::off_thread;
 use diorama_process::registry::{Found, Lookup, RegistryPath, Value};
 
 use super::condition::Checked;
-use super::stored::{StoredCondition, Wanted, listed};
+use super::stored::{ExpectedText, StoredCondition, listed};
 use super::unmet;
 use crate::call::Call;
 use crate::operations::files::{allowed_prefix, read_registry};
@@ -16,7 +16,7 @@ pub(super) async fn evaluate(
     call: &Call,
     expected: &StoredCondition,
     path: &RegistryPath,
-    wanted: &Wanted,
+    wanted: &ExpectedText,
 ) -> Result<Checked> {
     let lookup = match look_up(call, path).await? {
         Ok(lookup) => lookup,
@@ -68,7 +68,7 @@ async fn look_up(call: &Call, path: &RegistryPath) -> Result<Result<Lookup, Erro
     off_thread(move || Ok(registry.find(&path))).await
 }
 
-async fn is_wanted(call: &Call, value: &Value, wanted: &Wanted) -> Result<bool> {
+async fn is_wanted(call: &Call, value: &Value, wanted: &ExpectedText) -> Result<bool> {
     Ok(wanted.content.value.as_ref().is_none_or(|whole| value.equals(whole))
         && wanted.contains.as_ref().is_none_or(|part| value.contains(part))
         && wanted.content.regex_matches(call, &value.text()).await?)

@@ -34,14 +34,14 @@ pub(super) struct StoredChecks {
 }
 
 pub(super) enum StoredCondition {
-    File(HostPath, Wanted),
+    File(HostPath, ExpectedText),
     NoFile(HostPath),
-    Registry(RegistryPath, Wanted),
+    Registry(RegistryPath, ExpectedText),
     NoRegistry(RegistryPath),
 }
 
 /// What a file or a registry value has to hold.
-pub(super) struct Wanted {
+pub(super) struct ExpectedText {
     pub contains: Option<String>,
     pub content: Content,
 }
@@ -80,7 +80,7 @@ impl StoredChecks {
     }
 
     pub fn conditions(&self, content: &Content) -> Vec<StoredCondition> {
-        let wanted = |content| Wanted { contains: self.contains.clone(), content };
+        let wanted = |content| ExpectedText { contains: self.contains.clone(), content };
         let of_file = Content { value: None, ..content.clone() };
         let conditions = [
             self.file.clone().map(|file| StoredCondition::File(file, wanted(of_file))),
@@ -104,7 +104,7 @@ impl StoredCondition {
     }
 }
 
-impl Wanted {
+impl ExpectedText {
     pub fn is_given(&self) -> bool {
         self.contains.is_some() || self.content.is_given()
     }

@@ -1,15 +1,10 @@
-//! Watching a scenario's apps for crashes.
-
-use std::sync::Arc;
+//! The exit codes that a scenario's steps expect, so that a crash with one of them does not fail it.
 
 use diorama_display::ExpectedExit;
-use diorama_error::Error;
 use serde_json::Value;
 
 use super::step::{Purpose, Step};
 use crate::arguments::number;
-use crate::displays::OpenDisplay;
-pub(super) use crate::late_crash::{occurred, watch_after_failure, watch_for_late_crash};
 
 /// The exit codes that each step checks, the steps of a batch included, with the step's number.
 pub(super) fn expected_exits<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<(usize, ExpectedExit)> {
@@ -30,10 +25,4 @@ pub(super) fn expected_exits<'a>(steps: impl Iterator<Item = &'a Step>) -> Vec<(
         std::iter::repeat(step.number).zip(exits)
     };
     steps.flat_map(of_step).collect()
-}
-
-/// The error for the first unexpected crash so far.
-pub(super) async fn find(displays: &[Arc<OpenDisplay>]) -> Option<Error> {
-    let (view, app) = displays.iter().find_map(|it| Some((it.trace.view(), it.trace.view().unexpected_crash()?)))?;
-    Some(view.crash_error(app).await)
 }
