@@ -43,10 +43,25 @@ static int run_child(const char *program) {
     return 0;
 }
 
+/* Starts a copy under the name of one of Wine's services, which keeps the output and outlives this program. */
+static int start_service(const char *program) {
+    STARTUPINFOA startup = {.cb = sizeof startup};
+    PROCESS_INFORMATION child;
+    char command[] = "svchost.exe late";
+    CopyFileA(program, "svchost.exe", FALSE);
+    return !CreateProcessA("svchost.exe", command, NULL, NULL, TRUE, 0, NULL, NULL, &startup, &child);
+}
+
+static void wait_for_file(const char *name) {
+    while (GetFileAttributesA(name) == INVALID_FILE_ATTRIBUTES) Sleep(10);
+}
+
 int main(int count, char **arguments) {
     const char *mode = count > 1 ? arguments[1] : "";
     if (!strcmp(mode, "exit")) ExitProcess(strtoul(arguments[2], NULL, 0));
     if (!strcmp(mode, "child")) return run_child(arguments[0]);
+    if (!strcmp(mode, "service")) return start_service(arguments[0]);
+    if (!strcmp(mode, "late")) wait_for_file("crash-now");
     if (!strcmp(mode, "recurse")) return recurse(0);
     if (!strcmp(mode, "silent")) SetUnhandledExceptionFilter(handle_silently);
     if (!strcmp(mode, "window")) show_window();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::assert_says;
-use crate::harness::{Server, Workspace};
+use crate::harness::{Server, Workspace, eventually};
 use crate::scenarios::junit;
 
 /// Builds `i686.exe` and `x86_64.exe`.
@@ -59,6 +59,19 @@ fn exit_codes_are_whole_and_every_unhandled_exception_is_a_crash() {
 
     server.call("display_close", json!({}));
     assert!(!server.workspace.read("kept/.wine/user.reg").contains(r#""ShowCrashDialog"=dword:00000000"#));
+}
+
+#[test]
+fn a_service_of_wine_that_crashes_after_the_app_has_ended_is_no_crash_of_that_app() {
+    let server = Server::start();
+    server.workspace.build_windows_program("ledger", include_str!("ledger.c"), &["-mwindows"]);
+    server.call("display_open", json!({}));
+    run(&server, &["ledger.exe", "service"]);
+    server.workspace.write("crash-now", "");
+    eventually("Wine's message", || {
+        server.call("apps", json!({})).to_string().contains("Unhandled page fault").then_some(())
+    });
+    server.call("expect", json!({"exit_code": 0}));
 }
 
 #[test]

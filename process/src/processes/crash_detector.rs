@@ -15,6 +15,8 @@ pub(super) struct CrashDetector {
     pub crash: Option<Crash>,
     /// The keeper, or the launcher in the sandbox or the terminal.
     launcher: u32,
+    reaper: u32,
+    has_ended: bool,
     is_wine: bool,
     /// We are ending the app, so whatever happens to it is our doing.
     is_ended_by_us: bool,
@@ -28,16 +30,23 @@ pub(super) struct CrashDetector {
 
 impl CrashDetector {
     pub fn new(reaper: u32, is_wine: bool) -> Self {
-        Self { launcher: Process::find(reaper).map_or(reaper, |it| it.parent), is_wine, ..Self::default() }
+        Self { launcher: Process::find(reaper).map_or(reaper, |it| it.parent), reaper, is_wine, ..Self::default() }
     }
 
     /// The first crash is kept, since later ones usually follow from it.
     pub fn record(&mut self, crash: Crash) {
-        match &mut self.crash {
-            Some(first) => first.complete_with(crash),
-            None if self.is_ended_by_us => {}
-            None => self.crash = Some(crash),
+        if let Some(first) = &mut self.crash {
+            first.complete_with(crash);
+        } else if !self.is_ended_by_us && !self.has_left_only_wines_services() {
+            self.crash = Some(crash);
         }
+    }
+
+    /// Wine's services keep the output of the app that was first in the prefix, and one may crash as Wine shuts down.
+    /// A service that an installer has added is none of Wine's, even if it starts after the app has ended.
+    fn has_left_only_wines_services(&self) -> bool {
+        let is_wines = |it: &Process| it.is_wine_service() || it.is_wine_loader() || it.is_wine_crash_debugger();
+        self.has_ended && tree::below(&[self.reaper]).iter().all(is_wines)
     }
 
     pub fn before_we_end_it(&mut self) {
@@ -92,6 +101,7 @@ impl CrashDetector {
             _ => None,
         };
         crash.into_iter().for_each(|crash| self.record(crash));
+        self.has_ended |= matches!(report, Report::Ended);
     }
 
     /// For the launched process. wineserver ends processes with SIGQUIT and SIGKILL as a matter of course.
