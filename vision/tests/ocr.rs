@@ -64,10 +64,12 @@ fn labels_in_other_languages_are_found_with_none_named() {
 #[test]
 fn labels_that_are_close_to_each_other_an_icon_or_a_box_are_whole() {
     for (name, labels) in [
-        ("text/rows_8x8.png", ["Focus Widget", "Always on Top", "Paper Margins", "Custom size"]),
-        ("text/tk_radio_buttons.png", ["No", "Fast Forward Only", "Local Branch", "Remote"]),
-        ("text/fox_tabs.png", ["Modes", "Dialogs", "Programs", "Appearance"]),
-        ("text/regedit.png", ["AppEvents", "Environment", "HKEY_USERS", "HKEY_DYN_DATA"]),
+        ("text/rows_8x8.png", &["Focus Widget", "Always on Top", "Paper Margins", "Custom size"][..]),
+        ("text/tk_radio_buttons.png", &["No", "Fast Forward Only", "Local Branch", "Remote"]),
+        ("text/fltk_lights.png", &["Resizable", "hotspot"]),
+        ("text/graph_paper.png", &["Name", "Width", "Depth", "Visible"]),
+        ("text/fox_tabs.png", &["Modes", "Dialogs", "Programs", "Appearance"]),
+        ("text/regedit.png", &["AppEvents", "Environment", "HKEY_USERS", "HKEY_DYN_DATA"]),
     ] {
         let page = read(&READER, &image(name)).unwrap();
         for label in labels {

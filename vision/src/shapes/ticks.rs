@@ -40,8 +40,15 @@ pub fn tick_box_of(image: &RgbImage, label: Rect, leads_on: bool, window: Rect) 
     let is_last = |it: &Rect| is_blank(image, Rect::new(it.right() + 2, it.y, 2 * height as u32, it.height));
     let after = part(label.right() + 1, row.right()).and_then(|it| first_box(image, it, it.x..it.right(), background));
     after.filter(|it| leads_on || is_last(it)).or_else(|| {
-        let before = part(label.x - 4 * height, label.x - 1)?;
-        first_box(image, before, (label.x - 2 * height..before.right()).rev(), background)
+        let before = |end: i32| {
+            let area = part(end - 4 * height, end - 1)?;
+            Some((area, first_shape(image, area, (end - 2 * height..area.right()).rev(), background)?))
+        };
+        let as_box = |(area, shape): (Rect, Rect)| is_box(image, area, shape, background).then_some(shape);
+        let nearest = before(label.x)?;
+        // In a list of files, an icon stands between a row's box and its name.
+        let is_icon = nearest.1.width as i32 <= 2 * height && 2 * (label.x - nearest.1.right()) >= height;
+        as_box(nearest).or_else(|| as_box(before(nearest.1.x).filter(|_| is_icon)?))
     })
 }
 
@@ -85,25 +92,35 @@ fn brightness([red, green, blue]: Colour) -> u8 {
     ((2 * u16::from(red) + 5 * u16::from(green) + u16::from(blue)) / 8) as u8
 }
 
-/// The first shape in these columns of the area's middle row, if it is as wide as high, closed, and in no word. Specks
-/// and lines before it, such as a focus rectangle, are passed over.
+fn is_ink(image: &RgbImage, area: Rect, point: Point, background: Colour) -> bool {
+    let pixel = image.get_pixel_checked(point.x as u32, point.y as u32).filter(|_| area.contains(point));
+    pixel.is_some_and(|pixel| contrast(pixel.0, background) >= MIN_CONTRAST)
+}
+
 fn first_box(image: &RgbImage, area: Rect, columns: impl Iterator<Item = i32>, background: Colour) -> Option<Rect> {
-    let is_ink = |point: Point| {
-        let pixel = image.get_pixel_checked(point.x as u32, point.y as u32).filter(|_| area.contains(point));
-        pixel.is_some_and(|pixel| contrast(pixel.0, background) >= MIN_CONTRAST)
-    };
+    first_shape(image, area, columns, background).filter(|&shape| is_box(image, area, shape, background))
+}
+
+/// The first shape in these columns of the area's middle row. Specks and lines before it, such as a focus rectangle, are
+/// passed over.
+fn first_shape(image: &RgbImage, area: Rect, columns: impl Iterator<Item = i32>, background: Colour) -> Option<Rect> {
     let mut taken = HashSet::new();
     let shape_at = |x: i32| {
         let (mut pending, mut bounds) = (vec![Point::new(x, area.center().y)], None::<Rect>);
         while let Some(point @ Point { x, y }) = pending.pop() {
-            if is_ink(point) && taken.insert((x, y)) {
+            if is_ink(image, area, point, background) && taken.insert((x, y)) {
                 bounds = Some(bounds.map_or(Rect::new(x, y, 1, 1), |it| it.union(Rect::new(x, y, 1, 1))));
                 pending.extend((-1..=1).flat_map(|dy| (-1..=1).map(move |dx| Point::new(x + dx, y + dy))));
             }
         }
         bounds
     };
-    let shape = columns.filter_map(shape_at).find(|shape| shape.width > 2)?;
+    columns.filter_map(shape_at).find(|shape| shape.width > 2)
+}
+
+/// Whether a shape is as wide as high, closed, and in no word.
+fn is_box(image: &RgbImage, area: Rect, shape: Rect, background: Colour) -> bool {
+    let is_ink = |point| is_ink(image, area, point, background);
     let Point { x, y } = shape.center();
     let sides = [(shape.x, y), (shape.right() - 1, y), (x, shape.y), (x, shape.bottom() - 1)];
     let is_closed = sides
@@ -112,7 +129,7 @@ fn first_box(image: &RgbImage, area: Rect, columns: impl Iterator<Item = i32>, b
     let beside = [shape.x - 2, shape.right() + 1].map(|x| Rect { x, width: 1, ..shape }.intersection(area));
     let mut beside = beside.into_iter().flatten().flat_map(|column| colours(image, column));
     let is_alone = beside.all(|it| contrast(it, background) < TICK_CONTRAST);
-    (shape.height >= MIN_SIDE && shape.width.abs_diff(shape.height) <= 2 && is_closed && is_alone).then_some(shape)
+    shape.height >= MIN_SIDE && shape.width.abs_diff(shape.height) <= 2 && is_closed && is_alone
 }
 
 #[cfg(test)]
@@ -161,6 +178,13 @@ mod tests {
         }
         assert_eq!(tick_box_of(&form(220, |_, _| 255), LABEL.moved_by(20, 0), false, ALL), None);
         assert_eq!(tick_box_of(&form(220, |_, _| 255), Rect::new(2, 12, 12, 10), false, ALL), Some(BOX));
+    }
+
+    #[test]
+    fn an_icon_may_stand_between_a_box_and_its_label() {
+        let (mut image, label) = (form(255, |_, _| 255), Rect::new(62, 12, 30, 10));
+        image::imageops::replace(&mut image, &RgbImage::from_pixel(11, 15, Rgb([90; 3])), 44, 9);
+        assert_eq!(tick_box_of(&image, label, false, ALL), Some(BOX));
     }
 
     #[test]

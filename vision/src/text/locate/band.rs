@@ -12,7 +12,7 @@ pub(super) const MAX_BORDER_WIDTH: u32 = 3;
 pub(super) struct Band {
     pub baseline: i32,
     /// Of the tall letters, above the baseline.
-    size: i32,
+    pub size: i32,
     top: i32,
     bottom: i32,
 }

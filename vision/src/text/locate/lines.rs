@@ -19,6 +19,7 @@ use super::shapes::{Shape, UnionFind};
 const MIN_LETTER_HEIGHT: u32 = 5;
 /// A shape by itself must be this high to be worth reading.
 const MIN_LONE_HEIGHT: u32 = 7;
+const MIN_WORD_SHAPES: usize = 2;
 /// A shape this close to a letter is part of the same word.
 const LETTER_GAP: i32 = 3;
 
@@ -36,8 +37,14 @@ pub(super) fn gather(pane: &RgbImage, shapes: &[Shape], cuts: &[Rect]) -> Vec<Li
         let is_inside = |inner: Rect| inner.grown_by(1).intersection(frame) == Some(inner.grown_by(1));
         grid.within(frame).for_each(|index| framed[index] |= is_inside(shapes[index].rect));
     }
-    let mut gatherer = Gatherer { pane, shapes, cuts, grid, framed, taken: vec![false; shapes.len()] };
-    gatherer.chains().into_iter().filter_map(|chain| gatherer.line_from(chain)).collect()
+    let mut gatherer =
+        Gatherer { pane, shapes, cuts, grid, framed, in_word: Vec::new(), taken: vec![false; shapes.len()] };
+    let chains = gatherer.chains();
+    gatherer.in_word.resize(shapes.len(), false);
+    for &index in chains.iter().filter(|chain| chain.len() >= MIN_WORD_SHAPES).flatten() {
+        gatherer.in_word[index] = true;
+    }
+    chains.into_iter().filter_map(|chain| gatherer.line_from(chain)).collect()
 }
 
 struct Gatherer<'a> {
@@ -47,6 +54,8 @@ struct Gatherer<'a> {
     grid: Grid<'a>,
     /// For each shape, whether it is inside a boxy one, as a tick is. It is then no part of the text outside.
     framed: Vec<bool>,
+    /// For each shape, whether its chain is long enough for a word.
+    in_word: Vec<bool>,
     /// For each shape, whether a line has it.
     taken: Vec<bool>,
 }
@@ -88,7 +97,9 @@ impl Gatherer<'_> {
             for index in self.grid.within(band.around(part)) {
                 let shape = self.shapes[index];
                 let is_in_other_row = || is_in_other_row(shape.rect, band.baseline, self.cuts);
-                if self.taken[index] || self.framed[index] != is_framed || is_in_other_row() {
+                // The squares of graph paper pass for a line of large letters, which would take the real words beside it.
+                let is_in_smaller_word = self.in_word[index] && 2 * shape.rect.height as i32 <= band.size;
+                if self.taken[index] || self.framed[index] != is_framed || is_in_smaller_word || is_in_other_row() {
                     continue;
                 }
                 if band.admits(shape, part) && !self.is_in_icon(shape.rect, &band, parts[0]) {

@@ -22,6 +22,8 @@ const LONG_WORD: usize = 8;
 
 /// As terminals draw them. Those without a letter are punctuation anyway.
 const TICK_BOXES: [&str; 4] = ["[x]", "[X]", "(x)", "(o)"];
+/// What the shadow of a sunken check box or radio button is read as.
+const SHADOWS: [&str; 3] = ["T", "r", "C"];
 
 #[derive(Clone, Debug)]
 pub(in crate::text) struct Label {
@@ -203,6 +205,13 @@ impl Label {
         };
         // Every ideograph is square, and reaches below the baseline.
         let is_letter = word.text.contains(is_square) && word.confidence >= MIN_IDEOGRAPH_CONFIDENCE;
-        self.words.len() > 1 && length <= 3 && is_squarish(rect) && is_out_of_line && !is_letter
+        self.words.len() > 1 && length <= 3 && is_squarish(rect) && is_out_of_line && !is_letter || self.is_shadow(word)
+    }
+
+    /// Whether it is a doubtful first letter that reaches higher than the tall letters after it.
+    fn is_shadow(&self, word: &Word) -> bool {
+        let [(_, first), (_, next), ..] = &self.words[..] else { return false };
+        let rises = (1..=1 + word.rect.height as i32 / 8).contains(&(next.rect.y - word.rect.y));
+        first.rect == word.rect && rises && word.confidence < HIGH_CONFIDENCE && SHADOWS.contains(&word.text.as_str())
     }
 }
