@@ -42,6 +42,13 @@ fn check_common_controls(server: &Server) {
     assert!(has_state(&server.control("item", "Pear"), "selected"));
 }
 
+fn check_text_is_taken_as_the_focus_leaves(server: &Server) {
+    server.call("click", json!({"label": "Secret"}));
+    server.call("ui_action", json!({"role": "textbox", "name": "Name", "value": "Ada"}));
+    server.call("click", json!({"role": "textbox", "name": "Slow"}));
+    server.await_output("left Ada");
+}
+
 fn check_broken_menu_path(server: &Server) {
     let missing = json!({"menu": "File > Print", "timeout_ms": SHORT_TIMEOUT_MS});
     server.fail_saying("click", missing, "not_found", "item 2");
@@ -215,6 +222,7 @@ fn programs_of_32_and_64_bits_and_a_wizard_in_a_sandbox() {
             check_ack,
             check_hung,
             check_minimized,
+            check_text_is_taken_as_the_focus_leaves,
         ]
         .iter()
         .for_each(|check| check(&server));

@@ -74,6 +74,7 @@ static void report_text(const char *what, HWND control) {
 
 static void on_command(int id, int code, HWND control) {
     if (id == NAME && code == EN_CHANGE) report_text("name", control);
+    if (id == NAME && code == EN_KILLFOCUS) report_text("left", control);
     if (id == SLOW && code == EN_CHANGE) {
         /* Work that shows neither on the screen nor as a busy process. */
         Sleep(SLOW_KEY_MS);

@@ -83,6 +83,8 @@ static bool set_combo(HWND window, const WCHAR *value) {
     if (outcome == HUNG) return false;
     if (index == CB_ERR) {
         if (!takes_any_text(window)) return false;
+        HWND own_field = FindWindowExW(window, NULL, WC_EDITW, NULL);
+        if (own_field) focus_by_click(own_field);
         send_msg(window, WM_SETTEXT, 0, (LPARAM)value);
         notify_parent(window, CBN_EDITCHANGE);
         return true;

@@ -140,9 +140,18 @@ static void describe_edit(Node *node, WCHAR *text) {
     }
 }
 
+/* Many apps take a field's text only as the focus leaves it. SetFocus would need the app's input queue, and has no timeout. */
+void focus_by_click(HWND window) {
+    GUITHREADINFO thread = {.cbSize = sizeof thread};
+    if (GetGUIThreadInfo(GetWindowThreadProcessId(window, NULL), &thread) && thread.hwndFocus == window) return;
+    send_msg(window, WM_LBUTTONDOWN, MK_LBUTTON, 0);
+    send_msg(window, WM_LBUTTONUP, 0, 0);
+}
+
 /* Unlike WM_SETTEXT, this respects the field's limit, can be undone, and always notifies the app. */
 bool set_edit(HWND window, const WCHAR *value) {
     if (style_of(window) & ES_READONLY) return false;
+    focus_by_click(window);
     send_msg(window, EM_SETSEL, 0, -1);
     send_msg(window, EM_REPLACESEL, TRUE, (LPARAM)value);
     return true;

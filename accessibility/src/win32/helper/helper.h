@@ -162,6 +162,7 @@ bool is_group_box(HWND window);
 const Kind *kind_of(HWND window);
 void describe_static(Node *node, WCHAR *text);
 void take_text_as_value(Node *node, HWND holder, WCHAR *text);
+void focus_by_click(HWND window);
 bool set_edit(HWND window, const WCHAR *value);
 bool press_space(HWND window);
 bool post_click(HWND window, RECT rect);
