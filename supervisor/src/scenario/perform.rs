@@ -70,6 +70,8 @@ impl Replay<'_> {
                 let asserts =
                     call.purpose == Purpose::Condition || call.definition.provides == Some(Capability::Expect);
                 let warning = reply.get("warning").and_then(|warning| warning.as_str()).filter(|_| asserts);
+                let is_unconfirmed = reply.get("confirmed").is_some_and(|confirmed| *confirmed == false);
+                let warning = warning.or(reply.get("note").and_then(|note| note.as_str()).filter(|_| is_unconfirmed));
                 let warning = warning.map(|warning| format!("{}: {warning}", at.in_full()));
                 self.warnings.extend(warning.filter(|warning| !self.warnings.contains(warning)));
                 Ok(Performed::Done(reply))

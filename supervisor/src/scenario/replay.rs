@@ -71,7 +71,7 @@ pub(super) struct Replay<'a> {
     /// The number of the outermost `repeat` that is running, all of whose steps may be yet to come.
     pub repeating_from: Option<usize>,
     pub steps_run: usize,
-    /// The warnings in the replies of assertions and conditions.
+    /// The warnings in the replies of assertions and conditions, and the notes of steps that were not confirmed.
     pub warnings: Vec<String>,
 }
 
