@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use diorama_compositor::{LayerKind, Scene, Stretch, Window, WindowId};
+use diorama_compositor::{Scene, Stretch, Window, WindowId};
 use diorama_error::{Code, Error, shorten};
 use diorama_geometry::{Point, Rect};
 use diorama_process::Processes;
@@ -180,7 +180,7 @@ impl Node {
 
     /// Whether an open menu or list is drawn where its centre is.
     pub fn is_in_popup(&self, scene: &Scene) -> bool {
-        scene.layers.iter().any(|layer| layer.kind == LayerKind::Popup && layer.rect.contains(self.rect.center()))
+        scene.popups().any(|layer| layer.rect.contains(self.rect.center()))
     }
 
     /// Whether a choice's name is the wanted text with a remark in brackets, as "Text (*.txt)" is for "Text".

@@ -36,7 +36,7 @@ impl Capture {
     pub fn narrowed_to(self, window: WindowId) -> Option<Self> {
         let scene = self.scene.as_ref()?;
         let content = scene.window(window)?.rect;
-        let menus = scene.layers.iter().filter(|layer| layer.window == Some(window) && layer.kind == LayerKind::Popup);
+        let menus = scene.popups().filter(|layer| layer.window == Some(window));
         let area = menus.map(|layer| layer.rect).fold(content, Rect::union).intersection(self.area)?;
         Some(Self { area, ..self })
     }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::has_state;
 use super::toolkits::{check, check_each, python};
-use crate::harness::{Server, TIMEOUT_MS};
+use crate::harness::{SHORT_TIMEOUT_MS, Server, TIMEOUT_MS};
 
 /// Two choices are scrolled away in their list, and the third is in a list that the page draws itself.
 pub(super) fn check_drop_downs(server: &Server) {
@@ -269,4 +269,35 @@ fn a_list_of_completions_in_gtk3_does_not_swallow_a_click() {
         server.await_output("sent Par");
     };
     check_each(&["x11", "wayland"].map(|shell| python("completion_gtk3.py", &[], shell)), &[check_click]);
+}
+
+#[test]
+fn a_submenu_that_a_click_would_close_is_opened_and_a_tooltip_is_not_taken_for_a_menu() {
+    let server = Server::start();
+    server.call("display_open", python("menus_tk.py", &[], "x11"));
+    server.call("wait_for_window", json!({"pattern": "Palette"}));
+    let opening = server.call("click", json!({"text": "Insert"}));
+    assert_eq!(opening["confirmed"], Value::Null, "the menu shows that the palette is not modal: {opening}");
+    server.call("click", json!({"menu": "Shape > Circle"}));
+    assert_eq!(server.printed_up_to("chose"), ["chose Circle"]);
+    server.call("display_close", json!({}));
+
+    server.call("display_open", python("menus_tk.py", &[], "x11"));
+    server.call("wait", json!({"text": "Insert"}));
+    let broken = json!({"menu": "Insert > Picture > Photo", "timeout_ms": SHORT_TIMEOUT_MS});
+    server.fail_saying("click", broken, "not_found", "item 3");
+    server.call("expect", json!({"running": true}));
+}
+
+#[test]
+fn a_list_is_named_by_the_title_above_it() {
+    let check_lists = |server: &Server| {
+        server.call("click", json!({"text": "Bold", "within": "Body style"}));
+        assert_eq!(server.printed_up_to("is Bold").last().unwrap(), "Body style is Bold");
+        for (list, until, is_part) in [("Heading style", "Light", false), ("Body style", "Wide", true)] {
+            let found = server.call("scroll", json!({"within": list, "until": until}))["match"].take();
+            assert_eq!(found["partial"] == true, is_part, "{found}");
+        }
+    };
+    check(&python("titled_list_qt.py", &[], "x11"), &[check_lists]);
 }

@@ -59,6 +59,8 @@ pub struct Quirks {
     pub has_no_screen_coordinates: bool,
     /// A window's rect leaves out the border that is drawn in place of a shadow.
     pub omits_window_border: bool,
+    /// On Wayland, a window with a shadow may claim more room to its right and below it than it draws on.
+    pub overstates_shadowed_windows: bool,
     /// It sets `SHOWING` only on windows, and leaves hidden controls out of the tree.
     pub omits_showing: bool,
     /// A control is either enabled or read-only, and a disabled one is neither.
@@ -232,6 +234,7 @@ impl AppKind {
                 omits_expanded_in_rows: is_early_gtk4,
                 // 4.18, and libadwaita 1.7
                 omits_padding: !is_early_gtk4,
+                overstates_shadowed_windows: !is_early_gtk4,
                 omits_modal_in_window: true,
                 ..usual
             },

@@ -47,6 +47,7 @@ impl Placement {
             [on_content, _] if is_congruent(on_content, content) => on_content,
             _ if let Some((fit, _)) = on_frame.filter(|&(fit, frame)| is_congruent(fit, frame)) => fit,
             [_, on_surface] if on_surface.is_exact => on_surface,
+            [on_content, _] if quirks.overstates_shadowed_windows && shadow > 0 => on_content,
             [on_content, _] if quirks.omits_window_border => on_content.centred_on(extents, content),
             // While a window is being resized, the app and the compositor disagree for a moment.
             [on_content, _] if context.window.shell == Shell::Wayland => on_content,
@@ -140,6 +141,5 @@ pub(super) fn fills(extents: Rect, container: Rect) -> bool {
 /// Where the window's open menus are, newest first.
 pub(super) fn popups(context: WindowContext<'_>) -> impl DoubleEndedIterator<Item = Rect> {
     let is_its = move |window: Option<_>| window.is_none_or(|id| id == context.window.id);
-    let layers = context.scene.layers.iter();
-    layers.filter(move |layer| layer.kind == LayerKind::Popup && is_its(layer.window)).map(|layer| layer.rect)
+    context.scene.popups().filter(move |layer| is_its(layer.window)).map(|layer| layer.rect)
 }

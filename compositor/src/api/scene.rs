@@ -209,6 +209,19 @@ impl Scene {
         self.layers.iter().find(|layer| layer.rect.contains(point))
     }
 
+    /// The menus, lists and tooltips that are drawn, newest first.
+    pub fn popups(&self) -> impl DoubleEndedIterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| layer.kind == LayerKind::Popup)
+    }
+
+    pub fn has_popup(&self) -> bool {
+        self.popups().next().is_some()
+    }
+
+    pub fn is_in_popup(&self, point: Point) -> bool {
+        self.layer_at(point).is_some_and(|layer| layer.kind == LayerKind::Popup)
+    }
+
     /// Whether a point is on the close button of a title bar that we draw.
     pub fn is_on_close_button(&self, point: Point) -> bool {
         let is_on_frame = self.layer_at(point).is_some_and(|layer| layer.kind == LayerKind::Frame);

@@ -10,7 +10,6 @@ use diorama_vision::same_ink;
 
 use super::InputGuard;
 use super::controls::can_type;
-use super::menu::has_popup;
 use super::typing::Dialogs;
 use crate::locator::{Element, blocked};
 
@@ -39,7 +38,7 @@ impl InputGuard<'_> {
             {
                 if !node.is(State::Expanded) {
                     self.click_control(node, doubts).await?;
-                    require(has_popup(&self.await_effect().await?.scene))?;
+                    require(self.await_effect().await?.scene.has_popup())?;
                 }
                 let Interaction::Set(choice) = interaction else { return Ok(true) };
                 self.choose_from_list(window, choice, None, doubts).await

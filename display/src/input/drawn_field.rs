@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
-use diorama_compositor::{Button, Cursor, LayerKind, Press, Selection};
+use diorama_accessibility::Node;
+use diorama_compositor::{Button, Cursor, Press, Scene, Selection};
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, Tick, differences, tick_in};
+use diorama_vision::{Fit, Match, Tick, differences, same_ink, tick_in};
 use tokio::time::Instant;
 
 use super::InputGuard;
 use super::controls::can_type;
-use super::menu::has_popup;
 use super::typing::Dialogs;
 use crate::capture::Capture;
 use crate::locator::{Intent, Locator, MenuLevel, Place, Purpose, Push, Reached, Selector, Target};
@@ -37,10 +37,11 @@ impl InputGuard<'_> {
         if !is_chosen {
             reached.doubts.extend(self.replace_text(&SELECT_LINE, text, Dialogs::Unchecked).await?);
         }
-        self.await_effect().await?;
+        let after = self.await_effect().await?.image;
         let holds = !is_secret
             && (self.view.shows_text(field, text, lang).await?
                 || !is_chosen && reached.doubts.is_empty() && self.selects(field, text).await?);
+        reached.has_reacted = holds && !same_ink(&before.image, &after, field);
         if !holds && reached.doubts.is_empty() {
             let how = if is_chosen { "chosen" } else { "typed" };
             reached.doubts.push(format!("The text was {how}, but could not be read back."));
@@ -54,7 +55,7 @@ impl InputGuard<'_> {
         let image = self.await_effect().await?.image;
         let tick_box = reached.target.element.as_ref().and_then(|element| element.tick_box);
         match tick_box.and_then(|tick_box| tick_in(&image, tick_box)) {
-            Some(now) if (now != Tick::Blank) == wanted => {}
+            Some(now) if (now != Tick::Blank) == wanted => reached.has_reacted = true,
             Some(_) => {
                 let message = "The box was clicked, and looks as before. It may be disabled, or a radio button.";
                 return Err(Code::InvalidArgument.because(message));
@@ -72,13 +73,12 @@ impl InputGuard<'_> {
         item: &Locator,
         before: &Capture,
     ) -> Result<(Reached, bool)> {
-        let had_popup = before.scene.as_ref().is_some_and(has_popup);
+        let had_popup = before.scene.as_ref().is_some_and(Scene::has_popup);
         let push = Push { button: Button::Left, keys: Vec::new() };
-        let reached = place.reach_with(self.view, target, Some(&push), self).await?;
+        let mut reached = place.reach_with(self.view, target, Some(&push), self).await?;
         // Tk's option menu opens under the pointer, and the release chooses the item that is there.
         let scene = self.await_effect().await?.scene;
-        let is_under_pointer =
-            !had_popup && scene.layer_at(scene.pointer).is_some_and(|layer| layer.kind == LayerKind::Popup);
+        let is_under_pointer = !had_popup && scene.is_in_popup(scene.pointer);
         if is_under_pointer {
             self.move_onto(&self.find_drawn_choice(item).await?.1).await?;
             self.await_effect().await?;
@@ -86,21 +86,27 @@ impl InputGuard<'_> {
         self.button(Button::Left, Press::Up).await?;
         // Other lists ignore the release of the press that has opened them.
         let after = Capture::from(self.await_effect().await?);
-        let has_list = !had_popup && after.scene.as_ref().is_some_and(has_popup);
+        let has_list = !had_popup && after.scene.as_ref().is_some_and(Scene::has_popup);
         let listed = match has_list {
             true => Some(self.find_drawn_choice(item).await?),
             false if is_under_pointer => None,
             false => self.item_in_window(item, field, before, &after).await?,
         };
         if let Some((place, item)) = &listed {
-            self.click(place, item.clone()).await?;
+            reached.doubts.extend(self.click(place, item.clone()).await?.doubts);
         }
         Ok((reached, is_under_pointer || listed.is_some()))
     }
 
     /// Closes the list again if the item is not there.
     pub(super) async fn find_drawn_choice(&self, item: &Locator) -> Result<(Place, Target)> {
-        self.find_item(item.clone(), 1, "The field is a drop-down, and that text was sought in its list.").await
+        let context = "The field is a drop-down, and that text was sought in its list.";
+        let (place, mut target) = self.find_item(item.clone(), 1, context).await?;
+        let is_other = |it: &Match| it.fit != Fit::Whole && !Node::adds_remark(&it.line, &it.text);
+        if let Some(choice) = target.element.as_mut().filter(|it| is_other(&it.found)) {
+            choice.doubts.push(format!("The choice {:?} only starts with that text.", choice.found.line));
+        }
+        Ok((place, target))
     }
 
     /// The item of a list that a game or Swing has drawn inside the window, right below the field or above it.

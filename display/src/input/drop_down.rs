@@ -9,7 +9,6 @@ use diorama_error::{Code, Error, Result, shorten};
 use tokio::time::Instant;
 
 use super::drawn_field::drawn_choice;
-use super::menu::has_popup;
 use super::{InputGuard, PRESS};
 use crate::capture::Capture;
 
@@ -78,7 +77,7 @@ impl InputGuard<'_> {
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
         let mut items = self.await_choices(window, before.as_ref().map(|it| &it.controls)).await?;
-        let is_unlisted = items.iter().all(|item| item.name.is_empty()) && has_popup(&self.display.scene().await?);
+        let is_unlisted = items.iter().all(|item| item.name.is_empty()) && self.display.scene().await?.has_popup();
         if let Some(before) = before.filter(|_| is_unlisted) {
             let (place, item) = self.find_drawn_choice(&drawn_choice(choice, None, before.screen)).await?;
             doubts.extend(self.click(&place, item).await?.doubt(self.view).await?);

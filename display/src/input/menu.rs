@@ -3,6 +3,7 @@
 use diorama_accessibility::Role;
 use diorama_compositor::{Cursor, LayerKind, Scene};
 use diorama_error::Result;
+use diorama_geometry::Rect;
 
 use super::InputGuard;
 use crate::locator::{Intent, Locator, MenuLevel, Narrowing, Place, Reached, Selector, Target};
@@ -14,7 +15,9 @@ impl InputGuard<'_> {
         let mut place = first.clone().to(Intent::Press);
         let mut target = target;
         let scene = self.display.compositor.last_scene();
-        let is_in_bar = target.point.and_then(|it| scene.layer_at(it)).is_some_and(|it| it.kind != LayerKind::Popup);
+        let title = target.element.as_ref().and_then(|it| it.control.as_ref());
+        let is_in_bar =
+            title.is_some_and(|it| matches!(it.role, Role::Menu | Role::MenuItem) && !it.is_in_popup(&scene));
         let keeps_bar = is_in_bar && target.window.as_ref().is_some_and(|it| it.app_kind().quirks().stays_in_menu_bar);
         for (level, item) in items.iter().enumerate() {
             let before = self.open_menu(&place, target).await?;
@@ -25,7 +28,7 @@ impl InputGuard<'_> {
                 "That is item {} of the menu path. The one before it was clicked, and has run if it is no submenu.",
                 level + 2
             );
-            let was_open = has_popup(&self.display.compositor.last_scene());
+            let was_open = self.display.compositor.last_scene().has_popup();
             let found = self.find_item(locator, level + 1, &context).await;
             if found.is_err() && keeps_bar && was_open {
                 self.tap("Escape").await?;
@@ -38,25 +41,34 @@ impl InputGuard<'_> {
 
     /// Finds an item in the last of some open menus. If it cannot, it closes them and adds `context` to the error.
     pub(super) async fn find_item(&self, item: Locator, menus: usize, context: &str) -> Result<(Place, Target)> {
+        let outer = match &item.menu {
+            Some(MenuLevel::OpenedSince(before)) => before.scene.iter().flat_map(popups).collect(),
+            _ => Vec::new(),
+        };
         let place = item.to(Intent::Press);
         match place.resolve(self.view).await {
             Ok(target) => Ok((place, target)),
-            Err(error) => self.close_menus(menus).await.and(Err(error.and(context))),
+            Err(error) => self.close_menus(menus, &outer).await.and(Err(error.and(context))),
         }
     }
 
     /// Returns what identifies the items of the menu that has opened.
     async fn open_menu(&self, place: &Place, target: Target) -> Result<MenuLevel> {
         let mut before = self.view.capture(Cursor::Hidden).await?;
+        if let Some(scene) = &before.scene
+            && self.opens_on_hover(&target, scene).await?
+        {
+            return Ok(MenuLevel::OpenedSince(before));
+        }
         let target = self.click(place, target).await?.target;
         let after = self.await_effect().await?;
         let is_bar = matches!(place, Place::Locator(locator, _) if matches!(locator.menu, Some(MenuLevel::Bar)));
         let pressed = before.scene.as_ref().zip(target.point).and_then(|(scene, point)| scene.layer_at(point));
         let is_bar = is_bar && pressed.is_none_or(|layer| layer.kind != LayerKind::Popup);
         // If the menu was open already, most toolkits have closed it now. Tk leaves it open.
-        if let Some(scene) = before.scene.as_mut().filter(|scene| is_bar && has_popup(scene)) {
+        if let Some(scene) = before.scene.as_mut().filter(|scene| is_bar && scene.has_popup()) {
             scene.layers.retain(|layer| layer.kind != LayerKind::Popup);
-            if !has_popup(&after.scene) {
+            if !after.scene.has_popup() {
                 self.click(place, target.clone()).await?;
                 self.await_effect().await?;
                 before = after.into();
@@ -76,18 +88,32 @@ impl InputGuard<'_> {
             return Ok(());
         }
         let scene = self.await_effect().await?.scene;
-        let newest = scene.layers.iter().find(|layer| layer.kind == LayerKind::Popup);
-        if newest.is_some_and(|menu| menu.rect.contains(parent.rect.center())) {
+        if scene.popups().next().is_some_and(|menu| menu.rect.contains(parent.rect.center())) {
             self.tap("Right").await?;
             self.await_effect().await?;
         }
         Ok(())
     }
 
-    async fn close_menus(&self, levels: usize) -> Result<()> {
+    /// For an item that only the pixels show: moves onto it, and returns whether that has opened a submenu. In FLTK a
+    /// click on it would close every menu.
+    async fn opens_on_hover(&self, target: &Target, before: &Scene) -> Result<bool> {
+        let open = popups(before);
+        let item = target.element.as_ref().filter(|it| it.control.is_none()).map(|it| it.found.point());
+        if !item.is_some_and(|item| open.iter().any(|menu| menu.contains(item))) {
+            return Ok(false);
+        }
+        self.move_onto(target).await?;
+        Ok(popups(&self.await_effect().await?.scene).iter().any(|menu| !open.contains(menu)))
+    }
+
+    /// `outer` has the popups from before the last was opened. With no menu open, the key would close the window.
+    async fn close_menus(&self, levels: usize, outer: &[Rect]) -> Result<()> {
+        // If the menus around a submenu have gone, a popup that has come since is a tooltip.
+        let is_menu = |popup: &Rect| outer.is_empty() || outer.contains(popup);
         for _ in 0..levels {
-            // With no menu open, the key would close the dialog.
-            if has_popup(&self.display.scene().await?) {
+            let scene = self.display.scene().await?;
+            if popups(&scene).iter().any(|popup| scene.has_open_menu || is_menu(popup)) {
                 self.tap("Escape").await?;
                 self.await_effect().await?;
             }
@@ -96,6 +122,6 @@ impl InputGuard<'_> {
     }
 }
 
-pub(super) fn has_popup(scene: &Scene) -> bool {
-    scene.layers.iter().any(|layer| layer.kind == LayerKind::Popup)
+fn popups(scene: &Scene) -> Vec<Rect> {
+    scene.popups().map(|layer| layer.rect).collect()
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_accessibility::Node;
-use diorama_compositor::{LayerKind, Scene, Shell, Window};
+use diorama_compositor::{Scene, Shell, Window};
 use diorama_error::Result;
-use diorama_geometry::Rect;
 use tokio::time::Instant;
 
 use super::InputGuard;
@@ -18,7 +17,7 @@ impl InputGuard<'_> {
     /// If more popups are open than `before`, waits until they are painted. Until then nothing says what is in them.
     pub(super) async fn await_new_popups(&self, before: usize) -> Result<Arc<Scene>> {
         let compositor = &self.display.compositor;
-        let is_early = |scene: &Scene| scene.open_popups > before.max(painted_popups(scene).count());
+        let is_early = |scene: &Scene| scene.open_popups > before.max(scene.popups().count());
         let mut scene = compositor.last_scene();
         if is_early(&scene) {
             let mut watch = self.view.watch_until(Instant::now() + PAINT_TIMEOUT);
@@ -32,12 +31,8 @@ impl InputGuard<'_> {
 /// Whether a popup with no listed items is a menu. On Wayland a list of completions has a grab too, but it is as wide as
 /// its field.
 pub(super) fn has_unlisted_menu(scene: &Scene, window: &Window, field: Option<&Node>) -> bool {
-    let is_wider = |field: &Node| painted_popups(scene).all(|popup| popup.width + ROUNDING_PIXELS < field.rect.width);
+    let is_wider = |field: &Node| scene.popups().all(|popup| popup.rect.width + ROUNDING_PIXELS < field.rect.width);
     window.app_kind().quirks().omits_context_menus
         && scene.has_open_menu
         && (window.shell == Shell::X11 || field.is_some_and(is_wider))
-}
-
-fn painted_popups(scene: &Scene) -> impl Iterator<Item = Rect> {
-    scene.layers.iter().filter(|layer| layer.kind == LayerKind::Popup).map(|layer| layer.rect)
 }

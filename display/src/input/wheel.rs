@@ -2,7 +2,7 @@
 
 use diorama_error::{Code, Result};
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, Page};
+use diorama_vision::{Fit, Match, Page, Spelling};
 use tokio::time::Instant;
 
 use super::InputGuard;
@@ -32,16 +32,38 @@ impl InputGuard<'_> {
     /// Turns the wheel until `wanted` is in view, and in `area`. `direction` has the sign of the notches, across and down. It starts
     /// with one notch, and takes larger steps once it has seen how far one goes.
     pub async fn scroll_until(&self, wanted: &Locator, area: Option<Rect>, direction: Point) -> Result<Match> {
+        // "Corner sofa" may come before "Sofa". It is what the caller means only if half the time finds nothing better.
+        let is_poor = |it: &Match| it.fit == Fit::Inside && it.spelling != Spelling::Same && !wanted.narrowing.partial;
+        let first = self.scroll_to_match(wanted, (area, direction), self.view.timeout.deadline(), |_| true).await?;
+        if !is_poor(&first) {
+            return Ok(first);
+        }
+        let halfway = Instant::now() + self.view.timeout.deadline().saturating_duration_since(Instant::now()) / 2;
+        match self.scroll_to_match(wanted, (area, direction), halfway, |it| !is_poor(it)).await {
+            Err(error) if error.code == Code::NotFound => {
+                let back = Point::new(-direction.x, -direction.y);
+                self.scroll_to_match(wanted, (area, back), self.view.timeout.deadline(), |_| true).await
+            }
+            outcome => outcome,
+        }
+    }
+
+    async fn scroll_to_match(
+        &self,
+        wanted: &Locator,
+        (area, direction): (Option<Rect>, Point),
+        deadline: Instant,
+        accepts: impl Fn(&Match) -> bool,
+    ) -> Result<Match> {
         let (mut notches, mut steps, mut still, mut textless) = (1, 0, 0, 0);
         let once = || self.view.without_waiting();
         let mut search = wanted.search(once(), Purpose::Presence).await?;
         loop {
-            if let Some(found) =
-                search.matches().iter().find(|it| area.is_none_or(|area| area.contains(it.found.point())))
-            {
-                return Ok(found.found.clone());
+            let mut found = search.matches().iter().map(|it| &it.found);
+            if let Some(found) = found.find(|it| area.is_none_or(|area| area.contains(it.point())) && accepts(it)) {
+                return Ok(found.clone());
             }
-            let end = match Instant::now() >= self.view.timeout.deadline() {
+            let end = match Instant::now() >= deadline {
                 _ if still >= STILL_STEPS || textless >= TEXTLESS_STEPS => Some("to the end".to_owned()),
                 true => Some(format!("for {} ms", self.view.timeout.millis())),
                 false => None,

@@ -191,6 +191,9 @@ impl<'a> Approach<'a> {
         match outcome.lock().take() {
             Some((_, false)) => return Ok(Err(Setback::Refused)),
             Some((frame, true)) if self.is_animated() => reached.check_later(locator, element, frame),
+            Some((frame, true)) if let Some(unproven) = &mut reached.unproven => {
+                unproven.uncovered = element.was_under_popup().then_some(frame);
+            }
             _ => {}
         }
         Ok(Ok(Reached { receiver: pushed?, ..reached }))

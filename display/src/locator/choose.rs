@@ -3,16 +3,17 @@
 use std::collections::HashSet;
 
 use diorama_accessibility::Role;
-use diorama_compositor::{LayerKind, Scene};
+use diorama_compositor::Scene;
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Spelling, same_ink};
 use serde::Serialize;
 
 use super::candidate::{Candidate, Precedence, in_reading_order, keep_best, merge_nested};
 use super::modal::Blocking;
+use super::narrowing::is_menu_title;
 use super::observation::Observation;
 use super::words::{Words, resembles};
-use super::{Locator, MenuLevel, NEAR_MISSES, Selector, container, text};
+use super::{Locator, MenuLevel, NEAR_MISSES, Selector, container, keypad, text};
 use crate::view::View;
 
 /// Image matches whose confidence is closer than this are equally good.
@@ -63,6 +64,10 @@ impl Locator {
         let for_text = |text: &String| {
             let mut notes = Vec::new();
             let mut candidates = text::candidates(&Words::new(text, self.narrowing.exact), seen, &mut notes);
+            let is_read_key = |it: &Candidate| it.precedence == Precedence::Control && it.found.fit == Fit::Whole;
+            if purpose == Purpose::Action && !candidates.iter().any(is_read_key) {
+                candidates.extend(keypad::candidates(text, seen));
+            }
             candidates.retain(|it| match purpose {
                 Purpose::Action => true,
                 Purpose::Presence | Purpose::Count => text::counts_as_shown(seen, it),
@@ -278,9 +283,7 @@ impl Locator {
 /// A path starts in an open menu that has its first name, unless a menu bar has it too.
 fn keep_starts_of_paths(seen: &Observation, candidates: &mut Vec<Candidate>) {
     let is_in_menu = |it: &Candidate| seen.is_in_popup(it.found.point());
-    let is_title =
-        |it: &Candidate| it.control(seen).is_some_and(|node| matches!(node.role, Role::Menu | Role::MenuItem));
-    if candidates.iter().any(|it| is_title(it) && !is_in_menu(it)) {
+    if candidates.iter().any(|it| is_menu_title(seen, it)) {
         candidates.retain(|it| !is_in_menu(it));
     } else if candidates.iter().any(is_in_menu) {
         // A bar that only the pixels show is above its menus, and wins later for that.
@@ -310,7 +313,7 @@ impl MenuLevel {
         let Self::OpenedSince(before) = self else {
             return !seen.is_in_popup(point) || candidate.found.fit == Fit::Whole;
         };
-        let was_in_popup = before.scene.iter().flat_map(|it| &it.layers).any(|layer| layer.kind == LayerKind::Popup);
+        let was_in_popup = before.scene.as_ref().is_some_and(Scene::has_popup);
         let layer_before = before.scene.as_ref().and_then(|scene| scene.layer_at(point));
         match candidate.control(seen).and_then(|node| Some((node.role, node.scrolled_out_of?))) {
             Some((Role::Menu | Role::MenuItem, _)) => true,

@@ -20,6 +20,9 @@ pub(super) struct Container {
     pub is_named_whole: bool,
 }
 
+/// How far below its title a list or its field may start, in heights of the title.
+const MAX_GAP: i32 = 2;
+
 impl Container {
     pub fn holds(&self, seen: &Observation, candidate: &Candidate) -> bool {
         if let Some((node, container)) = candidate.node.zip(self.node).filter(|(node, own)| node >= own) {
@@ -36,6 +39,11 @@ impl Container {
             (pane, own) => pane == own && area.contains(point),
         };
         candidate.window == self.window && self.area.is_some_and(is_in_area)
+    }
+
+    /// A frame that only the pixels show may seem larger than it is.
+    pub fn is_control(&self) -> bool {
+        self.node.is_some()
     }
 
     /// Its middle, as a place to turn the wheel.
@@ -71,9 +79,9 @@ pub(super) fn find(name: &str, view: Option<View<'_>>, seen: &Observation) -> Re
         (quality, matches!(seen.node(it).role, Role::Item | Role::Menu | Role::Tabs | Role::Window))
     });
     let is_whole = |&((fit, _), index): &(_, NodeIndex)| fit == Fit::Whole && seen.node(index).role != Role::Item;
-    let frames = if named.iter().any(is_whole) { Vec::new() } else { frames(&words, seen) };
-    if !frames.is_empty() {
-        return Ok(frames);
+    let titled = if named.iter().any(is_whole) { Vec::new() } else { under_title(&words, seen) };
+    if !titled.is_empty() {
+        return Ok(titled);
     }
     let is_closed = |node: &Node| node.role == Role::Tab && node.has(State::Selected) == Some(false);
     let open = named.iter().filter(|&&(_, index)| !is_closed(seen.node(index)));
@@ -92,8 +100,8 @@ pub(super) fn is_container(node: &Node) -> bool {
     matches!(node.role, Group | List | Tree | Toolbar | Tabs | Tab | Document | Window | Item | Menu)
 }
 
-/// The frames that the pixels show around or below a title.
-fn frames(title: &Words, seen: &Observation) -> Vec<Container> {
+/// The lists below a title, and the frames that the pixels show around or below it.
+fn under_title(title: &Words, seen: &Observation) -> Vec<Container> {
     let mut titles = text::candidates(title, seen, &mut Vec::new());
     titles.retain(|it| it.found.fit == Fit::Whole && it.scrolled_out_of(seen).is_none());
     titles.retain(|it| it.control(seen).is_none_or(|control| control.role.is_passive()));
@@ -102,7 +110,27 @@ fn frames(title: &Words, seen: &Observation) -> Vec<Container> {
         let area = frame_of(&seen.capture.image, title.found.rect, seen.pane_at(title.found.point()))?;
         Some(Container { node: None, area: Some(area), window: title.window, is_named_whole: true })
     };
-    titles.iter().filter_map(frame).collect()
+    let list = |title: &Candidate| Some(Container::of_node(seen, list_below(seen, title)?));
+    titles.iter().filter_map(list).chain(titles.iter().filter_map(frame)).collect()
+}
+
+/// The list that starts right below a title, or below a field that shows its choice, as in a font dialog.
+fn list_below(seen: &Observation, title: &Candidate) -> Option<NodeIndex> {
+    let (text, height) = (title.found.rect, title.found.rect.height as i32);
+    let next_below = |top: i32, gap: i32| {
+        let is_below = |(_, node): &(NodeIndex, &Node)| {
+            let is_in_line = (node.rect.x - height..node.rect.x + MAX_GAP * height).contains(&text.x);
+            let is_in_view = Some(node.window) == title.window && node.scrolled_out_of.is_none();
+            let is_content = !node.role.is_passive() || node.role == Role::Label;
+            is_in_view && is_content && is_in_line && (top - 2..=top + gap).contains(&node.rect.y)
+        };
+        seen.nodes().filter(is_below).min_by_key(|(_, node)| node.rect.y)
+    };
+    let (index, node) = match next_below(text.bottom(), MAX_GAP * height)? {
+        (_, field) if field.role == Role::Textbox => next_below(field.rect.bottom(), height / 2)?,
+        first => first,
+    };
+    matches!(node.role, Role::List | Role::Tree).then_some(index)
 }
 
 /// The area of a tab's page. Most toolkits count it to the control that has the tabs; Qt does not.

@@ -9,13 +9,15 @@ use diorama_accessibility::{Extent, Node, Role, State};
 use diorama_compositor::{Cursor, Frame, Scene};
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
-use diorama_vision::redrawn_around;
+use diorama_vision::{Fit, redrawn_around};
 use image::RgbImage;
 use tokio::time::Instant;
 
 use super::observation::ancestors_in;
 use super::scrolling::ScrolledAway;
 use super::tree_reads::LOOKUP_TIMEOUT;
+use super::words::Words;
+use crate::capture::Capture;
 use crate::view::View;
 
 /// How long a highlight may take to begin to fade in.
@@ -23,13 +25,17 @@ const HIGHLIGHT_TIMEOUT: Duration = Duration::from_millis(100);
 /// How far a highlight may reach beyond a rect, at scale 1. GTK 4.8 leaves a control's padding out of its rect.
 const MAX_PADDING: f64 = 20.0;
 
-/// A control that only its rect puts under the pointer.
+/// A control that only its rect, or only its drawn name, puts under the pointer.
 pub(super) struct Unproven {
     /// As it was once the pointer had come.
     node: Node,
     point: Point,
     /// The rects of the other controls at that point that take a press.
     rivals: Vec<Rect>,
+    /// The sentence for a reply, if nothing proves it.
+    doubt: String,
+    /// The screen as the press landed, if something that had hidden the control's name may have gone by then.
+    pub(super) uncovered: Option<Frame>,
 }
 
 impl Unproven {
@@ -39,7 +45,14 @@ impl Unproven {
             node.role.is_pressable() && node.rect.contains(point) && !are_nested(nodes, index, other)
         };
         let rivals = nodes.iter().enumerate().filter(is_rival).map(|(_, node)| node.rect).collect();
-        Self { node: nodes[index].clone(), point, rivals }
+        let doubt = format!("Only the app's rect says that the {} is there.", nodes[index]);
+        Self { node: nodes[index].clone(), point, rivals, doubt, uncovered: None }
+    }
+
+    /// For a control that is pressed where its name is drawn, outside its rect.
+    pub fn misplaced(node: &Node) -> Self {
+        let doubt = format!("The app puts the {node} at {}, so it was pressed where its name is drawn.", node.rect);
+        Self { node: node.clone(), point: node.rect.center(), rivals: Vec::new(), doubt, uncovered: None }
     }
 
     /// Whether the app has highlighted it since `before`, the screen just before the pointer came.
@@ -64,7 +77,7 @@ impl Unproven {
     }
 
     /// After the press: a sentence, unless the control has taken the focus, a tick or another state since.
-    pub async fn doubt(&self, view: View<'_>) -> Option<String> {
+    pub async fn doubt(self, view: View<'_>) -> Option<String> {
         let (before, scene) = (&self.node, view.screen.last_scene());
         let now = view.glance(&scene, scene.window(before.window), Extent::At(self.point), LOOKUP_TIMEOUT).await;
         // A press elsewhere can take the focus, a tick or the selection from it, and can enable it.
@@ -74,7 +87,17 @@ impl Unproven {
             is_cleared || gained.into_iter().any(|state| now.is(state) && before.has(state) == Some(false))
         };
         let is_proven = now.nodes.iter().any(|now| now.handle == before.handle && has_reacted(now));
-        (!is_proven).then(|| format!("Only the app's rect says that the {before} is there."))
+        let is_proven = is_proven || self.was_read_at_press(view).await;
+        (!is_proven).then_some(self.doubt)
+    }
+
+    async fn was_read_at_press(&self, view: View<'_>) -> bool {
+        let (Some(frame), Some(query)) = (self.uncovered.clone(), Words::new(&self.node.name, false).query) else {
+            return false;
+        };
+        let part = Capture { area: self.node.rect, ..view.blank(frame).into() };
+        let page = view.screen.ocr(&part, Some(query.clone()), None, view.timeout.search_deadline()).await;
+        page.is_ok_and(|page| page.find(&query).iter().any(|it| it.fit == Fit::Whole))
     }
 }
 

@@ -34,9 +34,16 @@ pub(super) fn candidates(
     let may_label =
         |node: &Node| node.role.is_passive() || node.role == Role::Item || holds == Holds::Text && is_tickable(node);
     let is_label = |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).is_none_or(may_label);
-    for drawn in text::candidates(label, seen, &mut Vec::new()).into_iter().filter(is_label) {
-        let is_identical = drawn.found.text.trim_end_matches(':') == label.text;
-        let Some(field) = field_of_label(seen, &drawn, holds) else { continue };
+    let drawn = text::candidates(label, seen, &mut Vec::new()).into_iter().filter(is_label);
+    let drawn: Vec<_> = drawn.filter_map(|it| Some((field_of_label(seen, &it, holds)?, it))).collect();
+    let has_colon = |it: &Candidate| it.found.fit == Fit::Whole && it.found.text.ends_with(':');
+    let with_colon: Vec<_> = drawn.iter().filter(|(_, it)| has_colon(it)).map(|(_, it)| it.window).collect();
+    for (field, drawn) in drawn {
+        // In pixels alone, a column's heading above its list looks like a label above its field, but has no colon.
+        let may_be_heading =
+            field.node.is_none() && field.found.rect.y >= drawn.found.rect.bottom() && !has_colon(&drawn);
+        let is_outranked = may_be_heading && with_colon.contains(&drawn.window);
+        let is_identical = !is_outranked && drawn.found.text.trim_end_matches(':') == label.text;
         let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
         // The app has given it this label, or another.
         match fields.iter_mut().find(|known| known.node.is_some() && known.node == field.node) {
@@ -157,14 +164,19 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
 fn box_near(seen: &Observation, label: &Candidate, holds: Holds, controls: &[Node]) -> Option<Candidate> {
     let Match { text, rect, fit, spelling, .. } = &label.found;
     let pane = (label.pixels == Pixels::Agree).then(|| seen.pane_at(rect.center()))?;
-    // A label that was given by its first words goes on to the end of its line, unless a field is in that line.
-    let mut lines = seen.page.iter().filter(|_| *fit == Fit::Start).flat_map(Page::lines).map(|line| line.rect);
+    // A label that was given without its last words or its unit goes on to the end of its line, unless a field is in that.
+    let mut lines = seen.page.iter().flat_map(Page::lines).map(|it| it.rect).filter(|it| it.right() > rect.right());
     let own = field_of(&seen.capture.image, *rect, pane);
     let line = lines.find(|line| line.contains(rect.center()) && own.is_none_or(|it| it.intersection(*line).is_none()));
     let field = line.and_then(|line| field_of(&seen.capture.image, line, pane)).or(own);
     let is_meant = |field: &Rect| holds == Holds::Text && follows_closely(&label.found, text, *field);
-    let field = field.filter(is_meant).or_else(|| seen.tick_box(label)).or(field)?;
-    let is_known = |node: &Node| (is_field(node) || node.role.is_pressable()) && seen.shows_at(node, field.center());
+    let tick_box = seen.tick_box(label);
+    let field = field.filter(is_meant).or(tick_box).or(field)?;
+    // GTK 4's older lists expose no rows, and so none of the boxes in those.
+    let may_hold_it = |node: &Node| Some(field) == tick_box && matches!(node.role, Role::List | Role::Tree);
+    let is_known = |node: &Node| {
+        (is_field(node) || node.role.is_pressable()) && !may_hold_it(node) && seen.shows_at(node, field.center())
+    };
     // OCR takes a field's text for the rest of its label when the two are close.
     let is_adjacent = (0..=rect.height as i32).contains(&(field.x - rect.right()));
     let found = Match {

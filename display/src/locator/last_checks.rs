@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use diorama_accessibility::{Extent, Node, Role, State};
-use diorama_compositor::{Frame, Layer, LayerKind, PressCheck, Scene};
+use diorama_compositor::{Frame, PressCheck, Scene};
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
 use diorama_vision::same_ink;
@@ -58,7 +58,6 @@ impl Element {
     /// Another title of the menu bar does react, and a press on what has opened the menu is meant to close it.
     pub(super) fn is_beside_menu(&self, scene: &Scene) -> bool {
         let (point, own) = (self.found.point(), self.window.as_ref().map(|window| window.id));
-        let is_popup = |layer: &Layer| layer.kind == LayerKind::Popup;
         let works_menus = |node: &Node| {
             matches!(node.role, Role::Menu | Role::MenuItem)
                 || node.is(State::Expanded)
@@ -66,8 +65,8 @@ impl Element {
                 || node.rect.contains(scene.pointer)
         };
         scene.has_open_menu
-            && scene.layers.iter().any(|layer| is_popup(layer) && layer.window == own)
-            && !scene.layer_at(point).is_some_and(is_popup)
+            && scene.popups().any(|layer| layer.window == own)
+            && !scene.is_in_popup(point)
             && !self.found.rect.contains(scene.pointer)
             && !self.control.as_ref().is_some_and(works_menus)
     }
@@ -84,10 +83,7 @@ pub(super) async fn ask_app(
     let Some(control) = &element.control else { return Ok(Answer::default()) };
     let doubt = |sentence| Answer { doubt: Some(sentence), ..Answer::default() };
     if element.is_misplaced {
-        return Ok(doubt(format!(
-            "The app puts the {control} at {}, so it was pressed where its name is drawn.",
-            control.rect
-        )));
+        return Ok(Answer { unproven: Some(Unproven::misplaced(control)), ..Answer::default() });
     }
     let (point, window) = (element.found.point(), scene.window(control.window));
     let is_same = |node: &Node| {

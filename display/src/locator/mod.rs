@@ -2,7 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control`, `field` and `tick_boxes` match |
+//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control`, `field`, `keypad` and `tick_boxes` match |
 //! | Narrow | `choose`, with `narrowing`, `container` and `modal`; `resolve` waits until one match is left |
 //! | Bring into view | `approach`, with `scrolling` |
 //! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there; `evidence` covers what neither confirms |
@@ -19,6 +19,7 @@ mod drawn;
 mod evidence;
 mod failure;
 mod field;
+mod keypad;
 mod last_checks;
 mod listing;
 mod modal;

@@ -117,7 +117,9 @@ impl Narrowing {
         let mut loose: Vec<_> = loose.map(|name| format!("The group's name only starts with {name:?}.")).collect();
         let mut texts = Vec::new();
         for (relation, text) in self.relations() {
-            let anchors = anchors(text, seen);
+            let mut anchors = anchors(text, seen);
+            // Everything is below the titles of a menu bar, and they head none of it.
+            keep_best(&mut anchors, |it| relation == Relation::Below && is_menu_title(seen, it));
             let Some(Match { fit, line, .. }) = anchors.first().map(|first| &first.found) else {
                 return Err(format!("The text {text:?} is not there."));
             };
@@ -134,11 +136,16 @@ impl Narrowing {
 }
 
 /// The best matches of a text that another is found by.
-pub(super) fn anchors(text: &str, seen: &Observation) -> Vec<Candidate> {
+fn anchors(text: &str, seen: &Observation) -> Vec<Candidate> {
     let mut anchors = text::candidates(&Words::new(text, false), seen, &mut Vec::new());
     // Toolkits name a field after its label. Only the label counts, since that is where the text is drawn.
     keep_best(&mut anchors, |it| (it.found.fit, it.found.spelling, it.precedence == Precedence::Field));
     anchors
+}
+
+pub(super) fn is_menu_title(seen: &Observation, candidate: &Candidate) -> bool {
+    let is_menu = candidate.control(seen).is_some_and(|node| matches!(node.role, Role::Menu | Role::MenuItem));
+    is_menu && !seen.is_in_popup(candidate.found.point())
 }
 
 /// What a [`Narrowing`] names, as it was found on one screen.
@@ -169,8 +176,10 @@ impl Anchors {
         }
     }
 
-    /// Keeps the candidates that are nearest to one of the anchors on their side.
+    /// Keeps the candidates that are in the surest container, and nearest to one of the anchors on their side.
     pub fn keep_nearest(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
+        let controls = || self.containers.iter().flatten().filter(|container| container.is_control());
+        keep_best(candidates, |candidate| !controls().any(|container| container.holds(seen, candidate)));
         for (side, anchors) in self.texts.iter().filter(|(relation, _)| *relation != Relation::Row) {
             let places: Vec<_> = candidates.iter().map(|candidate| Place::of(seen, candidate)).collect();
             let nearest = |anchor| places.iter().filter_map(|place| side.distance(anchor, place)).min();

@@ -1,7 +1,7 @@
 //! The pixels and the controls of one moment. Everything that chooses a target works on this, and asks the app nothing.
 
 use diorama_accessibility::{Node, Role};
-use diorama_compositor::{Layer, LayerKind, Scene, Window, WindowId};
+use diorama_compositor::{Layer, Scene, Window, WindowId};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, Page};
 
@@ -63,7 +63,7 @@ impl Observation {
     }
 
     pub(super) fn is_in_popup(&self, point: Point) -> bool {
-        self.layer_at(point).is_some_and(|layer| layer.kind == LayerKind::Popup)
+        self.scene().is_some_and(|scene| scene.is_in_popup(point))
     }
 
     /// The window or menu that is drawn at a point, or all of a saved image.
@@ -90,7 +90,7 @@ impl Observation {
 
     /// The open popups that are no menus or lists, whose controls Qt leaves out of its tree.
     pub(super) fn popups_without_controls(&self) -> Vec<Rect> {
-        let popups = self.scene().into_iter().flat_map(|scene| &scene.layers).filter(|it| it.kind == LayerKind::Popup);
+        let popups = self.scene().into_iter().flat_map(Scene::popups);
         let has_choices =
             |popup: &Rect| self.snapshot.nodes.iter().any(|it| it.role.is_choice() && popup.contains(it.rect.center()));
         popups.map(|layer| layer.rect).filter(|popup| !has_choices(popup)).collect()

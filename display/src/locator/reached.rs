@@ -1,6 +1,6 @@
 //! A target that has been reached, and what about it is unconfirmed.
 
-use diorama_compositor::{Frame, WindowId};
+use diorama_compositor::{Frame, Scene, WindowId};
 use diorama_error::Result;
 use diorama_vision::Fit;
 
@@ -14,6 +14,8 @@ pub struct Reached {
     /// The window that got the button.
     pub receiver: Option<WindowId>,
     pub(crate) doubts: Vec<String>,
+    /// It has reacted as nothing does that a modal dialog blocks.
+    pub(crate) has_reacted: bool,
     pub(super) unproven: Option<Unproven>,
     /// For an animated target, the screen as the press landed.
     pub(super) unchecked: Option<(Locator, Frame)>,
@@ -24,12 +26,12 @@ impl Reached {
     pub(super) fn new(place: &Place, target: Target) -> Self {
         let mut doubts = Vec::new();
         if let (Some(element), Place::Locator(locator, _)) = (&target.element, place) {
-            doubts = element.doubts();
+            doubts.clone_from(&element.doubts);
             if element.control.is_none() && matches!(&locator.selector, Selector::Control(it) if it.needs_tree()) {
                 doubts.push("The app lists no such control: its name was read in a popup.".to_owned());
             }
         }
-        Self { target, receiver: None, doubts, unproven: None, unchecked: None }
+        Self { target, receiver: None, doubts, has_reacted: false, unproven: None, unchecked: None }
     }
 
     /// Keeps the frame in which an animated target was pressed, if the pixels alone can show that it was there.
@@ -46,6 +48,12 @@ impl Reached {
 
     /// What could not be confirmed, in sentences. It may run OCR, so release the button first.
     pub async fn doubt(&mut self, view: View<'_>) -> Result<Option<String>> {
+        if let Some(element) = &self.target.element {
+            let had_popup = element.capture.scene.as_ref().is_none_or(Scene::has_popup);
+            let own = element.window.as_ref().map(|window| window.id);
+            let has_opened_menu = !had_popup && view.screen.last_scene().popups().any(|popup| popup.window == own);
+            self.doubts.splice(..0, element.doubt_about_dialog().filter(|_| !(self.has_reacted || has_opened_menu)));
+        }
         if let Some(((locator, frame), point)) = self.unchecked.take().zip(self.target.point) {
             let matches = locator.matches_in(view, &view.blank(frame).into()).await?;
             let worst = if locator.narrowing.partial { Fit::Inside } else { Fit::Start };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use diorama_accessibility::Node;
-use diorama_compositor::{Shell, Window};
+use diorama_compositor::{Scene, Shell, Window};
 use diorama_error::{Code, Error, Result};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, Tick, crop, same_ink, tick_in};
@@ -60,7 +60,7 @@ pub struct Element {
     /// A dialog that may be blocking it.
     pub(super) dialog: Option<String>,
     /// What else may have made it the wrong one, in sentences.
-    pub(super) doubts: Vec<String>,
+    pub(crate) doubts: Vec<String>,
     pub(super) found_at: Instant,
 }
 
@@ -117,16 +117,15 @@ impl Element {
         self.dialog.as_deref()
     }
 
-    /// What is unconfirmed before the pointer has been there, in sentences.
-    pub(super) fn doubts(&self) -> Vec<String> {
-        let dialog = self.dialog.iter().map(|dialog| format!("The dialog {dialog} may be blocking it."));
-        dialog.chain(self.doubts.iter().cloned()).collect()
+    pub(super) fn doubt_about_dialog(&self) -> Option<String> {
+        self.dialog.as_ref().map(|dialog| format!("The dialog {dialog} may be blocking it."))
     }
 
-    /// The same for the end of a drag, which cannot be confirmed by hovering.
+    /// What is unconfirmed about the end of a drag, which cannot be confirmed by hovering, in sentences.
     pub fn doubts_as_drop_target(&self) -> Vec<String> {
         let unread = self.control.iter().filter(|_| !self.is_read || self.is_misplaced);
-        unread.map(|it| format!("Only the app's rect says that the {it} is at the end.")).chain(self.doubts()).collect()
+        let unread = unread.map(|it| format!("Only the app's rect says that the {it} is at the end."));
+        unread.chain(self.doubt_about_dialog()).chain(self.doubts.iter().cloned()).collect()
     }
 
     /// An error if it is a button that looks as before although it was clicked, and a dialog may be the cause.
@@ -144,6 +143,15 @@ impl Element {
             Some((dialog, button)) if self.looks_the_same(view).await? => Err(blocked(&button, dialog)),
             _ => Ok(()),
         }
+    }
+
+    /// Whether a popup, such as a tooltip, hid some of it when it was found.
+    pub(super) fn was_under_popup(&self) -> bool {
+        self.capture
+            .scene
+            .iter()
+            .flat_map(Scene::popups)
+            .any(|popup| popup.rect.intersection(self.found.rect).is_some())
     }
 
     /// Makes the next click on it wait until this one has shown an effect.

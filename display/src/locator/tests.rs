@@ -271,3 +271,15 @@ fn an_icon_is_found_by_its_name_and_not_where_ocr_misreads_another() {
         (&[(0, "(Save (copy) )")], Find("Save"), "not_found: ", 3000),
     ]);
 }
+
+#[test]
+fn a_key_is_found_by_what_it_shows_although_it_has_a_spoken_name() {
+    check(&[
+        (&[(0, "[Cosine=cos] | [Sine=sin]")], Find("sin"), "B1", 60),
+        (&[(0, "[Files=File]")], Find("File"), "not_found", 3000),
+        (&[(0, "<0> / (One) | (Zero)")], Find("0"), "B2", 60),
+        (&[(0, "Title / (Equals) | (Divide)")], Find("÷"), "B2", 60),
+        (&[(0, "Title / [One]")], Find("1"), "not_found", 3000),
+        (&[(0, "Title / (One)")], Wait("1"), "timeout", 3000),
+    ]);
+}

@@ -15,6 +15,7 @@ use super::words::{Quality, Words, resembles};
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
 /// Keys that are a shortcut with no modifier.
 const LONE_KEYS: [&str; 7] = ["Escape", "Esc", "Enter", "Return", "Delete", "Del", "Backspace"];
+const MAX_ABBREVIATION_BYTES: usize = 4;
 /// How many labels that resemble the text are checked against the controls.
 const MAX_NEAR_MISSES: usize = 50;
 /// The least area that a legible character takes, in pixels at scale 1.
@@ -95,6 +96,7 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
         let is_misread = |(node, text): &(&Node, &String)| match unformatted_number(seen, node) {
             Some(number) => drops_sign_or_point(&found.text, number),
             None if is_symbol && node.role.is_pressable() => !text.is_empty(),
+            None if node.role.is_pressable() && abbreviates(&found.line, text) => false,
             // The text goes on in the next label.
             None if **text == found.line && found.spelling != Spelling::Misread => false,
             None => !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line)),
@@ -112,9 +114,19 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
         found.fit = Fit::Whole;
     }
     (found.spelling, found.partial) = (spelling, found.fit != Fit::Whole);
+    // OCR may have added the button's icon.
+    if node.role.is_pressable() && fit == Fit::Whole && !carrier.is_value && found.text.len() > node.name.len() {
+        found.text.clone_from(&node.name);
+    }
     let index = control_showing(seen, carrier.index);
     let (window, precedence) = (Some(node.window), precedence_of(seen.node(index)));
     Some(Candidate { node: Some(index), window, precedence, ..Candidate::of_pixels(seen, found) })
+}
+
+/// A key that shows "sin" may be named "Sine". OCR would have had to misread both ends of that name.
+fn abbreviates(read: &str, name: &str) -> bool {
+    let is_short_word = read.len() <= MAX_ABBREVIATION_BYTES && read.chars().all(char::is_lowercase);
+    is_short_word && !name.starts_with(read) && name.to_lowercase().strip_prefix(read).is_some_and(|it| !it.is_empty())
 }
 
 /// The number in a spreadsheet's cell, which may be drawn rounded, with a currency or in any other format.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diorama_compositor::{Cursor, Dismissal, LayerKind, Scene, TrayRequest};
+use diorama_compositor::{Cursor, Dismissal, Scene, TrayRequest};
 use diorama_error::{Code, Error, Result};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Fit, Match};
@@ -31,7 +31,7 @@ const MAX_LEVELS: usize = 20;
 /// The places of the popups, topmost first, without those that were there `before`.
 fn new_popups(scene: &Scene, before: &Capture) -> Vec<Rect> {
     let known = before.scene.as_ref().map_or(&[][..], |scene| &scene.layers);
-    scene.layers.iter().filter(|it| it.kind == LayerKind::Popup && !known.contains(it)).map(|it| it.rect).collect()
+    scene.popups().filter(|it| !known.contains(it)).map(|it| it.rect).collect()
 }
 
 /// A check mark or the arrow of a submenu may be read as a letter, but a further word makes it another item.

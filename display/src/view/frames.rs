@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use diorama_compositor::{Cursor, Frame, LayerKind, Shell, Window, WindowId};
+use diorama_compositor::{Cursor, Frame, Shell, Window, WindowId};
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
 use image::{RgbImage, imageops};
@@ -37,7 +37,7 @@ impl<'a> View<'a> {
         let in_subsurface = window.shell == Shell::Wayland && window.app_kind().quirks().completes_in_subsurface;
         let mut popups = if in_subsurface { self.screen.subsurfaces(window.id).await? } else { Vec::new() };
         let scene = self.screen.last_scene();
-        let own = scene.layers.iter().filter(|it| it.kind == LayerKind::Popup && it.window == Some(window.id));
+        let own = scene.popups().filter(|it| it.window == Some(window.id));
         popups.extend(own.map(|layer| layer.rect));
         Ok(popups)
     }

@@ -188,16 +188,18 @@ impl UiAction {
         if node.value != former && node.value.is_some() && node.value == self.value {
             doubts.clear();
         }
+        let note = self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted, self.secret));
+        let actual = node.value.clone();
         node.value = node.value.filter(|_| !self.secret);
-        let note = self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted));
         // An app may reformat a value, but another choice after an unconfirmed click means that the click went astray.
-        if let Some(((note, actual), wanted)) = note.as_ref().zip(node.value.as_ref()).zip(self.value.as_ref())
+        if let Some(((note, actual), wanted)) = note.as_ref().zip(actual.as_ref()).zip(self.value.as_ref())
             && node.role == Role::Combobox
             && !(doubts.is_empty() || node.is(State::Editable) || Node::adds_remark(actual, wanted))
         {
             return Err(refusal(&node, "did not take that value: click it, and then click a choice").and(note));
         }
-        let doubt = Doubt::new(doubts.pop().or({ reached }.doubt(view).await?), note);
+        let on_the_way = (!doubts.is_empty()).then(|| doubts.join(" "));
+        let doubt = Doubt::new(on_the_way.or({ reached }.doubt(view).await?), note);
         Ok(Acted { reply: Operated { node: Some(view.describe(node)), found: None, doubt }, settling })
     }
 
@@ -228,7 +230,7 @@ impl UiAction {
 }
 
 /// An app may cut a text short, limit a number or undo a tick. That is no error, since it may also only reformat.
-fn mismatch_note(node: &Node, wanted: &str) -> Option<String> {
+fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
     let actual = match node.role {
         _ if node.is(State::Mixed) => "mixed".to_owned(),
         Role::Checkbox | Role::Radio | Role::Item => node.is(State::Checked).to_string(),
@@ -240,7 +242,10 @@ fn mismatch_note(node: &Node, wanted: &str) -> Option<String> {
         Role::Slider | Role::Spinbox => number(&actual) == number(wanted),
         _ => actual.eq_ignore_ascii_case(wanted),
     };
-    (!is_same).then(|| format!("Its value reads {}, not what was given.", quoted(&actual)))
+    (!is_same).then(|| match is_secret {
+        true => "Its value is not what was given.".to_owned(),
+        false => format!("Its value reads {}, not what was given.", quoted(&actual)),
+    })
 }
 
 fn control_of(target: &Target) -> Option<&Node> {

@@ -162,10 +162,10 @@ impl ExpectedDetails {
             ),
         };
         Ok(match &node.value {
-            _ if fits => Verdict::AsExpected,
-            Some(value) if value.chars().count() >= MAX_TEXT_CHARACTERS => {
+            Some(value) if value.chars().count() >= MAX_TEXT_CHARACTERS && (!fits || self.content.value.is_some()) => {
                 Verdict::Unknown(format!("only the first {MAX_TEXT_CHARACTERS} characters of its value can be read"))
             }
+            _ if fits => Verdict::AsExpected,
             _ => Verdict::Differs(found),
         })
     }

@@ -91,7 +91,8 @@ impl Operation for Scroll {
                 text => {
                     let window = scene.window_at(scene.pointer).map(|window| WindowSelector::Id(window.id));
                     let arguments = &self.place.locator;
-                    let narrowing = Narrowing { exact: arguments.narrowing.exact, ..Narrowing::default() };
+                    let Narrowing { exact, partial, .. } = arguments.narrowing;
+                    let narrowing = Narrowing { exact, partial, ..Narrowing::default() };
                     let wanted =
                         Locator::new(Selector::text(text)?, window).narrowed(&narrowing, arguments.lang.as_deref());
                     let area = element.filter(|_| is_pane).map(|pane| pane.found.rect);
