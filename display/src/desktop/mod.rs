@@ -120,6 +120,7 @@ impl Desktop {
         let origin = async {
             let pid = self.ask_bus("GetConnectionUnixProcessID", header.sender()?).await?.body().deserialize().ok()?;
             let processes = self.processes.upgrade()?;
+            timeout(TIMEOUT, processes.await_launches()).await.ok()?;
             Some(Origin::of(processes.host_pid(pid), &processes))
         };
         origin.await.unwrap_or_default()

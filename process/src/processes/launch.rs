@@ -76,6 +76,7 @@ impl Processes {
         }
         let has_fixed_addresses = is_wine && wine::has_fixed_loader();
         let spec = Spec { has_fixed_addresses, is_wine, has_privileges, ..invocation.into_spec() };
+        let _starting = self.starting.read().await;
         let program = Program::start(self.launcher(kind)?, kind, &spec, streams).await?;
         Ok(self.apps.add(command, program, output, hint, is_wine))
     }

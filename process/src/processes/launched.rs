@@ -25,6 +25,11 @@ impl Processes {
         self.apps.read(|table| Some(table.values().find(|entry| entry.program.as_ref().is_some_and(is_above))?.app.id))
     }
 
+    /// Waits until [`Self::app_of`] knows every program that runs now. A quick one can act before its launch has returned.
+    pub async fn await_launches(&self) {
+        drop(self.starting.write().await);
+    }
+
     /// The tail of an app's standard output and error. It is complete once the app no longer runs.
     pub fn output(&self, id: AppId) -> String {
         self.apps.read(|table| table.get(&id).map(apps::Entry::output).unwrap_or_default())

@@ -68,6 +68,8 @@ pub struct Processes {
     bus: Mutex<Option<Bus>>,
     bus_listener: OnceLock<bus::Listener>,
     apps: Apps,
+    /// Shared by each program that may be running and is not among `apps` yet.
+    starting: tokio::sync::RwLock<()>,
     seeding: wine::Seeding,
     /// The prefix of the last Wine command.
     last_prefix: parking_lot::Mutex<Option<PathBuf>>,
@@ -89,6 +91,7 @@ impl Processes {
         bus::configure(&setup, &folders, &environment)?;
         urls::provide_handlers(&folders, setup.sandbox.is_some()).or_fail(Code::Limit, "Cannot write URL handlers")?;
         let processes = Self {
+            starting: Default::default(),
             confinement: Confinement::plan(&setup, &folders, &environment)?,
             confined: OnceLock::new(),
             private_home: OnceLock::new(),
