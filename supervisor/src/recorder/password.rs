@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use diorama_compositor::Scene;
 use diorama_display::change_beyond_caret;
+use diorama_geometry::Rect;
 use diorama_process::off_thread;
 use diorama_vision::{Match, Page, count_bullets, differences};
 use tokio::time::Instant;
@@ -15,6 +16,8 @@ use crate::export::find_text;
 const OCR_TIMEOUT: Duration = Duration::from_secs(10);
 /// Three equal glyphs in a row are no word, and a narrow field shows no more than this many.
 const BULLETS: std::ops::RangeInclusive<usize> = 3..=6;
+const MIN_CHARACTER_WIDTH: usize = 3;
+const MIN_FIELD_WIDTH: usize = 24;
 /// What a prompt that echoes nothing says, in lower case.
 const PASSWORD_WORDS: [&str; 8] =
     ["password", "passphrase", "passwort", "kennwort", "mot de passe", "contraseña", "senha", "пароль"];
@@ -38,7 +41,10 @@ impl Writer {
         let areas = if is_varied && BULLETS.contains(&needed) { changes.clone() } else { Vec::new() };
         let has_bullets = off_thread(move || areas.iter().any(|area| count_bullets(&image, *area) >= needed));
         let bullets = has_bullets.await.unwrap_or_default().then_some(Password::Hidden);
-        if bullets.is_none() && change_beyond_caret(&before.image, &after.image).is_some() {
+        if bullets.is_none()
+            && may_be_echo(text, &changes)
+            && change_beyond_caret(&before.image, &after.image).is_some()
+        {
             return None;
         }
         let page = window.read(&self.viewer.display.reader, None, None, Instant::now() + OCR_TIMEOUT).await;
@@ -47,6 +53,12 @@ impl Writer {
         let is_drawn = find_text(&page, text).iter().any(is_changed);
         bullets.or_else(|| prompt_in(&page)).filter(|_| !is_drawn)
     }
+}
+
+/// False if no change is wide enough for the text. A scroll bar may fade, or an earlier key be drawn, meanwhile.
+fn may_be_echo(text: &str, changes: &[Rect]) -> bool {
+    let narrowest = (text.chars().count() * MIN_CHARACTER_WIDTH).min(MIN_FIELD_WIDTH);
+    changes.iter().any(|change| change.width as usize >= narrowest)
 }
 
 fn prompt_in(page: &Page) -> Option<Password> {
