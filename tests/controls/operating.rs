@@ -301,3 +301,15 @@ fn a_list_is_named_by_the_title_above_it() {
     };
     check(&python("titled_list_qt.py", &[], "x11"), &[check_lists]);
 }
+
+#[test]
+fn a_drawn_label_is_told_from_a_button_and_a_drawn_list_is_scrolled() {
+    let check_form = |server: &Server| {
+        for (label, value) in [("Find", "total"), ("Angle", "90"), ("Month", "November"), ("Month", "February")] {
+            server.call("ui_action", json!({"label": label, "value": value}));
+        }
+        server.call("click", json!({"text": "Find", "left_of": "Clear"}));
+        assert_eq!(server.printed_up_to("got"), ["got February total 90"]);
+    };
+    check(&python("find_tk.py", &[], "x11"), &[check_form]);
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 use diorama_accessibility::Node;
 use diorama_compositor::{Button, Cursor, Press, Scene, Selection};
 use diorama_error::{Code, Result};
-use diorama_geometry::Rect;
+use diorama_geometry::{Point, Rect};
 use diorama_vision::{Fit, Match, Tick, differences, same_ink, tick_in};
 use tokio::time::Instant;
 
@@ -88,7 +88,10 @@ impl InputGuard<'_> {
         let after = Capture::from(self.await_effect().await?);
         let has_list = !had_popup && after.scene.as_ref().is_some_and(Scene::has_popup);
         let listed = match has_list {
-            true => Some(self.find_drawn_choice(item).await?),
+            true => {
+                self.scroll_list_to(item).await?;
+                Some(self.find_drawn_choice(item).await?)
+            }
             false if is_under_pointer => None,
             false => self.item_in_window(item, field, before, &after).await?,
         };
@@ -96,6 +99,21 @@ impl InputGuard<'_> {
             reached.doubts.extend(self.click(place, item.clone()).await?.doubts);
         }
         Ok((reached, is_under_pointer || listed.is_some()))
+    }
+
+    /// Unless the item shows in the list that has opened, turns the wheel there, down and then up, until it does.
+    async fn scroll_list_to(&self, item: &Locator) -> Result<()> {
+        let search = item.search(self.view.without_waiting(), Purpose::Action).await?;
+        for direction in [1, -1].into_iter().filter(|_| search.matches().is_empty()) {
+            // Once it has closed, the wheel would change what lies beneath.
+            let Some(list) = self.display.scene().await?.popups().next().map(|popup| popup.rect) else { break };
+            self.move_to_scroll(list.center()).await?;
+            match self.scroll_until(item, Some(list), Point::new(0, direction)).await {
+                Err(error) if error.code == Code::NotFound => {}
+                outcome => return outcome.map(drop),
+            }
+        }
+        Ok(())
     }
 
     /// Closes the list again if the item is not there.

@@ -72,7 +72,9 @@ impl InputGuard<'_> {
                 let mut error = Code::NotFound.because(format!("Scrolled {end}, and did not find {wanted}."));
                 if steps > 0 && steps == still {
                     let point = self.display.compositor.last_scene().pointer;
-                    error = error.and(format_args!("Nothing moved at all, so there may be no list at {point}."));
+                    error = error.and(format_args!(
+                        "Nothing moved at all, so there may be no list at {point}. A negative `dy` searches upwards."
+                    ));
                 }
                 return Err(self.view.diagnose(search.explain(error)).await);
             }

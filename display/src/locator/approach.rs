@@ -161,9 +161,8 @@ impl<'a> Approach<'a> {
         if has_completions || is_beside_menu() && element.control.is_some() {
             pointer.close_popup(has_completions && takes_key).await?;
         }
-        if is_beside_menu() || has_completions && element.is_beside_completions(self.view).await? {
-            reached.doubts.push("A menu was open, and the press may only have closed it.".to_owned());
-        }
+        reached.was_beside_menu =
+            is_beside_menu() || has_completions && element.is_beside_completions(self.view).await?;
         let frame = match self.confirm_under_pointer(pointer, element, &mut reached).await? {
             UnderPointer::Target(frame) => frame,
             UnderPointer::Setback(Setback::Changed)

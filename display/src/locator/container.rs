@@ -133,11 +133,14 @@ fn list_below(seen: &Observation, title: &Candidate) -> Option<NodeIndex> {
     matches!(node.role, Role::List | Role::Tree).then_some(index)
 }
 
-/// The area of a tab's page. Most toolkits count it to the control that has the tabs; Qt does not.
+/// The area of a tab's page. Most toolkits count it to the control that has the tabs; Qt does not. GTK 3 has its controls
+/// inside the tab.
 fn page_of(seen: &Observation, index: NodeIndex) -> Option<Rect> {
     let tab = seen.node(index).rect;
     let tabs = seen.ancestors(index).next().map(|parent| seen.node(parent)).filter(|parent| parent.role == Role::Tabs);
     let whole =
         tabs.map(|tabs| tabs.rect).filter(|whole| whole.area() > 8 * tab.area() && whole.height > 2 * tab.height);
-    whole.or_else(|| frame_of(&seen.capture.image, tab, seen.pane_at(tab.center())))
+    let inside = seen.snapshot.nodes[index + 1..].iter().take_while(|it| it.depth > seen.node(index).depth);
+    let content = inside.filter(|it| it.scrolled_out_of.is_none() && !tab.contains(it.rect.center())).map(|it| it.rect);
+    whole.or_else(|| frame_of(&seen.capture.image, tab, seen.pane_at(tab.center()))).or(content.reduce(Rect::union))
 }

@@ -87,7 +87,8 @@ impl Unproven {
             is_cleared || gained.into_iter().any(|state| now.is(state) && before.has(state) == Some(false))
         };
         let is_proven = now.nodes.iter().any(|now| now.handle == before.handle && has_reacted(now));
-        let is_proven = is_proven || self.was_read_at_press(view).await;
+        let has_closed = before.name.eq_ignore_ascii_case("close") && scene.window(before.window).is_none();
+        let is_proven = is_proven || has_closed || self.was_read_at_press(view).await;
         (!is_proven).then_some(self.doubt)
     }
 

@@ -39,10 +39,8 @@ pub(super) fn candidates(
     let has_colon = |it: &Candidate| it.found.fit == Fit::Whole && it.found.text.ends_with(':');
     let with_colon: Vec<_> = drawn.iter().filter(|(_, it)| has_colon(it)).map(|(_, it)| it.window).collect();
     for (field, drawn) in drawn {
-        // In pixels alone, a column's heading above its list looks like a label above its field, but has no colon.
-        let may_be_heading =
-            field.node.is_none() && field.found.rect.y >= drawn.found.rect.bottom() && !has_colon(&drawn);
-        let is_outranked = may_be_heading && with_colon.contains(&drawn.window);
+        // In pixels alone, a heading above its list or a button beside another looks like a label, but has no colon.
+        let is_outranked = field.node.is_none() && !has_colon(&drawn) && with_colon.contains(&drawn.window);
         let is_identical = !is_outranked && drawn.found.text.trim_end_matches(':') == label.text;
         let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
         // The app has given it this label, or another.

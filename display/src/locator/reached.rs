@@ -16,6 +16,7 @@ pub struct Reached {
     pub(crate) doubts: Vec<String>,
     /// It has reacted as nothing does that a modal dialog blocks.
     pub(crate) has_reacted: bool,
+    pub(super) was_beside_menu: bool,
     pub(super) unproven: Option<Unproven>,
     /// For an animated target, the screen as the press landed.
     pub(super) unchecked: Option<(Locator, Frame)>,
@@ -31,7 +32,15 @@ impl Reached {
                 doubts.push("The app lists no such control: its name was read in a popup.".to_owned());
             }
         }
-        Self { target, receiver: None, doubts, has_reacted: false, unproven: None, unchecked: None }
+        Self {
+            target,
+            receiver: None,
+            doubts,
+            has_reacted: false,
+            was_beside_menu: false,
+            unproven: None,
+            unchecked: None,
+        }
     }
 
     /// Keeps the frame in which an animated target was pressed, if the pixels alone can show that it was there.
@@ -51,7 +60,11 @@ impl Reached {
         if let Some(element) = &self.target.element {
             let had_popup = element.capture.scene.as_ref().is_none_or(Scene::has_popup);
             let own = element.window.as_ref().map(|window| window.id);
-            let has_opened_menu = !had_popup && view.screen.last_scene().popups().any(|popup| popup.window == own);
+            let scene = view.screen.last_scene();
+            if self.was_beside_menu && own.is_none_or(|own| scene.window(own).is_some()) {
+                self.doubts.push("A menu was open, and the press may only have closed it.".to_owned());
+            }
+            let has_opened_menu = !had_popup && scene.popups().any(|popup| popup.window == own);
             self.doubts.splice(..0, element.doubt_about_dialog().filter(|_| !(self.has_reacted || has_opened_menu)));
         }
         if let Some(((locator, frame), point)) = self.unchecked.take().zip(self.target.point) {
