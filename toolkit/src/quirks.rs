@@ -160,6 +160,8 @@ pub struct Quirks {
     pub misplaces_drop_downs: bool,
     /// The Escape that closes a menu leaves its title active, which takes the next key or click.
     pub stays_in_menu_bar: bool,
+    /// An open list may take a notch of the wheel for a click on the item under the pointer.
+    pub may_choose_by_wheel: bool,
     /// A submenu opens under the pointer, and a click on its parent then closes it.
     pub toggles_submenus: bool,
     /// Asked to scroll to a control, it brings that only to the edge of the page. It can also scroll it to a point,
@@ -305,7 +307,10 @@ impl AppKind {
             // 8.6
             Toolkit::Tk => Quirks { omits_modal_on_x11: true, ..web },
             // FOX 1.6
-            Toolkit::Other => Quirks { may_omit_modal_on_x11: self.wine_loader.is_none(), ..web },
+            Toolkit::Other if self.wine_loader.is_none() => {
+                Quirks { may_omit_modal_on_x11: true, may_choose_by_wheel: true, ..web }
+            }
+            Toolkit::Other => web,
         }
     }
 }

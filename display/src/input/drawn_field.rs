@@ -103,12 +103,25 @@ impl InputGuard<'_> {
 
     /// Unless the item shows in the list that has opened, turns the wheel there, down and then up, until it does.
     async fn scroll_list_to(&self, item: &Locator) -> Result<()> {
+        let scene = self.display.scene().await?;
+        let Some(list) = scene.popups().next() else { return Ok(()) };
+        let owner = list.window.and_then(|id| scene.window(id));
+        // Tk's menus take a notch for a click too.
+        if scene.has_open_menu || owner.is_none_or(|it| it.app_kind().quirks().may_choose_by_wheel) {
+            return Ok(());
+        }
         let search = item.search(self.view.without_waiting(), Purpose::Action).await?;
-        for direction in [1, -1].into_iter().filter(|_| search.matches().is_empty()) {
+        if search.matches().iter().any(|it| is_whole_choice(&it.found)) {
+            return Ok(());
+        }
+        self.move_to_scroll(list.rect.center()).await?;
+        for direction in [1, -1] {
             // Once it has closed, the wheel would change what lies beneath.
-            let Some(list) = self.display.scene().await?.popups().next().map(|popup| popup.rect) else { break };
-            self.move_to_scroll(list.center()).await?;
-            match self.scroll_until(item, Some(list), Point::new(0, direction)).await {
+            if !self.display.scene().await?.popups().any(|popup| popup == list) {
+                break;
+            }
+            let way = (Some(list.rect), Point::new(0, direction));
+            match self.scroll_to_match(item, way, self.view.timeout.deadline(), is_whole_choice).await {
                 Err(error) if error.code == Code::NotFound => {}
                 outcome => return outcome.map(drop),
             }
@@ -120,8 +133,7 @@ impl InputGuard<'_> {
     pub(super) async fn find_drawn_choice(&self, item: &Locator) -> Result<(Place, Target)> {
         let context = "The field is a drop-down, and that text was sought in its list.";
         let (place, mut target) = self.find_item(item.clone(), 1, context).await?;
-        let is_other = |it: &Match| it.fit != Fit::Whole && !Node::adds_remark(&it.line, &it.text);
-        if let Some(choice) = target.element.as_mut().filter(|it| is_other(&it.found)) {
+        if let Some(choice) = target.element.as_mut().filter(|it| !is_whole_choice(&it.found)) {
             choice.doubts.push(format!("The choice {:?} only starts with that text.", choice.found.line));
         }
         Ok((place, target))
@@ -176,6 +188,10 @@ impl InputGuard<'_> {
         self.tap("End").await?;
         Ok(is_highlighted && selected.as_deref() == Some(text))
     }
+}
+
+fn is_whole_choice(found: &Match) -> bool {
+    found.fit == Fit::Whole || Node::adds_remark(&found.line, &found.text)
 }
 
 /// The item with this text, in a list that has opened since `before`.

@@ -32,14 +32,15 @@ impl InputGuard<'_> {
     /// Turns the wheel until `wanted` is in view, and in `area`. `direction` has the sign of the notches, across and down. It starts
     /// with one notch, and takes larger steps once it has seen how far one goes.
     pub async fn scroll_until(&self, wanted: &Locator, area: Option<Rect>, direction: Point) -> Result<Match> {
-        // "Corner sofa" may come before "Sofa". It is what the caller means only if half the time finds nothing better.
+        // "Corner sofa" may come before "Sofa". It is what the caller means only if nothing better comes in a quarter of the time,
+        // which leaves enough for the way back.
         let is_poor = |it: &Match| it.fit == Fit::Inside && it.spelling != Spelling::Same && !wanted.narrowing.partial;
         let first = self.scroll_to_match(wanted, (area, direction), self.view.timeout.deadline(), |_| true).await?;
         if !is_poor(&first) {
             return Ok(first);
         }
-        let halfway = Instant::now() + self.view.timeout.deadline().saturating_duration_since(Instant::now()) / 2;
-        match self.scroll_to_match(wanted, (area, direction), halfway, |it| !is_poor(it)).await {
+        let turn_at = Instant::now() + self.view.timeout.deadline().saturating_duration_since(Instant::now()) / 4;
+        match self.scroll_to_match(wanted, (area, direction), turn_at, |it| !is_poor(it)).await {
             Err(error) if error.code == Code::NotFound => {
                 let back = Point::new(-direction.x, -direction.y);
                 self.scroll_to_match(wanted, (area, back), self.view.timeout.deadline(), |_| true).await
@@ -48,7 +49,7 @@ impl InputGuard<'_> {
         }
     }
 
-    async fn scroll_to_match(
+    pub(super) async fn scroll_to_match(
         &self,
         wanted: &Locator,
         (area, direction): (Option<Rect>, Point),
@@ -56,6 +57,8 @@ impl InputGuard<'_> {
         accepts: impl Fn(&Match) -> bool,
     ) -> Result<Match> {
         let (mut notches, mut steps, mut still, mut textless) = (1, 0, 0, 0);
+        let scene = self.display.scene().await?;
+        let (start, was_in_popup) = (scene.pointer, scene.is_in_popup(scene.pointer));
         let once = || self.view.without_waiting();
         let mut search = wanted.search(once(), Purpose::Presence).await?;
         loop {
@@ -77,6 +80,11 @@ impl InputGuard<'_> {
                     ));
                 }
                 return Err(self.view.diagnose(search.explain(error)).await);
+            }
+            if was_in_popup && !self.display.compositor.last_scene().is_in_popup(start) {
+                return Err(
+                    Code::NotFound.because(format!("The list closed at a turn of the wheel, before {wanted} showed."))
+                );
             }
             self.scroll(direction.x * notches, direction.y * notches).await?;
             steps += 1;

@@ -148,6 +148,7 @@ impl Locator {
             keep_best(&mut candidates, |it| it.found.fit);
             let mut candidates = self.unblocked(seen, candidates, purpose)?;
             self.keep_preferred(seen, &mut candidates, purpose);
+            anchors.keep_surely_within(seen, &mut candidates);
             anchors.keep_nearest(seen, &mut candidates);
             merge_nested(seen, &mut candidates);
             let mut best = in_reading_order(&candidates);

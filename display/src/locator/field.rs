@@ -40,7 +40,8 @@ pub(super) fn candidates(
     let with_colon: Vec<_> = drawn.iter().filter(|(_, it)| has_colon(it)).map(|(_, it)| it.window).collect();
     for (field, drawn) in drawn {
         // In pixels alone, a heading above its list or a button beside another looks like a label, but has no colon.
-        let is_outranked = field.node.is_none() && !has_colon(&drawn) && with_colon.contains(&drawn.window);
+        let is_outranked =
+            holds == Holds::Text && field.node.is_none() && !has_colon(&drawn) && with_colon.contains(&drawn.window);
         let is_identical = !is_outranked && drawn.found.text.trim_end_matches(':') == label.text;
         let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
         // The app has given it this label, or another.

@@ -176,10 +176,14 @@ impl Anchors {
         }
     }
 
-    /// Keeps the candidates that are in the surest container, and nearest to one of the anchors on their side.
-    pub fn keep_nearest(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
+    /// Keeps the candidates that are in a container which is a control, if any is.
+    pub fn keep_surely_within(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
         let controls = || self.containers.iter().flatten().filter(|container| container.is_control());
         keep_best(candidates, |candidate| !controls().any(|container| container.holds(seen, candidate)));
+    }
+
+    /// Keeps the candidates that are nearest to one of the anchors on their side.
+    pub fn keep_nearest(&self, seen: &Observation, candidates: &mut Vec<Candidate>) {
         for (side, anchors) in self.texts.iter().filter(|(relation, _)| *relation != Relation::Row) {
             let places: Vec<_> = candidates.iter().map(|candidate| Place::of(seen, candidate)).collect();
             let nearest = |anchor| places.iter().filter_map(|place| side.distance(anchor, place)).min();
