@@ -11,6 +11,8 @@ const MIN_TEXT_HEIGHT: i32 = 9;
 const MAX_PADDING: i32 = 2;
 /// A field or a frame starts at most this far below its label.
 const MAX_GAP: i32 = 3;
+/// No screen reaches this far from the origin, in pixels.
+const MAX_COORDINATE: u32 = 1 << 16;
 
 pub(super) fn height_of(text: Rect) -> i32 {
     (text.height as i32).max(MIN_TEXT_HEIGHT)
@@ -53,6 +55,10 @@ pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
 
 /// The inside of the frame, panel or tab page whose title is written on its top edge, just inside it or just above it.
 pub fn frame_of(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
+    // The title may be a tab's rect as its app reports it, with numbers that would overflow below.
+    if [title.x, title.y, title.right(), title.bottom()].iter().any(|edge| edge.unsigned_abs() > MAX_COORDINATE) {
+        return None;
+    }
     let height = height_of(title);
     let mut fill = Fill::new(image, window);
     // A frame's line has a gap for its title, through which the inside would join the outside. OCR may have given the
@@ -128,6 +134,16 @@ mod tests {
         assert_eq!([loose, on_button].map(|title| frame_of(&image, title, WINDOW)), [None, None]);
         let boxes = [loose, on_button].map(|text| box_around(&image, text, WINDOW));
         assert_eq!(boxes, [None, Some(button_above_frame[0])]);
+    }
+
+    #[test]
+    fn a_title_with_extreme_coordinates_has_no_frame() {
+        let image = form(&[Rect::new(10, 55, 110, 90)], &[]);
+        for title in
+            [Rect::new(i32::MIN, i32::MIN, 1, 1), Rect::new(i32::MAX, i32::MAX, 1, 1), Rect::new(24, 50, 50, 1 << 30)]
+        {
+            assert_eq!(frame_of(&image, title, WINDOW), None, "{title}");
+        }
     }
 
     #[test]
