@@ -2,6 +2,7 @@
 //!
 //! Everything here is synchronous and bound by the CPU, so callers keep it off their event loops.
 
+mod colour;
 mod error;
 mod picture;
 mod shapes;

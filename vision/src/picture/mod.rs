@@ -16,6 +16,8 @@ pub use transform::{crop, resize};
 use diorama_geometry::{Rect, Size};
 use image::RgbImage;
 
+use crate::colour::Colour;
+
 /// Bytes in a pixel of an [`RgbImage`].
 pub(crate) const CHANNELS: usize = 3;
 
@@ -33,14 +35,25 @@ pub(crate) fn rows(image: &RgbImage, area: Rect) -> impl Iterator<Item = &[u8]> 
     })
 }
 
-#[cfg(test)]
-pub(crate) fn screenshot(name: &str) -> RgbImage {
-    load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/desktop").join(name)).unwrap()
+/// `None` outside the image.
+#[inline]
+pub(crate) fn colour_at(image: &RgbImage, x: i32, y: i32) -> Option<Colour> {
+    image.get_pixel_checked(x as u32, y as u32).map(|pixel| pixel.0)
+}
+
+/// The colours of `area` row by row, as far as it lies within the image.
+pub(crate) fn colours(image: &RgbImage, area: Rect) -> impl Iterator<Item = Colour> {
+    rows(image, area).flat_map(|row| row.as_chunks::<CHANNELS>().0.iter().copied())
 }
 
 /// The colours along the edges of `rect`, as far as they are in the image.
-pub(crate) fn outline(image: &RgbImage, rect: Rect) -> impl Iterator<Item = [u8; 3]> {
+pub(crate) fn outline(image: &RgbImage, rect: Rect) -> impl Iterator<Item = Colour> {
     let across = (rect.x..rect.right()).flat_map(move |x| [(x, rect.y), (x, rect.bottom() - 1)]);
     let down = (rect.y..rect.bottom()).flat_map(move |y| [(rect.x, y), (rect.right() - 1, y)]);
-    across.chain(down).filter_map(|(x, y)| Some(image.get_pixel_checked(x as u32, y as u32)?.0))
+    across.chain(down).filter_map(|(x, y)| colour_at(image, x, y))
+}
+
+#[cfg(test)]
+pub(crate) fn screenshot(name: &str) -> RgbImage {
+    load(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata/desktop").join(name)).unwrap()
 }

@@ -7,8 +7,8 @@ use image::RgbImage;
 
 use super::boxes::height_of;
 use super::is_blank;
-use crate::picture::{outline, rows};
-use crate::text::colour::{Colour, commonest, contrast};
+use crate::colour::{Colour, commonest, contrast};
+use crate::picture::{colour_at, colours, outline};
 
 /// A box's border or its inside differs from the background by at least this.
 const MIN_CONTRAST: u8 = 16;
@@ -84,17 +84,13 @@ pub fn tick_in(image: &RgbImage, tick_box: Rect) -> Option<Tick> {
     }
 }
 
-fn colours(image: &RgbImage, rect: Rect) -> impl Iterator<Item = Colour> {
-    rows(image, rect).flat_map(|row| row.as_chunks().0.iter().copied())
-}
-
 fn brightness([red, green, blue]: Colour) -> u8 {
     ((2 * u16::from(red) + 5 * u16::from(green) + u16::from(blue)) / 8) as u8
 }
 
 fn is_ink(image: &RgbImage, area: Rect, point: Point, background: Colour) -> bool {
-    let pixel = image.get_pixel_checked(point.x as u32, point.y as u32).filter(|_| area.contains(point));
-    pixel.is_some_and(|pixel| contrast(pixel.0, background) >= MIN_CONTRAST)
+    area.contains(point)
+        && colour_at(image, point.x, point.y).is_some_and(|it| contrast(it, background) >= MIN_CONTRAST)
 }
 
 fn first_box(image: &RgbImage, area: Rect, columns: impl Iterator<Item = i32>, background: Colour) -> Option<Rect> {

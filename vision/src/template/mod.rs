@@ -78,10 +78,6 @@ impl Template {
             pixels,
         })
     }
-
-    pub fn size(&self) -> Size {
-        self.size
-    }
 }
 
 /// The squared distance between two colours.

@@ -4,7 +4,6 @@
 //! a line of text, `recognise` passes each to Tesseract as clean black on white, and `page` groups the words and
 //! searches them. `reader` runs the three, and caches every box's result by its pixels.
 
-pub(crate) mod colour;
 mod language;
 mod locate;
 mod page;

@@ -6,12 +6,12 @@ use diorama_geometry::{Point, Rect};
 use image::{Rgb, RgbImage};
 
 use super::Pane;
-use super::colour::{Colour, alike, commonest};
 use super::language::Choice;
 use super::locate::{TextBox, completed, overlaid_text, text_boxes};
 use super::page::Cut;
 use super::recognise::Patch;
-use crate::picture::{bounds, crop};
+use crate::colour::{Colour, alike, commonest};
+use crate::picture::{bounds, colour_at, crop};
 
 /// Text is looked for this far around the area, so that a word on its edge is read whole.
 const AREA_MARGIN: u32 = 100;
@@ -77,7 +77,7 @@ pub(super) fn locate_boxes(
 /// The colour of the rows just above and below a box, if they have one.
 fn colour_around(pane: &RgbImage, rect: Rect) -> Option<Colour> {
     let points = (rect.x..rect.right()).flat_map(|x| [(x, rect.y - 1), (x, rect.bottom())]);
-    let colours = points.filter_map(|(x, y)| pane.get_pixel_checked(x as u32, y as u32)).map(|pixel| pixel.0);
+    let colours = points.filter_map(|(x, y)| colour_at(pane, x, y));
     let colour = commonest(colours.clone())?;
     (colours.filter(|other| !alike(*other, colour)).count() as u32 * 2 < rect.width).then_some(colour)
 }

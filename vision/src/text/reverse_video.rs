@@ -7,8 +7,8 @@ use std::ops::Range;
 use diorama_geometry::Rect;
 use image::RgbImage;
 
-use super::colour::{Colour, alike, commonest, contrast};
-use crate::picture::{bounds, rows};
+use crate::colour::{Colour, alike, commonest, contrast};
+use crate::picture::{bounds, colour_at, colours, rows};
 
 const MIN_WIDTH: usize = 10;
 const HEIGHTS: Range<u32> = 7..80;
@@ -33,19 +33,11 @@ pub(super) fn repainted(image: &RgbImage, area: Rect) -> Option<RgbImage> {
     repainted
 }
 
-fn has(image: &RgbImage, x: i32, y: i32, colour: Colour) -> bool {
-    image.get_pixel_checked(x as u32, y as u32).is_some_and(|pixel| alike(pixel.0, colour))
-}
-
-fn colours(image: &RgbImage, rect: Rect) -> impl Iterator<Item = Colour> {
-    let lines = rect.intersection(bounds(image)).into_iter().flat_map(move |rect| rows(image, rect));
-    lines.flat_map(|row| row.as_chunks::<3>().0).copied()
-}
-
 /// The block whose first row is `top`, if it has something in it. It ends with a row that is nearly clear of ink.
 fn block_below(image: &RgbImage, top: Rect, colour: Colour) -> Option<Rect> {
     let row = |down: i32| colours(image, top.moved_by(0, down));
-    let is_bounded = |down: i32| [top.x - 1, top.right()].into_iter().all(|x| !has(image, x, top.y + down, colour));
+    let has_colour = |x: i32, y: i32| colour_at(image, x, y).is_some_and(|other| alike(other, colour));
+    let is_bounded = |down: i32| [top.x - 1, top.right()].into_iter().all(|x| !has_colour(x, top.y + down));
     if !is_bounded(0) || is_bounded(-1) && top.y > 0 && row(-1).all(|above| above == colour) {
         return None;
     }

@@ -4,8 +4,8 @@ use diorama_geometry::Rect;
 use image::RgbImage;
 
 use super::shapes::Shape;
+use crate::colour::{Colour, alike};
 use crate::picture::rows;
-use crate::text::colour::{Colour, alike};
 
 pub(super) const MAX_BORDER_WIDTH: u32 = 3;
 

@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use crate::text::colour::{Colour, alike};
+use crate::colour::{Colour, alike};
 
 /// A vertical edge this long is a border: no letter that we read is as tall.
 pub(super) const MAX_LETTER_HEIGHT: u32 = 72;

@@ -8,8 +8,8 @@ use image::RgbImage;
 
 use super::TextBox;
 use super::edges::MAX_LETTER_HEIGHT;
-use crate::picture::bounds;
-use crate::text::colour::{Colour, commonest, contrast};
+use crate::colour::{Colour, commonest, contrast};
+use crate::picture::{bounds, colour_at};
 
 /// Less contrast than this with the background is a gradient or the soft edge of a stroke.
 const INK_CONTRAST: u8 = 40;
@@ -61,8 +61,7 @@ struct Surface<'a> {
 
 impl Surface<'_> {
     fn is_ink(&self, x: i32, y: i32) -> bool {
-        let pixel = self.pane.get_pixel_checked(x as u32, y as u32);
-        pixel.is_some_and(|pixel| contrast(pixel.0, self.background) >= INK_CONTRAST)
+        colour_at(self.pane, x, y).is_some_and(|colour| contrast(colour, self.background) >= INK_CONTRAST)
     }
 
     /// Adds the rows above and below into which strokes go on.

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use diorama_geometry::Rect;
 use image::RgbImage;
 
+use crate::colour::{Colour, alike, contrast};
 use crate::picture::{bounds, rows};
-use crate::text::colour::{Colour, alike, contrast};
 
 /// The side of the squares that are each judged to be a part of a picture or not.
 const CELL: u32 = 32;

@@ -13,7 +13,8 @@ use super::grid::Grid;
 use super::is_squarish;
 use super::rows::is_in_other_row;
 use super::separators::plain_column;
-use super::shapes::{Shape, UnionFind};
+use super::shapes::Shape;
+use super::union_find::UnionFind;
 
 /// Anything lower is at most a dot, a dash or an accent.
 const MIN_LETTER_HEIGHT: u32 = 5;
@@ -27,6 +28,25 @@ pub(super) struct Line {
     /// From left to right.
     pub parts: Vec<Rect>,
     pub baseline: i32,
+}
+
+impl Line {
+    /// `None` if it has no parts.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.parts.iter().copied().reduce(Rect::union)
+    }
+}
+
+/// Joins parts, which come from left to right, where less than `gap` lies between them.
+pub(super) fn clusters(parts: impl Iterator<Item = Rect>, gap: i32) -> Vec<Rect> {
+    let mut clusters: Vec<Rect> = Vec::new();
+    for part in parts {
+        match clusters.last_mut() {
+            Some(cluster) if part.x - cluster.right() < gap => *cluster = cluster.union(part),
+            _ => clusters.push(part),
+        }
+    }
+    clusters
 }
 
 /// No line takes a shape from beyond one of `cuts`.

@@ -4,8 +4,8 @@ use diorama_geometry::{Point, Rect};
 use image::{Rgb, RgbImage};
 
 use super::lines::Line;
-use crate::picture::outline;
-use crate::text::colour::{Colour, alike, commonest};
+use crate::colour::{Colour, alike, commonest};
+use crate::picture::{colour_at, outline};
 
 /// In smaller text a bold letter has solid squares as large as a mark's.
 const MIN_TEXT_SIZE: i32 = 7;
@@ -17,20 +17,21 @@ const BACKGROUND_SAMPLES: usize = 12;
 ///
 /// A mark is a square, a disc or a diamond of one colour, with at most a thin border. No letter is solid like that.
 pub(super) fn erase(pane: &mut RgbImage, line: &Line) -> Vec<Rect> {
-    let Some(whole) = line.parts.iter().copied().reduce(Rect::union) else { return Vec::new() };
+    let Some(whole) = line.bounds() else { return Vec::new() };
     let size = line.baseline - whole.y;
     if size < MIN_TEXT_SIZE {
         return Vec::new();
     }
     let around = whole.grown_by(2);
     let columns = (around.x..around.right()).step_by(1 + around.width as usize / BACKGROUND_SAMPLES);
-    let samples = columns.flat_map(|x| [around.y, around.bottom() - 1].map(|y| pixel(pane, Point::new(x, y))));
+    let samples = columns.flat_map(|x| [around.y, around.bottom() - 1].map(|y| colour_at(pane, x, y)));
     let Some(background) = commonest(samples.flatten()) else { return Vec::new() };
     let (y, mut x, mut marks) = (line.baseline - size / 2, whole.x - size, Vec::new());
     while x < whole.right() + size {
         let seed = Point::new(x, y);
         x += run(pane, seed, (1, 0), 2 * size) + 1;
-        let is_candidate = x - seed.x >= size / 2 && pixel(pane, seed).is_some_and(|it| !alike(it, background));
+        let is_candidate =
+            x - seed.x >= size / 2 && colour_at(pane, seed.x, y).is_some_and(|it| !alike(it, background));
         let middle = Point::new(seed.x.midpoint(x), y);
         if let Some(mark) = is_candidate.then(|| mark_at(pane, middle, size, background)).flatten() {
             for (x, y) in (mark.y..mark.bottom()).flat_map(|y| (mark.x..mark.right()).map(move |x| (x, y))) {
@@ -42,14 +43,10 @@ pub(super) fn erase(pane: &mut RgbImage, line: &Line) -> Vec<Rect> {
     marks
 }
 
-fn pixel(pane: &RgbImage, Point { x, y }: Point) -> Option<Colour> {
-    pane.get_pixel_checked(x as u32, y as u32).map(|pixel| pixel.0)
-}
-
 /// How many pixels beyond `from` have its very colour, up to `max`.
 fn run(pane: &RgbImage, from: Point, (dx, dy): (i32, i32), max: i32) -> i32 {
-    let colour = pixel(pane, from);
-    let same = |step: &i32| pixel(pane, Point::new(from.x + step * dx, from.y + step * dy)) == colour;
+    let colour = colour_at(pane, from.x, from.y);
+    let same = |step: &i32| colour_at(pane, from.x + step * dx, from.y + step * dy) == colour;
     (1..=max).take_while(same).count() as i32
 }
 

@@ -3,6 +3,7 @@
 mod band;
 mod edges;
 mod grid;
+mod icons;
 mod ideographs;
 mod inks;
 mod lines;
@@ -11,6 +12,7 @@ mod overlay;
 mod rows;
 mod separators;
 mod shapes;
+mod union_find;
 
 use diorama_geometry::{Point, Rect};
 use image::RgbImage;

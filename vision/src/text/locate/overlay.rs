@@ -7,8 +7,8 @@ use diorama_geometry::Rect;
 use image::RgbImage;
 
 use super::{TextBox, inks, text_boxes};
+use crate::colour::{Colour, contrast};
 use crate::picture::{bounds, crop, rows};
-use crate::text::colour::{Colour, contrast};
 
 const INKS: [Colour; 2] = [[255; 3], [0; 3]];
 const NO_INK: Colour = [0; 3];

@@ -20,7 +20,7 @@ struct Row {
 
 impl Row {
     fn of(line: &Line) -> Option<Self> {
-        let rect = line.parts.iter().copied().reduce(Rect::union).filter(|_| line.parts.len() >= MIN_PARTS)?;
+        let rect = line.bounds().filter(|_| line.parts.len() >= MIN_PARTS)?;
         // What does not stand on the baseline may be an icon, or a piece of the row above.
         let top = line.parts.iter().filter(|part| part.bottom() == line.baseline).map(|part| part.y).min()?;
         Some(Self { rect, baseline: line.baseline, size: line.baseline - top })

@@ -3,24 +3,22 @@
 use diorama_geometry::Rect;
 use image::RgbImage;
 
-use super::lines::Line;
-use super::{Separator, TextBox, is_squarish};
-use crate::text::colour::{Colour, alike, contrast};
+use super::icons::{beside_icons, solid_icon};
+use super::lines::{Line, clusters};
+use super::{Separator, TextBox};
+use crate::colour::{Colour, alike, contrast};
+use crate::picture::colour_at;
 
 /// A piece with nothing this high in it holds only dots and dashes.
 const MIN_TEXT_HEIGHT: u32 = 5;
 /// The lines between the headings of a table are faint.
 const SEPARATOR_CONTRAST: u8 = 12;
-const MIN_ICON_GAP: i32 = 3;
-const MIN_SOLID_ICON_WIDTH: u32 = 10;
-/// In a tree, an icon may come after a box that expands the row, and some dots.
-const MAX_PIECES_BEFORE_LABEL: usize = 12;
 /// A box is cut at a space once it is this many times as wide as high, so that none takes long to read.
 const MAX_PROPORTION: u32 = 120;
 
 /// `marks` are the places of check boxes that have been erased.
 pub(super) fn split(pane: &RgbImage, line: &Line, marks: &[Rect]) -> Vec<TextBox> {
-    let Some(whole) = line.parts.iter().copied().reduce(Rect::union) else { return Vec::new() };
+    let Some(whole) = line.bounds() else { return Vec::new() };
     let mut cuts: Vec<i32> = separators(pane, whole).chain(beside_icons(line).into_iter().flatten()).collect();
     cuts.extend(solid_icon(pane, line).into_iter().flat_map(|icon| [icon.x, icon.right()]));
     cuts.extend(marks.iter().filter_map(|mark| mark.intersection(whole)).map(|mark| mark.x));
@@ -45,50 +43,9 @@ fn separators(pane: &RgbImage, area: Rect) -> impl Iterator<Item = i32> {
     })
 }
 
-/// The gaps after a leading icon and before a trailing one. Splitting an icon off keeps it from spoiling its label's
-/// OCR. A short word that is mistaken for one is still read, and rejoins its line.
-fn beside_icons(line: &Line) -> [Option<i32>; 2] {
-    let words = clusters(line.parts.iter().copied(), MIN_ICON_GAP);
-    let is_icon = |(end, rest): &(&Rect, &[Rect])| {
-        let Some(top) = rest.iter().map(|word| word.y).min() else { return false };
-        let is_taller = (line.baseline - end.y) * 2 > (line.baseline - top) * 3;
-        let has_label = rest.iter().map(|word| word.width).sum::<u32>() > end.width;
-        // A large round capital reaches a pixel below the baseline too.
-        let hangs = end.bottom() > line.baseline + end.height as i32 / 18;
-        is_squarish(**end) && has_label && (is_taller || end.y < top && hangs)
-    };
-    let leading = words.split_first().filter(is_icon).map(|(icon, _)| icon.right());
-    [leading, words.split_last().filter(is_icon).map(|(icon, _)| icon.x - 1)]
-}
-
-/// An icon that all but touches the label after it, as the folder in a row of a tree does. Unlike a letter, it fills its
-/// square, and reaches above and below the label.
-fn solid_icon(pane: &RgbImage, line: &Line) -> Option<Rect> {
-    let pieces = clusters(line.parts.iter().copied(), 1);
-    let pixel = |x: i32, y: i32| pane.get_pixel_checked(x as u32, y as u32).map(|pixel| pixel.0);
-    let icon_before = |index: usize| {
-        let (piece, label) = (pieces[index - 1], &pieces[index..]);
-        label.iter().map(|piece| piece.y).min().filter(|top| piece.y + 2 <= *top && *top < line.baseline)?;
-        let background = pixel(label[0].x - 1, line.baseline)?;
-        // Beside a letter of a highlighted item, the background is another.
-        pixel(piece.right(), line.baseline).filter(|beside| alike(*beside, background))?;
-        // The box that expands the row may be one shape with it.
-        let side = piece.width.min(piece.height.max(MIN_SOLID_ICON_WIDTH));
-        let icon = Rect { x: piece.right() - side as i32, width: side, ..piece };
-        let inked = |y: i32| {
-            (icon.x..icon.right()).filter(|&x| pixel(x, y).is_some_and(|it| !alike(it, background))).count() as u32
-        };
-        let is_solid = || (icon.y..icon.bottom()).map(inked).sum::<u32>() * 4 >= side * icon.height * 3;
-        let hangs = (icon.bottom() - line.baseline) * 8 >= icon.height as i32;
-        let has_label = label.iter().map(|piece| piece.width).sum::<u32>() > side;
-        (side >= MIN_SOLID_ICON_WIDTH && hangs && has_label && is_solid()).then_some(icon)
-    };
-    (1..pieces.len().min(MAX_PIECES_BEFORE_LABEL)).find_map(icon_before)
-}
-
 /// The ends of a column that has one colour from just above the line to just below it. No letter's column does.
 pub(super) fn plain_column(pane: &RgbImage, x: i32, line: Rect) -> Option<[Colour; 2]> {
-    let pixel = |y: i32| pane.get_pixel_checked(x as u32, y as u32).map(|pixel| pixel.0);
+    let pixel = |y: i32| colour_at(pane, x, y);
     let middle = pixel(line.center().y)?;
     let is_plain = (line.y - 1..=line.bottom()).filter_map(pixel).all(|other| alike(middle, other));
     is_plain.then(|| [line.y - 1, line.bottom()].map(|y| pixel(y).unwrap_or(middle)))
@@ -135,19 +92,7 @@ fn separator(pane: &RgbImage, space: Rect, marks: &[Rect]) -> Separator {
 
 /// The end of a rounded button is shaped like a bracket, but has another colour on each side.
 fn is_rounded_end(pane: &RgbImage, rect: Rect) -> bool {
-    let beside = |x: i32| pane.get_pixel_checked(x as u32, rect.center().y as u32).map(|pixel| pixel.0);
+    let beside = |x: i32| colour_at(pane, x, rect.center().y);
     let sides = beside(rect.x - 1).zip(beside(rect.right() + 1));
     rect.width * 2 <= rect.height && sides.is_some_and(|(left, right)| !alike(left, right))
-}
-
-/// Joins parts, which come from left to right, where less than `gap` lies between them.
-fn clusters(parts: impl Iterator<Item = Rect>, gap: i32) -> Vec<Rect> {
-    let mut clusters: Vec<Rect> = Vec::new();
-    for part in parts {
-        match clusters.last_mut() {
-            Some(cluster) if part.x - cluster.right() < gap => *cluster = cluster.union(part),
-            _ => clusters.push(part),
-        }
-    }
-    clusters
 }

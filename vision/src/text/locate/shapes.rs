@@ -3,35 +3,13 @@
 use diorama_geometry::{Point, Rect};
 
 use super::edges::{MAX_LETTER_HEIGHT, Stroke};
+use super::union_find::UnionFind;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shape {
     pub rect: Rect,
     /// As wide as high, with its top and its bottom both centred: a tick box, a radio button or an O.
     pub boxy: bool,
-}
-
-/// Union-find over indices.
-pub(super) struct UnionFind(Vec<usize>);
-
-impl UnionFind {
-    pub fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    /// The lowest number in the set.
-    pub fn first(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    pub fn merge(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.first(one), self.first(other));
-        self.0[one.max(other)] = one.min(other);
-    }
 }
 
 /// A shape so far: all of it, its top row and its bottom row.

@@ -6,7 +6,7 @@ use diorama_geometry::Rect;
 use image::{GrayImage, Luma, Rgb, RgbImage};
 
 use super::Patch;
-use crate::text::colour::{Colour, alike, commonest, contrast};
+use crate::colour::{Colour, alike, commonest, contrast};
 
 const MIN_SIZE: u32 = 4;
 /// Toolkits grey a label out to about 100 or less, and ordinary text has 150 or more.

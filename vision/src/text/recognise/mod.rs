@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 use diorama_geometry::Rect;
 use image::RgbImage;
 
-use super::colour::{Colour, alike};
+use crate::colour::{Colour, alike};
 use engine::Engine;
 use ink::Ink;
 pub(super) use merge::merge;
