@@ -108,9 +108,9 @@ fn white_black_and_coloured_labels_are_found_over_a_picture() {
     let over_picture = |ink: [u32; 3]| {
         let mut picture = load(&screen.image).unwrap();
         for (x, y, pixel) in picture.enumerate_pixels_mut() {
-            let beam = [[20, 30, 60], [130, 110, 70], [50, 120, 90]][(x + 2 * y) as usize / 47 % 3];
+            let stripe = [[20, 30, 60], [130, 110, 70], [50, 120, 90]][(x + 2 * y) as usize / 47 % 3];
             let share = u32::from(pixel[1].saturating_sub(90)).min(120);
-            *pixel = Rgb([0, 1, 2].map(|channel| ((beam[channel] * (120 - share) + ink[channel] * share) / 120) as u8));
+            *pixel = Rgb([0, 1, 2].map(|channel| ((stripe[channel] * (120 - share) + ink[channel] * share) / 120) as u8));
         }
         picture
     };

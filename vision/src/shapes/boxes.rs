@@ -1,4 +1,6 @@
-//! The buttons, fields and frames of a program that exposes no controls. Distances are in heights of the given text.
+//! The buttons, fields and frames of a program that exposes no accessibility tree.
+//!
+//! Distances are in heights of the given text.
 
 use diorama_geometry::{Point, Rect};
 use image::RgbImage;

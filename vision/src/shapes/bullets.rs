@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::picture::crop;
 
-/// The widths of a glyph. A background, a border and a dotted outline repeat sooner.
+/// The widths of a glyph. A background, a border and a dotted outline repeat at a shorter period.
 const WIDTHS: RangeInclusive<usize> = 4..=48;
 /// An area is searched in overlapping bands of this height, since it may hold other lines.
 const BAND_ROWS: u32 = 12;

@@ -1,4 +1,4 @@
-//! Areas of one colour.
+//! Flood fill, which finds areas of one colour.
 
 use diorama_geometry::{Point, Rect};
 use image::RgbImage;

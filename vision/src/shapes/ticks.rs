@@ -30,16 +30,16 @@ pub enum Tick {
     Filled,
 }
 
-/// The box of a label. That is the one before it, unless the next in its row has no label of its own, or the label
-/// `leads_on` to it with a colon.
-pub fn tick_box_of(image: &RgbImage, label: Rect, leads_on: bool, window: Rect) -> Option<Rect> {
+/// The check box or radio button of a label. That is the one after it if the label ends with a colon or that box has
+/// no label of its own, and otherwise the one before it.
+pub fn tick_box_of(image: &RgbImage, label: Rect, ends_with_colon: bool, window: Rect) -> Option<Rect> {
     let (height, y) = (height_of(label), label.center().y);
     let row = Rect::from_edges(window.x, y - height - 1, window.right(), y + height + 2);
     let background = commonest(outline(image, label.grown_by(1)))?;
     let part = |left: i32, right: i32| Rect::from_edges(left, row.y, right, row.bottom()).intersection(row);
     let is_last = |it: &Rect| is_blank(image, Rect::new(it.right() + 2, it.y, 2 * height as u32, it.height));
     let after = part(label.right() + 1, row.right()).and_then(|it| first_box(image, it, it.x..it.right(), background));
-    after.filter(|it| leads_on || is_last(it)).or_else(|| {
+    after.filter(|it| ends_with_colon || is_last(it)).or_else(|| {
         let before = |end: i32| {
             let area = part(end - 4 * height, end - 1)?;
             Some((area, first_shape(image, area, (end - 2 * height..area.right()).rev(), background)?))

@@ -26,7 +26,7 @@ const MAX_SIDE: u32 = 2048;
 const OPAQUE: u8 = 224;
 /// A flat template has no variation of its own, and is judged as if it had this standard deviation.
 const MIN_DEVIATION: f64 = 16.0;
-/// Tiles of these sides rule places out, first coarsely and then finely, before pixels are compared.
+/// Square tiles of these sizes rule places out, first coarsely and then finely, before pixels are compared.
 const TILE_SIDES: [u32; 2] = [MAX_TILE_SIDE, 8];
 
 #[derive(Clone, Debug)]

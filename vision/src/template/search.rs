@@ -113,8 +113,8 @@ impl Search<'_> {
     fn try_place(&mut self, origin: Point) {
         let rect = Rect::at(origin, self.template.size);
         let overlaps = |(_, other): &Place| other.intersection(rect).is_some();
-        let rival = self.matches.iter().find(|place| overlaps(place));
-        let limit = rival.map_or(self.error_limit, |(error, _)| self.error_limit.min(error - 1.0));
+        let overlapped = self.matches.iter().find(|place| overlaps(place));
+        let limit = overlapped.map_or(self.error_limit, |(error, _)| self.error_limit.min(error - 1.0));
         let Some(error) = self.error_within(origin, limit) else { return };
 
         if error > self.allowed {

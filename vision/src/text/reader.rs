@@ -23,11 +23,11 @@ pub struct Reader {
     preference: Preference,
 }
 
-/// A part of the screen that hides what is beneath it.
+/// A window or a menu: a part of the screen that hides what is beneath it.
 #[derive(Clone, Copy, Debug)]
 pub enum Pane {
     Read(Rect),
-    /// Its own text does not count.
+    /// Its own text is not read.
     Skipped(Rect),
 }
 
@@ -132,7 +132,7 @@ impl Reader {
         let results = choice.languages.iter().map(|language| self.workers.read(&patches, language, deadline));
         let results = results.collect::<Result<Vec<_>, _>>()?;
         let complete = results.iter().flatten().all(Option::is_some);
-        let (mut ocr_boxes, mut runners_up) = (Vec::new(), Vec::new());
+        let (mut ocr_boxes, mut rejected) = (Vec::new(), Vec::new());
         for (index, region) in regions.into_iter().enumerate() {
             let own: Vec<&Arc<OcrResult>> = results.iter().filter_map(|results| results[index].as_ref()).collect();
             let ocr = match own[..] {
@@ -140,17 +140,17 @@ impl Reader {
                 [only] => only.clone(),
                 _ => Arc::new(merge(&own, &choice.sought)),
             };
-            let ocr_box = OcrBox { pane: region.pane, place: region.place, cut: region.cut, ocr };
+            let ocr_box = OcrBox { pane: region.pane, place: region.place, covered: region.covered, ocr };
             match region.kind {
                 RegionKind::Plain => ocr_boxes.push(ocr_box),
-                RegionKind::Completed => runners_up.extend(keep_if_better(ocr_box, &mut ocr_boxes)),
+                RegionKind::Completed => rejected.extend(keep_if_better(ocr_box, &mut ocr_boxes)),
                 RegionKind::Overlaid => drop(keep_if_better(ocr_box, &mut ocr_boxes)),
             }
         }
         let mut page = Page::new(&ocr_boxes, area);
-        if !runners_up.is_empty() {
-            ocr_boxes.retain(|own| !runners_up.iter().any(|other| own.overlaps(other)));
-            ocr_boxes.extend(runners_up);
+        if !rejected.is_empty() {
+            ocr_boxes.retain(|own| !rejected.iter().any(|other| own.overlaps(other)));
+            ocr_boxes.extend(rejected);
             page.add_alternative(Page::new(&ocr_boxes, area));
         }
         (page.complete, page.missing_language) = (complete, choice.missing.clone());
@@ -162,12 +162,13 @@ impl Reader {
 /// gives it back.
 ///
 /// So a line that has words in other colours, which the rival lacks, stays as it was read.
-fn keep_if_better(rival: OcrBox, ocr_boxes: &mut Vec<OcrBox>) -> Option<OcrBox> {
-    let overlapped = ocr_boxes.iter().filter(|other| other.overlaps(&rival));
-    if rival.ocr.confident_letters() <= overlapped.map(|other| other.ocr.confident_letters()).sum::<usize>().max(1) {
-        return Some(rival);
+fn keep_if_better(candidate: OcrBox, ocr_boxes: &mut Vec<OcrBox>) -> Option<OcrBox> {
+    let overlapped = ocr_boxes.iter().filter(|other| other.overlaps(&candidate));
+    if candidate.ocr.confident_letters() <= overlapped.map(|other| other.ocr.confident_letters()).sum::<usize>().max(1)
+    {
+        return Some(candidate);
     }
-    ocr_boxes.retain(|other| !other.overlaps(&rival));
-    ocr_boxes.push(rival);
+    ocr_boxes.retain(|other| !other.overlaps(&candidate));
+    ocr_boxes.push(candidate);
     None
 }

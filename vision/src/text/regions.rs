@@ -8,7 +8,7 @@ use image::{Rgb, RgbImage};
 use super::Pane;
 use super::language::Choice;
 use super::locate::{TextBox, completed, overlaid_text, text_boxes};
-use super::page::Cut;
+use super::page::CoveredEnds;
 use super::recognise::Patch;
 use crate::colour::{Colour, alike, commonest};
 use crate::picture::{bounds, colour_at, crop};
@@ -20,12 +20,12 @@ const AREA_MARGIN: u32 = 100;
 pub(super) struct TextRegion {
     pub pane: usize,
     pub place: TextBox,
-    pub cut: Cut,
+    pub covered: CoveredEnds,
     pub patch: Arc<Patch>,
     pub kind: RegionKind,
 }
 
-/// Within a pane, the plain regions come first. The others are second tries at what those overlap.
+/// Within a pane, the plain regions come first. Each of the others replaces those that it overlaps, if it reads better.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum RegionKind {
     Plain,
@@ -60,14 +60,17 @@ pub(super) fn locate_boxes(
             let is_covered = |x: i32| covers.iter().any(|cover| cover.contains(Point::new(x, place.rect.center().y)));
             if place.rect.intersection(area).is_some() && !is_covered(place.rect.center().x) {
                 let space = place.rect.height as i32 / 2;
-                let cut = Cut { start: is_covered(place.rect.x - space), end: is_covered(place.rect.right() + space) };
+                let covered = CoveredEnds {
+                    start: is_covered(place.rect.x - space),
+                    end: is_covered(place.rect.right() + space),
+                };
                 let patch = Patch {
                     surroundings: own_pixels.is_none().then(|| colour_around(&pixels, found.rect)).flatten(),
                     pixels: own_pixels.unwrap_or_else(|| crop(&pixels, found.rect)),
                     baseline: found.baseline.abs_diff(found.rect.y),
                     attempt: 0,
                 };
-                regions.push(TextRegion { pane, place, cut, patch: Arc::new(patch), kind });
+                regions.push(TextRegion { pane, place, covered, patch: Arc::new(patch), kind });
             }
         }
     }

@@ -7,13 +7,13 @@ use diorama_geometry::Rect;
 use image::RgbImage;
 
 use super::locate::{Separator, TextBox};
-use super::page::{Cut, Match, OcrBox, Page, Query, Suspect};
+use super::page::{CoveredEnds, Match, OcrBox, Page, Query, Suspect};
 use super::recognise::{ATTEMPTS, Patch};
 use super::{Pane, Reader, reverse_video};
 use crate::Error;
 use crate::picture::{bounds, crop};
 
-/// For each text. More are specks of a picture.
+/// How many places are read again for each text. If there are more, they are specks of a picture.
 const MAX_SUSPECTS: usize = 16;
 /// A reading with this confidence settles what the words are.
 const CONFIDENT: f32 = 0.8;
@@ -48,7 +48,7 @@ impl Reader {
         for (text, query) in query.phrases() {
             for suspect in best.suspects(text).into_iter().take(MAX_SUSPECTS) {
                 match self.read_again(&suspect, query, pixels, &languages, deadline)? {
-                    Some(readings) => unclear.extend(judge(suspect, &readings)),
+                    Some(readings) => unclear.extend(unclear_match(suspect, &readings)),
                     None => is_complete = false,
                 }
             }
@@ -84,7 +84,8 @@ impl Reader {
         for language in languages {
             for ocr in self.workers.read(&patches.iter().collect::<Vec<_>>(), language, deadline)? {
                 let Some(ocr) = ocr else { return Ok(None) };
-                let page = Page::new(&[OcrBox { pane: suspect.read.pane, place, cut: Cut::default(), ocr }], rect);
+                let page =
+                    Page::new(&[OcrBox { pane: suspect.read.pane, place, covered: CoveredEnds::default(), ocr }], rect);
                 let (text, confidence) = page.reading_of(suspect.read.rect);
                 let found = page.find(query).into_iter().next();
                 readings.push(match found {
@@ -97,8 +98,8 @@ impl Reader {
     }
 }
 
-/// The suspect, with all that was read there as its text, unless that shows it to be something else.
-fn judge(suspect: Suspect, again: &[Reading]) -> Option<Match> {
+/// An entry for [`Page::unclear`], whose text lists every reading. `None` if the readings show another text there.
+fn unclear_match(suspect: Suspect, again: &[Reading]) -> Option<Match> {
     let first = Reading { text: suspect.read.text.clone(), confidence: suspect.confidence, is_match: false };
     let all: Vec<&Reading> = [&first].into_iter().chain(again).filter(|reading| !reading.text.is_empty()).collect();
     let best = |is_match| all.iter().filter(|it| it.is_match == is_match).map(|it| it.confidence).reduce(f32::max);
@@ -106,10 +107,10 @@ fn judge(suspect: Suspect, again: &[Reading]) -> Option<Match> {
     texts.sort_unstable();
     texts.dedup();
     let other = best(false).unwrap_or(0.0);
-    let is_cleared = match best(true) {
+    let is_other_text = match best(true) {
         Some(matching) => !suspect.is_cut_off && other >= CONFIDENT && other > matching,
         None => !suspect.resembles || other >= CONFIDENT || texts.len() < all.len(),
     };
     let quoted: Vec<String> = texts.iter().map(|text| format!("{text:?}")).collect();
-    (!is_cleared).then(|| Match { text: quoted.join(" or "), ..suspect.read })
+    (!is_other_text).then(|| Match { text: quoted.join(" or "), ..suspect.read })
 }

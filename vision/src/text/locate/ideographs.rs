@@ -37,7 +37,7 @@ fn complete(pane: &RgbImage, found: TextBox) -> Option<TextBox> {
     let around = found.rect.grown_by(2).intersection(bounds(pane))?;
     let rim = (around.x..around.right()).flat_map(|x| [(x, around.y), (x, around.bottom() - 1)]);
     let background = commonest(rim.map(|(x, y)| pane[(x as u32, y as u32)].0))?;
-    let ink = Surface { pane, background };
+    let ink = InkMap { pane, background };
     let max_height = (found.rect.height * 5 / 2).min(MAX_LETTER_HEIGHT);
 
     let mut rect = found.rect;
@@ -54,12 +54,12 @@ fn complete(pane: &RgbImage, found: TextBox) -> Option<TextBox> {
     Some(TextBox { rect, baseline, ..found })
 }
 
-struct Surface<'a> {
+struct InkMap<'a> {
     pane: &'a RgbImage,
     background: Colour,
 }
 
-impl Surface<'_> {
+impl InkMap<'_> {
     fn is_ink(&self, x: i32, y: i32) -> bool {
         colour_at(self.pane, x, y).is_some_and(|colour| contrast(colour, self.background) >= INK_CONTRAST)
     }

@@ -16,7 +16,7 @@ use super::separators::plain_column;
 use super::shapes::Shape;
 use super::union_find::UnionFind;
 
-/// Anything lower is at most a dot, a dash or an accent.
+/// Anything less tall is at most a dot, a dash or an accent.
 const MIN_LETTER_HEIGHT: u32 = 5;
 /// A shape by itself must be this high to be worth reading.
 const MIN_LONE_HEIGHT: u32 = 7;
@@ -49,7 +49,7 @@ pub(super) fn clusters(parts: impl Iterator<Item = Rect>, gap: i32) -> Vec<Rect>
     clusters
 }
 
-/// No line takes a shape from beyond one of `cuts`.
+/// Groups shapes into lines. No line crosses one of `cuts`, the boundaries between rows that touch.
 pub(super) fn gather(pane: &RgbImage, shapes: &[Shape], cuts: &[Rect]) -> Vec<Line> {
     let grid = Grid::new(shapes);
     let mut framed = vec![false; shapes.len()];

@@ -20,7 +20,7 @@ struct Outline {
 }
 
 /// The shapes that are no taller than a letter can be. `strokes` are in reading order. Those that start in one of
-/// `cuts` are not joined to what is above them.
+/// `cuts`, the boundaries between rows that touch, are not joined to what is above them.
 pub(super) fn connect(strokes: &[Stroke], cuts: &[Rect]) -> Vec<Shape> {
     let mut sets = UnionFind::new(strokes.len());
     let mut above = 0;

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use diorama_geometry::Rect;
 
-use super::Cut;
-use super::normalise::{Token, TokenKind, as_drawn, is_ideograph, is_right_to_left, is_square, tokens};
+use super::CoveredEnds;
+use super::normalise::{Token, TokenKind, as_drawn, is_full_width, is_ideograph, is_right_to_left, tokens};
 use crate::text::locate::is_squarish;
 use crate::text::recognise::Word;
 
-/// What is read with less confidence than this, and is only a character or two, is a picture.
+/// One or two characters that are read with less confidence than this are taken for a picture.
 const HIGH_CONFIDENCE: f32 = 0.8;
 /// A real short word, such as "by", is read with this confidence even if it is taller than its neighbours.
 const VERY_HIGH_CONFIDENCE: f32 = 0.9;
@@ -20,7 +20,7 @@ const MIN_IDEOGRAPH_CONFIDENCE: f32 = 0.5;
 /// No icon is misread as a word this long, and Tesseract has little confidence in names such as `duration_since`.
 const LONG_WORD: usize = 8;
 
-/// As terminals draw them. Those without a letter are punctuation anyway.
+/// Ticked boxes as terminals draw them. Those without a letter are punctuation anyway.
 const TICK_BOXES: [&str; 4] = ["[x]", "[X]", "(x)", "(o)"];
 /// What the shadow of a sunken check box or radio button is read as.
 const SHADOWS: [&str; 3] = ["T", "r", "C"];
@@ -29,7 +29,7 @@ const SHADOWS: [&str; 3] = ["T", "r", "C"];
 pub(in crate::text) struct Label {
     pub(super) text: String,
     /// It comes from OCR, and may be misread.
-    pub(super) is_read: bool,
+    pub(super) is_from_ocr: bool,
     pub(super) rect: Rect,
     pub(super) pane: usize,
     pub(super) baseline: i32,
@@ -38,7 +38,7 @@ pub(in crate::text) struct Label {
     pub(super) tokens: Vec<Token>,
     /// How it follows the label before it.
     pub(super) separation: Separation,
-    pub(super) cut: Cut,
+    pub(super) covered: CoveredEnds,
     /// The label on which its text would go on, if it wrapped.
     pub(super) below: Option<usize>,
     /// It continues a sentence from the line above.
@@ -72,14 +72,14 @@ impl Label {
         let tokens = tokens(&text);
         Self {
             text,
-            is_read: true,
+            is_from_ocr: true,
             rect,
             pane,
             baseline,
             words,
             tokens,
             separation,
-            cut: Cut::default(),
+            covered: CoveredEnds::default(),
             below: None,
             continues: false,
             is_continued: false,
@@ -99,7 +99,7 @@ impl Label {
     /// A text that is known exactly, and has no place on the screen.
     pub(super) fn of_name(name: &str) -> Self {
         let words = as_drawn(name).split_whitespace().map(|text| Word::certain(text, Rect::default())).collect();
-        Self { is_read: false, ..Self::new(words, 0, 0, Separation::NewRow) }
+        Self { is_from_ocr: false, ..Self::new(words, 0, 0, Separation::NewRow) }
     }
 
     /// The height of its tall letters.
@@ -110,7 +110,7 @@ impl Label {
     /// Whether it is most likely an icon or a piece of a picture, which Tesseract reads as something all the same.
     pub(super) fn is_noise(&self) -> bool {
         let characters = self.text.chars().filter(|character| !character.is_whitespace());
-        let characters: usize = characters.map(|character| 1 + usize::from(is_square(character))).sum();
+        let characters: usize = characters.map(|character| 1 + usize::from(is_full_width(character))).sum();
         let min = if characters < 3 { HIGH_CONFIDENCE } else { MIN_CONFIDENCE };
         self.words.iter().all(|(_, word)| word.confidence < min && word.text.chars().count() < LONG_WORD)
     }
@@ -194,7 +194,7 @@ impl Label {
     /// Whether a word is roughly square, is not aligned as letters are, and was not clearly read as a short word.
     fn is_icon(&self, word: &Word) -> bool {
         let (rect, length) = (word.rect, word.text.chars().count());
-        if !self.is_read {
+        if !self.is_from_ocr {
             return false;
         }
         let is_taller = self.words.iter().all(|(_, other)| other.rect == rect || other.rect.y > rect.y + 1);
@@ -204,7 +204,7 @@ impl Label {
             _ => length == 1 || word.confidence < HIGH_CONFIDENCE,
         };
         // Every ideograph is square, and reaches below the baseline.
-        let is_letter = word.text.contains(is_square) && word.confidence >= MIN_IDEOGRAPH_CONFIDENCE;
+        let is_letter = word.text.contains(is_full_width) && word.confidence >= MIN_IDEOGRAPH_CONFIDENCE;
         self.words.len() > 1 && length <= 3 && is_squarish(rect) && is_out_of_line && !is_letter || self.is_shadow(word)
     }
 

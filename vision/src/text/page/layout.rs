@@ -3,8 +3,8 @@
 use diorama_geometry::Rect;
 
 use super::label::{Label, Separation};
-use super::normalise::is_square;
-use super::{Cut, OcrBox};
+use super::normalise::is_full_width;
+use super::{CoveredEnds, OcrBox};
 use crate::text::locate::Separator;
 use crate::text::recognise::{OcrResult, Spacing, Word};
 
@@ -22,10 +22,10 @@ const MIN_PROSE_WORDS: usize = 4;
 const LOOK_AHEAD: usize = 40;
 
 /// Picks one of a box's readings.
-type Reading<'a> = &'a dyn Fn(&OcrResult) -> &Vec<Word>;
+type PickWords<'a> = &'a dyn Fn(&OcrResult) -> &Vec<Word>;
 
 /// The labels within `area`, pane by pane in reading order.
-pub(super) fn arrange(ocr_boxes: &[OcrBox], area: Rect, words: Reading) -> Vec<Label> {
+pub(super) fn arrange(ocr_boxes: &[OcrBox], area: Rect, words: PickWords) -> Vec<Label> {
     let mut ocr_boxes: Vec<&OcrBox> = ocr_boxes.iter().filter(|ocr_box| !words(&ocr_box.ocr).is_empty()).collect();
     ocr_boxes.sort_by_key(|ocr_box| (ocr_box.pane, ocr_box.place.baseline));
     let mut labels = Vec::new();
@@ -77,12 +77,13 @@ struct Placed<'a> {
     advance: f32,
 }
 
-fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: Reading) -> Vec<Label> {
+fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: PickWords) -> Vec<Label> {
     let mut placed = Vec::new();
     for &ocr_box in row {
         let (words, corner) = (words(&ocr_box.ocr), ocr_box.place.rect.origin());
         let width: u32 = words.iter().map(|word| word.rect.width + 1).sum();
-        let letters = words.iter().flat_map(|word| word.text.chars()).map(|it| if is_square(it) { 1.5 } else { 1.0 });
+        let letters =
+            words.iter().flat_map(|word| word.text.chars()).map(|it| if is_full_width(it) { 1.5 } else { 1.0 });
         let advance = width as f32 / letters.sum::<f32>();
         let on_screen = words.iter().map(|word| Word { rect: word.rect.moved_by(corner.x, corner.y), ..word.clone() });
         let within = on_screen.filter(|word| area.contains(word.rect.center()));
@@ -109,14 +110,14 @@ fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: Reading
         let widest = group.iter().map(|placed| placed.ocr_box).max_by_key(|ocr_box| ocr_box.place.rect.width);
         let words = Label::in_reading_order(group.iter().map(|placed| placed.word.clone()).collect());
         let Some(ocr_box) = widest else { continue };
-        let start = group
-            .first()
-            .is_some_and(|Placed { word, ocr_box, .. }| ocr_box.cut.start && word.rect.x <= ocr_box.place.rect.x + 1);
+        let start = group.first().is_some_and(|Placed { word, ocr_box, .. }| {
+            ocr_box.covered.start && word.rect.x <= ocr_box.place.rect.x + 1
+        });
         let end = group.last().is_some_and(|Placed { word, ocr_box, .. }| {
-            ocr_box.cut.end && word.rect.right() + 1 >= ocr_box.place.rect.right()
+            ocr_box.covered.end && word.rect.right() + 1 >= ocr_box.place.rect.right()
         });
         labels.push(Label {
-            cut: Cut { start, end },
+            covered: CoveredEnds { start, end },
             ..Label::new(words, ocr_box.pane, ocr_box.place.baseline, separation)
         });
     }

@@ -23,28 +23,28 @@ const MIN_LENGTH_FOR_VOICING: usize = 4;
 
 /// What may be wrong with a word that OCR read.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Doubts {
+pub(super) struct Uncertainty {
     shapes: bool,
     /// An i may be an l, or the reverse.
     dots: bool,
 }
 
-impl Doubts {
-    pub fn about(word: &Word) -> Self {
+impl Uncertainty {
+    pub fn of(word: &Word) -> Self {
         Self { shapes: word.confidence < SURE, dots: !word.dots_agree }
     }
 }
 
 /// A token that was read, at a character that is not the phrase's next one.
-pub(super) struct Reading<'a> {
+pub(super) struct Mismatch<'a> {
     pub phrase: &'a Phrase,
     pub done: usize,
     pub seen: &'a [char],
     pub at: usize,
-    pub doubts: Doubts,
+    pub uncertainty: Uncertainty,
 }
 
-impl Reading<'_> {
+impl Mismatch<'_> {
     /// If it can be a misreading, how many characters of the phrase were read as how many.
     pub fn misreading(&self) -> Option<(usize, usize)> {
         let (wanted, seen) = (&self.phrase.key[self.done..], &self.seen[self.at..]);
@@ -57,7 +57,7 @@ impl Reading<'_> {
             return Some((1, read.len()));
         }
         // Tesseract reads the l of "Ctrl" twice, as "il" or "li".
-        if self.doubts.dots && matches!(self.seen[..=self.at], [.., 'i', 'l'] | [.., 'l', 'i']) {
+        if self.uncertainty.dots && matches!(self.seen[..=self.at], [.., 'i', 'l'] | [.., 'l', 'i']) {
             return Some((0, 1));
         }
         let is_next = |shape: &[char]| {
@@ -66,24 +66,24 @@ impl Reading<'_> {
         };
         let mut pairs = SIMILAR_SHAPES.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
         let pair = pairs.find(|(meant, read)| seen.starts_with(read) && is_next(meant));
-        pair.filter(|_| self.doubts.shapes && self.seen.len() > 1).map(|(meant, read)| (meant.len(), read.len()))
+        pair.filter(|_| self.uncertainty.shapes && self.seen.len() > 1).map(|(meant, read)| (meant.len(), read.len()))
     }
 
     fn is_lookalike(&self, wanted: char, seen: char) -> bool {
         if ".,".contains(wanted) && ".,".contains(seen) {
             return self.is_separator_unimportant();
         }
-        let drawn = self.as_drawn(wanted);
-        let is_one_of = |group: &str| group.contains(seen) && drawn.iter().any(|it| group.contains(*it));
+        let cases = self.possible_cases(wanted);
+        let is_one_of = |group: &str| group.contains(seen) && cases.iter().any(|it| group.contains(*it));
         // A bar by itself is a border, and a dash is no letter.
         let is_sign_for_letter = !seen.is_alphanumeric() && self.seen.len() == 1 && wanted != 'ー';
-        let is_dot_misread = self.doubts.dots && (seen == 'i' || drawn.contains(&'i')) && is_one_of("iIl1|");
+        let is_dot_misread = self.uncertainty.dots && (seen == 'i' || cases.contains(&'i')) && is_one_of("iIl1|");
         !is_sign_for_letter && (SAME_SHAPES.into_iter().any(is_one_of) || is_dot_misread)
             || self.is_accent_misread(wanted, seen)
     }
 
     /// The cases that a wanted letter can have in this word. So "fail" matches "FAlL", but not "Fall".
-    fn as_drawn(&self, wanted: char) -> [char; 2] {
+    fn possible_cases(&self, wanted: char) -> [char; 2] {
         let upper = wanted.to_uppercase().next().unwrap_or(wanted);
         let lower = wanted.to_lowercase().next().unwrap_or(wanted);
         let count = |test: fn(char) -> bool| self.seen.iter().filter(|&&it| test(it) && !"Il".contains(it)).count();

@@ -19,7 +19,7 @@ use diorama_geometry::{Point, Rect};
 
 use label::Label;
 pub use matches::{Fit, Match, Spelling, reading_order};
-pub(super) use normalise::{is_right_to_left, is_square};
+pub(super) use normalise::{is_full_width, is_right_to_left};
 pub use query::{Query, QueryOptions};
 pub(super) use suspects::Suspect;
 
@@ -34,7 +34,7 @@ const LABEL_MARGIN: u32 = 4;
 pub(super) struct OcrBox {
     pub pane: usize,
     pub place: TextBox,
-    pub cut: Cut,
+    pub covered: CoveredEnds,
     pub ocr: Arc<OcrResult>,
 }
 
@@ -46,7 +46,7 @@ impl OcrBox {
 
 /// Which ends of a text run under another pane, so that there may be more to it: "install" may be "Uninstall".
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Cut {
+pub(super) struct CoveredEnds {
     pub start: bool,
     pub end: bool,
 }
@@ -101,7 +101,7 @@ impl Page {
             OcrBox {
                 pane: 0,
                 place,
-                cut: Cut::default(),
+                covered: CoveredEnds::default(),
                 ocr: OcrResult { words, alternatives: Vec::new(), spacing }.into(),
             }
         };
@@ -119,7 +119,7 @@ impl Page {
         let rank = |found: &Match| (found.fit, found.spelling);
         let mut found = query.search(&self.labels);
         let others = self.alternatives.iter().flat_map(|labels| query.search(labels));
-        for other in others.filter(|other| !self.has_other_figures(other)) {
+        for other in others.filter(|other| !self.reads_another_number(other)) {
             match found.iter_mut().find(|known| known.overlaps(&other)) {
                 Some(known) if rank(&other) < rank(known) => *known = other,
                 Some(_) => {}
@@ -138,12 +138,12 @@ impl Page {
     }
 
     /// Whether the more confident reading has another number where the less confident one has this match.
-    fn has_other_figures(&self, other: &Match) -> bool {
+    fn reads_another_number(&self, other: &Match) -> bool {
         let labels = self.labels.iter().filter(|label| label.pane == other.pane);
         let words = labels.flat_map(|label| &label.words).map(|(_, word)| word);
         let there = words.filter(|word| other.rect.contains(word.rect.center()) || word.rect.contains(other.point()));
-        let read = normalise::figures(&there.map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "));
-        let matched = normalise::figures(&other.text);
+        let read = normalise::digits_and_signs(&there.map(|word| word.text.as_str()).collect::<Vec<_>>().join(" "));
+        let matched = normalise::digits_and_signs(&other.text);
         !read.is_empty() && !matched.is_empty() && read != matched
     }
 

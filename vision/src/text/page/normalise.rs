@@ -29,6 +29,7 @@ pub(super) struct Token {
 }
 
 impl Token {
+    /// Whether a match must account for it. Punctuation and mnemonics may be skipped.
     pub fn counts(&self) -> bool {
         matches!(self.kind, TokenKind::Word | TokenKind::Sign)
     }
@@ -36,7 +37,7 @@ impl Token {
 
 pub(super) fn tokens(text: &str) -> Vec<Token> {
     let (starts, characters): (Vec<usize>, Vec<char>) = text.char_indices().map(|(at, it)| (at, canonical(it))).unzip();
-    let has_ideographs = characters.iter().any(|&it| is_square(it));
+    let has_ideographs = characters.iter().any(|&it| is_full_width(it));
     let mut tokens: Vec<Token> = Vec::new();
     let mut mnemonic_end = 0;
     for (index, &character) in characters.iter().enumerate().filter(|(_, character)| !character.is_whitespace()) {
@@ -138,13 +139,14 @@ fn is_currency(character: char) -> bool {
     matches!(character, '$' | '¢' | '£' | '¤' | '¥' | '฿' | '\u{20A0}'..='\u{20CF}')
 }
 
-/// Chinese, Japanese and Thai put no spaces between words, so a word may start at any character.
+/// Whether it is Chinese, Japanese (kana too) or Thai. These put no spaces between words, so a word may start at any
+/// character.
 pub(super) fn is_ideograph(character: char) -> bool {
     matches!(character, '\u{0E00}'..='\u{0E7F}' | '\u{3000}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}')
 }
 
 /// Whether a character fills a square, and so is about as wide as two Latin letters.
-pub(in crate::text) fn is_square(character: char) -> bool {
+pub(in crate::text) fn is_full_width(character: char) -> bool {
     is_hangul(character) || is_ideograph(character) && character >= '\u{3000}'
 }
 
@@ -192,10 +194,11 @@ pub(super) fn without_accent(character: char) -> char {
 }
 
 /// The numbers and signs of a text, end to end, with one character for both decimal separators.
-pub(super) fn figures(text: &str) -> String {
-    let is_figure =
+pub(super) fn digits_and_signs(text: &str) -> String {
+    let is_number_or_sign =
         |token: &Token| token.kind == TokenKind::Sign || text[token.bytes.clone()].contains(char::is_numeric);
-    let characters = tokens(text).into_iter().filter(is_figure).flat_map(|token| characters(&text[token.bytes]));
+    let characters =
+        tokens(text).into_iter().filter(is_number_or_sign).flat_map(|token| characters(&text[token.bytes]));
     characters.filter(|it| !it.is_alphabetic()).map(|it| if it == ',' { '.' } else { it }).collect()
 }
 

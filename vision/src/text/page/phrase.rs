@@ -1,6 +1,6 @@
 //! The text that is sought, and how a token continues a match of it.
 
-use super::lookalikes::{Doubts, Reading};
+use super::lookalikes::{Mismatch, Uncertainty};
 use super::normalise::{Token, TokenKind, as_drawn, canonical, characters, tokens};
 
 /// What may differ between a phrase and its match.
@@ -15,7 +15,7 @@ pub(super) enum Strictness {
 #[derive(Clone, Debug)]
 pub(super) struct Phrase {
     pub text: String,
-    /// The characters of the tokens that count, end to end.
+    /// The characters that a match must have: those of its words and signs, with no spaces.
     pub key: Vec<char>,
     /// For each of those, whether it is the first of its token.
     starts_token: Vec<bool>,
@@ -55,8 +55,8 @@ impl Phrase {
         self.starts_token.get(progress.done).is_none_or(|starts| *starts)
     }
 
-    /// Matches all of one token. `doubts` is `None` for a text that is known exactly.
-    pub fn advance(&self, mut progress: Progress, token: &str, doubts: Option<Doubts>) -> Option<Progress> {
+    /// Matches all of one token. `uncertainty` is `None` for a text that is known exactly.
+    pub fn advance(&self, mut progress: Progress, token: &str, uncertainty: Option<Uncertainty>) -> Option<Progress> {
         let seen: Vec<char> = characters(token).collect();
         let mut at = 0;
         while at < seen.len() {
@@ -69,7 +69,8 @@ impl Phrase {
                     (1, 1)
                 } else {
                     progress.is_misread = true;
-                    Reading { phrase: self, done: progress.done, seen: &seen, at, doubts: doubts? }.misreading()?
+                    Mismatch { phrase: self, done: progress.done, seen: &seen, at, uncertainty: uncertainty? }
+                        .misreading()?
                 };
             progress.done += wanted_length;
             at += seen_length;

@@ -6,7 +6,7 @@ use diorama_pattern::Regex;
 
 use super::label::{Label, Separation};
 use super::layout::ends_sentence;
-use super::lookalikes::Doubts;
+use super::lookalikes::Uncertainty;
 use super::matches::{Fit, Match, Span, join_labels};
 use super::normalise::{TokenKind, is_ideograph, without_accent};
 use super::phrase::{Phrase, Progress, Strictness};
@@ -33,7 +33,7 @@ pub(super) fn words(labels: &[Label], wanted: &Phrase) -> Vec<Match> {
                     follow(labels, wanted, index, token, Progress::default(), &mut dead_ends)
             {
                 free_from = spans[0].bytes.end;
-                found.extend(judge(labels, wanted, spans, progress));
+                found.extend(rank(labels, wanted, spans, progress));
             }
         }
     }
@@ -41,10 +41,10 @@ pub(super) fn words(labels: &[Label], wanted: &Phrase) -> Vec<Match> {
 }
 
 /// Ranks spans that have the wanted words and signs. `None` if what surrounds those rules them out.
-fn judge(labels: &[Label], wanted: &Phrase, spans: Vec<Span>, progress: Progress) -> Option<Match> {
+fn rank(labels: &[Label], wanted: &Phrase, spans: Vec<Span>, progress: Progress) -> Option<Match> {
     let (opening, closing) = (&labels[spans.first()?.label], &labels[spans.last()?.label]);
     // The "install." that ends a paragraph must rank below the button.
-    let is_sentence = closing.is_read && ends_sentence(&closing.text) && !wanted.text.ends_with('.');
+    let is_sentence = closing.is_from_ocr && ends_sentence(&closing.text) && !wanted.text.ends_with('.');
     let mut fit = fit(labels, &spans).max(if is_sentence { Fit::Start } else { Fit::Whole });
     let shown: Vec<Span> = spans.iter().map(|span| with_punctuation(labels, span.clone())).collect();
     // ">" is only a part of ">>".
@@ -64,7 +64,7 @@ fn judge(labels: &[Label], wanted: &Phrase, spans: Vec<Span>, progress: Progress
         before: &opening.text[..written(shown.first()?).start],
         text: &texts.join(" "),
         after: &closing.text[written(shown.last()?).end..],
-        is_read: closing.is_read,
+        is_from_ocr: closing.is_from_ocr,
         is_misread: progress.is_misread,
     };
     Some(Match { spelling: compare(wanted, &seen)?, ..Match::new(labels, &shown, fit) })
@@ -82,10 +82,10 @@ fn follow(
     let label = &labels[index];
     let mut span: Option<Span> = None;
     for token in &label.tokens[from_token..] {
-        let doubts = label.word_at(token.bytes.start).filter(|_| label.is_read).map(Doubts::about);
+        let uncertainty = label.word_at(token.bytes.start).filter(|_| label.is_from_ocr).map(Uncertainty::of);
         // The N of "次へ(N)" is no word of the label.
         let advanced = (token.kind != TokenKind::Mnemonic || wanted.is_symbols)
-            .then(|| wanted.advance(progress, &label.text[token.bytes.clone()], doubts));
+            .then(|| wanted.advance(progress, &label.text[token.bytes.clone()], uncertainty));
         if let Some(advanced) = advanced.flatten() {
             progress = advanced;
             span.get_or_insert(Span { label: index, bytes: token.bytes.clone() }).bytes.end = token.bytes.end;
@@ -134,7 +134,7 @@ fn with_punctuation(labels: &[Label], span: Span) -> Span {
 fn fit(labels: &[Label], spans: &[Span]) -> Fit {
     let (Some(first), Some(last)) = (spans.first(), spans.last()) else { return Fit::Inside };
     let (opening, closing) = (&labels[first.label], &labels[last.label]);
-    let is_at_start = !opening.continues && !opening.cut.start && opening.is_decoration(0..first.bytes.start);
+    let is_at_start = !opening.continues && !opening.covered.start && opening.is_decoration(0..first.bytes.start);
     if !is_at_start || closing.is_within_word(last.bytes.end) {
         return Fit::Inside;
     }
@@ -143,7 +143,7 @@ fn fit(labels: &[Label], spans: &[Span]) -> Fit {
         label.is_continued && label.below == Some(pair[1].label)
     });
     let reaches_end =
-        closing.is_decoration(last.bytes.end..closing.text.len()) && !closing.is_continued && !closing.cut.end;
+        closing.is_decoration(last.bytes.end..closing.text.len()) && !closing.is_continued && !closing.covered.end;
     if is_one_text && reaches_end { Fit::Whole } else { Fit::Start }
 }
 

@@ -11,14 +11,16 @@ pub(super) struct Written<'a> {
     pub text: &'a str,
     pub after: &'a str,
     /// It comes from OCR, which adds and drops spaces.
-    pub is_read: bool,
+    pub is_from_ocr: bool,
     pub is_misread: bool,
 }
 
-/// `None` if the difference changes the meaning after all.
+/// `None` if the difference changes the meaning: another mnemonic or arrow, or other punctuation in an exact query.
 pub(super) fn compare(wanted: &Phrase, seen: &Written) -> Option<Spelling> {
     let is_exact = wanted.strictness == Strictness::Exact;
-    if is_exact && outline(&wanted.text, seen.is_read) != outline(seen.text, seen.is_read) {
+    if is_exact
+        && punctuation_pattern(&wanted.text, seen.is_from_ocr) != punctuation_pattern(seen.text, seen.is_from_ocr)
+    {
         return None;
     }
     if mnemonic(&wanted.text).zip(mnemonic(seen.text)).is_some_and(|(one, other)| one != other) {
@@ -36,7 +38,7 @@ pub(super) fn compare(wanted: &Phrase, seen: &Written) -> Option<Spelling> {
     })
 }
 
-/// A text in one typography, and without the `&` or `_` that marks a mnemonic.
+/// A text with canonical spaces, dashes and quotes, and without the `&` or `_` that marks a mnemonic.
 fn unmarked(text: &str) -> String {
     let words: Vec<&str> = text.split_whitespace().collect();
     let characters: Vec<char> = words.join(" ").replace('…', "...").chars().map(canonical).collect();
@@ -66,11 +68,11 @@ fn plain(text: &str) -> String {
 }
 
 /// The punctuation of a text, and where it stands among the letters.
-fn outline(text: &str, is_read: bool) -> Vec<char> {
-    let kept = unmarked(text).replace(' ', if is_read { "" } else { " " });
-    let mut outline: Vec<char> = kept.chars().map(|it| if it.is_alphanumeric() { 'a' } else { it }).collect();
-    outline.dedup_by(|one, other| *one == 'a' && *other == 'a');
-    outline
+fn punctuation_pattern(text: &str, is_from_ocr: bool) -> Vec<char> {
+    let kept = unmarked(text).replace(' ', if is_from_ocr { "" } else { " " });
+    let mut pattern: Vec<char> = kept.chars().map(|it| if it.is_alphanumeric() { 'a' } else { it }).collect();
+    pattern.dedup_by(|one, other| *one == 'a' && *other == 'a');
+    pattern
 }
 
 fn mnemonic(text: &str) -> Option<char> {

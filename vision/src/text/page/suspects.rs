@@ -8,7 +8,7 @@ use super::label::Label;
 use super::matches::Span;
 use super::{Fit, Match, Page, search};
 
-/// Words that were read with this confidence are what they seem.
+/// Words that were read with this confidence are taken to be right.
 const SURE: f32 = 0.9;
 /// Below this confidence, the letters that were read say little about those that are there.
 const GARBLED: f32 = 0.6;
@@ -21,19 +21,21 @@ const GAPS: [f32; 2] = [0.8, 1.6];
 
 /// Words of low confidence that resemble a text, or else have its width.
 pub(in crate::text) struct Suspect {
+    /// The words as they were first read.
     pub read: Match,
     /// The lowest confidence in any of them.
     pub confidence: f32,
+    /// They are spelled much like the text, and do not merely have its width.
     pub resembles: bool,
     /// They are the text but for a word at one end, and `context` reaches to where that would be.
     pub is_cut_off: bool,
-    /// The same with a word on either side, so that a part of a label is not taken for a whole one.
+    /// Their rect with a word on either side, so that a part of a label is not taken for a whole one.
     pub context: Rect,
     pub baseline: i32,
 }
 
 impl Page {
-    /// Those that resemble it first.
+    /// The places where `text` may have been misread, starting with those that resemble it.
     pub(in crate::text) fn suspects(&self, text: &str) -> Vec<Suspect> {
         let mut suspects: Vec<Suspect> = Vec::new();
         let length = text.chars().count() as f32;

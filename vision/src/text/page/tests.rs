@@ -19,7 +19,7 @@ fn ocr_boxes(text: &str, spacing: Spacing) -> Vec<OcrBox> {
     let ocr_box = |(row, line): (usize, &str)| {
         let (mut words, mut column) = (Vec::new(), 0);
         for text in line.split(' ') {
-            let length: i32 = text.chars().map(|it| 1 + i32::from(is_square(it))).sum();
+            let length: i32 = text.chars().map(|it| 1 + i32::from(is_full_width(it))).sum();
             if length > 0 {
                 let rect = Rect::from_edges(column * CELL, 0, (column + length) * CELL - 1, SIZE);
                 words.push(Word { confidence: 0.9, ..Word::certain(text, rect) });
@@ -32,7 +32,7 @@ fn ocr_boxes(text: &str, spacing: Spacing) -> Vec<OcrBox> {
         OcrBox {
             pane: 0,
             place,
-            cut: Cut::default(),
+            covered: CoveredEnds::default(),
             ocr: Arc::new(OcrResult { words, alternatives: Vec::new(), spacing }),
         }
     };
@@ -323,7 +323,7 @@ fn a_table_of_equal_cells_does_not_take_exponential_time() {
 #[test]
 fn panes_are_never_joined_and_a_cut_label_is_not_whole() {
     let mut ocr_boxes = ocr_boxes("Save\nall", Spacing::Proportional);
-    (ocr_boxes[1].pane, ocr_boxes[1].cut.start) = (1, true);
+    (ocr_boxes[1].pane, ocr_boxes[1].covered.start) = (1, true);
     let page = Page::new(&ocr_boxes, Rect::new(0, 0, 99, 99));
     let fits = |text| -> Vec<Fit> {
         page.find(&Query::new(text, QueryOptions::default()).unwrap()).iter().map(|found| found.fit).collect()

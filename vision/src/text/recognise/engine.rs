@@ -114,7 +114,7 @@ impl Engine {
         }
     }
 
-    /// Reads one line of dark text on white, which goes straight to the network as we have scaled it.
+    /// Reads one line of dark text on white, which Tesseract passes to its neural network without layout analysis.
     pub fn read(&mut self, image: &GrayImage) -> Vec<RawWord> {
         let _in_use = IN_USE.read();
         self.keep_openmp_to_this_thread();

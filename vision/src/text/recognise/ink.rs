@@ -27,7 +27,7 @@ pub(super) struct Ink {
     /// The height of the tall letters above the baseline.
     pub size: u32,
     /// The runs of columns that hold ink: letters, or several that touch.
-    pub marks: Vec<Range<u32>>,
+    pub glyphs: Vec<Range<u32>>,
 }
 
 impl Ink {
@@ -39,12 +39,12 @@ impl Ink {
             .collect();
         colours.iter().find(|colour| !alike(**colour, background))?;
 
-        let darkness = stretch(GrayImage::from_raw(width, height, distances(colours, background))?);
-        let mut ink = Self { darkness, contrasts, baseline: patch.baseline, size: 0, marks: Vec::new() };
+        let darkness = stretch_contrast(GrayImage::from_raw(width, height, distances(colours, background))?);
+        let mut ink = Self { darkness, contrasts, baseline: patch.baseline, size: 0, glyphs: Vec::new() };
         ink.erase_caret();
         ink.erase_underlines();
-        ink.marks = runs(width, |x| (0..height).any(|y| ink.is_solid(x, y)));
-        let mut tops: Vec<i32> = ink.marks.iter().map(|mark| ink.extent(mark.clone()).y).collect();
+        ink.glyphs = runs(width, |x| (0..height).any(|y| ink.is_solid(x, y)));
+        let mut tops: Vec<i32> = ink.glyphs.iter().map(|glyph| ink.extent(glyph.clone()).y).collect();
         tops.sort_unstable();
         // A bracket or an accent does not set the size, but it must still fit.
         let height = |top: &i32| ink.baseline.saturating_sub(*top as u32);
@@ -157,7 +157,7 @@ fn distances(colours: &[Colour], background: Colour) -> Vec<u8> {
 }
 
 /// Makes each word's darkest ink black, since one line may hold words of several colours.
-fn stretch(mut ink: GrayImage) -> GrayImage {
+fn stretch_contrast(mut ink: GrayImage) -> GrayImage {
     let (width, height) = ink.dimensions();
     let peaks: Vec<u8> = (0..width).map(|x| (0..height).map(|y| ink[(x, y)][0]).max().unwrap_or(0)).collect();
     let min = peaks.iter().max().map_or(1, |darkest| darkest / 3 + 1);

@@ -23,6 +23,7 @@ pub(super) use pitch::Spacing;
 use render::Proportions;
 pub(super) use workers::Workers;
 
+/// How many ways there are to render a box. All but the first serve only to check that a text is absent.
 pub(super) const ATTEMPTS: usize = 3;
 /// The first and the second pass of each attempt.
 const PASSES: [[Proportions; 2]; ATTEMPTS] = [
@@ -32,7 +33,7 @@ const PASSES: [[Proportions; 2]; ATTEMPTS] = [
 ];
 /// There is no second pass if every word has this confidence.
 const HIGH_CONFIDENCE: f32 = 0.8;
-/// Nor for a line with more letters than this, which is prose and slow to read, or with fewer, which is an icon.
+/// Only a line with this many letters gets a second pass. A longer one is prose and slow to read, a shorter one an icon.
 const SECOND_PASS_LETTERS: RangeInclusive<usize> = 2..=40;
 
 /// A box cut out of the screen.
@@ -40,7 +41,7 @@ pub(super) struct Patch {
     pub pixels: RgbImage,
     /// Counted from its top.
     pub baseline: u32,
-    /// The colour just outside it, if that is one.
+    /// The colour just outside it, if that is uniform.
     pub surroundings: Option<Colour>,
     /// Below [`ATTEMPTS`]. Each draws the letters at other proportions.
     pub attempt: usize,
@@ -51,6 +52,7 @@ pub(super) struct Word {
     pub text: String,
     pub rect: Rect,
     pub confidence: f32,
+    /// It has little contrast, as a greyed-out label does.
     pub faint: bool,
     /// The ink has a dot for each i and j of the text and no more, so none of them is an l, nor the reverse.
     pub dots_agree: bool,
@@ -82,19 +84,19 @@ impl OcrResult {
 
 fn recognise(engine: &mut Engine, patch: &Patch) -> OcrResult {
     let Some(background) = ink::background(&patch.pixels) else { return OcrResult::default() };
-    let likely = read_on(background, engine, patch);
+    let likely = read_with_background(background, engine, patch);
     let is_word = patch.pixels.width() * 5 > patch.pixels.height() * 6;
     // A short bold word can cover most of its box, and is then taken for the background.
     match patch.surroundings.filter(|colour| is_word && !alike(*colour, background) && !is_confident(&likely.words)) {
         Some(surroundings) => {
-            let other = read_on(surroundings, engine, patch);
+            let other = read_with_background(surroundings, engine, patch);
             if mean_confidence(&other.words) > mean_confidence(&likely.words) { other } else { likely }
         }
         None => likely,
     }
 }
 
-fn read_on(background: Colour, engine: &mut Engine, patch: &Patch) -> OcrResult {
+fn read_with_background(background: Colour, engine: &mut Engine, patch: &Patch) -> OcrResult {
     let Some(ink) = Ink::of(patch, background) else { return OcrResult::default() };
     let (spacing, cells) = pitch::measure(&ink);
     let mut run_pass = |proportions| {
@@ -102,7 +104,7 @@ fn read_on(background: Colour, engine: &mut Engine, patch: &Patch) -> OcrResult 
         words::place(engine.read(&rendered.image), &rendered, &ink, cells)
     };
     let first = run_pass(PASSES[patch.attempt][0]);
-    if is_confident(&first) || !SECOND_PASS_LETTERS.contains(&ink.marks.len()) {
+    if is_confident(&first) || !SECOND_PASS_LETTERS.contains(&ink.glyphs.len()) {
         return OcrResult { words: first, alternatives: Vec::new(), spacing };
     }
     let second = run_pass(PASSES[patch.attempt][1]);

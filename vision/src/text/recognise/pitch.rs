@@ -6,11 +6,11 @@ use std::ops::Range;
 use super::ink::Ink;
 
 /// Any two letters are evenly spaced.
-const MIN_MARKS: usize = 3;
-/// Fewer letters than this may be so by chance.
-const CONVINCING_MARKS: usize = 13;
+const MIN_GLYPHS: usize = 3;
+/// Fewer letters than this may be evenly spaced by chance.
+const CONVINCING_GLYPHS: usize = 13;
 /// From this many on, Tesseract's result is checked against the cells.
-const LIKELY_MARKS: usize = 6;
+const LIKELY_GLYPHS: usize = 6;
 /// Cell widths that fonts have, as shares of the height of their tall letters.
 const PROPORTIONS: Range<f32> = 0.58..1.05;
 /// How evenly the letters must be spaced, where 1 is perfectly.
@@ -36,15 +36,15 @@ pub(super) struct Cells {
 /// How a text is spaced, and its cells if it seems to have them.
 pub(super) fn measure(ink: &Ink) -> (Spacing, Option<Cells>) {
     let size = ink.size as f32;
-    let single = ink.marks.iter().filter(|mark| mark.len() as f32 <= size * PROPORTIONS.end);
-    let centres: Vec<f32> = single.map(|mark| (mark.start + mark.end) as f32 / 2.0).collect();
-    if centres.len() < MIN_MARKS {
+    let single = ink.glyphs.iter().filter(|glyph| glyph.len() as f32 <= size * PROPORTIONS.end);
+    let centres: Vec<f32> = single.map(|glyph| (glyph.start + glyph.end) as f32 / 2.0).collect();
+    if centres.len() < MIN_GLYPHS {
         return (Spacing::Unknown, None);
     }
     match best_cells(&centres, size) {
         None => (Spacing::Proportional, None),
-        Some(cells) if centres.len() < CONVINCING_MARKS => {
-            (Spacing::Unknown, (centres.len() >= LIKELY_MARKS).then_some(cells))
+        Some(cells) if centres.len() < CONVINCING_GLYPHS => {
+            (Spacing::Unknown, (centres.len() >= LIKELY_GLYPHS).then_some(cells))
         }
         Some(cells) => (Spacing::Fixed(cells.pitch), Some(cells)),
     }
@@ -68,16 +68,16 @@ fn fit(centres: &[f32], pitch: f32) -> (f32, Cells) {
 
 impl Cells {
     /// The runs of cells that hold ink: for each, its columns and those of its cells.
-    pub fn words(self, marks: &[Range<u32>]) -> Vec<(Range<u32>, Vec<Range<u32>>)> {
+    pub fn words(self, glyphs: &[Range<u32>]) -> Vec<(Range<u32>, Vec<Range<u32>>)> {
         let cell = |x: f32| ((x - self.centre) / self.pitch).round() as i32;
         let mut words: Vec<(Range<u32>, Range<i32>)> = Vec::new();
-        for mark in marks {
+        for glyph in glyphs {
             // A letter may lean a little into the next cell.
-            let inset = (self.pitch / 3.0).min(mark.len() as f32 / 2.0);
-            let cells = cell(mark.start as f32 + inset)..cell(mark.end as f32 - inset) + 1;
+            let inset = (self.pitch / 3.0).min(glyph.len() as f32 / 2.0);
+            let cells = cell(glyph.start as f32 + inset)..cell(glyph.end as f32 - inset) + 1;
             match words.last_mut() {
-                Some((columns, word)) if cells.start <= word.end => (columns.end, word.end) = (mark.end, cells.end),
-                _ => words.push((mark.clone(), cells)),
+                Some((columns, word)) if cells.start <= word.end => (columns.end, word.end) = (glyph.end, cells.end),
+                _ => words.push((glyph.clone(), cells)),
             }
         }
         let edge = |cell: i32| (self.centre + (cell as f32 - 0.5) * self.pitch).round() as u32;

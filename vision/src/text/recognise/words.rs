@@ -7,7 +7,7 @@ use super::engine::RawWord;
 use super::ink::Ink;
 use super::pitch::Cells;
 use super::render::Rendered;
-use crate::text::page::{is_right_to_left, is_square};
+use crate::text::page::{is_full_width, is_right_to_left};
 
 pub(super) fn place(mut raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink, cells: Option<Cells>) -> Vec<Word> {
     // Hebrew and Arabic come from right to left.
@@ -15,8 +15,8 @@ pub(super) fn place(mut raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink,
         raw_words.sort_by(|one, other| one.columns.start.total_cmp(&other.columns.start));
     }
     drop_invented_punctuation(&mut raw_words, ink);
-    let cells =
-        cells.filter(|_| !raw_words.iter().any(|raw| raw.text.contains(|it| is_square(it) || is_right_to_left(it))));
+    let cells = cells
+        .filter(|_| !raw_words.iter().any(|raw| raw.text.contains(|it| is_full_width(it) || is_right_to_left(it))));
     let by_cells = cells.and_then(|cells| into_cells(&raw_words, ink, cells));
     let mut words = by_cells.unwrap_or_else(|| between_gaps(raw_words, rendered, ink));
     for word in &mut words {
@@ -32,15 +32,15 @@ pub(super) fn place(mut raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink,
 fn drop_invented_punctuation(raw_words: &mut [RawWord], ink: &Ink) {
     /// A real stop may stand under these, in the same columns.
     const OVERHANGING: [char; 11] = ['f', 'r', 'v', 'w', 'y', 'F', 'P', 'T', 'V', 'W', 'Y'];
-    let is_letter = |mark: Option<&Range<u32>>| {
-        mark.map(|mark| ink.extent(mark.clone())).is_some_and(|mark| mark.width.min(mark.height) * 2 > ink.size)
+    let is_letter = |glyph: Option<&Range<u32>>| {
+        glyph.map(|glyph| ink.extent(glyph.clone())).is_some_and(|glyph| glyph.width.min(glyph.height) * 2 > ink.size)
     };
-    if let Some(first) = raw_words.first_mut().filter(|_| is_letter(ink.marks.first()))
+    if let Some(first) = raw_words.first_mut().filter(|_| is_letter(ink.glyphs.first()))
         && let Some(rest) = first.text.strip_prefix(['‘', '\'', '“']).filter(|rest| !rest.is_empty())
     {
         first.text = rest.into();
     }
-    if let Some(last) = raw_words.last_mut().filter(|_| is_letter(ink.marks.last()))
+    if let Some(last) = raw_words.last_mut().filter(|_| is_letter(ink.glyphs.last()))
         && let Some(rest) = last.text.strip_suffix(['.', ':', ','])
         && rest.ends_with(char::is_alphanumeric)
         && !rest.ends_with(OVERHANGING)
@@ -59,7 +59,7 @@ fn into_cells(raw_words: &[RawWord], ink: &Ink, cells: Cells) -> Option<Vec<Word
     let characters = raw_words.iter().flat_map(|raw| raw.text.chars().map(|letter| (letter, raw.confidence)));
     let mut characters = characters.peekable();
     let mut words = Vec::new();
-    for (columns, cells) in cells.words(&ink.marks) {
+    for (columns, cells) in cells.words(&ink.glyphs) {
         let (mut text, mut confidence) = (String::new(), 1.0_f32);
         for cell in cells {
             let seen = plain_sign(ink, cell);
@@ -109,18 +109,18 @@ fn is_slash(rows: &[Vec<bool>]) -> bool {
 /// Ends each word at the gap that best explains the space that Tesseract saw after it.
 fn between_gaps(raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
-    let mut marks = &ink.marks[..];
+    let mut glyphs = &ink.glyphs[..];
     let mut raw_words = raw_words.into_iter().peekable();
     while let Some(raw) = raw_words.next() {
-        let count = raw_words.peek().map_or(marks.len(), |next| {
+        let count = raw_words.peek().map_or(glyphs.len(), |next| {
             let column = rendered.source_column(next.columns.start);
             // A faint shape, such as an empty radio button, may be read as a sign although it is no ink.
             let is_inkless = !raw.text.contains(char::is_alphanumeric)
-                && marks.first().is_some_and(|first| column <= first.start as f32 + 1.0);
-            if is_inkless { 0 } else { marks_before(column, marks, ink.size) }
+                && glyphs.first().is_some_and(|first| column <= first.start as f32 + 1.0);
+            if is_inkless { 0 } else { glyphs_before(column, glyphs, ink.size) }
         });
-        let (own, rest) = marks.split_at(count);
-        marks = rest;
+        let (own, rest) = glyphs.split_at(count);
+        glyphs = rest;
         match (own.first().zip(own.last()), words.last_mut()) {
             (Some((first, last)), _) => words.push(word(raw.text, raw.confidence, first.start..last.end, ink)),
             (None, Some(previous)) => previous.text += &raw.text,
@@ -130,15 +130,15 @@ fn between_gaps(raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink) -> Vec<
     words
 }
 
-/// How many marks lie before the wide gap near `column`. One that is wider than `size`, the height of the letters, counts
-/// for no more, or it would be taken for the end of an earlier word.
-fn marks_before(column: f32, marks: &[Range<u32>], size: u32) -> usize {
+/// How many glyphs lie before the wide gap near `column`. A gap's score is capped at `size`, the height of the letters,
+/// or a very wide gap further on would be taken for the end of this word.
+fn glyphs_before(column: f32, glyphs: &[Range<u32>], size: u32) -> usize {
     let score = |count: &usize| {
-        let (start, end) = (marks[count - 1].end as f32, marks[*count].start as f32);
+        let (start, end) = (glyphs[count - 1].end as f32, glyphs[*count].start as f32);
         let distance = (start - column).max(column - end).max(0.0);
         (end - start).min(size as f32) - distance / 3.0
     };
-    (1..marks.len()).max_by(|one, other| score(one).total_cmp(&score(other))).unwrap_or(marks.len())
+    (1..glyphs.len()).max_by(|one, other| score(one).total_cmp(&score(other))).unwrap_or(glyphs.len())
 }
 
 #[cfg(test)]
@@ -147,8 +147,8 @@ mod tests {
 
     #[test]
     fn a_word_ends_at_its_space_and_not_at_a_wider_gap_further_on() {
-        let marks = [0..25, 26..50, 55..80, 81..106, 129..137, 138..145];
-        assert_eq!(marks_before(55.0, &marks, 10), 2);
-        assert_eq!(marks_before(112.0, &marks, 10), 4);
+        let glyphs = [0..25, 26..50, 55..80, 81..106, 129..137, 138..145];
+        assert_eq!(glyphs_before(55.0, &glyphs, 10), 2);
+        assert_eq!(glyphs_before(112.0, &glyphs, 10), 4);
     }
 }
