@@ -110,7 +110,8 @@ fn white_black_and_coloured_labels_are_found_over_a_picture() {
         for (x, y, pixel) in picture.enumerate_pixels_mut() {
             let stripe = [[20, 30, 60], [130, 110, 70], [50, 120, 90]][(x + 2 * y) as usize / 47 % 3];
             let share = u32::from(pixel[1].saturating_sub(90)).min(120);
-            *pixel = Rgb([0, 1, 2].map(|channel| ((stripe[channel] * (120 - share) + ink[channel] * share) / 120) as u8));
+            *pixel =
+                Rgb([0, 1, 2].map(|channel| ((stripe[channel] * (120 - share) + ink[channel] * share) / 120) as u8));
         }
         picture
     };

@@ -50,7 +50,7 @@ pub(crate) fn colours(image: &RgbImage, area: Rect) -> impl Iterator<Item = Colo
 pub(crate) fn outline(image: &RgbImage, rect: Rect) -> impl Iterator<Item = Colour> {
     let across = (rect.x..rect.right()).flat_map(move |x| [(x, rect.y), (x, rect.bottom() - 1)]);
     let down = (rect.y..rect.bottom()).flat_map(move |y| [(rect.x, y), (rect.right() - 1, y)]);
-    across.chain(down).filter_map(|(x, y)| colour_at(image, x, y))
+    across.chain(down).filter_map(move |(x, y)| colour_at(image, x, y))
 }
 
 #[cfg(test)]

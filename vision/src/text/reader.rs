@@ -158,10 +158,10 @@ impl Reader {
     }
 }
 
-/// Replaces the boxes that `rival` overlaps, if it has more confident letters than all of them together. Otherwise
+/// Replaces the boxes that `candidate` overlaps, if it has more confident letters than all of them together. Otherwise
 /// gives it back.
 ///
-/// So a line that has words in other colours, which the rival lacks, stays as it was read.
+/// So a line that has words in other colours, which the candidate lacks, stays as it was read.
 fn keep_if_better(candidate: OcrBox, ocr_boxes: &mut Vec<OcrBox>) -> Option<OcrBox> {
     let overlapped = ocr_boxes.iter().filter(|other| other.overlaps(&candidate));
     if candidate.ocr.confident_letters() <= overlapped.map(|other| other.ocr.confident_letters()).sum::<usize>().max(1)
