@@ -3,8 +3,11 @@
 //! Independent of OCR and policy.
 
 mod atspi;
+mod handle;
 mod node;
 mod refs;
+mod request;
+mod tree;
 mod vocabulary;
 mod win32;
 
@@ -15,11 +18,12 @@ pub use self::atspi::{FocusMoves, FocusWatch};
 use diorama_compositor::{Window, XembedIcon};
 use diorama_error::Result;
 use diorama_process::Processes;
-pub use node::{
-    Extent, Handle, Incomplete, Interaction, MAX_TEXT_CHARACTERS, Node, Scope, Tree, Win32Item, WindowContext,
-};
+pub use handle::{Handle, Win32Item};
+pub use node::{MAX_TEXT_CHARACTERS, Node};
 pub use refs::{Control, Ref, Refs};
+pub use request::{Extent, Interaction, Scope, WindowContext};
 use tokio::time::Instant;
+pub use tree::{Incomplete, Tree};
 pub use vocabulary::{Action, Role, State};
 pub use win32::{WineQueue, missing_helper};
 
@@ -70,7 +74,7 @@ impl Accessibility {
         self.helpers.takes_text(processes, window, characters).await == Some(false)
     }
 
-    /// `None` for an icon that is not Wine's, or has none.
+    /// `None` for an icon that is not Wine's, or has no tooltip.
     pub async fn wine_tray_tooltip(&self, processes: &Processes, icon: &XembedIcon) -> Option<String> {
         self.helpers.tray_tooltip(processes, icon).await
     }
@@ -78,7 +82,7 @@ impl Accessibility {
     /// False if the toolkit offers no way to do it.
     pub async fn perform(&self, context: WindowContext<'_>, node: &Node, interaction: &Interaction) -> Result<bool> {
         match &node.handle {
-            Handle::Atspi(object) | Handle::Cell(node::Cell { object, .. }) => {
+            Handle::Atspi(object) | Handle::Cell(handle::Cell { object, .. }) => {
                 self.bus.perform(context, object, node, interaction).await
             }
             Handle::Win32(item) => self.helpers.perform(context, *item, interaction).await,

@@ -104,6 +104,7 @@ impl Refs {
         issued
     }
 
+    /// Whether `given` is this control's ref.
     pub fn names(&self, given: Ref, node: &Node) -> bool {
         self.by_identity.get(&self.identity(node)) == Some(&given)
     }

@@ -80,7 +80,7 @@ impl Role {
         matches!(self, Self::Checkbox | Self::Radio | Self::Item | Self::Tab | Self::Combobox | Self::Slider)
     }
 
-    /// Whether it is what menus and drop-down lists are made of.
+    /// Whether it can be an entry of a menu or a drop-down list.
     pub fn is_choice(self) -> bool {
         matches!(self, Self::Item | Self::Menu | Self::MenuItem)
     }

@@ -9,9 +9,9 @@ use diorama_toolkit::Quirks;
 use futures::future::join_all;
 use tokio::sync::Mutex;
 
-use super::placement::Placement;
 use super::row_keys;
-use super::session::{ACCESSIBLE, Object, Session};
+use super::session::{Object, Session};
+use super::transform::Transform;
 
 /// Of a list with more cells than this, only those in view are read, unless those scrolled away are wanted.
 pub(super) const MANY_CELLS: i32 = 100;
@@ -51,12 +51,12 @@ pub(super) async fn in_view(
     session: &Session,
     list: &Object,
     rect: Rect,
-    placement: Placement,
+    transform: Transform,
     quirks: Quirks,
 ) -> Range<i32> {
     let heights = PROBES.iter().flat_map(|&inset| [rect.y.saturating_add(inset), rect.bottom().saturating_sub(inset)]);
     let probes = heights.map(async |y| {
-        let hit = session.object_at(list, placement.to_app(Point::new(rect.center().x, y)), quirks).await?;
+        let hit = session.object_at(list, transform.to_app(Point::new(rect.center().x, y)), quirks).await?;
         let cell = session.ancestry(hit, list, MAX_CELL_DEPTH).await?.pop()?;
         session.index_in_parent(&cell).await
     });
@@ -68,11 +68,7 @@ pub(super) async fn in_view(
 }
 
 pub(super) async fn at(session: &Session, parent: &Object, indices: Range<i32>) -> Vec<Object> {
-    join_all(indices.map(|index| child(session, parent, index))).await.into_iter().flatten().collect()
-}
-
-async fn child(session: &Session, parent: &Object, index: i32) -> Option<Object> {
-    session.object(parent, ACCESSIBLE, "GetChildAtIndex", (index,)).await
+    join_all(indices.map(|index| session.child(parent, index))).await.into_iter().flatten().collect()
 }
 
 /// For toolkits that make a new object each time that a cell is asked for. The first one stays with its cell as rows
@@ -82,12 +78,12 @@ pub(super) struct KnownCells(Mutex<VecDeque<(Object, KnownList)>>);
 
 #[derive(Default)]
 struct KnownList {
-    cells: VecDeque<Cell>,
-    /// The keys that have fitted more than one cell.
+    cells: VecDeque<KnownCell>,
+    /// The keys that more than one cell has had, which identify none of them.
     shared_keys: HashSet<u64>,
 }
 
-struct Cell {
+struct KnownCell {
     child: Child,
     /// As last seen. `None` while its row is hidden.
     index: Option<i32>,
@@ -115,7 +111,8 @@ impl KnownCells {
         let found = known.within(&indices);
         let checks = found.iter().map(async |(&index, it)| session.index_in_parent(&it.object).await == Some(index));
         if found.len() < indices.len() || join_all(checks).await.contains(&false) {
-            let update = async |cell: &mut Cell| cell.index = shown_index(session, &cell.child.object, quirks).await;
+            let update =
+                async |cell: &mut KnownCell| cell.index = shown_index(session, &cell.child.object, quirks).await;
             join_all(known.cells.iter_mut().map(update)).await;
             // A cell's key depends on all the rows of its tree.
             let has_keys = quirks.replaces_tree_cells && count <= MAX_CELLS;
@@ -136,7 +133,7 @@ impl KnownList {
     async fn add_missing(&mut self, session: &Session, list: &Object, all: Range<i32>, has_keys: bool, quirks: Quirks) {
         let mut found = self.within(&all);
         let missing = all.filter(|index| !found.contains_key(index));
-        let made = join_all(missing.map(async |index| Some((index, child(session, list, index).await?.into())))).await;
+        let made = join_all(missing.map(async |index| Some((index, session.child(list, index).await?.into())))).await;
         let mut made: BTreeMap<i32, Child> = made.into_iter().flatten().collect();
         if has_keys && !made.is_empty() {
             found.extend(made.clone());
@@ -146,7 +143,7 @@ impl KnownList {
                 made.entry(*index).and_modify(|child| child.key = key);
             }
         }
-        self.cells.extend(made.into_iter().map(|(index, child)| Cell { child, index: Some(index) }));
+        self.cells.extend(made.into_iter().map(|(index, child)| KnownCell { child, index: Some(index) }));
     }
 }
 

@@ -5,7 +5,8 @@ use diorama_geometry::Rect;
 use futures::future::join_all;
 
 use super::cells::{self, Child, KnownCells, MANY_CELLS, MAX_CELLS};
-use super::place::{Inherited, Page, Placer};
+use super::inherited::{Inherited, Page};
+use super::place::Placer;
 use super::session::{Object, Properties};
 use super::{estimate, sheet, translate};
 use crate::{Extent, Role};
@@ -24,7 +25,7 @@ pub(super) struct Parent<'a> {
 }
 
 impl Parent<'_> {
-    /// `around` is what the parent has inherited, with its own place entered.
+    /// `around` is what the parent has inherited, as [`Placer::place`] has updated it.
     pub async fn children(&self, around: Inherited, known_cells: &KnownCells) -> Vec<(Object, Inherited)> {
         let (session, quirks) = (self.placer.session, around.quirks);
         let mut inside = self.inside(around);
@@ -51,7 +52,7 @@ impl Parent<'_> {
             if needs_corners {
                 corners = estimate::corners(container.extents, self.states, &extents);
             } else if container.object == *self.object {
-                inside.placement = inside.placement.inset_by(estimate::padding(container.extents, &extents));
+                inside.transform = inside.transform.inset_by(estimate::padding(container.extents, &extents));
             }
         }
         let (mut extents, mut corners) = (extents.into_iter(), corners.into_iter());
@@ -110,7 +111,7 @@ impl Parent<'_> {
         let most = if makes_cells && self.extent != Extent::WithScrolledAway { MANY_CELLS } else { MAX_CELLS };
         let indices = match self.visible {
             _ if count <= most => 0..count,
-            Some(rect) => cells::in_view(session, object, rect, inside.placement, quirks).await,
+            Some(rect) => cells::in_view(session, object, rect, inside.transform, quirks).await,
             None => 0..0,
         };
         let indices = indices.start..indices.end.min(count);

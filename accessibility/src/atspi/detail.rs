@@ -85,8 +85,7 @@ impl Detail<'_> {
         let id = match &self.properties.id {
             // The property is empty there, or a number of the browser's own.
             _ if self.is_in_page && !self.quirks.gives_id_as_path => {
-                let attributes = self.session.call(self.object, ACCESSIBLE, "GetAttributes", ()).await;
-                attributes.and_then(|mut attributes: HashMap<String, String>| attributes.remove("id"))?
+                self.session.attributes(self.object).await?.remove("id")?
             }
             Some(known) => known.clone(),
             // These have the id of the control that draws them.
@@ -170,7 +169,7 @@ impl Detail<'_> {
     async fn choice(&self) -> Option<String> {
         let session = self.session;
         let container = match self.quirks.keeps_choice_in_list {
-            true => session.object(self.object, ACCESSIBLE, "GetChildAtIndex", (0,)).await?,
+            true => session.child(self.object, 0).await?,
             false => self.object.clone(),
         };
         session.require(&container, SELECTION).await?;
@@ -179,7 +178,7 @@ impl Detail<'_> {
     }
 }
 
-/// As in `B2`.
+/// Whether it is the address of a spreadsheet's cell, such as `B2`.
 fn is_address(name: &str) -> bool {
     let row = name.trim_start_matches(|it: char| it.is_ascii_uppercase());
     row.len() < name.len() && row.parse::<u32>().is_ok()

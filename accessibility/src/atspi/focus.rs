@@ -1,5 +1,5 @@
-//! Hearing when the keyboard focus moves among an app's controls. That costs nothing while it stays, unlike a tree.
-//! An app that is not asked for its events is asked instead whether one control still has the focus.
+//! Watching the keyboard focus move among an app's controls, through its events. Unlike reading a tree, that costs
+//! nothing while the focus stays. Where events would slow the app, one control is polled instead.
 
 use std::time::Duration;
 
@@ -14,13 +14,13 @@ use zbus::{Connection, MatchRule, Message, MessageStream};
 
 use super::frames::apps_of;
 use super::listener::REGISTRY;
-use super::session::{Object, Session, TEXT};
+use super::session::{MAX_DEPTH, Object, Session, TEXT};
 use super::translate::native_role;
-use crate::node::{Handle, MAX_TEXT_CHARACTERS};
+use crate::handle::Handle;
+use crate::node::MAX_TEXT_CHARACTERS;
 
 const QUEUED_EVENTS: usize = 1024;
 const MAX_VISITED: usize = 64;
-const MAX_ANCESTORS: usize = 100;
 const CALL_TIMEOUT: Duration = Duration::from_secs(2);
 /// An app may stall just after it has handled its keys.
 const CATCH_UP_TIMEOUT: Duration = Duration::from_secs(15);
@@ -98,7 +98,7 @@ impl FocusWatch {
         if self.quirks.has_bus_thread {
             catch_up(&self.bus, &self.apps).await;
         } else {
-            // The bus may answer the first before it reads from the app in the same turn.
+            // The bus may answer the first ping before it reads what the app has sent by then.
             for _ in 0..2 {
                 Session::ping_bus(self.bus.clone()).await;
             }
@@ -150,13 +150,14 @@ impl FocusWatch {
         }
     }
 
-    /// Waits until the app has handled the keys that it has passed to the registry. Each answer comes after what its
-    /// sender has sent before: the app's keys, the registry's replies, and then the app queues each key once more.
+    /// Waits until the app has handled the keys that it has passed to the registry. A reply comes after all that its
+    /// sender has sent before, so each call here waits for one step: the app sends its keys, the registry replies, the
+    /// app queues each key once more, and it handles them.
     pub async fn await_deferred_keys(&self) {
         let session = Session::new(self.bus.clone(), Instant::now() + CATCH_UP_TIMEOUT);
         let ask_apps = || join_all(self.apps.iter().map(|app| session.role(app)));
         ask_apps().await;
-        if let Some(registry) = Object::at(REGISTRY, "/org/a11y/atspi/accessible/root") {
+        if let Some(registry) = Object::root(REGISTRY) {
             session.role(&registry).await;
         }
         ask_apps().await;
@@ -183,6 +184,7 @@ impl FocusWatch {
         now.is_some() && now != before
     }
 
+    /// Clears the moves so far.
     pub fn forget(&mut self) {
         if matches!(self.former, Some((_, false))) {
             self.polled = None;
@@ -194,7 +196,7 @@ impl FocusWatch {
 
 async fn dialog_around(session: &Session, control: &Object) -> Option<Object> {
     let mut object = control.clone();
-    for _ in 0..MAX_ANCESTORS {
+    for _ in 0..MAX_DEPTH {
         let (role, parent) = tokio::join!(session.role(&object), session.parent(&object));
         if matches!(native_role(role?), Role::Dialog | Role::Alert) {
             return Some(object);
@@ -223,7 +225,7 @@ fn is_field(states: Option<StateSet>, role: Option<u32>) -> bool {
         || states.is_some_and(|states| states.contains(State::Editable))
 }
 
-/// An app's answer comes after the events that it has sent before.
+/// Waits until the events that the apps have sent so far have arrived, which they do before the reply to a ping.
 async fn catch_up(bus: &Connection, apps: &[Object]) {
     let ping = |app: &Object| {
         let name = app.app.clone();

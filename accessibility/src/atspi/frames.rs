@@ -1,4 +1,4 @@
-//! Finding which of the top-level objects on the bus is a given window.
+//! Finding which of the top-level objects on the bus is a given window. AT-SPI calls such an object a frame.
 
 use atspi::{Role, State};
 use diorama_compositor::{Shell, Window};
@@ -6,18 +6,17 @@ use diorama_geometry::Rect;
 use diorama_toolkit::{Quirks, Toolkit};
 use futures::future::join_all;
 
-use super::placement::Placement;
 use super::session::{BUS, Object, Session, is_showing};
+use super::transform::Transform;
 use crate::WindowContext;
 
-const ROOT: &str = "/org/a11y/atspi/accessible/root";
 const MAX_APPS: usize = 256;
 const MAX_TOP_LEVELS: usize = 256;
 
 pub(super) struct Frames {
     pub main: Object,
     pub extents: Rect,
-    pub placement: Placement,
+    pub transform: Transform,
     pub quirks: Quirks,
     /// Top-level objects that may be the window's open menus.
     pub popups: Vec<Object>,
@@ -39,7 +38,7 @@ pub(super) async fn find(session: &Session, context: WindowContext<'_>) -> Optio
     let tops = join_all(objects.take(MAX_TOP_LEVELS).map(|object| read_top(session, object, quirks))).await;
     let shown = || tops.iter().flatten().filter(|top| is_showing(quirks, top.states));
     let main = shown().rev().max_by_key(|top| {
-        let fit = Placement::of_window(top.extents, context, quirks);
+        let fit = Transform::of_window(top.extents, context, quirks);
         let is_in_place = window.shell == Shell::X11 && fit.apply(top.extents) == top.extents;
         (
             top.title == window.title,
@@ -49,19 +48,19 @@ pub(super) async fn find(session: &Session, context: WindowContext<'_>) -> Optio
             top.states.contains(State::Active) == window.focused,
         )
     })?;
-    let placement = Placement::of_window(main.extents, context, quirks);
+    let transform = Transform::of_window(main.extents, context, quirks);
     // A window that the app does not publish must not get the controls of another.
-    if main.title != window.title && !placement.is_exact {
+    if main.title != window.title && !transform.is_exact {
         return None;
     }
     let popups = shown().filter(|top| top.is_popup && top.object != main.object).map(|top| top.object.clone());
-    Some(Frames { main: main.object.clone(), extents: main.extents, placement, quirks, popups: popups.collect() })
+    Some(Frames { main: main.object.clone(), extents: main.extents, transform, quirks, popups: popups.collect() })
 }
 
-/// `app` is the name on the bus of the window's app, which is asked if its files do not tell its toolkit.
+/// `app` is the name on the bus of the window's app, which is asked if its files do not identify its toolkit.
 pub(super) async fn quirks(session: &Session, window: &Window, app: &str) -> Quirks {
     let mut kind = window.app_kind().clone();
-    if let Some(root) = Object::at(app, ROOT).filter(|_| kind.toolkit == Toolkit::Other) {
+    if let Some(root) = Object::root(app).filter(|_| kind.toolkit == Toolkit::Other) {
         let name: Option<String> = session.property(&root, "org.a11y.atspi.Application", "ToolkitName").await;
         kind.toolkit = Toolkit::named(&name.unwrap_or_default());
     }
@@ -77,7 +76,7 @@ pub(super) async fn apps_of(session: &Session, pid: u32) -> Option<Vec<Object>> 
     let names: Vec<String> = session.call(&daemon, BUS, "ListNames", ()).await?;
     let apps = names.iter().filter(|name| name.starts_with(':')).take(MAX_APPS).map(async |name| {
         let owner: u32 = session.call(&daemon, BUS, "GetConnectionUnixProcessID", (name,)).await?;
-        Object::at(name, ROOT).filter(|_| owner == pid)
+        Object::root(name).filter(|_| owner == pid)
     });
     Some(join_all(apps).await.into_iter().flatten().collect())
 }

@@ -11,13 +11,14 @@ mod estimate;
 mod focus;
 mod frames;
 mod hit;
+mod inherited;
 mod listener;
 mod place;
-mod placement;
 mod row_keys;
 mod scroll;
 mod session;
 mod sheet;
+mod transform;
 mod translate;
 mod visit;
 mod walk;
@@ -30,7 +31,7 @@ use diorama_toolkit::Quirks;
 use tokio::time::{Instant, sleep};
 
 use super::{Incomplete, Interaction, Node, Scope, Tree, WindowContext};
-use crate::node::unresponsive;
+use crate::request::unresponsive;
 use bus::BusConnection;
 use cells::KnownCells;
 pub use focus::{FocusMoves, FocusWatch};
@@ -49,17 +50,18 @@ pub(super) struct Client {
 
 impl Client {
     pub async fn read(&self, context: WindowContext<'_>, scope: Scope, deadline: Instant) -> Result<Tree> {
-        let is_whole = scope.is_required;
         let waits_for_bus = context.window.app_kind().quirks().waits_for_bus;
         // A click on a game's label should not wait for a bus that would have no tree.
-        let worth_starting = || is_whole || waits_for_bus;
+        let worth_starting = || scope.is_required || waits_for_bus;
         let Some(bus) = self.bus.connect(context.processes, worth_starting).await? else { return Ok(Tree::default()) };
         let last_try = (Instant::now() + TREE_READY_TIMEOUT).min(deadline);
         loop {
             let session = Session::new(bus.connection.clone(), deadline);
             let tree = match frames::find(&session, context).await {
                 Some(frames) => walk::read(&session, context, scope, &frames, &self.known_cells).await,
-                None if !is_whole || Session::ping_bus(bus.connection.clone()).await.is_some() => Tree::default(),
+                None if !scope.is_required || Session::ping_bus(bus.connection.clone()).await.is_some() => {
+                    Tree::default()
+                }
                 None => {
                     let reason = "The display's accessibility bus does not answer. Use read_text, and click by `text`.";
                     return Err(Code::Unresponsive.because(reason));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use atspi::{Role as Native, State, StateSet};
-use diorama_geometry::{Point, Rect};
+use diorama_geometry::Rect;
 use diorama_toolkit::Quirks;
 use futures::future::join_all;
 use tokio::sync::OnceCell;
@@ -11,55 +11,13 @@ use tokio::sync::OnceCell;
 use super::cells::MAX_CELLS;
 use super::clip::{Clip, is_within};
 use super::estimate::has_position;
-use super::placement::{Placement, popups};
+use super::inherited::{Container, Inherited, Page};
 use super::session::{ACTION, COMPONENT, Object, Session, is_showing};
-use crate::{Extent, WindowContext};
+use super::transform::{Transform, popups};
+use crate::WindowContext;
 
 /// What `GetLayer` answers for a popover.
 const POPUP_LAYER: u32 = 5;
-
-/// What a control knows of those around it.
-#[derive(Clone)]
-pub(super) struct Inherited {
-    pub depth: usize,
-    pub parent: Native,
-    /// The nearest ancestor that has extents.
-    pub container: Option<Arc<Container>>,
-    pub placement: Placement,
-    pub clip: Clip,
-    pub quirks: Quirks,
-    pub page: Page,
-    /// How many popups it is inside.
-    pub popup_depth: usize,
-    /// The parent is a menu, a combo box or another tab: what does not show of it is closed, and not scrolled away.
-    pub may_be_closed: bool,
-    /// The parent is an open menu that scrolls: what does not show of it is scrolled away.
-    pub is_in_scrolling_menu: bool,
-    pub is_disabled: bool,
-    /// An ancestor takes its name or value from what is inside it, so all of that is read.
-    pub is_part_of_control: bool,
-    /// In the app's units, for a control that does not give its position.
-    pub estimated_corner: Option<Point>,
-    /// The control's own extents, if its parent has had to ask for them.
-    pub known_extents: Option<Rect>,
-    /// What identifies the control, if its object does not last.
-    pub key: Option<u64>,
-}
-
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub(super) enum Page {
-    Outside,
-    /// Among the wrappers around a page that another process shows. They have no states.
-    Embedding,
-    Inside,
-}
-
-pub(super) struct Container {
-    pub object: Object,
-    pub extents: Rect,
-    states: StateSet,
-    scrolls: OnceCell<bool>,
-}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place {
@@ -105,30 +63,30 @@ impl Placer<'_> {
         let container = around.container.replace(Arc::new(own));
         match &container {
             Some(container) if native == Native::DocumentWeb => {
-                around.placement = around.placement.of_page(extents, container.extents);
+                around.transform = around.transform.of_page(extents, container.extents);
             }
             Some(container) if around.quirks.has_nested_origins => {
-                around.placement = around.placement.of_nested(extents, container.extents);
+                around.transform = around.transform.of_nested(extents, container.extents);
             }
             _ => {}
         }
         if self.is_popover(object, native, around).await {
             // Until it is drawn, nothing tells where it is.
-            let unplaced = (around.placement, Rect::default());
-            let found = around.placement.of_popover(extents, around.popup_depth, self.context);
+            let unplaced = (around.transform, Rect::default());
+            let found = around.transform.of_popover(extents, around.popup_depth, self.context);
             self.enter_popup(found.unwrap_or(unplaced), around);
         } else if may_be_popup(native, around)
-            && let Some(found) = around.placement.of_popup(extents, self.context)
+            && let Some(found) = around.transform.of_popup(extents, self.context)
         {
             self.enter_popup(found, around);
         } else if let Some(container) = container.filter(|_| around.page == Page::Inside)
             && !is_within(extents, container.extents)
             && *container.scrolls.get_or_init(|| self.scrolls(&container)).await
         {
-            around.clip.enter_scrolling_box(around.placement.apply(container.extents));
+            around.clip.enter_scrolling_box(around.transform.apply(container.extents));
         }
 
-        let whole = around.placement.apply(extents);
+        let whole = around.transform.apply(extents);
         let place = if has_position(given) {
             // WebKit leaves a page's scrolling boxes out of the tree, so that a hidden control may be inside every pane.
             let page = around.clip.visible().filter(|_| around.page == Page::Inside || is_in_scrolling_menu);
@@ -169,23 +127,23 @@ impl Placer<'_> {
             && self.session.call(object, COMPONENT, "GetLayer", ()).await == Some(POPUP_LAYER)
     }
 
-    fn enter_popup(&self, (placement, drawn): (Placement, Rect), around: &mut Inherited) {
-        (around.placement, around.clip) = (placement, self.on_screen(drawn));
+    fn enter_popup(&self, (transform, drawn): (Transform, Rect), around: &mut Inherited) {
+        (around.transform, around.clip) = (transform, self.on_screen(drawn));
         (around.popup_depth, around.is_part_of_control) = (around.popup_depth + 1, false);
     }
 
     /// For an open menu that has no object, only a title and items. Together the items have its size.
     pub async fn enter_menu(&self, items: &[Object], around: &mut Inherited) {
         let menu = self.joint_extents(items, around.quirks).await;
-        if let Some(found) = menu.and_then(|menu| around.placement.of_popup(menu, self.context)) {
+        if let Some(found) = menu.and_then(|menu| around.transform.of_popup(menu, self.context)) {
             self.enter_popup(found, around);
         }
     }
 
-    /// For an open menu that knows its place, unlike its items.
+    /// For an open menu that reports its own position correctly, but not those of its items.
     pub async fn centre_items(&self, items: &[Object], around: &mut Inherited) {
         if let Some((items, menu)) = self.joint_extents(items, around.quirks).await.zip(around.container.as_ref()) {
-            around.placement = around.placement.centred_on(items, around.placement.apply(menu.extents));
+            around.transform = around.transform.centred_on(items, around.transform.apply(menu.extents));
         }
     }
 
@@ -212,34 +170,7 @@ impl Placer<'_> {
     }
 }
 
-impl Inherited {
-    /// Whether a control is read even if it is scrolled away.
-    pub fn wants_scrolled(&self, extent: Extent) -> bool {
-        extent == Extent::WithScrolledAway || self.is_part_of_control
-    }
-
-    pub fn of_window(placement: Placement, clip: Clip, quirks: Quirks) -> Self {
-        Self {
-            depth: 0,
-            parent: Native::Application,
-            container: None,
-            placement,
-            clip,
-            quirks,
-            page: Page::Outside,
-            popup_depth: 0,
-            may_be_closed: false,
-            is_in_scrolling_menu: false,
-            is_disabled: false,
-            is_part_of_control: false,
-            estimated_corner: None,
-            known_extents: None,
-            key: None,
-        }
-    }
-}
-
-/// A popup is then recognised by its size, which a control inside the window may have too.
+/// Whether to look for an open popup of this control's size. Size alone would match controls inside the window too.
 fn may_be_popup(native: Native, around: &Inherited) -> bool {
     use Native::{ComboBox, List, ListBox, Menu, PopupMenu, Window};
     match native {

@@ -22,7 +22,7 @@ pub(super) async fn read(
     keys(key_of(tree), &join_all(read).await, shared)
 }
 
-/// The tree does not tell a row's level, but its first cell is indented by that.
+/// The tree does not expose a row's level, but its first cell is indented by that.
 fn keys(root: u64, cells: &[Option<(Rect, String)>], shared: &mut HashSet<u64>) -> Vec<Option<u64>> {
     let (mut branches, mut column) = (Vec::<(Rect, u64)>::new(), 0);
     let mut key = |(rect, text): &(Rect, String)| {

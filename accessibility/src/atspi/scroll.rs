@@ -10,11 +10,10 @@ use tokio::time::{Instant, sleep};
 
 use super::clip::is_within;
 use super::estimate::has_position;
-use super::session::{ACCESSIBLE, COMPONENT, Object, Session, VALUE, origin};
+use super::session::{ACCESSIBLE, COMPONENT, MAX_DEPTH, Object, Session, VALUE, origin};
 use super::translate::native_role;
 use crate::Node;
 
-const MAX_DEPTH: usize = 100;
 /// A pane has its content, two scroll bars, and perhaps headers and corners.
 const MAX_PANE_CHILDREN: i32 = 16;
 /// How many pages to go through for a control whose position is not given.
@@ -30,7 +29,7 @@ struct Scrolling<'a> {
 }
 
 struct Bar {
-    /// What has the value.
+    /// The scroll bar, or the child of it that has the value.
     object: Object,
     is_vertical: bool,
     value: f64,

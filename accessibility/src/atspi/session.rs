@@ -22,7 +22,7 @@ use zbus::zvariant::{DynamicType, OwnedObjectPath, OwnedValue, Type, Value};
 use crate::Incomplete;
 use crate::node::MAX_TEXT_CHARACTERS;
 
-pub(super) use crate::node::Object;
+pub(super) use crate::handle::Object;
 
 pub(super) const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
 pub(super) const ACTION: &str = "org.a11y.atspi.Action";
@@ -33,13 +33,20 @@ pub(super) const SELECTION: &str = "org.a11y.atspi.Selection";
 pub(super) const TEXT: &str = "org.a11y.atspi.Text";
 pub(super) const VALUE: &str = "org.a11y.atspi.Value";
 const NO_OBJECT: &str = "/org/a11y/atspi/null";
-const IN_FLIGHT: usize = 64;
+/// How many levels of a tree are followed, up or down. An app's tree may be cyclic or endless.
+pub(super) const MAX_DEPTH: usize = 100;
+const MAX_IN_FLIGHT: usize = 64;
 /// An app that leaves one call unanswered for this long counts as hung.
 const TIMEOUT: Duration = Duration::from_secs(2);
 
 impl Object {
     pub(super) fn at(app: &str, path: &str) -> Option<Self> {
         Some(Self { app: app.to_owned(), path: path.try_into().ok()? })
+    }
+
+    /// The application object of a name on the bus.
+    pub(super) fn root(app: &str) -> Option<Self> {
+        Self::at(app, "/org/a11y/atspi/accessible/root")
     }
 
     pub(super) fn daemon() -> Option<Self> {
@@ -60,7 +67,7 @@ pub(super) fn is_showing(quirks: Quirks, states: StateSet) -> bool {
     quirks.omits_showing || states.contains(State::Showing)
 }
 
-/// What an object tells in one call. `None` is for what has to be asked by itself.
+/// The properties that come in one call. One that is `None` needs a call of its own.
 pub(super) struct Properties {
     pub name: String,
     pub description: Option<String>,
@@ -81,7 +88,7 @@ impl Session {
         Self {
             bus,
             deadline,
-            in_flight: Semaphore::new(IN_FLIGHT),
+            in_flight: Semaphore::new(MAX_IN_FLIGHT),
             incomplete: Mutex::default(),
             page_loading: false.into(),
         }
@@ -134,6 +141,7 @@ impl Session {
         answer.inspect_err(|error| tracing::debug!("{method} of {object:?}: {error}")).ok()
     }
 
+    /// Calls a method that returns an object. `None` for the null object too.
     pub async fn object(
         &self,
         object: &Object,
@@ -229,6 +237,14 @@ impl Session {
 
     pub async fn children(&self, object: &Object) -> Vec<Object> {
         self.call(object, ACCESSIBLE, "GetChildren", ()).await.unwrap_or_default()
+    }
+
+    pub async fn child(&self, parent: &Object, index: i32) -> Option<Object> {
+        self.object(parent, ACCESSIBLE, "GetChildAtIndex", (index,)).await
+    }
+
+    pub async fn attributes(&self, object: &Object) -> Option<HashMap<String, String>> {
+        self.call(object, ACCESSIBLE, "GetAttributes", ()).await
     }
 
     pub async fn role(&self, object: &Object) -> Option<u32> {

@@ -4,7 +4,7 @@ use diorama_geometry::{Point, Rect};
 use futures::future::join_all;
 
 use super::cells::{Child, MAX_CELLS, key_of};
-use super::place::Inherited;
+use super::inherited::Inherited;
 use super::session::{Object, Session, TEXT};
 use crate::{Extent, Incomplete};
 
@@ -23,7 +23,7 @@ pub(super) async fn cells(
     inside: &Inherited,
 ) -> Option<Vec<Child>> {
     let address_at = async |point: Point| {
-        let cell = session.object_at(sheet, inside.placement.to_app(point), inside.quirks).await?;
+        let cell = session.object_at(sheet, inside.transform.to_app(point), inside.quirks).await?;
         let index = session.index_in_parent(&cell).await.filter(|&index| index >= 0)?;
         let part = |method| session.call::<i32>(sheet, TABLE, method, (index,));
         part("GetRowAtIndex").await.zip(part("GetColumnAtIndex").await)

@@ -13,15 +13,16 @@ use super::complete::Found;
 use super::detail::Detail;
 use super::estimate::has_position;
 use super::hit::HitRoot;
-use super::place::{Inherited, Page, Placer};
-use super::placement::{fills, popups};
+use super::inherited::{Inherited, Page};
+use super::place::Placer;
 use super::session::{Object, is_showing};
+use super::transform::{fills, popups};
 use super::translate;
-use crate::node::Cell;
+use crate::handle::Cell;
 use crate::{Extent, Handle, Node, Role};
 
 /// How much of a window a dialog inside it covers, if it is modal. The rest is the window's border.
-const COVERING: f64 = 0.9;
+const MIN_MODAL_COVERAGE: f64 = 0.9;
 
 pub(super) struct Visitor<'a> {
     pub placer: Placer<'a>,
@@ -140,7 +141,7 @@ impl Visitor<'_> {
             }
         }
         let mut states = session.states(object).await?;
-        // What leads to a page of another process has no states at all.
+        // A socket, which embeds a page of another process, has no states at all.
         let may_be_socket = states.is_empty() && !around.may_be_closed;
         let may_be_viewport = quirks.hides_scrolled_viewport && around.parent == Native::ScrollPane;
         let is_shown = is_showing(quirks, states) || around.page == Page::Embedding;
@@ -189,7 +190,7 @@ impl Visitor<'_> {
         around.quirks.omits_modal_in_window
             && around.depth > 0
             && matches!(native, Native::Dialog | Native::Alert)
-            && rect.area() as f64 >= COVERING * self.placer.context.window.rect.area() as f64
+            && rect.area() as f64 >= MIN_MODAL_COVERAGE * self.placer.context.window.rect.area() as f64
     }
 
     async fn hit_root(
@@ -200,7 +201,7 @@ impl Visitor<'_> {
         around: &Inherited,
     ) -> Option<HitRoot> {
         let point = self.point_outside_popups().filter(|&point| visible.is_some_and(|rect| rect.contains(point)))?;
-        let root = || HitRoot { object: object.clone(), placement: around.placement, quirks: around.quirks };
+        let root = || HitRoot { object: object.clone(), transform: around.transform, quirks: around.quirks };
         match around.quirks.hit_test {
             HitTest::OfWindows if around.depth == 0 => Some(root()),
             HitTest::OfPages if native == Native::DocumentWeb && around.page != Page::Inside => {
@@ -212,16 +213,18 @@ impl Visitor<'_> {
     }
 }
 
-/// A tab holds its page, a viewport may give no position, and a control that fills its container may have coordinates of
-/// another kind.
+/// Whether a control's extents prove that nothing in it is at the point. They do not for a tab, whose page lies outside
+/// it, for a viewport, which may give no position, or for a control that fills its container, which may use other
+/// coordinates.
 fn lies_elsewhere(extents: Rect, point: Point, around: &Inherited) -> bool {
-    let is_there = has_position(extents) && around.placement.apply(extents).contains(point);
+    let is_there = has_position(extents) && around.transform.apply(extents).contains(point);
     let is_plain = !matches!(around.parent, Native::PageTabList | Native::ScrollPane)
         && around.container.as_ref().is_some_and(|container| !fills(extents, container.extents));
     is_plain && !is_there
 }
 
-/// Of a control that says that it does not show. In a web page, what is inside it may show all the same.
+/// Whether a control that reports that it does not show is worth reading: it may be scrolled away or, in a web page,
+/// have children that show.
 fn may_be_scrolled_away(states: StateSet, is_wanted: bool, around: &Inherited) -> bool {
     let is_cell = matches!(around.parent, Native::List | Native::Table | Native::Tree | Native::TreeTable);
     (states.contains(State::Visible) || is_cell)

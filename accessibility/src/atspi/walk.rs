@@ -10,13 +10,13 @@ use super::clip::Clip;
 use super::complete::{Found, complete};
 use super::frames::Frames;
 use super::hit::HitRoot;
-use super::place::{Inherited, Placer};
-use super::session::{ACCESSIBLE, Object, Session};
+use super::inherited::Inherited;
+use super::place::Placer;
+use super::session::{MAX_DEPTH, Object, Session};
 use super::visit::{Visit, Visitor};
-use crate::node::MAX_NODES;
+use crate::tree::MAX_NODES;
 use crate::{Extent, Handle, Incomplete, Node, Role, Scope, Tree, WindowContext};
 
-const MAX_DEPTH: usize = 100;
 /// Hidden objects count too.
 const MAX_VISITS: usize = 4 * MAX_NODES;
 
@@ -61,14 +61,14 @@ pub(super) async fn read(
 
 /// Chromium publishes its pages only once it has been asked something that a screen reader would ask.
 async fn enable_chromium_tree(session: &Session, frame: &Object) {
-    session.call::<HashMap<String, String>>(frame, ACCESSIBLE, "GetAttributes", ()).await;
+    session.attributes(frame).await;
 }
 
 impl Walk {
     async fn through(visitor: &Visitor<'_>, frames: &Frames) -> Self {
         let placer = &visitor.placer;
         let window =
-            Inherited::of_window(frames.placement, placer.on_screen(placer.context.window.rect), frames.quirks);
+            Inherited::of_window(frames.transform, placer.on_screen(placer.context.window.rect), frames.quirks);
         // A drop-down's items may be listed under its box too. They are read here first, where their place can be measured.
         let outside = Inherited { depth: 1, clip: Clip::default(), ..window.clone() };
         let popups = frames.popups.iter().filter(|_| placer.has_popups() && visitor.extent != Extent::Window);
@@ -77,7 +77,7 @@ impl Walk {
         let window = Inherited { known_extents: Some(frames.extents), ..window };
         walk.nodes = walk.visit_all(visitor, vec![(frames.main.clone(), window)]).await;
         if let Some(first) = walk.nodes.first_mut().filter(|first| first.depth == 0) {
-            // Qt tells only the window manager.
+            // Qt reports that a window is modal only to the window manager.
             (first.role, first.is_modal) = (Role::Window, first.is_modal || placer.context.window.is_modal);
         }
         walk.nodes.append(&mut menus);

@@ -28,6 +28,7 @@ impl Request {
         Self(format!("{verb} {window} {item} {}\n{text}", text.len()))
     }
 
+    /// A request about a top-level window, which the helper finds by its X11 id or else by its title.
     pub fn about(verb: &str, window: &Window, number: u64) -> Self {
         Self::new(verb, window.x11_id.unwrap_or(0), number, &window.title)
     }

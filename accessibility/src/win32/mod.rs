@@ -17,7 +17,8 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
 use super::{Extent, Incomplete, Interaction, Scope, Tree, WindowContext};
-use crate::node::{Win32Item, unresponsive};
+use crate::handle::Win32Item;
+use crate::request::unresponsive;
 use channel::{Channel, Request};
 use reply::{Outcome, Reply};
 
@@ -29,7 +30,7 @@ const MAX_PREFIXES: usize = 16;
 const START_TIMEOUT: Duration = Duration::from_secs(3);
 const ACTION_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// How a Wine program's message queue stood at the end of a wait.
+/// The state of a Wine program's message queue at the end of a wait.
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub enum WineQueue {
     Drained,
@@ -157,7 +158,7 @@ impl Helpers {
         };
         let reply = self.send(&prefix, context.processes, request, Instant::now() + ACTION_TIMEOUT).await?;
         match reply.map(|reply| reply.outcome) {
-            Some(Outcome::Done | Outcome::Cut) => Ok(true),
+            Some(Outcome::Done | Outcome::Truncated) => Ok(true),
             Some(Outcome::Refused) => Ok(false),
             Some(Outcome::Missing) => Err(gone()),
             Some(Outcome::Hung) | None => Err(unresponsive()),

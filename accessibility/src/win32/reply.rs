@@ -24,7 +24,7 @@ struct Reported {
     depth: usize,
     role: Role,
     edges: Edges,
-    /// What has scrolled it away.
+    /// The pane that has scrolled it away.
     pane: Option<Edges>,
     #[serde(default)]
     is_modal: bool,
@@ -45,13 +45,13 @@ struct Reported {
 pub(super) enum Outcome {
     Done,
     Hung,
-    Cut,
+    Truncated,
     Missing,
     Refused,
 }
 
 impl Reply {
-    /// That of its first node.
+    /// The name of its first node.
     pub fn name(self) -> Option<String> {
         self.nodes.into_iter().next().map(|node| node.name)
     }
@@ -59,7 +59,7 @@ impl Reply {
     pub fn into_tree(self, context: WindowContext) -> Tree {
         let incomplete = match self.outcome {
             Outcome::Hung => Some(Incomplete::Hung),
-            Outcome::Cut => Some(Incomplete::TooLarge),
+            Outcome::Truncated => Some(Incomplete::TooLarge),
             Outcome::Done | Outcome::Missing | Outcome::Refused => None,
         };
         let origin = if self.in_virtual_desktop { context.window.rect.origin() } else { Point::default() };

@@ -32,6 +32,12 @@ bool class_has(HWND window, const WCHAR *part) { return StrStrIW(class_of(window
 
 bool is_winforms(HWND window) { return class_has(window, L"WindowsForms"); }
 
+/* NULL if no window of that thread has the focus. */
+HWND focus_in_thread_of(HWND window) {
+    GUITHREADINFO thread = {.cbSize = sizeof thread};
+    return GetGUIThreadInfo(GetWindowThreadProcessId(window, NULL), &thread) ? thread.hwndFocus : NULL;
+}
+
 bool press_space(HWND window) {
     return PostMessageW(window, WM_KEYDOWN, VK_SPACE, 1) && PostMessageW(window, WM_KEYUP, VK_SPACE, 0xC0000001);
 }
@@ -44,15 +50,15 @@ bool post_click(HWND window, RECT rect) {
 
 /* A button that draws itself may be a check box or a radio button, as those of WinForms are. */
 static void describe_drawn_button(Node *node, WCHAR *text) {
-    const Accessible *told = ask_msaa(node->window, CHILDID_SELF, ASK_ROLE | ASK_STATE | (*text ? 0 : ASK_NAME));
-    if (!told) {
+    const Accessible *msaa = ask_msaa(node->window, CHILDID_SELF, ASK_ROLE | ASK_STATE | (*text ? 0 : ASK_NAME));
+    if (!msaa) {
         read_drawn_box(node, node->rect);
         return;
     }
-    if (told->role == ROLE_SYSTEM_CHECKBUTTON) node->role = "checkbox";
-    if (told->role == ROLE_SYSTEM_RADIOBUTTON) node->role = "radio";
-    if (*told->name) wcscpy(text, told->name);
-    node->states |= check_states(told);
+    if (msaa->role == ROLE_SYSTEM_CHECKBUTTON) node->role = "checkbox";
+    if (msaa->role == ROLE_SYSTEM_RADIOBUTTON) node->role = "radio";
+    if (*msaa->name) wcscpy(text, msaa->name);
+    node->states |= check_states(msaa);
 }
 
 static void read_check(Node *node, const char *role) {
@@ -142,8 +148,7 @@ static void describe_edit(Node *node, WCHAR *text) {
 
 /* Many apps take a field's text only as the focus leaves it. SetFocus would need the app's input queue, and has no timeout. */
 void focus_by_click(HWND window) {
-    GUITHREADINFO thread = {.cbSize = sizeof thread};
-    if (GetGUIThreadInfo(GetWindowThreadProcessId(window, NULL), &thread) && thread.hwndFocus == window) return;
+    if (focus_in_thread_of(window) == window) return;
     send_msg(window, WM_LBUTTONDOWN, MK_LBUTTON, 0);
     send_msg(window, WM_LBUTTONUP, 0, 0);
 }

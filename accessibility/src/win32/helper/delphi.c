@@ -1,5 +1,5 @@
 /* What a Delphi program has no message for, read from its objects: a control's name, and the rows of Inno Setup's check
- * list. That list does tell its states through MSAA, but only on top of the system's own, and Wine 8 and 10 have none
+ * list. That list exposes its states through MSAA, but only on top of the system's own, and Wine 8 and 10 have none
  * for rows. Whatever does not look as expected is left unknown. */
 
 #include "helper.h"

@@ -92,8 +92,8 @@ static const WCHAR *winforms_name(HWND window) {
 }
 
 static const WCHAR *description_of(HWND window) {
-    const Accessible *told = is_winforms(window) ? ask_msaa(window, CHILDID_SELF, ASK_DESCRIPTION) : NULL;
-    return told && *told->description ? told->description : tooltip_of(window);
+    const Accessible *msaa = is_winforms(window) ? ask_msaa(window, CHILDID_SELF, ASK_DESCRIPTION) : NULL;
+    return msaa && *msaa->description ? msaa->description : tooltip_of(window);
 }
 
 void add_details(Node *node) {

@@ -1,4 +1,4 @@
-/* The state of a check box or a radio button that the app draws itself and tells nothing about. Most such apps have the
+/* The state of a check box or a radio button that the app draws itself and does not expose. Most such apps have the
  * system draw the box, so we draw every kind that the system has, and look for one of them, pixel for pixel. */
 
 #include "helper.h"

@@ -21,7 +21,7 @@ enum {
 
 typedef enum { DISABLED = 1, CHECKED = 2, MIXED = 4, FOCUSED = 8, SELECTED = 16, EXPANDED = 32, EDITABLE = 64 } State;
 typedef enum { CLICK = 1, SELECT = 2, TOGGLE = 4, EXPAND = 8, COLLAPSE = 16 } Action;
-typedef enum { DONE, HUNG, CUT, MISSING, REFUSED } Outcome;
+typedef enum { DONE, HUNG, TRUNCATED, MISSING, REFUSED } Outcome;
 
 /* A control, or one of its items. Rectangles are in the screen's coordinates, as the app sees them. */
 typedef struct Node {
@@ -55,7 +55,8 @@ typedef struct {
 
 /* reply.c */
 extern Outcome outcome;
-extern bool in_virtual_desktop, has_omissions;
+extern bool in_virtual_desktop;
+extern bool has_omissions; /* makes the outcome TRUNCATED at the end, without stopping the walk */
 unsigned action_named(const char *name);
 void begin_reply(void);
 void report(const Node *node);
@@ -159,6 +160,7 @@ void forget_classes(void);
 bool class_has(HWND window, const WCHAR *part);
 bool is_winforms(HWND window);
 bool is_group_box(HWND window);
+HWND focus_in_thread_of(HWND window);
 const Kind *kind_of(HWND window);
 void describe_static(Node *node, WCHAR *text);
 void take_text_as_value(Node *node, HWND holder, WCHAR *text);

@@ -68,13 +68,13 @@ static bool read_group_around(HWND field, const RECT *inner, WCHAR *text) {
     return false;
 }
 
-/* WinForms tells the name that the program gave, or else the label that comes before the field in the tab order. */
+/* WinForms gives the name that the program set, or else the label that comes before the field in the tab order. */
 static bool take_accessible_name(Node *field, const RECT *rect, WCHAR *text) {
-    const Accessible *told = is_winforms(field->window) ? ask_msaa(field->window, CHILDID_SELF, ASK_NAME) : NULL;
-    if (!told || !*told->name) return false;
-    HWND label = label_with_text(field->window, told->name);
+    const Accessible *msaa = is_winforms(field->window) ? ask_msaa(field->window, CHILDID_SELF, ASK_NAME) : NULL;
+    if (!msaa || !*msaa->name) return false;
+    HWND label = label_with_text(field->window, msaa->name);
     if (label && is_below(label, rect)) return false;
-    field->name = wcscpy(text, told->name);
+    field->name = wcscpy(text, msaa->name);
     if (label) field->label = text;
     return true;
 }

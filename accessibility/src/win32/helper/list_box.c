@@ -62,15 +62,15 @@ static int row_index(HWND window, uint64_t id) {
     return -1;
 }
 
-/* A row that the app draws may have a check box, and a mnemonic. False if the app does not tell. */
+/* A row that the app draws may have a check box, and a mnemonic. False if the app does not expose that. */
 static bool describe_drawn_row(Node *item, int index, WCHAR *text) {
     bool needs_name = !*text || wcschr(text, L'&');
-    const Accessible *told = ask_msaa(item->window, index + 1, ASK_ROLE | ASK_STATE | (needs_name ? ASK_NAME : 0));
-    if (!told || !told->role) return false;
-    if (*told->name) wcscpy(text, told->name);
-    if (told->state & STATE_SYSTEM_UNAVAILABLE) item->states |= DISABLED;
-    if (told->role == ROLE_SYSTEM_CHECKBUTTON || told->role == ROLE_SYSTEM_RADIOBUTTON) {
-        item->states |= check_states(told);
+    const Accessible *msaa = ask_msaa(item->window, index + 1, ASK_ROLE | ASK_STATE | (needs_name ? ASK_NAME : 0));
+    if (!msaa || !msaa->role) return false;
+    if (*msaa->name) wcscpy(text, msaa->name);
+    if (msaa->state & STATE_SYSTEM_UNAVAILABLE) item->states |= DISABLED;
+    if (msaa->role == ROLE_SYSTEM_CHECKBUTTON || msaa->role == ROLE_SYSTEM_RADIOBUTTON) {
+        item->states |= check_states(msaa);
         item->actions |= TOGGLE;
     }
     return true;

@@ -98,8 +98,7 @@ static void drain_input(HWND top, uint64_t timeout_ms) {
 /* An ANSI control gets typed characters in the ANSI code page, and '?' for those that it lacks. So does Tk 8.6, whose
  * windows are Unicode ones, but which fetches characters with PeekMessageA. */
 static bool takes_text(HWND top, const WCHAR *text) {
-    GUITHREADINFO thread = {.cbSize = sizeof thread};
-    HWND focus = GetGUIThreadInfo(GetWindowThreadProcessId(top, NULL), &thread) ? thread.hwndFocus : NULL;
+    HWND focus = focus_in_thread_of(top);
     if (!focus) focus = top;
     bool is_tk = class_has(focus, L"TkChild") || class_has(focus, L"TkTopLevel");
     if (GetACP() == CP_UTF8 || (IsWindowUnicode(focus) && !is_tk)) return true;

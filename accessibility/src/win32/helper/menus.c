@@ -40,7 +40,7 @@ static void report_item(Node node, Item *item, size_t submenu_offset) {
     strip_mnemonic(item->label);
     node.role = submenu ? "menu" : "menu_item";
     node.name = item->label;
-    node.actions = CLICK; /* which is refused, and so falls to the real pointer */
+    node.actions = CLICK; /* we refuse it, so the caller clicks with the pointer */
     node.rect = item->rect;
     if (head.fState & MFS_DISABLED) node.states |= DISABLED;
     if (head.fState & MFS_CHECKED) node.states |= CHECKED;

@@ -1,5 +1,5 @@
-/* Microsoft Active Accessibility, through which WinForms and Inno Setup tell the states of the controls that they draw
- * themselves. Wine's own objects for the standard controls are mostly stubs, so only an app's own are asked.
+/* Microsoft Active Accessibility, through which WinForms and Inno Setup expose the states of the controls that they
+ * draw themselves. Wine's own objects for the standard controls are mostly stubs, so only an app's own are asked.
  *
  * A COM call has no timeout. So a second thread makes the calls, and is abandoned if the app does not answer. */
 
@@ -164,7 +164,7 @@ static bool run(HWND window, LONG child, unsigned questions) {
     return false;
 }
 
-/* NULL if the app does not tell. `child` counts from 1. The answer lasts until the next question. */
+/* NULL if the app does not expose that. `child` counts from 1. The answer lasts until the next question. */
 const Accessible *ask_msaa(HWND window, LONG child, unsigned questions) {
     if (outcome == HUNG) return NULL;
     if (run(window, child, questions)) return current->is_answered ? &current->answer : NULL;

@@ -12,7 +12,7 @@ enum { MAX_NODES = 5000, MAX_UTF8_PER_UNIT = 3 };
 static const char *const STATES[] = {"disabled", "checked",  "mixed",    "focused",
                                      "selected", "expanded", "editable", NULL};
 static const char *const ACTIONS[] = {"click", "select", "toggle", "expand", "collapse", NULL};
-static const char *const OUTCOMES[] = {"done", "hung", "cut", "missing", "refused"};
+static const char *const OUTCOMES[] = {"done", "hung", "truncated", "missing", "refused"};
 
 Outcome outcome;
 bool in_virtual_desktop, has_omissions;
@@ -83,7 +83,7 @@ void begin_reply(void) {
 
 void report(const Node *node) {
     if (reported == MAX_NODES) {
-        outcome = CUT;
+        outcome = TRUNCATED;
         return;
     }
     if (node->window == hit.window && node->item && !hit.item) hit.item = node->item;
@@ -107,7 +107,7 @@ void report(const Node *node) {
 void end_reply(void) {
     putchar(']');
     if (hit.window && outcome == DONE) print_hit();
-    if (has_omissions && outcome == DONE) outcome = CUT;
+    if (has_omissions && outcome == DONE) outcome = TRUNCATED;
     printf(",\"outcome\":\"%s\",\"in_virtual_desktop\":%s}\n", OUTCOMES[outcome],
            in_virtual_desktop ? "true" : "false");
     fflush(stdout);

@@ -7,8 +7,8 @@
 enum { MAX_STRIP_ITEMS = 100 };
 
 static LONG role_of(HWND window) {
-    const Accessible *told = ask_msaa(window, CHILDID_SELF, ASK_ROLE);
-    return told ? told->role : 0;
+    const Accessible *msaa = ask_msaa(window, CHILDID_SELF, ASK_ROLE);
+    return msaa ? msaa->role : 0;
 }
 
 bool is_drop_down_strip(HWND window) {
@@ -16,11 +16,11 @@ bool is_drop_down_strip(HWND window) {
 }
 
 /* NULL for a separator, and for a control that has a window of its own. */
-static const char *item_role(const Accessible *told, LONG strip_role) {
-    switch (told->role) {
+static const char *item_role(const Accessible *msaa, LONG strip_role) {
+    switch (msaa->role) {
     case ROLE_SYSTEM_MENUITEM:
-        /* WinForms 8 does not tell which items open a menu. */
-        return (strip_role == ROLE_SYSTEM_MENUBAR || told->state & STATE_SYSTEM_HASPOPUP) ? "menu" : "menu_item";
+        /* WinForms 8 does not expose which items open a menu. */
+        return (strip_role == ROLE_SYSTEM_MENUBAR || msaa->state & STATE_SYSTEM_HASPOPUP) ? "menu" : "menu_item";
     case ROLE_SYSTEM_PUSHBUTTON:
     case ROLE_SYSTEM_CHECKBUTTON:
     case ROLE_SYSTEM_SPLITBUTTON:
@@ -33,13 +33,13 @@ static const char *item_role(const Accessible *told, LONG strip_role) {
     }
 }
 
-static void describe_pressable(Node *item, const Accessible *told) {
-    item->actions = CLICK; /* which is refused, and so falls to the real pointer */
-    item->states |= check_states(told);
+static void describe_pressable(Node *item, const Accessible *msaa) {
+    item->actions = CLICK; /* we refuse it, so the caller clicks with the pointer */
+    item->states |= check_states(msaa);
     /* WinForms 8 gives a disabled item no state at all, and an enabled one at least this. */
-    if (told->state & STATE_SYSTEM_FOCUSABLE && !(told->state & STATE_SYSTEM_UNAVAILABLE)) return;
+    if (msaa->state & STATE_SYSTEM_FOCUSABLE && !(msaa->state & STATE_SYSTEM_UNAVAILABLE)) return;
     item->states |= DISABLED;
-    if (!check_states(told)) item->unknown_states = CHECKED | MIXED;
+    if (!check_states(msaa)) item->unknown_states = CHECKED | MIXED;
 }
 
 /* Does nothing for a window that is no strip. */
@@ -47,19 +47,19 @@ void list_strip(const Node *strip) {
     LONG role = role_of(strip->window);
     bool is_menu = role == ROLE_SYSTEM_MENUBAR || role == ROLE_SYSTEM_MENUPOPUP;
     if (!is_menu && role != ROLE_SYSTEM_TOOLBAR && role != ROLE_SYSTEM_STATUSBAR) return;
-    const Accessible *told = ask_msaa(strip->window, CHILDID_SELF, ASK_COUNT);
-    if (!told) return;
-    for (LONG child = 1, count = min(told->count, MAX_STRIP_ITEMS); child <= count; child++) {
+    const Accessible *msaa = ask_msaa(strip->window, CHILDID_SELF, ASK_COUNT);
+    if (!msaa) return;
+    for (LONG child = 1, count = min(msaa->count, MAX_STRIP_ITEMS); child <= count; child++) {
         Node item;
-        told = ask_msaa(strip->window, child, ASK_RECT);
-        if (!told) continue;
-        RECT rect = told->rect;
+        msaa = ask_msaa(strip->window, child, ASK_RECT);
+        if (!msaa) continue;
+        RECT rect = msaa->rect;
         MapWindowPoints(NULL, strip->window, (POINT *)&rect, 2);
         if (!place_item(&item, strip, NULL, child, rect)) continue;
-        told = ask_msaa(strip->window, child, ASK_ROLE | ASK_STATE | ASK_NAME);
-        if (!told || told->state & STATE_SYSTEM_INVISIBLE || !(item.role = item_role(told, role))) continue;
-        item.name = told->name;
-        if (told->role != ROLE_SYSTEM_STATICTEXT) describe_pressable(&item, told);
+        msaa = ask_msaa(strip->window, child, ASK_ROLE | ASK_STATE | ASK_NAME);
+        if (!msaa || msaa->state & STATE_SYSTEM_INVISIBLE || !(item.role = item_role(msaa, role))) continue;
+        item.name = msaa->name;
+        if (msaa->role != ROLE_SYSTEM_STATICTEXT) describe_pressable(&item, msaa);
         report(&item);
     }
 }

@@ -41,7 +41,8 @@ static void report_control(Node *node) {
 
 static void report_children(const Walk *walk, const Node *parent) {
     HWND child = GetWindow(parent->window, GW_CHILD);
-    for (int seen = 0; child && seen < MAX_SIBLINGS && outcome != CUT; child = GetWindow(child, GW_HWNDNEXT), seen++) {
+    for (int seen = 0; child && seen < MAX_SIBLINGS; child = GetWindow(child, GW_HWNDNEXT), seen++) {
+        if (outcome == TRUNCATED) break;
         LONG style = style_of(child);
         Node node = {.window = child, .depth = parent->depth + 1, .parent = parent};
         RECT whole;
@@ -86,9 +87,7 @@ void report_window(HWND top) {
     report(&node);
     if (scope.extent == WINDOW_ONLY) return;
 
-    GUITHREADINFO thread = {.cbSize = sizeof thread};
-    GetGUIThreadInfo(GetWindowThreadProcessId(top, NULL), &thread);
-    Walk walk = {thread.hwndFocus, scope.extent == AT_POINT ? open_combo(top) : NULL};
+    Walk walk = {focus_in_thread_of(top), scope.extent == AT_POINT ? open_combo(top) : NULL};
     node.client = client_area(top);
     node.scrolls = scrolls_children(&node);
     if (scope.extent == AT_POINT) hit_test(top, walk.open_combo);

@@ -20,7 +20,7 @@ const MENU_MARGIN: f64 = 32.0;
 const POPOVER_MARGIN: f64 = 96.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Placement {
+pub(super) struct Transform {
     /// A point in the app's units, and the same on the screen.
     from: Point,
     to: Point,
@@ -29,7 +29,7 @@ pub(super) struct Placement {
     pub is_exact: bool,
 }
 
-impl Placement {
+impl Transform {
     pub fn of_window(extents: Rect, context: WindowContext, quirks: Quirks) -> Self {
         let (content, corner) = (context.window.rect, context.window.surface_origin);
         // GTK3 counts its shadow as a part of the window. The shadow is as wide on the right as on the left.
@@ -63,7 +63,7 @@ impl Placement {
         Self { from: extents.origin(), to: drawn.origin(), scale, is_exact }
     }
 
-    /// The placement inside the window's open menu of this size, and that menu's rect.
+    /// The transform inside the window's open menu of this size, and that menu's rect.
     pub fn of_popup(self, extents: Rect, context: WindowContext) -> Option<(Self, Rect)> {
         let reported = self.apply(extents);
         let size_error =
@@ -77,8 +77,8 @@ impl Placement {
         Some((self.centred_on(extents, drawn), drawn))
     }
 
-    /// Places a popover, whose position says nothing and whose size includes its shadow. It was opened after the
-    /// `enclosing` ones.
+    /// Places a popover, whose reported position is meaningless and whose size includes its shadow. It was opened
+    /// after the `enclosing` ones.
     pub fn of_popover(self, extents: Rect, enclosing: usize, context: WindowContext) -> Option<(Self, Rect)> {
         let reported = self.apply(extents);
         let margins = -MENU_MARGIN..=POPOVER_MARGIN;
