@@ -14,7 +14,7 @@ pub struct ExpectedExit {
 
 #[derive(Default)]
 pub(crate) struct CrashLog {
-    /// Apps whose crash a reply or an error has told of.
+    /// Apps whose crash a reply or an error has reported.
     pub reported: BTreeSet<AppId>,
     /// Apps that had crashed before the latest launch.
     pub set_aside: BTreeSet<AppId>,
@@ -27,7 +27,7 @@ pub(crate) struct CrashLog {
 impl CrashLog {
     pub fn is_unexpected(&self, app: &App) -> bool {
         let Some(crash) = &app.crash else { return false };
-        let foresees = |exit: &ExpectedExit| exit.app.is_none_or(|id| id == app.id) && crash.may_lead_to(exit.code);
-        !(self.allows_all || self.accepted.contains(&app.id) || self.expected.iter().any(foresees))
+        let explains = |exit: &ExpectedExit| exit.app.is_none_or(|id| id == app.id) && crash.may_lead_to(exit.code);
+        !(self.allows_all || self.accepted.contains(&app.id) || self.expected.iter().any(explains))
     }
 }

@@ -7,8 +7,6 @@ use diorama_process::{App, AppId};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::crashes::CrashLog;
-
 #[derive(Default)]
 pub(crate) struct EventCursor {
     windows: BTreeSet<WindowId>,
@@ -17,7 +15,6 @@ pub(crate) struct EventCursor {
     exits: BTreeSet<AppId>,
     /// Apps whose exit the caller caused or waited for. Such an exit does not fail a later wait.
     pub expected_exits: BTreeSet<AppId>,
-    pub crashes: CrashLog,
 }
 
 /// What happened on a display since the last reply.

@@ -15,6 +15,7 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use crate::capture::Capture;
+use crate::crashes::CrashLog;
 use crate::desktop::Desktop;
 use crate::event_cursor::EventCursor;
 use crate::events::Publisher;
@@ -82,6 +83,7 @@ pub(crate) struct ScreenState {
     pub closed: CancellationToken,
     pub events: Publisher,
     pub cursor: Mutex<EventCursor>,
+    pub crashes: Mutex<CrashLog>,
     pub history: Mutex<History>,
     pub refs: Mutex<Refs>,
     /// A fake screen has none.

@@ -27,10 +27,10 @@ const JAVA_PAINT_TIME: Duration = Duration::from_millis(100).saturating_add(PAIN
 const ANSWER_TIME: Duration = Duration::from_millis(8);
 /// An app that is asked just before the deadline gets this long.
 const MIN_ANSWER_TIMEOUT: Duration = Duration::from_millis(200);
-/// How long an app may compute after a movement of the pointer. Games never stop, and their answer has to do.
-const PATIENCE: Duration = Duration::from_millis(150);
+/// How long an app may compute after a movement of the pointer. Games never stop, so their answer must suffice.
+const BUSY_TIMEOUT: Duration = Duration::from_millis(150);
 /// How long a browser may compute after a movement. Its answer proves less, since another process handles the input.
-const BROWSER_PATIENCE: Duration = Duration::from_secs(3);
+const BROWSER_BUSY_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// How a wait for the screen to settle ended.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -83,7 +83,7 @@ impl<'a> Stillness<'a> {
         }
     }
 
-    /// False at the deadline.
+    /// Waits until nothing has changed for `quiet`. False at the deadline.
     async fn lasts(&mut self, quiet: Duration) -> Result<bool> {
         while self.changes_before(self.changed_at + quiet).await? && Instant::now() < self.deadline {}
         Ok(Instant::now() >= self.changed_at + quiet)
@@ -131,8 +131,8 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
             Some(window) => screen.await_answer(window, MIN_ANSWER_TIMEOUT.max(deadline - Instant::now())).await,
             None => Ok(true),
         };
-        // An app with no ping answers by waking and falling asleep, which one that is at work does for other reasons too.
-        let was_at_work = screen.is_busy(window);
+        // An app with no ping answers by waking and falling asleep, which a busy one does for other reasons too.
+        let was_computing = screen.is_busy(window);
         if !answers().await? {
             return Ok(Outcome::Unanswered);
         }
@@ -144,8 +144,8 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
         }
         // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet. One that is never
         // idle shows by another answer that it has finished the frame that it was drawing.
-        // An event thread that is at work falls asleep on locks too, so its answer counts only once the app is idle.
-        let time_to_show = match (was_at_work || screen.is_busy(window), expectation.was_busy && !has_event_thread) {
+        // A busy event thread falls asleep on locks too, so its answer counts only once the app is idle.
+        let time_to_show = match (was_computing || screen.is_busy(window), expectation.was_busy && !has_event_thread) {
             (false, _) => Duration::ZERO,
             (true, false) => continue,
             (true, true) if answers().await? => FRAME,
@@ -166,8 +166,9 @@ pub(crate) async fn await_paint(view: View<'_>, window: Option<&Window>, has_tre
     if quirks.queues_input_in_wineserver && view.screen.await_wine(MAX_SETTLE_TIME).await? != Some(false) && has_tree {
         return Ok(true);
     }
-    let (frames, patience) = if quirks.handles_input_elsewhere { (4, BROWSER_PATIENCE) } else { (1, PATIENCE) };
-    let deadline = Instant::now() + patience;
+    let (frames, busy_timeout) =
+        if quirks.handles_input_elsewhere { (4, BROWSER_BUSY_TIMEOUT) } else { (1, BUSY_TIMEOUT) };
+    let deadline = Instant::now() + busy_timeout;
     let idle = async || {
         while view.screen.is_busy(window) {
             if Instant::now() >= deadline {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Origin;
 
 const MAX_KEPT: usize = 100;
-/// Of those that have come since the last reply, it has the newest.
+/// The most that one reply lists. It gets the newest.
 const MAX_REPORTED: usize = 20;
 const MAX_NAME_CHARACTERS: usize = 200;
 const MAX_BODY_CHARACTERS: usize = 1000;

@@ -26,7 +26,7 @@ use zbus::{Connection, Message};
 pub use self::inbox::Notification;
 pub(crate) use self::inbox::{Inbox, Received};
 pub use self::urls::run_url_role;
-pub(crate) use self::watcher::Item;
+pub(crate) use self::watcher::NotifierItem;
 use crate::events::Publisher;
 
 const TIMEOUT: Duration = Duration::from_secs(5);
@@ -58,7 +58,7 @@ pub(crate) struct Desktop {
     processes: Weak<Processes>,
     events: Publisher,
     pub inbox: Mutex<Inbox>,
-    items: Mutex<Vec<Item>>,
+    items: Mutex<Vec<NotifierItem>>,
     /// For our own calls. On the serving connection, a reply could be stuck behind the requests that wait for it.
     client: tokio::sync::Mutex<Option<Connection>>,
 }

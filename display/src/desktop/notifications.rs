@@ -17,13 +17,13 @@ use crate::events::Event;
 pub(super) const NAME: &str = "org.freedesktop.Notifications";
 pub(super) const PATH: &str = "/org/freedesktop/Notifications";
 const MAX_OPEN: usize = 100;
-/// For one whose app leaves that to us. `notify-send --wait` ends only when its notification has closed.
+/// For a notification whose app sets no timeout. `notify-send --wait` ends only when its notification has closed.
 const DEFAULT_LIFETIME: Duration = Duration::from_secs(5);
 /// The reasons of `NotificationClosed`.
 const EXPIRED: u32 = 1;
 const WITHDRAWN: u32 = 3;
 
-/// They are skipped, since a picture among them would take many times its size once it is decoded.
+/// Hints are skipped, since a picture among them would take many times its size once it is decoded.
 #[derive(Deserialize, Type)]
 #[serde(transparent)]
 #[zvariant(signature = "a{sv}")]

@@ -19,13 +19,13 @@ const MAX_ADDRESS_BYTES: usize = 1024;
 
 /// Where on the bus an icon is.
 #[derive(Clone)]
-pub(crate) struct Item {
+pub(crate) struct NotifierItem {
     pub service: String,
     pub path: String,
     pub origin: Origin,
 }
 
-impl Item {
+impl NotifierItem {
     pub fn address(&self) -> String {
         format!("{}{}", self.service, self.path)
     }
@@ -33,7 +33,7 @@ impl Item {
 
 impl Desktop {
     /// The icons whose apps are still on the bus, oldest first.
-    pub async fn items(&self) -> Vec<Item> {
+    pub async fn items(&self) -> Vec<NotifierItem> {
         let services: Vec<_> = self.items.lock().iter().map(|item| item.service.clone()).collect();
         for service in services {
             let answer = self.ask_bus("NameHasOwner", &service).await;
@@ -62,7 +62,8 @@ impl Service {
         {
             return Err(fdo::Error::InvalidArgs("That is neither a name on the bus nor an object's path".to_owned()));
         }
-        let item = Item { service: name.to_owned(), path: path.to_owned(), origin: self.0.origin_of(&header).await };
+        let item =
+            NotifierItem { service: name.to_owned(), path: path.to_owned(), origin: self.0.origin_of(&header).await };
         let (address, known) = (item.address(), self.0.items().await);
         if known.iter().all(|known| known.address() != address) {
             if known.len() >= MAX_ITEMS {
@@ -79,7 +80,7 @@ impl Service {
 
     #[zbus(property(emits_changed_signal = "false"))]
     async fn registered_status_notifier_items(&self) -> Vec<String> {
-        self.0.items().await.iter().map(Item::address).collect()
+        self.0.items().await.iter().map(NotifierItem::address).collect()
     }
 
     #[zbus(property(emits_changed_signal = "const"))]

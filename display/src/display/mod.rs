@@ -1,21 +1,19 @@
-//! A real display: its compositor and its processes, from start to close.
+//! A real display: its compositor and its processes.
 
 mod crash_dialog;
 mod freeze;
 mod owners;
 mod screen;
 mod seat;
+mod start;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_accessibility::Accessibility;
-use diorama_compositor::{
-    Compositor, Config, Event as CompositorEvent, Monitors, Scale, Scene, Window, X11Mode, X11Server, XServerOptions,
-    XwaylandConfig,
-};
+use diorama_compositor::{Compositor, Scene, Window};
 use diorama_error::{Code, Error, Result};
-use diorama_process::{App, AppId, Launch, Processes, Setup, ShellChoice, X11Display};
+use diorama_process::{App, AppId, Launch, Processes};
 use diorama_vision::Reader;
 use parking_lot::Mutex;
 use tokio_util::sync::CancellationToken;
@@ -25,7 +23,7 @@ pub use self::freeze::ThawGuard;
 use self::owners::Owners;
 use self::seat::Seat;
 pub use self::seat::{Held, SeatLock};
-use crate::desktop::Desktop;
+pub use self::start::DisplayConfig;
 use crate::event_cursor::Changes;
 use crate::events::{Event, Subscription};
 use crate::faults::Faults;
@@ -35,21 +33,6 @@ use crate::view::{DEFAULT_TIMEOUT, Timeout, View};
 
 /// How long the compositor's thread may spend on a request before it counts as hung.
 pub(crate) const HUNG_AFTER: Duration = Duration::from_secs(8);
-
-pub struct DisplayConfig {
-    pub monitors: Monitors,
-    pub scale: Scale,
-    pub opengl: bool,
-    pub x11_mode: X11Mode,
-    pub x11_number: Option<u32>,
-    pub x_server: XServerOptions,
-    /// How long the screen must be quiet after input, unless a call says otherwise.
-    pub settle: Duration,
-    pub setup: Setup,
-    /// The app that will be launched as soon as the display is open.
-    pub first_app: Option<Launch>,
-    pub reader: Arc<Reader>,
-}
 
 pub struct Display {
     pub compositor: Compositor,
@@ -67,95 +50,6 @@ pub struct Display {
 }
 
 impl Display {
-    pub async fn start(config: DisplayConfig) -> Result<Self> {
-        crate::libraries::require()?;
-        let DisplayConfig {
-            monitors,
-            scale,
-            opengl,
-            x11_mode: mode,
-            x11_number: number,
-            x_server,
-            settle,
-            setup,
-            first_app,
-            reader,
-        } = config;
-        let mut state = ScreenState { id: setup.display.clone(), ..ScreenState::default() };
-        let shell = setup.shell;
-        let events = state.events.clone();
-        let processes = Arc::new(Processes::start(setup, move || events.publish(Event::Apps))?);
-        state.desktop = Some(Desktop::attach(&processes, state.events.clone()));
-
-        let faults = Faults::default();
-        let (events, reported) = (state.events.clone(), faults.clone());
-        let newest_app_when_emptied = Arc::<Mutex<_>>::default();
-        let (newest, launched) = (newest_app_when_emptied.clone(), processes.clone());
-        let compositor = async {
-            let (folder, auth_file) = (processes.private_folder().to_owned(), processes.auth_file());
-            let command = (shell != ShellChoice::Wayland).then(|| processes.xwayland_command()).transpose()?;
-            let abstract_fallback = !processes.is_sandboxed();
-            let xwayland = command.map(|command| XwaylandConfig {
-                command,
-                mode,
-                starts_at_once: mode.is_rootful()
-                    || shell == ShellChoice::X11
-                    || first_app.is_some_and(|app| processes.will_use_x11(app)),
-                number,
-                opengl,
-                folder,
-                auth_file,
-                abstract_fallback,
-                options: x_server,
-            });
-            let (name, wayland_socket) = (state.id.clone(), processes.wayland_socket());
-            let config = Config { name, monitors, scale, wayland_socket, xwayland };
-            let listener = move |event| {
-                if event == CompositorEvent::Emptied {
-                    *newest.lock() = Some(launched.apps().iter().map(|app| app.id).max().unwrap_or(AppId(0)));
-                }
-                events.publish(translate(event, &reported));
-            };
-            Ok(Compositor::listen(config, listener).await?)
-        };
-        let compositor = match compositor.await {
-            Ok(compositor) => compositor,
-            Err(error) => {
-                processes.close().await;
-                return Err(error);
-            }
-        };
-        let (freezer, owners) = (Freezer::new(processes.clone()).into(), Owners::new(processes.clone()).into());
-        let (accessibility, seat) = Default::default();
-        let display = Self {
-            compositor,
-            processes,
-            accessibility,
-            faults,
-            seat,
-            settle,
-            state,
-            freezer,
-            owners,
-            newest_app_when_emptied,
-            reader,
-        };
-        let x11 = display.compositor.x11();
-        let x11 = x11.map(|X11Server { number, socket, usual_socket, lock, .. }| X11Display {
-            number,
-            socket,
-            usual_socket,
-            lock,
-        });
-        // The bus starts while the compositor compiles its keymap.
-        let attached = display.processes.attach(x11).await;
-        if let Err(error) = display.compositor.started().await.map_err(Error::from).and(attached) {
-            display.close().await;
-            return Err(error);
-        }
-        Ok(display)
-    }
-
     /// Returns as soon as the app's process has started. One that will use X11 loads while Xwayland does.
     pub async fn launch(&self, launch: Launch) -> Result<App> {
         let is_unstarted = self.compositor.x11().is_some_and(|server| server.pid.is_none());
@@ -250,15 +144,4 @@ impl Display {
             _ => error,
         }
     }
-}
-
-fn translate(event: CompositorEvent, faults: &Faults) -> Event {
-    match event {
-        CompositorEvent::Damage => return Event::Damage,
-        CompositorEvent::Windows | CompositorEvent::Emptied => return Event::Windows,
-        CompositorEvent::Selection => return Event::Selection,
-        CompositorEvent::Failed(reason) => faults.report(&reason),
-        CompositorEvent::Evicted(sentence) => faults.warn(sentence),
-    }
-    Event::Fault
 }

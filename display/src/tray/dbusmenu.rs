@@ -6,8 +6,8 @@ use diorama_error::{Code, Result, shorten};
 use futures::future::try_join_all;
 use zbus::zvariant::{OwnedValue, Value};
 
-use super::notifier::Object;
-use super::{Icon, MAX_NAME_CHARACTERS, plain};
+use super::object::Object;
+use super::{Icon, MAX_NAME_CHARACTERS, normalised};
 use crate::view::View;
 
 const MAX_ITEMS: usize = 500;
@@ -33,13 +33,13 @@ pub(super) struct Menu {
     object: Object,
     /// Those that show, each submenu before its items.
     items: Vec<Item>,
-    pub is_cut: bool,
+    pub is_truncated: bool,
 }
 
 impl Menu {
     /// Many apps fill a menu only when they are told that it is about to show, and it may then have new submenus.
     pub async fn read(object: Object) -> Result<Self> {
-        let mut menu = Self { object, items: Vec::new(), is_cut: false };
+        let mut menu = Self { object, items: Vec::new(), is_truncated: false };
         let (mut announced, mut new) = (BTreeSet::new(), vec![ROOT]);
         for _ in 0..MAX_DEPTH {
             try_join_all(new.iter().map(|id| menu.object.ask("AboutToShow", id))).await?;
@@ -58,7 +58,7 @@ impl Menu {
         let layout = answer.and_then(|answer| answer.body().deserialize::<(u32, Layout)>().ok());
         let unreadable = || Code::NotFound.because("The app of the tray icon gives no menu that can be read.");
         let (_revision, (_, _, children)) = layout.ok_or_else(unreadable)?;
-        (self.items, self.is_cut) = (Vec::new(), false);
+        (self.items, self.is_truncated) = (Vec::new(), false);
         self.add(children, &[], true);
         Ok(())
     }
@@ -71,7 +71,7 @@ impl Menu {
                 continue;
             }
             if self.items.len() == MAX_ITEMS || above.len() == MAX_DEPTH {
-                self.is_cut = true;
+                self.is_truncated = true;
                 return;
             }
             let path = [above, &[without_mnemonic(&shorten(text("label"), MAX_NAME_CHARACTERS))]].concat();
@@ -84,14 +84,14 @@ impl Menu {
         }
     }
 
-    /// Of the items that do something, which submenus do not.
+    /// The paths of the wanted items, without submenus.
     pub fn paths(&self, is_wanted: impl Fn(&Item) -> bool) -> Vec<String> {
         self.items.iter().filter(|it| !it.is_submenu && is_wanted(it)).map(|it| it.path.join(" > ")).collect()
     }
 
-    /// The one enabled item with this path. If several differ only in case or an ellipsis, the very spelling decides.
+    /// The one enabled item with this path. If several differ only in case or an ellipsis, the exact spelling decides.
     pub fn find(&self, path: &[String], icon: &Icon) -> Result<&Item> {
-        let key = |path: &[String]| path.iter().flat_map(|name| name.split('>')).map(plain).collect::<Vec<_>>();
+        let key = |path: &[String]| path.iter().flat_map(|name| name.split('>')).map(normalised).collect::<Vec<_>>();
         let (wanted, written) = (key(path), path.join(" > "));
         let mut found: Vec<_> = self.items.iter().filter(|item| key(&item.path) == wanted).collect();
         if found.iter().any(|item| item.path == path) {

@@ -2,6 +2,7 @@
 
 mod dbusmenu;
 mod notifier;
+mod object;
 mod popup;
 mod xembed;
 
@@ -20,7 +21,7 @@ use crate::display::Display;
 use crate::input::InputGuard;
 use crate::view::{View, WaitKind};
 
-/// How often a wait reads the icons again. Their apps tell us of a new one on the bus, and of nothing else.
+/// How often a wait reads the icons again. The only event is that of a new icon on the bus.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 const TK_CLASS: &str = "TrayIcon";
 const MAX_NAME_CHARACTERS: usize = 200;
@@ -77,7 +78,7 @@ impl Icon {
         let mut names: Vec<String> = Vec::new();
         for name in shown.chain([origin.program.clone()]).chain(origin.app.iter().map(|app| app.id.to_string())) {
             let name = shorten(&name.split_whitespace().collect::<Vec<_>>().join(" "), MAX_NAME_CHARACTERS);
-            if !name.is_empty() && names.iter().all(|known| plain(known) != plain(&name)) {
+            if !name.is_empty() && names.iter().all(|known| normalised(known) != normalised(&name)) {
                 names.push(name);
             }
         }
@@ -97,10 +98,10 @@ impl Icon {
     }
 
     fn is_named(&self, wanted: &str) -> bool {
-        [&self.name].into_iter().chain(&self.other_names).any(|name| plain(name) == plain(wanted))
+        [&self.name].into_iter().chain(&self.other_names).any(|name| normalised(name) == normalised(wanted))
     }
 
-    /// `None` if its app tells no menu.
+    /// `None` if its app exposes no menu.
     async fn read_menu(&self) -> Result<Option<Menu>> {
         match &self.kind {
             Kind::Notifier(notifier) if !self.is_blocked => notifier.menu().await,
@@ -121,7 +122,8 @@ impl Display {
         for icon in &mut icons {
             match icon.read_menu().await {
                 Ok(Some(menu)) => {
-                    (icon.menu, icon.note) = (menu.paths(|_| true), menu.is_cut.then_some("The menu is too long."));
+                    (icon.menu, icon.note) =
+                        (menu.paths(|_| true), menu.is_truncated.then_some("The menu is too long."));
                     (icon.disabled, icon.checked) = (menu.paths(|it| !it.is_enabled), menu.paths(|it| it.is_checked));
                 }
                 Ok(None) => {}
@@ -136,7 +138,7 @@ impl Display {
         Ok(on_bus.into_iter().chain(embedded).collect())
     }
 
-    /// Waits for the icon and, if its app tells its menu, until the item is there and enabled.
+    /// Waits for the icon and, if its app exposes its menu, until the item is there and enabled.
     pub async fn find_icon(&self, view: View<'_>, wanted: &TraySelector) -> Result<Icon> {
         let (_thaw, mut watch) = (self.thaw(), view.watch(WaitKind::Content));
         loop {
@@ -202,7 +204,7 @@ impl InputGuard<'_> {
 }
 
 /// A name without what callers cannot be expected to copy: its letter case, its spacing and a final ellipsis.
-fn plain(name: &str) -> String {
+fn normalised(name: &str) -> String {
     let name = name.trim().trim_end_matches('…').trim_end_matches("...");
     name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }

@@ -25,7 +25,7 @@ const MAX_RIGHT_CLICKS: usize = 3;
 const OPENING_TIMEOUT: Duration = Duration::from_secs(3);
 /// How far an item's row reaches beyond its text.
 const ROW_MARGIN: u32 = 4;
-/// More levels than a menu is left open with.
+/// The most open submenus that are closed after a failure.
 const MAX_LEVELS: usize = 20;
 
 /// The places of the popups, topmost first, without those that were there `before`.
@@ -75,12 +75,12 @@ impl InputGuard<'_> {
             // A menu that opens under the pointer may have opened the submenu of another item by itself.
             let scene = self.display.scene().await?;
             let is_on_row = |y: i32| found.rect.grown_by(ROW_MARGIN).contains(Point::new(found.x, y));
-            let others = new_popups(&scene, before).into_iter().rev().nth(level + 1);
-            let others = others.filter(|_| !is_on_row(scene.pointer.y));
+            let other_submenu = new_popups(&scene, before).into_iter().rev().nth(level + 1);
+            let other_submenu = other_submenu.filter(|_| !is_on_row(scene.pointer.y));
             // Two movements, since the pointer may be there already.
             self.hover(Point::new(found.x + 1, found.y)).await?;
             self.hover(found.point()).await?;
-            let is_its_own = |it: &Rect| Some(*it) != others && it.contains(Point::new(it.x, found.y));
+            let is_its_own = |it: &Rect| Some(*it) != other_submenu && it.contains(Point::new(it.x, found.y));
             let mut submenu = self.await_popup(before, level + 1, Instant::now() + HOVER_TIMEOUT, is_its_own).await?;
             if submenu.is_none() {
                 self.click(&place, target).await?;

@@ -21,7 +21,7 @@ const JAVA_TITLE: &str = "JavaEmbeddedFrame";
 pub(super) async fn icons(display: &Display, view: View<'_>) -> Result<Vec<Icon>> {
     let mut icons = Vec::new();
     for icon in display.request(display.compositor.tray(TrayRequest::List)).await? {
-        // Only Wine's tooltips can be read. Other toolkits tell nobody until they draw them.
+        // Only Wine's tooltips can be read. Other toolkits expose theirs only by drawing them.
         let tooltip = display.accessibility.wine_tray_tooltip(&display.processes, &icon).await;
         let names = tooltip.into_iter().chain([icon.title.clone(), icon.class.clone()]).filter(|it| it != JAVA_TITLE);
         let origin = Origin::of(icon.pid, &display.processes);

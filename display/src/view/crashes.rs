@@ -1,4 +1,4 @@
-//! Telling a caller about crashes.
+//! Reporting crashes to a caller, and deciding which of them end a wait.
 
 use std::collections::BTreeSet;
 
@@ -24,31 +24,31 @@ pub fn tells_of_crash(error: &Error) -> bool {
 impl View<'_> {
     /// From now on no crash ends a wait by itself, or counts as unexpected.
     pub fn allow_crashes(&self) {
-        self.screen.state().cursor.lock().crashes.allows_all = true;
+        self.screen.state().crashes.lock().allows_all = true;
     }
 
     /// The same for crashes that lead to one of these exit codes, until the next call.
     pub fn expect_exits(&self, exits: Vec<ExpectedExit>) {
-        self.screen.state().cursor.lock().crashes.expected = exits;
+        self.screen.state().crashes.lock().expected = exits;
     }
 
     /// Adds to [`Self::expect_exits`].
     pub fn also_expect_exit(&self, exit: ExpectedExit) {
-        let expected = &mut self.screen.state().cursor.lock().crashes.expected;
+        let expected = &mut self.screen.state().crashes.lock().expected;
         expected.retain(|other| other.app != exit.app || other.code != exit.code);
         expected.push(exit);
     }
 
     /// The app's crash is what the caller wanted.
     pub fn accept_crash(&self, app: &App) {
-        let crashes = &mut self.screen.state().cursor.lock().crashes;
+        let mut crashes = self.screen.state().crashes.lock();
         crashes.accepted.insert(app.id);
         crashes.reported.insert(app.id);
     }
 
     /// Whether crashes are allowed, or this app's was accepted.
     pub fn excuses_crash(&self, app: &App) -> bool {
-        let crashes = &self.screen.state().cursor.lock().crashes;
+        let crashes = self.screen.state().crashes.lock();
         crashes.allows_all || crashes.accepted.contains(&app.id)
     }
 
@@ -58,24 +58,24 @@ impl View<'_> {
 
     pub(crate) fn unexpected_crashes(&self) -> Vec<App> {
         let mut apps = self.screen.apps();
-        let cursor = self.screen.state().cursor.lock();
-        apps.retain(|app| cursor.crashes.is_unexpected(app));
+        let crashes = self.screen.state().crashes.lock();
+        apps.retain(|app| crashes.is_unexpected(app));
         apps
     }
 
     /// The crashes so far will still be reported, but end no wait for the app that is about to be launched.
     pub fn set_crashes_aside(&self) {
         let crashed = self.screen.apps().into_iter().filter(|app| app.crashed).map(|app| app.id).collect();
-        self.screen.state().cursor.lock().crashes.set_aside = crashed;
+        self.screen.state().crashes.lock().set_aside = crashed;
     }
 
     /// The apps whose crash is reported or set aside. A wait takes them at its start, since another call may add more.
     pub(super) fn known_crashes(&self) -> BTreeSet<AppId> {
-        let crashes = &self.screen.state().cursor.lock().crashes;
+        let crashes = self.screen.state().crashes.lock();
         &crashes.reported | &crashes.set_aside
     }
 
-    /// Waits for an unexpected crash that the caller has not heard of.
+    /// Waits for an unexpected crash that has not been reported.
     pub async fn await_crash(&self) -> App {
         let (mut events, known) = (self.screen.state().events.subscribe(&[Event::Apps]), self.known_crashes());
         loop {
@@ -142,7 +142,7 @@ impl View<'_> {
         }
     }
 
-    /// Adds the crashes that no reply has told of, which may be why the call failed.
+    /// Adds the crashes that no reply has reported, which may be why the call failed.
     pub async fn add_new_crashes(&self, mut error: Error) -> Error {
         for app in self.take_new_crashes() {
             if !tells_of_crash(&error) {
@@ -154,15 +154,15 @@ impl View<'_> {
         error
     }
 
-    /// A sentence for each crash that no reply has told of.
+    /// A sentence for each crash that no reply has reported.
     pub fn take_crash_warnings(&self) -> Vec<String> {
         self.take_new_crashes().iter().map(describe).collect()
     }
 
     fn take_new_crashes(&self) -> Vec<App> {
         let mut apps = self.screen.apps();
-        let mut cursor = self.screen.state().cursor.lock();
-        apps.retain(|app| app.crashed && cursor.crashes.reported.insert(app.id));
+        let mut crashes = self.screen.state().crashes.lock();
+        apps.retain(|app| app.crashed && crashes.reported.insert(app.id));
         apps
     }
 }

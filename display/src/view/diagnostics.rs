@@ -92,7 +92,7 @@ pub(super) fn last_lines(text: &str, count: usize) -> String {
 /// Keeps a few lines of the top, which say what the window is, and most of the bottom, where the newest ones are.
 fn without_middle(mut lines: Vec<String>) -> Vec<String> {
     let excess = lines.len().saturating_sub(TEXT_LINES);
-    // A mark would take the place of a single line.
+    // Replacing a single line with the marker would save nothing.
     if excess > 1 {
         lines.splice(FIRST_TEXT_LINES..FIRST_TEXT_LINES + excess, [format!("[… {excess} lines left out …]")]);
     }

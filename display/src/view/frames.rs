@@ -52,6 +52,7 @@ impl<'a> View<'a> {
         Ok(self.screen.frame(Cursor::Hidden).await?.image)
     }
 
+    /// Paints the blocked windows black.
     pub(crate) fn blank(&self, Frame { image, scene }: Frame) -> Frame {
         let blocked = scene.windows.iter().filter(|window| self.blocks(&scene, window));
         let blocked: Vec<WindowId> = blocked.map(|window| window.id).collect();

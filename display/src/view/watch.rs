@@ -96,12 +96,10 @@ impl Watch<'_> {
             WaitKind::Anything => return None,
         };
         let last = self.view.last_app().filter(|app| is_decisive && !app.running && app.exit_code != Some(0))?;
-        let is_expected = {
-            let cursor = screen.state().cursor.lock();
-            // With another app still there, a crash that is allowed for says nothing about this wait.
-            let is_allowed = last.crashed && !cursor.crashes.is_unexpected(&last);
-            cursor.expected_exits.contains(&last.id) || is_allowed && screen.apps().iter().any(|app| app.running)
-        };
+        // With another app still there, a crash that is allowed for says nothing about this wait.
+        let is_allowed = last.crashed && !screen.state().crashes.lock().is_unexpected(&last);
+        let was_awaited = screen.state().cursor.lock().expected_exits.contains(&last.id);
+        let is_expected = was_awaited || is_allowed && screen.apps().iter().any(|app| app.running);
         (!is_expected).then(|| self.view.early_exit_error(&last))
     }
 }
