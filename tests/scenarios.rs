@@ -137,8 +137,11 @@ fn a_mistake_in_any_file_stops_all_before_they_start() {
     workspace.write("suite/a.yaml", script("A", "touch started"));
     workspace.write("suite/b.yaml", "\u{feff}# From Windows\r\nsteps:\r\n  - clik: Next\r\n  - type: ${SERIAL}\r\n");
     workspace.write("suite/c.yaml", "#".repeat((8 << 20) + 1));
-    let out = workspace.run(&["test", "suite", "missing.yaml"]);
+    workspace.write("junit.xml", "<testsuite><testcase name='An earlier pass'/></testsuite>");
+    let out = workspace.run(&["test", "suite", "missing.yaml", "--junit", "junit.xml"]);
     assert_eq!(out.code, Some(2));
+    let cases = junit(&workspace.path("junit.xml"));
+    let errors: Vec<_> = cases.as_array().unwrap().iter().map(|case| case["error"].as_str().unwrap()).collect();
     for words in [
         "suite/b.yaml:3: There is no operation `clik`. Did you mean `click`?",
         "suite/b.yaml:4: The variable SERIAL is not set",
@@ -146,6 +149,7 @@ fn a_mistake_in_any_file_stops_all_before_they_start() {
         "Cannot read missing.yaml",
     ] {
         assert!(out.stderr.contains(words), "{words}: {out:?}");
+        assert!(errors.iter().any(|error| error.contains(words)), "{words}: {errors:?}");
     }
     assert!(!workspace.path("suite/started").exists());
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use diorama_supervisor::{Code, OrFail, Result, link_to_index, write_file};
 
-use super::results::{Attempt, INDEX, Status, Suite, Test};
+use super::results::{INDEX, Suite, Test};
 use super::shards::{self, ShardResults};
 use super::suite::safe_name;
 use crate::{Failure, print};
@@ -66,14 +66,7 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
 }
 
 fn as_test((number, problem): (usize, &String)) -> Test {
-    Test {
-        number,
-        name: format!("The results are incomplete ({number})"),
-        file: "diorama merge".to_owned(),
-        status: Status::Error,
-        last: Attempt { message: Some(problem.clone()), ..Attempt::default() },
-        ..Test::default()
-    }
+    Test::error(number, "The results are incomplete", "diorama merge", problem)
 }
 
 /// Copies the files that the tests name to `subfolder` of the report, and makes their paths count from the report.

@@ -22,7 +22,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{Failure, print};
 use console::Console;
-use results::{Results, Suite};
+use results::{Results, Suite, Test};
 use runner::Runner;
 use suite::{Planned, Shard};
 
@@ -98,20 +98,60 @@ impl Args {
             timeout: self.timeout_ms.map(Duration::from_millis),
         })
     }
+
+    fn junit_suite(&self) -> String {
+        self.suite.clone().unwrap_or_else(|| junit::NAME.to_owned())
+    }
+
+    /// Writes the errors that keep the suite from running to the JUnit file and the index, which may still show the
+    /// passes of an earlier run.
+    async fn write_load_errors(&self, errors: &[Error]) {
+        if self.check {
+            return;
+        }
+        let as_test = |(number, error): (usize, &Error)| {
+            Test::error(number, "The scenarios could not be loaded", "diorama test", &error.message)
+        };
+        let tests = (1..).zip(errors).map(as_test).collect();
+        let suites = [Suite { name: self.junit_suite(), duration: Duration::ZERO, tests }];
+        if let Err(error) = write_outputs(&suites, self.junit.as_deref(), self.report.as_deref()).await {
+            print::report_error(&error);
+        }
+    }
+}
+
+enum LoadError {
+    Usage(Error),
+    /// Each message names its file.
+    Files(Vec<Error>),
+}
+
+/// The caller under its profile, and the tests of all shards.
+fn load(args: &Args) -> Result<(Caller, Vec<Planned>), LoadError> {
+    let caller = Caller::here();
+    let profile = Arc::new(Profile::load(&args.profile, &caller.cwd).map_err(LoadError::Usage)?);
+    let caller = Caller { profile, replaces_any_baseline: true, ..caller };
+    let options = args.options().map_err(LoadError::Usage)?;
+    let scenarios = suite::load(&args.paths, &caller, &options).map_err(LoadError::Files)?;
+    Ok((caller, suite::plan(scenarios, args.repeat.into()).map_err(LoadError::Usage)?))
 }
 
 pub async fn run(args: Args) -> Result<ExitCode, Failure> {
-    let caller = Caller::here();
     let results_file = args.report.as_ref().filter(|_| !args.check).map(|folder| folder.join(results::FILE));
     // The results of an earlier run must not pass for those of one that does not get to its end.
     if let Some(file) = results_file.as_ref().filter(|file| file.exists()) {
         write_file(file, "").await.map_err(Failure::Usage)?;
     }
-    let profile = Arc::new(Profile::load(&args.profile, &caller.cwd).map_err(Failure::Usage)?);
-    let caller = Caller { profile, replaces_any_baseline: true, ..caller };
-    let all = match suite::load(&args.paths, &caller, &args.options().map_err(Failure::Usage)?) {
-        Ok(scenarios) => suite::plan(scenarios, args.repeat.into()).map_err(Failure::Usage)?,
-        Err(errors) => return Ok(refuse(&errors)),
+    let (caller, all) = match load(&args) {
+        Ok(loaded) => loaded,
+        Err(LoadError::Usage(error)) => {
+            args.write_load_errors(std::slice::from_ref(&error)).await;
+            return Err(Failure::Usage(error));
+        }
+        Err(LoadError::Files(errors)) => {
+            args.write_load_errors(&errors).await;
+            return Ok(refuse(&errors));
+        }
     };
     let (total, fingerprint) = (all.len(), fingerprint(all.iter().map(|test| &*test.scenario)));
     let planned = args.shard.pick(all);
@@ -153,7 +193,7 @@ pub async fn run(args: Args) -> Result<ExitCode, Failure> {
         tests,
     };
     let json = results_file.as_ref().map(|_| serde_json::to_string_pretty(&results)).transpose();
-    let suite = Suite { name: args.suite.unwrap_or_else(|| junit::NAME.to_owned()), duration, tests: results.tests };
+    let suite = Suite { name: args.junit_suite(), duration, tests: results.tests };
     let code = publish(&[suite], args.junit.as_deref(), args.report.as_deref()).await?;
     if let Some((file, json)) = results_file.zip(json.or_fail(Code::Internal, "Cannot write the results")?) {
         write_file(&file, json + "\n").await?;
@@ -197,13 +237,18 @@ async fn prepare_outputs(junit: Option<&Path>, reports: Option<&Path>) -> Result
 /// Prints the summary, and writes the JUnit file and the index. Returns the exit code for these results.
 async fn publish(suites: &[Suite], junit: Option<&Path>, reports: Option<&Path>) -> Result<ExitCode> {
     console::summarize(suites, reports);
+    write_outputs(suites, junit, reports).await?;
+    Ok(if results::tests(suites).any(|test| test.status.is_failure()) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+async fn write_outputs(suites: &[Suite], junit: Option<&Path>, reports: Option<&Path>) -> Result<()> {
     if let Some(file) = junit {
         write_file(file, junit::xml(suites)?).await?;
     }
     if let Some(folder) = reports {
         write_file(&folder.join(results::INDEX), results::index(suites)).await?;
     }
-    Ok(if results::tests(suites).any(|test| test.status.is_failure()) { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    Ok(())
 }
 
 /// Catches SIGINT and SIGTERM. At the first, the future stops the run and returns a shell's exit code for it.

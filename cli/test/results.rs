@@ -101,6 +101,18 @@ impl Status {
 }
 
 impl Test {
+    /// A failure of `command` itself, in the form of a test so that CI services show it.
+    pub fn error(number: usize, title: &str, command: &str, message: &str) -> Self {
+        Self {
+            number,
+            name: format!("{title} ({number})"),
+            file: command.to_owned(),
+            status: Status::Error,
+            last: Attempt { message: Some(message.to_owned()), ..Attempt::default() },
+            ..Self::default()
+        }
+    }
+
     /// Of all its attempts.
     pub fn duration(&self) -> Duration {
         let attempts = self.retried.iter().chain([&self.last]);
