@@ -153,6 +153,7 @@ fn input_that_would_miss_its_window_is_refused_before_the_pointer_moves() {
     assert_eq!(server.call("pointer_move", json!({"dx": 0}))["x"], inside["x"]);
 
     // A window in which a button is down gets all pointer motion, also outside it.
-    server.call("click", json!({"action": "down"}));
+    let down = server.call("click", json!({"action": "down", "count": 2}));
+    assert_eq!(down["note"], "`count` has no effect with `action` down or up.");
     server.call("pointer_move", json!({"window": title, "x": 9, "y": 9}));
 }

@@ -35,11 +35,21 @@ fn groups_rows_sides_and_labels_choose_among_equals_and_replay() {
         "{printed:?}"
     );
 
+    // Each line of the list beside the buttons only starts with "Shelf".
+    for (tool, mut place) in [("pointer_move", json!({})), ("scroll", json!({"dy": 1}))] {
+        for (name, value) in [("text", "Remove"), ("row", "Robert"), ("left_of", "Shelf")] {
+            place[name] = value.into();
+        }
+        let reply = server.call(tool, place);
+        assert!(reply["confirmed"] == false && reply["note"].to_string().contains("only starts with"), "{reply}");
+    }
+
     server.call("trace_export", json!({"path": "form.yaml"}));
     server.call("display_close", json!({}));
     let scenario = server.workspace.read("form.yaml");
     assert!(scenario.contains("row: Daniel") && !scenario.contains("x:"), "{scenario}");
-    Output::of(&mut server.workspace.command(&["test", "form.yaml"])).success();
+    let out = Output::of(&mut server.workspace.command(&["test", "form.yaml"]));
+    assert!(out.success().contains("only starts with") && out.stdout.contains("1 passed, 1 with warnings"), "{out:?}");
 }
 
 #[test]

@@ -184,8 +184,21 @@ impl Click {
                 None => found = Some(element.found),
             }
         }
-        let doubt = Doubt::new(unconfirmed, note.map(str::to_owned));
+        let notes: Vec<_> = note.into_iter().chain(self.ignored_arguments()).collect();
+        let doubt = Doubt::new(unconfirmed, (!notes.is_empty()).then(|| notes.join(" ")));
         Ok(Acted { reply: Clicked { at, window, found, node, doubt }, settling })
+    }
+
+    /// A sentence for each argument that was given, and that this kind of click does not use.
+    fn ignored_arguments(&self) -> impl Iterator<Item = &'static str> {
+        let (is_half, has_hold) = (!matches!(self.action, Action::Click), self.hold_ms.is_some());
+        [
+            (is_half && self.count.unwrap_or(1) > 1, "`count` has no effect with `action` down or up."),
+            (is_half && has_hold, "`hold_ms` has no effect with `action` down or up."),
+            (!self.menu.is_empty() && has_hold, "`hold_ms` has no effect with `menu`."),
+        ]
+        .into_iter()
+        .filter_map(|(is_ignored, sentence)| is_ignored.then_some(sentence))
     }
 
     async fn send<'a>(&self, call: &'a Call, place: &Place, target: Target) -> Result<(InputGuard<'a>, Reached)> {

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use diorama_display::{Intent, Motion, Reached};
+use diorama_display::{Intent, Motion};
 use diorama_error::Result;
 use diorama_geometry::Point;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Acted, At, MAX_HOLD_MS};
+use super::{Acted, At, Doubt, MAX_HOLD_MS};
 use crate::arguments::exactly_one;
 use crate::call::{Call, Operation, Plan};
 use crate::operations::targets::PlaceArguments;
@@ -27,10 +27,18 @@ pub(crate) struct PointerMove {
     duration_ms: Option<u64>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct PointerMoved {
+    #[serde(flatten)]
+    at: At,
+    #[serde(flatten)]
+    doubt: Doubt,
+}
+
 impl Operation for PointerMove {
     const PROPERTIES: Properties = Properties::new("pointer_move", Group::Input, Effect::Adjusts, Some("text"));
 
-    type Reply = Acted<At>;
+    type Reply = Acted<PointerMoved>;
 
     fn check(&self) -> Result<()> {
         exactly_one(&[
@@ -48,16 +56,18 @@ impl Operation for PointerMove {
         };
         let mark = self.place.locator.mark(call, &target).await?;
         let action = async move {
-            let (mut input, Reached { target, .. }) = call.reach(&place, target, None).await?;
+            let (mut input, mut reached) = call.reach(&place, target, None).await?;
             let duration = Duration::from_millis(self.duration_ms.unwrap_or(0));
-            let reached = match target.point {
+            let at = match reached.target.point {
                 Some(to) => {
                     input.check_reach(to).await?;
                     input.move_along(Motion::new(input.display.scene().await?.pointer, to, duration, 1)).await?
                 }
                 None => input.move_by(self.offset().unwrap_or_default(), duration).await?,
             };
-            Ok(Acted { reply: reached.into(), settling: input.finish().await? })
+            let settling = input.finish().await?;
+            let doubt = Doubt::new(reached.doubt(call.view()?).await?, None);
+            Ok(Acted { reply: PointerMoved { at: at.into(), doubt }, settling })
         };
         Ok(Plan::new(description, action).marked(mark))
     }

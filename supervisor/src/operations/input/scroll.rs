@@ -7,7 +7,7 @@ use diorama_vision::Match;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Acted, At, Modifiers, MouseButton, button_suffix};
+use super::{Acted, At, Doubt, Modifiers, MouseButton, button_suffix};
 use crate::call::{Call, Operation, Plan};
 use crate::operations::targets::PlaceArguments;
 use crate::properties::{Capability, Effect, Group, Properties};
@@ -39,6 +39,8 @@ pub(crate) struct Scrolled {
     /// Where `until` shows.
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     found: Option<Match>,
+    #[serde(flatten)]
+    doubt: Doubt,
 }
 
 impl Operation for Scroll {
@@ -73,7 +75,8 @@ impl Operation for Scroll {
         let description = format!("scroll {amount} {target}{}", button_suffix(MouseButton::Left, &self.modifiers));
         let mark = self.place.locator.mark(call, &target).await?;
         let action = async move {
-            let (mut input, reached) = call.reach(&place, target, None).await?;
+            let (mut input, mut reached) = call.reach(&place, target, None).await?;
+            let doubt = Doubt::new(reached.doubt(call.view()?).await?, None);
             let is_pane = matches!(&place, Place::Locator(it, _) if matches!(it.selector, Selector::Container(_)));
             let (mut point, element) = (reached.target.point, reached.target.element);
             let takes_wheel = element.iter().flat_map(|it| &it.control).any(|it| it.role.takes_wheel());
@@ -100,7 +103,7 @@ impl Operation for Scroll {
                 }
             };
             input.release(&self.modifiers.0).await?;
-            Ok(Acted { reply: Scrolled { at: scene.pointer.into(), found }, settling: input.finish().await? })
+            Ok(Acted { reply: Scrolled { at: scene.pointer.into(), found, doubt }, settling: input.finish().await? })
         };
         Ok(Plan::new(description, action).marked(mark))
     }
