@@ -31,7 +31,9 @@ impl Compositor {
         self.until(STEP_TIMEOUT, |state| !state.drag_and_drop.is_drop_pending()).await?;
         if self.call(|state| Ok(state.drag_and_drop.is_too_large)).await? {
             let limit = MAX_SELECTION_BYTES >> 20;
-            return Err(Error::Limit(format!("The drop failed: at most {limit} MB cross between Wayland and X11.")));
+            return Err(Error::Limit(format!(
+                "The drop failed: at most {limit} MB cross between Wayland and X11, and nothing while too many transfers are unfinished."
+            )));
         }
         Ok(window)
     }

@@ -28,6 +28,7 @@ pub struct Selections {
     served: HashMap<Selection, u64>,
     /// Each pipe that is being read or written holds a clone, so this counts them.
     transfers: Arc<()>,
+    was_transfer_refused: bool,
     /// While this is set, apps get nothing of our texts. Dropping it ends the wait that would clear it.
     withholding: Option<oneshot::Receiver<Result<()>>>,
 }
@@ -119,12 +120,8 @@ impl State {
         mime: String,
         then: impl FnOnce(&mut Self, Result<Vec<u8>>) + 'static,
     ) {
-        match std::io::pipe() {
-            Ok((reader, writer)) => {
-                self.drain_pipe(reader.into(), then);
-                self.write_selection(which, mime, writer.into());
-            }
-            Err(error) => then(self, Err(Error::Limit(format!("The selection could not be read: {error}.")))),
+        if let Some(pipe) = self.collect_from_pipe(then) {
+            self.write_selection(which, mime, pipe);
         }
     }
 

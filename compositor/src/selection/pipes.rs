@@ -15,14 +15,32 @@ use smithay::reexports::calloop::timer::{TimeoutAction, Timer};
 use smithay::reexports::calloop::{Interest, Mode, PostAction};
 
 use crate::display::State;
-use crate::{MAX_SELECTION_BYTES, Result};
+use crate::{Error, MAX_SELECTION_BYTES, Result};
 
 const TRANSFER_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_TRANSFERS: usize = 64;
 
 impl State {
-    /// Calls `then` if the reader takes all of `bytes`.
+    /// Fails if `count` more transfers would be too many. Of refusals in a row, only the first is logged.
+    pub fn admit_transfers(&mut self, count: usize) -> Result<()> {
+        let pending = Arc::strong_count(&self.selections.transfers) - 1;
+        let is_full = pending + count > MAX_TRANSFERS;
+        let was_full = std::mem::replace(&mut self.selections.was_transfer_refused, is_full);
+        if !is_full {
+            return Ok(());
+        }
+        let reason = format!("Apps have left {pending} transfers of selections unfinished, so no more are started.");
+        if !was_full {
+            tracing::warn!(reason);
+        }
+        Err(Error::Limit(reason))
+    }
+
+    /// Calls `then` if the reader takes all of `bytes`. If too many transfers are pending, the reader gets end-of-file.
     pub fn fill_pipe(&mut self, pipe: OwnedFd, bytes: Arc<[u8]>, then: impl Fn(&mut Self) + 'static) {
+        if self.admit_transfers(1).is_err() {
+            return;
+        }
         let mut written = 0;
         self.transfer(pipe, Interest::WRITE, move |state, mut pipe| {
             match pipe.write(&bytes[written..]) {
@@ -38,8 +56,24 @@ impl State {
         });
     }
 
-    /// Calls `then` with what the writer wrote before it closed its end.
-    pub fn drain_pipe(&mut self, pipe: OwnedFd, then: impl FnOnce(&mut Self, Result<Vec<u8>>) + 'static) {
+    /// Returns the writing end of a new pipe, and calls `then` with what was written once that end is closed. If no
+    /// transfer can be started, `then` gets the error at once.
+    pub fn collect_from_pipe(&mut self, then: impl FnOnce(&mut Self, Result<Vec<u8>>) + 'static) -> Option<OwnedFd> {
+        let no_pipe = |error: std::io::Error| Error::Limit(format!("The selection could not be read: {error}."));
+        // The writer may be another transfer of ours, whose refusal would pass for an empty selection.
+        match self.admit_transfers(2).and_then(|()| std::io::pipe().map_err(no_pipe)) {
+            Ok((reader, writer)) => {
+                self.drain_pipe(reader.into(), then);
+                Some(writer.into())
+            }
+            Err(error) => {
+                then(self, Err(error));
+                None
+            }
+        }
+    }
+
+    fn drain_pipe(&mut self, pipe: OwnedFd, then: impl FnOnce(&mut Self, Result<Vec<u8>>) + 'static) {
         let (mut bytes, mut then) = (Vec::new(), Some(then));
         self.transfer(pipe, Interest::READ, move |state, pipe| {
             let space = (MAX_SELECTION_BYTES + 1 - bytes.len()) as u64;
@@ -62,9 +96,7 @@ impl State {
         interest: Interest,
         mut step: impl FnMut(&mut Self, &File) -> ControlFlow<()> + 'static,
     ) {
-        if Arc::strong_count(&self.selections.transfers) > MAX_TRANSFERS
-            || fcntl(&pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).is_err()
-        {
+        if fcntl(&pipe, FcntlArg::F_SETFL(OFlag::O_NONBLOCK)).is_err() {
             return;
         }
         let (counted, timer) = (self.selections.transfers.clone(), Rc::new(Cell::new(None)));

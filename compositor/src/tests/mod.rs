@@ -9,7 +9,8 @@ use diorama_geometry::{Point, Rect};
 use futures::executor::block_on;
 
 use self::client::{Client, Display, config};
-use crate::{Button, Compositor, Cursor, Error, Event, InputScope, Key, Press, Window, XwaylandConfig};
+use crate::selection::UTF8_TEXT;
+use crate::{Button, Compositor, Cursor, Error, Event, InputScope, Key, Press, Selection, Window, XwaylandConfig};
 
 const RED: [u8; 3] = [200, 1, 2];
 const BLUE: [u8; 3] = [3, 4, 201];
@@ -173,6 +174,24 @@ fn a_client_that_never_answers_is_unresponsive_until_it_is_gone() {
     assert_eq!(block_on(compositor.acknowledged(Duration::from_secs(60))), Ok(()));
     assert!(!client.round_trip());
     assert_eq!(block_on(compositor.scene()).unwrap().held_keys, []);
+}
+
+#[test]
+fn a_reader_of_a_selection_is_refused_at_once_while_too_many_transfers_are_pending() {
+    let display = Display::start();
+    let (compositor, which) = (&display.compositor, Selection::Clipboard);
+    block_on(compositor.set_selection(which, "x".repeat(2 << 20))).unwrap();
+    let request = || {
+        let (reader, writer) = std::io::pipe().unwrap();
+        compositor.send(move |state| state.write_selection(which, UTF8_TEXT.to_owned(), writer.into()));
+        reader
+    };
+    let mut unread: Vec<_> = (0..64).map(|_| request()).collect();
+    assert_eq!(std::io::read_to_string(request()).unwrap().len(), 0);
+
+    compositor.send(move |state| state.x11_took_selection(which, vec![UTF8_TEXT.to_owned()]));
+    assert!(matches!(block_on(compositor.selection(which)), Err(Error::Limit(_))));
+    assert_eq!(std::io::read_to_string(unread.pop().unwrap()).unwrap().len(), 2 << 20);
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct DragAndDrop {
     press: PressState,
     /// Whether X11 has been told to cover its windows, since a Wayland window is under the pointer.
     is_x11_covered: bool,
-    /// Some data of the latest drag was too large to cross between the shells, so its source must keep it.
+    /// Some data of the latest drag was over a limit on what crosses between the shells, so its source must keep it.
     pub is_too_large: bool,
     /// Numbers the positions that X11 targets get, so that a late answer to an earlier one is recognised.
     last_number: u64,

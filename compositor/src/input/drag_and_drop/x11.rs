@@ -35,6 +35,7 @@ impl State {
                 phase.into_iter().for_each(|_| self.end_data_drag(false));
             }
             XdndEvent::Fetched { pipe, bytes } => {
+                let bytes = self.admit_transfers(1).and(bytes);
                 let bytes = self.unless_too_large(bytes).filter(|bytes| !bytes.is_empty());
                 self.drag_from_x11().into_iter().for_each(|drag| drag.has_lost_data = bytes.is_none());
                 bytes.into_iter().zip([pipe]).for_each(|(bytes, pipe)| self.fill_pipe(pipe, bytes.into(), |_| {}));
@@ -111,6 +112,10 @@ impl State {
     }
 
     fn answer_x11_target(&mut self, mime: String, request: SelectionRequest) {
+        if self.drag_to_x11().is_none() {
+            self.command_x11(Command::AnswerSelection(request, None));
+            return;
+        }
         let answer = move |state: &mut Self, bytes: Result<Vec<u8>>| {
             // A source that has died has closed the pipe too, perhaps half way.
             let is_alive = state.drag_and_drop.drag.as_ref().is_some_and(|drag| state.is_source_alive(&drag.source));
@@ -118,12 +123,8 @@ impl State {
             state.drag_to_x11().into_iter().for_each(|drag| drag.has_lost_data = bytes.is_none());
             state.command_x11(Command::AnswerSelection(request, bytes));
         };
-        match self.drag_to_x11().and_then(|_| std::io::pipe().ok()) {
-            Some((reader, writer)) => {
-                self.drain_pipe(reader.into(), answer);
-                self.write_dragged_data(mime, writer.into());
-            }
-            None => self.command_x11(Command::AnswerSelection(request, None)),
+        if let Some(pipe) = self.collect_from_pipe(answer) {
+            self.write_dragged_data(mime, pipe);
         }
     }
 }
