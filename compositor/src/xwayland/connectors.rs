@@ -8,7 +8,7 @@ use smithay::reexports::wayland_protocols::wp::drm_lease::v1::server::wp_drm_lea
 use smithay::reexports::wayland_protocols::wp::drm_lease::v1::server::wp_drm_lease_device_v1::{
     Request, WpDrmLeaseDeviceV1,
 };
-use wayland_server::backend::ClientId;
+use wayland_server::backend::{ClientId, GlobalId};
 use wayland_server::{Client, DataInit, Dispatch, DisplayHandle, GlobalDispatch, New, Resource};
 
 use crate::display::State;
@@ -20,8 +20,8 @@ pub struct Offer {
     count: usize,
 }
 
-pub fn offer(display: &DisplayHandle, xwayland: ClientId, count: usize) {
-    display.create_global::<State, WpDrmLeaseDeviceV1, _>(VERSION, Offer { xwayland, count });
+pub fn offer(display: &DisplayHandle, xwayland: ClientId, count: usize) -> GlobalId {
+    display.create_global::<State, WpDrmLeaseDeviceV1, _>(VERSION, Offer { xwayland, count })
 }
 
 impl GlobalDispatch<WpDrmLeaseDeviceV1, Offer> for State {

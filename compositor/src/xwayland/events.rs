@@ -24,7 +24,10 @@ impl State {
                 let (xwayland, monitors) = (server.client.id(), self.windows.stack.monitors().rects().len());
                 let mut round_trips = 1;
                 if !follows_outputs && monitors > 1 {
-                    connectors::offer(&self.display, xwayland, monitors);
+                    let global = connectors::offer(&self.display, xwayland, monitors);
+                    if let Some(server) = self.x11_server_mut() {
+                        server.connectors = Some(global);
+                    }
                     // Xwayland learns of the offer in one, and of its connectors in the next.
                     round_trips = 2;
                 }

@@ -94,6 +94,9 @@ impl State {
         let reason = format!("Xwayland has ended ({})", server.process.exit_report());
         tracing::warn!(reason);
         self.disconnect_client(server.client.id());
+        if let Some(global) = server.connectors {
+            self.display.remove_global::<Self>(global);
+        }
         self.windows.forget_x11();
         self.x11_took_selection(Selection::Clipboard, Vec::new());
         self.x11_took_selection(Selection::Primary, Vec::new());
@@ -167,6 +170,7 @@ impl State {
             focus_taken: None,
             root: None,
             follows_outputs: false,
+            connectors: None,
             outdated: Vec::new(),
             changes: 0,
             painted: 0,

@@ -25,6 +25,7 @@ use smithay::reexports::calloop::{RegistrationToken, channel};
 use smithay::wayland::compositor::get_role;
 use smithay::wayland::shell::xdg::ShellClient;
 use wayland_server::Client;
+use wayland_server::backend::GlobalId;
 use wayland_server::protocol::wl_surface::WlSurface;
 
 use self::cookie::Cookie;
@@ -74,6 +75,8 @@ struct Server {
     focus_taken: Option<Xid>,
     root: Option<WlSurface>,
     follows_outputs: bool,
+    /// The global that offers [`connectors`] to this run alone.
+    connectors: Option<GlobalId>,
     /// Buffers of the root from before the last resize, which we keep from being used again.
     outdated: Vec<Buffer>,
     /// How often windows have changed, and how many of those changes the root's picture is known to show.
