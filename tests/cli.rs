@@ -31,6 +31,7 @@ fn a_display_outlives_the_command_and_its_supervisor_exits_with_it() {
     assert_eq!(Output::of(open.env("GREETING", "hello")).json()["width"], 640);
 
     assert!(succeed(&["wait-for-window", "xterm", &timeout]).contains("w1 \"sh\" (XTerm, x11"));
+    succeed(&["wait-for-window", "--window", "no such title", "--gone"]);
     assert!(succeed(&["list"]).contains("id: d1"));
     succeed(&["screenshot", "shot.png"]);
     assert_eq!(image::image_dimensions(workspace.path("shot.png")).unwrap(), (640, 480));

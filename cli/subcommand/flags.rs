@@ -2,7 +2,7 @@
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, ValueHint};
-use diorama_supervisor::{Code, Definition, Effect, Group, Object, Result};
+use diorama_supervisor::{Capability, Code, Definition, Effect, Group, Object, Result};
 use serde_json::Value;
 
 const POSITIONAL: &str = "positional";
@@ -33,6 +33,12 @@ pub fn positional(definition: &Definition) -> Option<Arg> {
 
 pub fn named(definition: &Definition) -> Vec<Arg> {
     let mut flags: Vec<_> = definition.arguments().flat_map(|(name, schema)| flags_for(name, schema)).collect();
+    // Every other command names a window with this flag.
+    if definition.provides == Some(Capability::WaitForWindow)
+        && let Some(flag) = flags.iter_mut().find(|flag| definition.main == Some(flag.get_id().as_str()))
+    {
+        *flag = flag.clone().visible_alias("window");
+    }
     if definition.group == Some(Group::Display) && takes(definition, "width") {
         let size = Arg::new(SIZE).long(SIZE).value_name("WxH").conflicts_with_all(["width", "height"]);
         flags.push(size.help("Width and height together"));
