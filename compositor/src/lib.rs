@@ -28,7 +28,7 @@ pub use api::scene::{
 };
 pub use api::seat::{Button, MAX_SELECTION_BYTES, Press, Selection};
 pub use api::tray::{Dismissal, TrayRequest, XembedIcon};
-pub use api::typing::{Confirmed, Objector, Typing};
+pub use api::typing::{CommandCheck, Confirmed, Typing};
 pub use input::combo::{Combo, ComboError};
 pub use input::key::Key;
 pub use input::keymap_files::ensure_keymap_folder;

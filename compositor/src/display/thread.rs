@@ -34,7 +34,7 @@ pub fn spawn(
     let thread_status = status.clone();
     let thread = std::thread::Builder::new().name(format!("display {}", config.name.escape_debug()));
     let body = move || {
-        let outcome = catch_failure(|| Server::new(&config, inbox, listener, thread_status, listening)?.run());
+        let outcome = catch_failure(|| DisplayLoop::new(&config, inbox, listener, thread_status, listening)?.run());
         let _ = announce_end.send(outcome.err().unwrap_or_else(|| CLOSED.to_owned()));
     };
     thread
@@ -45,13 +45,13 @@ pub fn spawn(
 }
 
 /// The `Display` stays outside the event loop, so that clients can still be dispatched while the display ends.
-struct Server {
+struct DisplayLoop {
     state: State,
     display: Display<State>,
     event_loop: EventLoop<'static, State>,
 }
 
-impl Server {
+impl DisplayLoop {
     fn new(
         config: &Config,
         inbox: Channel<Request>,

@@ -33,10 +33,10 @@ pub struct Acknowledgment {
 struct Query {
     /// `None` for Xwayland itself.
     window: Option<WindowId>,
-    phase: Phase,
+    phase: QueryPhase,
 }
 
-enum Phase {
+enum QueryPhase {
     WaylandApp(Ping),
     /// First Xwayland must have read our events. Then the X11 app is asked, if there is one.
     Xwayland(Ping, Option<Xid>),
@@ -47,8 +47,8 @@ impl Acknowledgment {
     pub fn new(state: &State, windows: impl IntoIterator<Item = WindowId>, level: Level) -> Self {
         let ask = |id| {
             let phase = match state.windows.backend(id)? {
-                Backend::Wayland(toplevel) => Phase::WaylandApp(Ping::new(Rc::new(toplevel.client()))),
-                Backend::X11(window) => Phase::Xwayland(state.xwayland.as_ref()?.ping()?, Some(window.xid)),
+                Backend::Wayland(toplevel) => QueryPhase::WaylandApp(Ping::new(Rc::new(toplevel.client()))),
+                Backend::X11(window) => QueryPhase::Xwayland(state.xwayland.as_ref()?.ping()?, Some(window.xid)),
             };
             Some(Query { window: Some(id), phase })
         };
@@ -67,7 +67,7 @@ impl Acknowledgment {
 
     pub fn of_xwayland(state: &State) -> Self {
         let ping = state.xwayland.as_ref().and_then(|xwayland| xwayland.ping());
-        let query = ping.map(|ping| Query { window: None, phase: Phase::Xwayland(ping, None) });
+        let query = ping.map(|ping| Query { window: None, phase: QueryPhase::Xwayland(ping, None) });
         Self { level: Level::Input, outstanding: query.into_iter().collect(), clears_unread: false }
     }
 }
@@ -94,7 +94,7 @@ impl Query {
     /// Whether its answer is proof, and does not rest on time having passed.
     fn is_proof(&self, state: &State) -> bool {
         let is_closed = self.window.is_some_and(|id| state.windows.backend(id).is_none());
-        is_closed || matches!(&self.phase, Phase::X11(probe) if probe.is_proof)
+        is_closed || matches!(&self.phase, QueryPhase::X11(probe) if probe.is_proof)
     }
 
     fn is_answered(&mut self, state: &mut State, level: Level) -> bool {
@@ -102,8 +102,8 @@ impl Query {
             return true;
         }
         match &mut self.phase {
-            Phase::WaylandApp(ping) => ping.poll(),
-            Phase::Xwayland(ping, xid) => {
+            QueryPhase::WaylandApp(ping) => ping.poll(),
+            QueryPhase::Xwayland(ping, xid) => {
                 if !ping.poll() {
                     return false;
                 }
@@ -113,10 +113,10 @@ impl Query {
                 let quirks = window.map(|window| window.app_kind().quirks()).unwrap_or_default();
                 let (is_queued, event_thread) = (quirks.queues_input_in_wineserver, quirks.event_thread);
                 let probe = AppProbe { window: xid, level, is_queued, event_thread };
-                self.phase = Phase::X11(CaughtUp::with_app(state, probe));
+                self.phase = QueryPhase::X11(CaughtUp::with_app(state, probe));
                 self.is_answered(state, level)
             }
-            Phase::X11(probe) => probe.poll(state).is_some(),
+            QueryPhase::X11(probe) => probe.poll(state).is_some(),
         }
     }
 }
@@ -138,7 +138,7 @@ impl Wait for Acknowledgment {
     fn expire(&mut self, state: &mut State, timeout: Duration) -> Result<()> {
         match self.outstanding.first() {
             None => Ok(()),
-            Some(Query { window: Some(id), phase: Phase::WaylandApp(_) | Phase::X11(_) }) => {
+            Some(Query { window: Some(id), phase: QueryPhase::WaylandApp(_) | QueryPhase::X11(_) }) => {
                 let title = state.window(*id).map(|window| window.title).unwrap_or_default();
                 Err(Error::Unresponsive(format!(
                     "The app of {id} ({title:?}) has not responded in {timeout:.1?}; it is busy, stopped or hung."

@@ -12,7 +12,7 @@ use smithay::backend::renderer::pixman::PixmanRenderer;
 use smithay::reexports::pixman::{FormatCode, Image};
 use smithay::utils::{Physical, Rectangle, Transform};
 
-use super::picture::{Picture, RGB_BYTES, RowVersions};
+use super::picture::{RGB_BYTES, RowVersions, VersionedImage};
 use super::{Element, opaque};
 use crate::display::Failure;
 use crate::protocols::surface::to_logical_rect;
@@ -37,14 +37,14 @@ pub struct Canvas {
     tracker: OutputDamageTracker,
     /// In the tracker's terms: 1 if `picture` holds the last frame, 0 if it must be drawn afresh.
     age: usize,
-    picture: Picture,
+    picture: VersionedImage,
 }
 
 impl Canvas {
     pub fn new(size: Size) -> Self {
         let tracker =
             OutputDamageTracker::new(to_logical_rect(size.into()).size.to_physical(1), 1.0, Transform::Normal);
-        Self { size, scratch: None, last_drawn: Instant::now(), tracker, age: 0, picture: Picture::new(size) }
+        Self { size, scratch: None, last_drawn: Instant::now(), tracker, age: 0, picture: VersionedImage::new(size) }
     }
 
     /// Returns the same `Arc` as last time if no pixel differs, whatever damage apps have reported.

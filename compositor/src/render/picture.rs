@@ -11,7 +11,7 @@ pub const RGB_BYTES: usize = 3;
 /// Shared by all pictures, so that no two have a version in common.
 static NEXT_VERSION: AtomicU64 = AtomicU64::new(0);
 
-pub struct Picture {
+pub struct VersionedImage {
     image: Arc<RgbImage>,
     /// For each row, the version in which it last changed.
     rows: Arc<Vec<u64>>,
@@ -32,7 +32,7 @@ impl RowVersions {
     }
 }
 
-impl Picture {
+impl VersionedImage {
     pub fn new(size: Size) -> Self {
         let rows = Arc::new(vec![next_version(); size.height as usize]);
         Self { image: Arc::new(RgbImage::new(size.width, size.height)), rows, version: next_version(), spare: None }
@@ -116,7 +116,7 @@ mod tests {
 
         #[test]
         fn no_capture_and_no_version_is_ever_stale(ops in prop::collection::vec(op(), 1..100)) {
-            let fresh = || (Picture::new(Size::new(SIDE, SIDE)), RgbImage::new(SIDE, SIDE));
+            let fresh = || (VersionedImage::new(Size::new(SIDE, SIDE)), RgbImage::new(SIDE, SIDE));
             let (mut picture, mut expected) = fresh();
             let (mut kept, mut published, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
             for op in ops {
@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn two_buffers_take_turns_while_the_last_capture_is_kept() {
-        let mut picture = Picture::new(Size::new(SIDE, SIDE));
+        let mut picture = VersionedImage::new(Size::new(SIDE, SIDE));
         let mut last = picture.share().0;
         let mut buffers = vec![last.as_raw().as_ptr()];
         for grey in 1..=4 {

@@ -15,7 +15,7 @@ use diorama_geometry::Size;
 
 pub use self::areas::{Axes, Reservation, Strut};
 pub use self::entry::{Arrival, Entry, Hints, Visibility};
-pub use self::levels::{Depth, Level};
+pub use self::levels::{Depth, StackingLevel};
 use super::decorations::Decorations;
 use super::placement;
 use super::stretch::Stretch;

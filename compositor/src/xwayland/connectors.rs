@@ -15,22 +15,22 @@ use crate::display::State;
 
 const VERSION: u32 = 1;
 
-pub struct Offer {
+pub struct ConnectorOffer {
     xwayland: ClientId,
     count: usize,
 }
 
 pub fn offer(display: &DisplayHandle, xwayland: ClientId, count: usize) -> GlobalId {
-    display.create_global::<State, WpDrmLeaseDeviceV1, _>(VERSION, Offer { xwayland, count })
+    display.create_global::<State, WpDrmLeaseDeviceV1, _>(VERSION, ConnectorOffer { xwayland, count })
 }
 
-impl GlobalDispatch<WpDrmLeaseDeviceV1, Offer> for State {
+impl GlobalDispatch<WpDrmLeaseDeviceV1, ConnectorOffer> for State {
     fn bind(
         _: &mut Self,
         display: &DisplayHandle,
         client: &Client,
         device: New<WpDrmLeaseDeviceV1>,
-        offer: &Offer,
+        offer: &ConnectorOffer,
         init: &mut DataInit<'_, Self>,
     ) {
         let device = init.init(device, ());
@@ -44,7 +44,7 @@ impl GlobalDispatch<WpDrmLeaseDeviceV1, Offer> for State {
         device.done();
     }
 
-    fn can_view(client: Client, offer: &Offer) -> bool {
+    fn can_view(client: Client, offer: &ConnectorOffer) -> bool {
         client.id() == offer.xwayland
     }
 }

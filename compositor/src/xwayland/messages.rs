@@ -226,7 +226,7 @@ pub struct Properties {
     pub passive: bool,
     pub refuses_focus: bool,
     pub is_modal: bool,
-    pub level: stack::Level,
+    pub level: stack::StackingLevel,
     pub strut: Strut,
     /// Whether it expects the desktop to give it a title bar.
     pub framed: bool,

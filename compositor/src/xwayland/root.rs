@@ -72,10 +72,10 @@ impl State {
 /// later, and Xwayland then holds the picture back until its next frame callback.
 pub struct RootPainted {
     changes: u64,
-    phase: Phase,
+    phase: PaintPhase,
 }
 
-enum Phase {
+enum PaintPhase {
     Done,
     Executing(CaughtUp),
     Committing(Ping),
@@ -84,8 +84,8 @@ enum Phase {
 impl RootPainted {
     pub fn new(state: &mut State) -> Self {
         match state.x11_server_mut().filter(|server| server.root.is_some() && server.painted < server.changes) {
-            Some(&mut Server { changes, .. }) => Self { changes, phase: Phase::Executing(CaughtUp::new(state)) },
-            None => Self { changes: 0, phase: Phase::Done },
+            Some(&mut Server { changes, .. }) => Self { changes, phase: PaintPhase::Executing(CaughtUp::new(state)) },
+            None => Self { changes: 0, phase: PaintPhase::Done },
         }
     }
 
@@ -102,14 +102,15 @@ impl Wait for RootPainted {
 
     fn poll(&mut self, state: &mut State) -> Option<Result<()>> {
         match &mut self.phase {
-            Phase::Done => Some(Ok(())),
-            Phase::Executing(caught_up) => {
+            PaintPhase::Done => Some(Ok(())),
+            PaintPhase::Executing(caught_up) => {
                 caught_up.poll(state)?.ok();
                 state.end_frame_now();
-                self.phase = state.xwayland.as_ref().and_then(|it| it.ping()).map_or(Phase::Done, Phase::Committing);
+                self.phase =
+                    state.xwayland.as_ref().and_then(|it| it.ping()).map_or(PaintPhase::Done, PaintPhase::Committing);
                 self.poll(state)
             }
-            Phase::Committing(ping) => (ping.poll() && !state.is_root_outdated()).then(|| self.finish(state)),
+            PaintPhase::Committing(ping) => (ping.poll() && !state.is_root_outdated()).then(|| self.finish(state)),
         }
     }
 

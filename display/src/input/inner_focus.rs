@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use diorama_accessibility::{Extent, FocusMoves, FocusWatch, Node, Role, Scope, State};
-use diorama_compositor::{Compositor, Objector, Scene, Window};
+use diorama_compositor::{CommandCheck, Compositor, Scene, Window};
 use diorama_error::{Code, Result};
 use tokio::time::{Instant, sleep};
 
@@ -84,9 +84,9 @@ impl InputGuard<'_> {
     }
 }
 
-impl Objector for InnerFocus<'_> {
+impl CommandCheck for InnerFocus<'_> {
     /// Whether the focus has moved or a popup has opened since the last check.
-    async fn objects(&mut self) -> bool {
+    async fn must_wait(&mut self) -> bool {
         let has_moved = match &mut self.watch {
             Some(watch) => watch.has_new_events().await,
             None => false,

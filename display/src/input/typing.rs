@@ -122,9 +122,9 @@ impl InputGuard<'_> {
             if confirmed.has_closed {
                 self.check_not_crashed(typing.window()).await?;
             }
-            doubt = doubt.or(confirmed.rival.map(|rival| {
+            doubt = doubt.or(confirmed.opened_while_busy.map(|opened| {
                 format!(
-                    "Window {rival} opened while its app was busy, perhaps in time to take the key meant to open it."
+                    "Window {opened} opened while its app was busy, perhaps in time to take the key meant to open it."
                 )
             }));
             let length = rest.chars().take(confirmed.characters).map(char::len_utf8).sum();

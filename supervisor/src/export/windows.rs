@@ -39,8 +39,9 @@ impl<'a> WindowNames<'a> {
             false => titles::patterns(name, self.home),
         };
         // Leaving out a number must not bring in a window that it tells apart, such as the previous step's.
-        let is_rival = |other: &&&Window| other.id != window.id && other.title != window.title;
-        let is_specific = |pattern: &String| !self.seen.iter().filter(is_rival).any(|other| matches(pattern, other));
+        let is_different = |other: &&&Window| other.id != window.id && other.title != window.title;
+        let is_specific =
+            |pattern: &String| !self.seen.iter().filter(is_different).any(|other| matches(pattern, other));
         let mut by_title = of(&window.title);
         let general = by_title.iter().position(is_specific).unwrap_or(by_title.len().saturating_sub(1));
         by_title.drain(general..).chain(of(&window.app_id)).collect()

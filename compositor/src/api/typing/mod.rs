@@ -47,17 +47,17 @@ pub struct Confirmed {
     /// They are one key that is meant to open or close something.
     pub is_command: bool,
     /// A window that opened at a command, but perhaps just before it and so in time to take it.
-    pub rival: Option<WindowId>,
+    pub opened_while_busy: Option<WindowId>,
 }
 
 /// Knows of what the compositor cannot see, such as a dialog inside a window.
-pub trait Objector {
+pub trait CommandCheck {
     /// Whether a command should wait. It must not wake the app's main thread.
-    fn objects(&mut self) -> impl Future<Output = bool> + Send;
+    fn must_wait(&mut self) -> impl Future<Output = bool> + Send;
 }
 
-impl Objector for () {
-    async fn objects(&mut self) -> bool {
+impl CommandCheck for () {
+    async fn must_wait(&mut self) -> bool {
         false
     }
 }
@@ -133,14 +133,15 @@ impl Typing<'_> {
         self.send_unless(max_keys, &mut ()).await.map(drop)
     }
 
-    /// The same, but a command is not sent if there is an objection at the last moment. Returns whether it was sent.
-    pub async fn send_unless(&mut self, max_keys: usize, objector: &mut impl Objector) -> Result<bool> {
+    /// The same, but a command is not sent if `check` says at the last moment that it must wait.
+    /// Returns whether it was sent.
+    pub async fn send_unless(&mut self, max_keys: usize, check: &mut impl CommandCheck) -> Result<bool> {
         if self.batches.sent.is_command {
             self.follow_focus().await?;
         }
         let fixed = if self.scope.single_keys { Some(1) } else { self.window().app_kind().quirks().key_buffer };
         let (length, is_command) = self.batches.next(fixed.unwrap_or(self.batches.size).min(max_keys));
-        let Some((keys, was_app_busy)) = self.tap(length, is_command, objector).await? else { return Ok(false) };
+        let Some((keys, was_app_busy)) = self.tap(length, is_command, check).await? else { return Ok(false) };
         let sent = Instant::now();
         self.batches.take(keys, is_command, was_app_busy);
         self.batches.look_ahead(&self.recipient.window)?;
@@ -167,12 +168,17 @@ impl Typing<'_> {
         let (window, is_last) = (recipient.window.id, self.is_done());
         let judge = move |state: &mut State| {
             let interruption = recipient.interruption(state);
-            let rival = match interruption {
+            let opened_while_busy = match interruption {
                 Some(Interruption::Opened(other)) if batch.was_app_busy => Some(other),
                 _ => None,
             };
             let confirmed = |has_closed| {
-                Ok(Confirmed { characters: batch.characters, has_closed, is_command: batch.is_command, rival })
+                Ok(Confirmed {
+                    characters: batch.characters,
+                    has_closed,
+                    is_command: batch.is_command,
+                    opened_while_busy,
+                })
             };
             if is_handled {
                 state.keyboard.unread.clear_keys(window);
@@ -216,14 +222,14 @@ impl Typing<'_> {
         &self,
         length: usize,
         is_command: bool,
-        objector: &mut impl Objector,
+        check: &mut impl CommandCheck,
     ) -> Result<Option<(usize, bool)>> {
         let (window, needs_idle_app) = (self.window().id, is_command && self.batches.sent.last.is_some());
         for attempt in 1.. {
             let upcoming = self.batches.upcoming().map(|tap| tap.key).collect();
             self.compositor.ready_for_keys(upcoming, self.max_stall).await?;
             let event_wait = if needs_idle_app { self.await_idle_work().await? } else { None };
-            if needs_idle_app && objector.objects().await {
+            if needs_idle_app && check.must_wait().await {
                 return Ok(None);
             }
             let batch: Vec<Tap> = self.batches.first(length).collect();

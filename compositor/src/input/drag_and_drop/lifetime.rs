@@ -6,7 +6,7 @@ use smithay::reexports::calloop::timer::{TimeoutAction, Timer};
 use wayland_server::protocol::wl_data_device_manager::DndAction;
 
 use super::source::Source;
-use super::{DataDrag, Phase, PressState};
+use super::{DataDrag, DragPhase, PressState};
 use crate::display::State;
 
 /// For an X11 source to act on the release of the button.
@@ -24,7 +24,7 @@ impl State {
             actions,
             target: None,
             action: DndAction::None,
-            phase: Phase::Moving,
+            phase: DragPhase::Moving,
             timer: None,
             has_lost_data: false,
             pending_deletion: None,
@@ -36,7 +36,7 @@ impl State {
     pub fn refresh_drag_and_drop(&mut self) {
         if let Some(drag) = &self.drag_and_drop.drag {
             let has_lost_target = drag.target.as_ref().is_some_and(|target| !self.is_target_alive(target, drag.phase));
-            if !self.is_source_alive(&drag.source) || has_lost_target && drag.phase != Phase::Moving {
+            if !self.is_source_alive(&drag.source) || has_lost_target && drag.phase != DragPhase::Moving {
                 self.end_data_drag(false);
             } else if has_lost_target {
                 self.leave_target();
@@ -45,7 +45,7 @@ impl State {
         if !self.pointer.is_pressed() {
             self.drag_and_drop.press = PressState::default();
             match self.drag_and_drop.moving().map(|drag| &drag.source) {
-                Some(Source::X11 { .. }) => self.enter_phase(Phase::Released, RELEASE_TIMEOUT),
+                Some(Source::X11 { .. }) => self.enter_phase(DragPhase::Released, RELEASE_TIMEOUT),
                 Some(_) => self.drop_data(),
                 None => {}
             }
@@ -55,7 +55,9 @@ impl State {
 
     pub(super) fn drop_data(&mut self) {
         let is_answered = self.drag_and_drop.is_answered();
-        let Some(drag) = self.drag_and_drop.drag.as_ref().filter(|drag| drag.phase != Phase::Dropped) else { return };
+        let Some(drag) = self.drag_and_drop.drag.as_ref().filter(|drag| drag.phase != DragPhase::Dropped) else {
+            return;
+        };
         let is_internal = matches!(drag.source, Source::Internal(_));
         if drag.target.is_none() || !is_answered || drag.action.is_empty() && !is_internal {
             return self.end_data_drag(false);
@@ -63,7 +65,7 @@ impl State {
         drag.source.tell_dropped();
         self.drop_on_target();
         self.hide_dragged_icon();
-        self.enter_phase(Phase::Dropped, FINISH_TIMEOUT);
+        self.enter_phase(DragPhase::Dropped, FINISH_TIMEOUT);
         if is_internal {
             self.end_data_drag(true);
         }
@@ -71,12 +73,12 @@ impl State {
 
     /// A source deletes what was moved, so it is told of success only if the data has arrived.
     pub(super) fn end_data_drag(&mut self, is_finished: bool) {
-        if self.drag_and_drop.drag.as_ref().is_some_and(|drag| drag.phase != Phase::Dropped) {
+        if self.drag_and_drop.drag.as_ref().is_some_and(|drag| drag.phase != DragPhase::Dropped) {
             self.leave_target();
         }
         let Some(drag) = self.drag_and_drop.drag.take() else { return };
         drag.timer.into_iter().for_each(|timer| self.event_loop.remove(timer));
-        if drag.phase == Phase::Dropped {
+        if drag.phase == DragPhase::Dropped {
             self.recipients.extend(drag.origin.into_iter().chain(drag.target.and_then(|target| target.window())));
         }
         let has_arrived = is_finished && !drag.has_lost_data && !self.drag_and_drop.is_too_large;
@@ -91,7 +93,7 @@ impl State {
         }
     }
 
-    fn enter_phase(&mut self, phase: Phase, timeout: Duration) {
+    fn enter_phase(&mut self, phase: DragPhase, timeout: Duration) {
         let Some(drag) = &mut self.drag_and_drop.drag else { return };
         drag.phase = phase;
         drag.timer.take().into_iter().for_each(|timer| self.event_loop.remove(timer));

@@ -57,7 +57,7 @@ struct DataDrag {
     target: Option<Target>,
     /// What the target would do with a drop. It is empty if the target refuses.
     action: DndAction,
-    phase: Phase,
+    phase: DragPhase,
     /// Ends a phase in which we wait for an app.
     timer: Option<RegistrationToken>,
     /// The data that the target last asked for could not be taken across the shells.
@@ -67,7 +67,7 @@ struct DataDrag {
 }
 
 #[derive(Clone, Copy, Eq, PartialEq)]
-enum Phase {
+enum DragPhase {
     Moving,
     /// The button is up, and an X11 source has yet to say whether it drops.
     Released,
@@ -100,11 +100,11 @@ impl DragAndDrop {
 
     /// Whether a drop has yet to be finished. A target that asks the user what to do is not waited for.
     pub fn is_drop_pending(&self) -> bool {
-        self.drag.as_ref().is_some_and(|drag| drag.phase != Phase::Moving && drag.action != DndAction::Ask)
+        self.drag.as_ref().is_some_and(|drag| drag.phase != DragPhase::Moving && drag.action != DndAction::Ask)
     }
 
     fn moving(&self) -> Option<&DataDrag> {
-        self.drag.as_ref().filter(|drag| drag.phase == Phase::Moving)
+        self.drag.as_ref().filter(|drag| drag.phase == DragPhase::Moving)
     }
 
     fn next_number(&mut self) -> u64 {

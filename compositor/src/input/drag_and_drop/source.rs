@@ -8,7 +8,7 @@ use wayland_server::protocol::wl_data_device_manager::DndAction;
 use wayland_server::protocol::wl_data_source::WlDataSource;
 use wayland_server::protocol::wl_surface::WlSurface;
 
-use super::Phase;
+use super::DragPhase;
 use crate::display::State;
 use crate::xwayland::xdnd_messages::XdndCommand;
 
@@ -61,7 +61,9 @@ impl State {
 
     /// GTK 3 adds types after it has begun the drag. A target learns of types only when the drag enters it.
     pub(super) fn follow_source_types(&mut self) {
-        let Some(drag) = self.drag_and_drop.drag.as_mut().filter(|drag| drag.phase == Phase::Moving) else { return };
+        let Some(drag) = self.drag_and_drop.drag.as_mut().filter(|drag| drag.phase == DragPhase::Moving) else {
+            return;
+        };
         let Source::Wayland(source) = &drag.source else { return };
         let has_more = |offered: &SourceMetadata| offered.mime_types.len() > drag.types.len();
         if let Ok(Some(types)) = with_source_metadata(source, |it| has_more(it).then(|| it.mime_types.clone())) {

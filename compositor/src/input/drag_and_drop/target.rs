@@ -6,7 +6,7 @@ use wayland_server::protocol::wl_data_device_manager::DndAction;
 
 use super::source::Source;
 use super::wayland_target::WaylandTarget;
-use super::{Phase, choose_action};
+use super::{DragPhase, choose_action};
 use crate::display::State;
 use crate::windows::Backend;
 use crate::windows::surface_stack::{Hit, StackedSurface};
@@ -85,9 +85,9 @@ impl State {
     }
 
     /// A Wayland app may close its window at the drop and read the data afterwards.
-    pub(super) fn is_target_alive(&self, target: &Target, phase: Phase) -> bool {
+    pub(super) fn is_target_alive(&self, target: &Target, phase: DragPhase) -> bool {
         match target {
-            Target::Wayland(target) => phase == Phase::Dropped || target.surface.is_alive(),
+            Target::Wayland(target) => phase == DragPhase::Dropped || target.surface.is_alive(),
             Target::X11 { window, .. } => window.is_none_or(|id| self.windows.is_x11(id)),
         }
     }

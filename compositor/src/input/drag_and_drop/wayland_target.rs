@@ -10,7 +10,7 @@ use wayland_server::{Client, DataInit, Dispatch, DisplayHandle, Resource};
 
 use super::source::{ACTIONS_SINCE, Source};
 use super::target::Target;
-use super::{Phase, choose_action};
+use super::{DragPhase, choose_action};
 use crate::WindowId;
 use crate::display::State;
 use crate::protocols::scale::scale_of;
@@ -98,11 +98,11 @@ impl State {
         let Some(drag) = &mut self.drag_and_drop.drag else { return };
         let Some(Target::Wayland(target)) = &mut drag.target else { return };
         // After the drop, only the question of an "ask" is still open.
-        if drag.phase == Phase::Dropped && target.told != DndAction::Ask {
+        if drag.phase == DragPhase::Dropped && target.told != DndAction::Ask {
             return;
         }
         let offers = target.offers.iter().filter(|offer| offer.version() >= ACTIONS_SINCE);
-        if drag.phase == Phase::Moving && std::mem::replace(&mut target.offered, offered) != offered {
+        if drag.phase == DragPhase::Moving && std::mem::replace(&mut target.offered, offered) != offered {
             offers.clone().for_each(|offer| offer.source_actions(offered));
         }
         let action = choose_action(target.offered & target.actions, Some(target.preferred));
@@ -121,7 +121,7 @@ impl State {
     }
 
     fn is_dropped(&self) -> bool {
-        self.drag_and_drop.drag.as_ref().is_some_and(|drag| drag.phase == Phase::Dropped)
+        self.drag_and_drop.drag.as_ref().is_some_and(|drag| drag.phase == DragPhase::Dropped)
     }
 }
 

@@ -4,7 +4,7 @@ use wayland_server::protocol::wl_data_device_manager::DndAction;
 
 use super::source::Source;
 use super::target::Target;
-use super::{DataDrag, Phase};
+use super::{DataDrag, DragPhase};
 use crate::display::State;
 use crate::xwayland::messages::{Command, SelectionRequest};
 use crate::xwayland::xdnd_messages::{XdndCommand, XdndEvent};
@@ -19,7 +19,7 @@ impl State {
                 self.drag_and_drop.press.is_x11_drag = true;
                 self.begin_data_drag(Source::X11 { crashes: self.xwayland_crashes() }, types, DndAction::None);
             }
-            XdndEvent::Moved(actions) if phase.is_some_and(|phase| phase != Phase::Dropped) => {
+            XdndEvent::Moved(actions) if phase.is_some_and(|phase| phase != DragPhase::Dropped) => {
                 self.drag_from_x11().into_iter().for_each(|drag| drag.actions = actions);
                 self.agree_on_action();
                 // From then on the target follows our pointer, which is ahead of what the source has seen.
@@ -27,7 +27,7 @@ impl State {
                     self.update_target();
                 }
             }
-            XdndEvent::Left if phase.is_some_and(|phase| phase != Phase::Dropped) => self.end_data_drag(false),
+            XdndEvent::Left if phase.is_some_and(|phase| phase != DragPhase::Dropped) => self.end_data_drag(false),
             XdndEvent::Dropped if phase.is_some() => self.drop_data(),
             XdndEvent::Dropped => self.command_xdnd(XdndCommand::Finish(DndAction::None)),
             XdndEvent::SourceGone => {
@@ -58,7 +58,8 @@ impl State {
     /// press in an X11 window is over a Wayland one, a window of ours covers them all. That does not wait for a drag
     /// to begin, since the source looks for its target at once.
     pub(super) fn refresh_x11_cover(&mut self) {
-        let is_needed = self.is_x11_pressed() || self.drag_from_x11().is_some_and(|drag| drag.phase == Phase::Released);
+        let is_needed =
+            self.is_x11_pressed() || self.drag_from_x11().is_some_and(|drag| drag.phase == DragPhase::Released);
         let is_covered =
             is_needed && self.drop_site(self.pointer.position).is_some_and(|it| it.shell == Shell::Wayland);
         if std::mem::replace(&mut self.drag_and_drop.is_x11_covered, is_covered) != is_covered {
@@ -89,7 +90,7 @@ impl State {
 
     fn take_x11_answer(&mut self, number: u64, action: DndAction) {
         let is_latest = number == self.drag_and_drop.last_number;
-        let Some(drag) = self.drag_to_x11().filter(|drag| drag.phase == Phase::Moving) else { return };
+        let Some(drag) = self.drag_to_x11().filter(|drag| drag.phase == DragPhase::Moving) else { return };
         if let Some(Target::X11 { owes_answer, .. }) = &mut drag.target {
             *owes_answer &= !is_latest;
         }
@@ -98,7 +99,7 @@ impl State {
 
     /// `None` is from a target that does not say what it has done.
     fn take_x11_result(&mut self, action: Option<DndAction>) {
-        if self.drag_to_x11().is_some_and(|drag| drag.phase == Phase::Dropped) {
+        if self.drag_to_x11().is_some_and(|drag| drag.phase == DragPhase::Dropped) {
             action.into_iter().for_each(|action| self.adopt_x11_action(action));
             self.delete_moved_data_and_end();
         }

@@ -2,7 +2,7 @@
 
 use diorama_geometry::{Rect, Size};
 
-use super::{Axes, Level, Strut};
+use super::{Axes, StackingLevel, Strut};
 use crate::windows::decorations::Decorations;
 use crate::windows::placement::{self, SizeLimits};
 use crate::windows::stretch::Stretch;
@@ -24,7 +24,7 @@ pub struct Hints {
     pub passive: bool,
     /// It takes no keys, like a clock. It gets the focus only if no other can have it, or if the user insists.
     pub refuses_focus: bool,
-    pub level: Level,
+    pub level: StackingLevel,
     pub strut: Strut,
     /// It wants server-side decorations.
     pub framed: bool,

@@ -7,7 +7,7 @@ use crate::WindowId;
 
 /// A window is above every window of a lower level. A dialog has at least the level of its parent.
 #[derive(Clone, Copy, Debug, Default, Eq, Ord, PartialEq, PartialOrd)]
-pub enum Level {
+pub enum StackingLevel {
     Desktop,
     Below,
     #[default]
@@ -44,17 +44,17 @@ impl Stack {
     }
 
     pub(super) fn sort_by_level(&mut self) {
-        if self.entries.iter().any(|entry| entry.hints.level != Level::Normal) {
+        if self.entries.iter().any(|entry| entry.hints.level != StackingLevel::Normal) {
             let mut sorted = self.entries.clone();
             sorted.sort_by_cached_key(|entry| Reverse(self.level(entry)));
             self.entries = sorted;
         }
     }
 
-    pub(super) fn level(&self, entry: &Entry) -> Level {
+    pub(super) fn level(&self, entry: &Entry) -> StackingLevel {
         let is_fullscreen = self.focus.and_then(|id| self.get(id)).is_some_and(|focused| focused.fullscreen);
         let own = |member: &Entry| match member.hints.level {
-            Level::Dock if is_fullscreen => Level::Below,
+            StackingLevel::Dock if is_fullscreen => StackingLevel::Below,
             level => level,
         };
         self.ancestry(entry.id).filter_map(|id| self.get(id)).map(own).max().unwrap_or_default()

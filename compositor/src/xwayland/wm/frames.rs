@@ -15,7 +15,7 @@ use crate::xwayland::messages::{Picture, Xid};
 
 const DEPTH: u8 = 24;
 
-pub struct Frame {
+pub struct FrameWindow {
     pub window: Xid,
     /// The title and the close button.
     parts: Vec<Xid>,
@@ -41,14 +41,14 @@ impl Wm {
         self.clients.iter().copied().find(|&client| client == window || self.outer(client) == window)
     }
 
-    pub(super) fn create_frame(&self, client: Xid) -> Outcome<Frame> {
+    pub(super) fn create_frame(&self, client: Xid) -> Outcome<FrameWindow> {
         let window = self.x.generate_id()?;
         let settings = CreateWindowAux::new()
             .event_mask(EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY)
             .do_not_propogate_mask(EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE);
         self.x.create_window(0, window, self.root, 0, 0, 1, 1, 0, WindowClass::INPUT_OUTPUT, 0, &settings)?;
         self.x.reparent_window(client, window, 0, 0)?;
-        Ok(Frame { window, parts: Vec::new(), painted: None })
+        Ok(FrameWindow { window, parts: Vec::new(), painted: None })
     }
 
     /// Puts a withdrawn window back on the root, where mapping it again gives it the same place.

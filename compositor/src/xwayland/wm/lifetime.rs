@@ -9,9 +9,9 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::{Client, Managed, Outcome, Wm, client_of};
+use super::{Managed, Outcome, ResourceBase, Wm, client_of};
 use crate::windows::decorations::Gravity;
-use crate::windows::stack::Level;
+use crate::windows::stack::StackingLevel;
 use crate::xwayland::messages::{AppState, Opening, PlacedBy, Properties, StateAction, WindowEvent, Xid};
 use crate::{WindowChange, X11Mode};
 
@@ -34,7 +34,7 @@ impl Wm {
         let (properties, pid) = (self.read_properties(window, &own_states)?, self.read_pid(window)?);
         let mut states = self.app_states(&atoms);
         states.extend(self.starts_iconic(window)?.then_some(AppState::Minimized));
-        let takes_focus = !self.declines_first_focus(window)? && properties.level != Level::Desktop;
+        let takes_focus = !self.declines_first_focus(window)? && properties.level != StackingLevel::Desktop;
 
         let frame = (self.mode == X11Mode::Rootful).then(|| self.create_frame(window)).transpose()?;
         self.manage(
@@ -77,7 +77,7 @@ impl Wm {
     }
 
     /// dmenu grabs the keyboard on the root, so its window gets no event that would tell us.
-    pub(super) fn on_keyboard_grab(&mut self, client: Client) -> Outcome {
+    pub(super) fn on_keyboard_grab(&mut self, client: ResourceBase) -> Outcome {
         self.keyboard_grabber = Some(client);
         let popups: Vec<Xid> = self.popups.keys().copied().filter(|&it| self.is_of_keyboard_grabber(it)).collect();
         popups.into_iter().try_for_each(|popup| self.adopt_popup(popup).map(drop))
@@ -227,7 +227,8 @@ impl Wm {
 
 /// The hints of an override-redirect window were not meant for a window manager.
 fn placed_by_app(properties: Properties) -> Properties {
-    let (placement, gravity, level, limits) = (PlacedBy::User, Gravity::STATIC, Level::Above, Default::default());
+    let (placement, gravity, level, limits) =
+        (PlacedBy::User, Gravity::STATIC, StackingLevel::Above, Default::default());
     Properties { framed: false, refuses_focus: false, placement, gravity, level, limits, ..properties }
 }
 

@@ -50,12 +50,12 @@ use x11rb::wrapper::ConnectionExt as _;
 use self::atoms::Atoms;
 use self::fetches::Fetches;
 use self::focus::FocusState;
-use self::frames::Frame;
+use self::frames::FrameWindow;
 use self::modes::Modes;
 use self::probes::Probes;
 pub use self::recording::Endpoint;
 use self::recording::Recorder;
-use self::selection::Offer;
+use self::selection::WaylandOffer;
 pub use self::thread::spawn;
 use super::messages::{Picture, Properties, WindowEvent, WmEvent, Xid};
 use crate::display::Failure;
@@ -65,7 +65,7 @@ use crate::{Monitors, Scale, Selection, X11Mode};
 
 type Outcome<T = ()> = Result<T, ReplyOrIdError>;
 /// A connection, by the high bits that all of its ids have in common.
-type Client = u32;
+type ResourceBase = u32;
 
 pub struct Setup {
     pub endpoint: Endpoint,
@@ -102,10 +102,10 @@ struct Wm {
     input_only: HashSet<Xid>,
     focus: FocusState,
     /// The connection that last asked to grab the keyboard.
-    keyboard_grabber: Option<Client>,
+    keyboard_grabber: Option<ResourceBase>,
     recorder: Option<Recorder>,
     probes: Probes,
-    offers: HashMap<Selection, Offer>,
+    offers: HashMap<Selection, WaylandOffer>,
     fetches: Fetches,
     xdnd: xdnd::Xdnd,
     modes: Modes,
@@ -126,7 +126,7 @@ struct Managed {
     applied: Option<ConfiguredState>,
     /// Those of [`Atoms::own_states`] that it has.
     own_states: Vec<Atom>,
-    frame: Option<Frame>,
+    frame: Option<FrameWindow>,
     shape: Shape,
     /// For an override-redirect window, which its app can move without asking: where it is.
     override_rect: Option<Rect>,
@@ -145,7 +145,7 @@ fn ignore_x11_error(outcome: Outcome) -> Outcome {
     }
 }
 
-fn client_of(id: Xid, own_bits: u32) -> Client {
+fn client_of(id: Xid, own_bits: u32) -> ResourceBase {
     id & !own_bits
 }
 

@@ -12,13 +12,13 @@ use x11rb::connection::Connection;
 use x11rb::protocol::randr::{ConnectionExt as _, Mode};
 use x11rb::protocol::xproto::ConnectionExt as _;
 
-use super::{Client, Outcome, Wm, client_of};
+use super::{Outcome, ResourceBase, Wm, client_of};
 use crate::xwayland::messages::{WindowEvent, Xid};
 
 #[derive(Default)]
 pub struct Modes {
     /// By pid: the mode that a process is in, and the connection that asked for it.
-    switched: HashMap<u32, (Client, Size)>,
+    switched: HashMap<u32, (ResourceBase, Size)>,
     /// The root's size, if an app has changed that.
     root: Option<Size>,
 }
@@ -46,7 +46,7 @@ impl Wm {
         Ok(())
     }
 
-    pub(super) fn on_mode_request(&mut self, client: Client, mode: Mode) -> Outcome {
+    pub(super) fn on_mode_request(&mut self, client: ResourceBase, mode: Mode) -> Outcome {
         let former = self.modes.switched.clone();
         self.modes.switched.retain(|_, (asker, _)| *asker != client);
         if mode != x11rb::NONE && !self.mode.is_rootful() {

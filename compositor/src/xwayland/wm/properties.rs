@@ -8,7 +8,7 @@ use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyRep
 use super::{Outcome, Wm};
 use crate::windows::decorations::{Anchor, Gravity};
 use crate::windows::placement::{SideLimits, SizeLimits};
-use crate::windows::stack::{Level, Reservation, Strut};
+use crate::windows::stack::{Reservation, StackingLevel, Strut};
 use crate::xwayland::messages::{PlacedBy, Properties, WmProtocols, Xid};
 
 /// The most that is read of a property, in X11's units of four bytes.
@@ -104,13 +104,13 @@ impl Wm {
         [self.atoms._NET_WM_WINDOW_TYPE_DESKTOP, self.atoms._NET_WM_WINDOW_TYPE_DOCK].contains(&kind)
     }
 
-    fn level(&self, kind: Atom, states: &[Atom]) -> Level {
+    fn level(&self, kind: Atom, states: &[Atom]) -> StackingLevel {
         match kind {
-            _ if kind == self.atoms._NET_WM_WINDOW_TYPE_DESKTOP => Level::Desktop,
-            _ if states.contains(&self.atoms._NET_WM_STATE_BELOW) => Level::Below,
-            _ if kind == self.atoms._NET_WM_WINDOW_TYPE_DOCK => Level::Dock,
-            _ if states.contains(&self.atoms._NET_WM_STATE_ABOVE) => Level::Above,
-            _ => Level::Normal,
+            _ if kind == self.atoms._NET_WM_WINDOW_TYPE_DESKTOP => StackingLevel::Desktop,
+            _ if states.contains(&self.atoms._NET_WM_STATE_BELOW) => StackingLevel::Below,
+            _ if kind == self.atoms._NET_WM_WINDOW_TYPE_DOCK => StackingLevel::Dock,
+            _ if states.contains(&self.atoms._NET_WM_STATE_ABOVE) => StackingLevel::Above,
+            _ => StackingLevel::Normal,
         }
     }
 

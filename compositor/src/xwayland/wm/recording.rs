@@ -16,7 +16,7 @@ use x11rb::x11_utils::{Serialize, TryParse};
 
 use super::restores::StateRequest;
 use super::states::ICONIC_STATE;
-use super::{Client, Outcome, Wm, ignore_x11_error};
+use super::{Outcome, ResourceBase, Wm, ignore_x11_error};
 use crate::X11Mode;
 use crate::display::Failure;
 use crate::xwayland::cookie::{COOKIE_KIND, Cookie};
@@ -56,7 +56,7 @@ pub struct Recorder {
     wm_change_state: Atom,
 }
 
-enum Request {
+enum RecordedRequest {
     /// `NONE` when the connection has closed.
     Mode(randr::Mode),
     FakeInput {
@@ -73,7 +73,7 @@ enum Request {
 
 impl Recorder {
     /// Those since the last call, in their order.
-    fn requests(&mut self, root: u32) -> Vec<(Client, Request)> {
+    fn requests(&mut self, root: u32) -> Vec<(ResourceBase, RecordedRequest)> {
         // This ends with `WouldBlock`, having read what there is.
         let _ = self.socket.read_to_end(&mut self.unread);
         let (mut requests, mut rest) = (Vec::new(), &self.unread[..]);
@@ -84,7 +84,7 @@ impl Recorder {
             {
                 let sent =
                     split_requests(&data).filter(|_| category == FROM_CLIENT).filter_map(|it| self.parse(it, root));
-                let end = (category == CLIENT_DIED).then_some(Request::Mode(x11rb::NONE));
+                let end = (category == CLIENT_DIED).then_some(RecordedRequest::Mode(x11rb::NONE));
                 requests.extend(sent.chain(end).map(|request| (xid_base, request)));
             }
             rest = later;
@@ -101,30 +101,32 @@ impl Recorder {
         })
     }
 
-    fn parse(&self, request: &[u8], root: u32) -> Option<Request> {
+    fn parse(&self, request: &[u8], root: u32) -> Option<RecordedRequest> {
         let word = |at| field(request, at).map(u32::from_ne_bytes);
         let coordinate = |at| field(request, at).map(|bytes| i32::from(i16::from_ne_bytes(bytes)));
         let point = |at| Some(Point::new(coordinate(at)?, coordinate(at + 2)?));
         Some(match *request.first()? {
-            opcode if opcode == self.randr => Request::Mode(word(MODE_OFFSET)?),
-            opcode if opcode == self.xtest && *request.get(1)? != xtest::FAKE_INPUT_REQUEST => Request::Xtest,
+            opcode if opcode == self.randr => RecordedRequest::Mode(word(MODE_OFFSET)?),
+            opcode if opcode == self.xtest && *request.get(1)? != xtest::FAKE_INPUT_REQUEST => RecordedRequest::Xtest,
             opcode if opcode == self.xtest => {
                 let [kind, detail] = field(request, EVENT_OFFSET)?;
                 // The detail of a motion says whether it is relative.
                 let position = point(POSITION_OFFSET).filter(|_| (kind, detail) == (MOTION_NOTIFY_EVENT, 0));
-                Request::FakeInput { kind, detail, position }
+                RecordedRequest::FakeInput { kind, detail, position }
             }
-            GRAB_KEYBOARD_REQUEST => Request::GrabKeyboard,
-            MAP_WINDOW_REQUEST => Request::State(word(WINDOW_OFFSET)?, StateRequest::Map),
-            UNMAP_WINDOW_REQUEST => Request::State(word(WINDOW_OFFSET)?, StateRequest::Unmap),
+            GRAB_KEYBOARD_REQUEST => RecordedRequest::GrabKeyboard,
+            MAP_WINDOW_REQUEST => RecordedRequest::State(word(WINDOW_OFFSET)?, StateRequest::Map),
+            UNMAP_WINDOW_REQUEST => RecordedRequest::State(word(WINDOW_OFFSET)?, StateRequest::Unmap),
             SEND_EVENT_REQUEST => {
                 let (event, _) = ClientMessageEvent::try_parse(request.get(SENT_EVENT_OFFSET..)?).ok()?;
                 let iconifies = (event.response_type, event.type_) == (CLIENT_MESSAGE_EVENT, self.wm_change_state)
                     && (word(WINDOW_OFFSET)?, event.data.as_data32()[0]) == (root, ICONIC_STATE);
-                iconifies.then_some(Request::State(event.window, StateRequest::Iconify))?
+                iconifies.then_some(RecordedRequest::State(event.window, StateRequest::Iconify))?
             }
-            WARP_POINTER_REQUEST if word(WARP_WINDOW_OFFSET)? == root => Request::Warp(point(WARP_POSITION_OFFSET)),
-            _ => Request::Warp(None),
+            WARP_POINTER_REQUEST if word(WARP_WINDOW_OFFSET)? == root => {
+                RecordedRequest::Warp(point(WARP_POSITION_OFFSET))
+            }
+            _ => RecordedRequest::Warp(None),
         })
     }
 }
@@ -193,23 +195,27 @@ impl Wm {
 
     pub(super) fn follow_recorded_requests(&mut self) -> Outcome {
         let requests = self.recorder.as_mut().map(|recorder| recorder.requests(self.root)).unwrap_or_default();
-        let uses_xtest = requests.iter().any(|(_, it)| matches!(it, Request::Xtest | Request::FakeInput { .. }));
+        let uses_xtest =
+            requests.iter().any(|(_, it)| matches!(it, RecordedRequest::Xtest | RecordedRequest::FakeInput { .. }));
         let (was_intercepted, mut has_moved) = (!uses_xtest || self.expect_xtest()?, false);
         for (client, request) in requests {
-            has_moved |= matches!(request, Request::Warp(Some(_)) | Request::FakeInput { position: Some(_), .. });
+            has_moved |= matches!(
+                request,
+                RecordedRequest::Warp(Some(_)) | RecordedRequest::FakeInput { position: Some(_), .. }
+            );
             ignore_x11_error(match request {
-                Request::Mode(mode) => {
+                RecordedRequest::Mode(mode) => {
                     self.keyboard_grabber.take_if(|grabber| *grabber == client && mode == x11rb::NONE);
                     self.on_mode_request(client, mode)
                 }
-                Request::Xtest => Ok(()),
-                Request::State(window, request) => self.on_state_request_copy(window, request),
-                Request::GrabKeyboard => self.on_keyboard_grab(client),
-                Request::FakeInput { kind: BUTTON_PRESS_EVENT, detail, .. } if !was_intercepted => {
+                RecordedRequest::Xtest => Ok(()),
+                RecordedRequest::State(window, request) => self.on_state_request_copy(window, request),
+                RecordedRequest::GrabKeyboard => self.on_keyboard_grab(client),
+                RecordedRequest::FakeInput { kind: BUTTON_PRESS_EVENT, detail, .. } if !was_intercepted => {
                     self.on_first_press(detail)
                 }
-                Request::FakeInput { kind, detail, position } => self.on_fake_input(kind, detail, position),
-                Request::Warp(position) => self.on_fake_input(MOTION_NOTIFY_EVENT, 0, position),
+                RecordedRequest::FakeInput { kind, detail, position } => self.on_fake_input(kind, detail, position),
+                RecordedRequest::Warp(position) => self.on_fake_input(MOTION_NOTIFY_EVENT, 0, position),
             })?;
         }
         // A grab may have confined the pointer, so that it is not where it was sent.

@@ -16,7 +16,7 @@ const CHUNK_BYTES: usize = 128 << 10;
 const SELECTIONS: [Selection; 2] = [Selection::Clipboard, Selection::Primary];
 
 /// What we offer on behalf of the Wayland side.
-pub struct Offer {
+pub struct WaylandOffer {
     types: Vec<String>,
     since: Timestamp,
 }
@@ -37,7 +37,7 @@ impl Wm {
         let since = self.server_time()?;
         let owner = if types.is_empty() { x11rb::NONE } else { self.own };
         self.x.set_selection_owner(owner, self.selection_atom(which), since)?;
-        self.offers.insert(which, Offer { types, since });
+        self.offers.insert(which, WaylandOffer { types, since });
         Ok(())
     }
 
@@ -117,7 +117,7 @@ impl Wm {
         Ok(())
     }
 
-    fn targets(&self, offer: &Offer) -> Outcome<Vec<Atom>> {
+    fn targets(&self, offer: &WaylandOffer) -> Outcome<Vec<Atom>> {
         let text = best_text_type(&offer.types).map(|_| TEXT_TYPES).into_iter().flatten();
         let others = offer.types.iter().map(String::as_str).filter(|mime| !TEXT_TYPES.contains(mime));
         ["TARGETS", "TIMESTAMP"].into_iter().chain(text).chain(others).map(|name| self.atom(name)).collect()
