@@ -15,6 +15,8 @@ const HIGH_CONFIDENCE: f32 = 0.8;
 const VERY_HIGH_CONFIDENCE: f32 = 0.9;
 /// What is read with less confidence than this is a picture, unless it has a long word.
 const MIN_CONFIDENCE: f32 = 0.2;
+/// The same for two digits, which an icon is seldom read as.
+const MIN_NUMBER_CONFIDENCE: f32 = 0.3;
 /// An ideograph that is read with less confidence than this may be an icon.
 const MIN_IDEOGRAPH_CONFIDENCE: f32 = 0.5;
 /// No icon is misread as a word this long, and Tesseract has little confidence in names such as `duration_since`.
@@ -111,7 +113,11 @@ impl Label {
     pub(super) fn is_noise(&self) -> bool {
         let characters = self.text.chars().filter(|character| !character.is_whitespace());
         let characters: usize = characters.map(|character| 1 + usize::from(is_full_width(character))).sum();
-        let min = if characters < 3 { HIGH_CONFIDENCE } else { MIN_CONFIDENCE };
+        let min = match characters {
+            2 if self.text.bytes().all(|it| it.is_ascii_digit()) => MIN_NUMBER_CONFIDENCE,
+            ..3 => HIGH_CONFIDENCE,
+            _ => MIN_CONFIDENCE,
+        };
         self.words.iter().all(|(_, word)| word.confidence < min && word.text.chars().count() < LONG_WORD)
     }
 

@@ -14,6 +14,8 @@ const SURE: f32 = 0.9;
 const GARBLED: f32 = 0.6;
 /// A misreading that keeps some resemblance has this share of the letters right.
 const SIMILARITY: f64 = 0.6;
+/// The same for a number, which may have only two digits.
+const NUMBER_SIMILARITY: f64 = 0.5;
 /// The width of a character, as a share of the height of tall letters.
 const PITCHES: Range<f32> = 0.4..1.0;
 /// The widths to try for a space and the margin beyond a missing word, in characters.
@@ -39,7 +41,8 @@ impl Page {
     pub(in crate::text) fn suspects(&self, text: &str) -> Vec<Suspect> {
         let mut suspects: Vec<Suspect> = Vec::new();
         let length = text.chars().count() as f32;
-        for near in search::near(&self.labels, text, SIMILARITY) {
+        let similarity = if text.bytes().all(|it| it.is_ascii_digit()) { NUMBER_SIMILARITY } else { SIMILARITY };
+        for near in search::near(&self.labels, text, similarity) {
             let is_own = |label: &Label| label.pane == near.pane && label.rect.contains(near.point());
             let Some(index) = self.labels.iter().position(is_own) else { continue };
             let words = &self.labels[index].words;

@@ -1,5 +1,6 @@
 //! From the pixels of one box to its words.
 
+mod digits;
 mod engine;
 mod ink;
 pub(super) mod languages;

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use super::Word;
 use super::engine::RawWord;
 use super::ink::Ink;
 use super::pitch::Cells;
 use super::render::Rendered;
+use super::{Word, digits};
 use crate::text::page::{is_full_width, is_right_to_left};
+
+/// The most confidence in a number that has more or fewer digits than its ink has shapes.
+const MISCOUNTED_CONFIDENCE: f32 = 0.5;
 
 pub(super) fn place(mut raw_words: Vec<RawWord>, rendered: &Rendered, ink: &Ink, cells: Option<Cells>) -> Vec<Word> {
     // Hebrew and Arabic come from right to left.
@@ -50,6 +53,12 @@ fn drop_invented_punctuation(raw_words: &mut [RawWord], ink: &Ink) {
 }
 
 fn word(text: String, confidence: f32, columns: Range<u32>, ink: &Ink) -> Word {
+    let own: Vec<_> = ink.glyphs.iter().filter(|glyph| columns.contains(&glyph.start)).cloned().collect();
+    let (text, confidence) = match digits::corrected(&text, &own, ink) {
+        Some(corrected) => (corrected, confidence),
+        None if digits::is_number(&text) => (text, confidence.min(MISCOUNTED_CONFIDENCE)),
+        None => (text, confidence),
+    };
     let dots_agree = text.matches(['i', 'j']).count() == ink.dots(columns.clone());
     Word { text, confidence, rect: ink.extent(columns.clone()), faint: ink.is_faint(columns), dots_agree }
 }
