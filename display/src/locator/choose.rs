@@ -159,14 +159,14 @@ impl Locator {
                 let focused = seen.scene().and_then(Scene::focused).map(|window| window.id);
                 keep_best(&mut best, |it| it.window != focused);
             }
-            if let Some(rival) =
-                best.first().filter(|_| purpose == Purpose::Action).and_then(|it| self.misread_rival(seen, it))
+            if let Some(closer) =
+                best.first().filter(|_| purpose == Purpose::Action).and_then(|it| self.closer_spelling(seen, it))
             {
                 let message = format!(
                     "Found {selector} only as {:?}, and {:?} at {} may be that text, misread. Give the label as it is written.",
                     best[0].found.text,
-                    rival.text,
-                    rival.point()
+                    closer.text,
+                    closer.point()
                 );
                 return Err((best, message));
             }
@@ -236,15 +236,15 @@ impl Locator {
     }
 
     /// Where only OCR vouches for a match in another letter case: a label that is spelled more like the text.
-    fn misread_rival(&self, seen: &Observation, best: &Candidate) -> Option<Match> {
+    fn closer_spelling(&self, seen: &Observation, best: &Candidate) -> Option<Match> {
         let is_forgiven = best.found.spelling != Spelling::Same && seen.snapshot.nodes.is_empty();
         let ([text], true) = (self.selector.texts(), is_forgiven && !self.narrowing.has_relations()) else {
             return None;
         };
         let distance = |other: &str| strsim::levenshtein(&text.replace(' ', ""), &other.replace(' ', ""));
-        let is_rival = |it: &Match| resembles(text, &it.text) && distance(&it.text) < distance(&best.found.text);
+        let is_closer = |it: &Match| resembles(text, &it.text) && distance(&it.text) < distance(&best.found.text);
         let near = seen.page.as_ref()?.nearest(text, NEAR_MISSES);
-        near.into_iter().filter(|it| !it.rect.contains(best.found.point())).find(is_rival)
+        near.into_iter().filter(|it| !it.rect.contains(best.found.point())).find(is_closer)
     }
 
     /// Keeps what `nth` counts. For a text that is what is drawn, in any letter case, prose too.

@@ -152,7 +152,7 @@ fn is_misread_name(seen: &Observation, node: &Node, line: &Match) -> bool {
     let digits = |text: &str| text.matches(char::is_numeric).collect::<String>();
     let letters = node.name.chars().filter(|it| it.is_alphabetic()).count();
     let own = letters_apart(&line.text, &node.name);
-    let is_rival = |other: &Node| {
+    let is_as_close = |other: &Node| {
         let is_another = other.name != node.name && other.name.len() <= 4 * line.text.len();
         is_another && !other.rect.contains(line.point()) && letters_apart(&line.text, &other.name) <= own + 1
     };
@@ -160,7 +160,7 @@ fn is_misread_name(seen: &Observation, node: &Node, line: &Match) -> bool {
         && letters > MIN_TELLING_CHARACTERS
         && own <= letters / 3
         && digits(&line.text) == digits(&node.name)
-        && !seen.snapshot.nodes.iter().any(is_rival)
+        && !seen.snapshot.nodes.iter().any(is_as_close)
 }
 
 impl Element {

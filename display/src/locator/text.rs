@@ -15,6 +15,7 @@ use super::words::{Quality, Words, resembles};
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
 /// Keys that are a shortcut with no modifier.
 const LONE_KEYS: [&str; 7] = ["Escape", "Esc", "Enter", "Return", "Delete", "Del", "Backspace"];
+const MIN_PHRASE_WORDS: usize = 3;
 const MAX_ABBREVIATION_BYTES: usize = 4;
 /// How many labels that resemble the text are checked against the controls.
 const MAX_NEAR_MISSES: usize = 50;
@@ -200,7 +201,7 @@ fn unread(
     }
     let precedence = match node.role {
         role if role.is_pressable() => {
-            let is_whole = fit == Fit::Whole || without_shortcut(&node.name).is_some_and(|name| words.fits_whole(name));
+            let is_whole = fit == Fit::Whole || without_remark(&node.name).is_some_and(|name| words.fits_whole(name));
             (is_whole && !is_title_button(seen, node)).then_some(Precedence::Undrawn)
         }
         _ if is_written => has_room.then_some(drawn.precedence.max(Precedence::Undrawn)),
@@ -210,12 +211,14 @@ fn unread(
     Some(Candidate { precedence: precedence?, pixels: Pixels::Silent, ..drawn })
 }
 
-/// An icon is often named by its tooltip, which may end in its shortcut: "Save (Ctrl+S)", "Clear [Escape]".
-fn without_shortcut(name: &str) -> Option<&str> {
+/// An icon is often named by its tooltip, which may end in its shortcut: "Save (Ctrl+S)", "Clear [Escape]". Any
+/// other remark is left out only after several words, since "Save (copy)" is not "Save".
+fn without_remark(name: &str) -> Option<&str> {
     let (name, keys) = name.trim_end().strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
     let is_function_key = keys.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
     let is_combo = keys.split_once('+').is_some_and(|(key, _)| key.len() > 2 && key.chars().all(char::is_alphabetic));
-    (is_combo || is_function_key || LONE_KEYS.contains(&keys)).then(|| name.trim_end())
+    let is_phrase = name.split_whitespace().count() >= MIN_PHRASE_WORDS;
+    (is_combo || is_function_key || is_phrase || LONE_KEYS.contains(&keys)).then(|| name.trim_end())
 }
 
 /// False for a text that must be cut off or scrolled, of which only OCR can tell what shows.
