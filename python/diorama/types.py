@@ -464,6 +464,10 @@ class PointerMoveReply(Reply):
 
     x: int
     y: int
+    confirmed: bool | None
+    """Present, and false, if the target could not be confirmed."""
+    note: str | None
+    """What was not confirmed, or why the action may not have done what was meant."""
     changed: Rect | None
     """The area that changed; null if nothing did."""
     settled: bool | None
@@ -496,6 +500,10 @@ class ScrollReply(Reply):
     y: int
     match: Match | None
     """Where `until` shows."""
+    confirmed: bool | None
+    """Present, and false, if the target could not be confirmed."""
+    note: str | None
+    """What was not confirmed, or why the action may not have done what was meant."""
     changed: Rect | None
     """The area that changed; null if nothing did."""
     settled: bool | None
