@@ -1,5 +1,6 @@
 //! From the pixels of one box to its words.
 
+mod ambiguities;
 mod digits;
 mod engine;
 mod ink;

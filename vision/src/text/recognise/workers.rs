@@ -40,8 +40,8 @@ struct Shared {
 }
 
 impl Workers {
-    /// The first time, starts loading engines for a language. That takes as long as reading a screen, and the first
-    /// screen of a wait is often still empty.
+    /// The first time, starts loading engines for a language. The first screen of a wait is often still empty, so
+    /// they are ready when its text comes.
     pub fn prepare(&self, language: &str) -> Result<(), Error> {
         let pool = self.pool()?;
         self.first_use.get_or_init(|| {
