@@ -16,5 +16,5 @@ steps:
   - click: {x: 396, y: 118}
   - click: {x: 633, y: 466}
   - type: Tiny world
-  - click: Save
+  - click: {text: Save, row: Delete}
   - expect: {file: ~/.local/share/openttd/save/Tiny world.sav}
