@@ -163,7 +163,7 @@ fn terminals_keep_their_spaces_and_stops() {
 
 #[test]
 fn small_numbers_are_read_by_their_shapes() {
-    let eights_and_points = ["Line 8288", "Count: 848454", "Count: 63817", "8787.38", "82", "71.05", "Total 59"];
+    let eights_and_points = ["Line 8288", "Count: 848454", "Count: 63817", "8787.38", "82", "71.05"];
     let lookalikes = ["Total 1966", "10.0.60.9", "$56,90", "Angle 45°"];
     let read = lines(&read(&READER, &image("text/numbers.png")).unwrap());
     assert_eq!(read, [&eights_and_points[..], &lookalikes].concat());

@@ -8,7 +8,7 @@ use diorama_geometry::{Point, Rect};
 use super::ink::Ink;
 
 /// Signs that are less than half as tall as a digit.
-const SMALL_SIGNS: [char; 7] = ['.', ',', '-', '_', '°', '\'', '‘'];
+const SMALL_SIGNS: [char; 6] = ['.', ',', '-', '_', '\'', '‘'];
 /// From this darkness on, a pixel closes a hole for certain. Smoothing all but closes the gaps of a small 3.
 const DARK: u8 = 130;
 /// Below this darkness, a pixel closes none for certain.
@@ -56,15 +56,13 @@ pub(super) fn corrected(text: &str, glyphs: &[Range<u32>], ink: &Ink) -> Option<
             2 * digits >= large.len() && shape.height == height
         };
         let character = if may_be_digit { digit_of(read, shape, ink) } else { read };
-        result += match previous.filter(|_| character.is_ascii_digit()) {
-            Some(previous) => separator(&text[end..at], (previous, shape), &small, ink),
-            None => &text[end..at],
-        };
+        let dropped = previous.filter(|_| character.is_ascii_digit() && end == at);
+        result.extend(dropped.and_then(|previous| separator_between(previous, shape, &small, ink)));
+        result += &text[end..at];
         result.push(character);
         (end, previous) = (at + read.len_utf8(), character.is_ascii_digit().then_some(shape));
     }
-    let ends_in_digit = previous.is_some_and(|last| small.iter().all(|sign| sign.x < last.x));
-    Some(result + if ends_in_digit && &text[end..] == "°" { "" } else { &text[end..] })
+    Some(result + &text[end..])
 }
 
 /// Divides the shapes in which some of `count` digits touch.
@@ -93,18 +91,13 @@ fn digit_of(read: char, shape: Rect, ink: &Ink) -> char {
     }
 }
 
-/// What stands between two digits, where OCR has read `read`.
-fn separator<'a>(read: &'a str, (left, right): (Rect, Rect), small: &[Rect], ink: &Ink) -> &'a str {
+/// The full stop or comma that the ink has between two digits.
+fn separator_between(left: Rect, right: Rect, small: &[Rect], ink: &Ink) -> Option<char> {
     let signs: Vec<&Rect> = small.iter().filter(|sign| (left.right()..right.x).contains(&sign.x)).collect();
-    let [sign] = signs[..] else { return read };
+    let [sign] = signs[..] else { return None };
     let is_dot = sign.bottom() >= left.bottom() && sign.y < left.bottom() && sign.width <= sign.height + 1;
     let hangs = (sign.x - 1..sign.right()).any(|x| darkness(x, left.bottom(), ink) >= LIGHT);
-    match (is_dot, hangs) {
-        (true, false) => ".",
-        // The full stop of some terminal fonts hangs too, so OCR's choice stands.
-        (true, true) if read.is_empty() => ",",
-        _ => read,
-    }
+    is_dot.then_some(if hangs { ',' } else { '.' })
 }
 
 fn darkness(x: i32, y: i32, ink: &Ink) -> u8 {
