@@ -96,14 +96,21 @@ impl InputGuard<'_> {
         if scene.has_open_menu {
             return Ok(false);
         }
+        let mut now = node.clone();
         if !has_keys(node, &scene) {
             self.click_control(node, doubts).await?;
             scene = self.await_effect().await?.scene;
-            if !has_keys(&self.view.reread(node.clone()).await?, &scene) {
+            now = self.view.reread(now).await?;
+            if !has_keys(&now, &scene) {
                 return Ok(false);
             }
         }
-        doubts.extend(self.replace_text(&["ctrl+a"], text, Dialogs::Unchecked).await?);
+        // In Qt WebEngine the selection can come after the first characters, and the next would replace those.
+        if now.value.as_deref() != Some("") {
+            self.tap("ctrl+a").await?;
+            self.await_effect().await?;
+        }
+        doubts.extend(self.replace_text(&[], text, Dialogs::Unchecked).await?);
         let after = self.await_effect().await?.scene;
         // At a tooltip, the key would close the dialog.
         if after.has_open_menu || node.has_completions(&self.view.popups_of(window).await?) {
