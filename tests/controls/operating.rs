@@ -308,8 +308,10 @@ fn a_drawn_label_is_told_from_a_button_and_a_drawn_list_is_scrolled() {
         for (label, value) in [("Find", "total"), ("Angle", "90"), ("Month", "November"), ("Month", "February")] {
             server.call("ui_action", json!({"label": label, "value": value}));
         }
+        server.call("ui_action", json!({"label": "Player:", "value": "Ada"}));
+        server.fail_saying("ui_action", json!({"label": "Proxy", "value": "none"}), "invalid_argument", "disabled");
         server.call("click", json!({"text": "Find", "left_of": "Clear"}));
-        assert_eq!(server.printed_up_to("got"), ["got February total 90"]);
+        assert_eq!(server.printed_up_to("got"), ["got February,total,90,Ada,,"]);
     };
     check(&python("find_tk.py", &[], "x11"), &[check_form]);
 }

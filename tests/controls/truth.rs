@@ -153,6 +153,9 @@ fn libadwaita() {
         server.await_output("colour Green");
         server.call("expect", json!({"role": "combobox", "name": "Colour", "value": "Green"}));
 
+        server.call("ui_action", json!({"label": "Copies", "value": "16"}));
+        server.await_output("copies 16");
+
         server.click_centre(&server.control("item", "Advanced"));
         server.await_control("item", "Inner");
         let row = server.control("item", "Advanced");

@@ -130,6 +130,8 @@ pub struct Quirks {
     pub keeps_hidden_pages: bool,
     /// A control's position leaves out the padding of each container around it.
     pub omits_padding: bool,
+    /// A row of settings that has a spin box is missing from its list.
+    pub omits_spin_rows: bool,
     /// A dialog that is drawn inside a window covers all of it, and does not say that it is modal.
     pub omits_modal_in_window: bool,
     /// On Wayland nothing says whether one of its dialogs is modal.
@@ -236,6 +238,7 @@ impl AppKind {
                 omits_expanded_in_rows: is_early_gtk4,
                 // 4.18, and libadwaita 1.7
                 omits_padding: !is_early_gtk4,
+                omits_spin_rows: !is_early_gtk4,
                 overstates_shadowed_windows: !is_early_gtk4,
                 omits_modal_in_window: true,
                 ..usual

@@ -6,7 +6,8 @@ use diorama_accessibility::Node;
 use diorama_compositor::{Button, Cursor, Press, Scene, Selection};
 use diorama_error::{Code, Result};
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Fit, Match, Tick, differences, same_ink, tick_in};
+use diorama_vision::{Fit, Match, Tick, differences, is_blank, same_ink, tick_in};
+use image::{Rgb, RgbImage};
 use tokio::time::Instant;
 
 use super::InputGuard;
@@ -18,6 +19,8 @@ use crate::locator::{Intent, Locator, MenuLevel, Place, Purpose, Push, Reached, 
 /// A taller field, at scale 1, may have more lines than the one that is selected.
 const MAX_LINE_HEIGHT: f64 = 40.0;
 const MAX_CARET_WIDTH: u32 = 4;
+/// Selecting a row changes its colour by at least this in some channel. Pointing at it changes less.
+const SELECTION_CONTRAST: u8 = 60;
 /// How long an app may take to offer what has been selected. No event tells that it has.
 const SELECTION_TIMEOUT: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -30,17 +33,35 @@ impl InputGuard<'_> {
         let (Some(field), Place::Locator(locator, _), true) = (&target.element, place, can_type(text)) else {
             return Err(Code::InvalidArgument.because("Without a control only one short line can be set. Use type."));
         };
-        let (field, lang) = (field.found.rect, locator.lang.as_deref());
+        let is_spin_row = target.window.as_ref().is_some_and(|it| it.app_kind().quirks().omits_spin_rows);
+        let (field, is_greyed_out, lang) = (field.found.rect, field.found.faint, locator.lang.as_deref());
         let before = self.view.capture(Cursor::Hidden).await?;
         let item = drawn_choice(text, lang, before.clone());
         let (mut reached, is_chosen) = self.click_or_choose((place, target), field, &item, &before).await?;
         if !is_chosen {
+            // The keys would go to whatever has the focus.
+            if is_greyed_out && is_blank(&self.await_effect().await?.image, field) {
+                let message = "The field looks disabled, and showed no caret when it was clicked. Nothing was typed.";
+                return Err(Code::InvalidArgument.because(message));
+            }
             reached.doubts.extend(self.replace_text(&SELECT_LINE, text, Dialogs::Unchecked).await?);
+            // A spin box takes the number, and limits it, only as the focus leaves.
+            if is_spin_row {
+                self.tap("Tab").await?;
+            }
         }
         let after = self.await_effect().await?.image;
+        if !(is_chosen || is_secret || text.trim().is_empty())
+            && is_blank(&before.image, field)
+            && is_blank(&after, field)
+        {
+            let message =
+                "The field is still empty. It may be disabled, and the keys may have gone to another control.";
+            return Err(Code::InvalidArgument.because(message));
+        }
         let holds = !is_secret
             && (self.view.shows_text(field, text, lang).await?
-                || !is_chosen && reached.doubts.is_empty() && self.selects(field, text).await?);
+                || !(is_chosen || is_spin_row) && reached.doubts.is_empty() && self.selects(field, text).await?);
         reached.has_reacted = holds && !same_ink(&before.image, &after, field);
         if !holds && reached.doubts.is_empty() {
             let how = if is_chosen { "chosen" } else { "typed" };
@@ -51,9 +72,24 @@ impl InputGuard<'_> {
 
     /// Clicks a check box or its label, and fails if the box then plainly shows the other state.
     pub async fn set_drawn_tick(&self, place: &Place, target: Target, wanted: bool) -> Result<Reached> {
+        let before = self.view.pixels().await?;
         let mut reached = self.click(place, target).await?;
-        let image = self.await_effect().await?.image;
+        let mut image = self.await_effect().await?.image;
         let tick_box = reached.target.element.as_ref().and_then(|element| element.tick_box);
+        // In a table, the first click may only select the row.
+        let has_only_selected = |tick_box: Rect| {
+            let beside = tick_box.moved_by(3 * tick_box.width as i32, 0).center();
+            let colour = |image: &RgbImage| image.get_pixel_checked(beside.x as u32, beside.y as u32).copied();
+            let differs = |(old, new): (Rgb<u8>, Rgb<u8>)| {
+                old.0.iter().zip(new.0).any(|(old, new)| old.abs_diff(new) >= SELECTION_CONTRAST)
+            };
+            tick_in(&image, tick_box).is_some_and(|now| (now != Tick::Blank) != wanted)
+                && colour(&before).zip(colour(&image)).is_some_and(differs)
+        };
+        if tick_box.is_some_and(has_only_selected) {
+            reached.doubts.extend(self.click(place, reached.target.clone()).await?.doubts);
+            image = self.await_effect().await?.image;
+        }
         match tick_box.and_then(|tick_box| tick_in(&image, tick_box)) {
             Some(now) if (now != Tick::Blank) == wanted => reached.has_reacted = true,
             Some(_) => {

@@ -41,6 +41,7 @@ impl Locator {
 
     pub(super) async fn not_found(&self, view: View<'_>, search: Search) -> Error {
         let waited = view.timeout.millis();
+        let has_tooltip = search.seen.scene().is_some_and(|scene| scene.has_popup() && !scene.has_open_menu);
         let error = match search.choice.ruled_out.clone() {
             Some((matches, reason)) => {
                 let error = search.explain_gaps(Code::NotFound.because(reason).with("stage", Stage::Narrow));
@@ -51,7 +52,8 @@ impl Locator {
                 search.explain(error)
             }
         };
-        view.diagnose(error).await
+        let advice = "A popup is showing. If it is a tooltip that covers the target, move the pointer away first.";
+        view.diagnose(if has_tooltip && self.menu.is_none() { error.and(advice) } else { error }).await
     }
 
     /// Adds each match with its window, its role and a locator that picks it alone.

@@ -2,7 +2,7 @@
 
 use diorama_accessibility::{Node, Role};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, Match, Page, field_of};
+use diorama_vision::{Fit, Match, Page, Query, QueryOptions, field_of, tick_box_in};
 
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::control::Holds;
@@ -27,7 +27,7 @@ pub(super) fn candidates(
         let texts = node.label.iter().filter(|_| !node.role.is_passive()).chain(name);
         let (quality, own) = texts.filter_map(|text| Some((label.fit_start(text)?, text))).min()?;
         let candidate = Candidate::of_node(seen, index, quality);
-        Some(Candidate { is_identical: own.trim_end_matches(':') == label.text, ..candidate })
+        Some(Candidate { is_identical: label.is_text_of(own), ..candidate })
     };
     let mut fields: Vec<_> = seen.nodes().filter_map(related).collect();
     // A radio button is the label of the field that it enables.
@@ -42,7 +42,7 @@ pub(super) fn candidates(
         // In pixels alone, a heading above its list or a button beside another looks like a label, but has no colon.
         let is_outranked =
             holds == Holds::Text && field.node.is_none() && !has_colon(&drawn) && with_colon.contains(&drawn.window);
-        let is_identical = !is_outranked && drawn.found.text.trim_end_matches(':') == label.text;
+        let is_identical = !is_outranked && label.is_text_of(&drawn.found.text);
         let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
         // The app has given it this label, or another.
         match fields.iter_mut().find(|known| known.node.is_some() && known.node == field.node) {
@@ -90,7 +90,26 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let near = if is_in_bare_popup { None } else { field_near(seen, label).filter(is_its_own) };
     let near = near.or_else(|| bare_box_before(seen, label).filter(|_| !is_in_bare_popup));
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
-    near.map(of_node).or_else(|| box_near(seen, label, holds, controls))
+    near.map(of_node).or_else(|| number_in_unlisted_row(seen, label)).or_else(|| box_near(seen, label, holds, controls))
+}
+
+/// The number of a spin box that is no control, and has no frame either.
+fn number_in_unlisted_row(seen: &Observation, label: &Candidate) -> Option<Candidate> {
+    let Match { text, rect, fit, spelling, .. } = &label.found;
+    let omits_rows = seen.window(label.window)?.app_kind().quirks().omits_spin_rows;
+    let list = seen.snapshot.nodes.iter().rfind(|node| seen.shows_at(node, rect.center()))?;
+    let page = seen.page.as_ref().filter(|_| omits_rows && list.role == Role::List && label.node.is_none())?;
+    let numbers =
+        page.find(&Query::new(r"^-?\d+([.,]\d+)?$", QueryOptions { regex: true, ..Default::default() }).ok()?);
+    // A subtitle puts the label above the middle of its row.
+    let is_in_row = |it: &&Match| it.x > rect.right() && it.y.abs_diff(rect.center().y) <= 3 * rect.height / 2;
+    let mut in_row = numbers.iter().filter(|it| list.rect.contains(it.point())).filter(is_in_row);
+    let number = in_row.next().filter(|_| in_row.next().is_none())?.rect;
+    // A new number grows to the left.
+    let reach = (4 * number.height as i32).min(number.x - rect.right() - 1);
+    let field =
+        Rect::from_edges(number.x - reach, number.y, number.right(), number.bottom()).grown_by(number.height / 3);
+    Some(Candidate::of_pixels(seen, Match { fit: *fit, spelling: *spelling, ..Match::whole(text, field, 1.0) }))
 }
 
 /// Whether a field belongs to a label that has a check box too. One further off is another setting.
@@ -169,7 +188,12 @@ fn box_near(seen: &Observation, label: &Candidate, holds: Holds, controls: &[Nod
     let line = lines.find(|line| line.contains(rect.center()) && own.is_none_or(|it| it.intersection(*line).is_none()));
     let field = line.and_then(|line| field_of(&seen.capture.image, line, pane)).or(own);
     let is_meant = |field: &Rect| holds == Holds::Text && follows_closely(&label.found, text, *field);
-    let tick_box = seen.tick_box(label);
+    // In a table of properties, the box is the first thing in the next cell.
+    let is_cell = |it: &Rect| it.x >= rect.right() && it.height <= MAX_GAP as u32 * rect.height;
+    let in_cell = || {
+        field.filter(|it| holds == Holds::Tick && is_cell(it)).and_then(|cell| tick_box_in(&seen.capture.image, cell))
+    };
+    let tick_box = seen.tick_box(label).or_else(in_cell);
     let field = field.filter(is_meant).or(tick_box).or(field)?;
     // GTK 4's older lists expose no rows, and so none of the boxes in those.
     let may_hold_it = |node: &Node| Some(field) == tick_box && matches!(node.role, Role::List | Role::Tree);
@@ -181,6 +205,7 @@ fn box_near(seen: &Observation, label: &Candidate, holds: Holds, controls: &[Nod
     let found = Match {
         fit: if is_adjacent { Fit::Whole } else { *fit },
         spelling: *spelling,
+        faint: label.found.faint,
         ..Match::whole(text, field, label.found.confidence)
     };
     let is_free = seen.window_at(field.center()) == label.window && !controls.iter().any(is_known);

@@ -269,6 +269,7 @@ fn an_icon_is_found_by_its_name_and_not_where_ocr_misreads_another() {
         (&[(0, "[Euler=x] | (x)")], Find("x"), "B1", 60),
         (&[(0, "(Save (Ctrl+S) )")], Find("Save"), "A1", 60),
         (&[(0, "(Save (copy) )")], Find("Save"), "not_found: ", 3000),
+        (&[(0, "(Save) | (4)")], WaitGone("4"), "timeout: After 3000 ms the text \"4\" has not gone", 3000),
         (&[(0, "(Turn it left (anticlockwise) )")], Find("Turn it left"), "A1", 60),
     ]);
 }

@@ -196,7 +196,14 @@ fn unread(
     }
     let is_illegible = seen.page.as_ref().is_some_and(|page| page.missing_language.is_some());
     let has_room = has_room_for(seen, node, node.value.as_ref().filter(|_| carrier.is_value).unwrap_or(&node.name));
-    if is_written && has_room && (is_illegible || has_read_twin(seen, node, read) || looks_labelled(seen, node)) {
+    // OCR often misses a lone digit or sign, which is seldom only the name of an icon.
+    let is_symbol = node.role.is_pressable()
+        && !node.name.contains(char::is_alphabetic)
+        && !is_blank(&seen.capture.image, node.rect);
+    if is_written
+        && has_room
+        && (is_illegible || is_symbol || has_read_twin(seen, node, read) || looks_labelled(seen, node))
+    {
         return Some(drawn);
     }
     let precedence = match node.role {

@@ -21,6 +21,11 @@ impl<'a> Words<'a> {
         if name == self.text { Some((Fit::Whole, Spelling::Same)) } else { self.query.as_ref()?.fit_name(name) }
     }
 
+    /// Whether a label is this very text. Its colon may have been left out.
+    pub fn is_text_of(&self, label: &str) -> bool {
+        label == self.text || label.trim_end_matches(':') == self.text
+    }
+
     pub fn fits_whole(&self, name: &str) -> bool {
         self.fit(name).is_some_and(|(fit, _)| fit == Fit::Whole)
     }

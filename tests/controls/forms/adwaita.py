@@ -27,13 +27,20 @@ wrap = Adw.ActionRow(title="Wrap", activatable_widget=switch)
 wrap.add_suffix(switch)
 advanced = Adw.ExpanderRow(title="Advanced")
 advanced.add_row(Adw.ActionRow(title="Inner"))
+number = Gtk.Adjustment(lower=1, upper=99, step_increment=1, value=2)
+number.connect("value-changed", lambda _: print("copies", int(number.get_value()), flush=True))
+if hasattr(Adw, "SpinRow"):
+    copies = Adw.SpinRow(title="Copies", adjustment=number)
+else:
+    copies = Adw.ActionRow(title="Copies")
+    copies.add_suffix(Gtk.SpinButton(adjustment=number, valign=Gtk.Align.CENTER))
 asking = Gtk.Button(label="Ask")
 asking.connect("clicked", ask)
 group = Adw.PreferencesGroup(title="Text")
-for row in [colour, wrap, Adw.EntryRow(title="City"), advanced, asking]:
+for row in [colour, copies, wrap, Adw.EntryRow(title="City"), advanced, asking]:
     group.add(row)
 page = Adw.PreferencesPage()
 page.add(group)
-window = Adw.Window(title="Form", content=page, default_width=500, default_height=500)
+window = Adw.Window(title="Form", content=page, default_width=500, default_height=560)
 window.present()
 GLib.MainLoop().run()

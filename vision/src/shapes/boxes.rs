@@ -6,6 +6,7 @@ use diorama_geometry::{Point, Rect};
 use image::RgbImage;
 
 use super::fill::Fill;
+use crate::picture::{colour_at, colours};
 
 /// Text with no tall letters is measured as if it had them.
 const MIN_TEXT_HEIGHT: i32 = 9;
@@ -61,6 +62,10 @@ pub fn frame_of(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
     if [title.x, title.y, title.right(), title.bottom()].iter().any(|edge| edge.unsigned_abs() > MAX_COORDINATE) {
         return None;
     }
+    enclosed_area(image, title, window).or_else(|| panel_below(image, title, window))
+}
+
+fn enclosed_area(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
     let height = height_of(title);
     let mut fill = Fill::new(image, window);
     // A frame's line has a gap for its title, through which the inside would join the outside. OCR may have given the
@@ -85,6 +90,24 @@ pub fn frame_of(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
         }
     }
     None
+}
+
+/// A docked panel has no frame: it is all beneath its title bar, down to the next bar of that colour. It starts with a box,
+/// such as a filter or a list.
+fn panel_below(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
+    // A button has its text in the middle.
+    let is_title_bar = |bar: &Rect| bar.width >= 2 * title.width && title.x - bar.x <= MAX_PADDING * height_of(title);
+    let bar = box_around(image, title, window).filter(is_title_bar)?;
+    let below = Rect::from_edges(bar.x, bar.y, bar.right(), window.bottom());
+    let first = field_of(image, title, below).filter(|it| it.y >= bar.bottom() && 2 * it.width >= bar.width)?;
+    let colour = colour_at(image, title.x - 2, title.center().y)?;
+    let is_bar = |y: i32| {
+        let alike = colours(image, Rect { y, height: 1, ..bar }).filter(|&it| it == colour).count();
+        alike * 2 > bar.width as usize
+    };
+    let next = (first.y..window.bottom()).find(|&y| (y..y + height_of(title) / 2).all(is_bar));
+    let panel = Rect::from_edges(bar.x, first.y, bar.right(), next.unwrap_or(window.bottom()));
+    (panel.height > 3 * bar.height).then_some(panel)
 }
 
 #[cfg(test)]
@@ -136,6 +159,20 @@ mod tests {
         assert_eq!([loose, on_button].map(|title| frame_of(&image, title, WINDOW)), [None, None]);
         let boxes = [loose, on_button].map(|text| box_around(&image, text, WINDOW));
         assert_eq!(boxes, [None, Some(button_above_frame[0])]);
+    }
+
+    #[test]
+    fn a_title_bar_above_a_filter_heads_all_down_to_the_next_bar() {
+        let (bars, filter) = ([20, 200].map(|y| Rect::new(20, y, 200, 20)), Rect::new(20, 44, 200, 18));
+        let title = Rect::new(30, 25, 50, 10);
+        let mut image = form(&[bars[0], bars[1], filter], &[title]);
+        assert_eq!(frame_of(&image, title, WINDOW), None);
+        for (x, y, pixel) in image.enumerate_pixels_mut() {
+            if pixel[0] == 220 && bars.iter().any(|bar| bar.contains(Point::new(x as i32, y as i32))) {
+                *pixel = Rgb([180; 3]);
+            }
+        }
+        assert_eq!(frame_of(&image, title, WINDOW), Some(Rect::new(20, 44, 200, 156)));
     }
 
     #[test]
