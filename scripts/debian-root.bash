@@ -40,7 +40,7 @@ enter_root() {
     # The root reaches the network as this machine does, with any proxy and its certificate.
     cp /etc/hosts /etc/resolv.conf /etc/ssl/certs/ca-certificates.crt "$root/etc"
     local name variables=(HOME=/root LANG=C.UTF-8 PATH=/usr/local/bin:/usr/sbin:/usr/bin)
-    variables+=({SSL_CERT_FILE,PIP_CERT,CARGO_HTTP_CAINFO}"=/etc/ca-certificates.crt")
+    variables+=({SSL_CERT_FILE,PIP_CERT,NODE_EXTRA_CA_CERTS,CARGO_HTTP_CAINFO}"=/etc/ca-certificates.crt")
     for name in {http,https,no}_proxy {HTTP,HTTPS,NO}_PROXY; do
         [[ ! -v $name ]] || variables+=("$name=${!name}")
     done
