@@ -19,7 +19,7 @@ impl SelectionHandler for State {
     }
 
     fn send_selection(&mut self, target: SelectionTarget, mime: String, pipe: OwnedFd, _seat: Seat<Self>, (): &()) {
-        self.write_selection(selection(target), mime, pipe);
+        self.serve_our_offer(selection(target), mime, pipe);
     }
 }
 

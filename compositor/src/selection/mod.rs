@@ -76,6 +76,16 @@ impl State {
         }
     }
 
+    /// Answers a Wayland app that reads what we have offered for ourselves or for X11.
+    ///
+    /// Once a Wayland app owns the selection, that offer is stale. wl-paste 2.1 then reads the new offer first, and would
+    /// wait for ever for an owner that is still writing into the pipe for the old one.
+    pub fn serve_our_offer(&mut self, which: Selection, mime: String, pipe: OwnedFd) {
+        if !matches!(self.selections.offers.get(&which), Some(Offer { owner: Owner::Wayland, .. })) {
+            self.write_selection(which, mime, pipe);
+        }
+    }
+
     /// Has the selection's owner write it into `pipe`. If there is none, the pipe just closes.
     pub fn write_selection(&mut self, which: Selection, mime: String, pipe: OwnedFd) {
         let seat = &self.protocols.seat;

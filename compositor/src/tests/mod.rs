@@ -1,6 +1,7 @@
 //! The compositor with Wayland clients in the same process.
 
 mod client;
+mod offers;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
