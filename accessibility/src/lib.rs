@@ -79,6 +79,14 @@ impl Accessibility {
         self.helpers.tray_tooltip(processes, icon).await
     }
 
+    /// Whether a closed combo box of a Linux app is known to have this very choice.
+    pub async fn lists_choice(&self, processes: &Processes, combo: &Node, choice: &str) -> bool {
+        let Handle::Atspi(object) = &combo.handle else { return false };
+        // A separator has no name.
+        !choice.is_empty()
+            && self.bus.choices(processes, object).await.is_some_and(|names| names.iter().any(|name| name == choice))
+    }
+
     /// False if the toolkit offers no way to do it.
     pub async fn perform(&self, context: WindowContext<'_>, node: &Node, interaction: &Interaction) -> Result<bool> {
         match &node.handle {

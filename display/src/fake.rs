@@ -9,6 +9,7 @@
 //! | `(Next)` | A button with that name which shows only an icon |
 //! | `[Zoom -=Zoom]` | A button named "Zoom -", on which OCR reads "Zoom" |
 //! | `^[Next]` | A button that is scrolled away, until the toolkit is asked for it |
+//! | `#[Red]` | A row of a list |
 //! | `<Name>`, `{Ada}` | A label that is in the tree too, and a field with that value |
 //! | `{{Ada}}` | A field that fills the window |
 //! | `*Play` | A label whose pixels differ in every step of the script |
@@ -101,7 +102,7 @@ impl Keyframe {
         for (row, cells) in (0..).zip(rows.split('/')) {
             for (column, cell) in (0..).zip(cells.split('|').map(str::trim)) {
                 let place = Rect::new(column * CELL.width as i32, row * CELL.height as i32, CELL.width, CELL.height);
-                let inner = cell.trim_matches(['~', '^', '*', '[', ']', '(', ')', '<', '>', '{', '}']);
+                let inner = cell.trim_matches(['~', '^', '*', '#', '[', ']', '(', ')', '<', '>', '{', '}']);
                 let (name, text) = inner.split_once('=').unwrap_or((inner, inner));
                 let drawn =
                     Rect::new(place.x + 2, place.y + 15, if cell == "_" { 1 } else { 4 * text.len() as u32 }, 10);
@@ -124,6 +125,7 @@ impl Keyframe {
                 let states = if cell.starts_with('~') { vec![State::Disabled] } else { Vec::new() };
                 let scrolled_out_of = cell.starts_with('^').then_some(SIZE.into());
                 keyframe.controls.extend(match cell.chars().last() {
+                    Some(']') if cell.starts_with('#') => Some(node(Role::Item, name, place, depth)),
                     Some(']' | ')') => Some(Node { states, scrolled_out_of, ..node(Role::Button, name, place, depth) }),
                     Some('>') => Some(node(Role::Label, name, place, depth)),
                     Some('}') => Some(Node { value: Some(name.to_owned()), ..node(Role::Textbox, "", place, depth) }),

@@ -185,8 +185,7 @@ fn boxes_and_lists_that_only_the_pixels_show_are_set_and_read_back() {
         server.call("expect", json!({"label": "Bold", "state": "checked"}));
         server.call("expect", json!({"label": "Italic", "state": "unchecked"}));
         server.fail("ui_action", json!({"label": "Name", "value": "yes"}), "invalid_argument");
-        let disabled = server.call("ui_action", json!({"label": "Port", "value": "8080"}));
-        assert_eq!(disabled["confirmed"], false, "{disabled}");
+        server.fail_saying("ui_action", json!({"label": "Port", "value": "8080"}), "invalid_argument", "disabled");
         set(json!({"label": "Climate", "value": "Desert"}));
         let printed = server.printed_up_to("climate Desert");
         assert_eq!(printed.iter().filter(|line| line.starts_with("backups")).count(), 1, "{printed:?}");
@@ -217,6 +216,38 @@ fn the_box_of_a_row_is_a_checkbox_and_a_group_or_a_radio_button_labels_a_field()
     };
     check(&python("rows_gtk3.py", &[], "wayland"), &[check_rows]);
     check(&python("rows_qt.py", &[], "x11"), &[check_rows, check_group]);
+}
+
+#[test]
+fn an_editable_box_has_a_listed_value_chosen_and_any_other_typed() {
+    let check_boxes = |server: &Server| {
+        server.call("ui_action", json!({"label": "Size", "value": "24"}));
+        server.await_output("chose 24");
+        server.call("ui_action", json!({"label": "Size", "value": "23"}));
+        server.call("key", json!({"combo": "Return"}));
+        server.await_output("chose 23");
+        server.call("ui_action", json!({"label": "Font", "value": "Serif"}));
+        server.call("key", json!({"combo": "F2"}));
+        assert_eq!(server.printed_up_to("page").last().unwrap(), "page ''");
+        server.fail_saying("ui_action", json!({"label": "Font", "value": "Fancy"}), "invalid_argument", "focus");
+        server.call("ui_action", json!({"label": "Font", "action": "expand"}));
+        server.call("click", json!({"text": "Sans"}));
+        server.await_output("chose Sans");
+    };
+    check(&python("editable_qt.py", &[], "x11"), &[check_boxes]);
+}
+
+#[test]
+fn within_takes_what_is_indented_below_a_heading() {
+    let check_sections = |server: &Server| {
+        for heading in ["Reading", "Writing", "Printing"] {
+            server.call("click", json!({"text": "Retry", "within": heading}));
+            server.await_output(&format!("{heading} Retry"));
+        }
+        server.fail("click", json!({"text": "Skip", "within": "Reading", "timeout_ms": 0}), "not_found");
+        server.fail("expect", json!({"no_text": "Skip", "within": "Reading", "timeout_ms": 0}), "failed");
+    };
+    check(&python("sections_gtk3.py", &[], "wayland"), &[check_sections]);
 }
 
 #[test]

@@ -219,7 +219,28 @@ fn swing() {
         }
     };
     let check_refs = |server: &Server| assert_eq!(server.control("item", "sports"), server.control("item", "sports"));
-    let checks =
-        [check_details, check_refs, check_pane, check_scrolling_to, check_tabs, check_menu, check_combo, check_modal];
+    // The first list is short enough to be drawn inside the window.
+    let check_rows = |server: &Server| {
+        server.call("click", json!({"label": "Pull", "exact": true}));
+        server.call("click", json!({"text": "Pull Down"}));
+        server.await_output("pull Pull Down");
+        server.call("click", json!({"role": "combobox"}));
+        let shade = server.call("click", json!({"text": "Shade 3"}));
+        assert_eq!(shade["confirmed"], json!(null), "{shade}");
+        server.await_output("colour Shade 3");
+        server.call("ui_action", json!({"role": "item", "name": "sports", "action": "expand"}));
+        server.call("expect", json!({"role": "item", "name": "sports", "state": "expanded"}));
+    };
+    let checks = [
+        check_details,
+        check_refs,
+        check_pane,
+        check_scrolling_to,
+        check_tabs,
+        check_menu,
+        check_combo,
+        check_rows,
+        check_modal,
+    ];
     check(&opening, &checks);
 }

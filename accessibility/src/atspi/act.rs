@@ -54,13 +54,13 @@ async fn has_ignored(session: &Session, object: &Object, before: Option<f64>, wa
     is_allowed && now == before && now.is_some_and(|now| (now - wanted).abs() >= 1.0)
 }
 
-/// What GTK, Qt and Chromium call an action, the best first.
+/// What GTK, Qt, Swing and Chromium call an action, the best first.
 fn native_names(action: Action) -> &'static [&'static str] {
     match action {
         Action::Click => &["click", "toggle", "press", "check", "uncheck", "jump", "showmenu"],
         Action::Select => &["select"],
         Action::Toggle => &["toggle", "check", "uncheck"],
-        Action::Expand | Action::Collapse => &["expand or contract", "showmenu", "open", "press"],
+        Action::Expand | Action::Collapse => &["expand or contract", "toggleexpand", "showmenu", "open", "press"],
     }
 }
 
@@ -72,9 +72,15 @@ async fn invoke(session: &Session, object: &Object, wanted: &[&str]) -> Option<b
     session.call(object, ACTION, "DoAction", (i32::try_from(index).ok()?,)).await
 }
 
-/// A combo box has its choices in a list or a menu, which is its child even while it is closed.
 async fn choose(session: &Session, combo: &Object, choice: &str) -> Option<bool> {
     session.require(combo, SELECTION).await?;
+    let names = choices(session, combo).await?;
+    let index = Node::choice_among(&names.iter().map(String::as_str).collect::<Vec<_>>(), choice)?;
+    session.call(combo, SELECTION, "SelectChild", (i32::try_from(index).ok()?,)).await
+}
+
+/// A combo box has its choices in a list or a menu, which is its child even while it is closed.
+pub(super) async fn choices(session: &Session, combo: &Object) -> Option<Vec<String>> {
     let list = session.object(combo, ACCESSIBLE, "GetChildAtIndex", (0,)).await?;
     let mut items = session.children(&list).await;
     // Swing's menu holds them in a scroll pane.
@@ -84,7 +90,5 @@ async fn choose(session: &Session, combo: &Object, choice: &str) -> Option<bool>
             _ => break,
         }
     }
-    let names = join_all(items.iter().take(MAX_CHOICES).map(|item| session.name(item))).await;
-    let index = Node::choice_among(&names.iter().map(String::as_str).collect::<Vec<_>>(), choice)?;
-    session.call(combo, SELECTION, "SelectChild", (i32::try_from(index).ok()?,)).await
+    Some(join_all(items.iter().take(MAX_CHOICES).map(|item| session.name(item))).await)
 }

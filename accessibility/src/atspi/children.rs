@@ -25,6 +25,11 @@ pub(super) struct Parent<'a> {
 }
 
 impl Parent<'_> {
+    async fn holds_scroll_pane(&self, children: &[Object]) -> bool {
+        let [only] = children else { return false };
+        self.placer.session.role(only).await == Some(Native::ScrollPane as u32)
+    }
+
     /// `around` is what the parent has inherited, as [`Placer::place`] has updated it.
     pub async fn children(&self, around: Inherited, known_cells: &KnownCells) -> Vec<(Object, Inherited)> {
         let (session, quirks) = (self.placer.session, around.quirks);
@@ -39,7 +44,10 @@ impl Parent<'_> {
             match self.native {
                 // The items are listed under the open menu too, which gives its place.
                 Native::Menu if inside.popup_depth == popup_depth => objects.clear(),
-                Native::PopupMenu => self.placer.centre_items(&objects, &mut inside).await,
+                // Of a drop-down inside the window, the list has its true place, and the menu that of the box.
+                Native::PopupMenu if popup_depth > 0 || !self.holds_scroll_pane(&objects).await => {
+                    self.placer.centre_items(&objects, &mut inside).await;
+                }
                 _ => {}
             }
         }

@@ -98,6 +98,11 @@ impl Client {
         FocusWatch::begin(bus.connection.clone(), pid, quirks, listener.is_none()).await
     }
 
+    pub async fn choices(&self, processes: &Processes, combo: &Object) -> Option<Vec<String>> {
+        let bus = self.bus.connect(processes, || false).await.ok()??.connection;
+        act::choices(&Session::new(bus, Instant::now() + act::TIMEOUT), combo).await
+    }
+
     pub async fn perform(
         &self,
         context: WindowContext<'_>,

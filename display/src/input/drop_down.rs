@@ -9,6 +9,7 @@ use diorama_error::{Code, Error, Result, shorten};
 use tokio::time::Instant;
 
 use super::drawn_field::drawn_choice;
+use super::typing::Dialogs;
 use super::{InputGuard, PRESS};
 use crate::capture::Capture;
 
@@ -39,8 +40,49 @@ impl InputGuard<'_> {
             let nodes = self.view.snapshot(&self.display.scene().await?, Some(window)).await?.nodes;
             before = Some(Closed { screen, controls: nodes.into_iter().map(|node| node.handle).collect() });
             self.click_control(combo, doubts).await?;
+            if combo.is(State::Editable) && !self.await_effect().await?.scene.has_popup() {
+                self.tap("alt+Down").await?;
+            }
         }
         self.choose_from_list(window, choice, before, doubts).await
+    }
+
+    /// For a box that can be typed into. An app acts on a choice at once, but often on a typed text only at Return.
+    pub(super) async fn choose_or_type(
+        &self,
+        combo: &Node,
+        window: &Window,
+        text: &str,
+        dialogs: Dialogs,
+        doubts: &mut Vec<String>,
+    ) -> Result<bool> {
+        let (display, is_typed_into) = (self.display, window.app_kind().quirks().sets_text_silently);
+        if is_typed_into && display.accessibility.lists_choice(&display.processes, combo, text).await {
+            match self.choose(combo, window, text, doubts).await {
+                // Of a very long list, only the rows in view are read.
+                Err(error) if error.code == Code::InvalidArgument => {}
+                Ok(false) => {}
+                outcome => return outcome,
+            }
+        }
+        self.click_control(combo, doubts).await?;
+        if !is_typed_into {
+            doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
+            return Ok(true);
+        }
+        self.await_effect().await?;
+        let before = self.view.reread(combo.clone()).await?;
+        doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
+        let has_completions = self.await_effect().await?.scene.has_popup();
+        let after = self.view.reread(before.clone()).await?;
+        let has_lost_focus = before.is(State::Focused) && !after.is(State::Focused) && !has_completions;
+        if has_lost_focus && after.value.as_deref() != Some(text) {
+            return Err(Code::InvalidArgument.because(format!(
+                "The app moved the focus out of the {combo} during the text, so some keys may have gone to another \
+                 control. Give one of its choices, exactly as it is written."
+            )));
+        }
+        Ok(true)
     }
 
     /// Moves to the item with the arrow keys, and presses Enter if the app says that it has the focus.

@@ -139,9 +139,10 @@ impl Locator {
         };
         // A row goes with its text, but a group that is not found may only be misnamed.
         let within = self.narrowing.within.as_ref().filter(|_| search.choice.ruled_out.is_some());
-        search.complete
-            && could_list_controls
-            && within.is_none_or(|name| container::find(name, Some(view), &search.seen).is_ok())
+        let has_edges = |name: &String| {
+            container::find(name, Some(view), &search.seen).is_ok_and(|all| all.iter().all(|it| !it.is_section))
+        };
+        search.complete && could_list_controls && within.is_none_or(has_edges)
     }
 }
 

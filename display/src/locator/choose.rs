@@ -268,6 +268,13 @@ impl Locator {
         if let Some(MenuLevel::Bar) = self.menu {
             keep_starts_of_paths(seen, candidates);
         }
+        // The item of an open list is meant, and not the box that shows the same choice.
+        let is_open_choice = |it: &Candidate| {
+            it.control(seen).is_some_and(|node| node.role.is_choice()) && seen.is_in_popup(it.found.point())
+        };
+        if purpose == Purpose::Action && !self.selector.texts().is_empty() && candidates.iter().any(is_open_choice) {
+            candidates.retain(|it| it.control(seen).is_none_or(|node| node.role != Role::Combobox));
+        }
         keep_best(candidates, |it| {
             let precedence = match it.precedence {
                 // The nearest is meant, however it was found.

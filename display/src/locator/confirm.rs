@@ -117,9 +117,15 @@ impl Locator {
         }
         let names_another = |line: &&Match| {
             let words = Words::new(&line.text, false);
+            // A row may repeat another's name in a later column, or show it as its own is cut short or rounded.
+            let is_telling_in_row = lines.len() == 1
+                && line.text.contains(char::is_alphabetic)
+                && !node.name.starts_with(line.text.trim_end_matches(['.', '…']));
             let is_another = |other: &Node| {
+                let is_in_same_list = [node.role, other.role] == [Role::Item; 2]
+                    && (other.rect.x, other.rect.width) == (node.rect.x, node.rect.width);
                 other.window == node.window
-                    && other.role.is_pressable()
+                    && (other.role.is_pressable() || is_in_same_list && is_telling_in_row)
                     && !other.rect.contains(line.point())
                     && words.fits_whole(&other.name)
             };

@@ -18,6 +18,8 @@ pub(super) struct Container {
     area: Option<Rect>,
     window: Option<WindowId>,
     pub is_named_whole: bool,
+    /// It has no edges, and is known only by the indenting below a heading, so it may be cut short.
+    pub is_section: bool,
 }
 
 /// How far below its title a list or its field may start, in heights of the title.
@@ -57,7 +59,7 @@ impl Container {
     fn of_node(seen: &Observation, index: NodeIndex) -> Self {
         let node = seen.node(index);
         let area = if node.role == Role::Tab { page_of(seen, index) } else { Some(node.rect) };
-        Self { node: Some(index), area, window: Some(node.window), is_named_whole: true }
+        Self { node: Some(index), area, window: Some(node.window), is_named_whole: true, is_section: false }
     }
 }
 
@@ -91,7 +93,7 @@ pub(super) fn find(name: &str, view: Option<View<'_>>, seen: &Observation) -> Re
     match (open.is_empty(), named.is_empty()) {
         (false, _) => Ok(open),
         (true, false) => Err(format!("The tab {name:?} is not the current one: click it first.")),
-        (true, true) => Err(format!("No group, current tab or list is named {name:?}. For a heading, use `below`.")),
+        (true, true) => Err(format!("No group, current tab or list is named {name:?}. Try `below`, `row` or `nth`.")),
     }
 }
 
@@ -100,18 +102,58 @@ pub(super) fn is_container(node: &Node) -> bool {
     matches!(node.role, Group | List | Tree | Toolbar | Tabs | Tab | Document | Window | Item | Menu)
 }
 
-/// The lists below a title, and the frames that the pixels show around or below it.
+/// The lists below a title, and the frames that the pixels show around or below it or else what is indented below it.
 fn under_title(title: &Words, seen: &Observation) -> Vec<Container> {
     let mut titles = text::candidates(title, seen, &mut Vec::new());
     titles.retain(|it| it.found.fit == Fit::Whole && it.scrolled_out_of(seen).is_none());
     titles.retain(|it| it.control(seen).is_none_or(|control| control.role.is_passive()));
     keep_best(&mut titles, |it| it.found.spelling);
-    let frame = |title: &Candidate| {
-        let area = frame_of(&seen.capture.image, title.found.rect, seen.pane_at(title.found.point()))?;
-        Some(Container { node: None, area: Some(area), window: title.window, is_named_whole: true })
+    let area = |title: &Candidate| {
+        let frame = frame_of(&seen.capture.image, title.found.rect, seen.pane_at(title.found.point()));
+        // To the pixels, the first heading of a page is the title of all that page.
+        let is_inside = |frame: Rect| frame.intersection(title.found.rect) == Some(title.found.rect);
+        let section = title.control(seen).filter(|_| frame.is_none_or(is_inside)).and_then(|it| section_of(seen, it));
+        let area = section.and_then(|it| it.intersection(frame.unwrap_or(it))).or(frame)?;
+        let is_section = section.is_some();
+        Some(Container { node: None, area: Some(area), window: title.window, is_named_whole: true, is_section })
     };
     let list = |title: &Candidate| Some(Container::of_node(seen, list_below(seen, title)?));
-    titles.iter().filter_map(list).chain(titles.iter().filter_map(frame)).collect()
+    titles.iter().filter_map(list).chain(titles.iter().filter_map(area)).collect()
+}
+
+/// The rows that are indented below a heading, as far as the next column. That starts level with the heading or above.
+fn section_of(seen: &Observation, heading: &Node) -> Option<Rect> {
+    let rows = indented_below(seen, heading)?;
+    let is_beside = |other: &&Node| {
+        let is_in_view = other.window == heading.window && other.scrolled_out_of.is_none();
+        is_in_view && other.rect.x > max_indent(heading) && other.rect.y < heading.rect.bottom()
+    };
+    let column = |other: &Node| match other.role {
+        Role::Label => Some(indented_below(seen, other).unwrap_or(other.rect)),
+        _ => (is_container(other) || other.role == Role::Textbox).then_some(other.rect),
+    };
+    let columns = seen.snapshot.nodes.iter().filter(is_beside).filter_map(column);
+    let next_column = columns.filter(|it| it.bottom() > rows.y).map(|it| it.x).min();
+    let right = next_column.unwrap_or(seen.window(Some(heading.window))?.rect.right());
+    Some(Rect::from_edges(rows.x, rows.y, right, rows.bottom()))
+}
+
+fn max_indent(heading: &Node) -> i32 {
+    heading.rect.x + MAX_GAP * heading.rect.height as i32
+}
+
+/// A label together with the first control of each row below it, down to one that is not indented. `None` with no rows.
+fn indented_below(seen: &Observation, heading: &Node) -> Option<Rect> {
+    let (own, height) = (Some(heading.rect).filter(|_| heading.role == Role::Label)?, heading.rect.height as i32);
+    let is_below = |node: &&Node| {
+        let is_in_line = node.rect.x <= max_indent(heading) && node.rect.right() > own.x;
+        node.window == heading.window && node.scrolled_out_of.is_none() && is_in_line && node.rect.y > own.center().y
+    };
+    let mut below: Vec<_> = seen.snapshot.nodes.iter().filter(is_below).map(|node| node.rect).collect();
+    below.sort_by_key(|rect| (rect.y, rect.x));
+    below.first().filter(|first| first.y <= own.bottom() + MAX_GAP * height)?;
+    let rows = below.into_iter().take_while(|rect| rect.x >= own.x + height / 4).reduce(Rect::union)?;
+    Some(own.union(rows))
 }
 
 /// The list that starts right below a title, or below a field that shows its choice, as in a font dialog.

@@ -76,7 +76,10 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let quality = (label.found.fit, label.found.spelling);
     let of_node = |index| Candidate::of_node(seen, index, quality);
     if let Some(row) = label.node.filter(|&index| seen.node(index).role == Role::Item) {
-        return field_inside(seen, row).map(of_node).or_else(|| box_in_row(seen, row, quality));
+        let field = field_inside(seen, row).map(of_node).or_else(|| box_in_row(seen, row, quality));
+        // A cell is meant only if the label has no true field.
+        let cell = |index| Candidate { precedence: Precedence::Passive, ..of_node(index) };
+        return field.or_else(|| value_cell(seen, row).filter(|_| holds != Holds::Tick).map(cell));
     }
     // The controls that lie there are beneath the popup.
     let is_in_bare_popup =
@@ -138,6 +141,18 @@ fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
 fn field_inside(seen: &Observation, row: NodeIndex) -> Option<NodeIndex> {
     let mut inside = seen.nodes().skip(row + 1).take_while(|(_, node)| node.depth > seen.node(row).depth);
     inside.find(|(_, node)| is_field(node)).map(|(index, _)| index)
+}
+
+/// The second cell in a row of a table of properties, whose first cell is its label.
+fn value_cell(seen: &Observation, label: NodeIndex) -> Option<NodeIndex> {
+    let [before, own, value, rest @ ..] = &seen.snapshot.nodes[label.checked_sub(1)?..] else { return None };
+    let is_in_row = |node: &Node| (node.role, node.depth, node.rect.y) == (Role::Item, own.depth, own.rect.y);
+    // The items of an icon view are narrower, and seldom touch.
+    let is_next_cell = value.rect.x.abs_diff(own.rect.right()) <= 2
+        && value.rect.height == own.rect.height
+        && own.rect.width.min(value.rect.width) >= 2 * own.rect.height;
+    let has_no_other = !is_in_row(before) && rest.first().is_none_or(|it| !is_in_row(it) && it.depth <= own.depth);
+    (is_in_row(value) && is_next_cell && has_no_other).then_some(label + 1)
 }
 
 /// The title of a group box is the label of its one field.

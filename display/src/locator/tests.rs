@@ -193,6 +193,8 @@ fn the_tree_corrects_what_ocr_misreads_and_the_pixels_correct_its_rects() {
         (&[(0, "Title / [Yes=Lome]")], WaitGone("Yes"), "timeout", 3000),
         (&[(0, "Title / (Search)")], WaitGone("Search"), "gone", 80),
         (&[(0, "[Keep=Delete] | [Delete=Keep]")], Find(r#"{"name": "Keep"}"#), "B1", 60),
+        (&[(0, "#[Keep=Delete] / #[Delete=Keep]")], Find(r#"{"name": "Keep"}"#), "A2", 60),
+        (&[(0, "#[Pull Up=Off] / #[Pull Down=Pull Up] / Pull Down")], Find("Pull Down"), "A3", 60),
         (&[(0, "[Keep=Delete] | (Delete)")], Find(r#"{"name": "Keep"}"#), "not_found…\"Delete\" is drawn there", 3000),
     ]);
 }

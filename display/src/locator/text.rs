@@ -206,6 +206,11 @@ fn unread(
     {
         return Some(drawn);
     }
+    if fit == Fit::Whole && is_split_button(seen, carrier.index) {
+        let button = Candidate::of_node(seen, carrier.index + 1, carrier.quality);
+        let found = Match { text: node.name.clone(), ..button.found };
+        return Some(Candidate { found, precedence: Precedence::Undrawn, ..button });
+    }
     let precedence = match node.role {
         role if role.is_pressable() => {
             let is_whole = fit == Fit::Whole || without_remark(&node.name).is_some_and(|name| words.fits_whole(name));
@@ -216,6 +221,16 @@ fn unread(
         role => (fit == Fit::Whole && !role.is_passive()).then_some(Precedence::Field),
     };
     Some(Candidate { precedence: precedence?, pixels: Pixels::Silent, ..drawn })
+}
+
+/// A button with an arrow beside it, which together fill a group. libadwaita gives the button's name to that group.
+fn is_split_button(seen: &Observation, index: NodeIndex) -> bool {
+    let [group, button, arrow, ..] = &seen.snapshot.nodes[index..] else { return false };
+    [group.role, button.role, arrow.role] == [Role::Group, Role::Button, Role::Button]
+        && !button.name.is_empty()
+        && button.name == arrow.name
+        && arrow.rect.width < button.rect.width
+        && button.rect.union(arrow.rect).grown_by(2).intersection(group.rect) == Some(group.rect)
 }
 
 /// An icon is often named by its tooltip, which may end in its shortcut: "Save (Ctrl+S)", "Clear [Escape]". Any

@@ -24,9 +24,13 @@ public class Settings extends JFrame {
             colour.addItem("Shade " + number);
         }
         colour.addActionListener(event -> System.out.println("colour " + colour.getSelectedItem()));
+        JComboBox<String> pull = new JComboBox<>(new String[] {"Unchanged", "Pull Up", "Pull Down"});
+        JTable table = new JTable(new String[][] {{"Pull", "Unchanged"}}, new String[] {"Name", "Value"});
+        table.getColumnModel().getColumn(1).setCellEditor(new DefaultCellEditor(pull));
+        table.getModel().addTableModelListener(event -> System.out.println("pull " + table.getValueAt(0, 1)));
         Box content = Box.createVerticalBox();
         for (JComponent part : new JComponent[] {
-            pane, save, label, city, new JToggleButton("Bold", true), tabs, colour, new JTree(),
+            pane, save, label, city, new JToggleButton("Bold", true), tabs, colour, table, new JTree(),
             opener(),
         }) {
             content.add(part);

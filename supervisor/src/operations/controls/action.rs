@@ -95,6 +95,10 @@ impl UiAction {
                 Err(refusal(node, "takes a number"))
             }
             (Role::Combobox | Role::Slider | Role::Spinbox, _) => Ok(Some(Interaction::Set(value.clone()))),
+            (Role::Item, _) if self.wanted_tick().is_none() => Err(refusal(
+                node,
+                "takes true or false if it has a box. To edit it, click it, and then type or click a choice",
+            )),
             (Role::Checkbox | Role::Radio | Role::Item, Some(&press)) => {
                 let checked = self.wanted_tick().ok_or_else(|| refusal(node, "takes true or false"))?;
                 match (node.has(State::Checked), checked) {
