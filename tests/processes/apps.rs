@@ -61,6 +61,18 @@ fn an_app_gets_no_descriptor_of_ours_and_no_blocked_signal() {
 }
 
 #[test]
+fn a_data_file_that_is_marked_executable_is_explained() {
+    let (server, display) = display();
+    server.shell(&display, "printf 'DATA(' >data.bin; truncate --size 100 data.bin; chmod +x data.bin");
+    server.workspace.script("fails", &format!("exit 3 # {}", "x".repeat(100)));
+    let output = |app| server.call("launch", json!({"app": app, "wait_for": "exit"}))["output"].to_string();
+    assert!(output("./data.bin").contains("./data.bin is no Linux program or script"));
+    for program in ["./fails", "false"] {
+        assert!(!output(program).contains("no Linux program"));
+    }
+}
+
+#[test]
 fn a_program_that_cannot_start_says_why_and_the_display_goes_on() {
     let (server, display) = display();
     server.workspace.write("plain.txt", "text");

@@ -55,6 +55,7 @@ impl Processes {
         wine::check(&invocation, self.keeper.pid).await?;
         self.ensure_bus().await?;
         let hint = self.confinement.as_ref().and_then(|confinement| confinement.hint(&invocation));
+        let hint = hint.or_else(|| invocation.data_file_hint());
         let command = invocation.command_line();
         let is_wine = wine::is_wine(&invocation);
         let has_privileges = is_wine && wine::has_privileges(&invocation);

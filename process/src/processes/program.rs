@@ -148,7 +148,9 @@ fn not_started(spec: &Spec, errno: Errno) -> Error {
             " `app` is the program alone: put its arguments in `args`.".to_owned()
         }
         Errno::ENOENT => " Install it, or give its full path.".to_owned(),
-        Errno::EACCES => " It has to be a file that may be executed (chmod +x).".to_owned(),
+        Errno::EACCES => {
+            " It has to be a program that may be executed (chmod +x). A JAR or a document goes in `args`.".to_owned()
+        }
         _ => String::new(),
     };
     let cause = if errno == Errno::ENOENT { "no such program" } else { errno.desc() };
