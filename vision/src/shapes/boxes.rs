@@ -14,6 +14,8 @@ const MIN_TEXT_HEIGHT: i32 = 9;
 const MAX_PADDING: i32 = 2;
 /// A field or a frame starts at most this far below its label.
 const MAX_GAP: i32 = 3;
+/// A field of one line is at most this tall.
+const MAX_FIELD_HEIGHT: i32 = 3;
 /// No screen reaches this far from the origin, in pixels.
 const MAX_COORDINATE: u32 = 1 << 16;
 
@@ -62,7 +64,11 @@ pub fn frame_of(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
     if [title.x, title.y, title.right(), title.bottom()].iter().any(|edge| edge.unsigned_abs() > MAX_COORDINATE) {
         return None;
     }
-    enclosed_area(image, title, window).or_else(|| panel_below(image, title, window))
+    match enclosed_area(image, title, window) {
+        Some(area) if area.height as i32 > MAX_FIELD_HEIGHT * height_of(title) => Some(area),
+        // A box of one line may be only the filter at the top of a panel.
+        area => panel_below(image, title, window).or(area),
+    }
 }
 
 fn enclosed_area(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
@@ -166,7 +172,7 @@ mod tests {
         let (bars, filter) = ([20, 200].map(|y| Rect::new(20, y, 200, 20)), Rect::new(20, 44, 200, 18));
         let title = Rect::new(30, 25, 50, 10);
         let mut image = form(&[bars[0], bars[1], filter], &[title]);
-        assert_eq!(frame_of(&image, title, WINDOW), None);
+        assert_eq!(frame_of(&image, title, WINDOW), Some(filter.grown_by(1)), "no colour marks the bars");
         for (x, y, pixel) in image.enumerate_pixels_mut() {
             if pixel[0] == 220 && bars.iter().any(|bar| bar.contains(Point::new(x as i32, y as i32))) {
                 *pixel = Rgb([180; 3]);
