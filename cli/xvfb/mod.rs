@@ -4,6 +4,7 @@ pub mod arguments;
 mod auth;
 mod flags;
 pub mod ready;
+pub mod sigterm;
 
 use std::process::ExitCode;
 use std::time::Duration;
@@ -58,8 +59,8 @@ pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode> {
     let parent = Some(getppid()).filter(|parent| parent.as_raw() > 1 && signals::is_ignored(Signal::SIGUSR1));
     // Like Xvfb, this handles SIGINT even where a shell has it ignored, as in a background job.
     let catch = |kind| signal(kind).or_fail(Code::Internal, "Cannot catch signals");
-    let (mut terminate, mut interrupt) = (catch(SignalKind::terminate())?, catch(SignalKind::interrupt())?);
-    let mut hangup = catch(SignalKind::hangup())?;
+    let (mut interrupt, mut hangup) = (catch(SignalKind::interrupt())?, catch(SignalKind::hangup())?);
+    let terminate = sigterm::watch().or_fail(Code::Internal, "Cannot catch signals")?;
 
     let caller = Caller { x_server: server.options.clone(), ..Caller::here() };
     let host = Host::new(caller.profile.clone());
@@ -80,7 +81,7 @@ pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode> {
         };
         tokio::select! {
             ended = display.wait_until_closed() => return ended,
-            _ = terminate.recv() => {}
+            _ = terminate.readable() => {}
             _ = interrupt.recv() => {}
             () = ignore_hangups => {}
             () = auth::follow(server.auth_file.as_deref(), &display) => {}
@@ -107,8 +108,8 @@ fn complete(server: &mut ServerArguments) {
     }
 }
 
-/// xvfb-run does not wait for its server to end, and the next one may want the same number at once. With the lock
-/// gone, that server waits for our sockets to close instead of failing.
+/// The next server may want the same number at once. With the lock gone, it waits for our sockets to close instead of
+/// failing.
 fn release_number(display: &Foreground) {
     let is_ours = |lock: &str| lock.trim() == std::process::id().to_string();
     if let Some(x11) = display.x11().filter(|x11| std::fs::read_to_string(&x11.lock).is_ok_and(|lock| is_ours(&lock))) {

@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 use diorama_geometry::Size;
 use nix::fcntl::{FcntlArg, FdFlag, OFlag, fcntl};
 use nix::sys::prctl;
-use nix::sys::signal::{Signal, killpg};
+use nix::sys::signal::{SigSet, Signal, killpg};
 use nix::sys::socket::{setsockopt, sockopt};
 use nix::unistd::Pid;
 
@@ -80,6 +80,7 @@ impl Process {
                 // SAFETY: the parent keeps these open until `spawn` returns, so the child has them too.
                 fcntl(unsafe { BorrowedFd::borrow_raw(fd) }, FcntlArg::F_SETFD(FdFlag::empty()))?;
             }
+            SigSet::empty().thread_set_mask()?;
             // This fires when the display's thread ends, however it ends.
             Ok(prctl::set_pdeathsig(Signal::SIGKILL)?)
         };

@@ -11,7 +11,7 @@ use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixListener;
 use std::time::{Duration, Instant};
 
-use self::lock::{LOCK_FOLDER, create_lock, lock_path, names_live_process, names_us, remove_if_stale};
+use self::lock::{LOCK_FOLDER, create_lock, is_held, lock_path, names_us, remove_if_stale};
 use self::owned_path::{OwnedPath, remove_if_same};
 pub use self::sockets::usual_socket;
 use self::sockets::{SOCKET_FOLDER, has_server, listen, make_socket_folder};
@@ -21,7 +21,7 @@ use crate::display::Failure;
 /// Well clear of desktops, `ssh -X` and xvfb-run, which count up from 0, 10 and 99.
 const FIRST_NUMBER: u32 = 200;
 const NUMBERS: u32 = 800;
-/// How long a server that has no lock any more may take to close its sockets. Nothing tells us when it has.
+/// How long a server that is ending may take to give up its number. Nothing tells us when it has.
 const ENDING_TIMEOUT: Duration = Duration::from_secs(2);
 const ENDING_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
@@ -66,8 +66,7 @@ impl DisplayNumber {
         let deadline = Instant::now() + ENDING_TIMEOUT;
         loop {
             let claimed = Self::try_claim(number, config)?;
-            let is_held = || File::open(&lock).is_ok_and(|file| names_live_process(&file)) && !names_us(&lock);
-            if claimed.is_some() || is_held() || Instant::now() > deadline {
+            if claimed.is_some() || (is_held(&lock) && !names_us(&lock)) || Instant::now() > deadline {
                 return Ok(claimed);
             }
             std::thread::sleep(ENDING_POLL_INTERVAL);
@@ -102,5 +101,5 @@ pub fn reserve_x11_number(number: u32) -> bool {
     let path = lock_path(number);
     remove_if_stale(&path);
     // Any other obstacle is reported when the display starts.
-    !matches!(create_lock(&path), Ok(None)) || !File::open(&path).is_ok_and(|file| names_live_process(&file))
+    !matches!(create_lock(&path), Ok(None)) || !is_held(&path)
 }
