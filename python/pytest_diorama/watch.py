@@ -103,7 +103,7 @@ class Watch:
 
         # A crash ends a wait with an error. `take_faults` finds it, and whatever else is wrong with the display.
         with suppress(Error):
-            if self._is_gone or not left(1) or not any(app.running for app in self.display.apps(tail=0).apps):
+            if self._is_gone or not left(1) or not self._needs_watching():
                 return
             self._has_closed_window |= bool(self.display.wait(left(1)).closed)
             if self._has_closed_window and not self.display.windows().windows:
@@ -147,6 +147,14 @@ class Watch:
         self._find_crashes()
         if not self._is_gone:
             self._capture()
+
+    def _needs_watching(self) -> bool:
+        """A crash that a reply has told of fails the test already, and would not end a wait."""
+        reply = self.display.apps(tail=0)
+        # The warning may be of a crash that came after the list was made.
+        apps = (self.display.apps(tail=0) if reply.warning else reply).apps
+        has_new_crash = any(app.crashed and app.id not in self._known_crashes for app in apps)
+        return any(app.running for app in apps) and not has_new_crash
 
     def _apps(self) -> list[ListedApp]:
         try:
