@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use nix::sys::signal::{self, Signal};
 use nix::unistd::Pid;
@@ -86,6 +86,18 @@ impl Process {
         matches!(self.name.as_str(), "wine" | "wine64" | "wine-preloader" | "wine64-preloade")
     }
 
+    /// The file whose code it has at this address. The path is empty for code that is from no file.
+    pub(crate) fn code_at(&self, address: u64) -> Option<PathBuf> {
+        let maps = fs::read(format!("/proc/{}/maps", self.pid)).ok()?;
+        String::from_utf8_lossy(&maps).lines().find_map(|line| {
+            let mut fields = line.splitn(6, ' ');
+            let (start, end) = fields.next()?.split_once('-')?;
+            let range = u64::from_str_radix(start, 16).ok()?..u64::from_str_radix(end, 16).ok()?;
+            let is_there = range.contains(&address) && fields.next()?.contains('x');
+            is_there.then(|| fields.nth(3).unwrap_or_default().trim_start().into())
+        })
+    }
+
     pub fn has_argument(&self, wanted: &str) -> bool {
         let line = fs::read(format!("/proc/{}/cmdline", self.pid)).unwrap_or_default();
         line.split(|&byte| byte == 0 || byte == b' ').any(|argument| argument == wanted.as_bytes())
@@ -147,7 +159,7 @@ fn own_pid() -> Option<u32> {
 
 /// The pid by which we can signal a process. It is not `/proc`'s when that belongs to an outer pid namespace, as it
 /// does under `unshare --pid --fork`.
-fn local_pid(pid: u32) -> Option<Pid> {
+pub(crate) fn local_pid(pid: u32) -> Option<Pid> {
     let own = own_pid()?;
     let local = match own == std::process::id() {
         true => pid,

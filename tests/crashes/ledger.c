@@ -5,6 +5,8 @@
 #include <string.h>
 #include <windows.h>
 
+#include <tlhelp32.h>
+
 static void fault(void) { *(volatile int *)NULL = 1; }
 
 static int recurse(int depth) {
@@ -52,6 +54,22 @@ static int start_service(const char *program) {
     return !CreateProcessA("svchost.exe", command, NULL, NULL, TRUE, 0, NULL, NULL, &startup, &child);
 }
 
+/* Has Wine's host for drivers pass NULL to its kernel, and waits until that process has ended. */
+static int crash_driver_host(void) {
+    HMODULE kernel = LoadLibraryExA("ntoskrnl.exe", NULL, DONT_RESOLVE_DLL_REFERENCES);
+    void *function = (void *)GetProcAddress(kernel, "IoGetAttachedDevice");
+    FreeLibrary(kernel);
+    HANDLE processes = CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
+    PROCESSENTRY32 entry = {.dwSize = sizeof entry};
+    for (BOOL more = Process32First(processes, &entry); more; more = Process32Next(processes, &entry)) {
+        if (strcmp(entry.szExeFile, "winedevice.exe")) continue;
+        HANDLE host = OpenProcess(PROCESS_ALL_ACCESS, FALSE, entry.th32ProcessID);
+        if (!CreateRemoteThread(host, NULL, 0, (LPTHREAD_START_ROUTINE)function, NULL, 0, NULL)) return 1;
+        return WaitForSingleObject(host, INFINITE) != WAIT_OBJECT_0;
+    }
+    return 1;
+}
+
 static void wait_for_file(const char *name) {
     while (GetFileAttributesA(name) == INVALID_FILE_ATTRIBUTES) Sleep(10);
 }
@@ -61,6 +79,7 @@ int main(int count, char **arguments) {
     if (!strcmp(mode, "exit")) ExitProcess(strtoul(arguments[2], NULL, 0));
     if (!strcmp(mode, "child")) return run_child(arguments[0]);
     if (!strcmp(mode, "service")) return start_service(arguments[0]);
+    if (!strcmp(mode, "driver")) return crash_driver_host();
     if (!strcmp(mode, "late")) wait_for_file("crash-now");
     if (!strcmp(mode, "recurse")) return recurse(0);
     if (!strcmp(mode, "silent")) SetUnhandledExceptionFilter(handle_silently);

@@ -75,6 +75,15 @@ fn a_service_of_wine_that_crashes_after_the_app_has_ended_is_no_crash_of_that_ap
 }
 
 #[test]
+fn a_fault_in_wines_kernel_is_no_crash_of_the_app_that_is_running() {
+    let server = Server::start();
+    server.workspace.build_windows_program("ledger", include_str!("ledger.c"), &["-mwindows"]);
+    server.call("display_open", json!({}));
+    assert_says(&run(&server, &["ledger.exe", "driver"])["output"], &["Unhandled page fault"]);
+    server.call("expect", json!({"exit_code": 0}));
+}
+
+#[test]
 fn a_click_that_crashes_a_sandboxed_program_fails_the_scenario_with_the_backtrace() {
     let workspace = Workspace::new();
     build(&workspace);

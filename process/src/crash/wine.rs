@@ -91,6 +91,12 @@ fn leading_hex(text: &str) -> Option<u32> {
     u32::from_str_radix(text.split(' ').next()?, 16).ok()
 }
 
+/// The address of the instruction that one of Wine's messages blames.
+pub(crate) fn fault_address(line: &str) -> Option<u64> {
+    let (_, rest) = line.rsplit_once(" at address ")?;
+    u64::from_str_radix(rest.split(' ').next()?, 16).ok()
+}
+
 /// Whether this line of the debugger's report comes right after the backtrace.
 pub fn ends_backtrace(line: &str) -> bool {
     line == REPORT_MODULES

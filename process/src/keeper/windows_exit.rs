@@ -13,6 +13,7 @@ use nix::sys::prctl;
 use nix::unistd::Pid;
 
 use crate::seccomp::{ARCHITECTURE, answer, jump_if, load};
+use crate::tree::{self, Process};
 
 /// seccomp's `AUDIT_ARCH` value for 32-bit x86 programs, and their number for `exit_group`.
 const I386: (u32, u32) = (0x4000_0003, 252);
@@ -88,6 +89,11 @@ impl AsFd for ExitListener {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }
+}
+
+pub fn is_thread_of_wines_service(thread: Pid) -> bool {
+    let services = tree::descendants().into_iter().filter(Process::is_wine_service);
+    services.filter_map(|it| tree::local_pid(it.pid)).any(|service| is_thread_of(thread, service))
 }
 
 pub fn is_thread_of(thread: Pid, process: Pid) -> bool {

@@ -1,5 +1,7 @@
 //! Decides whether one app has crashed, from its reaper's reports, its output and the ends of its windows' processes.
 
+use std::path::Path;
+
 use super::window_owner::{Ending, WindowOwner};
 use crate::crash::{Crash, signal, wine};
 use crate::keeper::protocol::Report;
@@ -127,9 +129,20 @@ impl CrashDetector {
     fn read_line(&mut self, line: &str) {
         if wine::ends_backtrace(line) {
             self.stop_awaiting_backtrace();
-        } else if let Some(crash) = Crash::in_wine_message(line).filter(|_| self.may_be_wine()) {
+        } else if let Some(crash) = Crash::in_wine_message(line).filter(|_| self.may_be_wine())
+            && !wine::fault_address(line).is_some_and(|address| self.is_in_wines_drivers(address))
+        {
             self.record(crash);
         }
+    }
+
+    /// Wine 8's host for drivers now and then faults as a prefix starts on a busy machine, and the app goes on. The message
+    /// names no process, but only that host has code of Wine's kernel and drivers.
+    fn is_in_wines_drivers(&self, address: u64) -> bool {
+        let is_driver = |file: &Path| file.ends_with("ntoskrnl.exe") || file.extension().is_some_and(|it| it == "sys");
+        let is_wines = |file: &Path| file.parent().is_some_and(|folder| folder.ends_with("x86_64-windows"));
+        let files: Vec<_> = tree::below(&[self.reaper]).iter().filter_map(|it| it.code_at(address)).collect();
+        !files.is_empty() && files.iter().all(|file| is_driver(file) && is_wines(file))
     }
 
     /// Any script may start Wine. Where none runs, its message is only being quoted.
