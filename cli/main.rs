@@ -139,6 +139,7 @@ fn main() -> ExitCode {
     unsafe { diorama_supervisor::ensure_keymap_folder() };
     let matches = links::parse(command_line());
     log_to_stderr();
+    // This comes before the runtime's threads start.
     xvfb::sigterm::set_blocked(matches.subcommand_name() == Some(xvfb::NAME));
     block_on(dispatch(&matches)).unwrap_or_else(|failure| {
         let (error, code) = failure.parts();

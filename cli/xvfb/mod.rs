@@ -36,6 +36,8 @@ pub struct Args {
 
 /// Every failure has the exit status 1, as Xvfb's have.
 pub async fn run(args: Args, matches: &ArgMatches) -> Result<ExitCode> {
+    // Until there is something to clean up the signal ends us at once, even while `-auth` reads from a pipe.
+    sigterm::set_blocked(false);
     let mut server = ServerArguments::parse(&args.words)?;
     if server.wants_help {
         // Wrappers look for `-displayfd` on standard error.

@@ -5,12 +5,12 @@
 
 use std::io;
 
-use nix::sys::signal::{SigSet, Signal};
+use nix::sys::signal::{SigHandler, SigSet, Signal, signal};
 use nix::sys::signalfd::{SfdFlags, SignalFd};
 use tokio::io::Interest;
 use tokio::io::unix::AsyncFd;
 
-/// Call it before any thread is started. Other commands unblock the signal, since `xvfb` may have started them.
+/// For this thread and those that it starts. Other commands unblock the signal, since `xvfb` may have started them.
 pub fn set_blocked(is_blocked: bool) {
     let signal = SigSet::from(Signal::SIGTERM);
     // These fail only for an invalid argument.
@@ -19,6 +19,10 @@ pub fn set_blocked(is_blocked: bool) {
 
 /// A descriptor that becomes readable at the signal. Reading it would take the signal.
 pub fn watch() -> io::Result<AsyncFd<SignalFd>> {
+    set_blocked(true);
+    // If our parent ignores the signal, the apps would otherwise do so too.
+    // SAFETY: the default action is no handler of ours.
+    unsafe { signal(Signal::SIGTERM, SigHandler::SigDfl) }?;
     let descriptor = SignalFd::with_flags(&Signal::SIGTERM.into(), SfdFlags::SFD_CLOEXEC)?;
     // SAFETY: a `SignalFd` stays open, under one number, for as long as it lives.
     Ok(unsafe { AsyncFd::register_with_interest(descriptor, Interest::READABLE) }?)

@@ -81,7 +81,7 @@ class Watch:
                 self._prepare_to_close()
             elif names & {"app_stop", "window_close"}:
                 # Stopping an app would hide a crash that the call before has set off.
-                self.wait_for_late_crash(time.monotonic())
+                self.wait_for_late_crash(time.monotonic(), is_final=False)
         return updating(operation, arguments) if self._settings.updates_baselines else arguments
 
     def after(self, operation: str, arguments: Json, reply: AnyReply) -> AnyReply:
@@ -97,13 +97,13 @@ class Watch:
                 self._known_crashes.update([given["app"]] if given.get("app") else apps[:1])
         return reply
 
-    def wait_for_late_crash(self, since: float) -> None:
+    def wait_for_late_crash(self, since: float, *, is_final: bool = True) -> None:
         def left(factor: int) -> int:
             return max(0, round(self._settings.crash_watch_ms * factor - (time.monotonic() - since) * 1000))
 
         # A crash ends a wait with an error. `take_faults` finds it, and whatever else is wrong with the display.
         with suppress(Error):
-            if self._is_gone or not left(1) or not self._needs_watching():
+            if self._is_gone or not left(1) or not self._needs_watching(is_final):
                 return
             self._has_closed_window |= bool(self.display.wait(left(1)).closed)
             if self._has_closed_window and not self.display.windows().windows:
@@ -148,13 +148,13 @@ class Watch:
         if not self._is_gone:
             self._capture()
 
-    def _needs_watching(self) -> bool:
-        """A crash that a reply has told of fails the test already, and would not end a wait."""
+    def _needs_watching(self, is_final: bool) -> bool:
+        """A crash that a reply has told of would not end a wait. It fails the test, unless a later step expects it."""
         reply = self.display.apps(tail=0)
         # The warning may be of a crash that came after the list was made.
         apps = (self.display.apps(tail=0) if reply.warning else reply).apps
         has_new_crash = any(app.crashed and app.id not in self._known_crashes for app in apps)
-        return any(app.running for app in apps) and not has_new_crash
+        return any(app.running for app in apps) and not (is_final and has_new_crash)
 
     def _apps(self) -> list[ListedApp]:
         try:

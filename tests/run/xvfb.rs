@@ -5,8 +5,9 @@ use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use nix::sys::signal::Signal;
-use nix::unistd::Uid;
+use nix::sys::signal::{Signal, kill};
+use nix::sys::wait::{Id, WaitPidFlag, waitid};
+use nix::unistd::{Pid, Uid};
 
 use super::run;
 use crate::harness::{Output, PYTHON, Process, Workspace, eventually, require};
@@ -95,6 +96,19 @@ fn it_holds_its_number_until_a_signal_and_then_leaves_nothing() {
         eventually("its end", || (!processes.iter().any(Process::is_running)).then_some(()));
         assert!(!holds_lock(&server) && workspace.path("control").read_dir().unwrap().count() == 0);
     }
+}
+
+#[test]
+fn sigterm_stays_pending_to_the_end_so_that_the_next_server_waits_for_the_number() {
+    let workspace = Workspace::new();
+    let mut server = Xvfb::start(&workspace, "");
+    let pid = Pid::from_raw(server.child.id() as i32);
+    kill(pid, Signal::SIGTERM).unwrap();
+    waitid(Id::Pid(pid), WaitPidFlag::WEXITED | WaitPidFlag::WNOWAIT).unwrap();
+    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    let pending = status.lines().find_map(|line| line.strip_prefix("ShdPnd:\t")).unwrap();
+    assert_ne!(u64::from_str_radix(pending, 16).unwrap() & 1 << (Signal::SIGTERM as u32 - 1), 0);
+    assert_eq!(server.child.wait().unwrap().code(), Some(0));
 }
 
 #[test]

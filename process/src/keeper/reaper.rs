@@ -122,7 +122,7 @@ impl Reaper {
         if let Some(listener) = &self.exit_listener {
             listener.release_all(|thread, code| match self.program {
                 Some(program) if windows_exit::is_thread_of(thread, program) => own = Some(code),
-                _ if windows_exit::is_thread_of_wines_service(thread) => {}
+                _ if windows_exit::is_thread_of_driver_host(thread) => {}
                 _ => self.report(Report::WindowsChildExit(code)),
             });
         }

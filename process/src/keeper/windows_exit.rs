@@ -13,7 +13,7 @@ use nix::sys::prctl;
 use nix::unistd::Pid;
 
 use crate::seccomp::{ARCHITECTURE, answer, jump_if, load};
-use crate::tree::{self, Process};
+use crate::tree;
 
 /// seccomp's `AUDIT_ARCH` value for 32-bit x86 programs, and their number for `exit_group`.
 const I386: (u32, u32) = (0x4000_0003, 252);
@@ -91,9 +91,10 @@ impl AsFd for ExitListener {
     }
 }
 
-pub fn is_thread_of_wines_service(thread: Pid) -> bool {
-    let services = tree::descendants().into_iter().filter(Process::is_wine_service);
-    services.filter_map(|it| tree::local_pid(it.pid)).any(|service| is_thread_of(thread, service))
+/// Whether the thread is in Wine's host for drivers. Wine's message says whether a fault there is in an app's own driver.
+pub fn is_thread_of_driver_host(thread: Pid) -> bool {
+    let hosts = tree::descendants().into_iter().filter(|it| it.name == "winedevice.exe");
+    hosts.filter_map(|it| tree::local_pid(it.pid)).any(|host| is_thread_of(thread, host))
 }
 
 pub fn is_thread_of(thread: Pid, process: Pid) -> bool {
