@@ -1,4 +1,4 @@
-//! Reads a few fields of a Windows executable's PE header.
+//! Reads the header of a program's file: its kind, and a few fields of a Windows executable's.
 
 use std::fs::File;
 use std::os::unix::fs::{FileExt, OpenOptionsExt};
@@ -28,6 +28,12 @@ pub(crate) fn is_wine_builtin(file: &File) -> bool {
     bytes(file, DOS_STUB).is_some_and(|mark| WINE_SIGNATURES.contains(&&mark))
 }
 
+/// Whether the file is binary, and neither a Linux program nor a script.
+pub(crate) fn is_binary_data(path: &Path) -> bool {
+    let start = open_without_waiting(path).and_then(|file| bytes::<64>(&file, 0));
+    start.is_some_and(|start| start.contains(&0) && !start.starts_with(b"\x7fELF") && !start.starts_with(b"#!"))
+}
+
 pub(super) struct Executable {
     file: File,
     header: u64,
@@ -36,8 +42,7 @@ pub(super) struct Executable {
 impl Executable {
     /// `None` for any other kind of file.
     pub fn open(path: &Path) -> Option<Self> {
-        // An app can put a pipe in a file's place, and opening that would wait for a writer.
-        let file = File::options().read(true).custom_flags(nix::libc::O_NONBLOCK).open(path).ok()?;
+        let file = open_without_waiting(path)?;
         let header = u32::from_le_bytes(bytes(&file, HEADER_POINTER)?).into();
         (bytes(&file, 0)? == *b"MZ" && bytes(&file, header)? == *b"PE\0\0").then_some(Self { file, header })
     }
@@ -71,6 +76,11 @@ impl Executable {
     fn long(&self, offset: u64) -> Option<u64> {
         bytes(&self.file, offset).map(|bytes| u32::from_le_bytes(bytes).into())
     }
+}
+
+/// An app can put a pipe in a file's place, and opening that would wait for a writer.
+fn open_without_waiting(path: &Path) -> Option<File> {
+    File::options().read(true).custom_flags(nix::libc::O_NONBLOCK).open(path).ok()
 }
 
 fn bytes<const COUNT: usize>(file: &File, offset: u64) -> Option<[u8; COUNT]> {

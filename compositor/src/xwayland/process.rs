@@ -80,6 +80,7 @@ impl Process {
                 // SAFETY: the parent keeps these open until `spawn` returns, so the child has them too.
                 fcntl(unsafe { BorrowedFd::borrow_raw(fd) }, FcntlArg::F_SETFD(FdFlag::empty()))?;
             }
+            // `diorama xvfb` blocks SIGTERM, and a child would inherit that.
             SigSet::empty().thread_set_mask()?;
             // This fires when the display's thread ends, however it ends.
             Ok(prctl::set_pdeathsig(Signal::SIGKILL)?)

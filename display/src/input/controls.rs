@@ -76,10 +76,10 @@ impl InputGuard<'_> {
             Interaction::Invoke(Action::Expand | Action::Collapse) if node.role == Role::Item => Ok(false),
             Interaction::Invoke(_) => self.click_control(node, doubts).await.map(|()| true),
             Interaction::Set(text) if node.role == Role::Spinbox && text.parse::<f64>().is_err() => Ok(false),
-            Interaction::Set(text) if node.role == Role::Combobox && node.is(State::Editable) && can_type(text) => {
-                self.choose_or_type(node, window, text, dialogs, doubts).await
-            }
             Interaction::Set(text) if node.is(State::Editable) && can_type(text) => {
+                if node.role == Role::Combobox && window.app_kind().quirks().sets_text_silently {
+                    return self.choose_or_type(node, window, text, dialogs, doubts).await;
+                }
                 self.click_control(node, doubts).await?;
                 doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
                 Ok(true)

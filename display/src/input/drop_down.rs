@@ -56,8 +56,7 @@ impl InputGuard<'_> {
         dialogs: Dialogs,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
-        let (display, is_typed_into) = (self.display, window.app_kind().quirks().sets_text_silently);
-        if is_typed_into && display.accessibility.lists_choice(&display.processes, combo, text).await {
+        if self.display.accessibility.lists_choice(&self.display.processes, combo, text).await {
             match self.choose(combo, window, text, doubts).await {
                 // Of a very long list, only the rows in view are read.
                 Err(error) if error.code == Code::InvalidArgument => {}
@@ -66,10 +65,6 @@ impl InputGuard<'_> {
             }
         }
         self.click_control(combo, doubts).await?;
-        if !is_typed_into {
-            doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
-            return Ok(true);
-        }
         self.await_effect().await?;
         let before = self.view.reread(combo.clone()).await?;
         doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);

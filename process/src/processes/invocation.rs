@@ -1,12 +1,11 @@
 //! A program with its arguments, environment and working folder.
 
 use std::ffi::OsString;
-use std::fs::File;
 use std::iter;
-use std::os::unix::fs::{FileExt, OpenOptionsExt};
 use std::path::PathBuf;
 
 use super::environment::Environment;
+use crate::executable::is_binary_data;
 use crate::keeper::protocol::Spec;
 use crate::search_path::find_in;
 
@@ -29,12 +28,8 @@ impl Invocation {
     /// A hint for when the app fails: that its file holds binary data. Unless the kernel has a handler for that format,
     /// libc has then given it to `sh`, whose errors only quote its bytes.
     pub fn data_file_hint(&self) -> Option<String> {
-        let file = File::options().read(true).custom_flags(nix::libc::O_NONBLOCK).open(self.program_file()?).ok()?;
-        let mut start = [0; 64];
-        file.read_exact_at(&mut start, 0).ok()?;
-        let is_program = start.starts_with(b"\x7fELF") || start.starts_with(b"#!");
         let advice = "If it did not start, launch the program that opens it, as in `java -jar FILE` or `wine FILE`.";
-        (start.contains(&0) && !is_program)
+        is_binary_data(&self.program_file()?)
             .then(|| format!("diorama: {} is no Linux program or script. {advice}\n", self.program.display()))
     }
 
