@@ -21,6 +21,7 @@ fn a_label_beats_prose_and_a_near_miss_is_never_clicked() {
     let prose = server.fail("click", json!({"text": "to continue", "timeout_ms": 0}), "not_found");
     assert!(message(&prose).contains("partial"), "{prose}");
     assert_eq!(server.call("click", json!({"text": "to continue", "partial": true}))["match"]["partial"], true);
+    server.call("drag", json!({"text": "Edit", "to_text": "to continue", "partial": true, "dry_run": true}));
 
     let twice = server.fail("click", json!({"text": "Copy", "timeout_ms": TIMEOUT_MS}), "ambiguous");
     assert_eq!(twice["matches"].as_array().unwrap().len(), 2);

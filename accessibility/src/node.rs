@@ -20,6 +20,8 @@ pub struct Node {
     pub depth: usize,
     pub role: Role,
     pub name: String,
+    /// It has no name of its own, so its description stands in.
+    pub is_named_by_description: bool,
     pub value: Option<String>,
     /// The accessible id, Qt's object name or the Win32 control id.
     pub control_id: Option<String>,
@@ -35,6 +37,8 @@ pub struct Node {
     pub rect: Rect,
     /// For a control of which nothing shows, the visible rect of the pane that has scrolled it away.
     pub scrolled_out_of: Option<Rect>,
+    /// Only a part of it shows, since its pane cuts off the rest.
+    pub is_cut_off: bool,
     pub actions: Vec<Action>,
 }
 
@@ -47,6 +51,7 @@ impl Node {
             depth,
             role,
             name,
+            is_named_by_description: false,
             value,
             control_id,
             description,
@@ -56,6 +61,7 @@ impl Node {
             is_modal: false,
             rect,
             scrolled_out_of: None,
+            is_cut_off: false,
             actions,
         }
     }
@@ -67,6 +73,11 @@ impl Node {
 
     pub fn is(&self, state: State) -> bool {
         self.states.contains(&state)
+    }
+
+    /// Whether it has a name that may be written on it.
+    pub fn has_own_text(&self) -> bool {
+        !(self.name.is_empty() || self.is_named_by_description)
     }
 
     pub fn is_disabled(&self) -> bool {

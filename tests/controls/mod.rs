@@ -1,6 +1,7 @@
 //! The accessibility tree. The same form is written for each toolkit, in `forms/`, and prints what happens to it.
 
 mod faults;
+mod labels;
 mod operating;
 mod recording;
 mod toolkits;

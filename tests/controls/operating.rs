@@ -97,6 +97,15 @@ fn a_submenu_that_the_pointer_has_opened_is_open_after_a_click_on_its_parent() {
 }
 
 #[test]
+fn a_menu_item_whose_shortcut_repeats_its_name_is_one_match() {
+    let check_item = |server: &Server| {
+        server.call("click", json!({"menu": "Action > Delete"}));
+        server.await_output("deleted");
+    };
+    check(&python("shortcut_gtk3.py", &[], "wayland"), &[check_item]);
+}
+
+#[test]
 fn the_tooltip_of_another_window_does_not_keep_a_click_from_its_control() {
     let check_tooltip = |server: &Server| {
         server.call("click", json!({"role": "button", "name": "Tools"}));
@@ -263,8 +272,12 @@ fn a_text_that_is_set_reaches_an_app_that_takes_it_as_the_focus_leaves() {
 #[test]
 fn a_list_of_gtk4_that_exposes_no_texts_is_read_and_completions_do_not_close_their_dialog() {
     let check_dialog = |server: &Server| {
-        server.call("ui_action", json!({"role": "combobox", "value": "Second move"}));
-        server.await_output("chose Second move");
+        for choice in ["Last move", "Second move"] {
+            server.fail("expect", json!({"role": "combobox", "value": choice, "timeout_ms": 0}), "failed");
+            server.call("ui_action", json!({"role": "combobox", "value": choice}));
+            server.await_output(&format!("chose {choice}"));
+            server.call("expect", json!({"role": "combobox", "value": choice}));
+        }
         server.call("click", json!({"role": "textbox"}));
         server.call("type", json!({"text": "Par"}));
         server.call("wait", json!({"text": "Texas"}));
@@ -272,6 +285,15 @@ fn a_list_of_gtk4_that_exposes_no_texts_is_read_and_completions_do_not_close_the
         assert_eq!(server.printed_up_to("sent|cancelled").last().unwrap(), "sent Par");
     };
     check(&python("deprecated_gtk4.py", &[], "wayland"), &[check_dialog]);
+}
+
+#[test]
+fn a_partly_hidden_button_of_gtk4_is_scrolled_to_before_it_is_pressed() {
+    let check_click = |server: &Server| {
+        server.call("click", json!({"text": "Combine"}));
+        assert_eq!(server.printed_up_to("scrolled").last().unwrap(), "scrolled first: True");
+    };
+    check_each(&["x11", "wayland"].map(|shell| python("cut_off_gtk4.py", &[], shell)), &[check_click]);
 }
 
 #[test]

@@ -28,6 +28,13 @@ pub(super) fn python(script: &str, args: &[&str], shell: &str) -> Value {
     json!({"app": PYTHON, "args": ([&[form(script).as_str()], args].concat()), "shell": shell})
 }
 
+pub(super) fn swing(source: &str) -> Value {
+    require("java", "default-jdk");
+    let wrapper = "-Xbootclasspath/a:/usr/share/java/java-atk-wrapper.jar";
+    let enabling = "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper";
+    json!({"app": "java", "args": [wrapper, enabling, form(source)], "shell": "x11"})
+}
+
 fn qt(shell: &str) -> Value {
     python("qt.py", &[], shell)
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::operating::{check_drop_downs, check_fixed_header, check_open_list_covers};
-use super::toolkits::{at_scale, check, chromium, python};
+use super::toolkits::{at_scale, check, chromium, python, swing};
 use super::{check_menu, form, has_state};
 use crate::harness::{Server, eventually, require};
 
@@ -203,11 +203,7 @@ fn webkit_pages() {
 }
 
 #[test]
-fn swing() {
-    require("java", "default-jdk");
-    let wrapper = "-Xbootclasspath/a:/usr/share/java/java-atk-wrapper.jar";
-    let enabling = "-Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper";
-    let opening = json!({"app": "java", "args": [wrapper, enabling, form("Settings.java")], "shell": "x11"});
+fn swing_forms() {
     let check_combo = |server: &Server| {
         server.call("ui_action", json!({"role": "combobox", "value": "Blue"}));
         server.await_output("colour Blue");
@@ -242,5 +238,5 @@ fn swing() {
         check_rows,
         check_modal,
     ];
-    check(&opening, &checks);
+    check(&swing("Settings.java"), &checks);
 }

@@ -148,6 +148,8 @@ pub struct Quirks {
     pub lacks_row_actions: bool,
     /// A text that is set through the tree is drawn, but the app gets no signal that the user has edited it.
     pub sets_text_silently: bool,
+    /// Through the tree, a spin box takes no value, and a combo box first tells the app that nothing is chosen.
+    pub mishandles_values: bool,
     /// A number field of a web page accepts a value through the tree, and keeps its old one.
     pub ignores_numbers_in_pages: bool,
     /// It discards the objects of all of a tree's cells when a branch opens or closes.
@@ -162,6 +164,8 @@ pub struct Quirks {
     pub misplaces_drop_downs: bool,
     /// The Escape that closes a menu leaves its title active, which takes the next key or click.
     pub stays_in_menu_bar: bool,
+    /// A drop-down that lists no choices once it is drawn never will, as the deprecated `GtkComboBox`.
+    pub may_omit_choices: bool,
     /// An open list may take a notch of the wheel for a click on the item under the pointer.
     pub may_choose_by_wheel: bool,
     /// A submenu opens under the pointer, and a click on its parent then closes it.
@@ -169,6 +173,8 @@ pub struct Quirks {
     /// Asked to scroll to a control, it brings that only to the edge of the page. It can also scroll it to a point,
     /// which Firefox and WebKitGTK get wrong.
     pub scrolls_to_edge: bool,
+    /// A press on a partly hidden button scrolls it into view, so that it moves before the release.
+    pub scrolls_at_press: bool,
 }
 
 impl Quirks {
@@ -232,6 +238,8 @@ impl AppKind {
                 draws_choice_as_list: true,
                 omits_scrolled_choices: true,
                 wraps_expander_rows: true,
+                scrolls_at_press: true,
+                may_omit_choices: true,
                 has_plain_toggle_buttons: is_early_gtk4,
                 names_tabs_alike: is_early_gtk4,
                 keeps_hidden_pages: is_early_gtk4,
@@ -305,6 +313,7 @@ impl AppKind {
                 misplaces_dialogs: true,
                 has_no_menu_object: true,
                 names_combo_by_choice: true,
+                mishandles_values: true,
                 ..usual
             },
             // 8.6

@@ -46,6 +46,7 @@ impl Detail<'_> {
             OptionFuture::from(is_listed.then(|| self.id())),
         );
         let label = label.flatten();
+        let is_named_by_description = own_name.is_none() && label.is_none() && description.is_some();
         let (name, value) = match (role, own_name) {
             (Role::Combobox, choice) if self.quirks.names_combo_by_choice => {
                 let value = value.or(choice.clone());
@@ -60,6 +61,7 @@ impl Detail<'_> {
             role: if is_secret { Role::Password } else { role },
             description: description.filter(|description| Some(description) != name.as_ref()),
             name: name.unwrap_or_default(),
+            is_named_by_description,
             value,
             label: label.filter(|_| is_field),
             control_id: control_id.flatten(),

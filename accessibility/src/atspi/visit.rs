@@ -102,7 +102,8 @@ impl Visitor<'_> {
                 None => Handle::Atspi(object.clone()),
             };
             let node = Node::new(placer.context.window.id, handle, around.depth, role, rect);
-            let node = translate::with_states(Node { scrolled_out_of, ..node }, native, states, quirks);
+            let is_cut_off = place.whole.is_some_and(|whole| whole != rect);
+            let node = translate::with_states(Node { scrolled_out_of, is_cut_off, ..node }, native, states, quirks);
             Node { is_modal: node.is_modal || self.covers_window(native, rect, &around), ..node }
         });
         let hit_root = self.hit_root(object, native, visible, &around).await;

@@ -37,8 +37,11 @@ impl InputGuard<'_> {
     ) -> Result<bool> {
         // A cell that is only a check box accepts the action in GTK 3, and does nothing.
         let is_bare_box = node.role == Role::Item && !node.actions.contains(&Action::Toggle);
-        let needs_click =
-            matches!(interaction, Interaction::Invoke(Action::Toggle)) && (is_bare_box || lacks_actions(node, window));
+        let needs_click = match interaction {
+            Interaction::Invoke(Action::Toggle) => is_bare_box || lacks_actions(node, window),
+            Interaction::Set(_) => mishandles_value(node, window),
+            _ => false,
+        };
         let needs_keys =
             window.app_kind().quirks().sets_text_silently && matches!(node.role, Role::Textbox | Role::Password);
         match element.possible_blocker() {
@@ -76,8 +79,16 @@ impl InputGuard<'_> {
             Interaction::Invoke(Action::Expand | Action::Collapse) if node.role == Role::Item => Ok(false),
             Interaction::Invoke(_) => self.click_control(node, doubts).await.map(|()| true),
             Interaction::Set(text) if node.role == Role::Spinbox && text.parse::<f64>().is_err() => Ok(false),
+            Interaction::Set(number) if node.role == Role::Spinbox && mishandles_value(node, window) => {
+                self.click_control(node, doubts).await?;
+                self.await_effect().await?;
+                doubts.extend(self.replace_text(&["ctrl+a"], number, dialogs).await?);
+                // It takes the number only as the focus leaves. Return could close its dialog.
+                self.tap("Tab").await.map(|_| true)
+            }
             Interaction::Set(text) if node.is(State::Editable) && can_type(text) => {
-                if node.role == Role::Combobox && window.app_kind().quirks().sets_text_silently {
+                let is_silent = window.app_kind().quirks().sets_text_silently;
+                if node.role == Role::Combobox && (is_silent || mishandles_value(node, window)) {
                     return self.choose_or_type(node, window, text, dialogs, doubts).await;
                 }
                 self.click_control(node, doubts).await?;
@@ -151,6 +162,10 @@ impl InputGuard<'_> {
 
 fn lacks_actions(node: &Node, window: &Window) -> bool {
     node.role == Role::Item && window.app_kind().quirks().lacks_row_actions
+}
+
+fn mishandles_value(node: &Node, window: &Window) -> bool {
+    matches!(node.role, Role::Spinbox | Role::Combobox) && window.app_kind().quirks().mishandles_values
 }
 
 /// Enter could send a form, and Tab would leave the field.

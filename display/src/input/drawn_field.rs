@@ -125,7 +125,10 @@ impl InputGuard<'_> {
         let has_list = !had_popup && after.scene.as_ref().is_some_and(Scene::has_popup);
         let listed = match has_list {
             true => {
-                self.scroll_list_to(item).await?;
+                // Tk's menus take a notch for a click.
+                if !after.scene.as_ref().is_some_and(|scene| scene.has_open_menu) {
+                    self.scroll_list_to(item).await?;
+                }
                 Some(self.find_drawn_choice(item).await?)
             }
             false if is_under_pointer => None,
@@ -138,12 +141,11 @@ impl InputGuard<'_> {
     }
 
     /// Unless the item shows in the list that has opened, turns the wheel there, down and then up, until it does.
-    async fn scroll_list_to(&self, item: &Locator) -> Result<()> {
+    pub(super) async fn scroll_list_to(&self, item: &Locator) -> Result<()> {
         let scene = self.display.scene().await?;
         let Some(list) = scene.popups().next() else { return Ok(()) };
         let owner = list.window.and_then(|id| scene.window(id));
-        // Tk's menus take a notch for a click too.
-        if scene.has_open_menu || owner.is_none_or(|it| it.app_kind().quirks().may_choose_by_wheel) {
+        if owner.is_none_or(|it| it.app_kind().quirks().may_choose_by_wheel) {
             return Ok(());
         }
         let search = item.search(self.view.without_waiting(), Purpose::Action).await?;

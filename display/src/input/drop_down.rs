@@ -116,7 +116,9 @@ impl InputGuard<'_> {
         let mut items = self.await_choices(window, before.as_ref().map(|it| &it.controls)).await?;
         let is_unlisted = items.iter().all(|item| item.name.is_empty()) && self.display.scene().await?.has_popup();
         if let Some(before) = before.filter(|_| is_unlisted) {
-            let (place, item) = self.find_drawn_choice(&drawn_choice(choice, None, before.screen)).await?;
+            let item = drawn_choice(choice, None, before.screen);
+            self.scroll_list_to(&item).await?;
+            let (place, item) = self.find_drawn_choice(&item).await?;
             doubts.extend(self.click(&place, item).await?.doubt(self.view).await?);
             return Ok(true);
         }
@@ -145,19 +147,20 @@ impl InputGuard<'_> {
         }
     }
 
-    /// The list may slide into place, so two snapshots must agree. Empty if none has opened.
+    /// The list may slide into place, so two snapshots must agree. Empty if none has opened, or it lists nothing.
     async fn await_choices(&self, window: &Window, before: Option<&HashSet<Handle>>) -> Result<Vec<Node>> {
         let deadline = Instant::now() + LIST_TIMEOUT;
         let mut watch = self.view.watch_until(deadline);
-        let mut earlier = Vec::new();
+        let mut earlier = None;
         loop {
             let (scene, nodes) = self.read_all(window).await?;
             let items = choices(&nodes, &scene, before);
-            let places: Vec<_> = items.iter().map(|item| item.rect).collect();
-            if !places.is_empty() && places == earlier || Instant::now() >= deadline {
+            let is_open = !items.is_empty() || scene.has_popup() && window.app_kind().quirks().may_omit_choices;
+            let places: Option<Vec<_>> = is_open.then(|| items.iter().map(|item| item.rect).collect());
+            if is_open && places == earlier || Instant::now() >= deadline {
                 return Ok(items.into_iter().cloned().collect());
             }
-            watch.changed_or_after(if places.is_empty() { TREE_POLL_INTERVAL } else { PRESS }).await?;
+            watch.changed_or_after(if is_open { PRESS } else { TREE_POLL_INTERVAL }).await?;
             earlier = places;
         }
     }

@@ -70,6 +70,7 @@ struct Approach<'a> {
     idle_scrolls: usize,
     last_scroll: Option<ScrolledAway>,
     has_uncovered: bool,
+    has_shown_whole: bool,
     has_aimed_low: bool,
     /// It is an image that looks different under the pointer.
     changes_on_hover: bool,
@@ -128,6 +129,7 @@ impl<'a> Approach<'a> {
             idle_scrolls: 0,
             last_scroll: None,
             has_uncovered: false,
+            has_shown_whole: false,
             has_aimed_low: false,
             changes_on_hover: false,
         }
@@ -155,6 +157,13 @@ impl<'a> Approach<'a> {
         let Some(push) = self.push else {
             return Ok(if self.has_changed(element).await? { Err(Setback::Changed) } else { Ok(reached) });
         };
+        let cut_off = element.control.as_ref().filter(|_| !self.has_shown_whole);
+        if let Some(control) = cut_off.and_then(|it| ScrolledAway::cut_off(&self.view.screen.last_scene(), it)) {
+            self.has_shown_whole = true;
+            if pointer.scroll_towards(&control, false).await? {
+                return Ok(Err(self.scrolled(control)));
+            }
+        }
         let is_beside_menu = || locator.menu.is_none() && element.is_beside_menu(&self.view.screen.last_scene());
         let has_completions = element.is_beside_completions(self.view).await?;
         let takes_key = element.window.as_ref().is_some_and(|it| !it.app_kind().quirks().passes_escape_to_dialog);
@@ -176,11 +185,7 @@ impl<'a> Approach<'a> {
             UnderPointer::Cover(way_out) => {
                 self.has_uncovered = true;
                 pointer.scroll_towards(&way_out, true).await?;
-                self.target
-                    .element
-                    .iter_mut()
-                    .for_each(|element| element.scrolled_away = Some(ScrolledAway::clone(&way_out)));
-                return Ok(Err(Setback::Scrolled));
+                return Ok(Err(self.scrolled(*way_out)));
             }
         };
 
@@ -196,6 +201,14 @@ impl<'a> Approach<'a> {
             _ => {}
         }
         Ok(Ok(Reached { receiver: pushed?, ..reached }))
+    }
+
+    /// Records that a target which was in view has been scrolled, so that [`Self::recover`] follows its control.
+    fn scrolled(&mut self, control: ScrolledAway) -> Setback {
+        if let Some(element) = &mut self.target.element {
+            element.scrolled_away = Some(control);
+        }
+        Setback::Scrolled
     }
 
     /// The check before an action that presses nothing.

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use diorama_accessibility::Node;
+use diorama_accessibility::{Node, Role};
 use diorama_compositor::WindowId;
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, reading_order};
@@ -108,4 +108,9 @@ pub(super) fn merge_nested(seen: &Observation, candidates: &mut Vec<Candidate>) 
     // What is inside a control follows it at once.
     let is_repeated = |outer: NodeIndex| nodes.contains(&(outer + 1)) && repeats(outer, outer + 1);
     candidates.retain(|candidate| !candidate.node.is_some_and(is_repeated));
+    // An item such as "Delete" shows its name again as its shortcut.
+    let is_menu_item = |index: &NodeIndex| seen.node(*index).role == Role::MenuItem;
+    let mut items = HashSet::new();
+    *candidates = in_reading_order(candidates);
+    candidates.retain(|candidate| candidate.node.filter(is_menu_item).is_none_or(|item| items.insert(item)));
 }

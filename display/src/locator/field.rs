@@ -5,7 +5,7 @@ use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Page, Query, QueryOptions, field_of, tick_box_in};
 
 use super::candidate::{Candidate, Pixels, Precedence};
-use super::control::Holds;
+use super::control::{Holds, WHOLE};
 use super::observation::{NodeIndex, Observation};
 use super::text;
 use super::tick_boxes::{bare_box_before, box_in_row, is_tickable};
@@ -52,6 +52,8 @@ pub(super) fn candidates(
         }
     }
     fields.retain(|field| accepts(field.control(seen)));
+    let controls: Vec<_> = fields.iter().filter_map(|field| field.control(seen)).collect();
+    fields.retain(|field| field.control(seen).is_none_or(|node| !controls.iter().any(|it| is_slider_of(node, it))));
     for field in &mut fields {
         if let Some(node) = field.control(seen).filter(|node| !suits(node, label, holds)) {
             let is_away = node.scrolled_out_of.is_some();
@@ -61,10 +63,18 @@ pub(super) fn candidates(
     fields
 }
 
+/// Whether a slider is only another way to set the spin box beside it.
+fn is_slider_of(slider: &Node, spin_box: &Node) -> bool {
+    (slider.role, spin_box.role) == (Role::Slider, Role::Spinbox)
+        && (slider.window, &slider.value) == (spin_box.window, &spin_box.value)
+        && (spin_box.rect.y..spin_box.rect.bottom()).contains(&slider.rect.center().y)
+        && slider.rect.intersection(spin_box.rect.grown_by(spin_box.rect.height)).is_some()
+}
+
 /// False for a control that is meant only if the label has no other.
 fn suits(node: &Node, label: &Words, holds: Holds) -> bool {
     // Qt gives the title of a group box as the label of each button in it.
-    let has_other_text = node.role.is_pressable() && !node.name.is_empty() && label.fit_start(&node.name).is_none();
+    let has_other_text = node.role.is_pressable() && node.has_own_text() && label.fit_start(&node.name).is_none();
     match holds {
         Holds::Anything => !has_other_text,
         Holds::Text => !(node.role.is_pressable() || matches!(node.role, Role::List | Role::Tree | Role::Item)),
@@ -87,13 +97,21 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let controls = if is_in_bare_popup { &[] } else { &seen.snapshot.nodes[..] };
     let is_its_own = |&index: &NodeIndex| {
         let (field, tick_box) = (seen.node(index), label.control(seen).filter(|it| is_tickable(it)));
-        let has_no_name = field.name.is_empty() || field.label.is_some();
+        let has_no_name = field.name.is_empty() || field.label.is_some() || is_group_title(seen, index, &field.name);
         tick_box.is_none_or(|tick_box| has_no_name && follows_closely(&label.found, &tick_box.name, field.rect))
     };
     let near = if is_in_bare_popup { None } else { field_near(seen, label).filter(is_its_own) };
+    let near = near.map(|index| field_after_box(seen, index).filter(|_| holds == Holds::Text).unwrap_or(index));
     let near = near.or_else(|| bare_box_before(seen, label).filter(|_| !is_in_bare_popup));
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
     near.map(of_node).or_else(|| number_in_unlisted_row(seen, label)).or_else(|| box_near(seen, label, holds, controls))
+}
+
+/// The field that a check box with no text enables, right after it.
+fn field_after_box(seen: &Observation, index: NodeIndex) -> Option<NodeIndex> {
+    let tick_box = Some(seen.node(index)).filter(|it| is_tickable(it) && !it.has_own_text())?;
+    let follows = |next: &Node| !is_tickable(next) && next.rect.y < tick_box.rect.center().y;
+    field_near(seen, &Candidate::of_node(seen, index, WHOLE)).filter(|&next| follows(seen.node(next)))
 }
 
 /// The number of a spin box that is no control, and has no frame either.
@@ -126,15 +144,19 @@ fn is_field(node: &Node) -> bool {
     matches!(node.role, Textbox | Password | Combobox | Spinbox | Slider | Progress | List | Tree | Checkbox | Radio)
 }
 
-/// Qt and Win32 give a field with no label the title of its group box.
 fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
+    seen.node(index).label.as_ref().is_some_and(|label| !is_group_title(seen, index, label))
+}
+
+/// Qt and Win32 give a field with no label the title of its group box.
+fn is_group_title(seen: &Observation, index: NodeIndex, text: &str) -> bool {
     let node = seen.node(index);
     let is_around = |(other, group): &(NodeIndex, &Node)| {
         let holds_it =
             group.role == Role::Group && group.window == node.window && group.rect.contains(node.rect.center());
         holds_it || seen.is_inside(index, *other)
     };
-    node.label.as_ref().is_some_and(|label| !seen.nodes().filter(|(_, it)| it.name == *label).any(|it| is_around(&it)))
+    seen.nodes().filter(|(_, it)| it.name == text).any(|it| is_around(&it))
 }
 
 /// The field in a row of a list of settings, whose title is its label.
@@ -171,8 +193,12 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
             && (is_field(node) || node.role.is_drawn_with_name())
             && !node.rect.contains(text.center())
     };
+    // A button that chooses a folder, a colour or a font is named by its label.
+    let title = label.control(seen).filter(|it| it.role == Role::Label).map(|it| &it.name);
+    let is_chooser = |node: &Node| node.role == Role::Button && Some(&node.name) == title;
     // A check box with a text of its own is another label.
-    let is_field = |node: &Node| is_field(node) && (node.name.is_empty() || !node.role.is_pressable());
+    let is_field =
+        |node: &Node| is_field(node) && !(node.has_own_text() && node.role.is_pressable()) || is_chooser(node);
     let others = || seen.nodes().filter(is_beside);
     let in_row = others().filter(|(_, node)| {
         let is_level = (node.rect.y..node.rect.bottom()).contains(&text.center().y);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_accessibility::{Extent, Node, Ref};
+use diorama_accessibility::{Extent, Node, Ref, Role};
 use diorama_compositor::{Cursor, Frame, Window};
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
@@ -119,6 +119,16 @@ impl View<'_> {
     pub async fn text_in(self, seen: &Observation, area: Rect, lang: Option<&str>) -> Result<String> {
         let page = self.screen.ocr(&seen.capture.isolated(area), None, lang, self.timeout.search_deadline()).await?;
         Ok(page.lines().into_iter().map(|line| line.text).collect::<Vec<_>>().join(" "))
+    }
+
+    /// What OCR reads on a drop-down that does not tell its choice. `None` for any other control, or a covered one.
+    pub async fn untold_choice(self, seen: &Observation, node: &Node, lang: Option<&str>) -> Result<Option<String>> {
+        let without_arrow = Rect { width: node.rect.width.saturating_sub(node.rect.height), ..node.rect };
+        let is_shown = seen.shows_at(node, without_arrow.center()) && !seen.is_in_popup(without_arrow.center());
+        match node.role == Role::Combobox && node.value.is_none() && is_shown {
+            true => self.text_in(seen, without_arrow, lang).await.map(Some),
+            false => Ok(None),
+        }
     }
 
     /// Whether OCR reads just this text in a rect, as far as it can tell.

@@ -57,6 +57,13 @@ impl ScrolledAway {
             .then(|| Self::new(scene, node, Some(point), Point::new(0, distance)))
     }
 
+    /// For a partly hidden button that its toolkit would move as it is pressed. The wheel is not used for it.
+    pub(super) fn cut_off(scene: &Scene, node: &Node) -> Option<Self> {
+        let moves = scene.window(node.window)?.app_kind().quirks().scrolls_at_press;
+        (moves && node.is_cut_off && node.role.is_pressable() && !node.is_in_popup(scene))
+            .then(|| Self::new(scene, node, None, Point::default()))
+    }
+
     fn new(scene: &Scene, node: &Node, wheel_at: Option<Point>, distance: Point) -> Self {
         Self { node: node.clone(), wheel_at, distance, pixels_per_notch: MAX_PIXELS_PER_NOTCH * scene.scale.factor() }
     }

@@ -56,7 +56,7 @@ pub(super) fn bare_box_before(seen: &Observation, label: &Candidate) -> Option<N
             && node.rect.x < text.x
             && gap <= text.height as i32
     };
-    let is_bare = |node: &Node| is_tickable(node) && node.name.is_empty() && node.scrolled_out_of.is_none();
+    let is_bare = |node: &Node| is_tickable(node) && !node.has_own_text() && node.scrolled_out_of.is_none();
     let mut boxes =
         seen.nodes().filter(|(_, node)| Some(node.window) == label.window && is_bare(node) && is_before(node));
     boxes.next().filter(|_| boxes.next().is_none() && label.scrolled_out_of(seen).is_none()).map(|(index, _)| index)

@@ -193,7 +193,10 @@ impl Exporter<'_> {
         }
         self.paths.make_portable(entry, &mut arguments);
         if self.paths.has_home(&arguments) {
-            self.warn("A step has the path of this display's home, and a replay has another. Write it from `~`.");
+            self.warn(
+                "A step has the path of this display's home, and a replay has another. Give the display `cwd: \"~\"` \
+                 and write the path relative to that, or write it from `~` if the app understands that.",
+            );
         }
         let is_click = entry.operation.provides == Some(Capability::Click);
         if !(is_click && labels::click_by_label(self.call, traced, sought, &mut arguments).await.is_some()) {

@@ -112,7 +112,7 @@ impl ExpectedDetails {
         let mut verdicts = Vec::new();
         for candidate in search.matches() {
             verdicts.push(match candidate.control(&search.seen) {
-                Some(control) => self.judge_control(call, control).await?,
+                Some(control) => self.judge_control(call, locator, search, control).await?,
                 None if let Some(state) = self.state => state.judge_pixels(search.seen.tick(candidate), &self.content),
                 None => {
                     let read =
@@ -124,7 +124,7 @@ impl ExpectedDetails {
         Ok(verdicts)
     }
 
-    /// For a box of an app that exposes no controls.
+    /// For a box whose text only the pixels show.
     async fn judge_pixels(&self, call: &Call, read: &str) -> Result<Verdict> {
         let has_value = self.content.value.as_ref().is_none_or(|wanted| wanted == read);
         Ok(match has_value && self.content.regex_matches(call, read).await? {
@@ -133,10 +133,13 @@ impl ExpectedDetails {
         })
     }
 
-    async fn judge_control(&self, call: &Call, node: &Node) -> Result<Verdict> {
+    async fn judge_control(&self, call: &Call, locator: &Locator, search: &Search, node: &Node) -> Result<Verdict> {
         let state = self.state.map_or(Verdict::AsExpected, |state| state.judge(node));
         if state != Verdict::AsExpected || !self.content.is_given() {
             return Ok(state);
+        }
+        if let Some(read) = call.view()?.untold_choice(&search.seen, node, locator.lang.as_deref()).await? {
+            return self.judge_pixels(call, &read).await;
         }
         let (fits, found) = match (&node.value, &self.content.value) {
             (None, _) if node.role == Role::Password => {

@@ -120,7 +120,8 @@ impl Operation for Drag {
 
 impl Drag {
     fn end_narrowing(&self) -> Narrowing {
-        Narrowing { nth: self.to_nth, exact: self.start.locator.narrowing.exact, ..Narrowing::default() }
+        let Narrowing { exact, partial, .. } = self.start.locator.narrowing;
+        Narrowing { nth: self.to_nth, exact, partial, ..Narrowing::default() }
     }
 
     /// `None` for an end that is given in coordinates.

@@ -1,0 +1,32 @@
+"""Labels that have two controls, or a button, in Qt. It prints what happens to it."""
+
+from qt_binding import QtCore, QtWidgets
+
+
+def row(*widgets):
+    layout = QtWidgets.QHBoxLayout()
+    for widget in widgets:
+        layout.addWidget(widget)
+    return layout
+
+
+def spin_box(name):
+    box = QtWidgets.QSpinBox()
+    box.valueChanged.connect(lambda value: print(name, value, flush=True))
+    return box
+
+
+app = QtWidgets.QApplication(["form"])
+window = QtWidgets.QWidget(windowTitle="Form")
+form = QtWidgets.QFormLayout(window)
+page, slider, title = spin_box("Page"), QtWidgets.QSlider(QtCore.Qt.Orientation.Horizontal), QtWidgets.QLabel("Page:")
+page.valueChanged.connect(slider.setValue)
+title.setBuddy(page)
+form.addRow(title)
+form.addRow(row(slider, page))
+advance = QtWidgets.QCheckBox(toggled=lambda is_on: print("Advance", is_on, flush=True))
+form.addRow("Advance:", row(advance, spin_box("Advance")))
+form.addRow("Colour:", QtWidgets.QPushButton(clicked=lambda: print("Colour pressed", flush=True)))
+form.addRow("Folder:", row(QtWidgets.QPushButton("Erase")))
+window.show()
+app.exec()
