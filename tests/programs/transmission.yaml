@@ -1,0 +1,44 @@
+name: Transmission makes a torrent, and takes its limits and preferences
+display: {app: transmission-gtk, sandbox: true, home_from: orchard}
+timeout_ms: 60000
+steps:
+  - click: I Agree
+  - window_set: {window: "^Transmission$", state: maximized}
+  - click: {menu: File > New}
+  - ui_action: {label: Comment, value: "true"}
+  - ui_action: {label: Comment, value: Three letters}
+  - click: Private torrent
+  - click: {text: "(None)", right_of: Source Folder}
+  - click: Home
+  - click: payload
+  - click: Open
+  - click: {label: Save to}
+  - click: Downloads
+  - click: Open
+  - click: New
+  - click: Add
+  - ui_action: {label: Start when added, value: "false"}
+  - click: {text: Open, window: Torrent Options}
+  - click: payload
+  - click: Properties
+  - click: Options
+  - ui_action: {label: Limit upload speed, value: "true"}
+  - ui_action: {label: Limit upload speed, value: "42"}
+  - ui_action: {label: Torrent priority, value: High}
+  - expect: {label: Torrent priority, value: High}
+  - click: Close
+  - click: {menu: Edit > Preferences}
+  - ui_action: {label: Download, within: Alternative Speed Limits, value: "33"}
+  - click: Scheduled times
+  - ui_action: {label: Scheduled times, value: "22:30"}
+  - click: Privacy
+  - ui_action: {label: Encryption mode, value: Require encryption}
+  - click: Close
+  - ui_action: {label: Show, value: Downloading}
+  - expect: {no_text: payload}
+  - click: {menu: File > Quit}
+  - expect: {exit_code: 0}
+  - expect: {file: ~/Downloads/payload.torrent, contains: Three letters}
+  - expect: {file: ~/Downloads/payload.torrent, contains: "7:privatei1e"}
+  - expect: {file: ~/.config/transmission/settings.json, contains: '"alt-speed-time-begin": 1350'}
+  - expect: {file: ~/.config/transmission/settings.json, contains: '"encryption": 2'}
