@@ -272,11 +272,12 @@ fn a_text_that_is_set_reaches_an_app_that_takes_it_as_the_focus_leaves() {
 #[test]
 fn a_list_of_gtk4_that_exposes_no_texts_is_read_and_completions_do_not_close_their_dialog() {
     let check_dialog = |server: &Server| {
-        for choice in ["Last move", "Second move"] {
-            server.fail("expect", json!({"role": "combobox", "value": choice, "timeout_ms": 0}), "failed");
+        for choice in ["Last move is 11", "Second move"] {
             server.call("ui_action", json!({"role": "combobox", "value": choice}));
             server.await_output(&format!("chose {choice}"));
             server.call("expect", json!({"role": "combobox", "value": choice}));
+            let cut_short = &choice[..choice.len() - 1];
+            server.fail("expect", json!({"role": "combobox", "value": cut_short, "timeout_ms": 0}), "failed");
         }
         server.call("click", json!({"role": "textbox"}));
         server.call("type", json!({"text": "Par"}));

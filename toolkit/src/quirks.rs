@@ -160,11 +160,13 @@ pub struct Quirks {
     pub has_scrolling_menus: bool,
     /// On Wayland a drop-down list is a surface of its window, and no popup. Its hit test gives what lies beneath.
     pub draws_menus_in_window: bool,
+    /// A drop-down list that fits in its window is drawn there, over the other controls.
+    pub draws_lists_in_window: bool,
     /// The open list of a page's combo box gives the rect of the box, and its items keep theirs when it scrolls.
     pub misplaces_drop_downs: bool,
     /// The Escape that closes a menu leaves its title active, which takes the next key or click.
     pub stays_in_menu_bar: bool,
-    /// A drop-down that lists no choices once it is drawn never will, as the deprecated `GtkComboBox`.
+    /// An open drop-down may expose no items, as the deprecated `GtkComboBox` does, so they are not waited for.
     pub may_omit_choices: bool,
     /// An open list may take a notch of the wheel for a click on the item under the pointer.
     pub may_choose_by_wheel: bool,
@@ -314,6 +316,7 @@ impl AppKind {
                 has_no_menu_object: true,
                 names_combo_by_choice: true,
                 mishandles_values: true,
+                draws_lists_in_window: true,
                 ..usual
             },
             // 8.6

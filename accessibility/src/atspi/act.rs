@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use atspi::Role as Native;
+use diorama_toolkit::Quirks;
 use futures::future::join_all;
 
 use super::session::{ACCESSIBLE, ACTION, COMPONENT, Object, SELECTION, Session};
@@ -13,6 +14,8 @@ pub(super) const TIMEOUT: Duration = Duration::from_secs(5);
 const EDITABLE_TEXT: &str = "org.a11y.atspi.EditableText";
 const MAX_ACTIONS: i32 = 32;
 const MAX_CHOICES: usize = 2000;
+/// The wheel gets through a list of this length in a few seconds.
+const MAX_SCROLLED_CHOICES: usize = 40;
 
 /// `Some(true)` if the app accepted it.
 pub(super) async fn perform(
@@ -22,19 +25,19 @@ pub(super) async fn perform(
     node: &Node,
     interaction: &Interaction,
 ) -> Option<bool> {
+    let quirks = || frames::quirks(session, context.window, &object.app);
     match (interaction, node.role) {
-        (Interaction::ScrollIntoView, _) => {
-            scroll::into_view(session, object, node, frames::quirks(session, context.window, &object.app).await).await
-        }
+        (Interaction::ScrollIntoView, _) => scroll::into_view(session, object, node, quirks().await).await,
+        (Interaction::Set(_), Role::Spinbox) if quirks().await.mishandles_values => Some(false),
         (Interaction::Invoke(action), _) => invoke(session, object, native_names(*action)).await,
         (Interaction::Set(number), Role::Slider | Role::Spinbox) => {
             let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
             let before = session.number(object, "CurrentValue").await;
             session.set_number(object, number).await?;
-            let may_ignore = frames::quirks(session, context.window, &object.app).await.ignores_numbers_in_pages;
+            let may_ignore = quirks().await.ignores_numbers_in_pages;
             Some(!(may_ignore && node.role == Role::Spinbox && has_ignored(session, object, before, number).await))
         }
-        (Interaction::Set(choice), Role::Combobox) => choose(session, object, choice).await,
+        (Interaction::Set(choice), Role::Combobox) => choose(session, object, choice, quirks().await).await,
         (Interaction::Set(text), _) => {
             session.require(object, EDITABLE_TEXT).await?;
             // Many apps take a field's text only as the focus leaves it.
@@ -72,9 +75,12 @@ async fn invoke(session: &Session, object: &Object, wanted: &[&str]) -> Option<b
     session.call(object, ACTION, "DoAction", (i32::try_from(index).ok()?,)).await
 }
 
-async fn choose(session: &Session, combo: &Object, choice: &str) -> Option<bool> {
+async fn choose(session: &Session, combo: &Object, choice: &str, quirks: Quirks) -> Option<bool> {
     session.require(combo, SELECTION).await?;
     let names = choices(session, combo).await?;
+    if quirks.mishandles_values && names.len() <= MAX_SCROLLED_CHOICES {
+        return Some(false);
+    }
     let index = Node::choice_among(&names.iter().map(String::as_str).collect::<Vec<_>>(), choice)?;
     session.call(combo, SELECTION, "SelectChild", (i32::try_from(index).ok()?,)).await
 }

@@ -37,11 +37,8 @@ impl InputGuard<'_> {
     ) -> Result<bool> {
         // A cell that is only a check box accepts the action in GTK 3, and does nothing.
         let is_bare_box = node.role == Role::Item && !node.actions.contains(&Action::Toggle);
-        let needs_click = match interaction {
-            Interaction::Invoke(Action::Toggle) => is_bare_box || lacks_actions(node, window),
-            Interaction::Set(_) => mishandles_value(node, window),
-            _ => false,
-        };
+        let needs_click =
+            matches!(interaction, Interaction::Invoke(Action::Toggle)) && (is_bare_box || lacks_actions(node, window));
         let needs_keys =
             window.app_kind().quirks().sets_text_silently && matches!(node.role, Role::Textbox | Role::Password);
         match element.possible_blocker() {
@@ -66,6 +63,7 @@ impl InputGuard<'_> {
         dialogs: Dialogs,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
+        let quirks = window.app_kind().quirks();
         match interaction {
             Interaction::Invoke(Action::Collapse) if node.role == Role::Combobox => {
                 self.tap("Escape").await.map(|_| true)
@@ -79,16 +77,11 @@ impl InputGuard<'_> {
             Interaction::Invoke(Action::Expand | Action::Collapse) if node.role == Role::Item => Ok(false),
             Interaction::Invoke(_) => self.click_control(node, doubts).await.map(|()| true),
             Interaction::Set(text) if node.role == Role::Spinbox && text.parse::<f64>().is_err() => Ok(false),
-            Interaction::Set(number) if node.role == Role::Spinbox && mishandles_value(node, window) => {
-                self.click_control(node, doubts).await?;
-                self.await_effect().await?;
-                doubts.extend(self.replace_text(&["ctrl+a"], number, dialogs).await?);
-                // It takes the number only as the focus leaves. Return could close its dialog.
-                self.tap("Tab").await.map(|_| true)
+            Interaction::Set(number) if node.role == Role::Spinbox && quirks.mishandles_values => {
+                self.type_number(node, window, number, dialogs, doubts).await
             }
             Interaction::Set(text) if node.is(State::Editable) && can_type(text) => {
-                let is_silent = window.app_kind().quirks().sets_text_silently;
-                if node.role == Role::Combobox && (is_silent || mishandles_value(node, window)) {
+                if node.role == Role::Combobox && (quirks.sets_text_silently || quirks.mishandles_values) {
                     return self.choose_or_type(node, window, text, dialogs, doubts).await;
                 }
                 self.click_control(node, doubts).await?;
@@ -98,6 +91,29 @@ impl InputGuard<'_> {
             Interaction::Set(choice) if node.role == Role::Combobox => self.choose(node, window, choice, doubts).await,
             Interaction::Set(_) | Interaction::ScrollIntoView => Ok(false),
         }
+    }
+
+    /// Types into the text field inside a spin box, with a decimal comma if that shows one. False if it has none.
+    async fn type_number(
+        &self,
+        spin_box: &Node,
+        window: &Window,
+        number: &str,
+        dialogs: Dialogs,
+        doubts: &mut Vec<String>,
+    ) -> Result<bool> {
+        let nodes = self.view.snapshot(&self.display.scene().await?, Some(window)).await?.nodes;
+        let inside = nodes.iter().skip_while(|it| it.handle != spin_box.handle).skip(1);
+        let mut inside = inside.take_while(|it| it.depth > spin_box.depth);
+        let Some(field) = inside.find(|it| it.is(State::Editable)) else { return Ok(false) };
+        let amount = |node: &Node| node.value.as_ref()?.replace(',', ".").parse::<f64>().ok();
+        let has_comma = field.value.as_ref().is_some_and(|it| it.contains(',')) && amount(field) == amount(spin_box);
+        let number = if has_comma { number.replace('.', ",") } else { number.to_owned() };
+        self.click_control(field, doubts).await?;
+        self.await_effect().await?;
+        doubts.extend(self.replace_text(&["ctrl+a"], &number, dialogs).await?);
+        // It takes the number only as the focus leaves. Return could close its dialog.
+        self.tap("Tab").await.map(|_| true)
     }
 
     /// Types a field's whole text, and closes the list of completions that this may have opened. Returns false, with
@@ -162,10 +178,6 @@ impl InputGuard<'_> {
 
 fn lacks_actions(node: &Node, window: &Window) -> bool {
     node.role == Role::Item && window.app_kind().quirks().lacks_row_actions
-}
-
-fn mishandles_value(node: &Node, window: &Window) -> bool {
-    matches!(node.role, Role::Spinbox | Role::Combobox) && window.app_kind().quirks().mishandles_values
 }
 
 /// Enter could send a form, and Tab would leave the field.

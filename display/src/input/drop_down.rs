@@ -25,6 +25,13 @@ pub(super) struct Closed {
     controls: HashSet<Handle>,
 }
 
+/// A list that has been opened. One that is drawn inside its window is known by not having been there before.
+#[derive(Clone, Copy)]
+struct List<'a> {
+    window: &'a Window,
+    controls_before: Option<&'a HashSet<Handle>>,
+}
+
 impl InputGuard<'_> {
     /// Opens the list and clicks the choice, or closes the list again.
     pub(super) async fn choose(
@@ -113,10 +120,12 @@ impl InputGuard<'_> {
         before: Option<Closed>,
         doubts: &mut Vec<String>,
     ) -> Result<bool> {
-        let mut items = self.await_choices(window, before.as_ref().map(|it| &it.controls)).await?;
+        let (screen, controls) = before.map(|it| (it.screen, it.controls)).unzip();
+        let list = List { window, controls_before: controls.as_ref() };
+        let mut items = self.await_choices(list).await?;
         let is_unlisted = items.iter().all(|item| item.name.is_empty()) && self.display.scene().await?.has_popup();
-        if let Some(before) = before.filter(|_| is_unlisted) {
-            let item = drawn_choice(choice, None, before.screen);
+        if let Some(before) = screen.filter(|_| is_unlisted) {
+            let item = drawn_choice(choice, None, before);
             self.scroll_list_to(&item).await?;
             let (place, item) = self.find_drawn_choice(&item).await?;
             doubts.extend(self.click(&place, item).await?.doubt(self.view).await?);
@@ -125,9 +134,9 @@ impl InputGuard<'_> {
         let quirks = window.app_kind().quirks();
         let mut known = items.clone();
         if quirks.omits_scrolled_choices {
-            self.scroll_to_choice(window, choice, &mut items, &mut known).await?;
+            self.scroll_to_choice(list, choice, &mut items, &mut known).await?;
             if let Some(name) = named(&known, choice).map(|item| item.name.clone()) {
-                self.scroll_to_choice(window, &name, &mut items, &mut known).await?;
+                self.scroll_to_choice(list, &name, &mut items, &mut known).await?;
             }
         }
         let has_stale_rects = quirks.misplaces_drop_downs
@@ -136,25 +145,30 @@ impl InputGuard<'_> {
             Some(item) if has_stale_rects => self.choose_by_keys(window, &items, item).await,
             Some(item) => self.click_control(item, doubts).await.map(|()| true),
             None => {
-                // With no list open, the key would close the dialog.
-                if !items.is_empty() {
-                    self.tap("Escape").await?;
-                    self.await_effect().await?;
-                }
-                self.display.compositor.dismiss_menus();
+                self.close_list(&items).await?;
                 if known.is_empty() { Ok(false) } else { Err(no_such_choice(&known)) }
             }
         }
     }
 
+    async fn close_list(&self, items: &[Node]) -> Result<()> {
+        // With no list open, the key would close the dialog.
+        if !items.is_empty() {
+            self.tap("Escape").await?;
+            self.await_effect().await?;
+        }
+        self.display.compositor.dismiss_menus();
+        Ok(())
+    }
+
     /// The list may slide into place, so two snapshots must agree. Empty if none has opened, or it lists nothing.
-    async fn await_choices(&self, window: &Window, before: Option<&HashSet<Handle>>) -> Result<Vec<Node>> {
+    async fn await_choices(&self, List { window, controls_before }: List<'_>) -> Result<Vec<Node>> {
         let deadline = Instant::now() + LIST_TIMEOUT;
         let mut watch = self.view.watch_until(deadline);
         let mut earlier = None;
         loop {
             let (scene, nodes) = self.read_all(window).await?;
-            let items = choices(&nodes, &scene, before);
+            let items = choices(&nodes, &scene, controls_before);
             let is_open = !items.is_empty() || scene.has_popup() && window.app_kind().quirks().may_omit_choices;
             let places: Option<Vec<_>> = is_open.then(|| items.iter().map(|item| item.rect).collect());
             if is_open && places == earlier || Instant::now() >= deadline {
@@ -168,7 +182,7 @@ impl InputGuard<'_> {
     /// Turns the wheel down and then up, until `items` has that choice. `known` gathers all that have been listed.
     async fn scroll_to_choice(
         &self,
-        window: &Window,
+        list: List<'_>,
         choice: &str,
         items: &mut Vec<Node>,
         known: &mut Vec<Node>,
@@ -184,7 +198,7 @@ impl InputGuard<'_> {
                     return Ok(());
                 }
                 if Instant::now() >= self.view.timeout.deadline() {
-                    self.display.compositor.dismiss_menus();
+                    self.close_list(items).await?;
                     let waited = self.view.timeout.millis();
                     return Err(Code::NotFound.because(format!(
                         "Scrolled the list for {waited} ms, and did not come to that choice. Allow a longer `timeout_ms`."
@@ -193,7 +207,7 @@ impl InputGuard<'_> {
                 self.move_to_scroll(point).await?;
                 self.scroll(0, notches).await?;
                 self.await_effect().await?;
-                let earlier = std::mem::replace(items, self.await_choices(window, None).await?);
+                let earlier = std::mem::replace(items, self.await_choices(list).await?);
                 if items.is_empty() {
                     return Ok(());
                 }

@@ -70,7 +70,7 @@ struct Approach<'a> {
     idle_scrolls: usize,
     last_scroll: Option<ScrolledAway>,
     has_uncovered: bool,
-    has_shown_whole: bool,
+    has_tried_to_show_all: bool,
     has_aimed_low: bool,
     /// It is an image that looks different under the pointer.
     changes_on_hover: bool,
@@ -129,7 +129,7 @@ impl<'a> Approach<'a> {
             idle_scrolls: 0,
             last_scroll: None,
             has_uncovered: false,
-            has_shown_whole: false,
+            has_tried_to_show_all: false,
             has_aimed_low: false,
             changes_on_hover: false,
         }
@@ -157,9 +157,9 @@ impl<'a> Approach<'a> {
         let Some(push) = self.push else {
             return Ok(if self.has_changed(element).await? { Err(Setback::Changed) } else { Ok(reached) });
         };
-        let cut_off = element.control.as_ref().filter(|_| !self.has_shown_whole);
+        let cut_off = element.control.as_ref().filter(|_| !self.has_tried_to_show_all);
         if let Some(control) = cut_off.and_then(|it| ScrolledAway::cut_off(&self.view.screen.last_scene(), it)) {
-            self.has_shown_whole = true;
+            self.has_tried_to_show_all = true;
             if pointer.scroll_towards(&control, false).await? {
                 return Ok(Err(self.scrolled(control)));
             }

@@ -108,9 +108,10 @@ pub(super) fn merge_nested(seen: &Observation, candidates: &mut Vec<Candidate>) 
     // What is inside a control follows it at once.
     let is_repeated = |outer: NodeIndex| nodes.contains(&(outer + 1)) && repeats(outer, outer + 1);
     candidates.retain(|candidate| !candidate.node.is_some_and(is_repeated));
-    // An item such as "Delete" shows its name again as its shortcut.
-    let is_menu_item = |index: &NodeIndex| seen.node(*index).role == Role::MenuItem;
-    let mut items = HashSet::new();
-    *candidates = in_reading_order(candidates);
+}
+
+/// Of the matches on one menu item, keeps the first. An item such as "Delete" shows its name again as its shortcut.
+pub(super) fn drop_shortcuts(seen: &Observation, candidates: &mut Vec<Candidate>) {
+    let (is_menu_item, mut items) = (|index: &NodeIndex| seen.node(*index).role == Role::MenuItem, HashSet::new());
     candidates.retain(|candidate| candidate.node.filter(is_menu_item).is_none_or(|item| items.insert(item)));
 }

@@ -104,13 +104,28 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let near = near.map(|index| field_after_box(seen, index).filter(|_| holds == Holds::Text).unwrap_or(index));
     let near = near.or_else(|| bare_box_before(seen, label).filter(|_| !is_in_bare_popup));
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
-    near.map(of_node).or_else(|| number_in_unlisted_row(seen, label)).or_else(|| box_near(seen, label, holds, controls))
+    let field = near.map(of_node).or_else(|| number_in_unlisted_row(seen, label));
+    let field = field.or_else(|| box_near(seen, label, holds, controls));
+    field.or_else(|| chooser_beside(seen, label).filter(|_| holds == Holds::Anything).map(of_node))
+}
+
+/// A button in the label's row that is named by it, as one that chooses a folder, a colour or a font is.
+fn chooser_beside(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
+    let title = label.control(seen).filter(|it| it.role == Role::Label)?;
+    let is_chooser = |node: &Node| {
+        (node.role, node.window, &node.name) == (Role::Button, title.window, &title.name)
+            && (node.rect.y..node.rect.bottom()).contains(&title.rect.center().y)
+            && node.rect.x >= title.rect.center().x
+    };
+    seen.nodes().find(|(_, node)| is_chooser(node)).map(|(index, _)| index)
 }
 
 /// The field that a check box with no text enables, right after it.
 fn field_after_box(seen: &Observation, index: NodeIndex) -> Option<NodeIndex> {
     let tick_box = Some(seen.node(index)).filter(|it| is_tickable(it) && !it.has_own_text())?;
-    let follows = |next: &Node| !is_tickable(next) && next.rect.y < tick_box.rect.center().y;
+    // Its rect may be stretched far beyond the square that is drawn.
+    let reach = tick_box.rect.x + MAX_GAP * tick_box.rect.height as i32;
+    let follows = |next: &Node| !is_tickable(next) && next.rect.y < tick_box.rect.center().y && next.rect.x <= reach;
     field_near(seen, &Candidate::of_node(seen, index, WHOLE)).filter(|&next| follows(seen.node(next)))
 }
 
@@ -193,12 +208,8 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
             && (is_field(node) || node.role.is_drawn_with_name())
             && !node.rect.contains(text.center())
     };
-    // A button that chooses a folder, a colour or a font is named by its label.
-    let title = label.control(seen).filter(|it| it.role == Role::Label).map(|it| &it.name);
-    let is_chooser = |node: &Node| node.role == Role::Button && Some(&node.name) == title;
     // A check box with a text of its own is another label.
-    let is_field =
-        |node: &Node| is_field(node) && !(node.has_own_text() && node.role.is_pressable()) || is_chooser(node);
+    let is_field = |node: &Node| is_field(node) && !(node.has_own_text() && node.role.is_pressable());
     let others = || seen.nodes().filter(is_beside);
     let in_row = others().filter(|(_, node)| {
         let is_level = (node.rect.y..node.rect.bottom()).contains(&text.center().y);

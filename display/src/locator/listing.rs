@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_accessibility::{Extent, Node, Ref, Role};
+use diorama_accessibility::{Extent, Node, Ref};
 use diorama_compositor::{Cursor, Frame, Window};
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, Page};
+use diorama_vision::{Match, Page, is_blank, left_of_arrow};
 
 use super::candidate::{Candidate, in_reading_order, keep_best};
 use super::control::WHOLE;
@@ -121,13 +121,14 @@ impl View<'_> {
         Ok(page.lines().into_iter().map(|line| line.text).collect::<Vec<_>>().join(" "))
     }
 
-    /// What OCR reads on a drop-down that does not tell its choice. `None` for any other control, or a covered one.
-    pub async fn untold_choice(self, seen: &Observation, node: &Node, lang: Option<&str>) -> Result<Option<String>> {
-        let without_arrow = Rect { width: node.rect.width.saturating_sub(node.rect.height), ..node.rect };
-        let is_shown = seen.shows_at(node, without_arrow.center()) && !seen.is_in_popup(without_arrow.center());
-        match node.role == Role::Combobox && node.value.is_none() && is_shown {
-            true => self.text_in(seen, without_arrow, lang).await.map(Some),
-            false => Ok(None),
+    /// The choice that is drawn on a drop-down. `None` if it is covered, or cannot be read.
+    pub async fn choice_on(self, seen: &Observation, node: &Node, lang: Option<&str>) -> Result<Option<String>> {
+        let (image, centre) = (&seen.capture.image, node.rect.center());
+        let is_shown = seen.shows_at(node, centre) && !seen.is_in_popup(centre) && !node.is_cut_off;
+        match left_of_arrow(image, node.rect).filter(|_| is_shown) {
+            Some(area) if is_blank(image, area) => Ok(Some(String::new())),
+            Some(area) => Ok(Some(self.text_in(seen, area, lang).await?).filter(|read| !read.is_empty())),
+            None => Ok(None),
         }
     }
 

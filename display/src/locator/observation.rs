@@ -1,6 +1,6 @@
 //! The pixels and the controls of one moment. Everything that chooses a target works on this, and asks the app nothing.
 
-use diorama_accessibility::{Node, Role};
+use diorama_accessibility::{Node, Role, State};
 use diorama_compositor::{Layer, Scene, Window, WindowId};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, Page};
@@ -113,11 +113,19 @@ impl Observation {
         let is_in_menu = |(index, item): (NodeIndex, &Node)| {
             let is_inner =
                 |scene| item.window == node.window && is_item_of_inner_menu(scene, &self.snapshot.nodes, index);
+            let is_in_drop_down = || {
+                let is_open =
+                    |it: &Node| it.role == Role::Combobox && it.is(State::Expanded) && it.handle != node.handle;
+                item.window == node.window
+                    && self.draws_lists(node)
+                    && self.ancestors(index).all(|it| self.node(it).handle != node.handle)
+                    && self.snapshot.nodes.iter().any(is_open)
+            };
             // A popover menu may hold buttons beside its items.
             let mut inside = self.snapshot.nodes[index + 1..].iter().take_while(|it| it.depth > item.depth);
             is_choice_there(item)
                 && !inside.any(|it| it.handle == node.handle)
-                && (self.is_in_popup(point) || self.scene().is_some_and(is_inner))
+                && (self.is_in_popup(point) || self.scene().is_some_and(is_inner) || is_in_drop_down())
         };
         !(node.role.is_choice() || node.role == Role::Label || node.scrolled_out_of.is_some())
             && self.may_have_menu_at(node, point)
@@ -127,6 +135,11 @@ impl Observation {
     /// Spares a search through all controls.
     fn may_have_menu_at(&self, node: &Node, point: Point) -> bool {
         self.is_in_popup(point)
+            || self.draws_lists(node)
             || self.window(Some(node.window)).is_some_and(|window| window.app_kind().quirks().draws_menus_in_window)
+    }
+
+    fn draws_lists(&self, node: &Node) -> bool {
+        self.window(Some(node.window)).is_some_and(|window| window.app_kind().quirks().draws_lists_in_window)
     }
 }

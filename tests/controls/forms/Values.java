@@ -1,3 +1,4 @@
+import java.awt.Dimension;
 import java.awt.GridLayout;
 import javax.swing.*;
 
@@ -5,17 +6,25 @@ import javax.swing.*;
 public class Values extends JFrame {
     private Values() {
         super("Form");
-        JSpinner length = new JSpinner(new SpinnerNumberModel(25, 0, 99, 1));
+        JSpinner length = new JSpinner(new SpinnerNumberModel(1, 0, 9, 1));
         length.addChangeListener(event -> System.out.println("length " + length.getValue()));
         JCheckBox reopen = new JCheckBox();
         reopen.setToolTipText("Starts with the last file");
         reopen.addActionListener(event -> System.out.println("reopen " + reopen.isSelected()));
-        JComboBox<String> folding = new JComboBox<>(new String[] {"Always", "Never"});
-        folding.addActionListener(event -> System.out.println("folding " + folding.getSelectedItem()));
+        JComboBox<String> month = new JComboBox<>();
+        for (int number = 1; number <= 12; number++) {
+            month.addItem("Month " + number);
+        }
+        month.addActionListener(event -> System.out.println("chose " + month.getSelectedItem()));
+        Box narrow = Box.createHorizontalBox();
+        length.setMaximumSize(new Dimension(32, 30));
+        narrow.add(length);
         setLayout(new GridLayout(0, 2, 8, 8));
-        addRow("Length", length);
+        addRow("Month", month);
         addRow("Reopen", reopen);
-        addRow("Folding", folding);
+        addRow("Length", narrow);
+        // With this room below it, the list is drawn inside the window.
+        ((JComponent) getContentPane()).setBorder(BorderFactory.createEmptyBorder(0, 0, 200, 0));
         pack();
     }
 

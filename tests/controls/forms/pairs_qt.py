@@ -7,6 +7,7 @@ def row(*widgets):
     layout = QtWidgets.QHBoxLayout()
     for widget in widgets:
         layout.addWidget(widget)
+    layout.addStretch()
     return layout
 
 
@@ -28,5 +29,11 @@ advance = QtWidgets.QCheckBox(toggled=lambda is_on: print("Advance", is_on, flus
 form.addRow("Advance:", row(advance, spin_box("Advance")))
 form.addRow("Colour:", QtWidgets.QPushButton(clicked=lambda: print("Colour pressed", flush=True)))
 form.addRow("Folder:", row(QtWidgets.QPushButton("Erase")))
+far = row(QtWidgets.QCheckBox())
+far.addSpacing(200)
+far.addWidget(QtWidgets.QLineEdit())
+form.addRow("Verbose:", far)
+form.addRow(row(QtWidgets.QLabel("Search"), QtWidgets.QPushButton("Search")))
+form.addRow(QtWidgets.QLineEdit())
 window.show()
 app.exec()

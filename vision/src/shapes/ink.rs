@@ -1,4 +1,4 @@
-//! Comparing the shapes that are drawn in a rect, whatever their colours.
+//! Finding and comparing the shapes that are drawn in a rect, whatever their colours.
 
 use diorama_geometry::Rect;
 use image::RgbImage;
@@ -9,6 +9,8 @@ use crate::picture::rows;
 const MIN_CONTRAST: u16 = 36;
 /// Antialiasing differs by less than this share of the contrast between dark on light and light on dark.
 const MAX_DIFFERENCE: f32 = 0.4;
+/// How many pixels a box's border may take.
+const BORDER: i32 = 3;
 
 /// Whether both show the same shapes in `rect`. A button that is highlighted or pulses stays the same.
 pub fn same_ink(before: &RgbImage, after: &RgbImage, rect: Rect) -> bool {
@@ -22,6 +24,22 @@ pub fn same_ink(before: &RgbImage, after: &RgbImage, rect: Rect) -> bool {
 /// Whether `rect` holds only a background.
 pub fn is_blank(image: &RgbImage, rect: Rect) -> bool {
     ink(image, rect).iter().all(|&ink| ink == 0.0)
+}
+
+/// The inside of a drop-down up to its arrow. `None` if its last shape is not wider than high, as an arrow is.
+pub fn left_of_arrow(image: &RgbImage, rect: Rect) -> Option<Rect> {
+    let inside = Rect::from_edges(rect.x + BORDER, rect.y + BORDER, rect.right() - BORDER, rect.bottom() - BORDER);
+    let inside = inside.intersection(Rect::new(0, 0, image.width(), image.height()))?;
+    // A short box is mostly text, so each row's background is taken from its end.
+    let is_ink = |x: i32, y: i32| {
+        let pixel = |x: i32| image.get_pixel(x as u32, y as u32).0;
+        distance(pixel(x), pixel(inside.right() - 1)) >= MIN_CONTRAST
+    };
+    let has_ink = |&x: &i32| (inside.y..inside.bottom()).any(|y| is_ink(x, y));
+    let last = (inside.x..inside.right()).rfind(has_ink)?;
+    let gap = (inside.x..last).rfind(|x| !has_ink(x))?;
+    let height = (inside.y..inside.bottom()).filter(|&y| (gap..=last).any(|x| is_ink(x, y))).count();
+    (last - gap > height as i32).then(|| Rect::from_edges(inside.x, inside.y, gap, inside.bottom()))
 }
 
 /// How far each pixel is from the background, from 0 to 1. Each row has its own, since buttons are shaded vertically.
@@ -43,6 +61,7 @@ fn distance(one: [u8; 3], other: [u8; 3]) -> u16 {
 
 #[cfg(test)]
 mod tests {
+    use diorama_geometry::Point;
     use image::Rgb;
 
     use super::*;
@@ -60,5 +79,16 @@ mod tests {
         assert!(!same_ink(&plain, &strokes(&[3, 9, 15], [0; 3], [240; 3]), ALL));
         assert!(!same_ink(&plain, &strokes(&[], [0; 3], [240; 3]), ALL));
         assert!(is_blank(&plain, Rect::new(10, 0, 10, 8)) && !is_blank(&plain, ALL));
+    }
+
+    #[test]
+    fn an_arrow_is_cut_off_and_a_letter_is_not_taken_for_one() {
+        let rect = Rect::new(0, 0, 60, 20);
+        let with_last = |last: Rect| {
+            let is_ink = |x, y| [Rect::new(8, 5, 2, 10), last].iter().any(|it| it.contains(Point::new(x, y)));
+            RgbImage::from_fn(60, 20, |x, y| Rgb([if is_ink(x as i32, y as i32) { 0 } else { 240 }; 3]))
+        };
+        assert_eq!(left_of_arrow(&with_last(Rect::new(40, 8, 10, 5)), rect), Some(Rect::new(3, 3, 36, 14)));
+        assert_eq!(left_of_arrow(&with_last(Rect::new(40, 5, 6, 10)), rect), None);
     }
 }

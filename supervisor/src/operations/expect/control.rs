@@ -138,7 +138,9 @@ impl ExpectedDetails {
         if state != Verdict::AsExpected || !self.content.is_given() {
             return Ok(state);
         }
-        if let Some(read) = call.view()?.untold_choice(&search.seen, node, locator.lang.as_deref()).await? {
+        if (node.role, &node.value) == (Role::Combobox, &None)
+            && let Some(read) = call.view()?.choice_on(&search.seen, node, locator.lang.as_deref()).await?
+        {
             return self.judge_pixels(call, &read).await;
         }
         let (fits, found) = match (&node.value, &self.content.value) {
