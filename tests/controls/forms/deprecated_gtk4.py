@@ -9,7 +9,7 @@ from gi.repository import GLib, Gtk
 
 warnings.simplefilter("ignore", DeprecationWarning)
 moves = Gtk.ComboBoxText()
-for name in ["First move", "Second move", "Third move", *(f"Opening {number}" for number in range(10, 60)), "Last move is 11"]:
+for name in ["First move", "Second move", *(f"Opening {number}" for number in range(10, 60)), "Last move is 11"]:
     moves.append_text(name)
 moves.set_active(0)
 moves.connect("changed", lambda _: print("chose", moves.get_active_text(), flush=True))
