@@ -18,6 +18,8 @@ const OCR_TIMEOUT: Duration = Duration::from_secs(10);
 const BULLETS: std::ops::RangeInclusive<usize> = 3..=6;
 const MIN_CHARACTER_WIDTH: usize = 3;
 const MIN_FIELD_WIDTH: usize = 24;
+/// In a taller change, OCR has to find the text.
+const MAX_LINE_HEIGHT: u32 = 64;
 /// What a prompt that echoes nothing says, in lower case.
 const PASSWORD_WORDS: [&str; 8] =
     ["password", "passphrase", "passwort", "kennwort", "mot de passe", "contraseña", "senha", "пароль"];
@@ -55,10 +57,11 @@ impl Writer {
     }
 }
 
-/// False if no change is wide enough for the text. A scroll bar may fade, or an earlier key be drawn, meanwhile.
+/// False if no change has the shape of the text. A scroll bar may fade, another pane scroll or an earlier key be drawn
+/// meanwhile.
 fn may_be_echo(text: &str, changes: &[Rect]) -> bool {
     let narrowest = (text.chars().count() * MIN_CHARACTER_WIDTH).min(MIN_FIELD_WIDTH);
-    changes.iter().any(|change| change.width as usize >= narrowest)
+    changes.iter().any(|change| change.width as usize >= narrowest && change.height <= MAX_LINE_HEIGHT)
 }
 
 fn prompt_in(page: &Page) -> Option<Password> {
@@ -70,4 +73,15 @@ fn prompt_in(page: &Page) -> Option<Password> {
         0 => Password::Hidden,
         count => Password::AtPrompt { text, count },
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neither_a_scroll_bar_nor_a_pane_that_scrolls_is_an_echo() {
+        let is_echo = |width, height| may_be_echo("Zebra99", &[Rect::new(0, 0, width, height)]);
+        assert!(is_echo(60, 14) && !is_echo(6, 40) && !is_echo(60, 86));
+    }
 }
