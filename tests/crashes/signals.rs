@@ -34,6 +34,23 @@ fn a_fatal_signal_is_a_crash_and_no_other_end_is() {
 }
 
 #[test]
+fn an_app_that_ends_a_moment_after_its_crash_has_ended() {
+    let server = Server::start();
+    server.call("display_open", json!({"shell": "wayland"}));
+    nix::unistd::mkfifo(&server.workspace.path("go"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    let crash_during = |expected: Value| {
+        // The child outlives the shell.
+        let script = "ulimit -c 0; cat go; sleep 0.2 & kill -SEGV $$";
+        server.call("launch", json!({"app": "sh", "args": ["-c", script]}));
+        let expecting = server.begin("expect", expected);
+        server.workspace.write("go", "");
+        server.finish(expecting).json
+    };
+    assert_says(&crash_during(json!({"running": false}))["warning"], &["crashed: SIGSEGV"]);
+    assert_says(&crash_during(json!({"exit_code": 0}))["error"]["message"], &["ended with 139", "crashed: SIGSEGV"]);
+}
+
+#[test]
 fn a_child_that_owns_a_window_crashes_its_app_whatever_the_parent_does() {
     for sandbox in [false, true] {
         let server = Server::start();

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::condition::Checked;
 use super::{goes_with, unmet};
 use crate::call::Call;
-use crate::operations::process::find_app;
+use crate::operations::process::{await_exit, find_app};
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct AppChecks {
@@ -56,10 +56,7 @@ impl AppChecks {
 impl AppCondition {
     pub fn evaluate(&self, call: &Call) -> Result<Checked> {
         let (display, view) = (call.display()?, call.view()?);
-        let app = match &self.app {
-            Some(id) => find_app(display, id)?,
-            None => view.last_app().ok_or_else(|| Code::NotFound.because("No app was launched in this display."))?,
-        };
+        let app = self.app(call)?;
         if let AppState::EndedWith(code) = self.state {
             // A crash with this code must not end the wait, since the app may take a moment to go.
             view.also_expect_exit(ExpectedExit { app: Some(app.id), code });
@@ -84,6 +81,21 @@ impl AppCondition {
             },
             _ => Checked::Never(self.mismatch(&app, &self.ending(&app))),
         })
+    }
+
+    /// A crash is noticed a moment before the end that it causes. If it was this app's, this waits for that end.
+    pub async fn ends_by_crash(&self, call: &Call) -> Result<bool> {
+        let app = self.app(call)?;
+        Ok(app.crashed && await_exit(call, app.id).await.is_ok())
+    }
+
+    fn app(&self, call: &Call) -> Result<App> {
+        match &self.app {
+            Some(id) => find_app(call.display()?, id),
+            None => {
+                call.view()?.last_app().ok_or_else(|| Code::NotFound.because("No app was launched in this display."))
+            }
+        }
     }
 
     fn mismatch(&self, app: &App, state: &str) -> Error {

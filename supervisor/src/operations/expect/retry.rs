@@ -47,7 +47,10 @@ pub(super) async fn await_all(call: &Call, conditions: &[Condition]) -> Result<(
                     match has_time {
                         Ok(true) => continue 'checking,
                         Ok(false) => error.and(format_args!("Waited {} ms.", call.timeout().millis())),
-                        Err(crash) if crash.code == Code::LaunchFailed => error,
+                        Err(crash) if crash.code == Code::LaunchFailed => match condition {
+                            Condition::App(app) if app.ends_by_crash(call).await? => continue 'checking,
+                            _ => error,
+                        },
                         Err(other) => return Err(other),
                     }
                 }
