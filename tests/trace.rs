@@ -166,13 +166,17 @@ fn an_export_waits_once_for_what_mattered_and_replays_on_the_next_version() {
 }
 
 #[test]
-fn an_export_warns_of_a_typed_path_that_no_replay_has() {
+fn a_typed_path_of_the_home_replays_with_the_new_home() {
     let server = Server::start();
-    let home = server.call("display_open", json!({"app": "xterm"}))["home"].take();
+    let args = json!(["-e", "sh", "-c", "read -r path; echo saved > \"$path\"; sleep 1000"]);
+    let home = server.call("display_open", json!({"app": "xterm", "args": args}))["home"].take();
     server.call("wait_for_window", json!({}));
-    server.call("type", json!({"text": format!("{}/notes.txt", home.as_str().unwrap())}));
-    let warnings = server.call("trace_export", json!({"path": "typed.yaml"}))["warnings"].take();
-    assert!(warnings.to_string().contains("path of this display's home"), "{warnings}");
+    server.call("type", json!({"text": format!("{}/notes.txt\n", home.as_str().unwrap())}));
+    server.call("expect", json!({"file": "~/notes.txt", "contains": "saved"}));
+    server.call("trace_export", json!({"path": "typed.yaml"}));
+    let scenario = server.workspace.read("typed.yaml");
+    assert!(scenario.contains("${DISPLAY_HOME}/notes.txt"), "{scenario}");
+    server.workspace.run(&["test", "typed.yaml"]).success();
 }
 
 #[test]

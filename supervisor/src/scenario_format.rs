@@ -10,6 +10,9 @@ use serde_json::Value;
 pub(crate) const VERSION: u32 = 1;
 pub(crate) const MAX_BYTES: usize = 8 << 20;
 
+/// The variable that has the path of the display's home, unless something else defines it.
+pub(crate) const DISPLAY_HOME: &str = "DISPLAY_HOME";
+
 pub(crate) type Environment = BTreeMap<OsString, OsString>;
 
 const OPENING: &str = "${";

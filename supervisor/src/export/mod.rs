@@ -6,6 +6,7 @@ mod paths;
 mod python;
 mod snippets;
 mod titles;
+mod variables;
 mod waits;
 mod windows;
 mod write;
@@ -23,8 +24,6 @@ use serde_json::Value;
 use crate::arguments::millis;
 use crate::call::Call;
 use crate::properties::{Capability, Object, Replay};
-use crate::scenario_format::{append_variable, escape};
-use crate::secrets::{Piece, Secrets, replace_strings};
 use crate::trace::{CallOutcome, Recording, TracedCall};
 use paths::Paths;
 use waits::WaitPlanner;
@@ -96,11 +95,7 @@ pub(crate) async fn export_recording(
     }
 
     let secrets = call.supervisor.secrets();
-    let mut variables = Variables { secrets, values: Vec::new() };
-    draft.name = variables.write(&draft.name);
-    let all = std::iter::once(&mut draft.display).chain(draft.steps.iter_mut().map(|step| &mut step.arguments));
-    all.flat_map(Object::values_mut).for_each(|value| replace_strings(value, &mut |text| variables.write(text)));
-    let variables: Vec<_> = (0..variables.values.len()).map(Variables::name).collect();
+    let variables = variables::introduce(&mut draft, secrets, exporter.paths.home().and_then(Path::to_str));
     let warnings: Vec<_> = exporter.warnings.iter().map(|warning| secrets.hide(warning)).collect();
     draft.uses_variables = !variables.is_empty();
     let exported = Exported { content: String::new(), variables, warnings };
@@ -192,12 +187,6 @@ impl Exporter<'_> {
             self.warn("It was recorded in a home that is kept, and replays in a fresh one.");
         }
         self.paths.make_portable(entry, &mut arguments);
-        if self.paths.has_home(&arguments) {
-            self.warn(
-                "A step has the path of this display's home, and a replay has another. Give the display `cwd: \"~\"` \
-                 and write the path relative to that, or write it from `~` if the app understands that.",
-            );
-        }
         let is_click = entry.operation.provides == Some(Capability::Click);
         if !(is_click && labels::click_by_label(self.call, traced, sought, &mut arguments).await.is_some()) {
             entry.mark.replacements.iter().for_each(|(names, with)| replace(&mut arguments, names, with.clone()));
@@ -241,33 +230,4 @@ fn replace(arguments: &mut Object, names: &[&str], mut with: Object) {
     arguments.retain(|name, _| !names.contains(&name.as_str()));
     with.extend(std::mem::take(arguments));
     *arguments = with;
-}
-
-/// Escapes texts for a scenario, and replaces each secret with a variable.
-struct Variables<'a> {
-    secrets: &'a Secrets,
-    values: Vec<String>,
-}
-
-impl Variables<'_> {
-    fn name(index: usize) -> String {
-        format!("SECRET_{}", index + 1)
-    }
-
-    fn write(&mut self, text: &str) -> String {
-        let mut written = String::new();
-        for piece in self.secrets.split(text) {
-            match piece {
-                Piece::Plain(text) => written += &escape(text),
-                Piece::Secret(secret) => {
-                    let index = self.values.iter().position(|value| value == secret).unwrap_or_else(|| {
-                        self.values.push(secret.to_owned());
-                        self.values.len() - 1
-                    });
-                    append_variable(&mut written, &Self::name(index));
-                }
-            }
-        }
-        written
-    }
 }

@@ -41,11 +41,9 @@ impl Paths {
         }
     }
 
-    /// Whether a text that is typed or set has the path of the home, which only the app could shorten.
-    pub fn has_home(&self, arguments: &Object) -> bool {
-        let home = self.home.as_deref().and_then(Path::to_str);
-        let mut texts = ["text", "value"].into_iter().filter_map(|name| arguments.get(name)?.as_str());
-        home.is_some_and(|home| texts.any(|text| text.contains(home)))
+    /// A kept home can hold the scenario itself, and what lies beside that is not in a fresh home.
+    pub fn home(&self) -> Option<&Path> {
+        self.home.as_deref().filter(|home| !self.folder.starts_with(home))
     }
 
     fn rewrite(&self, name: &str, value: &mut Value, cwd: &Path, working: Option<&Path>) {
@@ -73,10 +71,8 @@ impl Paths {
         }
     }
 
-    /// A kept home can hold the scenario itself, and what lies beside that is not in a fresh home.
     fn in_home(&self, path: &Path) -> Option<PathBuf> {
-        let home = self.home.as_ref().filter(|home| !self.folder.starts_with(home))?;
-        Some(Path::new("~").join(path.strip_prefix(home).ok()?))
+        Some(Path::new("~").join(path.strip_prefix(self.home()?).ok()?))
     }
 
     fn relative_to_scenario(&self, path: &Path) -> PathBuf {

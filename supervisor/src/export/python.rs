@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::write::{Draft, comment};
 use crate::call::{Catalog, Definition};
 use crate::properties::{Capability, Object};
-use crate::scenario_format::fill;
+use crate::scenario_format::{DISPLAY_HOME, fill};
 
 /// Marks both ends of a variable's name in a text. No argument can hold it.
 const VARIABLE_MARK: char = '\0';
@@ -73,7 +73,7 @@ fn literal(value: &Value) -> Result<String> {
     })
 }
 
-/// JSON's string is Python's too. Variables come from the environment.
+/// JSON's string is Python's too. Secrets come from the environment.
 fn text(escaped: &str) -> Result<String> {
     if escaped.contains(VARIABLE_MARK) {
         return Err(Code::InvalidArgument.because("A text with a NUL character cannot be written as Python."));
@@ -83,6 +83,7 @@ fn text(escaped: &str) -> Result<String> {
     let pieces = marked.split(VARIABLE_MARK).enumerate().filter(|(_, piece)| !piece.is_empty() || marked.is_empty());
     let piece = |(index, piece): (usize, &str)| match index % 2 {
         0 => Value::from(piece).to_string(),
+        _ if piece == DISPLAY_HOME => "display.home".to_owned(),
         _ => format!("os.environ[\"{piece}\"]"),
     };
     Ok(pieces.map(piece).collect::<Vec<_>>().join(" + "))
@@ -97,6 +98,7 @@ mod tests {
         for (escaped, python) in [
             ("", r#""""#),
             ("C:\\\"x\"\n$${HOME}", r#""C:\\\"x\"\n${HOME}""#),
+            ("${DISPLAY_HOME}/a", r#"display.home + "/a""#),
             ("${SECRET_1}", r#"os.environ["SECRET_1"]"#),
             ("a${SECRET_1}\n", r#""a" + os.environ["SECRET_1"] + "\n""#),
         ] {

@@ -73,6 +73,7 @@ impl<'l, 'a> Expansion<'l, 'a> {
         given.into_iter().for_each(|node| self.note_secrets(source, node));
         let call = self.parser().opening(given, top, self.loader.options.size);
         self.next_number = 1;
+        self.scope.set_home_later();
         let (place, kind) = (source.at(given.unwrap_or(top).line), Kind::Open(self.keep(source, call)?));
         Some(Step { place, number: 0, end: 1, kind })
     }

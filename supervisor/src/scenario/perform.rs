@@ -180,6 +180,7 @@ impl Replay<'_> {
         let reply = self.supervisor.perform(&self.caller, request).await?;
         if call.definition.works_on == WorksOn::NewDisplay {
             self.caller.display = reply.json.get("id").and_then(|id| id.as_str()).map(str::to_owned);
+            self.scope.set_home(reply.json.get("home").and_then(|home| home.as_str()).unwrap_or_default());
         }
         Ok(reply.json)
     }

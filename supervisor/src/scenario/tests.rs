@@ -53,6 +53,12 @@ fn values_mean_what_their_author_meant() {
 }
 
 #[test]
+fn a_scenario_keeps_its_own_variable_with_the_name_of_the_homes() {
+    let scenario = parse("vars: {DISPLAY_HOME: mine}\nsteps:\n- type: ${DISPLAY_HOME}").unwrap();
+    assert_eq!(arguments_at(&scenario, 1), json!({"text": "mine"}));
+}
+
+#[test]
 fn an_error_names_its_line_and_its_fix() {
     let alias_bomb: String = (1..20).map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1)).collect();
     let chain: String = (1..40).map(|n| format!("k{n}: &a{n} [*a{}]\n", n - 1)).collect();
@@ -67,6 +73,7 @@ fn an_error_names_its_line_and_its_fix() {
         ("name:\u{a0}A\nsteps: [windows]", 1, "no-break space"),
         ("steps:\n- click:A", 2, "space after the colon"),
         ("steps:\n- type: ${UNSET}", 2, "UNSET is not set"),
+        ("display: {app: '${DISPLAY_HOME}/a'}\nsteps: [windows]", 1, "only steps can use it"),
         ("steps:\n- type: [Desktop Entry]", 2, "quotes"),
         ("steps:\n- type: !important", 2, "quotes"),
         ("steps:\n- type: \"C:\\Users\"", 2, "single quotes"),

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::LineError;
 use super::yaml::Node;
-use crate::scenario_format::{Environment, MAX_BYTES, fill, is_name};
+use crate::scenario_format::{DISPLAY_HOME, Environment, MAX_BYTES, fill, is_name};
 
 const MAX_VARIABLES: usize = 1000;
 /// How many variables may be defined in terms of each other, one after another.
@@ -39,6 +39,8 @@ pub(super) struct Scope {
     /// What an earlier step was to save. If it has not, the environment is no substitute.
     unsaved: Arc<BTreeSet<String>>,
     env: Arc<Environment>,
+    /// Of the display that was opened last.
+    home: Option<Variable>,
     filled_bytes: Arc<AtomicUsize>,
     /// The names that `include`s have given, and that no step has used since.
     unused: Arc<Mutex<BTreeSet<String>>>,
@@ -66,8 +68,8 @@ impl From<Filled> for Variable {
 impl Scope {
     pub fn new(command_line: &BTreeMap<String, String>, env: Arc<Environment>) -> Self {
         let values = command_line.iter().map(|(name, value)| (name.clone(), Variable::Known(value.as_str().into())));
-        let (given, saved, unsaved, filled_bytes, unused, used) = Default::default();
-        Self { given, saved, own: vec![Arc::new(values.collect())], unsaved, env, filled_bytes, unused, used }
+        let (given, saved, unsaved, home, filled_bytes, unused, used) = Default::default();
+        Self { given, saved, own: vec![Arc::new(values.collect())], unsaved, env, home, filled_bytes, unused, used }
     }
 
     pub fn used_of_command_line(&self) -> BTreeMap<String, Arc<str>> {
@@ -87,7 +89,7 @@ impl Scope {
         let written = node.text().ok_or_else(|| node.error("One value belongs here, not a list or a mapping."))?;
         let mut filled = Filled::default();
         let text = fill(written, |name| {
-            let variable = own(name)?;
+            let variable = own(name)?.or_else(|| self.built_in(name));
             self.unused.lock().remove(name);
             if let Some(Variable::Known(value)) = self.own.first().and_then(|command_line| command_line.get(name)) {
                 self.used.lock().insert(name.to_owned(), value.clone());
@@ -116,15 +118,21 @@ impl Scope {
         self.given.iter().rev().chain([&self.saved]).chain(&self.own).find_map(|values| values.get(name))
     }
 
+    fn built_in(&self, name: &str) -> Option<Variable> {
+        let is_free = || !self.env.contains_key(OsStr::new(name)) && !self.unsaved.contains(name);
+        self.home.clone().filter(|_| name == DISPLAY_HOME && is_free())
+    }
+
     fn inherited(&self, name: &str) -> Result<&str, String> {
         if self.unsaved.contains(name) {
             return Err(format!("The variable {name} has no value, since the step that saves it did not do so."));
         }
-        let value = self.env.get(OsStr::new(name)).ok_or_else(|| {
-            format!(
+        let value = self.env.get(OsStr::new(name)).ok_or_else(|| match name {
+            DISPLAY_HOME => format!("{name} is known only once the display is open, so only steps can use it."),
+            _ => format!(
                 "The variable {name} is not set. Set it under `vars`, with --var or in the environment, or write \
                  `$${{{name}}}` to keep these characters."
-            )
+            ),
         })?;
         value.to_str().ok_or_else(|| format!("The variable {name} is not UTF-8."))
     }
@@ -194,6 +202,15 @@ impl Scope {
         }
         Arc::make_mut(&mut self.saved).insert(name.to_owned(), Variable::Known(value.into()));
         Ok(())
+    }
+
+    /// For checking the steps that follow the opening of the display.
+    pub fn set_home_later(&mut self) {
+        self.home = Some(Variable::Unknown(BTreeSet::from([DISPLAY_HOME.to_owned()]).into()));
+    }
+
+    pub fn set_home(&mut self, path: &str) {
+        self.home = Some(Variable::Known(path.into()));
     }
 
     /// Notes that a step that saves this variable has been passed, whether or not it ran.
