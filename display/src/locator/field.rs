@@ -101,12 +101,12 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
         tick_box.is_none_or(|tick_box| has_no_name && follows_closely(&label.found, &tick_box.name, field.rect))
     };
     let near = if is_in_bare_popup { None } else { field_near(seen, label).filter(is_its_own) };
-    let near = near.map(|index| field_after_box(seen, index).filter(|_| holds == Holds::Text).unwrap_or(index));
+    let near = near.filter(|_| holds == Holds::Text).and_then(|index| field_after_box(seen, index)).or(near);
     let near = near.or_else(|| bare_box_before(seen, label).filter(|_| !is_in_bare_popup));
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
     let field = near.map(of_node).or_else(|| number_in_unlisted_row(seen, label));
     let field = field.or_else(|| box_near(seen, label, holds, controls));
-    field.or_else(|| chooser_beside(seen, label).filter(|_| holds == Holds::Anything).map(of_node))
+    field.or_else(|| (holds == Holds::Anything).then(|| chooser_beside(seen, label))?.map(of_node))
 }
 
 /// A button in the label's row that is named by it, as one that chooses a folder, a colour or a font is.

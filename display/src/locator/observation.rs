@@ -114,12 +114,9 @@ impl Observation {
             let is_inner =
                 |scene| item.window == node.window && is_item_of_inner_menu(scene, &self.snapshot.nodes, index);
             let is_in_drop_down = || {
-                let is_open =
-                    |it: &Node| it.role == Role::Combobox && it.is(State::Expanded) && it.handle != node.handle;
                 item.window == node.window
-                    && self.draws_lists(node)
+                    && self.may_have_list_over(node)
                     && self.ancestors(index).all(|it| self.node(it).handle != node.handle)
-                    && self.snapshot.nodes.iter().any(is_open)
             };
             // A popover menu may hold buttons beside its items.
             let mut inside = self.snapshot.nodes[index + 1..].iter().take_while(|it| it.depth > item.depth);
@@ -135,11 +132,14 @@ impl Observation {
     /// Spares a search through all controls.
     fn may_have_menu_at(&self, node: &Node, point: Point) -> bool {
         self.is_in_popup(point)
-            || self.draws_lists(node)
+            || self.may_have_list_over(node)
             || self.window(Some(node.window)).is_some_and(|window| window.app_kind().quirks().draws_menus_in_window)
     }
 
-    fn draws_lists(&self, node: &Node) -> bool {
+    /// Whether another combo box is open, in an app that draws their lists inside its windows.
+    fn may_have_list_over(&self, node: &Node) -> bool {
+        let is_open = |it: &Node| it.role == Role::Combobox && it.is(State::Expanded) && it.handle != node.handle;
         self.window(Some(node.window)).is_some_and(|window| window.app_kind().quirks().draws_lists_in_window)
+            && self.snapshot.nodes.iter().any(is_open)
     }
 }

@@ -3,7 +3,7 @@
 use diorama_geometry::Rect;
 use image::RgbImage;
 
-use crate::picture::rows;
+use crate::picture::{bounds, rows};
 
 /// Less contrast than this, summed over the channels, is the shading of a background.
 const MIN_CONTRAST: u16 = 36;
@@ -29,7 +29,7 @@ pub fn is_blank(image: &RgbImage, rect: Rect) -> bool {
 /// The inside of a drop-down up to its arrow. `None` if its last shape is not wider than high, as an arrow is.
 pub fn left_of_arrow(image: &RgbImage, rect: Rect) -> Option<Rect> {
     let inside = Rect::from_edges(rect.x + BORDER, rect.y + BORDER, rect.right() - BORDER, rect.bottom() - BORDER);
-    let inside = inside.intersection(Rect::new(0, 0, image.width(), image.height()))?;
+    let inside = inside.intersection(bounds(image))?;
     // A short box is mostly text, so each row's background is taken from its end.
     let is_ink = |x: i32, y: i32| {
         let pixel = |x: i32| image.get_pixel(x as u32, y as u32).0;
