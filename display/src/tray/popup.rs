@@ -20,9 +20,6 @@ const CLOSING_TIMEOUT: Duration = Duration::from_secs(3);
 const MIN_MENU_AGE: Duration = Duration::from_millis(510);
 /// How long the pointer rests on an item for its submenu to open.
 const HOVER_TIMEOUT: Duration = Duration::from_millis(1500);
-const MAX_RIGHT_CLICKS: usize = 3;
-/// How long a menu may take to open before the icon is clicked again.
-const OPENING_TIMEOUT: Duration = Duration::from_secs(3);
 /// How far an item's row reaches beyond its text.
 const ROW_MARGIN: u32 = 4;
 /// The most open submenus that are closed after a failure.
@@ -106,20 +103,10 @@ impl InputGuard<'_> {
         }
     }
 
-    /// Java now and then shows no menu at a right click that closely follows the last one's closing.
     async fn open_popup(&self, icon: &Icon, before: &Capture) -> Result<Rect> {
-        let deadline = self.view.timeout.deadline();
-        for clicks in 1..=MAX_RIGHT_CLICKS {
-            self.ask_for_menu(icon).await?;
-            let limit =
-                if clicks < MAX_RIGHT_CLICKS { deadline.min(Instant::now() + OPENING_TIMEOUT) } else { deadline };
-            match self.await_popup(before, 0, limit, |_| true).await? {
-                Some(menu) => return Ok(menu),
-                None if Instant::now() >= deadline => break,
-                None => {}
-            }
-        }
-        Err(Code::NotFound.because(format!("Right-clicking {icon} opened no menu.")))
+        self.ask_for_menu(icon).await?;
+        let menu = self.await_popup(before, 0, self.view.timeout.deadline(), |_| true).await?;
+        menu.ok_or_else(|| Code::NotFound.because(format!("Right-clicking {icon} opened no menu.")))
     }
 
     async fn find_popup_item(&self, icon: &Icon, menu: Rect, name: &String) -> Result<(Place, Target, Match)> {

@@ -15,6 +15,8 @@ use crate::view::View;
 /// How long the app may compute around a click before the call goes on, and how often that is sampled.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(2);
 const SAMPLE_INTERVAL: Duration = Duration::from_millis(5);
+/// Qt closes its menus 100 ms after it has lost the keyboard, as when its last menu closed, even one that is just opening.
+const FOCUS_LOSS_DELAY: Duration = Duration::from_millis(120);
 /// Java gives every icon this title.
 const JAVA_TITLE: &str = "JavaEmbeddedFrame";
 
@@ -34,6 +36,10 @@ impl InputGuard<'_> {
     pub(super) async fn click_embedded(&self, icon: &Icon, it: &XembedIcon, for_menu: bool, count: u8) -> Result<()> {
         // GTK 3 closes a menu before it lets go of the pointer, and gives a click in between to that menu.
         await_sleep(it.pid).await;
+        if for_menu {
+            sleep(FOCUS_LOSS_DELAY).await;
+            await_sleep(it.pid).await;
+        }
         let click = TrayRequest::Click { icon: it.window, for_menu, count };
         let clicked = self.display.request(self.display.compositor.tray(click)).await?;
         if clicked.first().ok_or_else(|| icon.has_gone())?.is_stopped {

@@ -151,10 +151,19 @@ impl Wm {
             }
         }
         let middle = Point::new(middle.dst_x.into(), middle.dst_y.into());
-        // GTK 3 drops the clicks of a window that the pointer has not entered.
-        self.send_crossing(window, middle, ENTER_NOTIFY_EVENT)?;
-        self.send_click(window, middle, button)?;
-        self.send_crossing(window, middle, LEAVE_NOTIFY_EVENT)
+        // GTK 3 and Java open their menu at the press, and close it again at a release that is sent after they have
+        // grabbed the pointer. While the server is grabbed, it takes no request of theirs.
+        self.x.grab_server()?;
+        let clicked = self.enter_and_click(window, middle, button);
+        self.x.ungrab_server()?;
+        clicked
+    }
+
+    /// GTK 3 drops the clicks of a window that the pointer has not entered.
+    fn enter_and_click(&mut self, window: Xid, at: Point, button: (u8, KeyButMask)) -> Outcome {
+        self.send_crossing(window, at, ENTER_NOTIFY_EVENT)?;
+        self.send_click(window, at, button)?;
+        self.send_crossing(window, at, LEAVE_NOTIFY_EVENT)
     }
 
     fn send_crossing(&mut self, window: Xid, at: Point, response_type: u8) -> Outcome {
