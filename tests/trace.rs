@@ -180,6 +180,20 @@ fn a_typed_path_of_the_home_replays_with_the_new_home() {
 }
 
 #[test]
+fn an_export_warns_of_a_failed_call_that_has_opened_a_window() {
+    let server = Server::start();
+    server.call("display_open", json!({"app": PYTHON, "args": [repository("tests/apps/interrupting.py"), "modal"]}));
+    server.call("click", json!({"role": "textbox"}));
+    let is_warned = || server.call("trace_export", json!({"path": "a.yaml"})).to_string().contains("that failed");
+    server.fail("click", json!({"text": "Missing", "timeout_ms": 0}), "not_found");
+    server.call("key", json!({"combo": "Home"}));
+    assert!(!is_warned());
+    server.fail("type", json!({"text": "x".repeat(200)}), "not_found");
+    server.call("click", json!({"role": "textbox", "window": "Vault"}));
+    assert!(is_warned());
+}
+
+#[test]
 fn an_export_tells_of_a_crash_and_awaits_each_exit_once() {
     let server = Server::start();
     server.call("display_open", json!({"app": "sh", "args": ["-c", "ulimit -c 0; kill -SEGV $$"], "shell": "wayland"}));

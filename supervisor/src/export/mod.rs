@@ -13,6 +13,7 @@ mod write;
 
 pub(crate) use write::{Draft, DraftStep, notation, value, yaml_step};
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -23,8 +24,8 @@ use serde_json::Value;
 
 use crate::arguments::millis;
 use crate::call::Call;
-use crate::properties::{Capability, Object, Replay};
-use crate::trace::{CallOutcome, Recording, TracedCall};
+use crate::properties::{Capability, Group, Object, Replay};
+use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
 use paths::Paths;
 use waits::WaitPlanner;
 
@@ -161,6 +162,11 @@ impl Exporter<'_> {
                  expects its exit code or the file says `allow_crash: true`."
             ));
         }
+        for name in failures_with_effect(recording) {
+            self.warn(format!(
+                "A `{name}` that failed is left out, though it seems to have opened or closed a window."
+            ));
+        }
         if !draft.steps.iter().any(|step| step.definition.provides == Some(Capability::Expect)) {
             self.warn("Nothing is asserted, so this passes whatever the app makes of its input. Add an `expect` step.");
         }
@@ -216,6 +222,18 @@ fn assign_timeouts(draft: &mut Draft, mut timeouts: Vec<(Duration, usize)>) {
     for (timeout, index) in timeouts.into_iter().filter(|(timeout, _)| *timeout > draft.timeout) {
         draft.steps[index].arguments.insert("timeout_ms".into(), millis(timeout).into());
     }
+}
+
+/// The operations that failed after their input had begun, where the next input found other windows.
+fn failures_with_effect(recording: &Recording) -> Vec<&'static str> {
+    let windows = |entry: &Entry| entry.windows.iter().map(|it| it.id).collect::<BTreeSet<_>>();
+    let has_acted = |it: &&Entry| it.operation.group == Some(Group::Input) && it.rule.is_none() && it.before.is_some();
+    let inputs: Vec<_> = recording.calls.iter().map(|traced| &*traced.entry).filter(has_acted).collect();
+    let pairs = inputs.iter().zip(inputs.iter().skip(1));
+    pairs
+        .filter(|(it, next)| !it.is_replayed() && windows(it) != windows(next))
+        .map(|(it, _)| it.operation.name)
+        .collect()
 }
 
 /// Whether a step waits for just what the one before it has waited for.
