@@ -63,6 +63,13 @@ impl Accessibility {
         self.bus.watch_focus(processes, pid, quirks, is_long).await
     }
 
+    /// Starts or stops listening for events. [`Self::watch_focus`] does not start that for an app which then defers keys.
+    pub async fn set_listening(&self, processes: &Processes, window: &Window, listens: bool) {
+        if let Some(pid) = window.pid {
+            self.bus.set_listening(processes, pid, listens).await;
+        }
+    }
+
     /// Waits until a Wine program has handled all its input, since Wine answers the compositor's pings while
     /// input is still queued. `None` for any other app.
     pub async fn await_wine(&self, processes: &Processes, window: &Window, timeout: Duration) -> Option<WineQueue> {

@@ -22,6 +22,32 @@ fn a_label_picks_the_control_that_can_take_the_value_or_the_button_that_it_names
 }
 
 #[test]
+fn a_qt_cell_is_edited_and_a_row_out_of_view_is_ticked() {
+    let check_cells = |server: &Server| {
+        for (label, value) in [("Artist", "The Sines"), ("Title", "1"), ("Title", "Two")] {
+            let set = server.call("ui_action", json!({"label": label, "value": value}));
+            assert_eq!((&set["node"]["name"], &set["note"]), (&json!(value), &json!(null)), "{set}");
+        }
+        // It is selected, so its editor opens some time after the click.
+        server.call("click", json!({"role": "item", "name": "Two"}));
+        server.call("type", json!({"text": "Three\n"}));
+        server.fail_saying("ui_action", json!({"label": "Length", "value": "Long"}), "invalid_argument", "no field");
+        server.fail_saying(
+            "ui_action",
+            json!({"label": "Frame 2", "value": "yes"}),
+            "invalid_argument",
+            "true or false",
+        );
+        server.call("ui_action", json!({"label": "Frame 37", "value": true}));
+        let changes = ["cell 1 1 The Sines", "cell 0 1 1", "cell 0 1 Two", "cell 0 1 Three", "ticked Frame 37"];
+        assert_eq!(server.printed_up_to("ticked"), changes);
+    };
+    for shell in ["wayland", "x11"] {
+        check(&python("cells_qt.py", &[], shell), &[check_cells]);
+    }
+}
+
+#[test]
 fn swing_fields_are_set_by_label_and_the_app_gets_only_those_values() {
     let check_values = |server: &Server| {
         server.fail_saying("ui_action", json!({"label": "Month", "value": "Never"}), "invalid_argument", "Month 12");
@@ -34,6 +60,18 @@ fn swing_fields_are_set_by_label_and_the_app_gets_only_those_values() {
         server.fail_saying("click", json!({"label": "Reopen", "timeout_ms": 0}), "not_found", "under an open menu");
     };
     check(&swing("Values.java"), &[check_values]);
+}
+
+#[test]
+fn swing_fields_are_found_beyond_the_right_edge_and_not_in_a_panel_without_size() {
+    let check_fields = |server: &Server| {
+        for (label, value) in [("Method", "POST"), ("Content encoding of the body", "UTF-8")] {
+            server.call("ui_action", json!({"label": label, "value": value}));
+        }
+        assert_eq!(server.control("textbox", "Path:")["value"].as_str().unwrap_or_default(), "");
+        server.await_output("(?s)Method: POST.*body: UTF-8");
+    };
+    check(&swing("Wide.java"), &[check_fields]);
 }
 
 #[test]

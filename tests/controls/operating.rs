@@ -97,6 +97,16 @@ fn a_submenu_that_the_pointer_has_opened_is_open_after_a_click_on_its_parent() {
 }
 
 #[test]
+fn a_path_starts_anew_while_a_submenu_with_an_item_of_its_own_name_is_open() {
+    let check_path = |server: &Server| {
+        server.call("click", json!({"menu": "Action > Options"}));
+        server.call("click", json!({"menu": "Action > Options > Options"}));
+        server.await_output("options");
+    };
+    check(&python("shortcut_gtk3.py", &[], "wayland"), &[check_path]);
+}
+
+#[test]
 fn a_menu_item_whose_shortcut_repeats_its_name_is_one_match() {
     let check_item = |server: &Server| {
         server.call("click", json!({"menu": "Action > Delete"}));
@@ -237,7 +247,8 @@ fn an_editable_box_has_a_listed_value_chosen_and_any_other_typed() {
         server.await_output("chose 23");
         server.call("ui_action", json!({"label": "Font", "value": "Serif"}));
         server.call("key", json!({"combo": "F2"}));
-        assert_eq!(server.printed_up_to("page").last().unwrap(), "page ''");
+        let printed = server.printed_up_to("page");
+        assert!(printed.ends_with(&["page ''".into()]) && !printed.contains(&"next".into()), "{printed:?}");
         server.fail_saying("ui_action", json!({"label": "Font", "value": "Fancy"}), "invalid_argument", "focus");
         server.call("ui_action", json!({"label": "Font", "action": "expand"}));
         server.call("click", json!({"text": "Sans"}));

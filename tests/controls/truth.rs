@@ -143,6 +143,15 @@ fn gtk4() {
 }
 
 #[test]
+fn the_tabs_of_libadwaitas_preferences_are_where_they_are_drawn() {
+    let check_tabs = |server: &Server| {
+        server.click_centre(&server.await_control("tab", "Printing"));
+        server.await_output("page Printing");
+    };
+    check(&python("pages_adwaita.py", &[], "wayland"), &[check_tabs]);
+}
+
+#[test]
 fn libadwaita() {
     let check_rows = |server: &Server| {
         let combo = server.await_control("combobox", "Colour");

@@ -124,6 +124,8 @@ pub struct Quirks {
     pub completes_in_subsurface: bool,
     /// While a list of completions is open, Escape closes the dialog around it.
     pub passes_escape_to_dialog: bool,
+    /// The controls in a container that has no size say that they show, with rects that lie over those of others.
+    pub lists_controls_of_empty_panels: bool,
     /// A scrolled viewport says that it does not show.
     pub hides_scrolled_viewport: bool,
     /// A page that was once shown stays in the tree, with its rect. It only denies that it contains any point.
@@ -146,6 +148,8 @@ pub struct Quirks {
     pub omits_expanded_in_rows: bool,
     /// A row has no action that ticks or expands it: its "toggle" selects it. It may not say that it has a check box.
     pub lacks_row_actions: bool,
+    /// F2 opens a cell's editor. A click on a selected cell may too, but only when no double click has come of it.
+    pub has_cell_editors: bool,
     /// A text that is set through the tree is drawn, but the app gets no signal that the user has edited it.
     pub sets_text_silently: bool,
     /// Through the tree, a spin box takes no value, and a combo box first tells the app that nothing is chosen.
@@ -170,6 +174,8 @@ pub struct Quirks {
     pub may_omit_choices: bool,
     /// An open list may take a notch of the wheel for a click on the item under the pointer.
     pub may_choose_by_wheel: bool,
+    /// It ignores a sideways wheel, and scrolls sideways at the other one with Shift.
+    pub scrolls_across_with_shift: bool,
     /// A submenu opens under the pointer, and a click on its parent then closes it.
     pub toggles_submenus: bool,
     /// Asked to scroll to a control, it brings that only to the edge of the page. It can also scroll it to a point,
@@ -272,6 +278,7 @@ impl AppKind {
                 // 6.8
                 gives_id_as_path: true,
                 lacks_row_actions: true,
+                has_cell_editors: true,
                 sets_text_silently: true,
                 ignores_numbers_in_pages: true,
                 replaces_tree_cells: self.version.is_none_or(|version| version >= (6, 0)),
@@ -317,6 +324,8 @@ impl AppKind {
                 names_combo_by_choice: true,
                 mishandles_values: true,
                 draws_lists_in_window: true,
+                lists_controls_of_empty_panels: true,
+                scrolls_across_with_shift: true,
                 ..usual
             },
             // 8.6

@@ -1,7 +1,7 @@
 //! A control's children, and what each inherits.
 
 use atspi::{Role as Native, State, StateSet};
-use diorama_geometry::Rect;
+use diorama_geometry::{Point, Rect};
 use futures::future::join_all;
 
 use super::cells::{self, Child, KnownCells, MANY_CELLS, MAX_CELLS};
@@ -25,6 +25,16 @@ pub(super) struct Parent<'a> {
 }
 
 impl Parent<'_> {
+    /// A stack's page in GTK 4.18 has the place and the size of its child, which then adds that place once more.
+    async fn repeated_offset(&self, own: Rect, children: &[Option<Rect>]) -> Option<Point> {
+        let [Some(only)] = children else { return None };
+        let offset = Point::new(only.x.checked_sub(own.x)?, only.y.checked_sub(own.y)?);
+        if only.size() != own.size() || offset.x.min(offset.y) < 0 || offset == Point::default() {
+            return None;
+        }
+        self.placer.session.position_in_parent(self.object).await.filter(|place| *place == offset)
+    }
+
     async fn holds_scroll_pane(&self, children: &[Object]) -> bool {
         let [only] = children else { return false };
         self.placer.session.role(only).await == Some(Native::ScrollPane as u32)
@@ -60,7 +70,9 @@ impl Parent<'_> {
             if needs_corners {
                 corners = estimate::corners(container.extents, self.states, &extents);
             } else if container.object == *self.object {
-                inside.transform = inside.transform.inset_by(estimate::padding(container.extents, &extents));
+                let padding = estimate::padding(container.extents, &extents);
+                let repeated = self.repeated_offset(container.extents, &extents).await.unwrap_or_default();
+                inside.transform = inside.transform.moved_by(padding - repeated.x, padding - repeated.y);
             }
         }
         let (mut extents, mut corners) = (extents.into_iter(), corners.into_iter());

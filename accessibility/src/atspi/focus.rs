@@ -184,6 +184,23 @@ impl FocusWatch {
         now.is_some() && now != before
     }
 
+    /// Whether the focus has moved to a field that lies in this cell. No tree lists such an editor.
+    pub async fn is_in_editor_of(&mut self, cell: &Handle) -> bool {
+        let Handle::Atspi(cell) = cell else { return false };
+        catch_up(&self.bus, &self.apps).await;
+        self.take_events();
+        let session = Session::new(self.bus.clone(), Instant::now() + CALL_TIMEOUT);
+        let Some(cell) = session.extents(cell, self.quirks).await else { return false };
+        let is_editor = async |object| {
+            let (states, role, extents) =
+                tokio::join!(session.states(object), session.role(object), session.extents(object, self.quirks));
+            is_field(states, role)
+                && states.is_some_and(|states| states.contains(State::Focused))
+                && extents.is_some_and(|editor| cell.contains(editor.center()))
+        };
+        join_all(self.visited.iter().map(is_editor)).await.contains(&true)
+    }
+
     /// Clears the moves so far.
     pub fn forget(&mut self) {
         if matches!(self.former, Some((_, false))) {

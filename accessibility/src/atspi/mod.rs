@@ -85,10 +85,7 @@ impl Client {
         let bus = self.bus.connect(processes, || false).await.ok()??;
         let mut listener = bus.listener.lock().await;
         if is_long && (quirks.slows_for_listeners || quirks.defers_keys_for_listeners) {
-            if let Some(listener) = listener.take() {
-                listener.leave(bus.connection.clone()).await;
-                focus::await_main_thread(&bus.connection, pid).await;
-            }
+            stop_listening(&mut listener, &bus.connection, pid).await;
         } else if listener.is_none() && !quirks.defers_keys_for_listeners {
             *listener = Some(Listener::register(bus::connect_again(processes).await?).await);
         }
@@ -96,6 +93,17 @@ impl Client {
             return None;
         }
         FocusWatch::begin(bus.connection.clone(), pid, quirks, listener.is_none()).await
+    }
+
+    pub async fn set_listening(&self, processes: &Processes, pid: u32, listens: bool) -> Option<()> {
+        let bus = self.bus.connect(processes, || false).await.ok()??;
+        let mut listener = bus.listener.lock().await;
+        if !listens {
+            stop_listening(&mut listener, &bus.connection, pid).await;
+        } else if listener.is_none() {
+            *listener = Some(Listener::register(bus::connect_again(processes).await?).await);
+        }
+        Some(())
     }
 
     pub async fn choices(&self, processes: &Processes, combo: &Object) -> Option<Vec<String>> {
@@ -117,5 +125,12 @@ impl Client {
             _ if session.incomplete() == Some(Incomplete::Hung) => Err(unresponsive()),
             _ => Ok(false),
         }
+    }
+}
+
+async fn stop_listening(listener: &mut Option<Listener>, bus: &zbus::Connection, pid: u32) {
+    if let Some(listener) = listener.take() {
+        listener.leave(bus.clone()).await;
+        focus::await_main_thread(bus, pid).await;
     }
 }

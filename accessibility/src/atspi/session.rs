@@ -260,6 +260,11 @@ impl Session {
         StateSet::from_bits((high << u32::BITS | low) & KNOWN).ok()
     }
 
+    pub async fn position_in_parent(&self, object: &Object) -> Option<Point> {
+        let (x, y) = self.call(object, COMPONENT, "GetPosition", (CoordType::Parent,)).await?;
+        Some(Point::new(x, y))
+    }
+
     /// The control's rect in the app's own coordinates.
     pub async fn extents(&self, object: &Object, quirks: Quirks) -> Option<Rect> {
         let reply = self.call::<((i32, i32, i32, i32),)>(object, COMPONENT, "GetExtents", (origin(quirks),)).await;

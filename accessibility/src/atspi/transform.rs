@@ -94,8 +94,8 @@ impl Transform {
     }
 
     /// For controls that lie this much further right and down than they say.
-    pub fn inset_by(self, inset: i32) -> Self {
-        Self { from: Point::new(self.from.x.saturating_sub(inset), self.from.y.saturating_sub(inset)), ..self }
+    pub fn moved_by(self, dx: i32, dy: i32) -> Self {
+        Self { from: Point::new(self.from.x.saturating_sub(dx), self.from.y.saturating_sub(dy)), ..self }
     }
 
     /// Chromium reports its own controls in scaled units and a page's in pixels. Such a page is wider than its

@@ -77,7 +77,9 @@ impl Visitor<'_> {
         let visible = place.visible.filter(|_| may_show);
         let pane = place.pane.filter(|_| !is_shown && (is_in_page || is_in_scrolling_menu) || place.visible.is_none());
         // Most controls lie within their parents. A tab's page and an open menu do not, nor does all of a web page.
+        let is_panel = matches!(native, Native::Panel | Native::Filler | Native::ScrollPane | Native::SplitPane);
         let is_wanted = match place.whole {
+            None if is_panel && quirks.lists_controls_of_empty_panels => false,
             // Qt on Wayland marks a combo box's closed list as showing, but gives it no size. LibreOffice does so
             // with its own menu bar, for which GTK's stands in.
             None => may_show && role != Role::List && native != Native::MenuBar,

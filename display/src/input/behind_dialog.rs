@@ -43,7 +43,7 @@ impl InputGuard<'_> {
                 let Interaction::Set(choice) = interaction else { return Ok(true) };
                 self.choose_from_list(window, choice, None, doubts).await
             }
-            Interaction::Set(text) if !(is_editable && can_type(text)) => {
+            Interaction::Set(text) if node.role != Role::Item && !(is_editable && can_type(text)) => {
                 self.click_control(node, doubts).await?;
                 let mut has_reacted = false;
                 for key in if is_editable { &["x"][..] } else { &["Up", "Down"] } {

@@ -14,6 +14,13 @@ use crate::locator::{Element, Intent, Locator, Place};
 
 /// Longer text needs the `type` operation, which reports how much arrived.
 const MAX_TYPED_BYTES: usize = 1000;
+/// From the edge of a control to the middle of its check box or its arrow, at scale 1.
+const END_INSET: f64 = 10.0;
+
+pub(super) enum End {
+    Left,
+    Right,
+}
 
 impl InputGuard<'_> {
     /// Asks the toolkit to do it. Returns false if it cannot.
@@ -39,6 +46,7 @@ impl InputGuard<'_> {
         let is_bare_box = node.role == Role::Item && !node.actions.contains(&Action::Toggle);
         let needs_click =
             matches!(interaction, Interaction::Invoke(Action::Toggle)) && (is_bare_box || lacks_actions(node, window));
+        let is_edit_of_cell = node.role == Role::Item && matches!(interaction, Interaction::Set(_));
         let needs_keys =
             window.app_kind().quirks().sets_text_silently && matches!(node.role, Role::Textbox | Role::Password);
         match element.possible_blocker() {
@@ -50,7 +58,7 @@ impl InputGuard<'_> {
             {
                 Ok(true)
             }
-            None if !needs_click && self.perform(node, interaction).await? => Ok(true),
+            None if !needs_click && !is_edit_of_cell && self.perform(node, interaction).await? => Ok(true),
             None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
         }
     }
@@ -76,6 +84,9 @@ impl InputGuard<'_> {
             // A click would only select the row.
             Interaction::Invoke(Action::Expand | Action::Collapse) if node.role == Role::Item => Ok(false),
             Interaction::Invoke(_) => self.click_control(node, doubts).await.map(|()| true),
+            Interaction::Set(text) if node.role == Role::Item => {
+                Ok(can_type(text) && self.edit_cell(node, window, text, dialogs, doubts).await?)
+            }
             Interaction::Set(text) if node.role == Role::Spinbox && text.parse::<f64>().is_err() => Ok(false),
             Interaction::Set(number) if node.role == Role::Spinbox && quirks.mishandles_values => {
                 self.type_number(node, window, number, dialogs, doubts).await
@@ -157,6 +168,22 @@ impl InputGuard<'_> {
         let place = self.place_of(node);
         let mut reached = self.click(&place, place.resolve(self.view).await?).await?;
         doubts.extend(reached.doubt(self.view).await?);
+        Ok(())
+    }
+
+    /// Clicks the box or the arrow that is drawn at one end of a control.
+    pub(super) async fn click_end(&self, node: &Node, end: End, doubts: &mut Vec<String>) -> Result<()> {
+        let inset = (END_INSET * self.display.scene().await?.scale.factor()) as i32;
+        let place = self.place_of(node);
+        let mut target = place.resolve(self.view).await?;
+        if let Some(element) = &mut target.element {
+            let rect = element.control.as_ref().unwrap_or(node).rect;
+            element.found.x = match end {
+                End::Left => rect.x.saturating_add(inset),
+                End::Right => rect.right().saturating_sub(inset),
+            };
+        }
+        doubts.extend(self.click(&place, target).await?.doubt(self.view).await?);
         Ok(())
     }
 

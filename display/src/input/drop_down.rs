@@ -8,6 +8,7 @@ use diorama_compositor::{Cursor, Scene, Window};
 use diorama_error::{Code, Error, Result, shorten};
 use tokio::time::Instant;
 
+use super::controls::End;
 use super::drawn_field::drawn_choice;
 use super::typing::Dialogs;
 use super::{InputGuard, PRESS};
@@ -46,12 +47,22 @@ impl InputGuard<'_> {
             let screen = self.view.capture(Cursor::Hidden).await?;
             let nodes = self.view.snapshot(&self.display.scene().await?, Some(window)).await?.nodes;
             before = Some(Closed { screen, controls: nodes.into_iter().map(|node| node.handle).collect() });
-            self.click_control(combo, doubts).await?;
-            if combo.is(State::Editable) && !self.await_effect().await?.scene.has_popup() {
-                self.tap("alt+Down").await?;
-            }
+            self.open_list(combo, doubts).await?;
         }
         self.choose_from_list(window, choice, before, doubts).await
+    }
+
+    /// A box that can be typed into opens only at its arrow. The key comes last, as the app may have its own use for it.
+    async fn open_list(&self, combo: &Node, doubts: &mut Vec<String>) -> Result<()> {
+        if !combo.is(State::Editable) {
+            return self.click_control(combo, doubts).await;
+        }
+        self.click_end(combo, End::Right, doubts).await?;
+        let has_popup = self.await_effect().await?.scene.has_popup();
+        if !(has_popup || self.view.reread(combo.clone()).await?.is(State::Expanded)) {
+            self.tap("alt+Down").await?;
+        }
+        Ok(())
     }
 
     /// For a box that can be typed into. An app acts on a choice at once, but often on a typed text only at Return.

@@ -61,13 +61,18 @@ impl InputGuard<'_> {
             return Ok(MenuLevel::OpenedSince(before));
         }
         let target = self.click(place, target).await?.target;
-        let after = self.await_effect().await?;
+        let mut after = self.await_effect().await?;
         let is_bar = matches!(place, Place::Locator(locator, _) if matches!(locator.menu, Some(MenuLevel::Bar)));
         let pressed = before.scene.as_ref().zip(target.point).and_then(|(scene, point)| scene.layer_at(point));
         let is_bar = is_bar && pressed.is_none_or(|layer| layer.kind != LayerKind::Popup);
         // If the menu was open already, most toolkits have closed it now. Tk leaves it open.
         if let Some(scene) = before.scene.as_mut().filter(|scene| is_bar && scene.has_popup()) {
             scene.layers.retain(|layer| layer.kind != LayerKind::Popup);
+            // GTK 3 may ignore the click, and the items of a submenu that is still open would pass for the menu's own.
+            if let open @ 2.. = popups(&after.scene).len() {
+                self.close_menus(open, &[]).await?;
+                after = self.await_effect().await?;
+            }
             if !after.scene.has_popup() {
                 self.click(place, target.clone()).await?;
                 self.await_effect().await?;

@@ -1,6 +1,7 @@
 //! One call's input: sending it, waiting for the app's acknowledgment, and settling.
 
 mod behind_dialog;
+mod cells;
 mod controls;
 mod dialogs;
 mod drawn_field;

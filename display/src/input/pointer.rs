@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use diorama_accessibility::Interaction;
-use diorama_compositor::{Button, InputScope, LayerKind, Press, PressCheck, Scene, WindowId};
+use diorama_compositor::{Button, InputScope, Key, LayerKind, Press, PressCheck, Scene, WindowId};
 use diorama_error::Result;
 use diorama_geometry::Point;
 use tokio::time::Instant;
@@ -32,7 +32,15 @@ impl Pointer for InputGuard<'_> {
             if by_wheel || !self.perform(&control.node, &Interaction::ScrollIntoView).await? {
                 let (Some(point), notches) = (control.wheel_at, control.notches()) else { return Ok(false) };
                 self.move_to_scroll(point).await?;
-                self.scroll(notches.x, notches.y).await?;
+                let scene = self.display.scene().await?;
+                let quirks = scene.window(control.node.window).map(|it| it.app_kind().quirks()).unwrap_or_default();
+                if notches.x != 0 && quirks.scrolls_across_with_shift {
+                    self.press(&[Key::SHIFT]).await?;
+                    self.scroll(0, notches.x).await?;
+                    self.release(&[Key::SHIFT]).await?;
+                } else {
+                    self.scroll(notches.x, notches.y).await?;
+                }
             }
             self.await_effect().await.map(|_| true)
         })

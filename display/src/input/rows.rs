@@ -4,9 +4,7 @@ use diorama_accessibility::{Action, Node, State};
 use diorama_error::Result;
 
 use super::InputGuard;
-
-/// From the left edge of a cell to the middle of its check box, at scale 1.
-const BOX_INSET: f64 = 10.0;
+use super::controls::End;
 
 impl InputGuard<'_> {
     /// Whether the row's state has changed. One that has no box or no children is only selected.
@@ -18,13 +16,7 @@ impl InputGuard<'_> {
         };
         if action == Action::Toggle {
             // The space bar would begin to edit a cell that has no box.
-            let inset = (BOX_INSET * self.display.scene().await?.scale.factor()) as i32;
-            let place = self.place_of(row);
-            let mut target = place.resolve(self.view).await?;
-            if let Some(element) = &mut target.element {
-                element.found.x = element.control.as_ref().unwrap_or(row).rect.x.saturating_add(inset);
-            }
-            doubts.extend(self.click(&place, target).await?.doubt(self.view).await?);
+            self.click_end(row, End::Left, doubts).await?;
             return has_changed().await;
         }
         // Soon after another click this is a double click, which does it by itself.

@@ -48,15 +48,16 @@ pub enum Holds {
     #[default]
     Anything,
     Text,
+    /// A text that may be meant for a check box, such as "yes", and so must not be typed into the field beside one.
+    TextOrTick,
     Tick,
 }
 
 impl Holds {
-    /// A word such as "yes" may be meant for a check box, and must not be typed into the field beside it.
     pub fn of_value(value: &str) -> Self {
         match value.to_lowercase().as_str() {
             "true" | "false" => Self::Tick,
-            "yes" | "no" | "on" | "off" | "1" | "0" | "checked" | "unchecked" => Self::Anything,
+            "yes" | "no" | "on" | "off" | "1" | "0" | "checked" | "unchecked" => Self::TextOrTick,
             _ => Self::Text,
         }
     }

@@ -9,7 +9,7 @@ use super::control::{Holds, WHOLE};
 use super::observation::{NodeIndex, Observation};
 use super::text;
 use super::tick_boxes::{bare_box_before, box_in_row, is_tickable};
-use super::words::Words;
+use super::words::{Quality, Words};
 
 /// How far below its label a field may start, in heights of the label.
 const MAX_GAP: i32 = 3;
@@ -76,7 +76,7 @@ fn suits(node: &Node, label: &Words, holds: Holds) -> bool {
     // Qt gives the title of a group box as the label of each button in it.
     let has_other_text = node.role.is_pressable() && node.has_own_text() && label.fit_start(&node.name).is_none();
     match holds {
-        Holds::Anything => !has_other_text,
+        Holds::Anything | Holds::TextOrTick => !has_other_text,
         Holds::Text => !(node.role.is_pressable() || matches!(node.role, Role::List | Role::Tree | Role::Item)),
         Holds::Tick => is_tickable(node) && !has_other_text || node.role == Role::Item,
     }
@@ -86,10 +86,7 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let quality = (label.found.fit, label.found.spelling);
     let of_node = |index| Candidate::of_node(seen, index, quality);
     if let Some(row) = label.node.filter(|&index| seen.node(index).role == Role::Item) {
-        let field = field_inside(seen, row).map(of_node).or_else(|| box_in_row(seen, row, quality));
-        // A cell is meant only if the label has no true field.
-        let cell = |index| Candidate { precedence: Precedence::Passive, ..of_node(index) };
-        return field.or_else(|| value_cell(seen, row).filter(|_| holds != Holds::Tick).map(cell));
+        return field_of_row(seen, row, quality, holds);
     }
     // The controls that lie there are beneath the popup.
     let is_in_bare_popup =
@@ -107,6 +104,20 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let field = near.map(of_node).or_else(|| number_in_unlisted_row(seen, label));
     let field = field.or_else(|| box_near(seen, label, holds, controls));
     field.or_else(|| (holds == Holds::Anything).then(|| chooser_beside(seen, label))?.map(of_node))
+}
+
+fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Holds) -> Option<Candidate> {
+    let of_node = |index| Candidate::of_node(seen, index, quality);
+    // A cell is meant only if the label has no true field.
+    let cell = || value_cell(seen, row).map(|index| Candidate { precedence: Precedence::Passive, ..of_node(index) });
+    let tick_box = || box_in_row(seen, row, quality);
+    field_inside(seen, row).map(of_node).or_else(|| match holds {
+        Holds::Text | Holds::TextOrTick => cell().or_else(tick_box),
+        Holds::Anything => tick_box().or_else(cell),
+        // Its box can be seen only once it has been scrolled to.
+        Holds::Tick if seen.node(row).scrolled_out_of.is_some() => Some(of_node(row)),
+        Holds::Tick => tick_box(),
+    })
 }
 
 /// A button in the label's row that is named by it, as one that chooses a folder, a colour or a font is.
@@ -188,7 +199,9 @@ fn value_cell(seen: &Observation, label: NodeIndex) -> Option<NodeIndex> {
     let is_next_cell = value.rect.x.abs_diff(own.rect.right()) <= 2
         && value.rect.height == own.rect.height
         && own.rect.width.min(value.rect.width) >= 2 * own.rect.height;
-    let has_no_other = !is_in_row(before) && rest.first().is_none_or(|it| !is_in_row(it) && it.depth <= own.depth);
+    // Qt lists the number of a row as a cell too.
+    let is_first = !is_in_row(before) || before.name.parse::<u32>().is_ok();
+    let has_no_other = is_first && rest.first().is_none_or(|it| !is_in_row(it) && it.depth <= own.depth);
     (is_in_row(value) && is_next_cell && has_no_other).then_some(label + 1)
 }
 
@@ -213,7 +226,9 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     let others = || seen.nodes().filter(is_beside);
     let in_row = others().filter(|(_, node)| {
         let is_level = (node.rect.y..node.rect.bottom()).contains(&text.center().y);
-        is_level && node.rect.x >= text.center().x && node.scrolled_out_of.is_some() == is_away
+        // The row may go on beyond the edge of the label's pane.
+        let is_shown_alike = node.scrolled_out_of.map_or(!is_away, |pane| is_away || pane.contains(text.center()));
+        is_level && node.rect.x >= text.center().x && is_shown_alike
     });
     // A mark for a required field, or a unit, is no other label.
     let in_row = in_row.filter(|(_, node)| is_field(node) || node.name.contains(char::is_alphabetic));
@@ -225,9 +240,19 @@ fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     };
     let below = others().filter(|(_, node)| is_below(node.rect) && (!is_away || node.scrolled_out_of.is_some()));
     let below = below.min_by_key(|(_, node)| (node.rect.y, node.rect.x)).filter(|(_, node)| is_field(node));
+    let below = below.filter(|(_, node)| !is_named_by_label_before(seen, node));
     // Something in the row that starts above it, such as a list beside the form, is not the label's.
     let starts_level = |(_, node): &(NodeIndex, &Node)| node.rect.y >= text.y - 2 * text.height as i32;
     next.filter(starts_level).or(below).or(next).map(|(index, _)| index)
+}
+
+/// Swing tells a field's label only by giving it that name.
+fn is_named_by_label_before(seen: &Observation, field: &Node) -> bool {
+    seen.nodes().any(|(_, it)| {
+        (it.role, it.window, &it.name) == (Role::Label, field.window, &field.name)
+            && (field.rect.y..field.rect.bottom()).contains(&it.rect.center().y)
+            && it.rect.center().x < field.rect.x
+    })
 }
 
 /// A box that only the pixels show.

@@ -21,5 +21,6 @@ layout.addRow("Page", page)
 layout.addRow(
     QtWidgets.QPushButton("Show", shortcut="F2", clicked=lambda: print("page", repr(page.text()), flush=True))
 )
+layout.addRow(QtWidgets.QPushButton("Next", shortcut="Alt+Down", clicked=lambda: print("next", flush=True)))
 window.show()
 app.exec()

@@ -1,4 +1,4 @@
-"""A menu item whose shortcut has its own name, in GTK 3. It prints when that is chosen."""
+"""Menu items with the name of their shortcut or their submenu, in GTK 3. It prints when one is chosen."""
 
 import gi
 
@@ -15,6 +15,10 @@ delete.connect("activate", lambda _: print("deleted", flush=True))
 action = Gtk.MenuItem(label="Action", submenu=Gtk.Menu())
 action.get_submenu().append(Gtk.MenuItem(label="Extract all files to a folder"))
 action.get_submenu().append(delete)
+options, inner = Gtk.MenuItem(label="Options", submenu=Gtk.Menu()), Gtk.MenuItem(label="Options")
+inner.connect("activate", lambda _: print("options", flush=True))
+options.get_submenu().append(inner)
+action.get_submenu().append(options)
 bar = Gtk.MenuBar(valign=Gtk.Align.START)
 bar.append(action)
 window.add(bar)

@@ -85,8 +85,12 @@ impl UiAction {
     fn interaction(&self, node: &Node, target: &Target) -> Result<Option<Interaction>> {
         let Some(value) = &self.value else { return self.invocation(node) };
         let press = node.actions.iter().find(|action| matches!(action, Action::Click | Action::Toggle));
-        let hides_boxes = target.window.as_ref().is_some_and(|it| it.app_kind().quirks().lacks_row_actions);
-        let may_have_box = node.role == Role::Item && (hides_boxes || node.name.is_empty());
+        let quirks = target.window.as_ref().map(|it| it.app_kind().quirks()).unwrap_or_default();
+        let may_have_box = node.role == Role::Item && (quirks.lacks_row_actions || node.name.is_empty());
+        // A `label` or the role `checkbox` picks only the box that is drawn in a cell, and not the cell's text.
+        let selector = &self.locator.control;
+        let is_box = (selector.label.is_some() || selector.role == Some(Role::Checkbox))
+            && target.element.as_ref().is_some_and(|it| it.found.rect != node.rect);
         match (node.role, press.or(may_have_box.then_some(&Action::Toggle))) {
             (Role::Textbox | Role::Password, _) if node.is(State::Editable) => {
                 Ok(Some(Interaction::Set(value.clone())))
@@ -95,6 +99,9 @@ impl UiAction {
                 Err(refusal(node, "takes a number"))
             }
             (Role::Combobox | Role::Slider | Role::Spinbox, _) => Ok(Some(Interaction::Set(value.clone()))),
+            (Role::Item, _) if self.wanted_tick().is_none() && quirks.has_cell_editors && !is_box => {
+                Ok(Some(Interaction::Set(value.clone())))
+            }
             (Role::Item, _) if self.wanted_tick().is_none() => Err(refusal(
                 node,
                 "takes true or false if it has a box. To edit it, click it, and then type or click a choice",
@@ -186,10 +193,11 @@ impl UiAction {
             }
         }
         let settling = input.finish().await?;
-        let former = node.value.clone();
+        let (former, former_name) = (node.value.clone(), node.name.clone());
         let mut node = view.reread(node).await?;
         // The new value shows that the clicks on the way have landed.
-        if node.value != former && node.value.is_some() && node.value == self.value {
+        let is_renamed = node.name != former_name && Some(&node.name) == self.value.as_ref();
+        if is_renamed || node.value != former && node.value.is_some() && node.value == self.value {
             doubts.clear();
         }
         let note = self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted, self.secret));
@@ -235,13 +243,16 @@ impl UiAction {
 
 /// An app may cut a text short, limit a number or undo a tick. That is no error, since it may also only reformat.
 fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
+    let is_cell = node.role == Role::Item && Holds::of_value(wanted) != Holds::Tick;
     let actual = match node.role {
+        _ if is_cell => node.name.clone(),
         _ if node.is(State::Mixed) => "mixed".to_owned(),
         Role::Checkbox | Role::Radio | Role::Item => node.is(State::Checked).to_string(),
         _ => node.value.clone()?,
     };
     let number = |text: &str| text.trim().parse::<f64>().ok();
     let is_same = match node.role {
+        _ if is_cell => actual == wanted,
         Role::Textbox => actual == wanted,
         Role::Slider | Role::Spinbox => number(&actual) == number(wanted),
         _ => actual.eq_ignore_ascii_case(wanted),

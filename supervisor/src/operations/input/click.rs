@@ -229,6 +229,9 @@ impl Click {
         input.release(&push.keys).await?;
         if matches!(self.action, Action::Click) {
             input.keep_submenu_open(&reached.target).await?;
+            if self.count.unwrap_or(1) == 1 && self.button == MouseButton::Left {
+                input.await_cell_editor(&reached.target).await?;
+            }
         }
         Ok((input, reached))
     }
