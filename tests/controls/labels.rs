@@ -21,30 +21,52 @@ fn a_label_picks_the_control_that_can_take_the_value_or_the_button_that_it_names
     check(&python("pairs_qt.py", &[], "wayland"), &[check_labels]);
 }
 
+#[track_caller]
+fn set_cells(server: &Server, values: &[(&str, &str)]) {
+    for (label, value) in values {
+        let set = server.call("ui_action", json!({"label": label, "value": value}));
+        assert_eq!((&set["node"]["name"], &set["note"]), (&json!(value), &json!(null)), "{set}");
+    }
+}
+
 #[test]
 fn a_qt_cell_is_edited_and_a_row_out_of_view_is_ticked() {
     let check_cells = |server: &Server| {
-        for (label, value) in [("Artist", "The Sines"), ("Title", "1"), ("Title", "Two")] {
-            let set = server.call("ui_action", json!({"label": label, "value": value}));
-            assert_eq!((&set["node"]["name"], &set["note"]), (&json!(value), &json!(null)), "{set}");
-        }
+        set_cells(server, &[("Track", "42"), ("Artist", "The Sines"), ("Title", "1")]);
         // It is selected, so its editor opens some time after the click.
-        server.call("click", json!({"role": "item", "name": "Two"}));
-        server.call("type", json!({"text": "Three\n"}));
-        server.fail_saying("ui_action", json!({"label": "Length", "value": "Long"}), "invalid_argument", "no field");
-        server.fail_saying(
-            "ui_action",
-            json!({"label": "Frame 2", "value": "yes"}),
-            "invalid_argument",
-            "true or false",
-        );
+        server.call("click", json!({"role": "item", "name": "1", "right_of": "Title"}));
+        server.call("type", json!({"text": "Two\n"}));
+        let hidden = server.call("ui_action", json!({"label": "Artist", "value": "hunter2", "secret": true}));
+        assert!(!hidden.to_string().contains("hunter2"), "{hidden}");
+        server.call("ui_action", json!({"label": "Server", "value": "example"}));
+        for (mut arguments, cause) in [
+            (json!({"label": "Length"}), "no field"),
+            (json!({"label": "Cover"}), "does not list"),
+            (json!({"label": "Frame 2"}), "true or false"),
+            (json!({"text": "Frame 2"}), "true or false"),
+        ] {
+            arguments["value"] = "yes".into();
+            server.fail_saying("ui_action", arguments, "invalid_argument", cause);
+        }
         server.call("ui_action", json!({"label": "Frame 37", "value": true}));
-        let changes = ["cell 1 1 The Sines", "cell 0 1 1", "cell 0 1 Two", "cell 0 1 Three", "ticked Frame 37"];
-        assert_eq!(server.printed_up_to("ticked"), changes);
+        let cells = ["cell 3 1 42", "cell 0 1 The Sines", "cell 1 1 1", "cell 1 1 Two", "cell 0 1 hunter2"];
+        assert_eq!(server.printed_up_to("ticked"), [&cells[..], &["server example", "ticked Frame 37"]].concat());
     };
     for shell in ["wayland", "x11"] {
         check(&python("cells_qt.py", &[], shell), &[check_cells]);
     }
+}
+
+#[test]
+fn a_qt_cell_whose_editor_is_open_already_is_edited() {
+    let check_cells = |server: &Server| {
+        server.call("click", json!({"role": "item", "name": "Unknown"}));
+        set_cells(server, &[("Artist", "The Sines")]);
+        server.call("click", json!({"role": "item", "name": "", "right_of": "Title"}));
+        set_cells(server, &[("Title", "One")]);
+        assert_eq!(server.printed_up_to("cell 1"), ["cell 0 1 The Sines", "cell 1 1 One"]);
+    };
+    check(&python("cells_qt.py", &["eager"], "wayland"), &[check_cells]);
 }
 
 #[test]

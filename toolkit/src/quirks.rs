@@ -148,7 +148,7 @@ pub struct Quirks {
     pub omits_expanded_in_rows: bool,
     /// A row has no action that ticks or expands it: its "toggle" selects it. It may not say that it has a check box.
     pub lacks_row_actions: bool,
-    /// F2 opens a cell's editor. A click on a selected cell may too, but only when no double click has come of it.
+    /// F2 opens a cell's editor. A click on a selected cell may too, after the time for a double click.
     pub has_cell_editors: bool,
     /// A text that is set through the tree is drawn, but the app gets no signal that the user has edited it.
     pub sets_text_silently: bool,

@@ -50,6 +50,13 @@ pub struct FocusMoves {
     pub has_returned: bool,
 }
 
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub enum CellEditor {
+    /// It takes one line of text, or a number.
+    Line,
+    Other,
+}
+
 /// Waits until a process has acted on what the bus has sent it so far.
 pub(super) async fn await_main_thread(bus: &Connection, pid: u32) {
     let session = Session::new(bus.clone(), Instant::now() + CALL_TIMEOUT);
@@ -184,21 +191,29 @@ impl FocusWatch {
         now.is_some() && now != before
     }
 
-    /// Whether the focus has moved to a field that lies in this cell. No tree lists such an editor.
-    pub async fn is_in_editor_of(&mut self, cell: &Handle) -> bool {
-        let Handle::Atspi(cell) = cell else { return false };
+    /// The control in this cell to which the focus has moved. No tree lists it.
+    pub async fn editor_in(&mut self, cell: &Handle) -> Option<CellEditor> {
+        let Handle::Atspi(cell) = cell else { return None };
         catch_up(&self.bus, &self.apps).await;
         self.take_events();
         let session = Session::new(self.bus.clone(), Instant::now() + CALL_TIMEOUT);
-        let Some(cell) = session.extents(cell, self.quirks).await else { return false };
-        let is_editor = async |object| {
+        let area = session.extents(cell, self.quirks).await?;
+        let editor = async |object| {
             let (states, role, extents) =
                 tokio::join!(session.states(object), session.role(object), session.extents(object, self.quirks));
-            is_field(states, role)
-                && states.is_some_and(|states| states.contains(State::Focused))
-                && extents.is_some_and(|editor| cell.contains(editor.center()))
+            let (states, native) = (states?, native_role(role?));
+            // An editor may be larger than its cell, and then has that one's corner.
+            let is_in_cell = extents.is_some_and(|it| area.contains(it.center()) || it.origin() == area.origin());
+            let is_view = matches!(native, Role::TableCell | Role::ListItem | Role::Table | Role::Tree | Role::List);
+            let is_line =
+                native == Role::SpinButton || is_field(Some(states), role) && !states.contains(State::MultiLine);
+            (states.contains(State::Focused) && is_in_cell && !is_view).then_some(if is_line {
+                CellEditor::Line
+            } else {
+                CellEditor::Other
+            })
         };
-        join_all(self.visited.iter().map(is_editor)).await.contains(&true)
+        join_all(self.visited.iter().filter(|it| *it != cell).map(editor)).await.into_iter().flatten().min()
     }
 
     /// Clears the moves so far.

@@ -34,7 +34,7 @@ use super::{Incomplete, Interaction, Node, Scope, Tree, WindowContext};
 use crate::request::unresponsive;
 use bus::BusConnection;
 use cells::KnownCells;
-pub use focus::{FocusMoves, FocusWatch};
+pub use focus::{CellEditor, FocusMoves, FocusWatch};
 use listener::Listener;
 use session::{Object, Session};
 

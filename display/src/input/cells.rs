@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use diorama_accessibility::{Node, Role, State};
+use diorama_accessibility::{CellEditor, FocusWatch, Node, Role, State};
 use diorama_compositor::Window;
 use diorama_error::{Code, Result};
+use diorama_geometry::Rect;
+use diorama_vision::{is_blank, tick_box_in};
+use image::RgbImage;
 use tokio::time::sleep;
 
 use super::InputGuard;
 use super::typing::Dialogs;
-use crate::locator::Target;
+use crate::locator::{Holds, Target};
 
 /// Qt waits 400 ms for a second click before it opens an editor, and drops the keys that come meanwhile.
 const EDITOR_DELAY: Duration = Duration::from_millis(450);
@@ -33,7 +36,7 @@ impl InputGuard<'_> {
         Ok(())
     }
 
-    /// Opens the cell's editor, and types the text and Return. No key but F2 is sent unless the editor has the focus.
+    /// Opens the cell's editor, and types the text. Nothing is typed unless that editor has the focus.
     pub(super) async fn edit_cell(
         &self,
         cell: &Node,
@@ -41,36 +44,71 @@ impl InputGuard<'_> {
         text: &str,
         dialogs: Dialogs,
         doubts: &mut Vec<String>,
-    ) -> Result<bool> {
+    ) -> Result<()> {
+        check_cell(cell, text, &*self.view.pixels().await?)?;
         let (accessibility, processes) = (&self.display.accessibility, &self.display.processes);
         accessibility.set_listening(processes, window, true).await;
-        let has_editor = self.open_editor(cell, window, doubts).await;
+        let last_key = self.open_editor(cell, window, doubts).await;
         accessibility.set_listening(processes, window, false).await;
-        if !has_editor? {
-            return Err(Code::InvalidArgument.because(format!(
-                "A click and F2 opened no field in the {cell}, so nothing was typed. Look at what they did."
-            )));
-        }
+        let last_key = last_key?;
         doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
-        self.tap("Return").await.map(|_| true)
+        self.tap(last_key).await.map(drop)
     }
 
-    /// Returns whether a field in the cell has got the focus, which only the app's events tell.
-    async fn open_editor(&self, cell: &Node, window: &Window, doubts: &mut Vec<String>) -> Result<bool> {
+    /// Returns the key that ends the edit. That is Return only for an editor that F2 has opened, since any other may be
+    /// there for good, and pass the key on to its dialog.
+    async fn open_editor(&self, cell: &Node, window: &Window, doubts: &mut Vec<String>) -> Result<&'static str> {
         let watch = self.display.accessibility.watch_focus(&self.display.processes, window, false).await;
         let mut watch = watch.ok_or_else(|| Code::Unavailable.because("The app does not tell where its focus is."))?;
         // The app learns of a new listener by the same exchanges.
         watch.await_deferred_keys().await;
         self.click_control(cell, doubts).await?;
         self.await_editor_of(cell, window).await?;
-        self.await_effect().await?;
-        if watch.is_in_editor_of(&cell.handle).await {
-            return Ok(true);
+        let (mut editor, mut is_by_f2) = (self.editor_after(&[], cell, &mut watch).await?, false);
+        if editor.is_none() {
+            editor = self.editor_after(&["F2"], cell, &mut watch).await?;
+            is_by_f2 = editor.is_some();
         }
-        self.tap("F2").await?;
+        // An editor that had the focus already sends no event until the focus comes back to it.
+        let has_no_new_window = self.display.scene().await?.focused().is_some_and(|it| it.id == window.id);
+        if editor.is_none() && cell.is(State::Focused) && has_no_new_window && !watch.moves().await.has_moved {
+            editor = self.editor_after(&["Tab", "shift+Tab"], cell, &mut watch).await?;
+        }
+        let cause = match editor {
+            Some(CellEditor::Line) => return Ok(if is_by_f2 { "Return" } else { "Tab" }),
+            Some(CellEditor::Other) if is_by_f2 => {
+                self.editor_after(&["Escape"], cell, &mut watch).await?;
+                "has an editor that is no field of one line. Open it with F2, and choose or type there"
+            }
+            Some(CellEditor::Other) => "has an editor that is no field of one line. It has the focus now",
+            None => "was clicked and got F2, and no field in it took the focus. It may need a double click",
+        };
+        Err(Code::InvalidArgument.because(format!("The {cell} {cause}. Nothing was typed.")))
+    }
+
+    async fn editor_after(&self, keys: &[&str], cell: &Node, watch: &mut FocusWatch) -> Result<Option<CellEditor>> {
+        for key in keys {
+            self.tap(key).await?;
+        }
         self.acknowledged().await?;
         watch.await_deferred_keys().await;
         self.await_effect().await?;
-        Ok(watch.is_in_editor_of(&cell.handle).await)
+        Ok(watch.editor_in(&cell.handle).await)
     }
+}
+
+/// Refuses a cell whose pixels show that the caller means something else than its text.
+fn check_cell(cell: &Node, text: &str, screen: &RgbImage) -> Result<()> {
+    let has_box = || cell.is(State::Checked) || tick_box_in(screen, cell.rect).is_some();
+    // The caret of an open editor is at the left edge.
+    let (rect, margin) = (cell.rect, cell.rect.height as i32 / 4);
+    let inside = Rect::from_edges(rect.x + 2 * margin, rect.y + margin, rect.right() - margin, rect.bottom() - margin);
+    let cause = if Holds::of_value(text) == Holds::TextOrTick && has_box() {
+        "takes true or false for its box. To give it this text, click it, press F2 and type"
+    } else if cell.name.is_empty() && !is_blank(screen, inside) {
+        "shows a picture or a control that the app does not list. Look at it, and use click"
+    } else {
+        return Ok(());
+    };
+    Err(Code::InvalidArgument.because(format!("The {cell} {cause}.")))
 }

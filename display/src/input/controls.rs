@@ -84,8 +84,8 @@ impl InputGuard<'_> {
             // A click would only select the row.
             Interaction::Invoke(Action::Expand | Action::Collapse) if node.role == Role::Item => Ok(false),
             Interaction::Invoke(_) => self.click_control(node, doubts).await.map(|()| true),
-            Interaction::Set(text) if node.role == Role::Item => {
-                Ok(can_type(text) && self.edit_cell(node, window, text, dialogs, doubts).await?)
+            Interaction::Set(text) if node.role == Role::Item && can_type(text) => {
+                self.edit_cell(node, window, text, dialogs, doubts).await.map(|()| true)
             }
             Interaction::Set(text) if node.role == Role::Spinbox && text.parse::<f64>().is_err() => Ok(false),
             Interaction::Set(number) if node.role == Role::Spinbox && quirks.mishandles_values => {

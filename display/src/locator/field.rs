@@ -199,8 +199,9 @@ fn value_cell(seen: &Observation, label: NodeIndex) -> Option<NodeIndex> {
     let is_next_cell = value.rect.x.abs_diff(own.rect.right()) <= 2
         && value.rect.height == own.rect.height
         && own.rect.width.min(value.rect.width) >= 2 * own.rect.height;
-    // Qt lists the number of a row as a cell too.
-    let is_first = !is_in_row(before) || before.name.parse::<u32>().is_ok();
+    // Qt lists a row's header as a cell too. It is just wide enough for the row's number.
+    let is_header = before.name.parse::<u32>().is_ok() && before.rect.width <= before.rect.height;
+    let is_first = !is_in_row(before) || is_header;
     let has_no_other = is_first && rest.first().is_none_or(|it| !is_in_row(it) && it.depth <= own.depth);
     (is_in_row(value) && is_next_cell && has_no_other).then_some(label + 1)
 }

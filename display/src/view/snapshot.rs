@@ -77,10 +77,15 @@ impl View<'_> {
 
     /// A control as it is now or, if it has gone, as it was.
     pub async fn reread(&self, node: Node) -> Result<Node> {
+        Ok(self.find_again(&node).await?.unwrap_or(node))
+    }
+
+    /// A control as it is now. `None` if it has gone.
+    pub async fn find_again(self, node: &Node) -> Result<Option<Node>> {
         let scene = self.scene().await?;
-        let Some(window) = scene.window(node.window) else { return Ok(node) };
+        let Some(window) = scene.window(node.window) else { return Ok(None) };
         let snapshot = self.snapshot(&scene, Some(window)).await.unwrap_or_default();
-        Ok(snapshot.nodes.into_iter().find(|other| other.handle == node.handle).unwrap_or(node))
+        Ok(snapshot.nodes.into_iter().find(|other| other.handle == node.handle))
     }
 
     /// A control for a reply, with its ref.

@@ -41,7 +41,7 @@ impl Paths {
         }
     }
 
-    /// A kept home can hold the scenario itself, and what lies beside that is not in a fresh home.
+    /// The home that a replay's own replaces. `None` if the scenario lies in it, as what is beside that is in no fresh one.
     pub fn home(&self) -> Option<&Path> {
         self.home.as_deref().filter(|home| !self.folder.starts_with(home))
     }

@@ -49,8 +49,8 @@ fn append_plain(written: &mut String, text: &str, home: Option<&str>) {
     let mut done = 0;
     for (start, home) in home.into_iter().flat_map(|home| text.match_indices(home)) {
         let end = start + home.len();
-        // Otherwise it is a part of another folder's path.
-        if !text[..start].ends_with(is_in_name) && !text[end..].starts_with(is_in_name) {
+        // Otherwise it is a part of another folder's path. A full stop may end a sentence.
+        if !text[..start].ends_with(is_in_name) && !text[end..].trim_start_matches('.').starts_with(is_in_name) {
             *written += &escape(&text[done..start]);
             append_variable(written, DISPLAY_HOME);
             done = end;
@@ -68,6 +68,7 @@ mod tests {
         for (text, expected) in [
             ("/h/ada", "${DISPLAY_HOME}"),
             ("cp /h/ada/${a} file:///h/ada/b", "cp ${DISPLAY_HOME}/$${a} file://${DISPLAY_HOME}/b"),
+            ("Saved in /h/ada.", "Saved in ${DISPLAY_HOME}."),
             ("$/h/ada", "${$}${DISPLAY_HOME}"),
             ("/h/adam /old/h/ada /h/ada.bak", "/h/adam /old/h/ada /h/ada.bak"),
         ] {

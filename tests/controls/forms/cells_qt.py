@@ -1,4 +1,9 @@
-"""A table of properties and a long list with check boxes, in Qt. It prints each change."""
+"""A dialog with a table of properties and a long list with check boxes, in Qt. It prints each change.
+
+With the argument `eager`, a cell's editor opens as soon as the cell is the current one.
+"""
+
+import sys
 
 from qt_binding import QtCore, QtWidgets
 
@@ -10,23 +15,32 @@ def print_change(item):
 
 
 app = QtWidgets.QApplication(["form"])
-table = QtWidgets.QTableWidget(3, 2)
+table = QtWidgets.QTableWidget(6, 2)
 table.setEditTriggers(Trigger.SelectedClicked | Trigger.EditKeyPressed | Trigger.AnyKeyPressed)
-for row, texts in enumerate([("Title", ""), ("Artist", "Unknown"), ("Length", "3:05")]):
+if "eager" in sys.argv:
+    table.setEditTriggers(Trigger.AllEditTriggers)
+rows = [("Artist", "Unknown"), ("Title", ""), ("Length", "3:05"), ("Track", ""), ("Server", ""), ("Cover", "")]
+for row, texts in enumerate(rows):
     name, value = map(QtWidgets.QTableWidgetItem, texts)
     name.setCheckState(QtCore.Qt.CheckState.Checked)
     if texts[0] == "Length":
         value.setFlags(value.flags() & ~Flag.ItemIsEditable)
     table.setItem(row, 0, name)
     table.setItem(row, 1, value)
+table.item(3, 1).setData(QtCore.Qt.ItemDataRole.EditRole, 5)
+server = QtWidgets.QLineEdit()
+server.editingFinished.connect(lambda: print("server", server.text(), flush=True))
+table.setCellWidget(4, 1, server)
+table.setCellWidget(5, 1, QtWidgets.QPushButton("Delete", clicked=lambda: print("deleted", flush=True)))
 table.itemChanged.connect(print_change)
 frames = QtWidgets.QListWidget()
 for number in range(40):
     QtWidgets.QListWidgetItem(f"Frame {number}", frames).setCheckState(QtCore.Qt.CheckState.Unchecked)
 frames.itemChanged.connect(lambda item: print("ticked", item.text(), flush=True))
-window = QtWidgets.QWidget(windowTitle="Form")
+window = QtWidgets.QDialog(windowTitle="Form", minimumHeight=300)
 layout = QtWidgets.QHBoxLayout(window)
 layout.addWidget(table)
 layout.addWidget(frames)
+layout.addWidget(QtWidgets.QPushButton("OK", default=True, clicked=lambda: print("accepted", flush=True)))
 window.show()
 app.exec()

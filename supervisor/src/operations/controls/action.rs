@@ -194,15 +194,24 @@ impl UiAction {
         }
         let settling = input.finish().await?;
         let (former, former_name) = (node.value.clone(), node.name.clone());
-        let mut node = view.reread(node).await?;
+        let is_cell = self.value.as_ref().is_some_and(|value| is_text_of_cell(&node, value));
+        let now = view.find_again(&node).await?;
+        let is_unread = is_cell && now.is_none();
+        let mut node = now.unwrap_or(node);
         // The new value shows that the clicks on the way have landed.
         let is_renamed = node.name != former_name && Some(&node.name) == self.value.as_ref();
         if is_renamed || node.value != former && node.value.is_some() && node.value == self.value {
             doubts.clear();
         }
-        let note = self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted, self.secret));
+        let note = match is_unread {
+            true => Some("The cell has gone or moved, as in a sorted table, so its text was not read back.".to_owned()),
+            false => self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted, self.secret)),
+        };
         let actual = node.value.clone();
         node.value = node.value.filter(|_| !self.secret);
+        if is_cell && self.secret {
+            node.name.clear();
+        }
         // An app may reformat a value, but another choice after an unconfirmed click means that the click went astray.
         if let Some(((note, actual), wanted)) = note.as_ref().zip(actual.as_ref()).zip(self.value.as_ref())
             && node.role == Role::Combobox
@@ -243,7 +252,7 @@ impl UiAction {
 
 /// An app may cut a text short, limit a number or undo a tick. That is no error, since it may also only reformat.
 fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
-    let is_cell = node.role == Role::Item && Holds::of_value(wanted) != Holds::Tick;
+    let is_cell = is_text_of_cell(node, wanted);
     let actual = match node.role {
         _ if is_cell => node.name.clone(),
         _ if node.is(State::Mixed) => "mixed".to_owned(),
@@ -261,6 +270,11 @@ fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
         true => "Its value is not what was given.".to_owned(),
         false => format!("Its value reads {}, not what was given.", quoted(&actual)),
     })
+}
+
+/// A cell's text is its name.
+fn is_text_of_cell(node: &Node, value: &str) -> bool {
+    node.role == Role::Item && Holds::of_value(value) != Holds::Tick
 }
 
 fn control_of(target: &Target) -> Option<&Node> {
