@@ -41,9 +41,13 @@ fn a_count_of_two_is_one_double_click(app: &App) {
     for _ in 0..2 {
         assert_eq!(app.at("pointer_move", on_pad(50, 50), json!({}))["x"], rect_of(&app.window).x + 50);
     }
-    app.at("click", on_pad(50, 50), json!({"count": 2}));
-    assert_eq!(app.events_until("release"), ["press 1 50 50", "release 1 50 50"]);
-    assert_eq!(app.events_until("release"), ["press 1 50 50", "double", "release 1 50 50"]);
+    // One right after another, elsewhere and in the same place.
+    for x in [50, 120, 120] {
+        app.at("click", on_pad(x, 50), json!({"count": 2}));
+        let (press, release) = (format!("press 1 {x} 50"), format!("release 1 {x} 50"));
+        assert_eq!(app.events_until("release"), [&*press, &release]);
+        assert_eq!(app.events_until("release"), [&*press, "double", &release]);
+    }
 }
 
 fn a_drag_has_motions_between_press_and_release(app: &App) {

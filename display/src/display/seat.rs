@@ -1,18 +1,26 @@
 //! A display's keyboard and pointer: the lock, what is held down, and which windows may get input.
 
+use std::time::Duration;
+
 use std::sync::Arc;
 
 use diorama_compositor::{Button, InputScope, Key, Window, WindowId};
 use diorama_error::Result;
 use parking_lot::Mutex;
+use tokio::time::{Instant, sleep_until};
 
 use super::Display;
 use crate::filter::WindowFilter;
+
+/// Most toolkits join clicks that are up to 500 ms apart. GTK 3 allows 800 ms for a triple click.
+const CLICK_SERIES_GAP: Duration = Duration::from_millis(850);
 
 #[derive(Default)]
 pub(crate) struct Seat {
     lock: tokio::sync::Mutex<()>,
     pub held: Mutex<Held>,
+    /// When a button was last pressed or released.
+    pub last_click: Mutex<Option<Instant>>,
 }
 
 /// While it is held, no other call sends input or arranges windows.
@@ -26,6 +34,15 @@ pub struct Held {
 }
 
 impl Display {
+    /// Waits until the next click would be the first of a series. Soon after another click, a double click is a triple
+    /// click in the same place, and two single ones elsewhere in a widget of GTK 4.
+    pub async fn await_new_click_series(&self) {
+        let last = *self.seat.last_click.lock();
+        if let Some(last) = last {
+            sleep_until(last + CLICK_SERIES_GAP).await;
+        }
+    }
+
     /// It has no deadline, since each holder has its own.
     pub async fn lock_seat(&self) -> Result<SeatLock<'_>> {
         self.while_open(self.seat.lock.lock()).await

@@ -136,6 +136,7 @@ impl<'a> InputGuard<'a> {
     pub async fn button(&self, button: Button, press: Press) -> Result<Option<WindowId>> {
         let request = self.display.compositor.button(button, press, self.scope.clone());
         let outcome = self.track(button, press, |held| &mut held.buttons, request).await;
+        *self.display.seat.last_click.lock() = Some(Instant::now());
         // A drop that an app does not answer is cancelled, and the button is released all the same.
         if press == Press::Up && outcome.as_ref().is_err_and(|error| error.code == Code::Unresponsive) {
             self.display.seat.held.lock().buttons.retain(|held| *held != button);

@@ -79,7 +79,10 @@ impl InputGuard<'_> {
         let (receiver, state) = self.press_at(point, button, true, self.scope.clone()).await?;
         match state {
             Press::Down => _ = self.button(button, Press::Up).await?,
-            Press::Up => self.display.seat.held.lock().buttons.retain(|held| *held != button),
+            Press::Up => {
+                self.display.seat.held.lock().buttons.retain(|held| *held != button);
+                *self.display.seat.last_click.lock() = Some(Instant::now());
+            }
         }
         Ok(receiver)
     }

@@ -209,6 +209,9 @@ impl Click {
             reached.receiver = input.click_at(point, push.button).await?;
             return Ok((input, reached));
         }
+        if matches!(self.action, Action::Click) && self.count > Some(1) {
+            call.display()?.await_new_click_series().await;
+        }
         let is_pressed_at_once = self.menu.is_empty() && !matches!(self.action, Action::Up);
         let (input, mut reached) = call.reach(place, target, Some(&push).filter(|_| is_pressed_at_once)).await?;
         match (place, self.action) {
