@@ -13,6 +13,8 @@ fn a_label_picks_the_control_that_can_take_the_value_or_the_button_that_it_names
         }
         server.call("click", json!({"label": "Colour"}));
         assert_eq!(server.printed_up_to("Colour"), ["Page 3", "Advance True", "Advance 12", "Colour pressed"]);
+        server.call("click", json!({"label": "Ink"}));
+        server.await_output("Ink pressed");
         server.call("expect", json!({"label": "Page", "role": "slider", "value": "3"}));
         server.fail("click", json!({"label": "Folder", "timeout_ms": SHORT_TIMEOUT_MS}), "not_found");
         server.fail("ui_action", json!({"label": "Verbose", "value": "enabled"}), "invalid_argument");

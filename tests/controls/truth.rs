@@ -164,6 +164,8 @@ fn libadwaita() {
 
         server.call("ui_action", json!({"label": "Copies", "value": "16"}));
         server.await_output("copies 16");
+        server.call("ui_action", json!({"label": "Wrap", "value": false}));
+        server.await_output("wrap False");
 
         server.click_centre(&server.control("item", "Advanced"));
         server.await_control("item", "Inner");

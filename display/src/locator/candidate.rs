@@ -106,7 +106,13 @@ pub(super) fn merge_nested(seen: &Observation, candidates: &mut Vec<Candidate>) 
         is_alike && (one.rect == other.rect || !one.name.is_empty() && seen.is_inside(inner, outer))
     };
     // What is inside a control follows it at once.
-    let is_repeated = |outer: NodeIndex| nodes.contains(&(outer + 1)) && repeats(outer, outer + 1);
+    let is_repeated = |outer: NodeIndex| {
+        // A row of libadwaita is a check box too, and has its labels before its switch.
+        let is_row = seen.node(outer).role == Role::Checkbox;
+        let inside = seen.nodes().skip(outer + 1).take_while(|(_, it)| is_row && it.depth > seen.node(outer).depth);
+        let switches = inside.filter(|(_, it)| it.role == Role::Checkbox).map(|(index, _)| index);
+        switches.chain([outer + 1]).any(|inner| nodes.contains(&inner) && repeats(outer, inner))
+    };
     candidates.retain(|candidate| !candidate.node.is_some_and(is_repeated));
 }
 

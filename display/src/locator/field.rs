@@ -120,15 +120,22 @@ fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Hol
     })
 }
 
-/// A button in the label's row that is named by it, as one that chooses a folder, a colour or a font is.
+/// A button in the label's row that has no text of its own, as one that chooses a folder, a colour or a font. It is
+/// named by that label or, if it comes next, by its group.
 fn chooser_beside(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     let title = label.control(seen).filter(|it| it.role == Role::Label)?;
-    let is_chooser = |node: &Node| {
-        (node.role, node.window, &node.name) == (Role::Button, title.window, &title.name)
+    let is_in_row = |(_, node): &(NodeIndex, &Node)| {
+        node.window == title.window
             && (node.rect.y..node.rect.bottom()).contains(&title.rect.center().y)
             && node.rect.x >= title.rect.center().x
     };
-    seen.nodes().find(|(_, node)| is_chooser(node)).map(|(index, _)| index)
+    let in_row = || seen.nodes().filter(is_in_row);
+    let next = || in_row().min_by_key(|(_, node)| node.rect.x);
+    let by_label = in_row().find(|(_, node)| node.role == Role::Button && node.name == title.name);
+    let is_named_by_group = |&(index, node): &(NodeIndex, &Node)| {
+        node.role == Role::Button && !node.name.is_empty() && is_group_title(seen, index, &node.name)
+    };
+    by_label.or_else(|| next().filter(is_named_by_group)).map(|(index, _)| index)
 }
 
 /// The field that a check box with no text enables, right after it.

@@ -22,9 +22,13 @@ def ask(_: Gtk.Button) -> None:
 Adw.init()
 colour = Adw.ComboRow(title="Colour", subtitle="Of the text", model=Gtk.StringList.new(["Red", "Green", "Blue"]))
 colour.connect("notify::selected", lambda *_: print("colour", colour.get_selected_item().get_string(), flush=True))
-switch = Gtk.Switch(active=True, valign=Gtk.Align.CENTER)
-wrap = Adw.ActionRow(title="Wrap", activatable_widget=switch)
-wrap.add_suffix(switch)
+if hasattr(Adw, "SwitchRow"):
+    wrap = switch = Adw.SwitchRow(title="Wrap", subtitle="Of long lines", active=True)
+else:
+    switch = Gtk.Switch(active=True, valign=Gtk.Align.CENTER)
+    wrap = Adw.ActionRow(title="Wrap", activatable_widget=switch)
+    wrap.add_suffix(switch)
+switch.connect("notify::active", lambda *_: print("wrap", switch.get_active(), flush=True))
 advanced = Adw.ExpanderRow(title="Advanced")
 advanced.add_row(Adw.ActionRow(title="Inner"))
 number = Gtk.Adjustment(lower=1, upper=99, step_increment=1, value=2)

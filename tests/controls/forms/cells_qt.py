@@ -14,6 +14,8 @@ def print_change(item):
     print("cell", item.row(), item.column(), item.text(), flush=True)
 
 
+# Qt 6 would print a warning for each request that it cannot serve.
+QtCore.QLoggingCategory.setFilterRules("qt.accessibility.atspi=false")
 app = QtWidgets.QApplication(["form"])
 table = QtWidgets.QTableWidget(6, 2)
 table.setEditTriggers(Trigger.SelectedClicked | Trigger.EditKeyPressed | Trigger.AnyKeyPressed)
