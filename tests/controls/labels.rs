@@ -16,7 +16,9 @@ fn a_label_picks_the_control_that_can_take_the_value_or_the_button_that_it_names
         server.call("click", json!({"label": "Ink"}));
         server.await_output("Ink pressed");
         server.call("expect", json!({"label": "Page", "role": "slider", "value": "3"}));
-        server.fail("click", json!({"label": "Folder", "timeout_ms": SHORT_TIMEOUT_MS}), "not_found");
+        for label in ["Folder", "Archive", "Last backup", "Paper"] {
+            server.fail("click", json!({"label": label, "timeout_ms": SHORT_TIMEOUT_MS}), "not_found");
+        }
         server.fail("ui_action", json!({"label": "Verbose", "value": "enabled"}), "invalid_argument");
         assert_eq!(server.call("click", json!({"label": "Search"}))["node"]["role"], "textbox");
     };

@@ -134,6 +134,8 @@ pub struct Quirks {
     pub omits_padding: bool,
     /// A row of settings that has a spin box is missing from its list.
     pub omits_spin_rows: bool,
+    /// A row of settings that has a switch is a check box itself, of the same name.
+    pub has_switch_rows: bool,
     /// A dialog that is drawn inside a window covers all of it, and does not say that it is modal.
     pub omits_modal_in_window: bool,
     /// On Wayland nothing says whether one of its dialogs is modal.
@@ -255,6 +257,7 @@ impl AppKind {
                 // 4.18, and libadwaita 1.7
                 omits_padding: !is_early_gtk4,
                 omits_spin_rows: !is_early_gtk4,
+                has_switch_rows: !is_early_gtk4,
                 overstates_shadowed_windows: !is_early_gtk4,
                 omits_modal_in_window: true,
                 ..usual

@@ -1,8 +1,7 @@
 //! A display's keyboard and pointer: the lock, what is held down, and which windows may get input.
 
-use std::time::Duration;
-
 use std::sync::Arc;
+use std::time::Duration;
 
 use diorama_compositor::{Button, InputScope, Key, Window, WindowId};
 use diorama_error::Result;

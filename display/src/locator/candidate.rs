@@ -105,11 +105,12 @@ pub(super) fn merge_nested(seen: &Observation, candidates: &mut Vec<Candidate>) 
         let is_alike = one.window == other.window && one.name == other.name;
         is_alike && (one.rect == other.rect || !one.name.is_empty() && seen.is_inside(inner, outer))
     };
-    // What is inside a control follows it at once.
+    // The inner control is the next node, except that a switch row has its labels before its switch.
     let is_repeated = |outer: NodeIndex| {
-        // A row of libadwaita is a check box too, and has its labels before its switch.
-        let is_row = seen.node(outer).role == Role::Checkbox;
-        let inside = seen.nodes().skip(outer + 1).take_while(|(_, it)| is_row && it.depth > seen.node(outer).depth);
+        let &Node { role, window, depth, .. } = seen.node(outer);
+        let is_row = role == Role::Checkbox
+            && seen.window(Some(window)).is_some_and(|window| window.app_kind().quirks().has_switch_rows);
+        let inside = seen.nodes().skip(outer + 1).take_while(|(_, it)| is_row && it.depth > depth);
         let switches = inside.filter(|(_, it)| it.role == Role::Checkbox).map(|(index, _)| index);
         switches.chain([outer + 1]).any(|inner| nodes.contains(&inner) && repeats(outer, inner))
     };

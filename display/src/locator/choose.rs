@@ -128,6 +128,10 @@ impl Locator {
 
         let (best, mut context) = if narrowing.nth.is_some() {
             self.keep_counted(&mut candidates);
+            // With `role` or `name`, it counts as `ui_tree` lists, where nested controls are two.
+            if matches!(selector, Selector::Control(control) if control.label.is_some()) {
+                merge_nested(seen, &mut candidates);
+            }
             let counted = in_reading_order(&candidates);
             let Some(index) = narrowing.index_in(counted.len()) else {
                 let message = format!("`nth` is beyond the {} found of {selector}{narrowing}.", counted.len());

@@ -36,7 +36,6 @@ pub(super) fn candidates(
     let is_label = |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).is_none_or(may_label);
     let drawn = text::candidates(label, seen, &mut Vec::new()).into_iter().filter(is_label);
     let drawn: Vec<_> = drawn.filter_map(|it| Some((field_of_label(seen, &it, holds)?, it))).collect();
-    let has_colon = |it: &Candidate| it.found.fit == Fit::Whole && it.found.text.ends_with(':');
     let with_colon: Vec<_> = drawn.iter().filter(|(_, it)| has_colon(it)).map(|(_, it)| it.window).collect();
     for (field, drawn) in drawn {
         // In pixels alone, a heading above its list or a button beside another looks like a label, but has no colon.
@@ -121,21 +120,38 @@ fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Hol
 }
 
 /// A button in the label's row that has no text of its own, as one that chooses a folder, a colour or a font. It is
-/// named by that label or, if it comes next, by its group.
+/// named by that label. Or it is named by its group box, and is all that follows a label with a colon.
 fn chooser_beside(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     let title = label.control(seen).filter(|it| it.role == Role::Label)?;
     let is_in_row = |(_, node): &(NodeIndex, &Node)| {
         node.window == title.window
             && (node.rect.y..node.rect.bottom()).contains(&title.rect.center().y)
-            && node.rect.x >= title.rect.center().x
+            && node.rect.x > title.rect.center().x
     };
-    let in_row = || seen.nodes().filter(is_in_row);
-    let next = || in_row().min_by_key(|(_, node)| node.rect.x);
-    let by_label = in_row().find(|(_, node)| node.role == Role::Button && node.name == title.name);
-    let is_named_by_group = |&(index, node): &(NodeIndex, &Node)| {
-        node.role == Role::Button && !node.name.is_empty() && is_group_title(seen, index, &node.name)
+    let mut in_row: Vec<_> = seen.nodes().filter(is_in_row).collect();
+    if let Some(&(index, _)) = in_row.iter().find(|(_, node)| node.role == Role::Button && node.name == title.name) {
+        return Some(index);
+    }
+    in_row.sort_by_key(|(_, node)| node.rect.x);
+    let &[(index, _)] = in_row.split(|(_, node)| node.role == Role::Label).next()? else { return None };
+    (has_colon(label) && is_button_named_by_group(seen, index)).then_some(index)
+}
+
+/// Qt gives a button with no text the title of its group box. Only the pixels tell it from one that has the same text.
+fn is_button_named_by_group(seen: &Observation, index: NodeIndex) -> bool {
+    let button = seen.node(index);
+    let is_its_group = |it: &Node| it.role == Role::Group && !it.name.is_empty() && it.name == button.name;
+    let shows_no_name = |page: &Page| {
+        let query = Query::new(&button.name, QueryOptions::default());
+        query.is_ok_and(|query| !page.find(&query).iter().any(|it| button.rect.contains(it.point())))
     };
-    by_label.or_else(|| next().filter(is_named_by_group)).map(|(index, _)| index)
+    button.role == Role::Button
+        && seen.ancestors(index).any(|it| is_its_group(seen.node(it)))
+        && seen.page.as_ref().is_some_and(shows_no_name)
+}
+
+fn has_colon(label: &Candidate) -> bool {
+    label.found.fit == Fit::Whole && label.found.text.ends_with(':')
 }
 
 /// The field that a check box with no text enables, right after it.

@@ -38,5 +38,13 @@ form.addRow(QtWidgets.QLineEdit())
 group = QtWidgets.QGroupBox("Appearance")
 group.setLayout(row(QtWidgets.QLabel("Ink:"), QtWidgets.QPushButton(clicked=lambda: print("Ink pressed", flush=True))))
 form.addRow(group)
+for title, label, texts in [
+    ("Delete", "Archive:", ["Delete"]),
+    ("Backups", "Last backup: today", [""]),
+    ("Printing", "Paper:", ["", ""]),
+]:
+    group = QtWidgets.QGroupBox(title)
+    group.setLayout(row(QtWidgets.QLabel(label), *map(QtWidgets.QPushButton, texts)))
+    form.addRow(group)
 window.show()
 app.exec()
