@@ -28,6 +28,8 @@ pub struct Node {
     pub description: Option<String>,
     /// The text of the label that the app relates to it.
     pub label: Option<String>,
+    /// The hint that a text field with no name shows while it is empty.
+    pub placeholder: Option<String>,
     pub states: Vec<State>,
     /// States that it may or may not have, since the app does not expose them.
     pub unknown_states: Vec<State>,
@@ -56,6 +58,7 @@ impl Node {
             control_id,
             description,
             label,
+            placeholder: None,
             states,
             unknown_states,
             is_modal: false,

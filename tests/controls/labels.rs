@@ -25,6 +25,50 @@ fn a_label_picks_the_control_that_can_take_the_value_or_the_button_that_it_names
     check(&python("pairs_qt.py", &[], "wayland"), &[check_labels]);
 }
 
+#[test]
+fn a_label_may_be_a_group_a_hint_or_after_its_field() {
+    let check_labels = |server: &Server| {
+        let values = [
+            ("Font", "Face 59"),
+            ("Indicator", "Square"),
+            ("Filter layers", "a"),
+            ("Extension", "true"),
+            ("Right", "2"),
+        ];
+        for (label, value) in values {
+            server.call("ui_action", json!({"label": label, "value": value}));
+        }
+        let printed = ["Font Face 59", "Indicator Square", "Filter a", "Extension True", "Right 2"];
+        assert_eq!(server.printed_up_to("Right"), printed);
+        for (label, value) in [("Startup", "true"), ("inches", "1"), ("Entries", "3")] {
+            server.fail("ui_action", json!({"label": label, "value": value, "timeout_ms": 0}), "not_found");
+        }
+        server.call("expect", json!({"label": "Entries", "value": "2 files"}));
+        let other = json!({"label": "Entries", "value": "2", "timeout_ms": 0});
+        server.fail_saying("expect", other, "failed", "2 files");
+
+        server.call("click", json!({"label": "Indicator", "role": "combobox"}));
+        server.await_control("item", "Circle");
+        server.call("click", json!({"text": "Apply"}));
+        server.await_output("applied");
+    };
+    check(&python("captions_qt.py", &[], "x11"), &[check_labels]);
+}
+
+#[test]
+fn gtk3_fields_are_found_by_their_hints_and_in_a_scrolled_grid() {
+    let check_fields = |server: &Server| {
+        let labels = ["New task", "Debit", "Bank", "Website", "Code"];
+        for label in labels {
+            server.call("ui_action", json!({"label": label, "value": "7"}));
+        }
+        assert_eq!(server.printed_up_to("Code"), ["Task 7", "Debit 7", "Bank 7", "Website 7", "Code 7"]);
+        server.call("expect", json!({"label": "New task", "value": "7"}));
+        server.fail("ui_action", json!({"label": "Credit", "value": "7", "timeout_ms": 0}), "not_found");
+    };
+    check(&python("grid_gtk3.py", &[], "wayland"), &[check_fields]);
+}
+
 #[track_caller]
 fn set_cells(server: &Server, values: &[(&str, &str)]) {
     for (label, value) in values {
@@ -55,6 +99,9 @@ fn a_qt_cell_is_edited_and_a_row_out_of_view_is_ticked() {
         server.call("ui_action", json!({"label": "Frame 37", "value": true}));
         let cells = ["cell 3 1 42", "cell 0 1 The Sines", "cell 1 1 1", "cell 1 1 Two", "cell 0 1 hunter2"];
         assert_eq!(server.printed_up_to("ticked"), [&cells[..], &["server example", "ticked Frame 37"]].concat());
+        let renamed = server.call("ui_action", json!({"role": "item", "name": "notes.txt", "value": "readme.txt"}));
+        server.await_output("renamed readme.txt");
+        assert_eq!(renamed["node"]["name"], "readme.txt", "{renamed}");
     };
     for shell in ["wayland", "x11"] {
         check(&python("cells_qt.py", &[], shell), &[check_cells]);
@@ -84,6 +131,9 @@ fn swing_fields_are_set_by_label_and_the_app_gets_only_those_values() {
         server.call("click", json!({"label": "Month"}));
         server.await_control("item", "Month 11");
         server.fail_saying("click", json!({"label": "Reopen", "timeout_ms": 0}), "not_found", "under an open menu");
+        server.call("key", json!({"combo": "Escape"}));
+        server.call("ui_action", json!({"label": "Name", "value": "Café"}));
+        server.await_output("keys gave Caf.\n");
     };
     check(&swing("Values.java"), &[check_values]);
 }

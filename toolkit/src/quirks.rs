@@ -152,7 +152,7 @@ pub struct Quirks {
     pub lacks_row_actions: bool,
     /// F2 opens a cell's editor. A click on a selected cell may too, after the time for a double click.
     pub has_cell_editors: bool,
-    /// A text that is set through the tree is drawn, but the app gets no signal that the user has edited it.
+    /// A text that is set through the tree is drawn, but the app gets no signal or key that says that the user has edited it.
     pub sets_text_silently: bool,
     /// Through the tree, a spin box takes no value, and a combo box first tells the app that nothing is chosen.
     pub mishandles_values: bool,
@@ -325,6 +325,7 @@ impl AppKind {
                 misplaces_dialogs: true,
                 has_no_menu_object: true,
                 names_combo_by_choice: true,
+                sets_text_silently: true,
                 mishandles_values: true,
                 draws_lists_in_window: true,
                 lists_controls_of_empty_panels: true,

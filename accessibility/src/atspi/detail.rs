@@ -57,6 +57,9 @@ impl Detail<'_> {
             (_, name) => (name, value),
         };
         let is_secret = role == Role::Textbox && self.is_masked(value.as_deref().unwrap_or_default()).await;
+        let may_have_hint =
+            matches!(role, Role::Textbox | Role::Password) && (name.is_none() || is_named_by_description);
+        let placeholder = OptionFuture::from(may_have_hint.then(|| self.placeholder())).await.flatten();
         Node {
             role: if is_secret { Role::Password } else { role },
             description: description.filter(|description| Some(description) != name.as_ref()),
@@ -64,6 +67,7 @@ impl Detail<'_> {
             is_named_by_description,
             value,
             label: label.filter(|_| is_field),
+            placeholder,
             control_id: control_id.flatten(),
             ..node
         }
@@ -81,6 +85,11 @@ impl Detail<'_> {
             known => known.clone(),
         };
         description.filter(|description| !description.trim().is_empty())
+    }
+
+    async fn placeholder(&self) -> Option<String> {
+        let text = self.session.attributes(self.object).await?.remove("placeholder-text")?;
+        Some(shorten(text.trim(), MAX_TEXT_CHARACTERS)).filter(|text| !text.is_empty())
     }
 
     async fn id(&self) -> Option<String> {

@@ -43,6 +43,14 @@ pub(super) fn corners(container: Rect, states: StateSet, children: &[Option<Rect
     shifted.collect()
 }
 
+/// A better estimate for a control that is not drawn, where the first lies in view. A grid lists its children in any order.
+/// It is put at an end of its parent that is out of view. `None` if neither has room for it.
+pub(super) fn out_of_view(estimate: Rect, parent: Rect, view: Rect) -> Option<Rect> {
+    let ends = [parent.bottom().saturating_sub_unsigned(estimate.height), parent.y].map(|y| Rect { y, ..estimate });
+    ends.into_iter()
+        .find(|end| view.contains(estimate.center()) && !view.contains(end.center()) && end.height < parent.height)
+}
+
 /// The padding of a container whose children give their positions without it. All of it then seems to lie to the right
 /// of them and below them. Spare space does too, but seldom on both of those sides.
 pub(super) fn padding(container: Rect, children: &[Option<Rect>]) -> i32 {

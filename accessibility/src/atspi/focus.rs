@@ -16,7 +16,7 @@ use super::frames::apps_of;
 use super::listener::REGISTRY;
 use super::session::{MAX_DEPTH, Object, Session, TEXT};
 use super::translate::native_role;
-use crate::handle::Handle;
+use crate::handle::{Cell, Handle};
 use crate::node::MAX_TEXT_CHARACTERS;
 
 const QUEUED_EVENTS: usize = 1024;
@@ -193,7 +193,7 @@ impl FocusWatch {
 
     /// The control in this cell to which the focus has moved. No tree lists it.
     pub async fn editor_in(&mut self, cell: &Handle) -> Option<CellEditor> {
-        let Handle::Atspi(cell) = cell else { return None };
+        let (Handle::Atspi(cell) | Handle::Cell(Cell { object: cell, .. })) = cell else { return None };
         catch_up(&self.bus, &self.apps).await;
         self.take_events();
         let session = Session::new(self.bus.clone(), Instant::now() + CALL_TIMEOUT);

@@ -10,7 +10,7 @@ use tokio::sync::OnceCell;
 
 use super::cells::MAX_CELLS;
 use super::clip::{Clip, is_within};
-use super::estimate::has_position;
+use super::estimate::{has_position, out_of_view};
 use super::inherited::{Container, Inherited, Page};
 use super::session::{ACTION, COMPONENT, Object, Session, is_showing};
 use super::transform::{Transform, popups};
@@ -61,6 +61,7 @@ impl Placer<'_> {
         };
         let own = Container { object: object.clone(), extents, states, scrolls: OnceCell::new() };
         let container = around.container.replace(Arc::new(own));
+        let parent = container.as_ref().map(|it| around.transform.apply(it.extents));
         match &container {
             Some(container) if native == Native::DocumentWeb => {
                 around.transform = around.transform.of_page(extents, container.extents);
@@ -93,6 +94,8 @@ impl Placer<'_> {
             let pane = around.clip.pane_without(whole).or(page);
             Place { whole: Some(whole), visible: around.clip.visible_part(whole), pane }
         } else {
+            let hidden = parent.zip(around.clip.visible()).and_then(|(parent, view)| out_of_view(whole, parent, view));
+            let whole = hidden.unwrap_or(whole);
             let centre = Rect::new(whole.center().x, whole.center().y, 1, 1);
             Place { whole: Some(whole), visible: None, pane: around.clip.pane_without(centre) }
         };

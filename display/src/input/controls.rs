@@ -92,7 +92,7 @@ impl InputGuard<'_> {
                 self.type_number(node, window, number, dialogs, doubts).await
             }
             Interaction::Set(text) if node.is(State::Editable) && can_type(text) => {
-                if node.role == Role::Combobox && (quirks.sets_text_silently || quirks.mishandles_values) {
+                if node.role == Role::Combobox && quirks.sets_text_silently {
                     return self.choose_or_type(node, window, text, dialogs, doubts).await;
                 }
                 self.click_control(node, doubts).await?;

@@ -154,7 +154,14 @@ impl InputGuard<'_> {
             && items.iter().any(|item| item.role == Role::MenuItem && item.scrolled_out_of.is_some());
         match named(&known, choice).and_then(|item| named(&items, &item.name)) {
             Some(item) if has_stale_rects => self.choose_by_keys(window, &items, item).await,
-            Some(item) => self.click_control(item, doubts).await.map(|()| true),
+            Some(item) => {
+                let outcome = self.click_control(item, doubts).await;
+                // A list that stayed open would take the caller's next click.
+                if outcome.is_err() && self.display.compositor.last_scene().has_popup() {
+                    self.close_list(&items).await.ok();
+                }
+                outcome.map(|()| true)
+            }
             None => {
                 self.close_list(&items).await?;
                 if known.is_empty() { Ok(false) } else { Err(no_such_choice(&known)) }

@@ -165,13 +165,12 @@ impl<'a> Approach<'a> {
             }
         }
         let is_beside_menu = || locator.menu.is_none() && element.is_beside_menu(&self.view.screen.last_scene());
-        let has_completions = element.is_beside_completions(self.view).await?;
+        let has_list = element.is_beside_list(self.view).await?;
         let takes_key = element.window.as_ref().is_some_and(|it| !it.app_kind().quirks().passes_escape_to_dialog);
-        if has_completions || is_beside_menu() && element.control.is_some() {
-            pointer.close_popup(has_completions && takes_key).await?;
+        if has_list || is_beside_menu() && element.control.is_some() {
+            pointer.close_popup(has_list && takes_key).await?;
         }
-        reached.was_beside_menu =
-            is_beside_menu() || has_completions && element.is_beside_completions(self.view).await?;
+        reached.was_beside_menu = is_beside_menu() || has_list && element.is_beside_list(self.view).await?;
         let frame = match self.confirm_under_pointer(pointer, element, &mut reached).await? {
             UnderPointer::Target(frame) => frame,
             UnderPointer::Setback(Setback::Changed)

@@ -71,6 +71,12 @@ impl Candidate {
         Self { found, node: Some(index), window, precedence, pixels: Pixels::Silent, is_identical: false, label: None }
     }
 
+    /// Makes it lose to any control that fits as well.
+    pub(super) fn into_last_choice(self, seen: &Observation) -> Self {
+        let is_away = self.scrolled_out_of(seen).is_some();
+        Self { precedence: if is_away { Precedence::PassiveScrolledAway } else { Precedence::Passive }, ..self }
+    }
+
     pub fn control<'a>(&self, seen: &'a Observation) -> Option<&'a Node> {
         self.node.map(|index| seen.node(index))
     }

@@ -86,7 +86,7 @@ impl Locator {
                 Ok(all) => choose(all.iter().filter_map(|it| it.candidate(name, seen)).collect(), Vec::new()),
                 Err(missing) => choose(Vec::new(), vec![missing]),
             },
-            Selector::Control(control) => choose(control.candidates(view, seen, &self.narrowing), Vec::new()),
+            Selector::Control(control) => choose(control.candidates(view, seen, &self.narrowing, purpose), Vec::new()),
         }
     }
 
@@ -129,7 +129,7 @@ impl Locator {
         let (best, mut context) = if narrowing.nth.is_some() {
             self.keep_counted(&mut candidates);
             // With `role` or `name`, it counts as `ui_tree` lists, where nested controls are two.
-            if matches!(selector, Selector::Control(control) if control.label.is_some()) {
+            if self.is_by_label() {
                 merge_nested(seen, &mut candidates);
             }
             let counted = in_reading_order(&candidates);

@@ -9,11 +9,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::candidate::{Candidate, in_reading_order, merge_nested};
-use super::field;
 use super::observation::{NodeIndex, Observation};
 use super::tick_boxes::box_of_item;
 use super::words::{Quality, Words};
-use super::{NEAR_MISSES, Narrowing};
+use super::{NEAR_MISSES, Narrowing, Purpose, field, label_fallbacks};
 use crate::view::View;
 
 pub(super) const WHOLE: Quality = (Fit::Whole, Spelling::Same);
@@ -78,7 +77,13 @@ impl ControlSelector {
         Self { label: None, ..self.clone() }.is_given()
     }
 
-    pub(super) fn candidates(&self, view: View<'_>, seen: &Observation, narrowing: &Narrowing) -> Vec<Candidate> {
+    pub(super) fn candidates(
+        &self,
+        view: View<'_>,
+        seen: &Observation,
+        narrowing: &Narrowing,
+        purpose: Purpose,
+    ) -> Vec<Candidate> {
         let exact = narrowing.exact;
         let refs = view.screen.state().refs.lock();
         // A control with no name is counted among all of its role, whether the caller repeats that empty name or not.
@@ -92,8 +97,17 @@ impl ControlSelector {
         };
         if let Some(label) = &self.label {
             let accepts = |node: Option<&Node>| node.map_or(!self.needs_tree(), |node| quality(node).is_some());
-            let holds = if narrowing.nth.is_some() { Holds::Anything } else { self.holds };
-            return field::candidates(&Words::new(label, exact), holds, seen, accepts);
+            let holds = match (self.holds, self.role) {
+                _ if narrowing.nth.is_some() => Holds::Anything,
+                (Holds::Anything, Some(Role::Textbox | Role::Combobox | Role::Spinbox)) => Holds::Text,
+                (holds, _) => holds,
+            };
+            let label = Words::new(label, exact);
+            let fields = field::candidates(&label, (holds, purpose), seen, accepts);
+            let is_unsure = |it: &Candidate| it.label.is_some() && it.scrolled_out_of(seen).is_some();
+            let has_no_sure_field = narrowing.nth.is_none() && fields.iter().all(is_unsure);
+            let far_label = has_no_sure_field.then(|| label_fallbacks::to_scroll_to(&label, seen)).flatten();
+            return far_label.map_or(fields, |it| vec![it]);
         }
         let candidate = |(index, node): (NodeIndex, &Node)| {
             let candidate = Candidate::of_node(seen, index, quality(node)?);

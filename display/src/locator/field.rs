@@ -1,15 +1,15 @@
 //! The field that a label belongs to: by the app's relation, else by their places, else from pixels.
 
-use diorama_accessibility::{Node, Role};
+use diorama_accessibility::{Node, Role, State};
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Page, Query, QueryOptions, field_of, tick_box_in};
 
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::control::{Holds, WHOLE};
 use super::observation::{NodeIndex, Observation};
-use super::text;
 use super::tick_boxes::{bare_box_before, box_in_row, is_tickable};
 use super::words::{Quality, Words};
+use super::{Purpose, label_fallbacks, placeholder, text};
 
 /// How far below its label a field may start, in heights of the label.
 const MAX_GAP: i32 = 3;
@@ -17,7 +17,7 @@ const MAX_GAP: i32 = 3;
 /// `accepts` says whether the other arguments allow a control, or with `None` a box that is only pixels.
 pub(super) fn candidates(
     label: &Words,
-    holds: Holds,
+    (holds, purpose): (Holds, Purpose),
     seen: &Observation,
     accepts: impl Fn(Option<&Node>) -> bool,
 ) -> Vec<Candidate> {
@@ -34,8 +34,21 @@ pub(super) fn candidates(
     let may_label =
         |node: &Node| node.role.is_passive() || node.role == Role::Item || holds == Holds::Text && is_tickable(node);
     let is_label = |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).is_none_or(may_label);
-    let drawn = text::candidates(label, seen, &mut Vec::new()).into_iter().filter(is_label);
-    let drawn: Vec<_> = drawn.filter_map(|it| Some((field_of_label(seen, &it, holds)?, it))).collect();
+    let (mut hinted, mut drawn) = (placeholder::named(label, seen), Vec::new());
+    let has_named_hint = |text: &Candidate| text.node.is_none() && hinted.iter().any(|it| it.window == text.window);
+    let mut texts = text::candidates(label, seen, &mut Vec::new());
+    texts.retain(|it| !has_named_hint(it));
+    for text in texts {
+        match placeholder::drawn(seen, &text) {
+            Some(field) => hinted.push(field),
+            None if is_label(&text) => {
+                let field = field_of_label(seen, &text, holds);
+                let field = field.or_else(|| label_fallbacks::candidate(seen, &text, holds, purpose));
+                drawn.extend(field.map(|field| (field, text)));
+            }
+            None => {}
+        }
+    }
     let with_colon: Vec<_> = drawn.iter().filter(|(_, it)| has_colon(it)).map(|(_, it)| it.window).collect();
     for (field, drawn) in drawn {
         // In pixels alone, a heading above its list or a button beside another looks like a label, but has no colon.
@@ -50,13 +63,17 @@ pub(super) fn candidates(
             None => fields.push(field),
         }
     }
+    for field in hinted {
+        if fields.iter().all(|known| known.node != field.node) {
+            fields.push(field);
+        }
+    }
     fields.retain(|field| accepts(field.control(seen)));
     let controls: Vec<_> = fields.iter().filter_map(|field| field.control(seen)).collect();
     fields.retain(|field| field.control(seen).is_none_or(|node| !controls.iter().any(|it| is_slider_of(node, it))));
     for field in &mut fields {
-        if let Some(node) = field.control(seen).filter(|node| !suits(node, label, holds)) {
-            let is_away = node.scrolled_out_of.is_some();
-            field.precedence = if is_away { Precedence::PassiveScrolledAway } else { Precedence::Passive };
+        if field.node.is_some_and(|index| !suits(seen, index, label, holds)) {
+            *field = field.clone().into_last_choice(seen);
         }
     }
     fields
@@ -71,12 +88,17 @@ fn is_slider_of(slider: &Node, spin_box: &Node) -> bool {
 }
 
 /// False for a control that is meant only if the label has no other.
-fn suits(node: &Node, label: &Words, holds: Holds) -> bool {
-    // Qt gives the title of a group box as the label of each button in it.
-    let has_other_text = node.role.is_pressable() && node.has_own_text() && label.fit_start(&node.name).is_none();
+fn suits(seen: &Observation, index: NodeIndex, label: &Words, holds: Holds) -> bool {
+    let node = seen.node(index);
+    // Qt gives the title of a group box as the label of each control in it.
+    let is_title = |it: &String| label.fit_start(it).is_some() && is_group_title(seen, index, it);
+    let has_other_text = (node.role.is_pressable() || node.label.as_ref().is_some_and(is_title))
+        && node.has_own_text()
+        && label.fit_start(&node.name).is_none();
+    let takes_text = !(node.role.is_pressable() || matches!(node.role, Role::List | Role::Tree | Role::Item));
     match holds {
         Holds::Anything | Holds::TextOrTick => !has_other_text,
-        Holds::Text => !(node.role.is_pressable() || matches!(node.role, Role::List | Role::Tree | Role::Item)),
+        Holds::Text => takes_text && !has_other_text,
         Holds::Tick => is_tickable(node) && !has_other_text || node.role == Role::Item,
     }
 }
@@ -93,16 +115,18 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let controls = if is_in_bare_popup { &[] } else { &seen.snapshot.nodes[..] };
     let is_its_own = |&index: &NodeIndex| {
         let (field, tick_box) = (seen.node(index), label.control(seen).filter(|it| is_tickable(it)));
-        let has_no_name = field.name.is_empty() || field.label.is_some() || is_group_title(seen, index, &field.name);
-        tick_box.is_none_or(|tick_box| has_no_name && follows_closely(&label.found, &tick_box.name, field.rect))
+        // A list refuses a value that was meant for another, so it may be further off.
+        let is_list = field.role == Role::Combobox && !field.is(State::Editable) && field.rect.y < label.found.y;
+        tick_box.is_none_or(|tick_box| {
+            has_no_name(seen, index) && (is_list || follows_closely(&label.found, &tick_box.name, field.rect))
+        })
     };
     let near = if is_in_bare_popup { None } else { field_near(seen, label).filter(is_its_own) };
     let near = near.filter(|_| holds == Holds::Text).and_then(|index| field_after_box(seen, index)).or(near);
     let near = near.or_else(|| bare_box_before(seen, label).filter(|_| !is_in_bare_popup));
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
     let field = near.map(of_node).or_else(|| number_in_unlisted_row(seen, label));
-    let field = field.or_else(|| box_near(seen, label, holds, controls));
-    field.or_else(|| (holds == Holds::Anything).then(|| chooser_beside(seen, label))?.map(of_node))
+    field.or_else(|| box_near(seen, label, holds, controls))
 }
 
 fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Holds) -> Option<Candidate> {
@@ -117,37 +141,6 @@ fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Hol
         Holds::Tick if seen.node(row).scrolled_out_of.is_some() => Some(of_node(row)),
         Holds::Tick => tick_box(),
     })
-}
-
-/// A button in the label's row that has no text of its own, as one that chooses a folder, a colour or a font. It is
-/// named by that label. Or it is named by its group box, and is all that follows a label with a colon.
-fn chooser_beside(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
-    let title = label.control(seen).filter(|it| it.role == Role::Label)?;
-    let is_in_row = |(_, node): &(NodeIndex, &Node)| {
-        node.window == title.window
-            && (node.rect.y..node.rect.bottom()).contains(&title.rect.center().y)
-            && node.rect.x > title.rect.center().x
-    };
-    let mut in_row: Vec<_> = seen.nodes().filter(is_in_row).collect();
-    if let Some(&(index, _)) = in_row.iter().find(|(_, node)| node.role == Role::Button && node.name == title.name) {
-        return Some(index);
-    }
-    in_row.sort_by_key(|(_, node)| node.rect.x);
-    let &[(index, _)] = in_row.split(|(_, node)| node.role == Role::Label).next()? else { return None };
-    (has_colon(label) && is_button_named_by_group(seen, index)).then_some(index)
-}
-
-/// Qt gives a button with no text the title of its group box. Only the pixels tell it from one that has the same text.
-fn is_button_named_by_group(seen: &Observation, index: NodeIndex) -> bool {
-    let button = seen.node(index);
-    let is_its_group = |it: &Node| it.role == Role::Group && !it.name.is_empty() && it.name == button.name;
-    let shows_no_name = |page: &Page| {
-        let query = Query::new(&button.name, QueryOptions::default());
-        query.is_ok_and(|query| !page.find(&query).iter().any(|it| button.rect.contains(it.point())))
-    };
-    button.role == Role::Button
-        && seen.ancestors(index).any(|it| is_its_group(seen.node(it)))
-        && seen.page.as_ref().is_some_and(shows_no_name)
 }
 
 fn has_colon(label: &Candidate) -> bool {
@@ -191,6 +184,12 @@ fn follows_closely(label: &Match, text: &str, field: Rect) -> bool {
 fn is_field(node: &Node) -> bool {
     use Role::*;
     matches!(node.role, Textbox | Password | Combobox | Spinbox | Slider | Progress | List | Tree | Checkbox | Radio)
+}
+
+/// Whether a field has no name but that of a label or of its group.
+pub(super) fn has_no_name(seen: &Observation, index: NodeIndex) -> bool {
+    let field = seen.node(index);
+    field.name.is_empty() || field.label.is_some() || is_group_title(seen, index, &field.name)
 }
 
 fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
@@ -237,7 +236,7 @@ fn only_field_in(seen: &Observation, group: &Node) -> Option<NodeIndex> {
 }
 
 /// The next field in the label's row, unless another label comes first, or else the field just below it.
-fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
+pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     let (text, is_away) = (label.found.rect, label.scrolled_out_of(seen).is_some());
     let is_beside = |(index, node): &(NodeIndex, &Node)| {
         Some(node.window) == label.window

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use diorama_accessibility::{Extent, Node, Role, State};
-use diorama_compositor::{Frame, PressCheck, Scene};
+use diorama_compositor::{Frame, PressCheck, Scene, Shell};
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect};
 use diorama_vision::same_ink;
@@ -35,9 +35,9 @@ pub(super) struct Answer {
 }
 
 impl Element {
-    /// Whether another field's list of completions is open, and would swallow a press here. A browser lets it through,
-    /// and its address bar would lose its text to the key that closes the list.
-    pub(super) async fn is_beside_completions(&self, view: View<'_>) -> Result<bool> {
+    /// Whether another field's list of completions is open, or its drop-down list on X11, and would swallow a press here. A
+    /// browser lets it through, and its address bar would lose its text to the key that closes the list.
+    pub(super) async fn is_beside_list(&self, view: View<'_>) -> Result<bool> {
         let (point, scene) = (self.found.point(), view.screen.last_scene());
         let Some(window) = self.window.as_ref().filter(|it| !it.app_kind().quirks().acknowledges_keys_early) else {
             return Ok(false);
@@ -50,8 +50,11 @@ impl Element {
         // With the list gone by now, the key would close the dialog.
         let popups = view.popups_of(window).await?;
         let is_other = |node: &&Node| !node.rect.grown_by(node.rect.height).contains(point);
+        let is_listed = |it: &Node| it.role.is_choice() && popups.iter().any(|popup| popup.contains(it.rect.center()));
+        let is_open_box = |it: &Node| it.role == Role::Combobox && it.is(State::Expanded) && !it.rect.contains(point);
+        let has_drop_down = window.shell == Shell::X11 && nodes.iter().any(is_open_box) && nodes.iter().any(is_listed);
         Ok(view.screen.last_scene().focused().is_some_and(|it| it.id == window.id)
-            && nodes.iter().filter(is_other).any(|it| it.has_completions(&popups)))
+            && (has_drop_down || nodes.iter().filter(is_other).any(|it| it.has_completions(&popups))))
     }
 
     /// Whether its window has a menu open, which many toolkits close with a press here and then do nothing more.

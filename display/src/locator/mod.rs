@@ -2,7 +2,7 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control`, `field`, `keypad` and `tick_boxes` match |
+//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control`, `field` (with `placeholder` and `label_fallbacks`), `keypad` and `tick_boxes` match |
 //! | Narrow | `choose`, with `narrowing`, `container` and `modal`; `resolve` waits until one match is left |
 //! | Bring into view | `approach`, with `scrolling` |
 //! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there; `evidence` covers what neither confirms |
@@ -20,11 +20,13 @@ mod evidence;
 mod failure;
 mod field;
 mod keypad;
+mod label_fallbacks;
 mod last_checks;
 mod listing;
 mod modal;
 mod narrowing;
 mod observation;
+mod placeholder;
 mod pointing;
 mod position;
 mod precision;
@@ -119,6 +121,10 @@ impl Locator {
 
     pub fn narrowed(self, narrowing: &Narrowing, lang: Option<&str>) -> Self {
         Self { narrowing: narrowing.clone(), lang: lang.map(str::to_owned), ..self }
+    }
+
+    pub fn is_by_label(&self) -> bool {
+        matches!(&self.selector, Selector::Control(control) if control.label.is_some())
     }
 
     pub fn in_menu(self, level: MenuLevel) -> Self {

@@ -106,13 +106,14 @@ impl View<'_> {
 
 /// A point of the pane under which no control will pass that takes the wheel for itself, as a slider does.
 fn safe_point(seen: &Observation, wanted: &Node, pane: Rect, near: Point) -> Option<Point> {
+    // What lies within the rect of a menu or a drop-down list is beneath it.
+    let is_in_menu = wanted.role == Role::MenuItem || wanted.role.is_choice() && seen.is_in_popup(pane.center());
     let takes_wheel = |node: &&Node| {
         let is_in_pane = node.scrolled_out_of.map_or(pane.contains(node.rect.center()), |own| own == pane);
         let is_smaller = node.rect.area() < pane.area() * 3 / 4;
         // The list that is always open below a Win32 combo box is a part of that box.
         let is_around = node.rect.intersection(pane) == Some(pane);
-        // What lies within the rect of a menu is beneath it.
-        wanted.role != Role::MenuItem
+        !is_in_menu
             && node.window == wanted.window
             && is_in_pane
             && !is_around

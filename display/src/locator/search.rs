@@ -85,11 +85,7 @@ impl Locator {
 
     /// Whether what it finds depends on the places of texts other than its own.
     pub(super) fn names_other_texts(&self) -> bool {
-        match &self.selector {
-            Selector::Control(control) if control.label.is_some() => true,
-            Selector::Container(_) => true,
-            _ => self.narrowing.has_relations(),
-        }
+        self.is_by_label() || matches!(self.selector, Selector::Container(_)) || self.narrowing.has_relations()
     }
 
     /// What makes OCR read all of a page, in the languages of the texts that are named.

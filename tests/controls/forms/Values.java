@@ -1,5 +1,7 @@
 import java.awt.Dimension;
 import java.awt.GridLayout;
+import java.awt.event.KeyAdapter;
+import java.awt.event.KeyEvent;
 import javax.swing.*;
 
 /** Rows of a label and a field, in Swing. It prints what happens to it. */
@@ -16,6 +18,13 @@ public class Values extends JFrame {
             month.addItem("Month " + number);
         }
         month.addActionListener(event -> System.out.println("chose " + month.getSelectedItem()));
+        JTextField name = new JTextField("old");
+        name.addKeyListener(new KeyAdapter() {
+            @Override
+            public void keyReleased(KeyEvent event) {
+                System.out.println("keys gave " + name.getText());
+            }
+        });
         Box narrow = Box.createHorizontalBox();
         length.setMaximumSize(new Dimension(32, 30));
         narrow.add(length);
@@ -23,6 +32,7 @@ public class Values extends JFrame {
         addRow("Month", month);
         addRow("Reopen", reopen);
         addRow("Length", narrow);
+        addRow("Name", name);
         // With this room below it, the list is drawn inside the window.
         ((JComponent) getContentPane()).setBorder(BorderFactory.createEmptyBorder(0, 0, 200, 0));
         pack();

@@ -1,4 +1,4 @@
-"""A dialog with a table of properties and a long list with check boxes, in Qt. It prints each change.
+"""A dialog with a table of properties, a long list with check boxes and a tree, in Qt. It prints each change.
 
 With the argument `eager`, a cell's editor opens as soon as the cell is the current one.
 """
@@ -39,10 +39,15 @@ frames = QtWidgets.QListWidget()
 for number in range(40):
     QtWidgets.QListWidgetItem(f"Frame {number}", frames).setCheckState(QtCore.Qt.CheckState.Unchecked)
 frames.itemChanged.connect(lambda item: print("ticked", item.text(), flush=True))
+files = QtWidgets.QTreeWidget(headerHidden=True)
+notes = QtWidgets.QTreeWidgetItem(files, ["notes.txt"])
+notes.setFlags(notes.flags() | Flag.ItemIsEditable)
+files.itemChanged.connect(lambda item: print("renamed", item.text(0), flush=True))
 window = QtWidgets.QDialog(windowTitle="Form", minimumHeight=300)
 layout = QtWidgets.QHBoxLayout(window)
 layout.addWidget(table)
 layout.addWidget(frames)
+layout.addWidget(files)
 layout.addWidget(QtWidgets.QPushButton("OK", default=True, clicked=lambda: print("accepted", flush=True)))
 window.show()
 app.exec()

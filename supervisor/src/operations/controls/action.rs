@@ -61,17 +61,22 @@ impl Operation for UiAction {
         let locator = self.locator.locator(call, self.window.clone()).await?;
         let place = locator.ok_or_else(|| Code::Internal.because("No control was named."))?.to(Intent::Operate);
         let target = place.resolve(call.view()?).await?;
+        // Its field is known only once it has been scrolled to, and may be for a password.
+        let is_far_label = control_of(&target).is_some_and(|it| it.role == Role::Label && it.scrolled_out_of.is_some());
         let is_secret = self.secret || control_of(&target).is_some_and(|node| node.role == Role::Password);
         if let Some(value) = self.value.as_ref().filter(|_| is_secret) {
             call.supervisor.secrets().add(value)?;
         }
         let (interaction, what) = match control_of(&target) {
+            Some(node) if is_far_label && let Some(value) = &self.value => {
+                (Some(Interaction::Set(value.clone())), format!("the field of the {node}"))
+            }
             Some(node) => (self.interaction(node, &target)?, format!("the {node}")),
             None => (self.interaction_by_pixels(&target)?, target.to_string()),
         };
         let description = match interaction {
             Some(Interaction::Invoke(action)) => format!("{action} {what}"),
-            Some(Interaction::Set(_)) if is_secret => format!("fill in {what}"),
+            Some(Interaction::Set(_)) if is_secret || is_far_label => format!("fill in {what}"),
             Some(Interaction::Set(value)) => format!("set {what} to {}", quoted(&value)),
             Some(Interaction::ScrollIntoView) | None => format!("leave {what} as it is"),
         };
@@ -171,6 +176,9 @@ impl UiAction {
             return self.operate_by_pixels(call, input, place, reached).await;
         };
         let mut node = node.clone();
+        if let Some(value) = self.value.as_ref().filter(|_| node.role == Role::Password) {
+            call.supervisor.secrets().add(value)?;
+        }
         // A box with three states may pass through the opposite one, or through `mixed`.
         for press in 0..2 {
             let was_mixed = node.is(State::Mixed);

@@ -143,7 +143,10 @@ impl ExpectedDetails {
         {
             return self.judge_pixels(call, &read).await;
         }
-        let (fits, found) = match (&node.value, &self.content.value) {
+        // A label may stand for a text that cannot be edited, or for the next cell of its row.
+        let shown =
+            matches!(node.role, Role::Label | Role::Item).then_some(&node.name).filter(|_| locator.is_by_label());
+        let (fits, found) = match (node.value.as_ref().or(shown), &self.content.value) {
             (None, _) if node.role == Role::Password => {
                 return Ok(Verdict::Unknown("a password is never read out".to_owned()));
             }

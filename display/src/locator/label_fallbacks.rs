@@ -1,0 +1,124 @@
+//! What a label stands for where no field follows it: a chooser, a check box with a text of its own, a value that cannot
+//! be edited, or the field before it.
+
+use diorama_accessibility::{Node, Role};
+use diorama_vision::{Fit, Page, Query, QueryOptions};
+
+use super::Purpose;
+use super::candidate::Candidate;
+use super::control::{Holds, WHOLE};
+use super::field::{field_near, has_no_name};
+use super::observation::{NodeIndex, Observation};
+use super::words::Words;
+
+pub(super) fn candidate(seen: &Observation, label: &Candidate, holds: Holds, purpose: Purpose) -> Option<Candidate> {
+    let is_whole = label.found.fit == Fit::Whole;
+    let title = label.control(seen).filter(|it| it.role == Role::Label)?;
+    let of_node = |index| Candidate::of_node(seen, index, (label.found.fit, label.found.spelling));
+    let row = rest_of_row(seen, title);
+    let has_colon = is_whole && title.name.ends_with(':');
+    let chooser = (holds == Holds::Anything).then(|| chooser(seen, title, has_colon, &row)).flatten().map(of_node);
+    let other = match holds {
+        _ if !is_whole => None,
+        _ if !has_colon => field_before(seen, title),
+        Holds::Tick => only_check_box(seen, &row),
+        Holds::Text if purpose != Purpose::Action => read_only_value(seen, title, &row),
+        _ => None,
+    };
+    chooser.or(other.map(|index| of_node(index).into_last_choice(seen)))
+}
+
+/// The label itself, if GTK 3 has scrolled it away. The places of such controls are estimates, so its field can be told
+/// only once it has been scrolled to.
+pub(super) fn to_scroll_to(label: &Words, seen: &Observation) -> Option<Candidate> {
+    let is_estimated = |node: &Node| {
+        let window = seen.window(Some(node.window));
+        node.scrolled_out_of.is_some() && window.is_some_and(|it| it.app_kind().quirks().hides_scrolled_positions)
+    };
+    let labels = seen.nodes().filter(|(_, node)| node.role == Role::Label && is_estimated(node));
+    let mut labels = labels.filter(|(_, node)| label.fits_whole(&node.name));
+    let (index, node) = labels.next().filter(|_| labels.next().is_none())?;
+    Some(Candidate::of_node(seen, index, label.fit(&node.name)?))
+}
+
+/// The controls to the right of a label, nearest first.
+fn rest_of_row<'a>(seen: &'a Observation, title: &Node) -> Vec<(NodeIndex, &'a Node)> {
+    let is_in_row = |(_, node): &(NodeIndex, &Node)| is_level(node, title) && node.rect.x > title.rect.center().x;
+    let mut row: Vec<_> = seen.nodes().filter(is_in_row).collect();
+    row.sort_by_key(|(_, node)| node.rect.x);
+    row
+}
+
+fn is_level(node: &Node, title: &Node) -> bool {
+    node.window == title.window && (node.rect.y..node.rect.bottom()).contains(&title.rect.center().y)
+}
+
+/// The one control before the next label.
+fn only_control<'a>(row: &[(NodeIndex, &'a Node)]) -> Option<(NodeIndex, &'a Node)> {
+    let &[only] = row.split(|(_, node)| node.role == Role::Label).next()? else { return None };
+    Some(only)
+}
+
+/// A button that has no text of its own, as one that chooses a folder, a colour or a font. It is named by the label. Or
+/// it is named by its group box, and is all that follows a label with a colon.
+fn chooser(seen: &Observation, title: &Node, has_colon: bool, row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
+    let by_label = row.iter().copied().find(|(_, node)| node.role == Role::Button && node.name == title.name);
+    let by_group = || only_control(row).filter(|&(index, _)| has_colon && is_button_named_by_group(seen, index));
+    by_label.or_else(by_group).map(|(index, _)| index)
+}
+
+/// Qt gives a button with no text the title of its group box. Only the pixels tell it from one that has the same text.
+fn is_button_named_by_group(seen: &Observation, index: NodeIndex) -> bool {
+    let button = seen.node(index);
+    let is_its_group = |it: &Node| it.role == Role::Group && !it.name.is_empty() && it.name == button.name;
+    let shows_no_name = |page: &Page| {
+        let query = Query::new(&button.name, QueryOptions::default());
+        query.is_ok_and(|query| !page.find(&query).iter().any(|it| button.rect.contains(it.point())))
+    };
+    button.role == Role::Button
+        && seen.ancestors(index).any(|it| is_its_group(seen.node(it)))
+        && seen.page.as_ref().is_some_and(shows_no_name)
+}
+
+/// A label that heads a column of check boxes stands for none of them.
+fn only_check_box(seen: &Observation, row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
+    let (index, own) = only_control(row).filter(|(_, node)| node.role == Role::Checkbox)?;
+    let (rect, reach) = (own.rect, 2 * own.rect.height as i32);
+    let is_next = |it: &&Node| {
+        (it.role, it.window) == (own.role, own.window)
+            && it.rect.x.abs_diff(rect.x) <= 2
+            && (rect.center().y..rect.bottom() + reach).contains(&it.rect.y)
+    };
+    let has_label = |next: &Node| {
+        let mut labels = seen.snapshot.nodes.iter().filter(|it| it.role == Role::Label && it.name.ends_with(':'));
+        labels.any(|it| is_level(next, it) && it.rect.center().x < next.rect.x)
+    };
+    seen.snapshot.nodes.iter().filter(is_next).min_by_key(|it| it.rect.y).is_none_or(has_label).then_some(index)
+}
+
+/// A text that follows a label with a colon, as in a list of properties.
+fn read_only_value(seen: &Observation, title: &Node, row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
+    let &(index, value) = row.first()?;
+    let is_in_same_group =
+        seen.ancestors(index).next().is_some_and(|it| seen.node(it).rect.contains(title.rect.center()));
+    let is_label = value.name.ends_with(':')
+        || field_near(seen, &Candidate::of_node(seen, index, WHOLE)).is_some_and(|it| is_level(seen.node(it), value));
+    (value.role == Role::Label && is_in_same_group && !is_label).then_some(index)
+}
+
+/// A field right before a label or right above it, to which no other label leads.
+fn field_before(seen: &Observation, title: &Node) -> Option<NodeIndex> {
+    let (text, gap) = (title.rect, title.rect.height as i32);
+    let is_adjacent = |node: &Node| {
+        let is_left = is_level(node, title) && (0..=gap).contains(&(text.x - node.rect.right()));
+        let is_above = (0..=gap / 2).contains(&(text.y - node.rect.bottom()))
+            && (node.rect.x..node.rect.right()).contains(&text.center().x);
+        node.window == title.window && node.scrolled_out_of.is_none() && (is_left || is_above)
+    };
+    let takes_value = |node: &Node| matches!(node.role, Role::Textbox | Role::Spinbox | Role::Combobox);
+    let mut fields = seen.nodes().filter(|&(index, it)| takes_value(it) && is_adjacent(it) && has_no_name(seen, index));
+    let (index, _) = fields.next().filter(|_| fields.next().is_none())?;
+    let mut others = seen.nodes().filter(|(_, it)| it.role == Role::Label && it.window == title.window);
+    let is_taken = others.any(|(other, _)| field_near(seen, &Candidate::of_node(seen, other, WHOLE)) == Some(index));
+    (!is_taken).then_some(index)
+}

@@ -1,0 +1,31 @@
+//! A text field whose only label is the hint that it shows while it is empty.
+
+use diorama_accessibility::{Node, Role, State};
+use diorama_vision::Fit;
+
+use super::candidate::{Candidate, Pixels};
+use super::observation::{NodeIndex, Observation};
+use super::words::Words;
+
+/// The fields of which the app says that this is their hint.
+pub(super) fn named(hint: &Words, seen: &Observation) -> Vec<Candidate> {
+    let candidate = |(index, node): (NodeIndex, &Node)| {
+        let quality = hint.fit(node.placeholder.as_ref()?).filter(|(fit, _)| *fit == Fit::Whole)?;
+        Some(Candidate::of_node(seen, index, quality).into_last_choice(seen))
+    };
+    seen.nodes().filter_map(candidate).collect()
+}
+
+/// The field in which OCR has read this text as a hint. Some apps make the hint the field's text, and grey it.
+pub(super) fn drawn(seen: &Observation, text: &Candidate) -> Option<Candidate> {
+    let shows_it = |(index, node): &(NodeIndex, &Node)| {
+        let is_empty = node.value.as_deref().is_none_or(str::is_empty);
+        matches!(node.role, Role::Textbox | Role::Password)
+            && node.is(State::Editable)
+            && seen.shows_at(node, text.found.point())
+            && text.node.map_or(is_empty, |own| own == *index && text.found.faint && !node.is_disabled())
+    };
+    let (index, _) =
+        seen.nodes().find(shows_it).filter(|_| (text.found.fit, text.pixels) == (Fit::Whole, Pixels::Agree))?;
+    Some(Candidate::of_node(seen, index, (text.found.fit, text.found.spelling)).into_last_choice(seen))
+}
