@@ -1,0 +1,49 @@
+name: Ark makes an archive, changes it and extracts it
+display: {app: ark, sandbox: true, home_from: orchard, width: 1600}
+timeout_ms: 60000
+steps:
+  - wait: {text: Ark}
+  - click: New Archive
+  - ui_action: {label: Folder, value: "${DISPLAY_HOME}/"}
+  - ui_action: {label: Filename, value: bundle}
+  - ui_action: {label: Type, value: Zip archive}
+  - expect: {label: Extension, state: checked}
+  - click: Compression
+  - ui_action: {label: Method, value: Deflate}
+  - ui_action: {label: Level, value: "9"}
+  - click: OK
+  - click: Add Files
+  - click: Home
+  - click: {count: 2, text: payload}
+  - click: alpha.txt
+  - click: {modifiers: [shift], text: gamma.txt}
+  - click: Add
+  - wait_for_window: {pattern: Add Files, gone: true}
+  - click: {button: right, text: gamma.txt}
+  - click: {menu: [Remove from Archive]}
+  - click: Delete
+  - expect: {no_text: gamma.txt}
+  - wait_for_window: {pattern: "^Delete File — Ark$", gone: true}
+  - ui_action: {role: item, name: beta.txt, value: readme.txt}
+  - expect: {role: item, name: readme.txt}
+  - click: Open Menu
+  - click: {menu: ["More > Archive > Properties"]}
+  - expect: {label: Number of entries, value: "2 files, 0 folders"}
+  - expect: {text: "no", right_of: Password-protected}
+  - click: OK
+  - click: {menu: ["Open Menu > Settings > Configure Ark"]}
+  - ui_action: {label: Open the file with associated application, value: "true"}
+  - ui_action: {text: Show a warning when creating zip archives, value: "false"}
+  - click: Previews
+  - ui_action: {label: Disable preview for files larger than, value: "75"}
+  - click: OK
+  - click: Extract
+  - expect: {file: "~/.config/arkrc", contains: "previewFileSizeLimit=75"}
+  - ui_action: {label: Extraction into subfolder, value: unpacked}
+  - ui_action: {label: Preserve paths when extracting, value: "false"}
+  - click: Extract
+  - expect: {file: "~/unpacked/readme.txt", contains: beta}
+  - expect: {file: "~/unpacked/alpha.txt", no_file: "~/unpacked/gamma.txt", contains: alpha}
+  - wait_for_window: {pattern: "^Extract — Ark$", gone: true}
+  - key: ctrl+q
+  - expect: {exit_code: 0}

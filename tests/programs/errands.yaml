@@ -1,0 +1,58 @@
+name: Errands keeps two lists of tasks, with a note, a tag and a colour
+display: {app: errands, sandbox: true, home_from: errands}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Errands
+  - click: Create List
+  - ui_action: {label: New List Name, value: Groceries}
+  - click: Add
+  - click: Add List
+  - wait_for_window: "^Add List$"
+  - type: Work
+  - click: {role: button, name: Add}
+  - click: Groceries
+  - click: Add new Task
+  - type: "Buy milk\nBake bread\nGet apples\n"
+  - ui_action: {label: Get apples, value: "true"}
+  - expect: "Completed: 1 / 3"
+  - click: Bake bread
+  - click: {row: Bake bread, text: Toggle Toolbar}
+  - click: {label: Add new Sub-Task}
+  - type: Find yeast
+  - key: Return
+  - click: Notes
+  - ui_action: {label: Notes, value: Oven at 220 degrees}
+  - click: {role: button, name: Close, within: Notes}
+  - click: Priority
+  - click: Medium
+  - click: {above: Trash, text: Tags}
+  - click: {label: Add new Tag}
+  - type: "weekend\nurgent\n"
+  - click: Groceries
+  - click: {role: button, name: Tags}
+  - ui_action: {label: weekend, value: "true"}
+  - key: Escape
+  - click: {row: Buy milk, text: Toggle Toolbar}
+  - click: {below: Buy milk, text: More}
+  - click: {role: radio, name: Green}
+  - key: Escape
+  - click: {button: right, text: Buy milk}
+  - click: {menu: [Move to Trash]}
+  - expect: {no_text: Buy milk}
+  - click: Trash
+  - click: {row: Buy milk, text: Restore}
+  - click: {button: right, text: Work}
+  - click: Rename
+  - ui_action: {label: Rename List, value: Office}
+  - click: Save
+  - click: {menu: ["Main Menu > Preferences"]}
+  - ui_action: {label: Dark, value: "true"}
+  - ui_action: {label: Add new Tasks, value: At the Bottom}
+  - ui_action: {label: Show Notifications, value: "false"}
+  - click: {role: button, name: Close}
+  - click: Groceries
+  - click: {role: checkbox, row: Buy milk}
+  - expect: {label: Get apples, state: checked}
+  - expect: {label: Buy milk, state: unchecked}
+  - expect: {file: "~/.local/share/errands/data.json", matches: '"notes": "Oven at 220 degrees"[^}]*"priority": 5[^}]*"tags": \["weekend"\], "text": "Bake bread"'}
+  - expect: {file: "~/.local/share/errands/data.json", matches: '"name": "Office".*"color": "green", "completed": false[^}]*"text": "Buy milk"[^}]*"trash": false'}

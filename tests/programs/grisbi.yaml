@@ -1,0 +1,52 @@
+name: Grisbi makes an accounts file and records two transactions
+display: {app: grisbi, sandbox: true}
+timeout_ms: 60000
+steps:
+  - click: Forward
+  - ui_action: {label: Web browser command, value: "firefox %s"}
+  - click: Make a backup copy before saving files
+  - ui_action: {label: Make a backup copy every, value: "15"}
+  - click: Forward
+  - click: Forward
+  - ui_action: {label: Name of accounting entity, value: Household}
+  - click: dd.mm.yyyy
+  - ui_action: {label: Thousands separator, value: ","}
+  - ui_action: {label: Your address, value: "12 Elm Street"}
+  - click: Forward
+  - scroll: {until: Norway, within: Select base currency}
+  - click: Norway
+  - click: Forward
+  - click: Forward
+  - click: Add
+  - ui_action: {label: Name, within: Generalities, value: Fjord Bank}
+  - ui_action: {label: Website, value: fjord.example}
+  - ui_action: {label: Sort code, value: "4711"}
+  - click: Forward
+  - click: Close
+  - click: Forward
+  - click: Forward
+  - ui_action: {label: Opening balance, value: "1500"}
+  - click: Forward
+  - ui_action: {label: Please enter the name of the new account, value: Everyday}
+  - click: Close
+  - click: Everyday
+  - click: New transaction
+  - click: {label: Payee}
+  - type: Corner Shop
+  - ui_action: {label: Debit, value: "42"}
+  - ui_action: {text: Credit card, value: Direct debit}
+  - click: Notes
+  - type: Milk and bread
+  - click: Validate
+  - type: "\tEmployer\t\t900"
+  - click: Validate
+  - click: {menu: ["Edit > Preferences"]}
+  - ui_action: {label: Automatically save on exit, value: "true"}
+  - ui_action: {label: Memorise last opened files, value: "6"}
+  - click: Collapse all
+  - click: Close
+  - wait_for_window: {pattern: "^Grisbi preferences$", gone: true}
+  - key: ctrl+s
+  - expect: {file: "~/Household.gsb", matches: 'Am="-42.00".*Milk and bread'}
+  - expect: {file: "~/Household.gsb", contains: 'Am="900.00"'}
+  - expect: {file: "~/Household.gsb", matches: 'Na="Fjord Bank" Co="4711".*Web="fjord.example"'}

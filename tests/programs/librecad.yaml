@@ -1,0 +1,66 @@
+name: LibreCAD draws on a new layer, takes preferences and saves a DXF file
+display: {app: librecad, sandbox: true}
+timeout_ms: 60000
+steps:
+  - wait: {text: Welcome}
+  - ui_action: {label: Default Unit, value: Centimeter}
+  - click: OK
+  - wait: {text: Layer List}
+  - click: {role: button, name: Close, within: Pen Wizard}
+  - click: Add a layer
+  - ui_action: {label: Layer Name, value: Walls}
+  - ui_action: {label: Color, value: Red}
+  - ui_action: {label: Width, value: "0.50mm"}
+  - ui_action: {label: Line type, value: Dash}
+  - click: OK
+  - expect: {text: Walls, within: Layer List}
+  - click: {label: "Command:"}
+  - type: "rectangle\n0,0\n120,80\n"
+  - click: {menu: ["Tools > Circle > Center, Radius"]}
+  - ui_action: {label: Radius, value: "15"}
+  - ui_action: {label: Specify circle center, value: "60,40"}
+  - key: Return
+  - click: {within: Layer List, text: "0"}
+  - click: Lines
+  - click: "Polygon (Cen,Tan)"
+  - ui_action: {label: Number, value: "6"}
+  - click: {role: textbox, below: Specify center}
+  - type: "170,40\n190,40\n"
+  - click: MText
+  - ui_action: {label: Height, value: "8"}
+  - ui_action: {label: Text, value: "Küche 12 m²\nPlan A"}
+  - ui_action: {label: Angle, value: "5"}
+  - ui_action: {label: Default line spacing, value: "false"}
+  - ui_action: {label: Line spacing, value: "1.2"}
+  - ui_action: {label: Font, value: unicode}
+  - click: OK
+  - wait_for_window: {pattern: "^MText$", gone: true}
+  - click: {x: 130, y: 220}
+  - click: Selection pointer
+  - click: {menu: ["Options > Application Preferences"]}
+  - ui_action: {label: Anti-aliasing, value: "true"}
+  - ui_action: {label: Handle Color, value: "#00AA55"}
+  - ui_action: {label: Minimal Grid Spacing, value: "15"}
+  - click: Defaults
+  - ui_action: {label: Auto save time, value: "12"}
+  - click: Appearance
+  - ui_action: {label: Snap indicator shape, value: Square}
+  - click: OK
+  - click: {menu: ["Options > Current Drawing Preferences"]}
+  - click: Landscape
+  - click: Units
+  - ui_action: {label: Precision, within: Length, value: "0.00"}
+  - click: Paper
+  - ui_action: {label: Format, value: A3}
+  - ui_action: {label: Top, value: "1"}
+  - ui_action: {label: Right, value: "2"}
+  - ui_action: {label: Bottom, value: "3"}
+  - expect: {role: textbox, left_of: Right, value: "2"}
+  - expect: {role: textbox, above: Bottom, value: "3"}
+  - click: OK
+  - click: {menu: ["File > Save as"]}
+  - ui_action: {label: File name, value: plan.dxf}
+  - click: Save
+  - expect: {file: "~/plan.dxf", matches: 'Walls\s+70\s+0\s+62\s+1\s+6\s+DASHED\s+370\s+50'}
+  - expect: {file: "~/plan.dxf", contains: Küche 12 m²}
+  - expect: {file: "~/.config/LibreCAD/LibreCAD.conf", contains: "AutoSaveTime=12"}
