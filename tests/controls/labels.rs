@@ -62,9 +62,17 @@ fn gtk3_fields_are_found_by_their_hints_and_in_a_scrolled_grid() {
         for label in labels {
             server.call("ui_action", json!({"label": label, "value": "7"}));
         }
-        assert_eq!(server.printed_up_to("Code"), ["Task 7", "Debit 7", "Bank 7", "Website 7", "Code 7"]);
+        assert_eq!(server.printed_up_to("Code"), ["Task 7", "Debit 7", "Bank name 7", "Website 7", "Code 7"]);
         server.call("expect", json!({"label": "New task", "value": "7"}));
-        server.fail("ui_action", json!({"label": "Credit", "value": "7", "timeout_ms": 0}), "not_found");
+        for label in ["Credit", "Notifications"] {
+            server.fail("ui_action", json!({"label": label, "value": "7", "timeout_ms": 0}), "not_found");
+        }
+        server.call("ui_action", json!({"label": "Token", "value": "hunter2", "dry_run": true}));
+        server.call("trace_export", json!({"path": "report.html"}));
+        let report = server.workspace.read("report.html");
+        assert!(report.contains("Token") && !report.contains("hunter2"));
+        server.call("ui_action", json!({"label": "Sync", "action": "toggle"}));
+        server.await_output("synced");
     };
     check(&python("grid_gtk3.py", &[], "wayland"), &[check_fields]);
 }

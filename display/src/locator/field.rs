@@ -34,19 +34,19 @@ pub(super) fn candidates(
     let may_label =
         |node: &Node| node.role.is_passive() || node.role == Role::Item || holds == Holds::Text && is_tickable(node);
     let is_label = |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).is_none_or(may_label);
-    let (mut hinted, mut drawn) = (placeholder::named(label, seen), Vec::new());
-    let has_named_hint = |text: &Candidate| text.node.is_none() && hinted.iter().any(|it| it.window == text.window);
+    // Those in `spare` count only in a window where the label has no field that suits.
+    let (mut spare, mut drawn) = (placeholder::named(label, seen), Vec::new());
+    let has_named_hint = |text: &Candidate| text.node.is_none() && spare.iter().any(|it| it.window == text.window);
     let mut texts = text::candidates(label, seen, &mut Vec::new());
     texts.retain(|it| !has_named_hint(it));
     for text in texts {
         match placeholder::drawn(seen, &text) {
-            Some(field) => hinted.push(field),
-            None if is_label(&text) => {
-                let field = field_of_label(seen, &text, holds);
-                let field = field.or_else(|| label_fallbacks::candidate(seen, &text, holds, purpose));
-                drawn.extend(field.map(|field| (field, text)));
-            }
-            None => {}
+            Some(field) => spare.push(field),
+            None if !is_label(&text) => {}
+            None => match field_of_label(seen, &text, holds) {
+                Some(field) => drawn.push((field, text)),
+                None => spare.extend(label_fallbacks::candidate(seen, &text, holds, purpose)),
+            },
         }
     }
     let with_colon: Vec<_> = drawn.iter().filter(|(_, it)| has_colon(it)).map(|(_, it)| it.window).collect();
@@ -63,17 +63,18 @@ pub(super) fn candidates(
             None => fields.push(field),
         }
     }
-    for field in hinted {
-        if fields.iter().all(|known| known.node != field.node) {
-            fields.push(field);
-        }
-    }
     fields.retain(|field| accepts(field.control(seen)));
     let controls: Vec<_> = fields.iter().filter_map(|field| field.control(seen)).collect();
     fields.retain(|field| field.control(seen).is_none_or(|node| !controls.iter().any(|it| is_slider_of(node, it))));
     for field in &mut fields {
         if field.node.is_some_and(|index| !suits(seen, index, label, holds)) {
             *field = field.clone().into_last_choice(seen);
+        }
+    }
+    let suited: Vec<_> = fields.iter().filter(|it| it.precedence < Precedence::Passive).map(|it| it.window).collect();
+    for field in spare.into_iter().filter(|it| accepts(it.control(seen)) && !suited.contains(&it.window)) {
+        if fields.iter().all(|known| known.node != field.node) {
+            fields.push(field);
         }
     }
     fields
@@ -126,7 +127,8 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let near = near.or_else(|| bare_box_before(seen, label).filter(|_| !is_in_bare_popup));
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
     let field = near.map(of_node).or_else(|| number_in_unlisted_row(seen, label));
-    field.or_else(|| box_near(seen, label, holds, controls))
+    let field = field.or_else(|| box_near(seen, label, holds, controls));
+    field.or_else(|| (holds == Holds::Anything).then(|| label_fallbacks::chooser(seen, label))?.map(of_node))
 }
 
 fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Holds) -> Option<Candidate> {
@@ -192,7 +194,7 @@ pub(super) fn has_no_name(seen: &Observation, index: NodeIndex) -> bool {
     field.name.is_empty() || field.label.is_some() || is_group_title(seen, index, &field.name)
 }
 
-fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
+pub(super) fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
     seen.node(index).label.as_ref().is_some_and(|label| !is_group_title(seen, index, label))
 }
 

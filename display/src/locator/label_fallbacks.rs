@@ -7,25 +7,23 @@ use diorama_vision::{Fit, Page, Query, QueryOptions};
 use super::Purpose;
 use super::candidate::Candidate;
 use super::control::{Holds, WHOLE};
-use super::field::{field_near, has_no_name};
+use super::field::{field_near, has_no_name, has_own_label};
 use super::observation::{NodeIndex, Observation};
 use super::words::Words;
 
 pub(super) fn candidate(seen: &Observation, label: &Candidate, holds: Holds, purpose: Purpose) -> Option<Candidate> {
-    let is_whole = label.found.fit == Fit::Whole;
-    let title = label.control(seen).filter(|it| it.role == Role::Label)?;
-    let of_node = |index| Candidate::of_node(seen, index, (label.found.fit, label.found.spelling));
+    let title = label.control(seen).filter(|it| it.role == Role::Label && label.found.fit == Fit::Whole)?;
     let row = rest_of_row(seen, title);
-    let has_colon = is_whole && title.name.ends_with(':');
-    let chooser = (holds == Holds::Anything).then(|| chooser(seen, title, has_colon, &row)).flatten().map(of_node);
-    let other = match holds {
-        _ if !is_whole => None,
-        _ if !has_colon => field_before(seen, title),
-        Holds::Tick => only_check_box(seen, &row),
-        Holds::Text if purpose != Purpose::Action => read_only_value(seen, title, &row),
+    let ends_its_row = row.first().is_none_or(|(_, next)| next.role == Role::Label);
+    let index = match (title.name.ends_with(':'), holds) {
+        (true, Holds::Tick) => only_check_box(seen, &row),
+        (true, Holds::Text) if purpose != Purpose::Action => read_only_value(seen, title, &row),
+        (false, Holds::Anything | Holds::Text | Holds::TextOrTick) if ends_its_row => field_before(seen, title),
         _ => None,
     };
-    chooser.or(other.map(|index| of_node(index).into_last_choice(seen)))
+    let index = index.filter(|&index| !has_own_label(seen, index))?;
+    let field = Candidate::of_node(seen, index, (Fit::Whole, label.found.spelling));
+    Some(Candidate { label: Some(label.found.rect), ..field.into_last_choice(seen) })
 }
 
 /// The label itself, if GTK 3 has scrolled it away. The places of such controls are estimates, so its field can be told
@@ -61,7 +59,9 @@ fn only_control<'a>(row: &[(NodeIndex, &'a Node)]) -> Option<(NodeIndex, &'a Nod
 
 /// A button that has no text of its own, as one that chooses a folder, a colour or a font. It is named by the label. Or
 /// it is named by its group box, and is all that follows a label with a colon.
-fn chooser(seen: &Observation, title: &Node, has_colon: bool, row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
+pub(super) fn chooser(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
+    let title = label.control(seen).filter(|it| it.role == Role::Label)?;
+    let (row, has_colon) = (&rest_of_row(seen, title), label.found.fit == Fit::Whole && title.name.ends_with(':'));
     let by_label = row.iter().copied().find(|(_, node)| node.role == Role::Button && node.name == title.name);
     let by_group = || only_control(row).filter(|&(index, _)| has_colon && is_button_named_by_group(seen, index));
     by_label.or_else(by_group).map(|(index, _)| index)
@@ -86,7 +86,7 @@ fn only_check_box(seen: &Observation, row: &[(NodeIndex, &Node)]) -> Option<Node
     let (rect, reach) = (own.rect, 2 * own.rect.height as i32);
     let is_next = |it: &&Node| {
         (it.role, it.window) == (own.role, own.window)
-            && it.rect.x.abs_diff(rect.x) <= 2
+            && (rect.x - 2..rect.right()).contains(&it.rect.x)
             && (rect.center().y..rect.bottom() + reach).contains(&it.rect.y)
     };
     let has_label = |next: &Node| {
@@ -115,7 +115,8 @@ fn field_before(seen: &Observation, title: &Node) -> Option<NodeIndex> {
             && (node.rect.x..node.rect.right()).contains(&text.center().x);
         node.window == title.window && node.scrolled_out_of.is_none() && (is_left || is_above)
     };
-    let takes_value = |node: &Node| matches!(node.role, Role::Textbox | Role::Spinbox | Role::Combobox);
+    let takes_value =
+        |node: &Node| matches!(node.role, Role::Textbox | Role::Spinbox | Role::Combobox) && node.placeholder.is_none();
     let mut fields = seen.nodes().filter(|&(index, it)| takes_value(it) && is_adjacent(it) && has_no_name(seen, index));
     let (index, _) = fields.next().filter(|_| fields.next().is_none())?;
     let mut others = seen.nodes().filter(|(_, it)| it.role == Role::Label && it.window == title.window);

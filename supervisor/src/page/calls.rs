@@ -54,7 +54,7 @@ impl Session {
 
     fn summary(&self, entry: &Entry) -> CallSummary {
         let (secrets, catalog) = (self.viewer.supervisor.secrets(), self.viewer.supervisor.catalog());
-        let source = notation(catalog, secrets, entry.operation, &entry.arguments, entry.description.is_some());
+        let source = notation(catalog, secrets, entry.operation, &entry.arguments, entry.has_found_control());
         let source = shorten(&source, MAX_CHARACTERS);
         let result = match &entry.outcome {
             CallOutcome::Failed(error) => error.message.clone(),

@@ -98,11 +98,11 @@ impl Report {
     }
 
     fn row<'a>(&'a self, recording: usize, call: &'a TracedCall) -> Row<'a> {
-        let Entry { operation, arguments, rule, description, outcome, origin, .. } = &*call.entry;
+        let Entry { operation, arguments, rule, outcome, origin, .. } = &*call.entry;
         let written = origin.get().and_then(|origin| self.written(origin.step));
         let words = match written.filter(|step| step.operation.name == operation.name) {
             Some(step) => step.text.clone(),
-            None => self.notation(operation, arguments, description.is_some()),
+            None => self.notation(operation, arguments, call.entry.has_found_control()),
         };
         Row {
             recording: Some(recording),

@@ -26,6 +26,8 @@ pub(crate) struct Mark {
     pub window: Option<Window>,
     /// Arguments that hold only in this run, such as refs, each with what a scenario says in their place.
     pub replacements: Vec<(&'static [&'static str], Object)>,
+    /// The control has yet to be scrolled to, and the action may end at another.
+    pub is_provisional: bool,
 }
 
 impl Mark {
@@ -37,7 +39,7 @@ impl Mark {
 impl From<&Target> for Mark {
     fn from(target: &Target) -> Self {
         let is_in_view = target.element.as_ref().is_none_or(|element| !element.is_scrolled_away());
-        Self { point: target.point.filter(|_| is_in_view), window: target.window.clone(), replacements: Vec::new() }
+        Self { point: target.point.filter(|_| is_in_view), window: target.window.clone(), ..Self::default() }
     }
 }
 
@@ -130,6 +132,11 @@ impl Entry {
             CallOutcome::DryRun | CallOutcome::Cancelled => false,
         };
         took_effect && self.rule.is_none() && !self.only_reads()
+    }
+
+    /// Until it has, a value may be meant for a password field.
+    pub fn has_found_control(&self) -> bool {
+        self.description.is_some() && (!self.mark.is_provisional || matches!(self.outcome, CallOutcome::Done(_)))
     }
 
     fn byte_size(&self) -> usize {

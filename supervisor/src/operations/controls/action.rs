@@ -12,6 +12,7 @@ use crate::call::{Call, Operation, Plan};
 use crate::operations::input::{Acted, Doubt, check_length, quoted};
 use crate::operations::targets::LocatorArguments;
 use crate::properties::{Capability, Effect, Group, Properties};
+use crate::trace::Mark;
 
 /// Set a control's `value`, or do one of its `actions` (the first by default). Waits until it is enabled.
 #[derive(Deserialize, JsonSchema)]
@@ -61,26 +62,28 @@ impl Operation for UiAction {
         let locator = self.locator.locator(call, self.window.clone()).await?;
         let place = locator.ok_or_else(|| Code::Internal.because("No control was named."))?.to(Intent::Operate);
         let target = place.resolve(call.view()?).await?;
-        // Its field is known only once it has been scrolled to, and may be for a password.
-        let is_far_label = control_of(&target).is_some_and(|it| it.role == Role::Label && it.scrolled_out_of.is_some());
+        // The field of a label is certain only once it has been scrolled to, and may be for a password.
+        let is_provisional =
+            self.locator.control.label.is_some() && control_of(&target).is_some_and(|it| it.scrolled_out_of.is_some());
         let is_secret = self.secret || control_of(&target).is_some_and(|node| node.role == Role::Password);
         if let Some(value) = self.value.as_ref().filter(|_| is_secret) {
             call.supervisor.secrets().add(value)?;
         }
         let (interaction, what) = match control_of(&target) {
-            Some(node) if is_far_label && let Some(value) = &self.value => {
-                (Some(Interaction::Set(value.clone())), format!("the field of the {node}"))
+            Some(node) if is_provisional && node.role == Role::Label => {
+                let invocation = Interaction::Invoke(self.action.unwrap_or(Action::Click));
+                (Some(self.value.clone().map_or(invocation, Interaction::Set)), format!("the field of the {node}"))
             }
             Some(node) => (self.interaction(node, &target)?, format!("the {node}")),
             None => (self.interaction_by_pixels(&target)?, target.to_string()),
         };
         let description = match interaction {
             Some(Interaction::Invoke(action)) => format!("{action} {what}"),
-            Some(Interaction::Set(_)) if is_secret || is_far_label => format!("fill in {what}"),
+            Some(Interaction::Set(_)) if is_secret || is_provisional => format!("fill in {what}"),
             Some(Interaction::Set(value)) => format!("set {what} to {}", quoted(&value)),
             Some(Interaction::ScrollIntoView) | None => format!("leave {what} as it is"),
         };
-        let mark = self.locator.mark(call, &target).await?;
+        let mark = Mark { is_provisional, ..self.locator.mark(call, &target).await? };
         Ok(Plan::new(description, self.operate(call, place, target)).marked(mark))
     }
 }
