@@ -39,7 +39,7 @@ pub use libraries::LIBRARIES;
 pub use locator::{
     Absence, ControlSelector, Element, Holds, ImageMatches, ImageSelector, Intent, Locator, MenuLevel, NEAR_MISSES,
     Narrowing, Observation, Place, Pointed, Position, Precision, Purpose, Push, Reached, Search, Selector, Suggestion,
-    Target,
+    Target, lacks_box,
 };
 pub use settle::{DEFAULT_SETTLE_MS, await_idle, await_quiet};
 pub use tray::{Icon, TraySelector};

@@ -40,7 +40,7 @@ fn a_label_may_be_a_group_a_hint_or_after_its_field() {
         }
         let printed = ["Font Face 59", "Indicator Square", "Filter a", "Extension True", "Right 2"];
         assert_eq!(server.printed_up_to("Right"), printed);
-        for (label, value) in [("Startup", "true"), ("inches", "1"), ("Entries", "3")] {
+        for (label, value) in [("Startup", "true"), ("inches", "1"), ("Entries", "3"), ("Find", "a")] {
             server.fail("ui_action", json!({"label": label, "value": value, "timeout_ms": 0}), "not_found");
         }
         server.call("expect", json!({"label": "Entries", "value": "2 files"}));
@@ -77,6 +77,21 @@ fn gtk3_fields_are_found_by_their_hints_and_in_a_scrolled_grid() {
     check(&python("grid_gtk3.py", &[], "wayland"), &[check_fields]);
 }
 
+#[test]
+fn the_focus_leaves_a_gtk3_field_before_a_box_is_set() {
+    let check_order = |server: &Server| {
+        for (label, value) in [("Title", "Dr"), ("Copies", "3"), ("Urgent", "true")] {
+            server.call("ui_action", json!({"label": "Name", "value": label}));
+            server.call("ui_action", json!({"label": label, "value": value}));
+        }
+        let printed = ["left Title", "Title Dr", "left Copies", "Copies 3", "left Urgent", "Urgent True"];
+        assert_eq!(server.printed_up_to("Urgent True"), printed);
+    };
+    for shell in ["wayland", "x11"] {
+        check(&python("order_gtk3.py", &[], shell), &[check_order]);
+    }
+}
+
 #[track_caller]
 fn set_cells(server: &Server, values: &[(&str, &str)]) {
     for (label, value) in values {
@@ -107,6 +122,12 @@ fn a_qt_cell_is_edited_and_a_row_out_of_view_is_ticked() {
         server.call("ui_action", json!({"label": "Frame 37", "value": true}));
         let cells = ["cell 3 1 42", "cell 0 1 The Sines", "cell 1 1 1", "cell 1 1 Two", "cell 0 1 hunter2"];
         assert_eq!(server.printed_up_to("ticked"), [&cells[..], &["server example", "ticked Frame 37"]].concat());
+        set_cells(server, &[("Genre", "Polka")]);
+        server.await_output("cell 6 1 Polka");
+        server.call("expect", json!({"text": "Frame 36", "state": "unchecked"}));
+        let unchecked = json!({"text": "notes.txt", "state": "unchecked", "timeout_ms": 0});
+        server.fail_saying("expect", unchecked, "failed", "no empty check box");
+        server.fail_saying("ui_action", json!({"text": "notes.txt", "value": false}), "invalid_argument", "no empty");
         let renamed = server.call("ui_action", json!({"role": "item", "name": "notes.txt", "value": "readme.txt"}));
         server.await_output("renamed readme.txt");
         assert_eq!(renamed["node"]["name"], "readme.txt", "{renamed}");

@@ -54,6 +54,7 @@ pub struct FocusMoves {
 pub enum CellEditor {
     /// It takes one line of text, or a number.
     Line,
+    DropDown,
     Other,
 }
 
@@ -207,10 +208,10 @@ impl FocusWatch {
             let is_view = matches!(native, Role::TableCell | Role::ListItem | Role::Table | Role::Tree | Role::List);
             let is_line =
                 native == Role::SpinButton || is_field(Some(states), role) && !states.contains(State::MultiLine);
-            (states.contains(State::Focused) && is_in_cell && !is_view).then_some(if is_line {
-                CellEditor::Line
-            } else {
-                CellEditor::Other
+            (states.contains(State::Focused) && is_in_cell && !is_view).then_some(match native {
+                _ if is_line => CellEditor::Line,
+                Role::ComboBox => CellEditor::DropDown,
+                _ => CellEditor::Other,
             })
         };
         join_all(self.visited.iter().filter(|it| *it != cell).map(editor)).await.into_iter().flatten().min()

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use diorama_accessibility::Node;
 use diorama_compositor::{Button, InputScope, Key, Window, WindowId};
 use diorama_error::Result;
 use parking_lot::Mutex;
@@ -20,6 +21,8 @@ pub(crate) struct Seat {
     pub held: Mutex<Held>,
     /// When a button was last pressed or released.
     pub last_click: Mutex<Option<Instant>>,
+    /// The text field that was last set through its toolkit, which gave it the focus.
+    pub last_set_field: Mutex<Option<Node>>,
 }
 
 /// While it is held, no other call sends input or arranges windows.

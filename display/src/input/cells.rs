@@ -36,7 +36,7 @@ impl InputGuard<'_> {
         Ok(())
     }
 
-    /// Opens the cell's editor, and types the text. Nothing is typed unless that editor has the focus.
+    /// Opens the cell's editor, and types the text or chooses it. Nothing is typed unless that editor has the focus.
     pub(super) async fn edit_cell(
         &self,
         cell: &Node,
@@ -48,16 +48,27 @@ impl InputGuard<'_> {
         check_cell(cell, text, &*self.view.pixels().await?)?;
         let (accessibility, processes) = (&self.display.accessibility, &self.display.processes);
         accessibility.set_listening(processes, window, true).await;
-        let last_key = self.open_editor(cell, window, doubts).await;
+        let opened = self.open_editor(cell, window, doubts).await;
         accessibility.set_listening(processes, window, false).await;
-        let last_key = last_key?;
-        doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
+        let (editor, last_key) = opened?;
+        if editor != CellEditor::DropDown {
+            doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
+        } else if !self.choose_in_focused_box(text, doubts).await? {
+            return Err(
+                Code::InvalidArgument.because(format!("The list in the {cell} did not open. It has the focus now."))
+            );
+        }
         self.tap(last_key).await.map(drop)
     }
 
-    /// Returns the key that ends the edit. That is Return only for an editor that F2 has opened, since any other may be
+    /// Also returns the key that ends the edit. That is Return only for an editor that F2 has opened, since any other may be
     /// there for good, and pass the key on to its dialog.
-    async fn open_editor(&self, cell: &Node, window: &Window, doubts: &mut Vec<String>) -> Result<&'static str> {
+    async fn open_editor(
+        &self,
+        cell: &Node,
+        window: &Window,
+        doubts: &mut Vec<String>,
+    ) -> Result<(CellEditor, &'static str)> {
         let watch = self.display.accessibility.watch_focus(&self.display.processes, window, false).await;
         let mut watch = watch.ok_or_else(|| Code::Unavailable.because("The app does not tell where its focus is."))?;
         // The app learns of a new listener by the same exchanges.
@@ -75,7 +86,9 @@ impl InputGuard<'_> {
             editor = self.editor_after(&["Tab", "shift+Tab"], cell, &mut watch).await?;
         }
         let cause = match editor {
-            Some(CellEditor::Line) => return Ok(if is_by_f2 { "Return" } else { "Tab" }),
+            Some(editor @ (CellEditor::Line | CellEditor::DropDown)) => {
+                return Ok((editor, if is_by_f2 { "Return" } else { "Tab" }));
+            }
             Some(CellEditor::Other) if is_by_f2 => {
                 self.editor_after(&["Escape"], cell, &mut watch).await?;
                 "has an editor that is no field of one line. Open it with F2, and choose or type there"

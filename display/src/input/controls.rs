@@ -58,9 +58,34 @@ impl InputGuard<'_> {
             {
                 Ok(true)
             }
-            None if !needs_click && !is_edit_of_cell && self.perform(node, interaction).await? => Ok(true),
+            None if self.leave_last_field(node, interaction, doubts).await? => Ok(true),
+            None if !needs_click && !is_edit_of_cell && self.perform(node, interaction).await? => {
+                if matches!((interaction, node.role), (Interaction::Set(_), Role::Textbox | Role::Password)) {
+                    *self.display.seat.last_set_field.lock() = Some(node.clone());
+                }
+                Ok(true)
+            }
             None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
         }
+    }
+
+    /// Clicks a box if the focus is still in the text field that was set before it. An app may act on that text only as the
+    /// focus leaves, and would then undo what is set here. Returns true if the click was the whole interaction.
+    async fn leave_last_field(&self, node: &Node, interaction: &Interaction, doubts: &mut Vec<String>) -> Result<bool> {
+        let is_tick = matches!((interaction, node.role), (Interaction::Invoke(_), Role::Checkbox | Role::Radio));
+        let is_value = matches!((interaction, node.role), (Interaction::Set(_), Role::Combobox | Role::Spinbox));
+        let field =
+            self.display.seat.last_set_field.lock().take_if(|it| (is_tick || is_value) && it.window == node.window);
+        let Some(field) = field else { return Ok(false) };
+        if !self.view.find_again(&field).await?.is_some_and(|it| it.is(State::Focused)) {
+            return Ok(false);
+        }
+        self.click_control(node, doubts).await?;
+        if node.role == Role::Combobox && self.await_effect().await?.scene.open_popups > 0 {
+            self.tap("Escape").await?;
+            self.await_effect().await?;
+        }
+        Ok(is_tick)
     }
 
     pub(super) async fn operate_by_input(

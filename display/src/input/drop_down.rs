@@ -52,6 +52,26 @@ impl InputGuard<'_> {
         self.choose_from_list(window, choice, before, doubts).await
     }
 
+    /// For the box that edits a cell. No tree lists it or its choices, so it is opened by its key and read by OCR.
+    pub(super) async fn choose_in_focused_box(&self, choice: &str, doubts: &mut Vec<String>) -> Result<bool> {
+        let before = self.view.capture(Cursor::Hidden).await?;
+        let popups = self.display.scene().await?.open_popups;
+        self.tap("F4").await?;
+        self.await_effect().await?;
+        if !self.await_new_popups(popups).await?.has_popup() {
+            return Ok(false);
+        }
+        self.click_drawn_choice(choice, before, doubts).await.map(|()| true)
+    }
+
+    async fn click_drawn_choice(&self, choice: &str, before: Capture, doubts: &mut Vec<String>) -> Result<()> {
+        let item = drawn_choice(choice, None, before);
+        self.scroll_list_to(&item).await?;
+        let (place, item) = self.find_drawn_choice(&item).await?;
+        doubts.extend(self.click(&place, item).await?.doubt(self.view).await?);
+        Ok(())
+    }
+
     /// A box that can be typed into opens only at its arrow. The key comes last, as the app may have its own use for it.
     async fn open_list(&self, combo: &Node, doubts: &mut Vec<String>) -> Result<()> {
         if !combo.is(State::Editable) {
@@ -136,11 +156,7 @@ impl InputGuard<'_> {
         let mut items = self.await_choices(list).await?;
         let is_unlisted = items.iter().all(|item| item.name.is_empty()) && self.display.scene().await?.has_popup();
         if let Some(before) = screen.filter(|_| is_unlisted) {
-            let item = drawn_choice(choice, None, before);
-            self.scroll_list_to(&item).await?;
-            let (place, item) = self.find_drawn_choice(&item).await?;
-            doubts.extend(self.click(&place, item).await?.doubt(self.view).await?);
-            return Ok(true);
+            return self.click_drawn_choice(choice, before, doubts).await.map(|()| true);
         }
         let quirks = window.app_kind().quirks();
         let mut known = items.clone();

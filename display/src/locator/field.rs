@@ -2,7 +2,7 @@
 
 use diorama_accessibility::{Node, Role, State};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, Match, Page, Query, QueryOptions, field_of, tick_box_in};
+use diorama_vision::{Fit, Match, Page, Query, QueryOptions, box_around, field_of, tick_box_in};
 
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::control::{Holds, WHOLE};
@@ -56,10 +56,11 @@ pub(super) fn candidates(
             holds == Holds::Text && field.node.is_none() && !has_colon(&drawn) && with_colon.contains(&drawn.window);
         let is_identical = !is_outranked && label.is_text_of(&drawn.found.text);
         let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
+        let is_second = field.control(seen).is_some_and(|node| is_before_related(seen, node, &fields));
         // The app has given it this label, or another.
         match fields.iter_mut().find(|known| known.node.is_some() && known.node == field.node) {
             Some(known) => known.label = field.label,
-            None if field.node.is_some_and(|index| has_own_label(seen, index)) => {}
+            None if is_second || field.node.is_some_and(|index| has_own_label(seen, index)) => {}
             None => fields.push(field),
         }
     }
@@ -78,6 +79,13 @@ pub(super) fn candidates(
         }
     }
     fields
+}
+
+/// Whether a field has a name of its own, and the app relates the label to a later one in its row.
+fn is_before_related(seen: &Observation, node: &Node, related: &[Candidate]) -> bool {
+    let is_later =
+        |it: &Node| (it.window, it.role, it.rect.y) == (node.window, node.role, node.rect.y) && it.rect.x > node.rect.x;
+    node.has_own_text() && node.label.is_none() && related.iter().filter_map(|it| it.control(seen)).any(is_later)
 }
 
 /// Whether a slider is only another way to set the spin box beside it.
@@ -265,10 +273,19 @@ pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIn
     };
     let below = others().filter(|(_, node)| is_below(node.rect) && (!is_away || node.scrolled_out_of.is_some()));
     let below = below.min_by_key(|(_, node)| (node.rect.y, node.rect.x)).filter(|(_, node)| is_field(node));
-    let below = below.filter(|(_, node)| !is_named_by_label_before(seen, node));
+    let below = below.filter(|(_, node)| !is_named_by_label_before(seen, node) && may_head(seen, label, node));
     // Something in the row that starts above it, such as a list beside the form, is not the label's.
     let starts_level = |(_, node): &(NodeIndex, &Node)| node.rect.y >= text.y - 2 * text.height as i32;
     next.filter(starts_level).or(below).or(next).map(|(index, _)| index)
+}
+
+/// False for a text that is no control, and is in a box of its own or far from the left edge of the field below it. Such a
+/// text is on a button or in a field that the app does not list.
+fn may_head(seen: &Observation, label: &Candidate, field: &Node) -> bool {
+    let text = label.found.rect;
+    // A caret may touch the text.
+    let is_boxed = || box_around(&seen.capture.image, text.grown_by(2), seen.pane_at(text.center())).is_some();
+    label.node.is_some() || text.x - field.rect.x <= 2 * MAX_GAP * text.height as i32 && !is_boxed()
 }
 
 /// Swing tells a field's label only by giving it that name.

@@ -67,6 +67,7 @@ pub use self::selector::{ImageMatches, ImageSelector, Selector};
 pub use self::suggest::Suggestion;
 pub(crate) use self::target::blocked;
 pub use self::target::{Element, Target};
+pub use self::tick_boxes::lacks_box;
 use self::tree_reads::TreeReads;
 use crate::capture::Capture;
 use crate::view::{View, WaitKind};

@@ -103,6 +103,11 @@ impl Target {
 }
 
 impl Element {
+    /// See [`lacks_box`](super::lacks_box). `control` is its own, perhaps read again since.
+    pub fn lacks_box(&self, control: &Node) -> bool {
+        super::lacks_box(control, &self.capture.image)
+    }
+
     pub fn is_scrolled_away(&self) -> bool {
         self.scrolled_away.is_some()
     }

@@ -83,7 +83,9 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
     beneath.iter_mut().for_each(|carrier| carrier.is_merged = true);
     let order = |carrier: &&&mut Carrier| {
         let node = seen.node(carrier.index);
-        (precedence_of(node), node.is_disabled(), node.rect.area())
+        // A row may hold a button that is named by all of its texts.
+        let has_longer_name = found.fit == Fit::Whole && carrier.quality.0 != Fit::Whole;
+        (precedence_of(node), node.is_disabled(), has_longer_name, node.rect.area())
     };
     let Some(carrier) = beneath.iter().min_by_key(order) else {
         let there = seen.snapshot.nodes.iter().filter(|node| can_show_text(node) && seen.shows_at(node, point));
@@ -269,7 +271,8 @@ fn looks_labelled(seen: &Observation, node: &Node) -> bool {
         node.rect.right() - margin,
         node.rect.bottom() - margin,
     );
-    let is_browser = seen.window(Some(node.window)).is_some_and(|it| it.app_kind().quirks().acknowledges_keys_early);
+    let quirks = seen.window(Some(node.window)).map(|it| it.app_kind().quirks()).unwrap_or_default();
+    let is_browser = quirks.acknowledges_keys_early && quirks.publishes_on_demand;
     node.role.is_pressable() && width / 2 >= height && !is_browser && !is_blank(&seen.capture.image, inside)
 }
 

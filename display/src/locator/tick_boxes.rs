@@ -1,8 +1,9 @@
 //! Check boxes that are no controls with a text of their own: those in rows, beside a label, or only in the pixels.
 
-use diorama_accessibility::{Node, Role, State};
+use diorama_accessibility::{Action, Node, Role, State};
 use diorama_geometry::Rect;
 use diorama_vision::{Match, Tick, tick_box_in, tick_box_of, tick_in};
+use image::RgbImage;
 
 use super::candidate::{Candidate, Pixels};
 use super::observation::{NodeIndex, Observation};
@@ -18,6 +19,13 @@ pub(super) fn box_of_item(seen: &Observation, index: NodeIndex, quality: Quality
     let item = Candidate::of_node(seen, index, quality);
     let found = Match { rect, x: rect.center().x, y: rect.center().y, ..item.found.clone() };
     agrees.then_some(Candidate { found, pixels: Pixels::Agree, ..item })
+}
+
+/// Whether a row or a cell is unchecked only in that the app says nothing of a box, and no empty one is drawn in it.
+pub fn lacks_box(node: &Node, screen: &RgbImage) -> bool {
+    let is_said = node.actions.contains(&Action::Toggle) || node.is(State::Checked) || node.is(State::Mixed);
+    let is_drawn = || tick_box_in(screen, node.rect).is_some_and(|rect| tick_in(screen, rect) == Some(Tick::Blank));
+    node.role == Role::Item && node.scrolled_out_of.is_none() && !is_said && !is_drawn()
 }
 
 /// The check box of a row: in a cell of its own just before its text, or else in the cell with the text.

@@ -173,7 +173,11 @@ impl Locator {
             (it.found.fit, it.found.spelling) == (Fit::Whole, Spelling::Same)
                 && (it.precedence, it.pixels) == (Precedence::Control, Pixels::Agree)
         };
-        let is_final = |it: &Candidate| is_ideal(it) && is_hit(it) || self.selector.texts().is_empty();
+        // OCR may have missed the same text in the window in front.
+        let focused = seen.scene().and_then(Scene::focused).filter(|_| self.window.is_none());
+        let is_in_front = |it: &Candidate| focused.is_none_or(|window| Some(window.id) == it.window);
+        let is_final =
+            |it: &Candidate| is_ideal(it) && is_hit(it) && is_in_front(it) || self.selector.texts().is_empty();
         let is_silent = seen.snapshot.incomplete || seen.snapshot.windows.is_empty();
         matches!((drawn, best), ([_], [only]) if is_silent || self.narrowing.nth.is_none() && is_final(only))
     }

@@ -1,6 +1,6 @@
 """Controls in Qt whose label is not simply before them. It prints what happens to it."""
 
-from qt_binding import QtWidgets
+from qt_binding import QtGui, QtWidgets
 
 
 def row(*widgets):
@@ -20,6 +20,13 @@ def combo(name, choices):
     box.addItems(choices)
     box.currentTextChanged.connect(lambda text: print(name, text, flush=True))
     return box
+
+
+class UnlistedField(QtWidgets.QWidget):
+    def paintEvent(self, event):
+        painter = QtGui.QPainter(self)
+        painter.fillRect(self.rect(), QtGui.QColor("#ccc"))
+        painter.drawText(10, 18, "Find")
 
 
 app = QtWidgets.QApplication(["form"])
@@ -42,5 +49,7 @@ form.addRow(row(QtWidgets.QLabel("Left"), field("Left"), QtWidgets.QLabel("inche
 form.addRow(QtWidgets.QLabel("Entries:"), QtWidgets.QLabel("2 files"))
 form.addRow(row(260, QtWidgets.QPushButton("Apply", clicked=lambda: print("applied", flush=True))))
 form.addRow(combo("Wide", ["This box lies under the whole width of the long list"]))
+form.addRow(UnlistedField(minimumHeight=26))
+form.addRow(QtWidgets.QPlainTextEdit("Draft", maximumHeight=50))
 window.show()
 app.exec()

@@ -14,15 +14,22 @@ def print_change(item):
     print("cell", item.row(), item.column(), item.text(), flush=True)
 
 
+class Choices(QtWidgets.QStyledItemDelegate):
+    def createEditor(self, parent, option, index):
+        box = QtWidgets.QComboBox(parent)
+        box.addItems(["Blues", "Jazz", "Polka"])
+        return box
+
+
 # Qt 6 would print a warning for each request that it cannot serve.
 QtCore.QLoggingCategory.setFilterRules("qt.accessibility.atspi=false")
 app = QtWidgets.QApplication(["form"])
-table = QtWidgets.QTableWidget(6, 2)
+table = QtWidgets.QTableWidget(7, 2)
 table.setEditTriggers(Trigger.SelectedClicked | Trigger.EditKeyPressed | Trigger.AnyKeyPressed)
 if "eager" in sys.argv:
     table.setEditTriggers(Trigger.AllEditTriggers)
 rows = [("Artist", "Unknown"), ("Title", ""), ("Length", "3:05"), ("Track", ""), ("Server", ""), ("Cover", "")]
-for row, texts in enumerate(rows):
+for row, texts in enumerate([*rows, ("Genre", "Blues")]):
     name, value = map(QtWidgets.QTableWidgetItem, texts)
     name.setCheckState(QtCore.Qt.CheckState.Checked)
     if texts[0] == "Length":
@@ -34,6 +41,8 @@ server = QtWidgets.QLineEdit()
 server.editingFinished.connect(lambda: print("server", server.text(), flush=True))
 table.setCellWidget(4, 1, server)
 table.setCellWidget(5, 1, QtWidgets.QPushButton("Delete", clicked=lambda: print("deleted", flush=True)))
+choices = Choices()
+table.setItemDelegateForRow(6, choices)
 table.itemChanged.connect(print_change)
 frames = QtWidgets.QListWidget()
 for number in range(40):

@@ -119,6 +119,9 @@ impl UiAction {
                 match (node.has(State::Checked), checked) {
                     _ if node.is(State::Mixed) => Ok(Some(Interaction::Invoke(press))),
                     (None, _) => Err(refusal(node, "does not tell whether it is checked: look, and use click")),
+                    (_, false) if target.element.as_ref().is_some_and(|it| it.lacks_box(node)) => {
+                        Err(refusal(node, "shows no empty check box, and the app knows of none: look, and use click"))
+                    }
                     (Some(true), false) if node.role == Role::Radio => {
                         Err(refusal(node, "is cleared by choosing another"))
                     }
@@ -274,6 +277,7 @@ fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
     let is_same = match node.role {
         _ if is_cell => actual == wanted,
         Role::Textbox => actual == wanted,
+        Role::Combobox if Node::adds_remark(&actual, wanted) => true,
         Role::Slider | Role::Spinbox => number(&actual) == number(wanted),
         _ => actual.eq_ignore_ascii_case(wanted),
     };

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use diorama_accessibility::{MAX_TEXT_CHARACTERS, Node, Role, State};
-use diorama_display::{Holds, Locator, Purpose, Search};
+use diorama_display::{Holds, Locator, Purpose, Search, lacks_box};
 use diorama_error::{Error, Result};
 use diorama_vision::Tick;
 use schemars::JsonSchema;
@@ -134,6 +134,9 @@ impl ExpectedDetails {
     }
 
     async fn judge_control(&self, call: &Call, locator: &Locator, search: &Search, node: &Node) -> Result<Verdict> {
+        if self.state == Some(ExpectedState::Unchecked) && lacks_box(node, &search.seen.capture.image) {
+            return Ok(Verdict::Unknown(format!("the {node} shows no empty check box")));
+        }
         let state = self.state.map_or(Verdict::AsExpected, |state| state.judge(node));
         if state != Verdict::AsExpected || !self.content.is_given() {
             return Ok(state);
