@@ -1,0 +1,62 @@
+name: Gramps records a couple, takes preferences and exports the tree
+display: {app: gramps, sandbox: true}
+timeout_ms: 60000
+steps:
+  - wait: {text: Family Tree}
+  - click: Close
+  - click: Close
+  - click: New
+  - type: "Curie\n"
+  - click: Load Family Tree
+  - click: People
+  - click: {menu: ["Add > Person"]}
+  - ui_action: {label: Given, value: Marie}
+  - ui_action: {label: Gender, value: female}
+  - ui_action: {label: Origin, value: Patrilineal}
+  - click: {role: button, name: Add a new personal event}
+  - ui_action: {label: Date, value: "7 Nov 1867"}
+  - ui_action: {label: Description, value: Born in Warsaw}
+  - click: OK
+  - ui_action: {label: Surname, value: Skłodowska}
+  - click: OK
+  - wait_for_window: {pattern: "^Person: Skłodowska, Marie - Gramps$", gone: true}
+  - key: ctrl+Insert
+  - wait_for_window: "^Person:  - Gramps$"
+  - type: Pierre
+  - click: {label: Gender}
+  - click: male
+  - ui_action: {label: Surname, value: Curie}
+  - click: Add a new personal event
+  - ui_action: {label: Date, value: "15 May 1859"}
+  - click: OK
+  - click: OK
+  - click: {menu: ["Add > Family"]}
+  - ui_action: {label: Type, value: Married}
+  - click: {role: button, right_of: Father/partner1}
+  - ui_action: {text: Curie, action: expand}
+  - click: "Curie, Pierre"
+  - click: OK
+  - click: {role: button, name: Mother}
+  - ui_action: {text: Skłodowska, action: expand}
+  - click: {count: 2, text: "Skłodowska, Marie"}
+  - expect: {below: Mother/partner2, text: "1867-11-07"}
+  - click: OK
+  - click: {menu: ["Edit > Preferences"]}
+  - ui_action: {label: Remember last view displayed, value: "true"}
+  - ui_action: {label: Max generations for relationships, value: "20"}
+  - click: Researcher
+  - ui_action: {label: Name, value: Eve Tester}
+  - click: Close
+  - click: {menu: ["Family Trees > Export"]}
+  - click: Next
+  - click: GEDCOM
+  - click: Next
+  - click: Next
+  - ui_action: {label: Name, value: curie.ged}
+  - click: Next
+  - click: Apply
+  - wait: {text: Your data has been saved}
+  - click: Close
+  - click: {menu: ["Family Trees > Quit"]}
+  - expect: {exit_code: 0, file: "~/.gramps/gramps51/gramps.ini", matches: "(?s)^generation-depth=20.*^use-last-view=1"}
+  - expect: {file: "~/curie.ged", matches: "(?s)Marie /Skłodowska/.*SEX F.*7 NOV 1867.*Pierre /Curie/.*SEX M.*15 MAY 1859.*HUSB @I0001@.*WIFE @I0000@"}

@@ -1,0 +1,51 @@
+name: Gwenview renames a picture, crops another and saves it as JPEG
+display: {app: gwenview, args: [~/Pictures], sandbox: true, home_from: pictures}
+timeout_ms: 60000
+steps:
+  - wait: {text: trip}
+  - window_set: {window: Gwenview, state: maximized}
+  - click: {count: 2, text: trip}
+  - expect: "4 images"
+  - click: {button: right, text: beach.png}
+  - click: Rename
+  - type: "sunset\n"
+  - expect: {no_text: beach.png, file: "~/Pictures/trip/sunset.png"}
+  - click: {count: 2, text: lake.png}
+  - click: Show Editing Tools
+  - click: Rotate Right
+  - click: Resize
+  - ui_action: {label: Keep aspect ratio, value: "false"}
+  - ui_action: {label: New size, value: "450"}
+  - ui_action: {role: spinbox, row: New size, below: Height, value: "500"}
+  - click: Resize
+  - click: Crop
+  - ui_action: {label: Advanced settings, value: "true"}
+  - ui_action: {label: Aspect ratio, value: Square}
+  - ui_action: {label: Size, value: "300"}
+  - ui_action: {label: Position, value: "120"}
+  - ui_action: {role: spinbox, right_of: Position, nth: 2, value: "40"}
+  - click: {right_of: Reset, text: Crop}
+  - click: {role: tab, name: Information}
+  - click: Save As
+  - click: {within: Places, text: Pictures}
+  - ui_action: {label: Name, value: lake-small.png}
+  - ui_action: {label: File type, value: JPEG image}
+  - ui_action: {label: Image quality, value: "75"}
+  - click: Save
+  - expect: {file: "~/Pictures/lake-small.jpg"}
+  - click: Open Menu
+  - expect: {below: Image Size, text: "300x300"}
+  - click: {menu: ["Configure > Configure Gwenview"]}
+  - ui_action: {label: Show videos, value: "false"}
+  - ui_action: {label: Lossy image save quality, value: "80"}
+  - click: Image View
+  - click: Browse
+  - scroll: {until: Row count, window: Configure}
+  - ui_action: {label: Row count, value: "2"}
+  - click: Checkerboard background
+  - click: General
+  - click: Black
+  - click: Advanced
+  - ui_action: {label: History, value: "false"}
+  - click: OK
+  - expect: {file: "~/.config/gwenviewrc", contains: "ThumbnailBarRowCount=2"}

@@ -1,0 +1,50 @@
+name: Iotas keeps three notes, replaces a word and exports one
+display: {app: iotas, sandbox: true}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Iotas
+  - click: New Note
+  - type: "Shopping list\nBuy apples and bread.\nMore apples for the pie."
+  - click: Editor Menu
+  - click: Zoom In
+  - click: Change Category
+  - ui_action: {role: textbox, left_of: Apply, value: Home}
+  - click: Apply
+  - click: {menu: ["Editor Menu > Find and Replace"]}
+  - type: apples
+  - expect: "1 of 2"
+  - click: {role: button, name: ""}
+  - ui_action: {label: Replace, value: pears}
+  - click: Replace
+  - click: Back
+  - click: Back to Notes
+  - click: New Note
+  - type: "Meeting\nDiscuss the budget with Zoë."
+  - click: {menu: ["Editor Menu > Edit Title"]}
+  - type: " notes\n"
+  - key: ctrl+n
+  - type: "Trip to Oslo\nPack the tent."
+  - click: Back to Notes
+  - click: Select Notes
+  - click: {role: checkbox, row: Meeting notes}
+  - click: Toggle Favorite for Selected
+  - expect: {within: Favorites, text: Meeting notes}
+  - click: Select Notes
+  - ui_action: {role: checkbox, left_of: Trip to Oslo, value: "true"}
+  - click: Delete Selected
+  - expect: {no_text: Trip to Oslo}
+  - click: Undo
+  - expect: {text: "3", row: All Notes}
+  - click: Search
+  - type: pears
+  - expect: {no_text: Meeting notes, text: Shopping list}
+  - click: {menu: ["Main Menu > Preferences"]}
+  - ui_action: {label: Check Spelling, value: "false"}
+  - ui_action: {label: Formatting Bar, value: Always Visible}
+  - expect: {label: Check Spelling, state: unchecked}
+  - click: {role: button, name: Close}
+  - click: Shopping list
+  - click: {menu: ["Editor Menu > Export"]}
+  - click: MD
+  - click: Close
+  - expect: {file: "~/.local/share/iotas/exports/**/*.md", contains: Buy pears and bread.}

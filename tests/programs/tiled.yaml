@@ -1,0 +1,52 @@
+name: Tiled makes a map with a tileset, layers and properties, and saves it
+display: {app: tiled, sandbox: true, home_from: terrain}
+timeout_ms: 60000
+steps:
+  - wait: {text: New Map}
+  - click: {menu: ["File > New > New Map"]}
+  - ui_action: {label: Orientation, value: Isometric}
+  - ui_action: {label: Tile render order, value: Left Up}
+  - ui_action: {label: Width, within: Map size, value: "12"}
+  - ui_action: {label: Height, within: Map size, value: "9"}
+  - ui_action: {label: Width, within: Tile size, value: "48"}
+  - ui_action: {label: Height, within: Tile size, value: "24"}
+  - click: OK
+  - ui_action: {label: Compression Level, value: "5"}
+  - ui_action: {label: Tile Layer Format, value: Base64 (uncompressed)}
+  - click: {role: button, name: Add Property}
+  - ui_action: {label: Property name, value: difficulty}
+  - ui_action: {text: string, value: int}
+  - click: OK
+  - click: New Tileset...
+  - ui_action: {label: Name, value: Meadow}
+  - ui_action: {label: Embed in map, value: "true"}
+  - ui_action: {label: Tile width, value: "24"}
+  - click: Browse
+  - click: terrain.png
+  - click: Open
+  - click: OK
+  - ui_action: {label: difficulty, value: "7"}
+  - ui_action: {text: Tile Layer 1, within: Layers, value: Ground}
+  - click: {role: button, name: New Layer}
+  - click: {menu: [Tile Layer]}
+  - type: "Decor\n"
+  - ui_action: {label: Opacity, within: Properties, value: "0.5"}
+  - click: {role: checkbox, right_of: Locked}
+  - click: {role: checkbox, right_of: Locked}
+  - click: {within: Layers, text: Ground}
+  - click: {role: checkbox, name: Bucket Fill Tool}
+  - click: {x: 1042, y: 491}
+  - click: {x: 760, y: 420}
+  - click: {menu: ["Edit > Preferences"]}
+  - ui_action: {label: Restore previous session on startup, value: "false"}
+  - click: Interface
+  - ui_action: {label: Major grid, value: "3"}
+  - ui_action: {label: Object line width, value: "3.5"}
+  - ui_action: {label: Object selection behavior, value: Prefer Selected Layers}
+  - click: Close
+  - wait_for_window: {pattern: "^Preferences — Tiled$", gone: true}
+  - key: ctrl+s
+  - ui_action: {label: File name, value: meadow.tmx}
+  - click: Save
+  - expect: {file: "~/meadow.tmx", matches: '(?s)orientation="isometric" renderorder="left-up" compressionlevel="5" width="12" height="9" tilewidth="48" tileheight="24".*name="difficulty" type="int" value="7".*name="Meadow" tilewidth="24".*name="Ground".*encoding="base64">\s*BwAAAAcA.*name="Decor".*locked="1" opacity="0.5"'}
+  - expect: {file: "~/.config/mapeditor.org/tiled.conf", contains: "ObjectLineWidth=3.5"}
