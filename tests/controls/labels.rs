@@ -62,7 +62,7 @@ fn gtk3_fields_are_found_by_their_hints_and_in_a_scrolled_grid() {
         for label in labels {
             server.call("ui_action", json!({"label": label, "value": "7"}));
         }
-        assert_eq!(server.printed_up_to("Code"), ["Task 7", "Debit 7", "Bank name 7", "Website 7", "Code 7"]);
+        assert_eq!(server.printed_up_to("Code"), ["Task 7", "Debit 7", "BANK 7", "Website 7", "Code 7"]);
         server.call("expect", json!({"label": "New task", "value": "7"}));
         for label in ["Credit", "Notifications"] {
             server.fail("ui_action", json!({"label": label, "value": "7", "timeout_ms": 0}), "not_found");
@@ -122,14 +122,18 @@ fn a_qt_cell_is_edited_and_a_row_out_of_view_is_ticked() {
         server.call("ui_action", json!({"label": "Frame 37", "value": true}));
         let cells = ["cell 3 1 42", "cell 0 1 The Sines", "cell 1 1 1", "cell 1 1 Two", "cell 0 1 hunter2"];
         assert_eq!(server.printed_up_to("ticked"), [&cells[..], &["server example", "ticked Frame 37"]].concat());
+        server.fail(
+            "ui_action",
+            json!({"label": "Genre", "value": "Waltz", "timeout_ms": SHORT_TIMEOUT_MS}),
+            "not_found",
+        );
         set_cells(server, &[("Genre", "Polka")]);
-        server.await_output("cell 6 1 Polka");
         server.call("expect", json!({"text": "Frame 36", "state": "unchecked"}));
         let unchecked = json!({"text": "notes.txt", "state": "unchecked", "timeout_ms": 0});
         server.fail_saying("expect", unchecked, "failed", "no empty check box");
         server.fail_saying("ui_action", json!({"text": "notes.txt", "value": false}), "invalid_argument", "no empty");
         let renamed = server.call("ui_action", json!({"role": "item", "name": "notes.txt", "value": "readme.txt"}));
-        server.await_output("renamed readme.txt");
+        assert_eq!(server.printed_up_to("renamed")[7..], ["cell 6 1 Polka", "renamed readme.txt"]);
         assert_eq!(renamed["node"]["name"], "readme.txt", "{renamed}");
     };
     for shell in ["wayland", "x11"] {
@@ -145,6 +149,7 @@ fn a_qt_cell_whose_editor_is_open_already_is_edited() {
         server.call("click", json!({"role": "item", "name": "", "right_of": "Title"}));
         set_cells(server, &[("Title", "One")]);
         assert_eq!(server.printed_up_to("cell 1"), ["cell 0 1 The Sines", "cell 1 1 One"]);
+        set_cells(server, &[("Genre", "Jazz")]);
     };
     check(&python("cells_qt.py", &["eager"], "wayland"), &[check_cells]);
 }

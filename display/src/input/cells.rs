@@ -17,6 +17,12 @@ use crate::locator::{Holds, Target};
 /// Qt waits 400 ms for a second click before it opens an editor, and drops the keys that come meanwhile.
 const EDITOR_DELAY: Duration = Duration::from_millis(450);
 
+struct OpenEditor {
+    kind: CellEditor,
+    is_by_f2: bool,
+    watch: FocusWatch,
+}
+
 impl InputGuard<'_> {
     /// After a single click on `target`, waits for the editor that this opens if the cell was selected already.
     pub async fn await_cell_editor(&self, target: &Target) -> Result<()> {
@@ -50,25 +56,24 @@ impl InputGuard<'_> {
         accessibility.set_listening(processes, window, true).await;
         let opened = self.open_editor(cell, window, doubts).await;
         accessibility.set_listening(processes, window, false).await;
-        let (editor, last_key) = opened?;
-        if editor != CellEditor::DropDown {
+        let OpenEditor { kind, is_by_f2, mut watch } = opened?;
+        // An editor that F2 has not opened may be there for good, and pass Return and Escape on to its dialog.
+        let last_key = if is_by_f2 { "Return" } else { "Tab" };
+        if kind == CellEditor::Line {
             doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
-        } else if !self.choose_in_focused_box(text, doubts).await? {
-            return Err(
-                Code::InvalidArgument.because(format!("The list in the {cell} did not open. It has the focus now."))
-            );
+            return self.tap(last_key).await.map(drop);
         }
-        self.tap(last_key).await.map(drop)
+        let closed = || Code::InvalidArgument.because(format!("The list in the {cell} did not open."));
+        let outcome =
+            self.choose_in_focused_box(text, doubts).await.and_then(|is_open| is_open.then_some(()).ok_or_else(closed));
+        // Many close at a choice, and the key would then reach the dialog.
+        if self.editor_after(&[], cell, &mut watch).await?.is_some() && (outcome.is_ok() || is_by_f2) {
+            self.tap(if outcome.is_ok() { last_key } else { "Escape" }).await?;
+        }
+        outcome
     }
 
-    /// Also returns the key that ends the edit. That is Return only for an editor that F2 has opened, since any other may be
-    /// there for good, and pass the key on to its dialog.
-    async fn open_editor(
-        &self,
-        cell: &Node,
-        window: &Window,
-        doubts: &mut Vec<String>,
-    ) -> Result<(CellEditor, &'static str)> {
+    async fn open_editor(&self, cell: &Node, window: &Window, doubts: &mut Vec<String>) -> Result<OpenEditor> {
         let watch = self.display.accessibility.watch_focus(&self.display.processes, window, false).await;
         let mut watch = watch.ok_or_else(|| Code::Unavailable.because("The app does not tell where its focus is."))?;
         // The app learns of a new listener by the same exchanges.
@@ -86,9 +91,7 @@ impl InputGuard<'_> {
             editor = self.editor_after(&["Tab", "shift+Tab"], cell, &mut watch).await?;
         }
         let cause = match editor {
-            Some(editor @ (CellEditor::Line | CellEditor::DropDown)) => {
-                return Ok((editor, if is_by_f2 { "Return" } else { "Tab" }));
-            }
+            Some(kind @ (CellEditor::Line | CellEditor::DropDown)) => return Ok(OpenEditor { kind, is_by_f2, watch }),
             Some(CellEditor::Other) if is_by_f2 => {
                 self.editor_after(&["Escape"], cell, &mut watch).await?;
                 "has an editor that is no field of one line. Open it with F2, and choose or type there"

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use diorama_accessibility::{Action, Interaction, Node, Role, State};
 use diorama_compositor::{Scene, Window};
-use diorama_error::Result;
+use diorama_error::{Code, Result};
 
 use super::InputGuard;
 use super::typing::Dialogs;
@@ -80,8 +80,19 @@ impl InputGuard<'_> {
         if !self.view.find_again(&field).await?.is_some_and(|it| it.is(State::Focused)) {
             return Ok(false);
         }
-        self.click_control(node, doubts).await?;
-        if node.role == Role::Combobox && self.await_effect().await?.scene.open_popups > 0 {
+        let popups = self.display.scene().await?.open_popups;
+        match node.role {
+            // The middle of a narrow one is a button.
+            Role::Spinbox => self.click_end(node, End::Left, doubts).await?,
+            _ => self.click_control(node, doubts).await?,
+        }
+        let scene = self.await_effect().await?.scene;
+        if is_value && scene.focused().is_some_and(|it| it.id != node.window) {
+            return Err(Code::NotFound.because(format!(
+                "Another window took the focus as that left the {field}, so the {node} was not set."
+            )));
+        }
+        if node.role == Role::Combobox && !node.is(State::Editable) && scene.open_popups > popups {
             self.tap("Escape").await?;
             self.await_effect().await?;
         }

@@ -34,7 +34,7 @@ pub(super) fn candidates(
     let may_label =
         |node: &Node| node.role.is_passive() || node.role == Role::Item || holds == Holds::Text && is_tickable(node);
     let is_label = |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).is_none_or(may_label);
-    // Those in `spare` count only in a window where the label has no field that suits.
+    // Those in `spare` lose to a field whose label fits as well.
     let (mut spare, mut drawn) = (placeholder::named(label, seen), Vec::new());
     let has_named_hint = |text: &Candidate| text.node.is_none() && spare.iter().any(|it| it.window == text.window);
     let mut texts = text::candidates(label, seen, &mut Vec::new());
@@ -57,7 +57,7 @@ pub(super) fn candidates(
         let is_identical = !is_outranked && label.is_text_of(&drawn.found.text);
         let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
         let is_second = field.control(seen).is_some_and(|node| is_before_related(seen, node, &fields));
-        // The app has given it this label, or another.
+        // The app may have given it this label or another, or have given this label to the field after it.
         match fields.iter_mut().find(|known| known.node.is_some() && known.node == field.node) {
             Some(known) => known.label = field.label,
             None if is_second || field.node.is_some_and(|index| has_own_label(seen, index)) => {}
@@ -72,8 +72,11 @@ pub(super) fn candidates(
             *field = field.clone().into_last_choice(seen);
         }
     }
-    let suited: Vec<_> = fields.iter().filter(|it| it.precedence < Precedence::Passive).map(|it| it.window).collect();
-    for field in spare.into_iter().filter(|it| accepts(it.control(seen)) && !suited.contains(&it.window)) {
+    let spellings = fields.iter().filter(|it| it.found.fit == Fit::Whole).map(|it| it.found.spelling);
+    // Otherwise the letter case would decide first.
+    let spelling = spellings.min();
+    for mut field in spare.into_iter().filter(|it| accepts(it.control(seen))) {
+        field.found.spelling = spelling.unwrap_or(field.found.spelling).max(field.found.spelling);
         if fields.iter().all(|known| known.node != field.node) {
             fields.push(field);
         }
@@ -85,7 +88,9 @@ pub(super) fn candidates(
 fn is_before_related(seen: &Observation, node: &Node, related: &[Candidate]) -> bool {
     let is_later =
         |it: &Node| (it.window, it.role, it.rect.y) == (node.window, node.role, node.rect.y) && it.rect.x > node.rect.x;
-    node.has_own_text() && node.label.is_none() && related.iter().filter_map(|it| it.control(seen)).any(is_later)
+    node.has_own_text()
+        && node.label.is_none()
+        && related.iter().filter(|it| it.found.fit == Fit::Whole).filter_map(|it| it.control(seen)).any(is_later)
 }
 
 /// Whether a slider is only another way to set the spin box beside it.
@@ -276,16 +281,21 @@ pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIn
     let below = below.filter(|(_, node)| !is_named_by_label_before(seen, node) && may_head(seen, label, node));
     // Something in the row that starts above it, such as a list beside the form, is not the label's.
     let starts_level = |(_, node): &(NodeIndex, &Node)| node.rect.y >= text.y - 2 * text.height as i32;
-    next.filter(starts_level).or(below).or(next).map(|(index, _)| index)
+    let tall = || next.filter(|_| !is_boxed(seen, label));
+    next.filter(starts_level).or(below).or_else(tall).map(|(index, _)| index)
 }
 
-/// False for a text that is no control, and is in a box of its own or far from the left edge of the field below it. Such a
-/// text is on a button or in a field that the app does not list.
+/// False for a text that is no control, and is boxed or far from the left edge of the field below it.
 fn may_head(seen: &Observation, label: &Candidate, field: &Node) -> bool {
     let text = label.found.rect;
+    (label.node.is_some() || text.x - field.rect.x <= 2 * MAX_GAP * text.height as i32) && !is_boxed(seen, label)
+}
+
+/// Whether a text is on a button or in a field that the app does not list.
+fn is_boxed(seen: &Observation, label: &Candidate) -> bool {
     // A caret may touch the text.
-    let is_boxed = || box_around(&seen.capture.image, text.grown_by(2), seen.pane_at(text.center())).is_some();
-    label.node.is_some() || text.x - field.rect.x <= 2 * MAX_GAP * text.height as i32 && !is_boxed()
+    let text = label.found.rect.grown_by(2);
+    label.node.is_none() && box_around(&seen.capture.image, text, seen.pane_at(text.center())).is_some()
 }
 
 /// Swing tells a field's label only by giving it that name.

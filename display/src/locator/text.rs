@@ -272,6 +272,7 @@ fn looks_labelled(seen: &Observation, node: &Node) -> bool {
         node.rect.bottom() - margin,
     );
     let quirks = seen.window(Some(node.window)).map(|it| it.app_kind().quirks()).unwrap_or_default();
+    // Swing has the first of these too.
     let is_browser = quirks.acknowledges_keys_early && quirks.publishes_on_demand;
     node.role.is_pressable() && width / 2 >= height && !is_browser && !is_blank(&seen.capture.image, inside)
 }

@@ -134,7 +134,7 @@ impl Entry {
         took_effect && self.rule.is_none() && !self.only_reads()
     }
 
-    /// Until it has, a value may be meant for a password field.
+    /// Whether the control that it acts on is known. Otherwise its value may be meant for a password field.
     pub fn has_found_control(&self) -> bool {
         self.description.is_some() && (!self.mark.is_provisional || matches!(self.outcome, CallOutcome::Done(_)))
     }

@@ -1,6 +1,7 @@
 """A dialog with a table of properties, a long list with check boxes and a tree, in Qt. It prints each change.
 
-With the argument `eager`, a cell's editor opens as soon as the cell is the current one.
+With the argument `eager`, a cell's editor opens as soon as the cell is the current one, and a drop-down list's
+stays after a choice.
 """
 
 import sys
@@ -18,6 +19,8 @@ class Choices(QtWidgets.QStyledItemDelegate):
     def createEditor(self, parent, option, index):
         box = QtWidgets.QComboBox(parent)
         box.addItems(["Blues", "Jazz", "Polka"])
+        if "eager" not in sys.argv:
+            box.activated.connect(lambda: (self.commitData.emit(box), self.closeEditor.emit(box)))
         return box
 
 

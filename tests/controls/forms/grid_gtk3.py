@@ -26,7 +26,7 @@ switch.add(Gtk.Label(label="Notifications"))
 switch.add(Gtk.CheckButton(label="Enabled"))
 box.add(switch)
 grid = Gtk.Grid(row_spacing=6, column_spacing=6)
-names = ["Bank name", "Code", "Street", "Town", "Phone", "Fax", "Contact", "Website"]
+names = ["BANK", "Code", "Street", "Town", "Phone", "Fax", "Contact", "Website"]
 for top, name in enumerate(names):
     grid.attach(Gtk.Label(label=f"{name}:"), 0, top, 1, 1)
 for top, name in enumerate(names):
