@@ -221,15 +221,15 @@ impl UiAction {
             true => Some("The cell has gone or moved, as in a sorted table, so its text was not read back.".to_owned()),
             false => self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted, self.secret)),
         };
-        let has_value = node.value.is_some();
+        let actual = node.value.clone();
         node.value = node.value.filter(|_| !self.secret);
         if is_cell && self.secret {
             node.name.clear();
         }
         // An app may reformat a value, but another choice after an unconfirmed click means that the click went astray.
-        if let Some(note) = note.as_ref().filter(|_| has_value)
+        if let Some(((note, actual), wanted)) = note.as_ref().zip(actual.as_ref()).zip(self.value.as_ref())
             && node.role == Role::Combobox
-            && !(doubts.is_empty() || node.is(State::Editable))
+            && !(doubts.is_empty() || node.is(State::Editable) || Node::adds_remark(actual, wanted))
         {
             return Err(refusal(&node, "did not take that value: click it, and then click a choice").and(note));
         }
@@ -277,7 +277,6 @@ fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
     let is_same = match node.role {
         _ if is_cell => actual == wanted,
         Role::Textbox => actual == wanted,
-        Role::Combobox if Node::adds_remark(&actual, wanted) => true,
         Role::Slider | Role::Spinbox => number(&actual) == number(wanted),
         _ => actual.eq_ignore_ascii_case(wanted),
     };
