@@ -53,6 +53,8 @@ impl Server {
         self.call("wait", json!({"output": last}));
         let apps = self.call("apps", json!({"tail": 1000}));
         let lines = apps["apps"][0]["output"].as_str().unwrap().lines();
-        lines.filter(|line| !line.is_empty() && !line.contains("WARNING")).map(str::to_owned).collect()
+        // GTK's warning of a missing icon has a second line.
+        let is_warning = |line: &str| line.contains("WARNING") || line.contains("pixbuf loaders");
+        lines.filter(|line| !line.is_empty() && !is_warning(line)).map(str::to_owned).collect()
     }
 }

@@ -1,6 +1,6 @@
 """Controls in Qt whose label is not simply before them. It prints what happens to it."""
 
-from qt_binding import QtGui, QtWidgets
+from qt_binding import QtCore, QtGui, QtWidgets
 
 
 def row(*widgets):
@@ -29,6 +29,8 @@ class UnlistedField(QtWidgets.QWidget):
         painter.drawText(10, 18, "Find")
 
 
+# Qt 6 would print a warning for each request that it cannot serve.
+QtCore.QLoggingCategory.setFilterRules("qt.accessibility.atspi=false")
 app = QtWidgets.QApplication(["form"])
 window = QtWidgets.QWidget(windowTitle="Form")
 form = QtWidgets.QFormLayout(window)
