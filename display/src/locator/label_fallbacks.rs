@@ -39,9 +39,12 @@ pub(super) fn to_scroll_to(label: &Words, seen: &Observation) -> Option<Candidat
     Some(Candidate::of_node(seen, index, label.fit(&node.name)?))
 }
 
-/// The controls to the right of a label, nearest first.
+/// The controls to the right of a label, nearest first. What starts well above it is beside the form, as a preview is.
 fn rest_of_row<'a>(seen: &'a Observation, title: &Node) -> Vec<(NodeIndex, &'a Node)> {
-    let is_in_row = |(_, node): &(NodeIndex, &Node)| is_level(node, title) && node.rect.x > title.rect.center().x;
+    let top = title.rect.y - title.rect.height as i32;
+    let is_in_row = |(_, node): &(NodeIndex, &Node)| {
+        is_level(node, title) && node.rect.x > title.rect.center().x && node.rect.y >= top
+    };
     let mut row: Vec<_> = seen.nodes().filter(is_in_row).collect();
     row.sort_by_key(|(_, node)| node.rect.x);
     row
