@@ -11,6 +11,9 @@ use super::field::{field_near, has_no_name, has_own_label};
 use super::observation::{NodeIndex, Observation};
 use super::words::Words;
 
+/// In heights of the label. What is taller is beside the form, as a preview is.
+const MAX_ROW_HEIGHT: u32 = 5;
+
 pub(super) fn candidate(seen: &Observation, label: &Candidate, holds: Holds, purpose: Purpose) -> Option<Candidate> {
     let title = label.control(seen).filter(|it| it.role == Role::Label && label.found.fit == Fit::Whole)?;
     let row = rest_of_row(seen, title);
@@ -39,11 +42,12 @@ pub(super) fn to_scroll_to(label: &Words, seen: &Observation) -> Option<Candidat
     Some(Candidate::of_node(seen, index, label.fit(&node.name)?))
 }
 
-/// The controls to the right of a label, nearest first. What starts well above it is beside the form, as a preview is.
+/// The controls to the right of a label, nearest first.
 fn rest_of_row<'a>(seen: &'a Observation, title: &Node) -> Vec<(NodeIndex, &'a Node)> {
-    let top = title.rect.y - title.rect.height as i32;
     let is_in_row = |(_, node): &(NodeIndex, &Node)| {
-        is_level(node, title) && node.rect.x > title.rect.center().x && node.rect.y >= top
+        is_level(node, title)
+            && node.rect.x > title.rect.center().x
+            && node.rect.height <= MAX_ROW_HEIGHT * title.rect.height
     };
     let mut row: Vec<_> = seen.nodes().filter(is_in_row).collect();
     row.sort_by_key(|(_, node)| node.rect.x);
