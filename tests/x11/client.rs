@@ -9,7 +9,7 @@ use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, ButtonPressEvent, ClientMessageEvent, ConnectionExt as _, CreateWindowAux, EventMask, ImageFormat,
-    KeyPressEvent, MapState, PropMode, WindowClass,
+    KeyPressEvent, MapState, PropMode, UNMAP_NOTIFY_EVENT, UnmapNotifyEvent, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
@@ -105,6 +105,14 @@ impl Desktop {
         let message = ClientMessageEvent::new(32, window, self.atom(kind), data);
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         self.x.send_event(false, self.root, mask, message).unwrap().check().unwrap();
+    }
+
+    /// As ICCCM has it. The event tells the window manager even if the window is not mapped, as a minimised one is not.
+    pub fn withdraw(&self, window: u32) {
+        let event =
+            UnmapNotifyEvent { response_type: UNMAP_NOTIFY_EVENT, event: self.root, window, ..Default::default() };
+        self.x.unmap_window(window).unwrap();
+        self.x.send_event(false, self.root, EventMask::SUBSTRUCTURE_REDIRECT, event).unwrap();
     }
 
     pub fn ask_for_state(&self, window: u32, state: &str, on: bool) {

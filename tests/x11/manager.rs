@@ -6,7 +6,7 @@ use x11rb::protocol::Event;
 use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
 use x11rb::protocol::xproto::{
     ButtonIndex, ChangeWindowAttributesAux, ClipOrdering, ConfigureWindowAux, ConnectionExt as _, EventMask, GrabMode,
-    InputFocus, ModMask, Rectangle, StackMode, UNMAP_NOTIFY_EVENT, UnmapNotifyEvent,
+    InputFocus, ModMask, Rectangle, StackMode,
 };
 
 use super::client::*;
@@ -104,7 +104,8 @@ fn the_last_of_a_burst_of_requests_to_iconify_and_map_decides(open: impl Opener)
     for window in [born, withdrawn] {
         desktop.set(window, "WM_HINTS", "WM_HINTS", &[HAS_STATE, 0, ICONIC, 0, 0, 0, 0, 0, 0]);
     }
-    // The grab keeps the window manager from unmapping a window before its next request.
+    // The grab keeps the window manager from unmapping a window before its next request. A rootless Xwayland ignores
+    // an app's grab, so there the manager may come between any two.
     desktop.x.grab_server().unwrap();
     for window in [shown, hidden, born] {
         iconify(window);
@@ -112,7 +113,7 @@ fn the_last_of_a_burst_of_requests_to_iconify_and_map_decides(open: impl Opener)
     }
     iconify(hidden);
     iconify(withdrawn);
-    desktop.x.unmap_window(withdrawn).unwrap();
+    desktop.withdraw(withdrawn);
     map(withdrawn);
     desktop.x.ungrab_server().unwrap();
     // By the time that a later window shows, all of that is handled.
@@ -122,6 +123,21 @@ fn the_last_of_a_burst_of_requests_to_iconify_and_map_decides(open: impl Opener)
     assert!(desktop.is_viewable(shown) && desktop.get(shown, "WM_STATE")[0] == NORMAL);
 }
 when_rootful!(the_last_of_a_burst_of_requests_to_iconify_and_map_decides and rootless);
+
+fn an_app_that_unmaps_its_window_just_before_the_manager_does_has_withdrawn_it(open: impl Opener) {
+    let desktop = open(json!({}));
+    let window = desktop.open_window("withdrawn", PLACE, RED);
+    let first_id = desktop.listed("withdrawn")["id"].take();
+    // The grab holds the manager's request to unmap back until after the app's.
+    desktop.x.grab_server().unwrap();
+    desktop.ask(window, "WM_CHANGE_STATE", [ICONIC, 0, 0, 0, 0]);
+    desktop.until("it to count as minimised", || desktop.listed("withdrawn")["state"] == "minimized");
+    desktop.x.unmap_window(window).unwrap();
+    desktop.x.ungrab_server().unwrap();
+    desktop.open_window("later", PLACE, GREEN);
+    assert!(desktop.windows().iter().all(|it| it["id"] != first_id));
+}
+when_rootful!(an_app_that_unmaps_its_window_just_before_the_manager_does_has_withdrawn_it);
 
 /// A click minimises and restores it. A key ends it, with status 0 if Qt counts it as shown.
 const QT_RESTORING: &str = "import sys; sys.path.insert(0, sys.argv[1])
@@ -226,10 +242,7 @@ fn a_window_that_is_withdrawn_at_once_never_shows(open: impl Opener) {
     for (round_trips, &window) in windows.iter().enumerate() {
         desktop.x.map_window(window).unwrap();
         (0..round_trips).for_each(|_| _ = desktop.focus());
-        let withdrawal =
-            UnmapNotifyEvent { response_type: UNMAP_NOTIFY_EVENT, event: desktop.root, window, ..Default::default() };
-        desktop.x.unmap_window(window).unwrap();
-        desktop.x.send_event(false, desktop.root, EventMask::SUBSTRUCTURE_REDIRECT, withdrawal).unwrap();
+        desktop.withdraw(window);
     }
     desktop.open_window("last", PLACE, GREEN);
     desktop.await_order(&["last"]);

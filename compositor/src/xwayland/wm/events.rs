@@ -29,7 +29,7 @@ impl Wm {
             event if self.mode == X11Mode::Unmanaged => self.observe(&event),
             Event::MapRequest(event) => self.on_map_request(event.window)?,
             Event::MapNotify(event) if event.override_redirect => self.on_popup_mapped(event.window)?,
-            Event::UnmapNotify(event) => self.on_unmapped(&event)?,
+            Event::UnmapNotify(event) => self.on_unmapped(&event, sequence)?,
             Event::DestroyNotify(event) => self.on_withdrawn(event.window)?,
             Event::ReparentNotify(event) if event.parent != self.root && !self.is_own(event.parent) => {
                 self.on_withdrawn(event.window)?

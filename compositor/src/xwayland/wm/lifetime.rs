@@ -1,7 +1,7 @@
 //! Windows and popups, from being mapped until they are withdrawn.
 
 use diorama_geometry::Rect;
-use x11rb::connection::Connection;
+use x11rb::connection::{Connection, SequenceNumber};
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ConfigureNotifyEvent, ConfigureWindowAux, ConnectionExt as _, EventMask,
@@ -119,10 +119,10 @@ impl Wm {
     }
 
     /// An app withdraws a minimised window, which is unmapped already, by sending this event itself.
-    pub(super) fn on_unmapped(&mut self, event: &UnmapNotifyEvent) -> Outcome {
+    pub(super) fn on_unmapped(&mut self, event: &UnmapNotifyEvent, sequence: SequenceNumber) -> Outcome {
         match self.managed.get_mut(&event.window) {
-            Some(managed) if managed.own_unmaps > 0 && event.response_type & SYNTHETIC == 0 => {
-                managed.own_unmaps -= 1;
+            Some(managed) if managed.own_unmaps.contains(&sequence) && event.response_type & SYNTHETIC == 0 => {
+                managed.own_unmaps.retain(|&request| request > sequence);
                 Ok(())
             }
             _ => self.on_withdrawn(event.window),

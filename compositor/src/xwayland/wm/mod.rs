@@ -130,8 +130,9 @@ struct Managed {
     shape: Shape,
     /// For an override-redirect window, which its app can move without asking: where it is.
     override_rect: Option<Rect>,
-    /// How many of the coming `UnmapNotify` events we have caused, by minimising it.
-    own_unmaps: u32,
+    /// Our requests to unmap it, for minimising, whose `UnmapNotify` is still to come. An event carries the number of the
+    /// request that caused it, so one that the app has caused just before is not taken for ours.
+    own_unmaps: Vec<SequenceNumber>,
     /// What it showed when it was minimised.
     last_picture: Option<Picture>,
     event_loop: event_loops::EventLoop,

@@ -67,10 +67,13 @@ impl Wm {
     /// ICCCM has a minimised window unmapped: an app restores it by mapping it, which we would not hear of otherwise.
     pub(super) fn unmap(&mut self, window: Xid) -> Outcome {
         let picture = self.picture_of(window).ok();
+        let frame = Some(self.outer(window)).filter(|&outer| outer != window);
         let Some(managed) = self.managed.get_mut(&window) else { return Ok(()) };
-        (managed.last_picture, managed.own_unmaps) = (picture, managed.own_unmaps + 1);
-        self.x.unmap_window(self.outer(window))?;
-        self.x.unmap_window(window)?;
+        managed.last_picture = picture;
+        if let Some(frame) = frame {
+            self.x.unmap_window(frame)?;
+        }
+        managed.own_unmaps.push(self.x.unmap_window(window)?.sequence_number());
         self.report_window(window, WindowEvent::Unmapped);
         Ok(())
     }
