@@ -180,7 +180,7 @@ fn a_typed_path_of_the_home_replays_with_the_new_home() {
 }
 
 #[test]
-fn an_export_warns_of_a_failed_call_that_has_opened_a_window() {
+fn an_export_keeps_a_failed_call_that_has_had_an_effect() {
     let server = Server::start();
     server.call("display_open", json!({"app": PYTHON, "args": [repository("tests/apps/interrupting.py"), "modal"]}));
     server.call("click", json!({"role": "textbox"}));
@@ -191,6 +191,9 @@ fn an_export_warns_of_a_failed_call_that_has_opened_a_window() {
     server.fail("type", json!({"text": "x".repeat(200)}), "not_found");
     server.call("click", json!({"role": "textbox", "window": "Vault"}));
     assert!(is_warned());
+    let scenario = server.workspace.read("a.yaml");
+    assert!(scenario.contains("xx, allow_error: not_found") && !scenario.contains("Missing"), "{scenario}");
+    server.workspace.run(&["test", "a.yaml"]).success();
 }
 
 #[test]

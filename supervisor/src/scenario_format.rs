@@ -13,6 +13,10 @@ pub(crate) const MAX_BYTES: usize = 8 << 20;
 /// The variable that has the path of the display's home, unless something else defines it.
 pub(crate) const DISPLAY_HOME: &str = "DISPLAY_HOME";
 
+/// The keys of a step that let the scenario go on after it has failed.
+pub(crate) const OPTIONAL: &str = "optional";
+pub(crate) const ALLOW_ERROR: &str = "allow_error";
+
 pub(crate) type Environment = BTreeMap<OsString, OsString>;
 
 const OPENING: &str = "${";

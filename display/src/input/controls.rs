@@ -29,6 +29,7 @@ impl InputGuard<'_> {
         let window = scene.window(node.window).ok_or(diorama_compositor::Error::NoWindow(node.window))?;
         // The compositor never sees this action, and the window may have been retitled since it was found.
         self.view.allow_window(&scene, window)?;
+        display.count_input();
         display.accessibility.perform(display.window_context(&scene, window).await?, node, interaction).await
     }
 

@@ -148,6 +148,7 @@ impl<'a> InputGuard<'a> {
     pub async fn scroll(&self, dx: i32, dy: i32) -> Result<Option<WindowId>> {
         let receiver = self.display.request(self.display.compositor.scroll(dx, dy, self.scope.clone())).await?;
         *self.hovered.lock() = receiver;
+        self.display.count_input();
         Ok(receiver)
     }
 
@@ -198,6 +199,7 @@ impl<'a> InputGuard<'a> {
         let timeout = if press == Press::Up { RELEASE_TIMEOUT } else { HUNG_AFTER };
         let receiver = self.display.request_within(timeout, request).await?;
         *self.hovered.lock() = None;
+        self.display.count_input();
         if press == Press::Up {
             list(&mut self.display.seat.held.lock()).retain(|other| *other != pressed);
         }

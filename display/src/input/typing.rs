@@ -178,6 +178,7 @@ impl InputGuard<'_> {
         let typing = self.step(secret, typing).await?;
         // A window's app can be found only while it runs, and is remembered for the case that it crashes.
         self.display.app_of(typing.window());
+        self.display.count_input();
         Ok(typing)
     }
 

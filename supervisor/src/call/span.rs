@@ -20,13 +20,15 @@ pub(super) struct Span<'a> {
     /// `None` for a batch, whose steps are recorded one by one.
     entry: Option<Entry>,
     display: Option<Arc<OpenDisplay>>,
+    /// The display's count of inputs when the call was about to act.
+    inputs_before: Option<u64>,
 }
 
 impl<'a> Span<'a> {
     pub fn begin(call: &'a Call, arguments: Object) -> Result<Self> {
         call.supervisor.secrets().learn(&arguments)?;
         let entry = call.definition.group.map(|_| Entry::new(call.definition, arguments, &call.caller));
-        Ok(Self { call, began: Instant::now(), entry, display: call.display().ok().cloned() })
+        Ok(Self { call, began: Instant::now(), entry, display: call.display().ok().cloned(), inputs_before: None })
     }
 
     /// Records what is about to be done, and takes the secrets out of the plan's description.
@@ -35,6 +37,7 @@ impl<'a> Span<'a> {
         let Some(entry) = &mut self.entry else { return };
         (entry.description, entry.mark) = (Some(plan.description.clone()), plan.mark.clone());
         self.display.iter().for_each(|display| display.trace.before_action(entry));
+        self.inputs_before = self.display.as_ref().map(|display| display.input_count());
     }
 
     /// Records and returns the outcome, with secrets redacted from an error.
@@ -58,7 +61,8 @@ impl<'a> Span<'a> {
 
 impl Drop for Span<'_> {
     fn drop(&mut self) {
-        if let Some((entry, display)) = self.entry.take().zip(self.display.as_ref()) {
+        if let Some((mut entry, display)) = self.entry.take().zip(self.display.as_ref()) {
+            entry.has_sent_input = self.inputs_before.is_some_and(|before| before != display.input_count());
             display.trace.add(entry, self.began);
         }
     }

@@ -1,5 +1,6 @@
 //! Turning a trace into a scenario that replays as it is.
 
+mod failures;
 mod labels;
 mod new_text;
 mod paths;
@@ -13,7 +14,6 @@ mod write;
 
 pub(crate) use write::{Draft, DraftStep, notation, value, yaml_step};
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -24,8 +24,9 @@ use serde_json::Value;
 
 use crate::arguments::millis;
 use crate::call::Call;
-use crate::properties::{Capability, Group, Object, Replay};
-use crate::trace::{CallOutcome, Entry, Recording, TracedCall};
+use crate::properties::{Capability, Object, Replay};
+use crate::scenario_format::ALLOW_ERROR;
+use crate::trace::{CallOutcome, Recording, TracedCall};
 use paths::Paths;
 use waits::WaitPlanner;
 
@@ -116,10 +117,16 @@ impl Exporter<'_> {
         let recording = self.recording;
         // The timeout that each recorded step needs, with its place among the steps.
         let mut timeouts = Vec::new();
-        for traced in &recording.calls {
+        for (index, traced) in recording.calls.iter().enumerate() {
             let entry = &traced.entry;
             if !entry.is_replayed() {
-                planner.skip(traced);
+                match self.failed_step(traced, &recording.calls[index + 1..], planner.sought()).await? {
+                    Some(step) => {
+                        draft.steps.extend(planner.waits_before(self, traced, &step).await);
+                        draft.steps.push(step);
+                    }
+                    None => planner.skip(traced),
+                }
                 continue;
             }
             let chosen = entry.arguments.get("timeout_ms").and_then(Value::as_u64).map(Duration::from_millis);
@@ -143,14 +150,39 @@ impl Exporter<'_> {
             }
             timeouts.push((needed, draft.steps.len() - 1));
         }
-        assign_timeouts(&mut draft, timeouts);
-        if draft.steps.is_empty() {
+        if timeouts.is_empty() {
             return Err(
                 Code::NotFound.because("There is nothing to replay yet: no action, wait or expect has succeeded.")
             );
         }
+        assign_timeouts(&mut draft, timeouts);
         self.warn_about(&draft);
         Ok(draft)
+    }
+
+    /// The step for a call that has not succeeded, if those after it may depend on its effect.
+    async fn failed_step(
+        &mut self,
+        traced: &TracedCall,
+        later: &[TracedCall],
+        sought: &[String],
+    ) -> Result<Option<DraftStep>> {
+        let name = traced.entry.operation.name;
+        let Some(allowance) = failures::allowance(traced).await else {
+            if failures::has_changed_windows(&traced.entry, later) {
+                self.warn(format!(
+                    "A `{name}` that failed is left out, though it seems to have opened or closed a window."
+                ));
+            }
+            return Ok(None);
+        };
+        let Some(mut arguments) = self.arguments(traced, sought).await else { return Ok(None) };
+        arguments.extend(allowance);
+        self.warn(format!(
+            "A `{name}` that failed has changed the screen, so it stays, with `{ALLOW_ERROR}`. Remove it if the steps \
+             after it do without."
+        ));
+        Ok(Some(DraftStep { definition: self.call.supervisor.catalog().find(name)?, arguments }))
     }
 
     fn warn_about(&mut self, draft: &Draft) {
@@ -160,11 +192,6 @@ impl Exporter<'_> {
             self.warn(format!(
                 "App {app} crashed during the recording: {crash}. If it does so again the scenario fails, unless a step \
                  expects its exit code or the file says `allow_crash: true`."
-            ));
-        }
-        for name in failures_with_effect(recording) {
-            self.warn(format!(
-                "A `{name}` that failed is left out, though it seems to have opened or closed a window."
             ));
         }
         if !draft.steps.iter().any(|step| step.definition.provides == Some(Capability::Expect)) {
@@ -222,18 +249,6 @@ fn assign_timeouts(draft: &mut Draft, mut timeouts: Vec<(Duration, usize)>) {
     for (timeout, index) in timeouts.into_iter().filter(|(timeout, _)| *timeout > draft.timeout) {
         draft.steps[index].arguments.insert("timeout_ms".into(), millis(timeout).into());
     }
-}
-
-/// The operations that failed after their input had begun, where the next input found other windows.
-fn failures_with_effect(recording: &Recording) -> Vec<&'static str> {
-    let windows = |entry: &Entry| entry.windows.iter().map(|it| it.id).collect::<BTreeSet<_>>();
-    let has_acted = |it: &&Entry| it.operation.group == Some(Group::Input) && it.rule.is_none() && it.before.is_some();
-    let inputs: Vec<_> = recording.calls.iter().map(|traced| &*traced.entry).filter(has_acted).collect();
-    let pairs = inputs.iter().zip(inputs.iter().skip(1));
-    pairs
-        .filter(|(it, next)| !it.is_replayed() && windows(it) != windows(next))
-        .map(|(it, _)| it.operation.name)
-        .collect()
 }
 
 /// Whether a step waits for just what the one before it has waited for.

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::write::{Draft, comment};
 use crate::call::{Catalog, Definition};
 use crate::properties::{Capability, Object};
-use crate::scenario_format::{DISPLAY_HOME, fill};
+use crate::scenario_format::{ALLOW_ERROR, DISPLAY_HOME, OPTIONAL, fill};
 
 /// Marks both ends of a variable's name in a text. No argument can hold it.
 const VARIABLE_MARK: char = '\0';
@@ -25,7 +25,7 @@ impl Draft {
         let mut imports = vec!["from pathlib import Path"];
         for step in &self.steps {
             let mut given = step.arguments.clone();
-            if given.shift_remove("optional").is_some() {
+            if given.shift_remove(OPTIONAL).or(given.shift_remove(ALLOW_ERROR)).is_some() {
                 body.extend([
                     "with suppress(diorama.Error):".to_owned(),
                     format!("    {}", call(step.definition, &given)?),

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use super::new_text::{NewText, Pause};
 use super::{DraftStep, Exporter, SLOWDOWN_FACTOR, windows};
 use crate::properties::{Capability, Group, Object, Replay};
+use crate::scenario_format::OPTIONAL;
 use crate::trace::{CallOutcome, Entry, RecordedFrame, TracedCall};
 
 /// The arguments with which a step waits for its own target.
@@ -143,7 +144,7 @@ impl WaitPlanner {
             NewText::Sought(text) => json!({"text": text}),
             NewText::Guessed(text) => {
                 let timeout = end.at.saturating_sub(*since) * SLOWDOWN_FACTOR + GUESS_MARGIN;
-                json!({"text": text, "optional": true, "timeout_ms": timeout.as_secs() * 1000})
+                json!({"text": text, OPTIONAL: true, "timeout_ms": timeout.as_secs() * 1000})
             }
         };
         Some((Capability::Wait, arguments))

@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use crate::call::{Catalog, Definition};
 use crate::properties::{Capability, Object, Properties, WorksOn};
-use crate::scenario_format::{MAX_BYTES, VERSION, is_step};
+use crate::scenario_format::{ALLOW_ERROR, MAX_BYTES, VERSION, is_step};
 use crate::secrets::Secrets;
 
 /// Words that other readers of YAML take for something else than text.
 const RESERVED: [&str; 9] = ["true", "false", "yes", "no", "on", "off", "y", "n", "null"];
 
 /// Arguments that say something about another, and so are written after it.
-const TRAILING: [&str; 4] = ["value", "contains", "matches", "timeout_ms"];
+const TRAILING: [&str; 5] = ["value", "contains", "matches", ALLOW_ERROR, "timeout_ms"];
 
 /// A scenario to be written. Each `${` in its texts is already escaped, or starts a variable.
 pub(crate) struct Draft {

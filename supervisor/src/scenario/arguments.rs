@@ -17,9 +17,13 @@ use crate::arguments::suggest;
 use crate::call::Definition;
 use crate::operations;
 use crate::properties::{Capability, Object};
-use crate::scenario_format::is_step;
+use crate::scenario_format::{ALLOW_ERROR, OPTIONAL, is_step};
 
-pub(super) const OPTIONAL: &str = "optional";
+/// What `optional: true` allows for.
+const ABSENCES: [Code; 3] = [Code::NotFound, Code::Timeout, Code::Failed];
+/// What `allow_error` may name. The other codes say that the display, the app or the machine is out of order.
+pub(super) const ALLOWABLE: [Code; 6] =
+    [Code::InvalidArgument, Code::NotFound, Code::Ambiguous, Code::Timeout, Code::Denied, Code::Failed];
 
 /// YAML takes `#1` for a comment, `&Next` for an anchor, and the end of `{text: Hello, world}` for another name.
 const NO_VALUE: &str = "A value is missing. Put text in quotes if it starts with # or &, or has a comma.";
@@ -83,9 +87,11 @@ impl<'a> StepParser<'a> {
         step: &Node,
     ) -> Result<Call, LineError> {
         let mut arguments = self.arguments(definition, given)?;
-        arguments.shift_remove(OPTIONAL);
+        arguments.retain(|name, _| ![OPTIONAL, ALLOW_ERROR].contains(&name.as_str()));
         let optional = given.and_then(|given| given.get(OPTIONAL)).map_or(Ok(false), |it| self.switch(it, OPTIONAL))?;
-        Ok(Call { optional, ..self.checked(definition, arguments, given.unwrap_or(step))? })
+        let named = given.and_then(|given| given.get(ALLOW_ERROR)).map(allowable_code).transpose()?;
+        let allowed_errors = ABSENCES.into_iter().filter(|_| optional).chain(named).collect();
+        Ok(Call { allowed_errors, ..self.checked(definition, arguments, given.unwrap_or(step))? })
     }
 
     fn checked(&self, definition: &'static Definition, arguments: Object, given: &Node) -> Result<Call, LineError> {
@@ -101,7 +107,7 @@ impl<'a> StepParser<'a> {
             Err(LineError { line: given.line_of(argument), message })
         })?;
         let has_placeholders = self.has_placeholders();
-        Ok(Call { definition, arguments, purpose: Purpose::Operation, optional: false, has_placeholders })
+        Ok(Call { definition, arguments, purpose: Purpose::Operation, allowed_errors: Vec::new(), has_placeholders })
     }
 
     /// A step of a batch or a rule, in the form that those operations take. It may be written in that form too.
@@ -275,4 +281,11 @@ fn find(name: &str, place: &Node) -> Result<&'static Definition, LineError> {
         let known = operations::all().iter().map(|definition| definition.name).chain(KEYWORDS);
         place.error(format!("There is no operation `{name}`. {}", suggest(name, known)))
     })
+}
+
+fn allowable_code(node: &Node) -> Result<Code, LineError> {
+    ALLOWABLE
+        .into_iter()
+        .find(|code| node.text() == Some(&code.name()))
+        .ok_or_else(|| node.error(format!("`{ALLOW_ERROR}` takes one of: {}.", ALLOWABLE.map(Code::name).join(", "))))
 }

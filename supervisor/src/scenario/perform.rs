@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_display::{Timeout, await_idle, tells_of_crash};
-use diorama_error::{Code, Error, Result};
+use diorama_error::{Error, Result};
 use futures::future::join_all;
 
 use super::replay::{Flow, Replay, Verdict};
@@ -24,7 +24,7 @@ const STEP_GRACE: Duration = Duration::from_millis(500);
 
 pub(super) enum Performed {
     Done(Object),
-    /// An optional step has not found what it wanted, or a condition is false.
+    /// A step has failed in a way that it allows for, or a condition is false.
     Skipped(Error),
 }
 
@@ -37,11 +37,11 @@ impl Call {
         }
     }
 
-    /// Whether the error only says that something was not there, and the scenario allows for that.
+    /// Whether the scenario allows for the error.
     fn may_skip(&self, error: &Error) -> bool {
         match self.purpose {
             Purpose::Condition => operations::is_false(error),
-            _ => self.optional && matches!(error.code, Code::NotFound | Code::Timeout | Code::Failed),
+            _ => self.allowed_errors.contains(&error.code),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::DEFAULT_TIMEOUT;
-use super::arguments::OPTIONAL;
+use super::arguments::ALLOWABLE;
 use super::expand::MAX_ROUNDS;
 use super::matrix::MAX_CASES;
 use super::step::{IF, INCLUDE, REPEAT, SAVE, UNTIL};
@@ -11,7 +11,7 @@ use crate::arguments::{MAX_TIMEOUT_MS, millis};
 use crate::call::Definition;
 use crate::operations;
 use crate::properties::{Capability, Object};
-use crate::scenario_format::{VERSION, is_step};
+use crate::scenario_format::{ALLOW_ERROR, OPTIONAL, VERSION, is_step};
 
 /// Made from the operations, and as lenient as the reader of scenarios is.
 pub fn schema() -> Value {
@@ -171,6 +171,7 @@ fn arguments(definition: &Definition) -> Value {
     let mut named = lenient(&definition.schema.clone().into());
     let optional = json!({"description": "Go on if what the step waits for does not come.", "type": "boolean"});
     named["properties"][OPTIONAL] = lenient(&optional);
+    named["properties"][ALLOW_ERROR] = json!({"description": "Go on after an error of this code.", "enum": ALLOWABLE});
     // In a rule, the window that set it off is the default.
     if let Some(required) = named.get_mut("required").and_then(Value::as_array_mut) {
         required.retain(|name| name != "window");

@@ -2,6 +2,8 @@
 
 use super::source::Place;
 use super::yaml::Node;
+use diorama_error::Code;
+
 use crate::call::Definition;
 use crate::properties::Object;
 
@@ -59,7 +61,8 @@ pub(super) struct Call {
     pub definition: &'static Definition,
     pub arguments: Object,
     pub purpose: Purpose,
-    pub optional: bool,
+    /// The scenario goes on after these.
+    pub allowed_errors: Vec<Code>,
     /// Some arguments only stand in for values that are yet to be saved.
     pub has_placeholders: bool,
 }

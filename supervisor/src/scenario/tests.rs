@@ -69,6 +69,7 @@ fn an_error_names_its_line_and_its_fix() {
         ("steps:\n- click: A\n- clik: B", 3, "Did you mean `click`?"),
         ("steps:\n- click:\n    text: A\n    buton: left", 4, "Did you mean `button`?"),
         ("steps:\n- click: A\n  optional: true", 3, "put it inside"),
+        ("steps:\n- click:\n    text: A\n    allow_error: internal", 4, "one of: invalid_argument, not_found"),
         ("steps:\n- click: A\n  click: B", 3, "twice"),
         ("name:\u{a0}A\nsteps: [windows]", 1, "no-break space"),
         ("steps:\n- click:A", 2, "space after the colon"),

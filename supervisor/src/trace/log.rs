@@ -61,6 +61,8 @@ pub(crate) struct Entry {
     /// The windows, and the apps that had ended, when it acted.
     pub windows: Vec<Window>,
     pub ended_apps: Vec<AppId>,
+    /// Whether any input went to the display between its start and its end.
+    pub has_sent_input: bool,
     pub before: Option<FrameHandle>,
     pub after: Option<FrameHandle>,
     pub outcome: CallOutcome,
@@ -104,6 +106,7 @@ impl Entry {
             mark,
             windows,
             ended_apps,
+            has_sent_input: false,
             before,
             after,
             outcome,
