@@ -300,6 +300,20 @@ fn a_list_of_gtk4_that_exposes_no_texts_is_read_and_completions_do_not_close_the
 }
 
 #[test]
+fn a_return_waits_until_its_text_has_closed_a_list_of_completions() {
+    let check_return = |server: &Server| {
+        server.call("click", json!({"role": "textbox"}));
+        server.call("type", json!({"text": "Par"}));
+        server.call("wait", json!({"text": "Texas"}));
+        server.call("key", json!({"combo": "Down"}));
+        server.call("type", json!({"text": "ma\n"}));
+        server.call("click", json!({"text": "Send"}));
+        assert!(server.printed_up_to("sent").iter().any(|it| it.starts_with("entered Par")));
+    };
+    check_each(&["x11", "wayland"].map(|shell| python("deprecated_gtk4.py", &[], shell)), &[check_return]);
+}
+
+#[test]
 fn a_partly_hidden_button_of_gtk4_is_scrolled_to_before_it_is_pressed() {
     let check_click = |server: &Server| {
         server.call("click", json!({"text": "Combine"}));

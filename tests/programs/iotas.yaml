@@ -22,6 +22,8 @@ steps:
   - type: "Meeting\nDiscuss the budget with Zoë."
   - click: {menu: ["Editor Menu > Edit Title"]}
   - type: " notes\n"
+  - key: ctrl+e
+  - type: "Work\n"
   - key: ctrl+n
   - type: "Trip to Oslo\nPack the tent."
   - click: Back to Notes

@@ -1,4 +1,4 @@
-//! Popups that open while text is typed.
+//! Popups that open or close while text is typed.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,6 +11,8 @@ use tokio::time::Instant;
 use super::InputGuard;
 
 const PAINT_TIMEOUT: Duration = Duration::from_secs(2);
+/// GTK updates a list of completions 100 ms after the last key.
+const COMPLETION_TIME: Duration = Duration::from_millis(250);
 const ROUNDING_PIXELS: u32 = 2;
 
 impl InputGuard<'_> {
@@ -25,6 +27,15 @@ impl InputGuard<'_> {
             scene = compositor.last_scene();
         }
         Ok(scene)
+    }
+
+    /// Lets an open list of completions follow the text. Until then it takes a Return or a Tab for itself, even if it is
+    /// about to close.
+    pub(super) async fn await_completions(&self) -> Result<()> {
+        if self.display.compositor.last_scene().open_popups > 0 {
+            self.settle(COMPLETION_TIME).await?;
+        }
+        Ok(())
     }
 }
 

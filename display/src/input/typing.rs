@@ -135,6 +135,9 @@ impl InputGuard<'_> {
             let mut finding = Finding::Arrived;
             if !is_command && length > 0 {
                 let line = line_of(&text[..start + length], length, rest);
+                if line.precedes_command {
+                    self.await_completions().await?;
+                }
                 finding = inner.check(self, typing.window(), line).await?;
             } else if is_command && !typing.is_done() {
                 inner.begin_line().await;

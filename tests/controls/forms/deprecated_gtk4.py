@@ -18,6 +18,7 @@ for name in ["Paris, France", "Paris, Texas"]:
     cities.append([name])
 city = Gtk.Entry(completion=Gtk.EntryCompletion(model=cities))
 city.get_completion().set_text_column(0)
+city.connect("activate", lambda _: print("entered", city.get_text(), flush=True))
 send = Gtk.Button(label="Send")
 send.connect("clicked", lambda _: print("sent", city.get_text(), flush=True))
 row = Gtk.Box(spacing=60)
