@@ -27,6 +27,8 @@ pub enum HitTest {
 pub struct Quirks {
     /// It answers a ping once it has queued its keys for another thread or process.
     pub acknowledges_keys_early: bool,
+    /// It shows web pages, which draw their own dialogs and may cover a control with anything.
+    pub shows_web_pages: bool,
     /// It can answer several pings in a row before it handles the keys that came before them.
     pub answers_pings_first: bool,
     /// Another thread or process than the one that answers handles the pointer, and draws some frames later.
@@ -289,6 +291,7 @@ impl AppKind {
             },
             // 156
             Toolkit::Chromium => Quirks {
+                shows_web_pages: true,
                 acknowledges_keys_early: true,
                 handles_input_elsewhere: true,
                 astral: Astral::HexInput,
@@ -302,6 +305,7 @@ impl AppKind {
             },
             // 153
             Toolkit::Firefox => Quirks {
+                shows_web_pages: true,
                 // 153.9, at some starts
                 has_plain_toggle_buttons: true,
                 acknowledges_keys_early: true,

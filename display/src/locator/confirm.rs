@@ -67,7 +67,7 @@ impl Locator {
         };
         let draws_dialogs = |window: &Window| {
             let quirks = window.app_kind().quirks();
-            quirks.omits_modal_in_window || quirks.handles_input_elsewhere && quirks.publishes_on_demand
+            quirks.omits_modal_in_window || quirks.shows_web_pages
         };
         if node.is_none() && seen.snapshot.incomplete && element.window.as_ref().is_some_and(draws_dialogs) {
             element.doubts.push("The app did not say in time whether a dialog inside the window blocks it.".to_owned());

@@ -5,9 +5,10 @@ use diorama_accessibility::{Node, Role};
 use diorama_vision::{Fit, Page, Query, QueryOptions};
 
 use super::Purpose;
+use super::adjacent::field_near;
 use super::candidate::Candidate;
 use super::control::{Holds, WHOLE};
-use super::field::{field_near, has_no_name, has_own_label};
+use super::field::{has_no_name, has_own_label};
 use super::observation::{NodeIndex, Observation};
 use super::words::Words;
 

@@ -2,13 +2,14 @@
 //!
 //! | Step | Where |
 //! |---|---|
-//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control`, `field` (with `placeholder` and `label_fallbacks`), `keypad` and `tick_boxes` match |
+//! | Find, in pixels and in controls | `search` and `tree_reads` read both into an `Observation`; `text`, `control`, `field` (with `adjacent`, `placeholder` and `label_fallbacks`), `keypad` and `tick_boxes` match |
 //! | Narrow | `choose`, with `narrowing`, `container` and `modal`; `resolve` waits until one match is left |
 //! | Bring into view | `approach`, with `scrolling` |
 //! | Confirm | `confirm` asks the pixels; `last_checks` asks the app, once the pointer is there; `evidence` covers what neither confirms |
 //! | Press | `approach`, with a check from `last_checks` that the compositor runs as the press lands |
 
 mod absence;
+mod adjacent;
 mod approach;
 mod candidate;
 mod choose;

@@ -272,9 +272,7 @@ fn looks_labelled(seen: &Observation, node: &Node) -> bool {
         node.rect.bottom() - margin,
     );
     let quirks = seen.window(Some(node.window)).map(|it| it.app_kind().quirks()).unwrap_or_default();
-    // Swing has the first of these too.
-    let is_browser = quirks.acknowledges_keys_early && quirks.publishes_on_demand;
-    node.role.is_pressable() && width / 2 >= height && !is_browser && !is_blank(&seen.capture.image, inside)
+    node.role.is_pressable() && width / 2 >= height && !quirks.shows_web_pages && !is_blank(&seen.capture.image, inside)
 }
 
 fn is_title_button(seen: &Observation, node: &Node) -> bool {

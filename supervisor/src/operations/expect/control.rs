@@ -146,9 +146,9 @@ impl ExpectedDetails {
         {
             return self.judge_pixels(call, &read).await;
         }
-        // A label may stand for a text that cannot be edited, or for the next cell of its row.
+        // A cell's value is its text. A label may stand for a text that cannot be edited.
         let shown =
-            matches!(node.role, Role::Label | Role::Item).then_some(&node.name).filter(|_| locator.is_by_label());
+            (node.role == Role::Item || node.role == Role::Label && locator.is_by_label()).then_some(&node.name);
         let (fits, found) = match (node.value.as_ref().or(shown), &self.content.value) {
             (None, _) if node.role == Role::Password => {
                 return Ok(Verdict::Unknown("a password is never read out".to_owned()));
