@@ -20,6 +20,8 @@ pub struct Node {
     pub depth: usize,
     pub role: Role,
     pub name: String,
+    /// The name of a menu item without its shortcut, if the app has put that into `name`.
+    pub name_before_shortcut: Option<String>,
     /// It has no name of its own, so its description stands in.
     pub is_named_by_description: bool,
     pub value: Option<String>,
@@ -53,6 +55,7 @@ impl Node {
             depth,
             role,
             name,
+            name_before_shortcut: None,
             is_named_by_description: false,
             value,
             control_id,

@@ -37,7 +37,10 @@ impl Tree {
         // The depth that each kept ancestor was read at, and its place in `nodes`.
         let mut ancestors: Vec<(usize, usize)> = Vec::new();
         for mut node in self.nodes.into_iter().take(MAX_NODES) {
-            node.name = shorten(&node.name.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT_CHARACTERS);
+            let before_shortcut =
+                node.name.split_once('\t').filter(|_| matches!(node.role, Role::MenuItem | Role::Menu));
+            node.name_before_shortcut = before_shortcut.map(|(name, _)| one_line(name));
+            node.name = one_line(&node.name);
             node.value = node.value.filter(|_| node.role != Role::Password);
             node.value = node.value.map(|value| shorten(&value, MAX_TEXT_CHARACTERS));
             node.control_id = node.control_id.filter(|id| id.chars().count() <= MAX_DETAIL_CHARACTERS);
@@ -51,6 +54,10 @@ impl Tree {
         }
         Self { nodes, incomplete, hit: self.hit }
     }
+}
+
+fn one_line(name: &str) -> String {
+    shorten(&name.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT_CHARACTERS)
 }
 
 /// The text inside a button, or the field inside a combo box, is the same control to a user.

@@ -340,6 +340,18 @@ fn a_qt_field_is_edited_as_by_a_user_and_its_completions_are_closed() {
 }
 
 #[test]
+fn qt_takes_no_doubled_letter_for_a_held_key_and_a_shortcut_is_no_part_of_a_menu_path() {
+    let check_editor = |server: &Server| {
+        let text = "apples bookkeeper 1000 Aaron !1";
+        server.call("type", json!({"text": text}));
+        server.call("expect", json!({"role": "textbox", "value": text, "timeout_ms": 0}));
+        server.call("click", json!({"menu": "File > New"}));
+        assert_eq!(server.printed_up_to("chose").last().unwrap(), "chose &New");
+    };
+    check(&python("editor_qt.py", &[], "x11"), &[check_editor]);
+}
+
+#[test]
 fn a_list_of_completions_in_gtk3_does_not_swallow_a_click() {
     let check_click = |server: &Server| {
         server.call("type", json!({"text": "Par"}));

@@ -42,6 +42,8 @@ pub struct Quirks {
     pub astral: Astral,
     /// It drops or misreads a character that is mapped to a key such as a media key.
     pub needs_printable_keys: bool,
+    /// On X11, a key that is pressed again in the millisecond of its release counts as held down. LyX 2.3 drops it then.
+    pub takes_double_key_for_repeat: bool,
     /// A key that does not combine with a pending dead key is dropped, and the dead key stays.
     pub keeps_dead_key: bool,
     /// It tells the accessibility bus when the focus moves among its controls, and not while text is typed into one.
@@ -267,6 +269,7 @@ impl AppKind {
             // 5.15
             Toolkit::Qt => Quirks {
                 answers_pings_first: true,
+                takes_double_key_for_repeat: true,
                 waits_for_bus: true,
                 has_bus_thread: true,
                 reports_focus: true,

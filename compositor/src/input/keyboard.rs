@@ -13,7 +13,7 @@ use super::layout::{INERT_KEY, Layout, Pool, Stroke};
 use super::taps::Tap;
 use super::unread::UnreadKeys;
 use crate::display::{Failure, State};
-use crate::{Error, InputScope, Key, Result, WindowId};
+use crate::{Error, InputScope, Key, Result, Shell, Window, WindowId};
 
 /// Apps repeat a held key by their own clock, so one that stalls would double letters. A rate of 0 forbids that.
 const REPEAT_RATE: i32 = 0;
@@ -162,12 +162,18 @@ impl State {
         self.windows.stack.focus()
     }
 
-    /// Taps keys up to the first that the layout lacks, and returns how many.
-    pub fn tap_keys(&mut self, taps: &[Tap], scope: &InputScope) -> Result<usize> {
+    /// Taps keys up to the first that the layout lacks or that `window` would take for a repeat, and returns how many.
+    pub fn tap_keys(&mut self, taps: &[Tap], window: &Window, scope: &InputScope) -> Result<usize> {
         self.check_no_arrival(self.keyboard_target(scope)?)?;
-        let strokes: Vec<Stroke> = taps.iter().map_while(|tap| self.keyboard.layout.stroke(tap.key)).collect();
+        let mut strokes: Vec<Stroke> = taps.iter().map_while(|tap| self.keyboard.layout.stroke(tap.key)).collect();
         if let ([], [tap, ..]) = (strokes.as_slice(), taps) {
             return Err(no_free_key(tap.key));
+        }
+        if window.shell == Shell::X11
+            && window.app_kind().quirks().takes_double_key_for_repeat
+            && let Some(first) = strokes.windows(2).position(|pair| pair[0].code == pair[1].code)
+        {
+            strokes.truncate(first + 1);
         }
         let [control, shift] = [Keysym::Control_L, Keysym::Shift_L].map(|modifier| self.keyboard.code(modifier));
         self.without_modifiers(|state| {

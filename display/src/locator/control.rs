@@ -93,7 +93,8 @@ impl ControlSelector {
             let fits = self.role.is_none_or(|role| role.includes(node.role))
                 && self.id.is_none_or(|id| refs.names(id, node))
                 && (self.control_id.is_none() || self.control_id == node.control_id);
-            fits.then(|| name.as_ref().map_or(Some(WHOLE), |name| name.fit_start(&node.name)))?
+            let quality = fits.then(|| name.as_ref().map_or(Some(WHOLE), |name| name.fit_name_of(node)))?;
+            quality.filter(|(fit, _)| *fit <= Fit::Start)
         };
         if let Some(label) = &self.label {
             let accepts = |node: Option<&Node>| node.map_or(!self.needs_tree(), |node| quality(node).is_some());

@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use super::candidate::Candidate;
 use super::choose::Stage;
-use super::{Locator, Search, Suggestion};
+use super::{Locator, MenuLevel, Search, Suggestion};
 use crate::view::View;
 
 const MAX_LISTED: usize = 12;
@@ -34,7 +34,11 @@ struct Listed {
 impl Locator {
     pub(super) async fn ambiguous(&self, view: View<'_>, search: Search) -> Error {
         let matches = search.choice.best.clone();
-        let advice = if self.menu.is_some() { " With `menu`, choose by `window`." } else { "" };
+        let advice = match self.menu {
+            Some(MenuLevel::Bar) => " With `menu`, choose by `window`.",
+            Some(_) => " Give the item's whole text in the path.",
+            None => "",
+        };
         let error = Code::Ambiguous.because(format!("Found {self} {} times.{advice}", matches.len()));
         self.list(view, search, &matches, error.with("stage", Stage::Narrow)).await
     }

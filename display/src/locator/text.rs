@@ -35,7 +35,7 @@ struct Carrier {
 /// `notes` gets a sentence for each match of OCR that the tree contradicts.
 pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<String>) -> Vec<Candidate> {
     let carrier = |(index, node): (NodeIndex, &Node)| {
-        let by_name = words.fit(&node.name).map(|quality| (quality, false));
+        let by_name = words.fit_name_of(node).map(|quality| (quality, false));
         let by_value = node.value.as_deref().and_then(|value| words.fit(value)).map(|quality| (quality, true));
         let (quality, is_value) = by_name.into_iter().chain(by_value).min()?;
         Some(Carrier { index, quality, is_value, is_merged: false })

@@ -1,5 +1,6 @@
 //! A text that a caller gave, as it is compared with pixels and with controls.
 
+use diorama_accessibility::Node;
 use diorama_vision::{Fit, Query, QueryOptions, Spelling};
 
 /// Smaller is better.
@@ -19,6 +20,11 @@ impl<'a> Words<'a> {
     /// How it matches a control's name or value.
     pub fn fit(&self, name: &str) -> Option<Quality> {
         if name == self.text { Some((Fit::Whole, Spelling::Same)) } else { self.query.as_ref()?.fit_name(name) }
+    }
+
+    /// How it matches a control's name, with or without a menu item's shortcut.
+    pub fn fit_name_of(&self, node: &Node) -> Option<Quality> {
+        node.name_before_shortcut.iter().chain([&node.name]).filter_map(|name| self.fit(name)).min()
     }
 
     /// Whether a label is this very text. Its colon may have been left out.

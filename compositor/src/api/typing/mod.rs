@@ -98,10 +98,11 @@ impl Compositor {
 
     /// Types one keystroke of a person without waiting for acknowledgment, since they can see the result.
     pub async fn type_unconfirmed(&self, text: &str, scope: InputScope) -> Result<()> {
-        for tap in taps(text, &self.recipient(scope.clone()).await?.window)? {
+        let window = self.recipient(scope.clone()).await?.window;
+        for tap in taps(text, &window)? {
             self.ready_for_keys(vec![tap.key], Duration::ZERO).await?;
-            let scope = scope.clone();
-            self.call(move |state| state.tap_keys(&[tap], &scope)).await?;
+            let (window, scope) = (window.clone(), scope.clone());
+            self.call(move |state| state.tap_keys(&[tap], &window, &scope)).await?;
         }
         Ok(())
     }
@@ -216,7 +217,7 @@ impl Typing<'_> {
         self.compositor.call(move |state| Ok(recipient.interruption(state) == Some(Interruption::KeymapChanged))).await
     }
 
-    /// Returns how many of the next keys it has sent: those up to the first that needs another keymap. For a
+    /// Returns how many of the next keys it has sent: those up to the first that has to wait. For a
     /// command after other keys, it also returns whether the app was at work.
     async fn tap(
         &self,
@@ -240,7 +241,10 @@ impl Typing<'_> {
                     lasts => {
                         state.keyboard.key_read =
                             if is_command { KeyRead::watch(state, window) } else { KeyRead::Unknown };
-                        Ok(Some((state.tap_keys(&batch, &scope)?, needs_idle_app && lasts != Some(true))))
+                        Ok(Some((
+                            state.tap_keys(&batch, &recipient.window, &scope)?,
+                            needs_idle_app && lasts != Some(true),
+                        )))
                     }
                 },
                 Some(Interruption::KeymapChanged) if attempt < ATTEMPTS => Ok(None),

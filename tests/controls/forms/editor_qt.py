@@ -1,0 +1,21 @@
+"""An editor that drops keys which are held down, and whose menu items have their shortcuts in their texts."""
+
+from qt_binding import QtWidgets
+
+
+class Editor(QtWidgets.QLineEdit):
+    def keyPressEvent(self, event):
+        if not event.isAutoRepeat():
+            super().keyPressEvent(event)
+
+
+application = QtWidgets.QApplication([])
+window = QtWidgets.QMainWindow()
+window.setWindowTitle("Form")
+menu = window.menuBar().addMenu("&File")
+for text in ["New from Template...\tCtrl+Shift+N", "&New\tCtrl+N", "New Window"]:
+    menu.addAction(text, lambda text=text: print("chose", text.split("\t")[0], flush=True))
+window.setCentralWidget(Editor())
+window.centralWidget().setFocus()
+window.show()
+application.exec()
