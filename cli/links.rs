@@ -27,6 +27,9 @@ pub fn parse(mut command: Command) -> ArgMatches {
         let rest = words.split_off(1);
         words.extend(own_flags_first(rest, subcommand));
     }
+    if let Some(message) = detached_value(&words, &command) {
+        command.error(ErrorKind::NoEquals, message).exit();
+    }
     let program = if is_xvfb || is_xvfb_run { "diorama".into() } else { program };
     command.try_get_matches_from([program].into_iter().chain(words)).unwrap_or_else(|error| {
         // xvfb-run exits with 2 only when it is given no command.
@@ -35,6 +38,22 @@ pub fn parse(mut command: Command) -> ArgMatches {
             std::process::exit(1);
         }
         error.exit()
+    })
+}
+
+/// In `run --sandbox true -- pytest`, the program would be `true`, which ignores its arguments and passes.
+fn detached_value(words: &[OsString], command: &Command) -> Option<String> {
+    let subcommand = command.find_subcommand(words.first()?)?;
+    subcommand.get_positionals().find(|it| it.is_trailing_var_arg_set())?;
+    let is_switch = |name: &str| {
+        let mut flags = subcommand.get_arguments().filter(|flag| flag.get_long() == Some(name));
+        flags.any(|flag| flag.is_require_equals_set() || !flag.get_action().takes_values())
+    };
+    words.windows(3).take_while(|three| three[0] != "--").find_map(|three| {
+        let (name, value) = (three[0].to_str()?.strip_prefix("--")?, three[1].to_str()?);
+        (is_switch(name) && ["true", "false"].contains(&value)).then(|| {
+            format!("--{name} is a switch, so `{value}` would be the program. Leave that word out, or the switch too.")
+        })
     })
 }
 

@@ -57,6 +57,8 @@ fn exit_codes_distinguish_a_failure_from_wrong_usage() {
         (&["click", "--txet", "OK"], 2, "--text"),
         (&["click", "--x", "left", "--y", "1"], 2, "whole number"),
         (&["open", "--size", "big"], 2, "1280x800"),
+        (&["open", "--network", "false", "--", "xterm"], 2, "`false` would be the program"),
+        (&["run", "--sandbox", "true", "--", "pytest"], 2, "`true` would be the program"),
         (&["call", "click", "{"], 2, "JSON"),
         (&["call", "clik"], 2, "click"),
         (&["mcp", "--profile", "none"], 2, "confined"),

@@ -173,6 +173,19 @@ fn swing_fields_are_set_by_label_and_the_app_gets_only_those_values() {
 }
 
 #[test]
+fn a_page_of_swing_is_listed_whole_and_keys_wait_for_the_focus_to_follow_a_tab() {
+    let check_fields = |server: &Server| {
+        assert!(server.control("label", "Title").is_object());
+        server.call("click", json!({"label": "Title"}));
+        server.call("type", json!({"text": "The Art of Programming\tAddison-Wesley\t1968"}));
+        for (label, value) in [("Title", "The Art of Programming"), ("Publisher", "Addison-Wesley"), ("Year", "1968")] {
+            assert_eq!(server.control("textbox", label)["value"], value);
+        }
+    };
+    check(&swing("Tabs.java"), &[check_fields]);
+}
+
+#[test]
 fn swing_fields_are_found_beyond_the_right_edge_and_not_in_a_panel_without_size() {
     let check_fields = |server: &Server| {
         for (label, value) in [("Method", "POST"), ("Content encoding of the body", "UTF-8")] {

@@ -352,6 +352,23 @@ fn qt_takes_no_doubled_letter_for_a_held_key_and_a_shortcut_is_no_part_of_a_menu
 }
 
 #[test]
+fn an_app_learns_of_a_toggle_in_qt_and_of_a_slider_in_gtk_as_from_a_user() {
+    let check_toggle = |server: &Server| {
+        server.call("ui_action", json!({"name": "Wrap", "value": true}));
+        server.await_output("wrap True");
+    };
+    check(&python("editor_qt.py", &[], "wayland"), &[check_toggle]);
+    let check_slider = |server: &Server| {
+        for size in ["9", "18", "6"] {
+            let reply = server.call("ui_action", json!({"label": "Font size", "value": size}));
+            assert_eq!(reply["node"]["value"], size);
+            server.await_output(&format!(r"size {size}\s*\z"));
+        }
+    };
+    check_each(&["3.0", "4.0"].map(|version| python("slider_gtk.py", &[version], "wayland")), &[check_slider]);
+}
+
+#[test]
 fn a_list_of_completions_in_gtk3_does_not_swallow_a_click() {
     let check_click = |server: &Server| {
         server.call("type", json!({"text": "Par"}));

@@ -35,6 +35,8 @@ pub struct Quirks {
     pub handles_input_elsewhere: bool,
     /// The start of the name of the thread that runs its handlers, where another thread reads its events.
     pub event_thread: Option<&'static str>,
+    /// It moves the focus only after it has handled the keys that were queued behind a Tab.
+    pub moves_focus_late: bool,
     /// It answers a ping while its input still waits in wineserver.
     pub queues_input_in_wineserver: bool,
     /// It holds only this many keys, and silently drops the rest.
@@ -110,6 +112,8 @@ pub struct Quirks {
     pub misplaces_menu_items: bool,
     /// A dialog adds its owner's position to its own. Its root pane, and all inside that, give true ones.
     pub misplaces_dialogs: bool,
+    /// A tab's page is said to start at the left edge of its tab. All inside the page give true positions.
+    pub misplaces_tab_pages: bool,
     /// The current tab is said to have the focus, and not always to be selected.
     pub calls_current_tab_focused: bool,
     /// A partly ticked row of a tree has the states of an unticked one.
@@ -158,6 +162,10 @@ pub struct Quirks {
     pub has_cell_editors: bool,
     /// A text that is set through the tree is drawn, but the app gets no signal or key that says that the user has edited it.
     pub sets_text_silently: bool,
+    /// Its action on a box or a button that stays pressed changes the state, and tells the app of no click (KDiff3 1.12).
+    pub toggles_silently: bool,
+    /// A slider that is set through it does not send the signal for a user's change (Setzer 65).
+    pub sets_sliders_silently: bool,
     /// Through the tree, a spin box takes no value, and a combo box first tells the app that nothing is chosen.
     pub mishandles_values: bool,
     /// A number field of a web page accepts a value through the tree, and keeps its old one.
@@ -226,6 +234,7 @@ impl AppKind {
             hides_scrolled_viewport: true,
             omits_mixed_in_rows: true,
             toggles_submenus: true,
+            sets_sliders_silently: true,
             ..usual
         };
         let is_early_gtk4 = self.version.is_some_and(|version| version < (4, 10));
@@ -260,6 +269,7 @@ impl AppKind {
                 omits_expanded_in_rows: is_early_gtk4,
                 // 4.18, and libadwaita 1.7
                 omits_padding: !is_early_gtk4,
+                sets_sliders_silently: true,
                 omits_spin_rows: !is_early_gtk4,
                 has_switch_rows: !is_early_gtk4,
                 overstates_shadowed_windows: !is_early_gtk4,
@@ -287,6 +297,7 @@ impl AppKind {
                 gives_id_as_path: true,
                 lacks_row_actions: true,
                 has_cell_editors: true,
+                toggles_silently: true,
                 sets_text_silently: true,
                 ignores_numbers_in_pages: true,
                 replaces_tree_cells: self.version.is_none_or(|version| version >= (6, 0)),
@@ -325,11 +336,13 @@ impl AppKind {
                 acknowledges_keys_early: true,
                 handles_input_elsewhere: true,
                 event_thread: Some("AWT-EventQueue"),
+                moves_focus_late: true,
                 astral: Astral::Surrogates,
                 has_labels_for_rows: true,
                 omits_scrolled_choices: true,
                 misplaces_menu_items: true,
                 misplaces_dialogs: true,
+                misplaces_tab_pages: true,
                 has_no_menu_object: true,
                 names_combo_by_choice: true,
                 sets_text_silently: true,

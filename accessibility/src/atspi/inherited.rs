@@ -57,6 +57,10 @@ pub(super) struct Container {
 }
 
 impl Inherited {
+    pub fn is_misplaced_page(&self) -> bool {
+        self.quirks.misplaces_tab_pages && self.parent == Native::PageTab
+    }
+
     /// Whether a control is read even if it is scrolled away.
     pub fn wants_scrolled(&self, extent: Extent) -> bool {
         extent == Extent::WithScrolledAway || self.is_part_of_control

@@ -87,7 +87,9 @@ impl Placer<'_> {
             around.clip.enter_scrolling_box(around.transform.apply(container.extents));
         }
 
-        let whole = around.transform.apply(extents);
+        let is_container = matches!(native, Native::Panel | Native::ScrollPane | Native::SplitPane);
+        let page = around.clip.visible().filter(|_| is_container && around.is_misplaced_page());
+        let whole = page.unwrap_or(around.transform.apply(extents));
         let place = if has_position(given) {
             // WebKit leaves a page's scrolling boxes out of the tree, so that a hidden control may be inside every pane.
             let page = around.clip.visible().filter(|_| around.page == Page::Inside || is_in_scrolling_menu);

@@ -223,7 +223,7 @@ fn lies_elsewhere(extents: Rect, point: Point, around: &Inherited) -> bool {
     let is_there = has_position(extents) && around.transform.apply(extents).contains(point);
     let is_plain = !matches!(around.parent, Native::PageTabList | Native::ScrollPane)
         && around.container.as_ref().is_some_and(|container| !fills(extents, container.extents));
-    is_plain && !is_there
+    is_plain && !is_there && !around.is_misplaced_page()
 }
 
 /// Whether a control that reports that it does not show is worth reading: it may be scrolled away or, in a web page,

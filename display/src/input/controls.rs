@@ -45,11 +45,14 @@ impl InputGuard<'_> {
     ) -> Result<bool> {
         // A cell that is only a check box accepts the action in GTK 3, and does nothing.
         let is_bare_box = node.role == Role::Item && !node.actions.contains(&Action::Toggle);
-        let needs_click =
-            matches!(interaction, Interaction::Invoke(Action::Toggle)) && (is_bare_box || lacks_actions(node, window));
+        let quirks = window.app_kind().quirks();
+        let needs_click = match interaction {
+            Interaction::Invoke(_) if matches!(node.role, Role::Checkbox | Role::Radio) => quirks.toggles_silently,
+            Interaction::Invoke(Action::Toggle) => is_bare_box || lacks_actions(node, window),
+            _ => false,
+        };
         let is_edit_of_cell = node.role == Role::Item && matches!(interaction, Interaction::Set(_));
-        let needs_keys =
-            window.app_kind().quirks().sets_text_silently && matches!(node.role, Role::Textbox | Role::Password);
+        let needs_keys = quirks.sets_text_silently && matches!(node.role, Role::Textbox | Role::Password);
         match element.possible_blocker() {
             Some(dialog) => self.operate_behind(dialog, (element, node, window), interaction, doubts).await,
             None if let Interaction::Set(text) = interaction
@@ -63,6 +66,9 @@ impl InputGuard<'_> {
             None if !needs_click && !is_edit_of_cell && self.perform(node, interaction).await? => {
                 if matches!((interaction, node.role), (Interaction::Set(_), Role::Textbox | Role::Password)) {
                     *self.display.seat.last_set_field.lock() = Some(node.clone());
+                }
+                if node.role == Role::Slider && quirks.sets_sliders_silently {
+                    self.repeat_by_keys(node, interaction, doubts).await?;
                 }
                 Ok(true)
             }

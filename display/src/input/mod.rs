@@ -14,6 +14,7 @@ mod new_popups;
 mod paste;
 mod pointer;
 mod rows;
+mod sliders;
 mod typing;
 mod wheel;
 

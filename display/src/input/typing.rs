@@ -89,7 +89,7 @@ impl InputGuard<'_> {
 
         let is_long = text.chars().nth(MAX_CUT_CHARACTERS).is_some();
         let mut inner = self.watch_inner_focus(&first, is_long).await;
-        let cuts_at_controls = inner.hears_app() && !is_long;
+        let cuts_at_controls = inner.hears_app() && !is_long || first.app_kind().quirks().moves_focus_late;
         let (mut arrived, mut rest, mut doubt) = (0, text, None);
         while !typing.is_done() {
             let mut max_keys =

@@ -197,6 +197,10 @@ impl Exporter<'_> {
         if !draft.steps.iter().any(|step| step.definition.provides == Some(Capability::Expect)) {
             self.warn("Nothing is asserted, so this passes whatever the app makes of its input. Add an `expect` step.");
         }
+        let mut checks = recording.calls.iter().filter(|it| it.entry.operation.provides == Some(Capability::Expect));
+        if checks.next_back().is_some_and(|it| matches!(it.entry.outcome, CallOutcome::Failed(_))) {
+            self.warn("The last `expect` failed and is left out, so the outcome may go unchecked.");
+        }
         let launches = draft.steps.iter().filter(|step| step.definition.starts_app).count();
         if recording.apps.len() > launches + usize::from(draft.display.contains_key("app")) {
             self.warn("An app was started outside these steps, by `diorama run` or by a rule.");

@@ -1,4 +1,4 @@
-"""An editor that drops keys which are held down, and whose menu items have their shortcuts in their texts."""
+"""An editor that drops keys which are held down. Its menu items have their shortcuts in their texts."""
 
 from qt_binding import QtWidgets
 
@@ -15,6 +15,9 @@ window.setWindowTitle("Form")
 menu = window.menuBar().addMenu("&File")
 for text in ["New from Template...\tCtrl+Shift+N", "&New\tCtrl+N", "New Window"]:
     menu.addAction(text, lambda text=text: print("chose", text.split("\t")[0], flush=True))
+wrap = window.addToolBar("View").addAction("Wrap")
+wrap.setCheckable(True)
+wrap.triggered.connect(lambda is_on: print("wrap", is_on, flush=True))
 window.setCentralWidget(Editor())
 window.centralWidget().setFocus()
 window.show()

@@ -25,6 +25,8 @@ const BATCH_TIMEOUT: Duration = Duration::from_secs(15);
 const PAINT_TIMEOUT: Duration = Duration::from_secs(2);
 /// For each key that an app has acknowledged early. An animated page may never go idle, and then costs this in full.
 const TIME_PER_QUEUED_KEY: Duration = Duration::from_millis(50);
+/// For an app to move its focus at a Tab or a Return, which may store the field that it leaves.
+const TIME_TO_MOVE_FOCUS: Duration = Duration::from_secs(2);
 /// For the work that an app has put off until it has no input.
 const TIME_FOR_IDLE_WORK: Duration = Duration::from_millis(100);
 /// For each key of a large batch, if the app answers pings before it handles them.
@@ -148,11 +150,14 @@ impl Typing<'_> {
         self.batches.look_ahead(&self.recipient.window)?;
 
         self.acknowledgment(BATCH_TIMEOUT, Level::Text(keys)).await?;
-        if let Some(pid) = self.window().pid.filter(|_| self.window().app_kind().quirks().acknowledges_keys_early) {
-            self.compositor.wait_until_idle(pid, TIME_PER_QUEUED_KEY * keys as u32).await?;
+        let quirks = self.window().app_kind().quirks();
+        if let Some(pid) = self.window().pid.filter(|_| quirks.acknowledges_keys_early) {
+            let may_move_focus = quirks.moves_focus_late && is_command && !self.is_done();
+            let max = if may_move_focus { TIME_TO_MOVE_FOCUS } else { TIME_PER_QUEUED_KEY * keys as u32 };
+            self.compositor.wait_until_idle(pid, max).await?;
         }
-        let (is_fast, window) = (sent.elapsed() < FAST_ACK_TIME, self.window());
-        if let Some(pid) = window.pid.filter(|_| window.app_kind().quirks().answers_pings_first) {
+        let is_fast = sent.elapsed() < FAST_ACK_TIME;
+        if let Some(pid) = self.window().pid.filter(|_| quirks.answers_pings_first) {
             // This answer usually comes after the keys, which spares sampling the process while it works.
             self.acknowledgment(BATCH_TIMEOUT, Level::Text(0)).await?;
             self.compositor.await_sleep(pid, TIME_FOR_IDLE_WORK.max(TIME_PER_READ_KEY * keys as u32)).await?;
