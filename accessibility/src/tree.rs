@@ -37,9 +37,8 @@ impl Tree {
         // The depth that each kept ancestor was read at, and its place in `nodes`.
         let mut ancestors: Vec<(usize, usize)> = Vec::new();
         for mut node in self.nodes.into_iter().take(MAX_NODES) {
-            let before_shortcut =
-                node.name.split_once('\t').filter(|_| matches!(node.role, Role::MenuItem | Role::Menu));
-            node.name_before_shortcut = before_shortcut.map(|(name, _)| one_line(name));
+            let is_in_menu = matches!(node.role, Role::MenuItem | Role::Menu);
+            node.name_before_shortcut = before_shortcut(&node.name).filter(|_| is_in_menu).map(one_line);
             node.name = one_line(&node.name);
             node.value = node.value.filter(|_| node.role != Role::Password);
             node.value = node.value.map(|value| shorten(&value, MAX_TEXT_CHARACTERS));
@@ -54,6 +53,14 @@ impl Tree {
         }
         Self { nodes, incomplete, hit: self.hit }
     }
+}
+
+/// A menu item's shortcut follows a tab, or is in brackets as in "Save (Ctrl-S)".
+fn before_shortcut(name: &str) -> Option<&str> {
+    let is_combo =
+        |keys: &str| keys.split_once(['+', '-']).is_some_and(|(key, _)| ["Ctrl", "Alt", "Shift"].contains(&key));
+    let in_brackets = || name.trim_end().strip_suffix(')')?.rsplit_once('(').filter(|(_, keys)| is_combo(keys));
+    name.split_once('\t').or_else(in_brackets).map(|(name, _)| name)
 }
 
 fn one_line(name: &str) -> String {

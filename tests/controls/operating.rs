@@ -347,6 +347,8 @@ fn qt_takes_no_doubled_letter_for_a_held_key_and_a_shortcut_is_no_part_of_a_menu
         server.call("expect", json!({"role": "textbox", "value": text, "timeout_ms": 0}));
         server.call("click", json!({"menu": "File > New"}));
         assert_eq!(server.printed_up_to("chose").last().unwrap(), "chose &New");
+        server.call("click", json!({"menu": "File > Save"}));
+        server.await_output(r"chose Save \(");
     };
     check(&python("editor_qt.py", &[], "x11"), &[check_editor]);
 }

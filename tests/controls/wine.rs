@@ -142,6 +142,15 @@ fn check_drawn_boxes(server: &Server) {
     let cleared = server.call("ui_action", json!({"role": "item", "name": "Themed on", "value": false}));
     server.await_output("check 3 is 0");
     assert!(!has_state(&cleared["node"], "checked") && cleared["node"]["unknown_states"].is_null(), "{cleared}");
+
+    let ticked = server.call("ui_action", json!({"label": "Wrap", "value": true}));
+    server.await_output("wraps 1");
+    assert!(ticked["node"]["role"] == "checkbox" && has_state(&ticked["node"], "checked"), "{ticked}");
+}
+
+fn check_field_gets_a_key(server: &Server) {
+    assert_eq!(server.call("ui_action", json!({"label": "Width", "value": "640"}))["node"]["value"], "640");
+    server.await_output("key 6");
 }
 
 fn check_refs_follow_rows(server: &Server) {
@@ -190,6 +199,7 @@ fn controls_that_are_hidden_partly_ticked_or_drawn_by_the_program() {
     server.call("display_open", json!({"app": "wine", "args": [program]}));
     check_true_states(&server);
     check_drawn_boxes(&server);
+    check_field_gets_a_key(&server);
     check_refs_follow_rows(&server);
     check_scrolled_away(&server);
     check_unreachable(&server);

@@ -84,7 +84,10 @@ impl Reported {
             Some(pane) => (rect, Some(on_screen(pane).intersection(screen)?)),
             None => (rect.intersection(screen)?, None),
         };
+        // A box with no room for a text is named by its tooltip.
+        let is_bare_box = matches!(self.role, Role::Checkbox | Role::Radio) && 2 * rect.width < 3 * rect.height;
         Some(Node {
+            is_named_by_description: is_bare_box && !self.name.is_empty(),
             name: self.name,
             value: self.value,
             control_id: self.control_id,

@@ -2,7 +2,7 @@
 
 use diorama_accessibility::Role;
 use diorama_compositor::{Cursor, LayerKind, Scene};
-use diorama_error::Result;
+use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
 
 use super::InputGuard;
@@ -36,7 +36,11 @@ impl InputGuard<'_> {
             }
             (place, target) = found?;
         }
-        self.click(&place, target).await
+        let outcome = self.click(&place, target).await;
+        if outcome.as_ref().is_err_and(|error| matches!(error.code, Code::NotFound | Code::Ambiguous)) {
+            self.close_menus(items.len(), &[]).await?;
+        }
+        outcome
     }
 
     /// Finds an item in the last of some open menus. If it cannot, it closes them and adds `context` to the error.

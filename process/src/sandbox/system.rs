@@ -25,6 +25,10 @@ pub(super) fn mounts() -> MountTable {
             (_, Err(_)) => {}
         }
     }
+    // WebKitGTK mounts these into its own sandbox, and aborts if one is missing.
+    for path in ["/sys/block", "/sys/bus", "/sys/class", "/sys/dev"] {
+        mounts.add(path, Mount::Placeholder);
+    }
     hide_secrets(Path::new("/etc"), &mut mounts);
     mounts
 }

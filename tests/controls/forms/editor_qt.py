@@ -13,7 +13,7 @@ application = QtWidgets.QApplication([])
 window = QtWidgets.QMainWindow()
 window.setWindowTitle("Form")
 menu = window.menuBar().addMenu("&File")
-for text in ["New from Template...\tCtrl+Shift+N", "&New\tCtrl+N", "New Window"]:
+for text in ["New from Template...\tCtrl+Shift+N", "&New\tCtrl+N", "New Window", "Save (Ctrl-S)", "Save All (Alt-S)"]:
     menu.addAction(text, lambda text=text: print("chose", text.split("\t")[0], flush=True))
 wrap = window.addToolBar("View").addAction("Wrap")
 wrap.setCheckable(True)

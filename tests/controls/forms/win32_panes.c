@@ -8,10 +8,12 @@
 #include <uxtheme.h>
 #include <vssym32.h>
 
-enum { PLAIN = 100, INSERT, ASK, UNIT, NAMES, FILES, TREE, CHECKS };
+enum { PLAIN = 100, INSERT, ASK, UNIT, NAMES, FILES, TREE, CHECKS, WRAP };
 enum { LEFT = 10, MIDDLE = 200, RIGHT = 390, WIDTH = 180, ROW = 24, ROWS = 40, PANE = 4 * ROW, FIRST_ROW = 20 };
 
 static HWND form;
+static WNDPROC edit_procedure;
+static BOOL wraps;
 static const WCHAR *const CHECK_NAMES[] = {L"Classic off", L"Classic on", L"Themed mixed", L"Themed on"};
 static int checks[] = {BST_UNCHECKED, BST_CHECKED, BST_INDETERMINATE, BST_CHECKED};
 
@@ -99,7 +101,19 @@ static void toggle_check(HWND list) {
     fflush(stdout);
 }
 
+static void draw_wrap(const DRAWITEMSTRUCT *button) {
+    FillRect(button->hDC, &button->rcItem, GetSysColorBrush(COLOR_BTNFACE));
+    DrawFrameControl(button->hDC, &(RECT){0, 4, 13, 17}, DFC_BUTTON, DFCS_BUTTONCHECK | (wraps ? DFCS_CHECKED : 0));
+    TextOutW(button->hDC, ROW, 4, L"Wrap", 4);
+}
+
+static LRESULT CALLBACK watch_keys(HWND field, UINT message, WPARAM first, LPARAM second) {
+    if (message == WM_CHAR) printf("key %c\n", (char)first);
+    return CallWindowProcW(edit_procedure, field, message, first, second);
+}
+
 static void add_fields(void) {
+    add(WC_BUTTONW, L"Wrap", BS_OWNERDRAW, WRAP, MIDDLE, 320, ROW);
     SendMessageW(add(WC_BUTTONW, L"Some", BS_AUTO3STATE, PLAIN, LEFT, 230, ROW), BM_SETCHECK, BST_INDETERMINATE, 0);
     add(WC_BUTTONW, L"Drawn", BS_OWNERDRAW, PLAIN, LEFT, 260, ROW);
     add(WC_BUTTONW, L"Ask", 0, ASK, LEFT, 290, ROW);
@@ -123,7 +137,8 @@ static void add_fields(void) {
 
     add(WC_STATICW, L"Width:", 0, -1, LEFT, 350, ROW);
     add(WC_STATICW, L"pixels", 0, -1, RIGHT, 350, ROW);
-    add(WC_EDITW, L"800", WS_BORDER, -1, MIDDLE, 350, ROW);
+    HWND width = add(WC_EDITW, L"800", WS_BORDER, -1, MIDDLE, 350, ROW);
+    edit_procedure = (WNDPROC)SetWindowLongPtrW(width, GWLP_WNDPROC, (LONG_PTR)watch_keys);
 }
 
 static void on_command(int id, int code, HWND control) {
@@ -131,6 +146,10 @@ static void on_command(int id, int code, HWND control) {
     GetWindowTextA(control, text, sizeof text);
     if (id == PLAIN && code == BN_CLICKED) printf("clicked %s\n", text);
     if (id == UNIT && code == CBN_SELCHANGE) printf("unit %s\n", text);
+    if (id == WRAP) {
+        printf("wraps %d\n", wraps = !wraps);
+        InvalidateRect(control, NULL, FALSE);
+    }
     if (id == ASK) MessageBoxW(form, L"Sure?", L"Question", MB_YESNO);
     if (id == INSERT) {
         SendDlgItemMessageW(form, NAMES, LB_INSERTSTRING, 0, (LPARAM)L"New");
@@ -164,6 +183,7 @@ static LRESULT CALLBACK handle(HWND window, UINT message, WPARAM first, LPARAM s
     if (message == WM_NOTIFY) on_notify((NMHDR *)second);
     if (message == WM_VSCROLL) scroll(window, LOWORD(first));
     if (message == WM_DRAWITEM && first == CHECKS) draw_check((const DRAWITEMSTRUCT *)second);
+    if (message == WM_DRAWITEM && first == WRAP) draw_wrap((const DRAWITEMSTRUCT *)second);
     if (message == WM_VKEYTOITEM && LOWORD(first) == VK_SPACE) toggle_check((HWND)second);
     if (message == WM_DESTROY) PostQuitMessage(0);
     fflush(stdout);

@@ -48,11 +48,28 @@ bool post_click(HWND window, RECT rect) {
     return PostMessageW(window, WM_LBUTTONDOWN, MK_LBUTTON, point) && PostMessageW(window, WM_LBUTTONUP, 0, point);
 }
 
+/* A button's box cannot be read while it is repainted or scrolled away, and its role must not change then. */
+static void keep_drawn_role(Node *node, const char *role) {
+    static struct {
+        HWND window;
+        const char *role;
+    } known[256];
+    static size_t count;
+    for (size_t index = 0; index < min(count, ARRAYSIZE(known)); index++) {
+        if (known[index].window != node->window) continue;
+        node->role = known[index].role;
+        return;
+    }
+    if (!role) return;
+    known[count % ARRAYSIZE(known)].window = node->window;
+    known[count++ % ARRAYSIZE(known)].role = node->role = role;
+}
+
 /* A button that draws itself may be a check box or a radio button, as those of WinForms are. */
 static void describe_drawn_button(Node *node, WCHAR *text) {
     const Accessible *msaa = ask_msaa(node->window, CHILDID_SELF, ASK_ROLE | ASK_STATE | (*text ? 0 : ASK_NAME));
     if (!msaa) {
-        read_drawn_box(node, node->rect);
+        keep_drawn_role(node, read_drawn_box(node, node->rect));
         return;
     }
     if (msaa->role == ROLE_SYSTEM_CHECKBUTTON) node->role = "checkbox";
@@ -162,6 +179,19 @@ bool set_edit(HWND window, const WCHAR *value) {
     return true;
 }
 
+/* Some apps clear a field's hint, or count it as edited, only at a key. So the first character comes as one. */
+static bool type_into_edit(HWND window, const WCHAR *value) {
+    if (style_of(window) & ES_READONLY) return false;
+    if (*value < L' ' || IS_HIGH_SURROGATE(*value)) return set_edit(window, value);
+    focus_by_click(window);
+    send_msg(window, EM_SETSEL, 0, -1);
+    send_msg(window, WM_CHAR, *value, 0);
+    /* A field for one character may have passed the focus on. */
+    WCHAR held[3] = L"";
+    send_msg(window, WM_GETTEXT, ARRAYSIZE(held), (LPARAM)held);
+    return !value[1] && wcscmp(held, value) == 0 ? true : set_edit(window, value);
+}
+
 static void take_number_as_value(Node *node, WCHAR *text, int number) {
     node->name = NULL;
     node->value = outcome == HUNG ? NULL : _itow(number, text, 10);
@@ -213,7 +243,7 @@ static const Kind *const KINDS[] = {
     &(Kind){L"RadioButton", "radio", describe_button, NULL, press_button, NULL, NULL},
     &(Kind){L"Button", "button", describe_button, NULL, press_button, NULL, NULL},
     &(Kind){L"CheckBox", "checkbox", describe_button, NULL, press_button, NULL, NULL},
-    &(Kind){L"Edit", "textbox", describe_edit, NULL, NULL, set_edit, NULL},
+    &(Kind){L"Edit", "textbox", describe_edit, NULL, NULL, type_into_edit, NULL},
     &(Kind){L"RichEdit", "textbox", describe_edit, NULL, NULL, set_edit, NULL},
     &(Kind){L"Memo", "textbox", describe_edit, NULL, NULL, set_edit, NULL},
     &(Kind){L"Static", "label", describe_static, NULL, NULL, NULL, NULL},

@@ -14,6 +14,7 @@ enum { MAX_TRANSPARENCY = 64 };
 /* A theme's box is partly transparent. On any background, each pixel lies between these two. */
 typedef struct {
     int side;
+    const char *role;
     unsigned states;
     RGBQUAD on_black[MAX_SIDE * MAX_SIDE], on_white[MAX_SIDE * MAX_SIDE];
 } Box;
@@ -61,6 +62,7 @@ static void add_box(Style style, int side, unsigned states) {
     draw(style, side, BLACKNESS, box->on_black);
     draw(style, side, WHITENESS, box->on_white);
     box->side = side;
+    box->role = style.part == (style.theme ? BP_RADIOBUTTON : DFCS_BUTTONRADIO) ? "radio" : "checkbox";
     box->states = states;
     if (is_distinct(box)) box_count++;
 }
@@ -139,22 +141,23 @@ static bool copy_to_canvas(HWND control, RECT area, int width, int height) {
     return is_copied;
 }
 
-/* Adds the state of the one box in an area of the screen. Without one, or with several that differ, that is unknown. */
-bool read_drawn_box(Node *node, RECT area) {
+/* Adds the state of the one box in an area of the screen, and returns its role. Without one, or with several that
+ * differ, the state is unknown and the role NULL. */
+const char *read_drawn_box(Node *node, RECT area) {
     int width = min(area.right - area.left, MAX_WIDTH), height = min(area.bottom - area.top, MAX_HEIGHT);
     const Box *found = NULL;
     node->unknown_states |= CHECKED | MIXED;
     /* What is scrolled away has no pixels, and those that wait to be repainted may show an earlier state. */
-    if (outcome == HUNG || !IsRectEmpty(&node->pane) || GetUpdateRect(node->window, NULL, FALSE)) return false;
-    if (min(width, height) < MIN_SIDE || is_stretched()) return false;
-    if (!prepare() || !copy_to_canvas(node->window, area, width, height)) return false;
+    if (outcome == HUNG || !IsRectEmpty(&node->pane) || GetUpdateRect(node->window, NULL, FALSE)) return NULL;
+    if (min(width, height) < MIN_SIDE || is_stretched()) return NULL;
+    if (!prepare() || !copy_to_canvas(node->window, area, width, height)) return NULL;
     for (const Box *box = boxes; box < boxes + box_count; box++) {
         if (!is_within(box, width, height)) continue;
-        if (found && found->states != box->states) return false;
+        if (found && found->states != box->states) return NULL;
         found = box;
     }
-    if (!found) return false;
+    if (!found) return NULL;
     node->unknown_states &= ~(CHECKED | MIXED);
     node->states |= found->states;
-    return true;
+    return found->role;
 }

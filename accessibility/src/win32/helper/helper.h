@@ -116,7 +116,7 @@ LONG to_app_pixels(LONG coordinate);
 LONG to_screen_pixels(LONG coordinate);
 
 /* drawn_box.c */
-bool read_drawn_box(Node *node, RECT area);
+const char *read_drawn_box(Node *node, RECT area);
 
 /* placement.c: where a node shows, and whether the request asks for it */
 typedef enum { WINDOW_ONLY, AT_POINT, IN_VIEW, WITH_SCROLLED_AWAY } Extent;
