@@ -1,0 +1,57 @@
+name: JabRef keeps two entries, with keys of a new pattern
+display: {env: {JAVA_TOOL_OPTIONS: "-Xbootclasspath/a:/usr/share/java/java-atk-wrapper.jar -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"}, sandbox: true, app: jabref}
+timeout_ms: 60000
+steps:
+  - wait: {text: File}
+  - click: {menu: ["File > New BibTeX database"]}
+  - click: {role: button, name: New BibTeX entry}
+  - click: Article
+  - ui_action: {label: Author, value: Kurt Gödel and Alan Turing}
+  - ui_action: {label: Title, value: On Undecidable Things}
+  - ui_action: {label: Journal, value: Annals of Logic}
+  - ui_action: {label: Year, value: "1936"}
+  - click: Generate BibTeX key
+  - click: Optional fields
+  - ui_action: {label: Pages, value: "230--265"}
+  - ui_action: {role: combobox, right_of: Month, value: November}
+  - click: {menu: ["BibTeX > New entry by type... > Book"]}
+  - type: "The Art of Programming\tAddison-Wesley\t1968"
+  - ui_action: {label: Author, value: Donald E. Knuth}
+  - key: ctrl+n
+  - click: InProceedings
+  - ui_action: {label: Title, value: Draft to Remove}
+  - ui_action: {label: Author, value: Grace Hopper}
+  - ui_action: {label: Year, value: "1952"}
+  - click: General
+  - ui_action: {label: Keywords, value: compilers}
+  - click: {row: Owner, text: Auto}
+  - click: Knuth
+  - click: Required fields
+  - click: {menu: ["Quality > Autogenerate BibTeX keys"]}
+  - ui_action: {label: Search..., value: Hopper}
+  - expect: Found 1 results
+  - click: {button: right, text: Draft to Remove}
+  - click: Delete
+  - click: "Yes"
+  - click: {role: button, name: Clear}
+  - expect: {no_text: Draft to Remove}
+  - click: {menu: ["Options > Preferences"]}
+  - ui_action: {label: Mark new entries with owner name, value: "true"}
+  - ui_action: {label: Mark new entries with owner name, value: ada}
+  - click: {row: Mark new entries with owner name, text: Overwrite}
+  - ui_action: {label: Default encoding, value: ISO-8859-1}
+  - click: BibTeX key generator
+  - ui_action: {label: Book, value: "[auth:lower]-[year]"}
+  - scroll: {until: Unpublished, within: Key pattern}
+  - click: "Ensure unique keys using letters (b, c, ...)"
+  - click: OK
+  - click: Book
+  - click: Autogenerate BibTeX keys
+  - click: "Yes"
+  - wait_for_window: {pattern: "^Overwrite keys$", gone: true}
+  - key: ctrl+s
+  - ui_action: {label: File Name, value: refs.bib}
+  - click: Save
+  - expect: {file: "~/.java/.userPrefs/net/sf/jabref/prefs.xml", contains: 'key="defaultOwner" value="ada"'}
+  - expect: {file: "~/refs.bib", contains: "@Book{knuth-1968,"}
+  - expect: {file: "~/refs.bib", contains: "{Addison-Wesley}"}

@@ -1,0 +1,54 @@
+name: KDiff3 merges three versions of a file
+display: {home_from: versions, sandbox: true, app: kdiff3}
+timeout_ms: 60000
+steps:
+  - wait_for_window: KDiff3
+  - click: {row: "A (Base)", text: File...}
+  - click: home
+  - click: base.txt
+  - click: Open
+  - click: {row: "B:", text: File...}
+  - click: {count: 2, text: mine.txt}
+  - click: {role: button, name: File, right_of: "C (Optional)"}
+  - ui_action: {label: File name, value: theirs.txt}
+  - key: Return
+  - ui_action: {label: Merge, value: "true"}
+  - expect: {label: "C (Optional)", matches: "theirs.txt$"}
+  - click: {row: "Output (Optional)", text: File...}
+  - ui_action: {label: File name, value: "~/merged.txt"}
+  - click: Save
+  - click: OK
+  - expect: "Number of unsolved conflicts: 3"
+  - click: OK
+  - window_set: {state: maximized, window: base.txt}
+  - expect: {count: 3, text: Merge Conflict}
+  - click: Choose B
+  - click: {menu: ["Movement > Go to Next Unsolved Conflict"]}
+  - ui_action: {role: checkbox, name: Choose C, value: "true"}
+  - expect: {below: "Output:", text: "helper = Dave"}
+  - click: {below: "[misc]", button: right, text: "<Merge Conflict>"}
+  - click: "Select Line(s) From A"
+  - expect: {no_text: Merge Conflict}
+  - click: {menu: ["Edit > Find"]}
+  - ui_action: {label: Search text, value: large}
+  - ui_action: {label: Search A, value: "false"}
+  - click: Search
+  - click: {menu: ["Settings > Configure KDiff3"]}
+  - click: Editor
+  - ui_action: {label: Tab size, value: "4"}
+  - ui_action: {label: Line end style, value: Dos/Windows}
+  - click: Merge
+  - ui_action: {label: White space 3-file merge default, value: B}
+  - ui_action: {label: History merge sorting, value: "true"}
+  - ui_action: {label: History entry start sort key order, value: "1,2,3"}
+  - click: Folder
+  - ui_action: {label: Full analysis, value: "true"}
+  - ui_action: {label: Backup files, value: "false"}
+  - click: OK
+  - click: {below: "Output:", text: "note = keep dry"}
+  - key: End
+  - type: " and cool"
+  - click: Save
+  - expect: {file: "~/merged.txt", matches: "(?s)port = 8081.*apple = 12.*plum = 9.*helper = Dave.*colour = green.*keep dry and cool"}
+  - click: {menu: ["File > Quit"]}
+  - expect: {exit_code: 0, file: "~/.config/kdiff3rc", contains: "TabSize=4"}

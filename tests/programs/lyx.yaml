@@ -1,0 +1,52 @@
+name: LyX writes a report with a table, and exports it as text
+display: {sandbox: true, app: lyx}
+timeout_ms: 60000
+steps:
+  - wait_for_window: LyX
+  - ui_action: {label: Do not show this warning again, value: "true"}
+  - click: OK
+  - click: {menu: ["File > New"]}
+  - window_set: {window: '^~/newfile1\.lyx - LyX$', state: maximized}
+  - ui_action: {role: combobox, value: Title}
+  - type: "Orchard Report\n"
+  - ui_action: {role: combobox, value: Section}
+  - type: "Harvest\nWe picked apples in Malmö. The apples were ripe.\n"
+  - click: Itemized list
+  - type: "Wash apples\nPack crates\n"
+  - ui_action: {role: combobox, value: "Section*"}
+  - type: "Figures\n"
+  - click: {menu: ["Insert > Table..."]}
+  - ui_action: {label: Rows, value: "3"}
+  - ui_action: {label: Columns, value: "2"}
+  - click: OK
+  - wait_for_window: {pattern: "^LyX: Insert Table$", gone: true}
+  - click: {menu: ["Edit > Find & Replace (Quick)"]}
+  - ui_action: {label: Find, value: apples}
+  - ui_action: {label: Replace with, value: pears}
+  - click: Match whole words only
+  - click: Replace All
+  - click: Close
+  - wait_for_window: {pattern: "^LyX: Find and Replace$", gone: true}
+  - key: ctrl+End
+  - click: {x: 31, y: 606}
+  - type: "Kind\tKilos\tGala\t125\tFuji\t84"
+  - expect: {text: "125", row: Gala}
+  - click: {menu: ["Document > Settings"]}
+  - click: Page Layout
+  - ui_action: {label: Format, value: A5}
+  - ui_action: {label: Landscape, value: "true"}
+  - click: Language
+  - ui_action: {label: Language, value: "English (UK)"}
+  - click: OK
+  - click: {menu: ["Tools > Preferences"]}
+  - ui_action: {label: Maximum last files, value: "11"}
+  - click: Identity
+  - ui_action: {label: Name, value: Anna Hill}
+  - click: OK
+  - click: {menu: ["File > Save"]}
+  - ui_action: {label: File name, value: orchard.lyx}
+  - click: Save
+  - click: {menu: ["File > Export > Plain text"]}
+  - expect: {file: "~/orchard.txt", contains: We picked pears in Malmö. The pears were ripe.}
+  - expect: {file: "~/orchard.lyx", matches: '(?s)language british.*a5paper.*landscape.*Section\*.*Fuji'}
+  - expect: {file: "~/.lyx/preferences", matches: "(?s)Anna Hill.*num_lastfiles 11"}

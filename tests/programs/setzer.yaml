@@ -1,0 +1,56 @@
+name: Setzer makes a report from its wizard, and replaces a word
+# As root, the sandbox of its WebKitGTK cannot start inside ours.
+display: {app: setzer}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Setzer
+  - expect: Welcome to Setzer
+  - click: {role: button, name: Create a new document}
+  - click: New LaTeX Document
+  - click: {role: button, name: Create a template document}
+  - click: Report
+  - click: Next
+  - click: A5
+  - ui_action: {label: Two-column layout, value: "true"}
+  - ui_action: {label: Font size, value: "12"}
+  - click: Use default margins
+  - ui_action: {role: spinbox, nth: 2, value: "2"}
+  - click: Next
+  - ui_action: {label: Title, value: Field Notes}
+  - ui_action: {label: Author, value: Zoë Müller}
+  - ui_action: {label: Date, value: May 2026}
+  - click: color
+  - click: {role: checkbox, name: listings}
+  - ui_action: {role: combobox, below: Language, value: German}
+  - click: Create
+  - type: "The heron stood still. A second heron landed.\n"
+  - click: {role: button, name: Text}
+  - click: {menu: ["Sectioning > Section"]}
+  - type: Birds
+  - key: End
+  - click: {menu: ["Text > Footnote"]}
+  - type: One heron per pond.
+  - click: {partial: true, count: 2, text: stood}
+  - click: {role: button, name: Bold}
+  - click: {role: button, name: Find and Replace}
+  - type: heron
+  - ui_action: {role: textbox, left_of: Replace, value: egret}
+  - click: All
+  - click: "Yes, replace all occurrences"
+  - click: {role: button, right_of: All}
+  - expect: A second egret landed
+  - click: {menu: ["Main Menu > Preferences"]}
+  - click: only when errors occurred
+  - click: Editor
+  - ui_action: {label: Set Tab Width, value: "2"}
+  - ui_action: {label: Show line numbers, value: "false"}
+  - click: {role: button, name: Close}
+  - click: Save
+  - click: Home
+  - ui_action: {label: Name, value: notes.tex}
+  - click: Save
+  - expect: {file: "~/notes.tex", contains: 'The egret \textbf{stood} still. A second egret landed.'}
+  - expect: {file: "~/notes.tex", contains: "a5paper,12pt"}
+  - scroll: {dy: -3, until: documentclass, role: textbox}
+  - key: ctrl+q
+  - expect: {exit_code: 0}
