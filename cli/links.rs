@@ -27,11 +27,13 @@ pub fn parse(mut command: Command) -> ArgMatches {
         let rest = words.split_off(1);
         words.extend(own_flags_first(rest, subcommand));
     }
-    if let Some(message) = detached_value(&words, &command) {
-        command.error(ErrorKind::NoEquals, message).exit();
-    }
     let program = if is_xvfb || is_xvfb_run { "diorama".into() } else { program };
-    command.try_get_matches_from([program].into_iter().chain(words)).unwrap_or_else(|error| {
+    let matches = command.try_get_matches_from_mut([program].into_iter().chain(words.clone()));
+    let checked = |matches| match detached_value(&words, &command, &matches) {
+        Some(message) => Err(clap::Error::raw(ErrorKind::NoEquals, message)),
+        None => Ok(matches),
+    };
+    matches.and_then(checked).unwrap_or_else(|error| {
         // xvfb-run exits with 2 only when it is given no command.
         if error.use_stderr() && (is_xvfb || is_xvfb_run && error.kind() != ErrorKind::MissingRequiredArgument) {
             let _ = error.print();
@@ -42,18 +44,15 @@ pub fn parse(mut command: Command) -> ArgMatches {
 }
 
 /// In `run --sandbox true -- pytest`, the program would be `true`, which ignores its arguments and passes.
-fn detached_value(words: &[OsString], command: &Command) -> Option<String> {
-    let subcommand = command.find_subcommand(words.first()?)?;
-    subcommand.get_positionals().find(|it| it.is_trailing_var_arg_set())?;
-    let is_switch = |name: &str| {
-        let mut flags = subcommand.get_arguments().filter(|flag| flag.get_long() == Some(name));
-        flags.any(|flag| flag.is_require_equals_set() || !flag.get_action().takes_values())
-    };
-    words.windows(3).take_while(|three| three[0] != "--").find_map(|three| {
-        let (name, value) = (three[0].to_str()?.strip_prefix("--")?, three[1].to_str()?);
-        (is_switch(name) && ["true", "false"].contains(&value)).then(|| {
-            format!("--{name} is a switch, so `{value}` would be the program. Leave that word out, or the switch too.")
-        })
+fn detached_value(words: &[OsString], command: &Command, matches: &ArgMatches) -> Option<String> {
+    let (name, matches) = matches.subcommand()?;
+    let program = command.find_subcommand(name)?.get_positionals().find(|it| it.is_trailing_var_arg_set())?;
+    let length = matches.get_raw(program.get_id().as_str())?.len();
+    let [switch, value, _, ..] = words.get(words.len().checked_sub(length + 1)?..)? else { return None };
+    let (switch, value) = (switch.to_str()?, value.to_str()?);
+    let is_switch = switch.len() > 2 && switch.starts_with("--") && !switch.contains('=');
+    (is_switch && ["true", "false"].contains(&value)).then(|| {
+        format!("{switch} is a switch, so `{value}` would be the program. Leave that word out, or the switch too.\n")
     })
 }
 

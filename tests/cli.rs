@@ -66,6 +66,7 @@ fn exit_codes_distinguish_a_failure_from_wrong_usage() {
         let out = workspace.run(args);
         assert!(out.code == Some(code) && format!("{}{}", out.stdout, out.stderr).contains(cause), "{args:?}: {out:?}");
     }
+    workspace.run(&["run", "echo", "--sandbox", "true", "-v"]).success();
     assert!(workspace.run(&["completions", "bash"]).stdout.contains("--hold-ms"));
     assert!(workspace.run(&["man"]).stdout.contains(r"diorama\-click(1)"));
     workspace.run(&["man", "--into", "pages/man1"]);

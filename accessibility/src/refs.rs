@@ -65,8 +65,12 @@ pub struct Refs {
 impl Refs {
     /// Includes the name: when "Next" becomes "Install" or a list row gets new text, callers see another control.
     fn identity(&self, node: &Node) -> u64 {
-        // A field may start or cease to hide its text.
-        let role = if node.role == Role::Password { Role::Textbox } else { node.role };
+        let role = match node.role {
+            // A field may start or cease to hide its text.
+            Role::Password => Role::Textbox,
+            _ if node.is_drawn_button => Role::Button,
+            role => role,
+        };
         self.hasher.hash_one((node.window, &node.handle, role, &node.name))
     }
 

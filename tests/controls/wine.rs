@@ -146,11 +146,13 @@ fn check_drawn_boxes(server: &Server) {
     let ticked = server.call("ui_action", json!({"label": "Wrap", "value": true}));
     server.await_output("wraps 1");
     assert!(ticked["node"]["role"] == "checkbox" && has_state(&ticked["node"], "checked"), "{ticked}");
+    server.call("click", json!({"role": "button", "name": "Wrap"}));
+    server.await_output("wraps 0");
 }
 
 fn check_field_gets_a_key(server: &Server) {
     assert_eq!(server.call("ui_action", json!({"label": "Width", "value": "640"}))["node"]["value"], "640");
-    server.await_output("key 6");
+    server.await_output("key 0");
 }
 
 fn check_refs_follow_rows(server: &Server) {

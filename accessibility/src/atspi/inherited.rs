@@ -20,6 +20,8 @@ pub(super) struct Inherited {
     pub container: Option<Arc<Container>>,
     pub transform: Transform,
     pub clip: Clip,
+    /// The nearest list of tabs around it, on the screen.
+    pub tab_list: Option<Rect>,
     pub quirks: Quirks,
     pub page: Page,
     /// How many popups it is inside.
@@ -71,6 +73,7 @@ impl Inherited {
             depth: 0,
             parent: Native::Application,
             container: None,
+            tab_list: None,
             transform,
             clip,
             quirks,

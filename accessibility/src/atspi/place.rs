@@ -88,8 +88,11 @@ impl Placer<'_> {
         }
 
         let is_container = matches!(native, Native::Panel | Native::ScrollPane | Native::SplitPane);
-        let page = around.clip.visible().filter(|_| is_container && around.is_misplaced_page());
+        let page = around.tab_list.filter(|_| is_container && around.is_misplaced_page());
         let whole = page.unwrap_or(around.transform.apply(extents));
+        if native == Native::PageTabList {
+            around.tab_list = Some(whole);
+        }
         let place = if has_position(given) {
             // WebKit leaves a page's scrolling boxes out of the tree, so that a hidden control may be inside every pane.
             let page = around.clip.visible().filter(|_| around.page == Page::Inside || is_in_scrolling_menu);

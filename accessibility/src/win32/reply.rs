@@ -29,6 +29,10 @@ struct Reported {
     #[serde(default)]
     is_modal: bool,
     #[serde(default)]
+    is_named_by_tooltip: bool,
+    #[serde(default)]
+    is_drawn_button: bool,
+    #[serde(default)]
     name: String,
     value: Option<String>,
     control_id: Option<String>,
@@ -84,10 +88,9 @@ impl Reported {
             Some(pane) => (rect, Some(on_screen(pane).intersection(screen)?)),
             None => (rect.intersection(screen)?, None),
         };
-        // A box with no room for a text is named by its tooltip.
-        let is_bare_box = matches!(self.role, Role::Checkbox | Role::Radio) && 2 * rect.width < 3 * rect.height;
         Some(Node {
-            is_named_by_description: is_bare_box && !self.name.is_empty(),
+            is_named_by_description: self.is_named_by_tooltip,
+            is_drawn_button: self.is_drawn_button,
             name: self.name,
             value: self.value,
             control_id: self.control_id,

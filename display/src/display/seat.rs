@@ -1,7 +1,6 @@
 //! A display's keyboard and pointer: the lock, what is held down, and which windows may get input.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use diorama_accessibility::Node;
@@ -20,8 +19,6 @@ const CLICK_SERIES_GAP: Duration = Duration::from_millis(850);
 pub(crate) struct Seat {
     lock: tokio::sync::Mutex<()>,
     pub held: Mutex<Held>,
-    /// How many presses, turns of the wheel, texts and actions on controls have been begun.
-    inputs: AtomicU64,
     /// When a button was last pressed or released.
     pub last_click: Mutex<Option<Instant>>,
     /// The text field that was last set through its toolkit, which gave it the focus.
@@ -46,15 +43,6 @@ impl Display {
         if let Some(last) = last {
             sleep_until(last + CLICK_SERIES_GAP).await;
         }
-    }
-
-    /// It grows with each input that may change an app's state, which a move of the pointer is not taken to.
-    pub fn input_count(&self) -> u64 {
-        self.seat.inputs.load(Ordering::Relaxed)
-    }
-
-    pub(crate) fn count_input(&self) {
-        self.seat.inputs.fetch_add(1, Ordering::Relaxed);
     }
 
     /// It has no deadline, since each holder has its own.

@@ -16,6 +16,8 @@ use crate::locator::{Element, Intent, Locator, Place};
 const MAX_TYPED_BYTES: usize = 1000;
 /// From the edge of a control to the middle of its check box or its arrow, at scale 1.
 const END_INSET: f64 = 10.0;
+/// For a title and one row of controls, at scale 1.
+const MIN_GROUP_HEIGHT: f64 = 36.0;
 
 pub(super) enum End {
     Left,
@@ -29,7 +31,9 @@ impl InputGuard<'_> {
         let window = scene.window(node.window).ok_or(diorama_compositor::Error::NoWindow(node.window))?;
         // The compositor never sees this action, and the window may have been retitled since it was found.
         self.view.allow_window(&scene, window)?;
-        display.count_input();
+        if !matches!(interaction, Interaction::ScrollIntoView) {
+            self.note_action();
+        }
         display.accessibility.perform(display.window_context(&scene, window).await?, node, interaction).await
     }
 
@@ -47,7 +51,9 @@ impl InputGuard<'_> {
         let is_bare_box = node.role == Role::Item && !node.actions.contains(&Action::Toggle);
         let quirks = window.app_kind().quirks();
         let needs_click = match interaction {
-            Interaction::Invoke(_) if matches!(node.role, Role::Checkbox | Role::Radio) => quirks.toggles_silently,
+            Interaction::Invoke(_) if matches!(node.role, Role::Checkbox | Role::Radio) => {
+                quirks.toggles_silently && !self.is_group(node, window).await?
+            }
             Interaction::Invoke(Action::Toggle) => is_bare_box || lacks_actions(node, window),
             _ => false,
         };
@@ -74,6 +80,16 @@ impl InputGuard<'_> {
             }
             None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
         }
+    }
+
+    /// Whether a check box is the frame around other controls, which a click on it might press.
+    async fn is_group(&self, node: &Node, window: &Window) -> Result<bool> {
+        let scene = self.display.scene().await?;
+        if f64::from(node.rect.height) < MIN_GROUP_HEIGHT * scene.scale.factor() {
+            return Ok(false);
+        }
+        let nodes = self.view.snapshot(&scene, Some(window)).await?.nodes;
+        Ok(nodes.windows(2).any(|pair| pair[0].handle == node.handle && pair[1].depth > pair[0].depth))
     }
 
     /// Clicks a box if the focus is still in the text field that was set before it. An app may act on that text only as the

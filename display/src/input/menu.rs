@@ -19,6 +19,7 @@ impl InputGuard<'_> {
         let is_in_bar =
             title.is_some_and(|it| matches!(it.role, Role::Menu | Role::MenuItem) && !it.is_in_popup(&scene));
         let keeps_bar = is_in_bar && target.window.as_ref().is_some_and(|it| it.app_kind().quirks().stays_in_menu_bar);
+        let mut open = Vec::new();
         for (level, item) in items.iter().enumerate() {
             let before = self.open_menu(&place, target).await?;
             let narrowing = Narrowing { exact: first.narrowing.exact, ..Narrowing::default() };
@@ -28,19 +29,27 @@ impl InputGuard<'_> {
                 "That is item {} of the menu path. The one before it was clicked, and has run if it is no submenu.",
                 level + 2
             );
-            let was_open = self.display.compositor.last_scene().has_popup();
+            open = popups(&self.display.compositor.last_scene());
             let found = self.find_item(locator, level + 1, &context).await;
-            if found.is_err() && keeps_bar && was_open {
-                self.tap("Escape").await?;
-                self.await_effect().await?;
+            if found.is_err() && keeps_bar && !open.is_empty() {
+                self.escape().await?;
             }
             (place, target) = found?;
         }
         let outcome = self.click(&place, target).await;
-        if outcome.as_ref().is_err_and(|error| matches!(error.code, Code::NotFound | Code::Ambiguous)) {
-            self.close_menus(items.len(), &[]).await?;
+        let has_missed = outcome.as_ref().is_err_and(|error| matches!(error.code, Code::NotFound | Code::Ambiguous));
+        if has_missed && popups(&self.display.compositor.last_scene()).iter().any(|it| open.contains(it)) {
+            self.close_menus(items.len(), &open).await?;
+            if keeps_bar {
+                self.escape().await?;
+            }
         }
         outcome
+    }
+
+    async fn escape(&self) -> Result<()> {
+        self.tap("Escape").await?;
+        self.await_effect().await.map(drop)
     }
 
     /// Finds an item in the last of some open menus. If it cannot, it closes them and adds `context` to the error.
@@ -123,8 +132,7 @@ impl InputGuard<'_> {
         for _ in 0..levels {
             let scene = self.display.scene().await?;
             if popups(&scene).iter().any(|popup| scene.has_open_menu || is_menu(popup)) {
-                self.tap("Escape").await?;
-                self.await_effect().await?;
+                self.escape().await?;
             }
         }
         Ok(())

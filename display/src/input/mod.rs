@@ -18,6 +18,8 @@ mod sliders;
 mod typing;
 mod wheel;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use diorama_compositor::{Button, Combo, ComboError, Cursor, Frame, InputScope, Key, Press, WindowId};
@@ -52,6 +54,8 @@ pub struct InputOptions {
     /// How long the screen must be quiet afterwards, if not the display's default. Zero skips settling.
     pub settle: Option<Duration>,
     pub acknowledgment_timeout: Option<Duration>,
+    /// Set once the call has done more than move the pointer and bring its target into view.
+    pub has_acted: Arc<AtomicBool>,
 }
 
 /// What input did to the screen.
@@ -78,6 +82,7 @@ pub struct InputGuard<'a> {
     /// The window that the pointer has moved or scrolled on since the last press, which need not have the focus.
     hovered: Mutex<Option<WindowId>>,
     keep_held: Held,
+    has_acted: Arc<AtomicBool>,
     faults: FaultWatch,
     _lock: SeatLock<'a>,
 }
@@ -106,9 +111,14 @@ impl<'a> InputGuard<'a> {
             before,
             hovered: Mutex::default(),
             keep_held: display.held(),
+            has_acted: options.has_acted,
             faults,
             _lock: lock,
         })
+    }
+
+    fn note_action(&self) {
+        self.has_acted.store(true, Ordering::Relaxed);
     }
 
     /// Refuses a point that is not on the window that the caller named, before the pointer hovers over another.
@@ -149,7 +159,6 @@ impl<'a> InputGuard<'a> {
     pub async fn scroll(&self, dx: i32, dy: i32) -> Result<Option<WindowId>> {
         let receiver = self.display.request(self.display.compositor.scroll(dx, dy, self.scope.clone())).await?;
         *self.hovered.lock() = receiver;
-        self.display.count_input();
         Ok(receiver)
     }
 
@@ -200,7 +209,7 @@ impl<'a> InputGuard<'a> {
         let timeout = if press == Press::Up { RELEASE_TIMEOUT } else { HUNG_AFTER };
         let receiver = self.display.request_within(timeout, request).await?;
         *self.hovered.lock() = None;
-        self.display.count_input();
+        self.note_action();
         if press == Press::Up {
             list(&mut self.display.seat.held.lock()).retain(|other| *other != pressed);
         }

@@ -5,6 +5,9 @@ use diorama_error::Result;
 
 use super::InputGuard;
 
+const UNTOLD: &str =
+    "Keys did not lead the slider to that value, so an app that follows only a user's changes may hold another one.";
+
 impl InputGuard<'_> {
     /// Moves a slider that the toolkit has `set` one step away and back, since some apps follow only a user's changes.
     pub(super) async fn repeat_by_keys(
@@ -19,11 +22,12 @@ impl InputGuard<'_> {
         };
         let Some(wanted) = read().await?.filter(|now| now.value != slider.value) else { return Ok(()) };
         if !wanted.is(State::Focused) {
-            // The click also moves it.
-            self.click_control(&wanted, doubts).await?;
+            // The click also moves it. The focus then shows whether it has landed.
+            self.click_control(&wanted, &mut Vec::new()).await?;
             self.await_effect().await?;
             self.perform(slider, set).await?;
             if !read().await?.is_some_and(|now| now.is(State::Focused)) {
+                doubts.push(UNTOLD.to_owned());
                 return Ok(());
             }
         }
@@ -33,10 +37,11 @@ impl InputGuard<'_> {
                 self.tap(key).await?;
             }
             if read().await?.is_none_or(|now| now.value == wanted.value) {
-                break;
+                return Ok(());
             }
             self.perform(slider, set).await?;
         }
+        doubts.push(UNTOLD.to_owned());
         Ok(())
     }
 }

@@ -135,7 +135,7 @@ impl InputGuard<'_> {
             let mut finding = Finding::Arrived;
             if !is_command && length > 0 {
                 let line = line_of(&text[..start + length], length, rest);
-                if line.precedes_command {
+                if line.precedes_command || line.is_last {
                     self.await_completions().await?;
                 }
                 finding = inner.check(self, typing.window(), line).await?;
@@ -181,7 +181,7 @@ impl InputGuard<'_> {
         let typing = self.step(secret, typing).await?;
         // A window's app can be found only while it runs, and is remembered for the case that it crashes.
         self.display.app_of(typing.window());
-        self.display.count_input();
+        self.note_action();
         Ok(typing)
     }
 

@@ -87,6 +87,7 @@ impl InputGuard<'_> {
                 );
             }
             self.scroll(direction.x * notches, direction.y * notches).await?;
+            self.note_action();
             steps += 1;
             let is_busy = self.await_outcome().await?.1 == Outcome::Unanswered;
             let earlier = std::mem::replace(&mut search, wanted.search(once(), Purpose::Presence).await?);

@@ -90,7 +90,7 @@ impl ControlSelector {
         let name = self.name.as_deref().filter(|name| !name.is_empty() || narrowing.nth.is_none());
         let name = name.map(|name| Words::new(name, exact));
         let quality = |node: &Node| {
-            let fits = self.role.is_none_or(|role| role.includes(node.role))
+            let fits = self.role.is_none_or(|role| node.has_role(role))
                 && self.id.is_none_or(|id| refs.names(id, node))
                 && (self.control_id.is_none() || self.control_id == node.control_id);
             let quality = fits.then(|| name.as_ref().map_or(Some(WHOLE), |name| name.fit_name_of(node)))?;
@@ -162,7 +162,7 @@ impl Observation {
     /// What `nth` counts, and what is picked without it.
     fn namesakes(&self, role: Role, name: &str) -> (Vec<NodeIndex>, Option<NodeIndex>) {
         let counts = |(_, node): &(NodeIndex, &Node)| {
-            role.includes(node.role)
+            node.has_role(role)
                 && (name.is_empty() || node.name == name)
                 && node.scrolled_out_of.is_none()
                 && !self.is_under_menu(node, node.rect.center())

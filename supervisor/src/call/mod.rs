@@ -10,6 +10,7 @@ mod span;
 mod steps;
 mod supervisor;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -56,6 +57,7 @@ pub(crate) struct Call {
     /// The display that a batch opened and switched to.
     moved_to: OnceLock<Arc<OpenDisplay>>,
     started: Mutex<Instant>,
+    has_acted: Arc<AtomicBool>,
     pictures: Mutex<Vec<Picture>>,
 }
 

@@ -119,6 +119,7 @@ impl Supervisor {
             caller: caller.clone(),
             definition,
             shared: request.shared.clone(),
+            has_acted: Arc::default(),
             filter: Arc::new(policy.clone()),
             policy,
             interrupted: Default::default(),

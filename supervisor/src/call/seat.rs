@@ -30,6 +30,7 @@ impl Call {
             window: window.map(|window| window.id),
             settle: self.shared.settle_ms.map(Duration::from_millis),
             acknowledgment_timeout: self.chosen_timeout(),
+            has_acted: self.has_acted.clone(),
         };
         InputGuard::begin(self.display()?, self.view()?, self.lock_seat().await?, options).await
     }

@@ -1,6 +1,7 @@
 //! Recording one call in its display's trace.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use diorama_error::Result;
 use tokio::time::Instant;
@@ -20,15 +21,13 @@ pub(super) struct Span<'a> {
     /// `None` for a batch, whose steps are recorded one by one.
     entry: Option<Entry>,
     display: Option<Arc<OpenDisplay>>,
-    /// The display's count of inputs when the call was about to act.
-    inputs_before: Option<u64>,
 }
 
 impl<'a> Span<'a> {
     pub fn begin(call: &'a Call, arguments: Object) -> Result<Self> {
         call.supervisor.secrets().learn(&arguments)?;
         let entry = call.definition.group.map(|_| Entry::new(call.definition, arguments, &call.caller));
-        Ok(Self { call, began: Instant::now(), entry, display: call.display().ok().cloned(), inputs_before: None })
+        Ok(Self { call, began: Instant::now(), entry, display: call.display().ok().cloned() })
     }
 
     /// Records what is about to be done, and takes the secrets out of the plan's description.
@@ -37,7 +36,6 @@ impl<'a> Span<'a> {
         let Some(entry) = &mut self.entry else { return };
         (entry.description, entry.mark) = (Some(plan.description.clone()), plan.mark.clone());
         self.display.iter().for_each(|display| display.trace.before_action(entry));
-        self.inputs_before = self.display.as_ref().map(|display| display.input_count());
     }
 
     /// Records and returns the outcome, with secrets redacted from an error.
@@ -62,7 +60,7 @@ impl<'a> Span<'a> {
 impl Drop for Span<'_> {
     fn drop(&mut self) {
         if let Some((mut entry, display)) = self.entry.take().zip(self.display.as_ref()) {
-            entry.has_sent_input = self.inputs_before.is_some_and(|before| before != display.input_count());
+            entry.has_acted = self.call.has_acted.load(Ordering::Relaxed);
             display.trace.add(entry, self.began);
         }
     }

@@ -8,12 +8,12 @@ use diorama_error::Code;
 
 use super::labels::decode;
 use crate::arguments::millis;
-use crate::properties::{Group, Object};
+use crate::properties::Object;
 use crate::scenario_format::ALLOW_ERROR;
 use crate::trace::{CallOutcome, Entry, TracedCall};
 
-/// For a step that may fail only as its time runs out.
-const MIN_TIMEOUT: Duration = Duration::from_secs(5);
+/// For a step that may fail only as its time runs out. On a slower machine it must still find its target.
+const MIN_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// The arguments that let a replay repeat a failed call and go on. `None` if it has left no mark on the screen, or if it
 /// failed for a cause that a replay would not have, such as a hung app or a profile.
@@ -21,8 +21,8 @@ pub(super) async fn allowance(traced: &TracedCall) -> Option<Object> {
     let entry = &traced.entry;
     let CallOutcome::Failed(error) = &entry.outcome else { return None };
     // A path through menus closes them again.
-    let has_acted = has_sent_input(entry) && entry.has_found_control() && !entry.arguments.contains_key("menu");
-    if !(has_acted && matches!(error.code, Code::InvalidArgument | Code::NotFound)) {
+    let may_have_effect = has_acted(entry) && entry.has_found_control() && !entry.arguments.contains_key("menu");
+    if !(may_have_effect && matches!(error.code, Code::InvalidArgument | Code::NotFound)) {
         return None;
     }
     let (before, after) = (decode(traced.before.as_ref()?).await?, decode(traced.after.as_ref()?).await?);
@@ -35,13 +35,13 @@ pub(super) async fn allowance(traced: &TracedCall) -> Option<Object> {
     Some(arguments)
 }
 
-/// Whether a call has sent input, after which the next input found other windows.
+/// Whether a call has acted, after which the next input found other windows.
 pub(super) fn has_changed_windows(entry: &Entry, later: &[TracedCall]) -> bool {
     let windows = |entry: &Entry| entry.windows.iter().map(|it| it.id).collect::<BTreeSet<_>>();
-    let next = || later.iter().map(|traced| &*traced.entry).find(|it| has_sent_input(it));
-    has_sent_input(entry) && next().is_some_and(|next| windows(entry) != windows(next))
+    let next = || later.iter().map(|traced| &*traced.entry).find(|it| has_acted(it));
+    has_acted(entry) && next().is_some_and(|next| windows(entry) != windows(next))
 }
 
-fn has_sent_input(entry: &Entry) -> bool {
-    entry.operation.group == Some(Group::Input) && entry.rule.is_none() && entry.has_sent_input
+fn has_acted(entry: &Entry) -> bool {
+    entry.rule.is_none() && entry.has_acted
 }

@@ -89,7 +89,7 @@ impl<'a> StepParser<'a> {
         let mut arguments = self.arguments(definition, given)?;
         arguments.retain(|name, _| ![OPTIONAL, ALLOW_ERROR].contains(&name.as_str()));
         let optional = given.and_then(|given| given.get(OPTIONAL)).map_or(Ok(false), |it| self.switch(it, OPTIONAL))?;
-        let named = given.and_then(|given| given.get(ALLOW_ERROR)).map(allowable_code).transpose()?;
+        let named = given.and_then(|given| given.get(ALLOW_ERROR)).map(|it| self.allowable_code(it)).transpose()?;
         let allowed_errors = ABSENCES.into_iter().filter(|_| optional).chain(named).collect();
         Ok(Call { allowed_errors, ..self.checked(definition, arguments, given.unwrap_or(step))? })
     }
@@ -206,6 +206,14 @@ impl<'a> StepParser<'a> {
         boolean(&text).or(awaits.map(|_| false)).ok_or_else(|| node.error(format!("`{name}` must be true or false.")))
     }
 
+    fn allowable_code(&self, node: &Node) -> Result<Code, LineError> {
+        let Filled { text, awaits, .. } = self.fill(node)?;
+        let named = ALLOWABLE.into_iter().find(|code| code.name() == text).or(awaits.map(|_| Code::NotFound));
+        named.ok_or_else(|| {
+            node.error(format!("`{ALLOW_ERROR}` takes one of: {}.", ALLOWABLE.map(Code::name).join(", ")))
+        })
+    }
+
     /// The `times` or the `max` of a `repeat`.
     pub fn rounds(&self, node: &Node) -> Result<usize, LineError> {
         let Filled { text, awaits, .. } = self.fill(node)?;
@@ -281,11 +289,4 @@ fn find(name: &str, place: &Node) -> Result<&'static Definition, LineError> {
         let known = operations::all().iter().map(|definition| definition.name).chain(KEYWORDS);
         place.error(format!("There is no operation `{name}`. {}", suggest(name, known)))
     })
-}
-
-fn allowable_code(node: &Node) -> Result<Code, LineError> {
-    ALLOWABLE
-        .into_iter()
-        .find(|code| node.text() == Some(&code.name()))
-        .ok_or_else(|| node.error(format!("`{ALLOW_ERROR}` takes one of: {}.", ALLOWABLE.map(Code::name).join(", "))))
 }

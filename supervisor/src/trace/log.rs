@@ -61,8 +61,8 @@ pub(crate) struct Entry {
     /// The windows, and the apps that had ended, when it acted.
     pub windows: Vec<Window>,
     pub ended_apps: Vec<AppId>,
-    /// Whether any input went to the display between its start and its end.
-    pub has_sent_input: bool,
+    /// Whether its input went beyond moving the pointer and bringing its target into view.
+    pub has_acted: bool,
     pub before: Option<FrameHandle>,
     pub after: Option<FrameHandle>,
     pub outcome: CallOutcome,
@@ -106,7 +106,7 @@ impl Entry {
             mark,
             windows,
             ended_apps,
-            has_sent_input: false,
+            has_acted: false,
             before,
             after,
             outcome,
@@ -135,6 +135,11 @@ impl Entry {
             CallOutcome::DryRun | CallOutcome::Cancelled => false,
         };
         took_effect && self.rule.is_none() && !self.only_reads()
+    }
+
+    /// An export also keeps some calls that failed after they had acted.
+    fn may_be_needed(&self) -> bool {
+        self.is_replayed() || self.has_acted && self.rule.is_none()
     }
 
     /// Whether the control that it acts on is known. Otherwise its value may be meant for a password field.
@@ -184,11 +189,11 @@ impl Log {
         while self.entries.len() > MAX_CALLS || self.bytes > MAX_BYTES {
             // The oldest that no replay needs goes first, unless that would leave a report without the latest failure.
             let earlier = self.entries.iter().take(self.entries.len() - 1);
-            let spare = earlier.take_while(|_| !self.is_truncated).position(|entry| !entry.is_replayed());
+            let spare = earlier.take_while(|_| !self.is_truncated).position(|entry| !entry.may_be_needed());
             let Some(gone) = self.entries.remove(spare.unwrap_or(0)) else { break };
             self.bytes -= gone.byte_size();
             self.dropped += 1;
-            self.is_truncated |= gone.is_replayed();
+            self.is_truncated |= gone.may_be_needed();
         }
     }
 }

@@ -4,6 +4,8 @@ import javax.swing.*;
 
 /** A form in Swing on a tab far to the right. Its text areas pass the focus on only after the keys that are queued. */
 public class Tabs extends JFrame {
+    private static final long STORING_NANOSECONDS = 200_000_000;
+
     private Tabs() {
         super("Form");
         JPanel form = new JPanel(new GridLayout(0, 2));
@@ -11,6 +13,7 @@ public class Tabs extends JFrame {
             JTextArea field = new JTextArea();
             field.getActionMap().put("insert-tab", new AbstractAction() {
                 public void actionPerformed(ActionEvent event) {
+                    for (long end = System.nanoTime() + STORING_NANOSECONDS; System.nanoTime() < end;) Thread.onSpinWait();
                     SwingUtilities.invokeLater(field::transferFocus);
                 }
             });

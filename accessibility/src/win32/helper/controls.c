@@ -70,6 +70,7 @@ static void describe_drawn_button(Node *node, WCHAR *text) {
     const Accessible *msaa = ask_msaa(node->window, CHILDID_SELF, ASK_ROLE | ASK_STATE | (*text ? 0 : ASK_NAME));
     if (!msaa) {
         keep_drawn_role(node, read_drawn_box(node, node->rect));
+        node->is_drawn_button = true;
         return;
     }
     if (msaa->role == ROLE_SYSTEM_CHECKBUTTON) node->role = "checkbox";
@@ -112,6 +113,7 @@ static void describe_button(Node *node, WCHAR *text) {
     node->actions = CLICK;
     const WCHAR *tooltip = *text ? NULL : tooltip_of(node->window);
     if (tooltip) wcscpy(text, tooltip);
+    node->is_named_by_tooltip = tooltip && strcmp(node->role, "button") != 0;
 }
 
 bool is_group_box(HWND window) {
@@ -179,17 +181,16 @@ bool set_edit(HWND window, const WCHAR *value) {
     return true;
 }
 
-/* Some apps clear a field's hint, or count it as edited, only at a key. So the first character comes as one. */
+/* Some apps count a field as edited only at a key, so the last character is typed over itself. One that clears its hint
+ * at that key gets the text again. */
 static bool type_into_edit(HWND window, const WCHAR *value) {
-    if (style_of(window) & ES_READONLY) return false;
-    if (*value < L' ' || IS_HIGH_SURROGATE(*value)) return set_edit(window, value);
-    focus_by_click(window);
-    send_msg(window, EM_SETSEL, 0, -1);
-    send_msg(window, WM_CHAR, *value, 0);
-    /* A field for one character may have passed the focus on. */
-    WCHAR held[3] = L"";
-    send_msg(window, WM_GETTEXT, ARRAYSIZE(held), (LPARAM)held);
-    return !value[1] && wcscmp(held, value) == 0 ? true : set_edit(window, value);
+    if (!set_edit(window, value)) return false;
+    LRESULT length = (LRESULT)wcslen(value);
+    WCHAR last = length ? value[length - 1] : 0;
+    if (last < L' ' || IS_LOW_SURROGATE(last) || send_msg(window, WM_GETTEXTLENGTH, 0, 0) != length) return true;
+    send_msg(window, EM_SETSEL, length - 1, length);
+    send_msg(window, WM_CHAR, last, 0);
+    return send_msg(window, WM_GETTEXTLENGTH, 0, 0) == length || set_edit(window, value);
 }
 
 static void take_number_as_value(Node *node, WCHAR *text, int number) {

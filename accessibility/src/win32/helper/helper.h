@@ -31,7 +31,8 @@ typedef struct Node {
     const char *role;
     const WCHAR *name, *value, *control_id, *description, *label; /* any may be NULL */
     unsigned states, unknown_states, actions;
-    bool is_modal;
+    bool is_modal, is_named_by_tooltip;
+    bool is_drawn_button; /* a button whose pixels alone tell whether it is a check box or a radio button */
     RECT rect; /* the part that shows, or all of it if it is scrolled away */
     RECT pane; /* empty, or the part that shows of the pane that has scrolled it away */
 

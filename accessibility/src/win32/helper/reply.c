@@ -93,6 +93,8 @@ void report(const Node *node) {
     print_edges("edges", &node->rect);
     if (!IsRectEmpty(&node->pane)) print_edges("pane", &node->pane);
     if (node->is_modal) printf(",\"is_modal\":true");
+    if (node->is_named_by_tooltip) printf(",\"is_named_by_tooltip\":true");
+    if (node->is_drawn_button) printf(",\"is_drawn_button\":true");
     print_text("name", node->name);
     print_text("value", node->value);
     print_text("control_id", node->control_id);

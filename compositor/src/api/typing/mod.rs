@@ -152,7 +152,9 @@ impl Typing<'_> {
         self.acknowledgment(BATCH_TIMEOUT, Level::Text(keys)).await?;
         let quirks = self.window().app_kind().quirks();
         if let Some(pid) = self.window().pid.filter(|_| quirks.acknowledges_keys_early) {
-            let may_move_focus = quirks.moves_focus_late && is_command && !self.is_done();
+            let may_move_focus = quirks.moves_focus_late
+                && self.batches.sent.last.is_some_and(|it| it.is('\t') || it.submits())
+                && !self.is_done();
             let max = if may_move_focus { TIME_TO_MOVE_FOCUS } else { TIME_PER_QUEUED_KEY * keys as u32 };
             self.compositor.wait_until_idle(pid, max).await?;
         }

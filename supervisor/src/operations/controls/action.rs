@@ -214,7 +214,8 @@ impl UiAction {
         let mut node = now.unwrap_or(node);
         // The new value shows that the clicks on the way have landed.
         let is_renamed = node.name != former_name && Some(&node.name) == self.value.as_ref();
-        if is_renamed || node.value != former && node.value.is_some() && node.value == self.value {
+        let is_set = node.value != former && node.value.is_some() && node.value == self.value;
+        if is_renamed || is_set && node.role != Role::Slider {
             doubts.clear();
         }
         let note = match is_unread {

@@ -107,7 +107,7 @@ impl UiTree {
             Some(whole) => node.name == *whole,
             None => node.name.to_lowercase().contains(&part),
         };
-        let is_wanted = |node: &Node| self.role.is_none_or(|role| role.includes(node.role)) && has_name(node);
+        let is_wanted = |node: &Node| self.role.is_none_or(|role| node.has_role(role)) && has_name(node);
         (0..nodes.len()).filter(|&index| is_wanted(&nodes[index])).collect()
     }
 

@@ -147,8 +147,9 @@ impl ExpectedDetails {
             return self.judge_pixels(call, &read).await;
         }
         // A cell's value is its text. A label may stand for a text that cannot be edited.
-        let shown =
-            (node.role == Role::Item || node.role == Role::Label && locator.is_by_label()).then_some(&node.name);
+        let shown = (node.role == Role::Item && !node.name.is_empty()
+            || matches!(node.role, Role::Label | Role::Item) && locator.is_by_label())
+        .then_some(&node.name);
         let (fits, found) = match (node.value.as_ref().or(shown), &self.content.value) {
             (None, _) if node.role == Role::Password => {
                 return Ok(Verdict::Unknown("a password is never read out".to_owned()));
