@@ -24,8 +24,8 @@ pub struct Node {
     pub name_before_shortcut: Option<String>,
     /// It has no name of its own, so its description stands in.
     pub is_named_by_description: bool,
-    /// A button that its program draws. It gets the role of a check box or a radio button once its pixels show one.
-    pub is_drawn_button: bool,
+    /// Its toolkit calls it a button, though it may have the role of a check box: a switch, or a box that is only drawn.
+    pub is_also_button: bool,
     pub value: Option<String>,
     /// The accessible id, Qt's object name or the Win32 control id.
     pub control_id: Option<String>,
@@ -59,7 +59,7 @@ impl Node {
             name,
             name_before_shortcut: None,
             is_named_by_description: false,
-            is_drawn_button: false,
+            is_also_button: false,
             value,
             control_id,
             description,
@@ -91,7 +91,7 @@ impl Node {
 
     /// Whether a caller who names this role may mean it.
     pub fn has_role(&self, role: Role) -> bool {
-        role.includes(self.role) || role == Role::Button && self.is_drawn_button
+        role.includes(self.role) || role == Role::Button && self.is_also_button
     }
 
     pub fn is_disabled(&self) -> bool {

@@ -68,7 +68,7 @@ impl Refs {
         let role = match node.role {
             // A field may start or cease to hide its text.
             Role::Password => Role::Textbox,
-            _ if node.is_drawn_button => Role::Button,
+            _ if node.is_also_button => Role::Button,
             role => role,
         };
         self.hasher.hash_one((node.window, &node.handle, role, &node.name))

@@ -186,6 +186,48 @@ fn a_page_of_swing_is_listed_whole_and_keys_wait_for_the_focus_to_follow_a_tab()
 }
 
 #[test]
+fn a_button_under_an_inner_frame_of_swing_is_not_there_until_its_frame_is_raised() {
+    let check_frames = |server: &Server| {
+        server.call("expect", json!({"role": "button", "name": "Keep"}));
+        server.fail("expect", json!({"text": "Discard", "timeout_ms": 0}), "failed");
+        server.call("click", json!({"text": "Paste"}));
+        server.call("click", json!({"text": "Discard"}));
+        server.await_output("clicked Discard");
+    };
+    check(&swing("Frames.java"), &[check_frames]);
+}
+
+#[test]
+fn a_label_in_a_group_of_qt_that_can_be_ticked_leads_to_its_field() {
+    let check_group = |server: &Server| {
+        assert_eq!(server.call("ui_action", json!({"label": "Text size", "value": 9}))["node"]["value"], "9");
+        server.call("ui_action", json!({"role": "checkbox", "name": "Margins", "value": false}));
+        server.call("expect", json!({"role": "spinbox", "state": "disabled", "value": "9"}));
+    };
+    check(&python("editor_qt.py", &[], "x11"), &[check_group]);
+}
+
+#[test]
+fn switches_and_the_ticks_of_a_popover_menu_in_gtk3_are_read_and_set() {
+    let check_ticks = |server: &Server| {
+        server.call("ui_action", json!({"label": "Zoom", "value": true}));
+        server.call("expect", json!({"role": "button", "right_of": "Zoom", "state": "checked"}));
+        server.call("click", json!({"label": "Colour"}));
+        server.call("click", json!({"text": "Options"}));
+        for (name, state) in [("Smooth", "checked"), ("Grid", "unchecked"), ("Arrow", "checked"), ("Line", "unchecked")]
+        {
+            server.call("expect", json!({"name": name, "state": state}));
+        }
+        let reply = server.call("ui_action", json!({"label": "Smooth", "value": false}));
+        assert!(reply["note"].is_null(), "{reply}");
+        server.await_output("(?s)zoom True.*colour.*Smooth false");
+    };
+    for shell in ["wayland", "x11"] {
+        check(&python("popover_gtk3.py", &[], shell), &[check_ticks]);
+    }
+}
+
+#[test]
 fn swing_fields_are_found_beyond_the_right_edge_and_not_in_a_panel_without_size() {
     let check_fields = |server: &Server| {
         for (label, value) in [("Method", "POST"), ("Content encoding of the body", "UTF-8")] {

@@ -153,6 +153,8 @@ fn check_drawn_boxes(server: &Server) {
 fn check_field_gets_a_key(server: &Server) {
     assert_eq!(server.call("ui_action", json!({"label": "Width", "value": "640"}))["node"]["value"], "640");
     server.await_output("key 0");
+    // Its label comes after it in the order of windows.
+    assert_eq!(server.control("textbox", "Height:")["value"], "600");
 }
 
 fn check_refs_follow_rows(server: &Server) {

@@ -114,6 +114,12 @@ pub struct Quirks {
     pub misplaces_dialogs: bool,
     /// A tab's page is said to start at the left edge of its tab. All inside the page give true positions.
     pub misplaces_tab_pages: bool,
+    /// It lists the frames inside a window topmost first, and all their controls claim to show.
+    pub stacks_inner_frames: bool,
+    /// An item of a popover menu never says that it is ticked, and cannot be told from a box that would.
+    pub omits_ticks_in_popovers: bool,
+    /// A switch is a toggle button that has no interface for an image.
+    pub calls_switch_a_button: bool,
     /// The current tab is said to have the focus, and not always to be selected.
     pub calls_current_tab_focused: bool,
     /// A partly ticked row of a tree has the states of an unticked one.
@@ -234,6 +240,8 @@ impl AppKind {
             hides_scrolled_viewport: true,
             omits_mixed_in_rows: true,
             toggles_submenus: true,
+            omits_ticks_in_popovers: true,
+            calls_switch_a_button: true,
             sets_sliders_silently: true,
             ..usual
         };
@@ -343,6 +351,7 @@ impl AppKind {
                 misplaces_menu_items: true,
                 misplaces_dialogs: true,
                 misplaces_tab_pages: true,
+                stacks_inner_frames: true,
                 has_no_menu_object: true,
                 names_combo_by_choice: true,
                 sets_text_silently: true,

@@ -29,6 +29,12 @@ pub(super) fn complete(found: &mut Found, inside: &mut [Found]) {
     if matches!(node.role, Role::List | Role::Tree) && node.scrolled_out_of.is_none() {
         cut_rows_at_header(node.rect, inside);
     }
+    if quirks.omits_ticks_in_popovers && found.native == Native::Panel && node.is_modal {
+        let boxes = inside.iter_mut().filter(|it| matches!(it.native, Native::CheckBox | Native::RadioButton));
+        for inner in boxes.filter(|it| it.node.has(State::Checked) == Some(false)) {
+            inner.node.unknown_states.push(State::Checked);
+        }
+    }
     if node.role == Role::Combobox {
         return complete_combo(found, inside);
     }

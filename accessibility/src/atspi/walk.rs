@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use atspi::Role as Native;
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 
@@ -131,13 +132,26 @@ fn wanted_nodes(all: BTreeMap<Vec<usize>, Found>, extent: Extent) -> Vec<Node> {
         Extent::Window | Extent::InView => node.scrolled_out_of.is_none(),
     };
     let (paths, mut all): (Vec<_>, Vec<_>) = all.into_iter().unzip();
+    let is_frame = |found: &Found| found.native == Native::InternalFrame && found.quirks.stacks_inner_frames;
+    let frames: Vec<_> =
+        paths.iter().zip(&all).filter(|(_, it)| is_frame(it)).map(|(path, it)| (path, it.node.rect)).collect();
     let mut nodes = Vec::new();
     for (index, path) in paths.iter().enumerate() {
         let count = paths[index..].partition_point(|other| other.starts_with(path));
         let [found, inside @ ..] = &mut all[index..index + count] else { continue };
         complete(found, inside);
         let is_ancestor = found.node.scrolled_out_of.is_none() && inside.iter().any(is_wanted);
-        nodes.extend((is_wanted(found) || is_ancestor).then(|| found.node.clone()));
+        let is_covered = found.popup_depth == 0
+            && found.node.role != Role::Group
+            && frames.iter().any(|(frame, rect)| is_beneath(path, frame) && rect.contains(found.node.rect.center()));
+        nodes.extend(((is_wanted(found) || is_ancestor) && !is_covered).then(|| found.node.clone()));
     }
     nodes
+}
+
+/// Whether a control is inside a later sibling of a frame. Each is given by its path of indices from the window.
+fn is_beneath(control: &[usize], frame: &[usize]) -> bool {
+    frame.split_last().is_some_and(|(place, parent)| {
+        control.starts_with(parent) && control.get(parent.len()).is_some_and(|own| own > place)
+    })
 }

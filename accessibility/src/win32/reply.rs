@@ -90,7 +90,7 @@ impl Reported {
         };
         Some(Node {
             is_named_by_description: self.is_named_by_tooltip,
-            is_drawn_button: self.is_drawn_button,
+            is_also_button: self.is_drawn_button,
             name: self.name,
             value: self.value,
             control_id: self.control_id,

@@ -66,13 +66,17 @@ fn only_control<'a>(row: &[(NodeIndex, &'a Node)]) -> Option<(NodeIndex, &'a Nod
 }
 
 /// A button that has no text of its own, as one that chooses a folder, a colour or a font. It is named by the label. Or
-/// it is named by its group box, and is all that follows a label with a colon.
+/// it is named by its group box, and is all that follows a label with a colon. Or it has no name, is too wide for an icon, and is
+/// all that follows the label.
 pub(super) fn chooser(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     let title = label.control(seen).filter(|it| it.role == Role::Label)?;
     let (row, has_colon) = (&rest_of_row(seen, title), label.found.fit == Fit::Whole && title.name.ends_with(':'));
     let by_label = row.iter().copied().find(|(_, node)| node.role == Role::Button && node.name == title.name);
     let by_group = || only_control(row).filter(|&(index, _)| has_colon && is_button_named_by_group(seen, index));
-    by_label.or_else(by_group).map(|(index, _)| index)
+    let is_swatch =
+        |node: &Node| node.role == Role::Button && node.name.is_empty() && node.rect.width > 2 * node.rect.height;
+    let unnamed = || only_control(row).filter(|(_, node)| label.found.fit == Fit::Whole && is_swatch(node));
+    by_label.or_else(by_group).or_else(unnamed).map(|(index, _)| index)
 }
 
 /// Qt gives a button with no text the title of its group box. Only the pixels tell it from one that has the same text.

@@ -6,8 +6,10 @@ use diorama_accessibility::{Node, Role};
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Spelling, is_blank};
 
+use super::adjacent::is_field;
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::observation::{NodeIndex, Observation};
+use super::tick_boxes::is_tickable;
 use super::words::{Quality, Words, resembles};
 
 /// An app that draws its own title bar has buttons with these names in it. A caller who waits for a "Close" that is
@@ -150,7 +152,12 @@ fn control_showing(seen: &Observation, index: NodeIndex) -> NodeIndex {
     // In GTK 3 a tab's whole page is inside the tab.
     let holds_it = |&parent: &NodeIndex| seen.node(parent).rect.contains(seen.node(index).rect.center());
     let parent = seen.node(index).role.is_passive().then(|| seen.ancestors(index).next()).flatten();
-    parent.filter(is_control).filter(holds_it).unwrap_or(index)
+    // A group box of Qt that can be ticked is a check box around its labels and fields.
+    let is_no_form = |&parent: &NodeIndex| {
+        let mut inside = seen.nodes().skip(parent + 1).take_while(|(_, it)| it.depth > seen.node(parent).depth);
+        !is_tickable(seen.node(parent)) || !inside.any(|(_, it)| is_field(it) && !is_tickable(it))
+    };
+    parent.filter(is_control).filter(holds_it).filter(is_no_form).unwrap_or(index)
 }
 
 fn precedence_of(node: &Node) -> Precedence {

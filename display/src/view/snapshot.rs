@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use diorama_accessibility::{Control, Extent, Handle, Incomplete, Node, Scope, Tree};
+use diorama_accessibility::{Control, Extent, Handle, Incomplete, Node, Role, Scope, State, Tree};
 use diorama_compositor::{Scene, Window, WindowId, WindowState};
 use diorama_error::Result;
+use diorama_vision::{Tick, tick_of_row};
 use futures::future::join_all;
 use tokio::time::Instant;
 
@@ -64,7 +65,10 @@ impl View<'_> {
             snapshot.windows.extend(own.map(|own| (window.id, own.is_modal)));
             match tree {
                 _ if !is_wanted(window) => {}
-                Ok(tree) => snapshot.add(window, tree),
+                Ok(mut tree) => {
+                    self.read_missing_ticks(scene, window, &mut tree.nodes).await?;
+                    snapshot.add(window, tree);
+                }
                 Err(error) if only.is_some() || windows.len() == 1 => return Err(error),
                 Err(error) => {
                     snapshot.incomplete = true;
@@ -73,6 +77,27 @@ impl View<'_> {
             }
         }
         Ok(snapshot)
+    }
+
+    /// Takes from the pixels whether the items of a popover menu are ticked, where the toolkit does not tell.
+    async fn read_missing_ticks(&self, scene: &Scene, window: &Window, nodes: &mut [Node]) -> Result<()> {
+        let is_unknown = |node: &&mut Node| {
+            matches!(node.role, Role::Checkbox | Role::Radio)
+                && node.has(State::Checked).is_none()
+                && node.scrolled_out_of.is_none()
+                && scene.layer_at(node.rect.center()).is_some_and(|layer| layer.window == Some(window.id))
+        };
+        let boxes: Vec<_> = nodes.iter_mut().filter(is_unknown).collect();
+        if boxes.is_empty() || !window.app_kind().quirks().omits_ticks_in_popovers {
+            return Ok(());
+        }
+        let image = self.pixels().await?;
+        for node in boxes {
+            let Some(tick @ (Tick::Blank | Tick::Ticked)) = tick_of_row(&image, node.rect) else { continue };
+            node.unknown_states.retain(|state| *state != State::Checked);
+            node.states.extend((tick == Tick::Ticked && !node.is(State::Mixed)).then_some(State::Checked));
+        }
+        Ok(())
     }
 
     /// A control as it is now or, if it has gone, as it was.

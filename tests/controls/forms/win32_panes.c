@@ -135,6 +135,10 @@ static void add_fields(void) {
     SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"kWh (per year)");
     SendMessageW(unit, CB_ADDSTRING, 0, (LPARAM)L"Joule (SI)");
 
+    add(WC_STATICW, L"Notes", 0, -1, LEFT, 380, ROW);
+    add(WC_EDITW, L"600", WS_BORDER, -1, MIDDLE, 410, ROW);
+    add(WC_STATICW, L"Height:", 0, -1, LEFT, 410, ROW);
+
     add(WC_STATICW, L"Width:", 0, -1, LEFT, 350, ROW);
     add(WC_STATICW, L"pixels", 0, -1, RIGHT, 350, ROW);
     HWND width = add(WC_EDITW, L"800", WS_BORDER, -1, MIDDLE, 350, ROW);
@@ -193,7 +197,7 @@ static LRESULT CALLBACK handle(HWND window, UINT message, WPARAM first, LPARAM s
 int main(void) {
     InitCommonControls();
     RegisterClassW(&(WNDCLASSW){.lpfnWndProc = handle, .hbrBackground = (HBRUSH)(COLOR_BTNFACE + 1), .lpszClassName = L"Form"});
-    form = CreateWindowW(L"Form", L"Panes", WS_OVERLAPPEDWINDOW, 100, 100, 600, 430, NULL, NULL, NULL, NULL);
+    form = CreateWindowW(L"Form", L"Panes", WS_OVERLAPPEDWINDOW, 100, 100, 600, 490, NULL, NULL, NULL, NULL);
     add_panes();
     add_lists();
     add_check_list();

@@ -33,6 +33,12 @@ pub fn box_around(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> {
 
 /// The box that `label` belongs to: the next in its row, else the one just below.
 pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
+    // In a list of settings, the label's row is a box, and so is the next one.
+    box_after(image, label, window).filter(|(_, is_next_row)| !is_next_row).map(|(field, _)| field)
+}
+
+/// The next box in the label's row or below it, and whether it lies flush below a box around the label.
+fn box_after(image: &RgbImage, label: Rect, window: Rect) -> Option<(Rect, bool)> {
     let (height, middle) = (height_of(label), label.center());
     let (width_of, tallness) = (|rect: &Rect| rect.width as i32, |rect: &Rect| rect.height as i32);
     let is_field = |rect: &Rect| tallness(rect) > height && width_of(rect) > height && !rect.contains(middle);
@@ -50,12 +56,13 @@ pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
         beyond.filter(|rect| is_field(&first) && is_field(rect)).fold(first, |_, inside| inside)
     });
     if let Some(field) = next.filter(|rect| is_field(rect) && (is_in_cell || background.contains(rect.center()))) {
-        return Some(field);
+        return Some((field, false));
     }
     let rows = label.bottom() + 1..label.bottom() + MAX_GAP * height;
     let mut below = rows.filter_map(|y| fill.at(Point::new(middle.x, y)));
     // A field that starts further left is the next row's, and may have a label of its own.
-    below.find(is_field).filter(|field| field.y >= label.bottom() && field.x >= label.x - 2 * height)
+    let field = below.find(is_field).filter(|field| field.y >= label.bottom() && field.x >= label.x - 2 * height)?;
+    Some((field, field.x.abs_diff(background.x) <= 1 && field.width.abs_diff(background.width) <= 2))
 }
 
 /// The inside of the frame, panel or tab page whose title is written on its top edge, just inside it or just above it.
@@ -105,7 +112,8 @@ fn panel_below(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
     let is_title_bar = |bar: &Rect| bar.width >= 2 * title.width && title.x - bar.x <= MAX_PADDING * height_of(title);
     let bar = box_around(image, title, window).filter(is_title_bar)?;
     let below = Rect::from_edges(bar.x, bar.y, bar.right(), window.bottom());
-    let first = field_of(image, title, below).filter(|it| it.y >= bar.bottom() && 2 * it.width >= bar.width)?;
+    let (first, _) =
+        box_after(image, title, below).filter(|(it, _)| it.y >= bar.bottom() && 2 * it.width >= bar.width)?;
     let colour = colour_at(image, title.x - 2, title.center().y)?;
     let is_bar = |y: i32| {
         let alike = colours(image, Rect { y, height: 1, ..bar }).filter(|&it| it == colour).count();
@@ -144,6 +152,12 @@ mod tests {
         let image = form(&[&fields[..], &[other_field]].concat(), &[&labels[..], &[other_label]].concat());
         let found = labels.map(|label| field_of(&image, label, WINDOW).map(Rect::center));
         assert_eq!(found, [Some(fields[0]), Some(fields[1]), None].map(|it| it.map(Rect::center)));
+    }
+
+    #[test]
+    fn the_next_row_of_a_list_is_no_field_of_a_label_in_a_row() {
+        let (label, rows) = (Rect::new(30, 30, 40, 10), [20, 51].map(|y| Rect::new(20, y, 300, 30)));
+        assert_eq!(field_of(&form(&rows, &[label]), label, WINDOW), None);
     }
 
     #[test]

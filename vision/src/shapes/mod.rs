@@ -11,4 +11,4 @@ pub use boxes::{box_around, field_of, frame_of};
 pub use bullets::count_bullets;
 pub use highlight::redrawn_around;
 pub use ink::{is_blank, left_of_arrow, same_ink};
-pub use ticks::{Tick, tick_box_in, tick_box_of, tick_in};
+pub use ticks::{Tick, tick_box_in, tick_box_of, tick_in, tick_of_row};

@@ -62,6 +62,15 @@ pub fn tick_box_in(image: &RgbImage, cell: Rect) -> Option<Rect> {
     (inked * 5 >= outline(image, found).count() * 4).then_some(found)
 }
 
+/// What the box or the radio button at the end of a row shows, or else the one at its start.
+pub fn tick_of_row(image: &RgbImage, row: Rect) -> Option<Tick> {
+    // A focus ring runs along its edge.
+    let area = Rect::from_edges(row.x + 2, row.y + 2, row.right() - 2, row.bottom() - 2);
+    let (background, reach) = (commonest(colours(image, area))?, row.height as i32);
+    let last = first_box(image, area, (area.right() - reach..area.right()).rev(), background);
+    tick_in(image, last.or_else(|| first_box(image, area, area.x..area.x + reach, background))?)
+}
+
 /// `None` unless the box is plainly empty, or plainly has a tick, a dot or a dark filling. A dash is neither.
 pub fn tick_in(image: &RgbImage, tick_box: Rect) -> Option<Tick> {
     let around = brightness(commonest(outline(image, tick_box.grown_by(2)))?);
@@ -77,7 +86,18 @@ pub fn tick_in(image: &RgbImage, tick_box: Rect) -> Option<Tick> {
         let mut lines = (middle.y..middle.bottom()).filter_map(|y| range(Rect { y, height: 1, ..middle }));
         return lines.any(|(darkest, lightest)| lightest - darkest > SHADING).then_some(Tick::Ticked);
     }
+    // A light dot in a coloured disc may fill all of the middle.
+    let (inset, centre) = ((tick_box.height as i32 / 5).max(2), tick_box.center());
+    let ring = [
+        (x + inset, centre.y),
+        (tick_box.right() - 1 - inset, centre.y),
+        (centre.x, y + inset),
+        (centre.x, tick_box.bottom() - 1 - inset),
+    ];
+    let is_dark =
+        |(x, y)| colour_at(image, x, y).is_some_and(|it| darkest.saturating_sub(brightness(it)) >= TICK_CONTRAST);
     match lightest - darkest <= SHADING {
+        _ if ring.into_iter().all(is_dark) => Some(Tick::Ticked),
         true if around < DARK => (lightest.abs_diff(around) <= SHADING).then_some(Tick::Blank),
         true if lightest >= around => Some(Tick::Blank),
         _ => (around >= DARK && around.saturating_sub(lightest) >= TICK_CONTRAST).then_some(Tick::Filled),
@@ -158,6 +178,7 @@ mod tests {
             (255, drawn(nothing, 0, 255), Some(Tick::Blank)),
             (220, drawn(tick, 0, 255), Some(Tick::Ticked)),
             (220, drawn(nothing, 0, 100), Some(Tick::Filled)),
+            (240, drawn(|x, y| x.abs_diff(6).max(y.abs_diff(6)) <= 2, 255, 120), Some(Tick::Ticked)),
             (40, drawn(tick, 255, 90), Some(Tick::Ticked)),
             (40, drawn(nothing, 0, 50), Some(Tick::Blank)),
             (220, drawn(dash, 0, 255), None),

@@ -39,7 +39,11 @@ static HWND label_before(HWND field, const RECT *rect, WCHAR *text) {
         if (label.left < rect->left) return earlier;
         earlier = GetWindow(earlier, GW_HWNDPREV);
     }
-    return before;
+    /* Where each field is made before its label, the label before it is that of the row above. */
+    HWND after = GetWindow(field, GW_HWNDNEXT);
+    bool is_own = read_label(after, text) && GetWindowRect(after, &label) && label.right <= rect->left &&
+                  (label.top + label.bottom) / 2 > rect->top && (label.top + label.bottom) / 2 < rect->bottom;
+    return is_own ? after : before;
 }
 
 static HWND label_with_text(HWND field, const WCHAR *wanted) {

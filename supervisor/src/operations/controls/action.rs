@@ -210,7 +210,9 @@ impl UiAction {
         let (former, former_name) = (node.value.clone(), node.name.clone());
         let is_cell = self.value.as_ref().is_some_and(|value| is_text_of_cell(&node, value));
         let now = view.find_again(&node).await?;
-        let is_unread = is_cell && now.is_none();
+        // A menu closes at a tick, and then there is no state to compare.
+        let has_gone = now.is_none();
+        let is_unread = is_cell && has_gone;
         let mut node = now.unwrap_or(node);
         // The new value shows that the clicks on the way have landed.
         let is_renamed = node.name != former_name && Some(&node.name) == self.value.as_ref();
@@ -220,6 +222,7 @@ impl UiAction {
         }
         let note = match is_unread {
             true => Some("The cell has gone or moved, as in a sorted table, so its text was not read back.".to_owned()),
+            false if has_gone && matches!(node.role, Role::Checkbox | Role::Radio) => None,
             false => self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted, self.secret)),
         };
         let actual = node.value.clone();
@@ -277,7 +280,8 @@ fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
     let number = |text: &str| text.trim().parse::<f64>().ok();
     let is_same = match node.role {
         _ if is_cell => actual == wanted,
-        Role::Textbox => actual == wanted,
+        // A Windows field ends its lines with CR LF.
+        Role::Textbox => actual.replace("\r\n", "\n") == wanted.replace("\r\n", "\n"),
         Role::Slider | Role::Spinbox => number(&actual) == number(wanted),
         _ => actual.eq_ignore_ascii_case(wanted),
     };

@@ -18,6 +18,9 @@ const LABEL_GAP_IN_CELLS: f32 = 2.0;
 const GAP_TOLERANCE: u32 = 2;
 /// A line with fewer words than this is an item of a list rather than prose that had to wrap.
 const MIN_PROSE_WORDS: usize = 4;
+/// In heights of a letter: the widest space of a justified line, and the indent of a paragraph's first line.
+const MAX_WORD_GAP: i32 = 2;
+const MAX_INDENT: i32 = 4;
 /// The next line is among this many labels.
 const LOOK_AHEAD: usize = 40;
 
@@ -163,12 +166,33 @@ fn link_lines(labels: &mut [Label]) {
             line_start = index;
         }
         let (label, left) = (&labels[index], labels[line_start].rect.x);
-        let mut ahead = labels.iter().enumerate().skip(index + 1).take(LOOK_AHEAD);
-        let Some((below, next)) = ahead.find(|(_, next)| is_next_line(label, left, next)) else { continue };
+        let ahead = || labels.iter().enumerate().skip(index + 1).take(LOOK_AHEAD);
+        let in_paragraph = || {
+            let left = start_of_prose(labels, index)?;
+            let is_rest =
+                |next: &Label| next.text[next.body()].starts_with(char::is_lowercase) || ends_sentence(&next.text);
+            let is_outdented = |next: &Label| (0..=MAX_INDENT * label.size()).contains(&(left - next.rect.x));
+            ahead().find(|(_, next)| {
+                is_next_line(label, if is_outdented(next) { next.rect.x } else { left }, next) && is_rest(next)
+            })
+        };
+        let aligned = ahead().find(|(_, next)| is_next_line(label, left, next));
+        let Some((below, next)) = aligned.or_else(in_paragraph) else { continue };
         let is_prose = wraps(label, next);
         (labels[index].below, labels[index].is_continued) = (Some(below), is_prose);
         labels[below].continues |= is_prose;
     }
+}
+
+/// Where a line of prose starts that ends with this label. In a justified one, each word may be a label of its own.
+fn start_of_prose(labels: &[Label], last: usize) -> Option<i32> {
+    let follows = |left: &Label, right: &Label| {
+        right.separation == Separation::Apart
+            && right.rect.x - left.rect.right() <= MAX_WORD_GAP * left.size().max(right.size())
+    };
+    let is_last = labels.get(last + 1).is_none_or(|next| !follows(&labels[last], next));
+    let line = labels[..=last].chunk_by(follows).next_back().filter(|_| is_last)?;
+    (line.iter().map(|label| label.words.len()).sum::<usize>() >= MIN_PROSE_WORDS).then(|| line[0].rect.x)
 }
 
 /// Whether `next` is right under `label`, and either centred on it or starting where its line does, at `left`.

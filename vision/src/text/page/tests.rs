@@ -310,6 +310,9 @@ fn text_is_followed_beside_and_below() {
         ("Total:   42 files", "Total: 42 files", &[(Start, 0)]),
         ("I accept the terms of\nthe agreement", "I accept the terms of the agreement", &[(Whole, 0)]),
         ("Setup has now been in-\nstalled for you", "been installed", &[(Inside, 0)]),
+        ("She  found  it  under  the  brass\ncompass.", "brass compass", &[(Start, 0)]),
+        ("    It held a flower and no\nwords.", "and no words", &[(Inside, 0)]),
+        ("File  Edit  View  Help\nNew", "Help New", &[]),
         ("Save\n\n\nall", "Save all", &[]),
     ]);
 }

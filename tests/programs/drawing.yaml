@@ -1,0 +1,54 @@
+name: Drawing makes a picture with an arrow and a text, and scales it
+display: {sandbox: true, app: drawing}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Drawing
+  - click: "No"
+  - click: {role: button, name: Menu, right_of: Open}
+  - click: New Image With Custom Size
+  - ui_action: {label: Width, value: "640"}
+  - ui_action: {label: Height, value: "360"}
+  - ui_action: {label: Use these settings by default, value: "true"}
+  - click: {label: Color}
+  - ui_action: {role: radio, name: Very Light Yellow, value: "true"}
+  - click: Select
+  - click: Create
+  - click: {role: button, name: Menu, right_of: Save}
+  - ui_action: {label: Show tools names, value: "true"}
+  - click: Preferences
+  - expect: {label: Default width, value: "640"}
+  - click: White
+  - click: Tools
+  - ui_action: {label: Brush, value: "true"}
+  - click: Images
+  - click: {role: button, name: Close, window: Preferences}
+  - click: Line
+  - ui_action: {label: Tool size, value: "12"}
+  - click: {role: button, left_of: Exchange colors}
+  - click: {role: radio, name: Dark Blue}
+  - key: Escape
+  - click: {role: button, right_of: Modifications will take effect in the next new window.}
+  - click: Line options
+  - click: Simple arrow
+  - click: Line options
+  - ui_action: {label: Antialiasing, value: "false"}
+  - expect: {label: Antialiasing, state: unchecked}
+  - expect: {name: Simple arrow, state: checked}
+  - key: Escape
+  - drag: {x: 430, y: 500, to_x: 800, to_y: 420}
+  - click: Text
+  - ui_action: {label: Tool size, value: "36"}
+  - click: {x: 450, y: 280}
+  - type: Hello Diorama
+  - ui_action: {role: textbox, value: Hello Oslo}
+  - click: Insert here
+  - expect: Hello Oslo
+  - click: Scale
+  - ui_action: {label: Width, value: "320"}
+  - ui_action: {label: Height, value: "180"}
+  - click: Apply transformation
+  - click: Save
+  - click: Home
+  - ui_action: {label: Name, value: hello.png}
+  - click: Save
+  - expect: {window: hello.png, file: "~/hello.png"}

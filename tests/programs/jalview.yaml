@@ -1,0 +1,47 @@
+name: Jalview colours, sorts and saves an alignment
+display: {env: {JAVA_TOOL_OPTIONS: "-Xbootclasspath/a:/usr/share/java/java-atk-wrapper.jar -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"}, home_from: alignment, sandbox: true, app: jalview, args: ["-nonews", "-noquestionnaire", "-nousagestats"]}
+timeout_ms: 60000
+steps:
+  - wait: {text: Tools}
+  - expect: {no_text: Authors}
+  - click: {menu: ["File > Input Alignment > From Textbox"]}
+  - type: ">zebra\nMKTAYIAKQRGDWHFSRQLEERLGLIEVQ\n>mouse\nMKTAYLAKQRGDWHFSKQLEE-LGLIEVQ\n>alpaca\nMRTAYIAKQKADWHFSRQLDERLGMIEVQ\n>heron\nMKSAYIGKQRGDWYFSRQ--ERLGLVEVQ\n"
+  - click: New Window
+  - expect: alpaca
+  - click: {menu: ["Colour > Zappo"]}
+  - click: {menu: ["Calculate > Sort > By ID"]}
+  - click: {partial: true, button: right, text: mouse}
+  - click: {menu: ["mouse > Edit Name/Description"]}
+  - ui_action: {label: Sequence Name, value: vole}
+  - ui_action: {label: Sequence Description, value: Bank vole}
+  - click: OK
+  - click: {menu: ["Select > Deselect All"]}
+  - click: {menu: ["Select > Find"]}
+  - ui_action: {label: Find, value: RGD}
+  - ui_action: {label: Match Case, value: "true"}
+  - click: Find all
+  - expect: "3 subsequence matches found"
+  - click: OK
+  - wait_for_window: {pattern: "^ $", gone: true}
+  - click: {x: 667, y: 227}
+  - expect: {no_text: Match Case}
+  - click: {menu: ["Tools > Preferences"]}
+  - wait: {text: Connections}
+  - ui_action: {label: Italic Sequence Ids, value: "false"}
+  - ui_action: {label: Consensus, row: Show Group, value: "true"}
+  - ui_action: {label: Sort alignment by, value: Id}
+  - ui_action: {label: Gap Symbol, value: "."}
+  - ui_action: {label: Font, value: Monospaced}
+  - ui_action: {role: combobox, right_of: Font, nth: 2, value: "14"}
+  - click: Output
+  - ui_action: {label: Clustal, value: "false"}
+  - click: OK
+  - click: {within: "Cut & Paste Input - Fasta", menu: ["File > Save As"]}
+  - ui_action: {label: Files of Type, value: Clustal}
+  - ui_action: {label: File Name, value: animals.aln}
+  - click: Save
+  - expect: {file: "~/animals.aln", matches: "(?s)CLUSTAL.*alpaca .*heron .*vole +MKTAYLAKQRGD.*zebra "}
+  - expect: {file: "~/.jalview_nonrelease_properties", contains: "FONT_SIZE=14"}
+  - click: "Cut & Paste Alignment File"
+  - click: Close
+  - expect: {no_text: New Window}

@@ -1,0 +1,55 @@
+name: QElectroTech makes a project of two folios, with a title block
+display: {sandbox: true, app: qelectrotech}
+timeout_ms: 60000
+steps:
+  - wait: {text: File}
+  - click: {menu: ["File > New"]}
+  - click: {menu: ["Edit > Folio properties"]}
+  - ui_action: {label: Columns, value: "12"}
+  - ui_action: {label: Display headers, row: Rows, value: "false"}
+  - ui_action: {label: Title, value: Pump control}
+  - ui_action: {label: Author, value: Zoë Müller}
+  - ui_action: {label: Fixed date, value: "true"}
+  - ui_action: {label: Location, value: Hall B}
+  - ui_action: {label: Folio, value: "%id of %total"}
+  - ui_action: {label: Voltage / Protocol, value: "400V"}
+  - ui_action: {text: Vertical right, value: Vertical left}
+  - ui_action: {label: Text size, value: "9"}
+  - ui_action: {label: Text, value: L1}
+  - click: Custom
+  - click: Appearance
+  - ui_action: {role: item, below: Name, value: client}
+  - ui_action: {role: item, right_of: client, value: Acme Ltd}
+  - ui_action: {label: Style, value: Dashed line}
+  - ui_action: {label: Secondary color, value: "true"}
+  - click: "2px"
+  - key: ctrl+a
+  - type: "4"
+  - click: OK
+  - click: {menu: ["Project > Add a folio"]}
+  - click: {role: tab, name: "1 - Pump control"}
+  - expect: Zoë Müller
+  - click: Add a textfield
+  - click: {x: 450, y: 260}
+  - type: Main supply
+  - click: Add a rectangle
+  - click: {x: 420, y: 330}
+  - click: {x: 700, y: 450}
+  - key: Escape
+  - click: {x: 780, y: 600}
+  - click: {menu: ["Project > Project properties"]}
+  - ui_action: {label: Project title, value: Water works}
+  - click: New folio
+  - ui_action: {label: Author, value: Design office}
+  - click: OK
+  - click: {menu: ["Settings > Configure QElectroTech"]}
+  - click: Allow unzoom beyond the folio
+  - click: Projects
+  - click: OK
+  - wait_for_window: {pattern: "^Configure QElectroTech$", gone: true}
+  - key: ctrl+s
+  - click: home
+  - ui_action: {label: File name, value: pump.qet}
+  - click: Save
+  - expect: {file: "~/pump.qet", matches: "(?s)Water works.*Pump control.*Main supply"}
+  - expect: {file: "~/.config/QElectroTech/QElectroTech.conf", contains: "zoom-out-beyond-of-folio=true"}
