@@ -56,6 +56,7 @@ fn exit_codes_distinguish_a_failure_from_wrong_usage() {
         (&["screenshot"][..], 1, "No display is open"),
         (&["click", "--txet", "OK"], 2, "--text"),
         (&["click", "--x", "left", "--y", "1"], 2, "whole number"),
+        (&["wait", "Done"], 2, "give --text"),
         (&["open", "--size", "big"], 2, "1280x800"),
         (&["open", "--network", "false", "--", "xterm"], 2, "`false` would be the program"),
         (&["run", "--sandbox", "true", "--", "pytest"], 2, "`true` would be the program"),

@@ -92,6 +92,11 @@ pub fn arguments(definition: &Definition, matches: &ArgMatches) -> Result<Object
         }
     }
     if let (Some(main), Some([first, rest @ ..])) = (main_argument(definition), words(POSITIONAL).as_deref()) {
+        let is_number = definition.arguments().any(|(name, schema)| name == main && schema["type"] == "integer");
+        if is_number && takes(definition, "text") && first.trim().parse::<f64>().is_err() {
+            let message = format!("{first:?} is no whole number for --{main}. To look for words, give --text.");
+            return Err(Code::InvalidArgument.because(message));
+        }
         arguments.insert(main.to_owned(), first.as_str().into());
         if !rest.is_empty() {
             arguments.insert("args".to_owned(), rest.into());
