@@ -94,7 +94,8 @@ pub fn arguments(definition: &Definition, matches: &ArgMatches) -> Result<Object
     if let (Some(main), Some([first, rest @ ..])) = (main_argument(definition), words(POSITIONAL).as_deref()) {
         let is_number = definition.arguments().any(|(name, schema)| name == main && schema["type"] == "integer");
         if is_number && takes(definition, "text") && first.trim().parse::<f64>().is_err() {
-            let message = format!("{first:?} is no whole number for --{main}. To look for words, give --text.");
+            let flag = if takes(definition, "until") { "until" } else { "text" };
+            let message = format!("{first:?} is no whole number for --{main}. To look for words, give --{flag}.");
             return Err(Code::InvalidArgument.because(message));
         }
         arguments.insert(main.to_owned(), first.as_str().into());

@@ -210,6 +210,7 @@ fn a_label_in_a_group_of_qt_that_can_be_ticked_leads_to_its_field() {
 #[test]
 fn switches_and_the_ticks_of_a_popover_menu_in_gtk3_are_read_and_set() {
     let check_ticks = |server: &Server| {
+        server.call("expect", json!({"role": "checkbox", "count": 1}));
         server.call("ui_action", json!({"label": "Zoom", "value": true}));
         server.call("expect", json!({"role": "button", "right_of": "Zoom", "state": "checked"}));
         server.call("click", json!({"label": "Colour"}));
@@ -218,6 +219,8 @@ fn switches_and_the_ticks_of_a_popover_menu_in_gtk3_are_read_and_set() {
         {
             server.call("expect", json!({"name": name, "state": state}));
         }
+        server.call("pointer_move", json!({"text": "Grid"}));
+        server.call("expect", json!({"name": "Grid", "state": "unchecked"}));
         let reply = server.call("ui_action", json!({"label": "Smooth", "value": false}));
         assert!(reply["note"].is_null(), "{reply}");
         server.await_output("(?s)zoom True.*colour.*Smooth false");

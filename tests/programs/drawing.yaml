@@ -32,6 +32,7 @@ steps:
   - click: Simple arrow
   - click: Line options
   - ui_action: {label: Antialiasing, value: "false"}
+  - click: Line options
   - expect: {label: Antialiasing, state: unchecked}
   - expect: {name: Simple arrow, state: checked}
   - key: Escape

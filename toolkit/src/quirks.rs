@@ -118,7 +118,7 @@ pub struct Quirks {
     pub stacks_inner_frames: bool,
     /// An item of a popover menu never says that it is ticked, and cannot be told from a box that would.
     pub omits_ticks_in_popovers: bool,
-    /// A switch is a toggle button that has no interface for an image.
+    /// A switch is a toggle button whose action is "toggle".
     pub calls_switch_a_button: bool,
     /// The current tab is said to have the focus, and not always to be selected.
     pub calls_current_tab_focused: bool,
@@ -241,15 +241,18 @@ impl AppKind {
             omits_mixed_in_rows: true,
             toggles_submenus: true,
             omits_ticks_in_popovers: true,
-            calls_switch_a_button: true,
             sets_sliders_silently: true,
             ..usual
         };
         let is_early_gtk4 = self.version.is_some_and(|version| version < (4, 10));
         match self.toolkit {
-            Toolkit::Gtk3 => {
-                Quirks { reports_focus: true, slows_for_listeners: true, completes_in_subsurface: true, ..gtk3 }
-            }
+            Toolkit::Gtk3 => Quirks {
+                reports_focus: true,
+                slows_for_listeners: true,
+                completes_in_subsurface: true,
+                calls_switch_a_button: true,
+                ..gtk3
+            },
             // 7.4
             Toolkit::LibreOffice => Quirks { has_nested_origins: true, has_sheets: true, ..gtk3 },
             // 4.8, and libadwaita 1.2

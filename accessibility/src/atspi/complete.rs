@@ -30,10 +30,7 @@ pub(super) fn complete(found: &mut Found, inside: &mut [Found]) {
         cut_rows_at_header(node.rect, inside);
     }
     if quirks.omits_ticks_in_popovers && found.native == Native::Panel && node.is_modal {
-        let boxes = inside.iter_mut().filter(|it| matches!(it.native, Native::CheckBox | Native::RadioButton));
-        for inner in boxes.filter(|it| it.node.has(State::Checked) == Some(false)) {
-            inner.node.unknown_states.push(State::Checked);
-        }
+        doubt_ticks(inside);
     }
     if node.role == Role::Combobox {
         return complete_combo(found, inside);
@@ -106,4 +103,15 @@ fn complete_combo(combo: &mut Found, inside: &mut [Found]) {
 
 fn text_of(found: &Found) -> Option<&str> {
     Some(found.node.name.as_str()).filter(|name| found.node.role == Role::Label && !name.is_empty())
+}
+
+/// Makes it unknown whether the boxes in a popover are checked, except for those that are like one which says that it is.
+fn doubt_ticks(inside: &mut [Found]) {
+    let kind = |it: &Found| (it.native, it.node.rect.height);
+    let telling: Vec<_> = inside.iter().filter(|it| it.node.is(State::Checked)).map(kind).collect();
+    for inner in inside.iter_mut().filter(|it| matches!(it.native, Native::CheckBox | Native::RadioButton)) {
+        if inner.node.has(State::Checked) == Some(false) && !telling.contains(&kind(inner)) {
+            inner.node.unknown_states.push(State::Checked);
+        }
+    }
 }

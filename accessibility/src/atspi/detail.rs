@@ -7,11 +7,10 @@ use diorama_error::shorten;
 use diorama_toolkit::Quirks;
 use futures::future::OptionFuture;
 
-use super::session::{ACCESSIBLE, Object, Properties, SELECTION, Session, TEXT};
+use super::session::{ACCESSIBLE, ACTION, Object, Properties, SELECTION, Session, TEXT};
 use crate::node::MAX_TEXT_CHARACTERS;
 use crate::{Node, Role};
 
-const IMAGE: &str = "org.a11y.atspi.Image";
 /// The placeholder for each embedded control in a web page's text.
 const EMBEDDED_OBJECT: char = '\u{fffc}';
 
@@ -28,7 +27,7 @@ impl Detail<'_> {
     pub async fn fill_in(&self, node: Node) -> Node {
         let is_switch = self.quirks.calls_switch_a_button
             && self.native == Native::ToggleButton
-            && self.session.require(self.object, IMAGE).await.is_none();
+            && self.session.call::<String>(self.object, ACTION, "GetName", (0,)).await.is_some_and(|it| it == "toggle");
         let node = if is_switch { Node { role: Role::Checkbox, is_also_button: true, ..node } } else { node };
         let role = node.role;
         if self.quirks.has_sheets

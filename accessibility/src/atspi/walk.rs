@@ -141,9 +141,11 @@ fn wanted_nodes(all: BTreeMap<Vec<usize>, Found>, extent: Extent) -> Vec<Node> {
         let [found, inside @ ..] = &mut all[index..index + count] else { continue };
         complete(found, inside);
         let is_ancestor = found.node.scrolled_out_of.is_none() && inside.iter().any(is_wanted);
-        let is_covered = found.popup_depth == 0
-            && found.node.role != Role::Group
-            && frames.iter().any(|(frame, rect)| is_beneath(path, frame) && rect.contains(found.node.rect.center()));
+        let is_under_frame = |Found { node, popup_depth, .. }: &Found| {
+            let middle = node.scrolled_out_of.unwrap_or(node.rect).center();
+            *popup_depth == 0 && frames.iter().any(|(frame, rect)| is_beneath(path, frame) && rect.contains(middle))
+        };
+        let is_covered = is_under_frame(found) && inside.iter().all(is_under_frame);
         nodes.extend(((is_wanted(found) || is_ancestor) && !is_covered).then(|| found.node.clone()));
     }
     nodes

@@ -50,9 +50,10 @@ impl InputGuard<'_> {
         // A cell that is only a check box accepts the action in GTK 3, and does nothing.
         let is_bare_box = node.role == Role::Item && !node.actions.contains(&Action::Toggle);
         let quirks = window.app_kind().quirks();
+        let is_group = quirks.toggles_silently && node.role == Role::Checkbox && self.is_group(node, window).await?;
         let needs_click = match interaction {
             Interaction::Invoke(_) if matches!(node.role, Role::Checkbox | Role::Radio) => {
-                quirks.toggles_silently && !self.is_group(node, window).await?
+                quirks.toggles_silently && !is_group
             }
             Interaction::Invoke(Action::Toggle) => is_bare_box || lacks_actions(node, window),
             _ => false,
@@ -68,7 +69,7 @@ impl InputGuard<'_> {
             {
                 Ok(true)
             }
-            None if self.leave_last_field(node, interaction, doubts).await? => Ok(true),
+            None if !is_group && self.leave_last_field(node, interaction, doubts).await? => Ok(true),
             None if !needs_click && !is_edit_of_cell && self.perform(node, interaction).await? => {
                 if matches!((interaction, node.role), (Interaction::Set(_), Role::Textbox | Role::Password)) {
                     *self.display.seat.last_set_field.lock() = Some(node.clone());

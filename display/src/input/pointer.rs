@@ -1,5 +1,6 @@
 //! The pointer input that the locator needs to reach a target.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use diorama_accessibility::Interaction;
@@ -35,9 +36,12 @@ impl Pointer for InputGuard<'_> {
                 let scene = self.display.scene().await?;
                 let quirks = scene.window(control.node.window).map(|it| it.app_kind().quirks()).unwrap_or_default();
                 if notches.x != 0 && quirks.scrolls_across_with_shift {
+                    // The key is only a part of scrolling.
+                    let had_acted = self.has_acted.load(Ordering::Relaxed);
                     self.press(&[Key::SHIFT]).await?;
                     self.scroll(0, notches.x).await?;
                     self.release(&[Key::SHIFT]).await?;
+                    self.has_acted.store(had_acted, Ordering::Relaxed);
                 } else {
                     self.scroll(notches.x, notches.y).await?;
                 }

@@ -121,8 +121,8 @@ pub(super) fn field_after_box(seen: &Observation, index: NodeIndex) -> Option<No
 pub(super) fn number_in_unlisted_row(seen: &Observation, label: &Candidate) -> Option<Candidate> {
     let Match { text, rect, fit, spelling, .. } = &label.found;
     let omits_rows = seen.window(label.window)?.app_kind().quirks().omits_spin_rows;
-    let there = seen.snapshot.nodes.iter().filter(|node| seen.shows_at(node, rect.center()));
-    let list = there.rev().min_by_key(|node| node.rect.area())?;
+    // A later group may be an empty overlay over the whole window.
+    let list = seen.snapshot.nodes.iter().rfind(|it| it.role != Role::Group && seen.shows_at(it, rect.center()))?;
     let page = seen.page.as_ref().filter(|_| omits_rows && list.role == Role::List && label.node.is_none())?;
     let numbers =
         page.find(&Query::new(r"^-?\d+([.,]\d+)?$", QueryOptions { regex: true, ..Default::default() }).ok()?);

@@ -24,6 +24,7 @@ grid.attach(Gtk.MenuButton(label="Options", menu_model=menu), 0, 0, 2, 1)
 for row, (text, control) in enumerate([("Zoom", switch), ("Colour", colour)], 1):
     grid.attach(Gtk.Label(label=text), 0, row, 1, 1)
     grid.attach(control, 1, row, 1, 1)
+grid.attach(Gtk.Expander(label="More", child=Gtk.Label(label="Nothing")), 0, 3, 2, 1)
 window = Gtk.Window(title="Form", child=grid, default_height=300)
 window.insert_action_group("form", actions)
 window.show_all()

@@ -62,7 +62,8 @@ fn box_after(image: &RgbImage, label: Rect, window: Rect) -> Option<(Rect, bool)
     let mut below = rows.filter_map(|y| fill.at(Point::new(middle.x, y)));
     // A field that starts further left is the next row's, and may have a label of its own.
     let field = below.find(is_field).filter(|field| field.y >= label.bottom() && field.x >= label.x - 2 * height)?;
-    Some((field, field.x.abs_diff(background.x) <= 1 && field.width.abs_diff(background.width) <= 2))
+    let is_in_row = is_in_cell && background.width + 2 < window.width;
+    Some((field, is_in_row && field.x.abs_diff(background.x) <= 1 && field.width.abs_diff(background.width) <= 2))
 }
 
 /// The inside of the frame, panel or tab page whose title is written on its top edge, just inside it or just above it.

@@ -62,21 +62,24 @@ pub fn tick_box_in(image: &RgbImage, cell: Rect) -> Option<Rect> {
     (inked * 5 >= outline(image, found).count() * 4).then_some(found)
 }
 
-/// What the box or the radio button at the end of a row shows, or else the one at its start.
+/// What the box or the radio button at the end of a row shows, or else the one at its start. `None` for a short row,
+/// which may be a button with an icon.
 pub fn tick_of_row(image: &RgbImage, row: Rect) -> Option<Tick> {
     // A focus ring runs along its edge.
     let area = Rect::from_edges(row.x + 2, row.y + 2, row.right() - 2, row.bottom() - 2);
     let (background, reach) = (commonest(colours(image, area))?, row.height as i32);
     let last = first_box(image, area, (area.right() - reach..area.right()).rev(), background);
-    tick_in(image, last.or_else(|| first_box(image, area, area.x..area.x + reach, background))?)
+    let found = last.or_else(|| first_box(image, area, area.x..area.x + reach, background));
+    let found = found.filter(|_| row.width >= 2 * row.height)?;
+    // Under the pointer an empty box is a little darker than the row.
+    let is_empty = || colours(image, middle_of(found)).all(|it| contrast(it, background) <= SHADING);
+    tick_in(image, found).or_else(|| is_empty().then_some(Tick::Blank))
 }
 
 /// `None` unless the box is plainly empty, or plainly has a tick, a dot or a dark filling. A dash is neither.
 pub fn tick_in(image: &RgbImage, tick_box: Rect) -> Option<Tick> {
     let around = brightness(commonest(outline(image, tick_box.grown_by(2)))?);
-    // This much lies within a diamond too.
-    let (margin, Rect { x, y, .. }) = ((tick_box.height as i32 + 3) * 3 / 10, tick_box);
-    let middle = Rect::from_edges(x + margin, y + margin, tick_box.right() - margin, tick_box.bottom() - margin);
+    let middle = middle_of(tick_box);
     let range = |rect| {
         let all = || colours(image, rect).map(brightness);
         all().min().zip(all().max())
@@ -86,22 +89,27 @@ pub fn tick_in(image: &RgbImage, tick_box: Rect) -> Option<Tick> {
         let mut lines = (middle.y..middle.bottom()).filter_map(|y| range(Rect { y, height: 1, ..middle }));
         return lines.any(|(darkest, lightest)| lightest - darkest > SHADING).then_some(Tick::Ticked);
     }
-    // A light dot in a coloured disc may fill all of the middle.
-    let (inset, centre) = ((tick_box.height as i32 / 5).max(2), tick_box.center());
-    let ring = [
-        (x + inset, centre.y),
-        (tick_box.right() - 1 - inset, centre.y),
-        (centre.x, y + inset),
-        (centre.x, tick_box.bottom() - 1 - inset),
-    ];
-    let is_dark =
-        |(x, y)| colour_at(image, x, y).is_some_and(|it| darkest.saturating_sub(brightness(it)) >= TICK_CONTRAST);
     match lightest - darkest <= SHADING {
-        _ if ring.into_iter().all(is_dark) => Some(Tick::Ticked),
+        _ if is_disc_around_dot(image, tick_box, darkest) => Some(Tick::Ticked),
         true if around < DARK => (lightest.abs_diff(around) <= SHADING).then_some(Tick::Blank),
         true if lightest >= around => Some(Tick::Blank),
         _ => (around >= DARK && around.saturating_sub(lightest) >= TICK_CONTRAST).then_some(Tick::Filled),
     }
+}
+
+/// This much lies within a diamond too.
+fn middle_of(tick_box: Rect) -> Rect {
+    let (margin, Rect { x, y, .. }) = ((tick_box.height as i32 + 3) * 3 / 10, tick_box);
+    Rect::from_edges(x + margin, y + margin, tick_box.right() - margin, tick_box.bottom() - margin)
+}
+
+/// A light dot, of the brightness `dot`, may fill all of a box's middle. Around it the box is dark up to its edge, which a
+/// border inside a focus ring is not.
+fn is_disc_around_dot(image: &RgbImage, tick_box: Rect, dot: u8) -> bool {
+    let (Point { x, y }, right, bottom) = (tick_box.center(), tick_box.right() - 1, tick_box.bottom() - 1);
+    let at_depth = |depth| [(tick_box.x + depth, y), (right - depth, y), (x, tick_box.y + depth), (x, bottom - depth)];
+    let is_dark = |(x, y)| colour_at(image, x, y).is_some_and(|it| dot.saturating_sub(brightness(it)) >= TICK_CONTRAST);
+    (1..=(tick_box.height as i32 / 5).max(3)).flat_map(at_depth).all(is_dark)
 }
 
 fn brightness([red, green, blue]: Colour) -> u8 {
@@ -183,6 +191,7 @@ mod tests {
             (40, drawn(nothing, 0, 50), Some(Tick::Blank)),
             (220, drawn(dash, 0, 255), None),
             (220, drawn(tick, 200, 255), None),
+            (220, drawn(|x, y| x.abs_diff(6).max(y.abs_diff(6)) <= 3, 255, 120), Some(Tick::Blank)),
             (220, drawn(nothing, 0, 180), None),
             (40, drawn(nothing, 0, 255), None),
         ] {

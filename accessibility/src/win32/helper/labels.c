@@ -39,6 +39,10 @@ static HWND label_before(HWND field, const RECT *rect, WCHAR *text) {
         if (label.left < rect->left) return earlier;
         earlier = GetWindow(earlier, GW_HWNDPREV);
     }
+    if (read_label(before, text) && GetWindowRect(before, &label) &&
+        (label.bottom > rect->top || (label.left < rect->right && label.right > rect->left)) && !is_below(before, rect)) {
+        return before;
+    }
     /* Where each field is made before its label, the label before it is that of the row above. */
     HWND after = GetWindow(field, GW_HWNDNEXT);
     bool is_own = read_label(after, text) && GetWindowRect(after, &label) && label.right <= rect->left &&

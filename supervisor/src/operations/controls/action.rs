@@ -210,7 +210,6 @@ impl UiAction {
         let (former, former_name) = (node.value.clone(), node.name.clone());
         let is_cell = self.value.as_ref().is_some_and(|value| is_text_of_cell(&node, value));
         let now = view.find_again(&node).await?;
-        // A menu closes at a tick, and then there is no state to compare.
         let has_gone = now.is_none();
         let is_unread = is_cell && has_gone;
         let mut node = now.unwrap_or(node);
@@ -222,7 +221,9 @@ impl UiAction {
         }
         let note = match is_unread {
             true => Some("The cell has gone or moved, as in a sorted table, so its text was not read back.".to_owned()),
-            false if has_gone && matches!(node.role, Role::Checkbox | Role::Radio) => None,
+            false if has_gone && self.value.is_some() && matches!(node.role, Role::Checkbox | Role::Radio) => {
+                Some("The box has gone, as with a menu that closes, so its state was not read back.".to_owned())
+            }
             false => self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted, self.secret)),
         };
         let actual = node.value.clone();

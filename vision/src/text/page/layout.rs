@@ -178,7 +178,7 @@ fn link_lines(labels: &mut [Label]) {
         };
         let aligned = ahead().find(|(_, next)| is_next_line(label, left, next));
         let Some((below, next)) = aligned.or_else(in_paragraph) else { continue };
-        let is_prose = wraps(label, next);
+        let is_prose = aligned.is_some() && wraps(label, next);
         (labels[index].below, labels[index].is_continued) = (Some(below), is_prose);
         labels[below].continues |= is_prose;
     }
