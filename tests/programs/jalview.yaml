@@ -7,7 +7,7 @@ steps:
   - click: {menu: ["File > Input Alignment > From Textbox"]}
   - type: ">zebra\nMKTAYIAKQRGDWHFSRQLEERLGLIEVQ\n>mouse\nMKTAYLAKQRGDWHFSKQLEE-LGLIEVQ\n>alpaca\nMRTAYIAKQKADWHFSRQLDERLGMIEVQ\n>heron\nMKSAYIGKQRGDWYFSRQ--ERLGLVEVQ\n"
   - click: New Window
-  - expect: alpaca
+  - expect: Successfully pasted
   - click: {menu: ["Colour > Zappo"]}
   - click: {menu: ["Calculate > Sort > By ID"]}
   - click: {partial: true, button: right, text: mouse}
