@@ -103,7 +103,8 @@ static void toggle_check(HWND list) {
 
 static void draw_wrap(const DRAWITEMSTRUCT *button) {
     FillRect(button->hDC, &button->rcItem, GetSysColorBrush(COLOR_BTNFACE));
-    DrawFrameControl(button->hDC, &(RECT){0, 4, 13, 17}, DFC_BUTTON, DFCS_BUTTONCHECK | (wraps ? DFCS_CHECKED : 0));
+    RECT box = {0, 4, 13, 17};
+    DrawFrameControl(button->hDC, &box, DFC_BUTTON, DFCS_BUTTONCHECK | (wraps ? DFCS_CHECKED : 0));
     TextOutW(button->hDC, ROW, 4, L"Wrap", 4);
 }
 
