@@ -165,6 +165,23 @@ def test_record_writes_a_form_without_a_tree_when_its_app_ends(new_page, log, tm
     assert "opened Marsh" in recorded and replay(file, log, "--size", "1000x900") == recorded
 
 
+def test_the_page_learns_of_the_end_from_the_list_of_displays_too(new_page, log, tmp_path):
+    def withhold_closing(socket):
+        socket.connect_to_server().on_message(lambda message: "Closed" in str(message[:20]) or socket.send(message))
+
+    process, address = start("record", tmp_path / "events.yaml", "--", *app("events", log))
+    with process:
+        try:
+            page = new_page(address)
+            page.route_web_socket("**/displays/*", withhold_closing)
+            page.reload()
+            expect(page.get_by_role("button", name="Finish")).to_be_visible()
+            process.send_signal(signal.SIGINT)
+            expect(page.locator("#state")).to_contain_text("The recording has ended")
+        finally:
+            process.kill()
+
+
 @pytest.mark.parametrize("ending", ["finish", "interrupt"])
 def test_record_also_ends_from_the_page_or_the_terminal_and_keeps_the_last_word(new_page, log, tmp_path, ending):
     file = tmp_path / "test_events.py"

@@ -95,6 +95,8 @@ export function showDisplay(id, isOpen) {
   part("display").hidden = part("tools").hidden = id === null;
   if (id !== null && isOpen) connection.open(id, false);
   else connection.close();
+  // The list of displays may tell of the closing first, and then the display's own message is not read.
+  if (!isOpen) recorder.noteClosed();
   goOffline(isOpen ? "Connecting…" : `Display ${id} ${hasFrame ? "has closed" : "is not open"}.`);
 }
 

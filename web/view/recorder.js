@@ -81,7 +81,7 @@ export class Recorder {
       this.#show(steps);
     });
     connection.on("File", (file) => this.#download(file));
-    connection.on("Closed", () => (this.#isEnding = true));
+    connection.on("Closed", () => this.noteClosed());
     connection.on("Lost", () => {
       this.#isLive = false;
       this.#renderButtons();
@@ -92,6 +92,11 @@ export class Recorder {
     this.#isLive = this.#isEnding = false;
     this.#saved.hidden = true;
     this.#show(NOTHING);
+  }
+
+  /** The display has closed, which ends `diorama record`. */
+  noteClosed() {
+    this.#isEnding = true;
   }
 
   /** @returns {string | null} What to say once `diorama record` has ended. */
