@@ -131,7 +131,9 @@ fn an_app_that_unmaps_its_window_just_before_the_manager_does_has_withdrawn_it(o
     // The grab holds the manager's request to unmap back until after the app's.
     desktop.x.grab_server().unwrap();
     desktop.ask(window, "WM_CHANGE_STATE", [ICONIC, 0, 0, 0, 0]);
-    desktop.until("it to count as minimised", || desktop.listed("withdrawn")["state"] == "minimized");
+    // The manager usually decides to unmap it during this call. It cannot be waited for, since the grab may have caught
+    // it in an earlier request.
+    desktop.windows();
     desktop.x.unmap_window(window).unwrap();
     desktop.x.ungrab_server().unwrap();
     desktop.open_window("later", PLACE, GREEN);
