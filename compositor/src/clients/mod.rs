@@ -130,6 +130,10 @@ impl Clients {
         self.conns.iter().any(Connection::is_gone)
     }
 
+    pub fn is_connected(&self, client: &Client) -> bool {
+        self.connected().any(|conn| conn.client == *client)
+    }
+
     pub fn record_commit(&mut self, surface: &WlSurface) {
         self.conns.iter_mut().for_each(|conn| conn.objects.record_commit(&surface.id()));
     }
@@ -205,6 +209,7 @@ impl State {
             }
         }
         self.enforce_quotas();
+        self.replace_disconnected_xwayland();
         self.free_gone_clients(display);
     }
 

@@ -84,13 +84,22 @@ impl State {
         }
     }
 
+    /// Its Wayland connection may end before that of its window manager. Its windows would then seem to close or to lose
+    /// the focus for some other reason.
+    pub fn replace_disconnected_xwayland(&mut self) {
+        let server = self.xwayland.as_ref().and_then(Xwayland::server);
+        if server.is_some_and(|server| !self.clients.is_connected(&server.client)) {
+            self.replace_xwayland();
+        }
+    }
+
     /// Xwayland has died, and its apps with it. A new one on the same socket and cookie serves those that come later.
     fn replace_xwayland(&mut self) {
         let running = self.xwayland.take_if(|xwayland| matches!(xwayland.status, RunState::Running(..)));
         let Some(Xwayland { status: RunState::Running(server, number), config, cookie, crashes }) = running else {
             return;
         };
-        self.event_loop.remove(server.output_source);
+        server.sources.into_iter().for_each(|source| self.event_loop.remove(source));
         let reason = format!("Xwayland has ended ({})", server.process.exit_report());
         tracing::warn!(reason);
         self.disconnect_client(server.client.id());
@@ -146,7 +155,7 @@ impl State {
             channel::Event::Msg(event) => state.handle_wm_event(event),
             channel::Event::Closed => state.replace_xwayland(),
         });
-        event_source.map_err(|error| error.error)?;
+        let event_source = event_source.map_err(|error| error.error)?;
         let output = Generic::new(process.output.try_clone()?, Interest::READ, Mode::Edge);
         let output_source = self.event_loop.insert_source(output, |_, _, state| {
             state.x11_server_mut().into_iter().for_each(|server| server.process.read_output());
@@ -156,7 +165,7 @@ impl State {
         self.status.set_x11(describe(number, Some(process.pid())));
         Ok(Box::new(Server {
             process,
-            output_source,
+            sources: [output_source, event_source],
             client,
             shell: None,
             commands,

@@ -58,7 +58,8 @@ enum RunState {
 /// One run of Xwayland.
 struct Server {
     process: Process,
-    output_source: RegistrationToken,
+    /// For its output, and for the events of its window manager.
+    sources: [RegistrationToken; 2],
     client: Client,
     shell: Option<Rc<ShellClient>>,
     commands: channel::Sender<Command>,
