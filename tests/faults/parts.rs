@@ -117,6 +117,28 @@ fn a_stopped_or_killed_bus_fails_the_reading_of_controls_and_is_back_for_the_nex
 }
 
 #[test]
+fn a_gtk4_app_that_waits_for_the_registry_is_not_said_to_have_no_tree() {
+    let server = Server::start();
+    let app = |script: &str, args: &[&str]| {
+        let script = repository(script);
+        json!({"app": PYTHON, "args": ([&[script.to_str().unwrap()], args].concat())})
+    };
+    server.call("display_open", app("tests/apps/buttons.py", &["1"]));
+    let registry = eventually("the registry", || {
+        Process::below(server.pid()).into_iter().find(|process| process.name.starts_with("at-spi2-registr"))
+    });
+    registry.signal(Signal::SIGSTOP);
+    server.call("launch", app("tests/controls/forms/cut_off_gtk4.py", &[]));
+    let window = server.call("wait_for_window", json!({"pattern": "Form"}))["window"]["id"].take();
+    let tree = server.call("ui_tree", json!({"window": window, "timeout_ms": 1})).to_string();
+    assert!(tree.contains("does not answer"), "{tree}");
+
+    registry.signal(Signal::SIGCONT);
+    let tree = server.call("ui_tree", json!({"window": window})).to_string();
+    assert!(tree.contains("Combine"), "{tree}");
+}
+
+#[test]
 fn a_display_without_xkb_data_says_so_and_leaves_no_process() {
     let workspace = Workspace::new();
     let empty = workspace.write("xkb/empty", "").with_file_name("");

@@ -59,6 +59,8 @@ pub struct Quirks {
 
     /// It joins the accessibility bus once that runs, but never starts it.
     pub waits_for_bus: bool,
+    /// It shows its windows at once, but lists them on the bus only when the registry has started and answered it.
+    pub waits_for_registry: bool,
     /// It publishes web pages only once it has been asked for a window's attributes.
     pub publishes_on_demand: bool,
     /// It gives positions only relative to the window.
@@ -257,6 +259,7 @@ impl AppKind {
             Toolkit::LibreOffice => Quirks { has_nested_origins: true, has_sheets: true, ..gtk3 },
             // 4.8, and libadwaita 1.2
             Toolkit::Gtk4 => Quirks {
+                waits_for_registry: true,
                 has_no_screen_coordinates: true,
                 keeps_dead_key: true,
                 passes_escape_to_dialog: true,

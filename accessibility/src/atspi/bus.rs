@@ -13,13 +13,14 @@ use diorama_error::{Code, OrFail, Result};
 use diorama_process::{Processes, packages};
 use tokio::net::UnixStream;
 use tokio::sync::Mutex;
-use tokio::time::{Instant, timeout};
+use tokio::time::timeout;
 use zbus::address::transport::{Transport, UnixSocket};
 use zbus::connection::Builder;
 use zbus::fdo::DBusProxy;
 use zbus::names::WellKnownName;
 use zbus::{Address, Connection};
 
+use super::joining::JoiningApps;
 use super::listener::Listener;
 
 const LAUNCHER: WellKnownName = WellKnownName::from_static_str_unchecked("org.a11y.Bus");
@@ -31,7 +32,7 @@ pub(super) struct BusConnection(Mutex<Option<Bus>>);
 #[derive(Clone)]
 pub(super) struct Bus {
     pub connection: Connection,
-    pub connected_at: Instant,
+    pub joining: Arc<JoiningApps>,
     /// Present while apps are asked for their focus events.
     pub listener: Arc<Mutex<Option<Listener>>>,
 }
@@ -50,7 +51,7 @@ impl BusConnection {
                 timeout(TIMEOUT, discover(processes, worth_starting)).await.or_fail(Code::Unresponsive, WHAT)?;
             let found =
                 found.or_fail(Code::Unavailable, WHAT).map_err(|error| error.and(packages::ACCESSIBILITY.fix()))?;
-            *known = found.map(|connection| Bus { connection, connected_at: Instant::now(), listener: Arc::default() });
+            *known = found.map(|connection| Bus { connection, joining: Arc::default(), listener: Arc::default() });
         }
         Ok(known.clone())
     }

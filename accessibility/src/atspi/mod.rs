@@ -12,6 +12,7 @@ mod focus;
 mod frames;
 mod hit;
 mod inherited;
+mod joining;
 mod listener;
 mod place;
 mod row_keys;
@@ -35,11 +36,12 @@ use crate::request::unresponsive;
 use bus::BusConnection;
 use cells::KnownCells;
 pub use focus::{CellEditor, FocusMoves, FocusWatch};
+use joining::Joining;
 use listener::Listener;
 use session::{Object, Session};
 
-/// How long a browser may take to build a page's tree, or Qt to join a new bus.
-const TREE_READY_TIMEOUT: Duration = Duration::from_millis(1500);
+/// How long a browser may take to build a page's tree.
+const PAGE_TIMEOUT: Duration = Duration::from_millis(1500);
 const TREE_READY_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
@@ -54,7 +56,7 @@ impl Client {
         // A click on a game's label should not wait for a bus that would have no tree.
         let worth_starting = || scope.is_required || waits_for_bus;
         let Some(bus) = self.bus.connect(context.processes, worth_starting).await? else { return Ok(Tree::default()) };
-        let last_try = (Instant::now() + TREE_READY_TIMEOUT).min(deadline);
+        let page_deadline = Instant::now() + PAGE_TIMEOUT;
         loop {
             let session = Session::new(bus.connection.clone(), deadline);
             let tree = match frames::find(&session, context).await {
@@ -67,9 +69,19 @@ impl Client {
                     return Err(Code::Unresponsive.because(reason));
                 }
             };
-            let is_joining = tree.nodes.is_empty() && bus.connected_at.elapsed() < TREE_READY_TIMEOUT && waits_for_bus;
-            if !(is_joining || session.is_page_loading()) || Instant::now() + TREE_READY_INTERVAL > last_try {
-                return Ok(Tree { incomplete: session.incomplete(), ..tree });
+            let joining = if tree.nodes.is_empty() {
+                bus.joining.check(&session, context.window).await
+            } else {
+                bus.joining.record_joined(context.window);
+                None
+            };
+            let (last_try, incomplete) = match joining {
+                Some(Joining::Certainly(until)) if until > deadline => (Some(deadline), Some(Incomplete::Hung)),
+                Some(Joining::Certainly(until) | Joining::Possibly(until)) => (Some(until), session.incomplete()),
+                None => (session.is_page_loading().then_some(page_deadline), session.incomplete()),
+            };
+            if last_try.is_none_or(|last| Instant::now() + TREE_READY_INTERVAL > last.min(deadline)) {
+                return Ok(Tree { incomplete, ..tree });
             }
             sleep(TREE_READY_INTERVAL).await;
         }

@@ -6,7 +6,7 @@ use atspi::{Role as Native, ScrollType};
 use diorama_geometry::{Point, Rect};
 use diorama_toolkit::Quirks;
 use futures::future::join_all;
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
 
 use super::clip::is_within;
 use super::estimate::has_position;
@@ -18,8 +18,9 @@ use crate::Node;
 const MAX_PANE_CHILDREN: i32 = 16;
 /// How many pages to go through for a control whose position is not given.
 const MAX_PAGES: usize = 400;
-/// GTK 4 moves its controls only when it next paints, and sends no event for that.
-const LAYOUT_TIMEOUT: Duration = Duration::from_secs(1);
+/// GTK 4 moves its controls only when it next paints, and sends no event for that. Its answers are counted rather
+/// than the time, since an app that is held up answers the first question before it paints.
+const MAX_LAYOUT_POLLS: usize = 100;
 const LAYOUT_INTERVAL: Duration = Duration::from_millis(10);
 
 struct Scrolling<'a> {
@@ -142,14 +143,13 @@ impl Scrolling<'_> {
     }
 
     async fn has_moved_from(&self, before: Rect) -> bool {
-        let deadline = Instant::now() + LAYOUT_TIMEOUT;
-        while self.position(self.control).await == Some(before) {
-            if Instant::now() >= deadline {
-                return false;
+        for _ in 0..MAX_LAYOUT_POLLS {
+            if self.position(self.control).await != Some(before) {
+                return true;
             }
             sleep(LAYOUT_INTERVAL).await;
         }
-        true
+        false
     }
 
     async fn position(&self, object: &Object) -> Option<Rect> {

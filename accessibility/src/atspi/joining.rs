@@ -1,0 +1,55 @@
+//! Apps whose window shows before their tree does, because they are still joining the accessibility bus.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use diorama_compositor::Window;
+use futures::future::join_all;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use super::frames::apps_of;
+use super::session::Session;
+
+/// For an app to find a bus that runs. Nothing shows that it is trying to, and some apps never do.
+const CONNECT_TIMEOUT: Duration = Duration::from_millis(1500);
+/// For the registry to start and answer an app that has connected.
+const REGISTER_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// By process id, when an app was first read. `None` once it has had a tree.
+#[derive(Default)]
+pub(super) struct JoiningApps(Mutex<HashMap<u32, Option<Instant>>>);
+
+#[derive(Clone, Copy)]
+pub(super) enum Joining {
+    /// It may have a tree by this time.
+    Possibly(Instant),
+    /// It is on the bus and has no windows there yet. It is given up at this time.
+    Certainly(Instant),
+}
+
+impl JoiningApps {
+    pub fn record_joined(&self, window: &Window) {
+        self.0.lock().extend(window.pid.map(|pid| (pid, None)));
+    }
+
+    /// For a window that has no tree. `None` if there is no reason to expect one.
+    pub async fn check(&self, session: &Session, window: &Window) -> Option<Joining> {
+        let (pid, quirks) = (window.pid?, window.app_kind().quirks());
+        let first_read = (*self.0.lock().entry(pid).or_insert(Some(Instant::now())))?;
+        if quirks.waits_for_registry && first_read.elapsed() < REGISTER_TIMEOUT {
+            let apps = apps_of(session, pid).await?;
+            let tops = join_all(apps.iter().map(|app| session.children(app))).await;
+            return match (apps.is_empty(), tops.iter().all(Vec::is_empty)) {
+                (true, _) => None,
+                (false, true) => Some(Joining::Certainly(first_read + REGISTER_TIMEOUT)),
+                // It may have registered since the read, which is therefore worth one more try.
+                (false, false) => {
+                    self.record_joined(window);
+                    Some(Joining::Possibly(first_read + REGISTER_TIMEOUT))
+                }
+            };
+        }
+        quirks.waits_for_bus.then_some(Joining::Possibly(first_read + CONNECT_TIMEOUT))
+    }
+}
