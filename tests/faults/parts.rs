@@ -117,7 +117,7 @@ fn a_stopped_or_killed_bus_fails_the_reading_of_controls_and_is_back_for_the_nex
 }
 
 #[test]
-fn a_gtk4_app_that_waits_for_the_registry_is_not_said_to_have_no_tree() {
+fn an_app_that_waits_for_the_registry_is_not_said_to_have_no_tree() {
     let server = Server::start();
     let app = |script: &str, args: &[&str]| {
         let script = repository(script);

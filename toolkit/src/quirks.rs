@@ -295,6 +295,7 @@ impl AppKind {
                 answers_pings_first: true,
                 takes_double_key_for_repeat: true,
                 waits_for_bus: true,
+                waits_for_registry: true,
                 has_bus_thread: true,
                 reports_focus: true,
                 defers_keys_for_listeners: true,

@@ -37,18 +37,17 @@ impl JoiningApps {
     pub async fn check(&self, session: &Session, window: &Window) -> Option<Joining> {
         let (pid, quirks) = (window.pid?, window.app_kind().quirks());
         let first_read = (*self.0.lock().entry(pid).or_insert(Some(Instant::now())))?;
-        if quirks.waits_for_registry && first_read.elapsed() < REGISTER_TIMEOUT {
+        let last_try = first_read + REGISTER_TIMEOUT;
+        if quirks.waits_for_registry && Instant::now() < last_try {
             let apps = apps_of(session, pid).await?;
             let tops = join_all(apps.iter().map(|app| session.children(app))).await;
-            return match (apps.is_empty(), tops.iter().all(Vec::is_empty)) {
-                (true, _) => None,
-                (false, true) => Some(Joining::Certainly(first_read + REGISTER_TIMEOUT)),
+            if tops.iter().any(|windows| !windows.is_empty()) {
                 // It may have registered since the read, which is therefore worth one more try.
-                (false, false) => {
-                    self.record_joined(window);
-                    Some(Joining::Possibly(first_read + REGISTER_TIMEOUT))
-                }
-            };
+                self.record_joined(window);
+                return Some(Joining::Possibly(last_try));
+            } else if !apps.is_empty() {
+                return Some(Joining::Certainly(last_try));
+            }
         }
         quirks.waits_for_bus.then_some(Joining::Possibly(first_read + CONNECT_TIMEOUT))
     }
