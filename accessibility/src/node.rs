@@ -26,6 +26,8 @@ pub struct Node {
     pub is_named_by_description: bool,
     /// Its toolkit calls it a button, though it may have the role of a check box: a switch, or a box that is only drawn.
     pub is_also_button: bool,
+    /// A check box that is the frame around other controls, as a group box of Qt that can be ticked.
+    pub is_group: bool,
     pub value: Option<String>,
     /// The accessible id, Qt's object name or the Win32 control id.
     pub control_id: Option<String>,
@@ -60,6 +62,7 @@ impl Node {
             name_before_shortcut: None,
             is_named_by_description: false,
             is_also_button: false,
+            is_group: false,
             value,
             control_id,
             description,

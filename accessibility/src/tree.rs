@@ -4,6 +4,7 @@ use diorama_error::shorten;
 
 use crate::handle::Handle;
 use crate::node::{MAX_TEXT_CHARACTERS, Node};
+use crate::shortcuts::before_shortcut;
 use crate::vocabulary::{Role, State};
 
 /// The limit for an id or a description, which every listing of a control repeats.
@@ -53,14 +54,6 @@ impl Tree {
         }
         Self { nodes, incomplete, hit: self.hit }
     }
-}
-
-/// A menu item's shortcut follows a tab, or is in brackets as in "Save (Ctrl-S)".
-fn before_shortcut(name: &str) -> Option<&str> {
-    let is_combo =
-        |keys: &str| keys.split_once(['+', '-']).is_some_and(|(key, _)| ["Ctrl", "Alt", "Shift"].contains(&key));
-    let in_brackets = || name.trim_end().strip_suffix(')')?.rsplit_once('(').filter(|(_, keys)| is_combo(keys));
-    name.split_once('\t').or_else(in_brackets).map(|(name, _)| name)
 }
 
 fn one_line(name: &str) -> String {

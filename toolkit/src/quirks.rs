@@ -122,6 +122,8 @@ pub struct Quirks {
     pub omits_ticks_in_popovers: bool,
     /// A switch is a toggle button whose action is "toggle".
     pub calls_switch_a_button: bool,
+    /// A group box that can be ticked has the role of a check box.
+    pub calls_group_a_checkbox: bool,
     /// The current tab is said to have the focus, and not always to be selected.
     pub calls_current_tab_focused: bool,
     /// A partly ticked row of a tree has the states of an unticked one.
@@ -306,6 +308,7 @@ impl AppKind {
                 has_plain_scroll_panes: true,
                 recreates_tree_cells: true,
                 calls_current_tab_focused: true,
+                calls_group_a_checkbox: true,
                 omits_mixed_in_rows: true,
                 omits_modal_on_wayland: self.version.is_none_or(|version| version < (6, 8)),
                 // 6.8

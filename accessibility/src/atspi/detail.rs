@@ -64,7 +64,11 @@ impl Detail<'_> {
         let may_have_hint =
             matches!(role, Role::Textbox | Role::Password) && (name.is_none() || is_named_by_description);
         let placeholder = OptionFuture::from(may_have_hint.then(|| self.placeholder())).await.flatten();
+        let is_group = role == Role::Checkbox
+            && self.quirks.calls_group_a_checkbox
+            && self.session.child_count(self.object, self.properties).await > 0;
         Node {
+            is_group,
             role: if is_secret { Role::Password } else { role },
             description: description.filter(|description| Some(description) != name.as_ref()),
             name: name.unwrap_or_default(),

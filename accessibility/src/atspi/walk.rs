@@ -141,6 +141,7 @@ fn wanted_nodes(all: BTreeMap<Vec<usize>, Found>, extent: Extent) -> Vec<Node> {
         let [found, inside @ ..] = &mut all[index..index + count] else { continue };
         complete(found, inside);
         let is_ancestor = found.node.scrolled_out_of.is_none() && inside.iter().any(is_wanted);
+        // What is inside a control is beneath the same frames. A frame inside it covers only the frame's siblings.
         let is_under_frame = |Found { node, popup_depth, .. }: &Found| {
             let middle = node.scrolled_out_of.unwrap_or(node.rect).center();
             *popup_depth == 0 && frames.iter().any(|(frame, rect)| is_beneath(path, frame) && rect.contains(middle))

@@ -16,8 +16,6 @@ use crate::locator::{Element, Intent, Locator, Place};
 const MAX_TYPED_BYTES: usize = 1000;
 /// From the edge of a control to the middle of its check box or its arrow, at scale 1.
 const END_INSET: f64 = 10.0;
-/// For a title and one row of controls, at scale 1.
-const MIN_GROUP_HEIGHT: f64 = 36.0;
 
 pub(super) enum End {
     Left,
@@ -50,10 +48,9 @@ impl InputGuard<'_> {
         // A cell that is only a check box accepts the action in GTK 3, and does nothing.
         let is_bare_box = node.role == Role::Item && !node.actions.contains(&Action::Toggle);
         let quirks = window.app_kind().quirks();
-        let is_group = quirks.toggles_silently && node.role == Role::Checkbox && self.is_group(node, window).await?;
         let needs_click = match interaction {
             Interaction::Invoke(_) if matches!(node.role, Role::Checkbox | Role::Radio) => {
-                quirks.toggles_silently && !is_group
+                quirks.toggles_silently && !node.is_group
             }
             Interaction::Invoke(Action::Toggle) => is_bare_box || lacks_actions(node, window),
             _ => false,
@@ -69,7 +66,7 @@ impl InputGuard<'_> {
             {
                 Ok(true)
             }
-            None if !is_group && self.leave_last_field(node, interaction, doubts).await? => Ok(true),
+            None if !node.is_group && self.leave_last_field(node, interaction, doubts).await? => Ok(true),
             None if !needs_click && !is_edit_of_cell && self.perform(node, interaction).await? => {
                 if matches!((interaction, node.role), (Interaction::Set(_), Role::Textbox | Role::Password)) {
                     *self.display.seat.last_set_field.lock() = Some(node.clone());
@@ -81,16 +78,6 @@ impl InputGuard<'_> {
             }
             None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
         }
-    }
-
-    /// Whether a check box is the frame around other controls, which a click on it might press.
-    async fn is_group(&self, node: &Node, window: &Window) -> Result<bool> {
-        let scene = self.display.scene().await?;
-        if f64::from(node.rect.height) < MIN_GROUP_HEIGHT * scene.scale.factor() {
-            return Ok(false);
-        }
-        let nodes = self.view.snapshot(&scene, Some(window)).await?.nodes;
-        Ok(nodes.windows(2).any(|pair| pair[0].handle == node.handle && pair[1].depth > pair[0].depth))
     }
 
     /// Clicks a box if the focus is still in the text field that was set before it. An app may act on that text only as the
@@ -117,8 +104,7 @@ impl InputGuard<'_> {
             )));
         }
         if node.role == Role::Combobox && !node.is(State::Editable) && scene.open_popups > popups {
-            self.tap("Escape").await?;
-            self.await_effect().await?;
+            self.escape().await?;
         }
         Ok(is_tick)
     }

@@ -188,8 +188,7 @@ impl InputGuard<'_> {
     async fn close_list(&self, items: &[Node]) -> Result<()> {
         // With no list open, the key would close the dialog.
         if !items.is_empty() {
-            self.tap("Escape").await?;
-            self.await_effect().await?;
+            self.escape().await?;
         }
         self.display.compositor.dismiss_menus();
         Ok(())

@@ -47,11 +47,6 @@ impl InputGuard<'_> {
         outcome
     }
 
-    async fn escape(&self) -> Result<()> {
-        self.tap("Escape").await?;
-        self.await_effect().await.map(drop)
-    }
-
     /// Finds an item in the last of some open menus. If it cannot, it closes them and adds `context` to the error.
     pub(super) async fn find_item(&self, item: Locator, menus: usize, context: &str) -> Result<(Place, Target)> {
         let outer = match &item.menu {

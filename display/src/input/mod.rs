@@ -190,6 +190,12 @@ impl<'a> InputGuard<'a> {
         self.release(&keys).await.map(|()| receiver)
     }
 
+    /// Presses Escape, and waits for its effect.
+    async fn escape(&self) -> Result<()> {
+        self.tap("Escape").await?;
+        self.await_effect().await.map(drop)
+    }
+
     pub async fn key(&self, key: Key, press: Press) -> Result<Option<WindowId>> {
         let request = self.display.compositor.key(key, press, self.scope.clone());
         self.track(key, press, |held| &mut held.keys, request).await

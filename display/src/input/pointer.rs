@@ -53,10 +53,9 @@ impl Pointer for InputGuard<'_> {
     fn close_popup(&self, by_key: bool) -> Async<'_, ()> {
         Box::pin(async move {
             if by_key {
-                self.tap("Escape").await?;
-            } else {
-                self.display.compositor.dismiss_menus();
+                return self.escape().await;
             }
+            self.display.compositor.dismiss_menus();
             self.await_effect().await.map(drop)
         })
     }

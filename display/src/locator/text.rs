@@ -2,21 +2,17 @@
 //!
 //! OCR knows where a text really is, but misreads it. The tree has the exact text, but its rects may be wrong.
 
-use diorama_accessibility::{Node, Role};
+use diorama_accessibility::{Node, Role, is_shortcut, split_remark};
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Spelling, is_blank};
 
-use super::adjacent::is_field;
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::observation::{NodeIndex, Observation};
-use super::tick_boxes::is_tickable;
 use super::words::{Quality, Words, resembles};
 
 /// An app that draws its own title bar has buttons with these names in it. A caller who waits for a "Close" that is
 /// yet to come must not have the window closed instead.
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
-/// Keys that are a shortcut with no modifier.
-const LONE_KEYS: [&str; 7] = ["Escape", "Esc", "Enter", "Return", "Delete", "Del", "Backspace"];
 const MIN_PHRASE_WORDS: usize = 3;
 const MAX_ABBREVIATION_BYTES: usize = 4;
 /// How many labels that resemble the text are checked against the controls.
@@ -152,12 +148,7 @@ fn control_showing(seen: &Observation, index: NodeIndex) -> NodeIndex {
     // In GTK 3 a tab's whole page is inside the tab.
     let holds_it = |&parent: &NodeIndex| seen.node(parent).rect.contains(seen.node(index).rect.center());
     let parent = seen.node(index).role.is_passive().then(|| seen.ancestors(index).next()).flatten();
-    // A group box of Qt that can be ticked is a check box around its labels and fields.
-    let is_no_form = |&parent: &NodeIndex| {
-        let mut inside = seen.nodes().skip(parent + 1).take_while(|(_, it)| it.depth > seen.node(parent).depth);
-        !is_tickable(seen.node(parent)) || !inside.any(|(_, it)| is_field(it) && !is_tickable(it))
-    };
-    parent.filter(is_control).filter(holds_it).filter(is_no_form).unwrap_or(index)
+    parent.filter(is_control).filter(holds_it).filter(|&parent| !seen.node(parent).is_group).unwrap_or(index)
 }
 
 fn precedence_of(node: &Node) -> Precedence {
@@ -242,14 +233,11 @@ fn is_split_button(seen: &Observation, index: NodeIndex) -> bool {
         && button.rect.union(arrow.rect).grown_by(2).intersection(group.rect) == Some(group.rect)
 }
 
-/// An icon is often named by its tooltip, which may end in its shortcut: "Save (Ctrl+S)", "Clear [Escape]". Any
-/// other remark is left out only after several words, since "Save (copy)" is not "Save".
+/// An icon is often named by its tooltip, which may end in its shortcut. Any other remark in brackets is left out only
+/// after several words, since "Save (copy)" is not "Save".
 fn without_remark(name: &str) -> Option<&str> {
-    let (name, keys) = name.trim_end().strip_suffix([')', ']'])?.rsplit_once(['(', '['])?;
-    let is_function_key = keys.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
-    let is_combo = keys.split_once('+').is_some_and(|(key, _)| key.len() > 2 && key.chars().all(char::is_alphabetic));
-    let is_phrase = name.split_whitespace().count() >= MIN_PHRASE_WORDS;
-    (is_combo || is_function_key || is_phrase || LONE_KEYS.contains(&keys)).then(|| name.trim_end())
+    let (name, remark) = split_remark(name)?;
+    (is_shortcut(remark) || name.split_whitespace().count() >= MIN_PHRASE_WORDS).then_some(name)
 }
 
 /// False for a text that must be cut off or scrolled, of which only OCR can tell what shows.

@@ -82,6 +82,9 @@ impl View<'_> {
 
     /// Takes from the pixels whether the items of a popover menu are ticked, where the toolkit does not tell.
     async fn read_missing_ticks(&self, scene: &Scene, window: &Window, nodes: &mut [Node]) -> Result<()> {
+        if !window.app_kind().quirks().omits_ticks_in_popovers {
+            return Ok(());
+        }
         let is_own = |point| scene.layer_at(point).is_some_and(|layer| layer.window == Some(window.id));
         let is_unknown = |node: &&mut Node| {
             matches!(node.role, Role::Checkbox | Role::Radio)
@@ -90,7 +93,7 @@ impl View<'_> {
                 && [node.rect.x, node.rect.right() - 1].into_iter().all(|x| is_own(Point::new(x, node.rect.center().y)))
         };
         let boxes: Vec<_> = nodes.iter_mut().filter(is_unknown).collect();
-        if boxes.is_empty() || !window.app_kind().quirks().omits_ticks_in_popovers {
+        if boxes.is_empty() {
             return Ok(());
         }
         let image = self.frame(Cursor::Hidden).await?.image;

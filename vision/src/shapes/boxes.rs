@@ -34,11 +34,17 @@ pub fn box_around(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> {
 /// The box that `label` belongs to: the next in its row, else the one just below.
 pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
     // In a list of settings, the label's row is a box, and so is the next one.
-    box_after(image, label, window).filter(|(_, is_next_row)| !is_next_row).map(|(field, _)| field)
+    box_after(image, label, window).filter(|next| !next.is_next_row).map(|next| next.rect)
 }
 
-/// The next box in the label's row or below it, and whether it lies flush below a box around the label.
-fn box_after(image: &RgbImage, label: Rect, window: Rect) -> Option<(Rect, bool)> {
+struct NextBox {
+    rect: Rect,
+    /// It lies flush below a box around the label.
+    is_next_row: bool,
+}
+
+/// The next box in the label's row or below it.
+fn box_after(image: &RgbImage, label: Rect, window: Rect) -> Option<NextBox> {
     let (height, middle) = (height_of(label), label.center());
     let (width_of, tallness) = (|rect: &Rect| rect.width as i32, |rect: &Rect| rect.height as i32);
     let is_field = |rect: &Rect| tallness(rect) > height && width_of(rect) > height && !rect.contains(middle);
@@ -56,14 +62,15 @@ fn box_after(image: &RgbImage, label: Rect, window: Rect) -> Option<(Rect, bool)
         beyond.filter(|rect| is_field(&first) && is_field(rect)).fold(first, |_, inside| inside)
     });
     if let Some(field) = next.filter(|rect| is_field(rect) && (is_in_cell || background.contains(rect.center()))) {
-        return Some((field, false));
+        return Some(NextBox { rect: field, is_next_row: false });
     }
     let rows = label.bottom() + 1..label.bottom() + MAX_GAP * height;
     let mut below = rows.filter_map(|y| fill.at(Point::new(middle.x, y)));
     // A field that starts further left is the next row's, and may have a label of its own.
     let field = below.find(is_field).filter(|field| field.y >= label.bottom() && field.x >= label.x - 2 * height)?;
     let is_in_row = is_in_cell && background.width + 2 < window.width;
-    Some((field, is_in_row && field.x.abs_diff(background.x) <= 1 && field.width.abs_diff(background.width) <= 2))
+    let is_flush = field.x.abs_diff(background.x) <= 1 && field.width.abs_diff(background.width) <= 2;
+    Some(NextBox { rect: field, is_next_row: is_in_row && is_flush })
 }
 
 /// The inside of the frame, panel or tab page whose title is written on its top edge, just inside it or just above it.
@@ -113,8 +120,9 @@ fn panel_below(image: &RgbImage, title: Rect, window: Rect) -> Option<Rect> {
     let is_title_bar = |bar: &Rect| bar.width >= 2 * title.width && title.x - bar.x <= MAX_PADDING * height_of(title);
     let bar = box_around(image, title, window).filter(is_title_bar)?;
     let below = Rect::from_edges(bar.x, bar.y, bar.right(), window.bottom());
-    let (first, _) =
-        box_after(image, title, below).filter(|(it, _)| it.y >= bar.bottom() && 2 * it.width >= bar.width)?;
+    let first = box_after(image, title, below)
+        .map(|next| next.rect)
+        .filter(|it| it.y >= bar.bottom() && 2 * it.width >= bar.width)?;
     let colour = colour_at(image, title.x - 2, title.center().y)?;
     let is_bar = |y: i32| {
         let alike = colours(image, Rect { y, height: 1, ..bar }).filter(|&it| it == colour).count();

@@ -211,7 +211,6 @@ impl UiAction {
         let is_cell = self.value.as_ref().is_some_and(|value| is_text_of_cell(&node, value));
         let now = view.find_again(&node).await?;
         let has_gone = now.is_none();
-        let is_unread = is_cell && has_gone;
         let mut node = now.unwrap_or(node);
         // The new value shows that the clicks on the way have landed.
         let is_renamed = node.name != former_name && Some(&node.name) == self.value.as_ref();
@@ -219,12 +218,15 @@ impl UiAction {
         if is_renamed || is_set && node.role != Role::Slider {
             doubts.clear();
         }
-        let note = match is_unread {
-            true => Some("The cell has gone or moved, as in a sorted table, so its text was not read back.".to_owned()),
-            false if has_gone && self.value.is_some() && matches!(node.role, Role::Checkbox | Role::Radio) => {
+        let note = match &self.value {
+            Some(_) if has_gone && is_cell => {
+                Some("The cell has gone or moved, as in a sorted table, so its text was not read back.".to_owned())
+            }
+            Some(_) if has_gone && matches!(node.role, Role::Checkbox | Role::Radio) => {
                 Some("The box has gone, as with a menu that closes, so its state was not read back.".to_owned())
             }
-            false => self.value.as_ref().and_then(|wanted| mismatch_note(&node, wanted, self.secret)),
+            Some(wanted) => mismatch_note(&node, wanted, self.secret),
+            None => None,
         };
         let actual = node.value.clone();
         node.value = node.value.filter(|_| !self.secret);

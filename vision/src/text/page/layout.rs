@@ -169,11 +169,10 @@ fn link_lines(labels: &mut [Label]) {
         let ahead = || labels.iter().enumerate().skip(index + 1).take(LOOK_AHEAD);
         let in_paragraph = || {
             let left = start_of_prose(labels, index)?;
-            let is_rest =
-                |next: &Label| next.text[next.body()].starts_with(char::is_lowercase) || ends_sentence(&next.text);
             let is_outdented = |next: &Label| (0..=MAX_INDENT * label.size()).contains(&(left - next.rect.x));
             ahead().find(|(_, next)| {
-                is_next_line(label, if is_outdented(next) { next.rect.x } else { left }, next) && is_rest(next)
+                is_next_line(label, if is_outdented(next) { next.rect.x } else { left }, next)
+                    && looks_like_the_rest(next)
             })
         };
         let aligned = ahead().find(|(_, next)| is_next_line(label, left, next));
@@ -209,8 +208,12 @@ fn wraps(label: &Label, next: &Label) -> bool {
     let words = label.words_in(label.body()).filter(|(_, word)| word.text.contains(char::is_alphabetic));
     let was_full = words.count() >= MIN_PROSE_WORDS && label.rect.width + first_word >= next.rect.width;
     let is_unfinished = !label.text.ends_with(['.', '!', '?', ':']);
-    let looks_like_the_rest = next.text[next.body()].starts_with(char::is_lowercase) || ends_sentence(&next.text);
-    was_full && is_unfinished && looks_like_the_rest
+    was_full && is_unfinished && looks_like_the_rest(next)
+}
+
+/// Whether a line could be the rest of a sentence.
+fn looks_like_the_rest(line: &Label) -> bool {
+    line.text[line.body()].starts_with(char::is_lowercase) || ends_sentence(&line.text)
 }
 
 /// Whether a text ends in a full stop, and not in the dots of "Open...".
