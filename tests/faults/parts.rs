@@ -97,6 +97,9 @@ fn a_stopped_or_killed_bus_fails_the_reading_of_controls_and_is_back_for_the_nex
             process.name == "dbus-daemon" && environment.contains(runtime)
         };
         let buses: Vec<_> = Process::below(server.pid()).into_iter().filter(is_its_bus).collect();
+        // A bus forks a copy of itself to start a service.
+        let is_copy = |bus: &Process| Process::find(bus.parent).is_some_and(|parent| parent.name == bus.name);
+        let buses: Vec<_> = buses.into_iter().filter(|bus| !is_copy(bus)).collect();
         assert_eq!(buses.len(), 2, "the session's and the accessibility bus");
         let read = || server.begin("ui_tree", json!({"id": "victim", "window": window, "timeout_ms": TIMEOUT_MS}));
 

@@ -14,7 +14,7 @@ use super::session::Session;
 /// For an app to find a bus that runs. Nothing shows that it is trying to, and some apps never do.
 const CONNECT_TIMEOUT: Duration = Duration::from_millis(1500);
 /// For the registry to start and answer an app that has connected.
-const REGISTER_TIMEOUT: Duration = Duration::from_secs(10);
+pub(super) const REGISTER_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// By process id, when an app was first read. `None` once it has had a tree.
 #[derive(Default)]

@@ -5,9 +5,10 @@
 
 use std::time::Duration;
 
-use tokio::time::Instant;
+use tokio::time::{Instant, timeout};
 use zbus::Connection;
 
+use super::joining::REGISTER_TIMEOUT;
 use super::session::{BUS, Object, Session};
 
 pub(super) const REGISTRY: &str = "org.a11y.atspi.Registry";
@@ -17,6 +18,9 @@ pub(super) struct Listener(Connection);
 
 impl Listener {
     pub async fn register(own: Connection) -> Self {
+        // The registry may still be starting, and no app sends events before it has.
+        let ping = own.call_method(Some(REGISTRY), "/", Some("org.freedesktop.DBus.Peer"), "Ping", &());
+        timeout(REGISTER_TIMEOUT, ping).await.ok();
         let listener = Self(own);
         listener.tell_registry("RegisterEvent").await;
         listener
