@@ -15,7 +15,7 @@ mod win32;
 use std::time::Duration;
 
 pub use self::atspi::bus::connect_to_bus;
-pub use self::atspi::{CellEditor, FocusMoves, FocusWatch};
+pub use self::atspi::{CellEditor, FocusMoves, FocusWatch, LineField};
 use diorama_compositor::{Window, XembedIcon};
 use diorama_error::Result;
 use diorama_process::Processes;

@@ -42,6 +42,7 @@ pub enum Interaction {
     Invoke(Action),
     Set(String),
     ScrollIntoView,
+    Focus,
 }
 
 pub(crate) fn unresponsive() -> Error {

@@ -250,3 +250,36 @@ fn a_check_box_is_the_label_of_a_field_that_windows_names_after_its_group() {
     server.call("ui_action", json!({"label": "Show at column", "value": "60"}));
     server.await_output("column 60");
 }
+
+#[test]
+fn a_cell_of_gtk3_is_edited_by_the_label_in_its_row() {
+    let check_cells = |server: &Server| {
+        set_cells(server, &[("Creator", "Ada Lovelace"), ("Title", "Fruit list"), ("Title", "Nuts")]);
+        server.fail_saying("ui_action", json!({"label": "Pages", "value": "3"}), "invalid_argument", "no field");
+        server.call("expect", json!({"label": "Title", "value": "Nuts"}));
+        set_cells(server, &[("Creator", "Grace")]);
+        let edits = ["Creator Ada Lovelace", "Title Fruit list", "Title Nuts", "Creator Grace"];
+        assert_eq!(server.printed_up_to("Grace"), edits);
+    };
+    check(&python("cells_gtk3.py", &[], "wayland"), &[check_cells]);
+}
+
+#[test]
+fn a_field_takes_its_lines_one_by_one_and_rows_hide_neither_a_popover_nor_a_form_in_them() {
+    let check_lines = |server: &Server| {
+        server.call("click", json!({"label": "New task"}));
+        server.call("type", json!({"text": "Buy milk\nBuy bread\nOrder tea\n"}));
+        let mut added = server.printed_up_to("added Order tea");
+        added.retain(|line| line.starts_with("added"));
+        assert_eq!(added, ["added Buy milk", "added Buy bread", "added Order tea"]);
+        server.call("expect", json!({"role": "textbox", "state": "focused", "value": ""}));
+    };
+    let check_rows = |server: &Server| {
+        server.call("click", json!({"label": "Due Date"}));
+        assert_eq!(server.printed_up_to("date pressed|done").last().unwrap(), "date pressed");
+        server.call("click", json!({"text": "More"}));
+        server.call("ui_action", json!({"role": "textbox", "below": "List name", "value": "Shopping"}));
+        server.await_output("name Shopping");
+    };
+    check(&python("entries_gtk4.py", &[], "wayland"), &[check_lines, check_rows]);
+}

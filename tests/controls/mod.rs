@@ -1,5 +1,6 @@
 //! The accessibility tree. The same form is written for each toolkit, in `forms/`, and prints what happens to it.
 
+mod drawn;
 mod faults;
 mod labels;
 mod operating;

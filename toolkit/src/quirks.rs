@@ -170,6 +170,8 @@ pub struct Quirks {
     pub lacks_row_actions: bool,
     /// F2 opens a cell's editor. A click on a selected cell may too, after the time for a double click.
     pub has_cell_editors: bool,
+    /// A click on a cell that has the focus opens its editor at once. The cell's action `edit` does not.
+    pub edits_focused_cell_at_click: bool,
     /// A text that is set through the tree is drawn, but the app gets no signal or key that says that the user has edited it.
     pub sets_text_silently: bool,
     /// Its action on a box or a button that stays pressed changes the state, and tells the app of no click (KDiff3 1.12).
@@ -255,6 +257,7 @@ impl AppKind {
                 slows_for_listeners: true,
                 completes_in_subsurface: true,
                 calls_switch_a_button: true,
+                edits_focused_cell_at_click: true,
                 ..gtk3
             },
             // 7.4

@@ -28,6 +28,7 @@ pub(super) async fn perform(
     let quirks = || frames::quirks(session, context.window, &object.app);
     match (interaction, node.role) {
         (Interaction::ScrollIntoView, _) => scroll::into_view(session, object, node, quirks().await).await,
+        (Interaction::Focus, _) => session.call(object, COMPONENT, "GrabFocus", ()).await,
         (Interaction::Set(_), Role::Spinbox) if quirks().await.mishandles_values => Some(false),
         (Interaction::Invoke(action), _) => invoke(session, object, native_names(*action)).await,
         (Interaction::Set(number), Role::Slider | Role::Spinbox) => {

@@ -58,6 +58,12 @@ pub enum CellEditor {
     Other,
 }
 
+pub enum LineField {
+    /// With its text.
+    Focused(String),
+    Disabled,
+}
+
 /// Waits until a process has acted on what the bus has sent it so far.
 pub(super) async fn await_main_thread(bus: &Connection, pid: u32) {
     let session = Session::new(bus.clone(), Instant::now() + CALL_TIMEOUT);
@@ -181,6 +187,18 @@ impl FocusWatch {
         });
         let texts = join_all(self.visited.iter().chain(last).map(|object| typed_text(&session, object))).await;
         texts.into_iter().flatten().collect()
+    }
+
+    /// `None` for any other control than a field of one line, and for an enabled one that does not have the focus.
+    pub async fn line_field(&self, field: &Handle) -> Option<LineField> {
+        let Handle::Atspi(field) = field else { return None };
+        let session = Session::new(self.bus.clone(), Instant::now() + CALL_TIMEOUT);
+        let states = session.states(field).await.filter(|it| !it.intersects(State::MultiLine | State::Defunct))?;
+        match (states.intersects(State::Sensitive | State::Enabled), states.contains(State::Focused)) {
+            (false, _) => Some(LineField::Disabled),
+            (true, true) => typed_text(&session, field).await.map(LineField::Focused),
+            (true, false) => None,
+        }
     }
 
     /// Whether a control is in another dialog than the one that lost the focus. Its size and place do not matter, since

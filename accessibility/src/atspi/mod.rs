@@ -35,7 +35,7 @@ use super::{Incomplete, Interaction, Node, Scope, Tree, WindowContext};
 use crate::request::unresponsive;
 use bus::BusConnection;
 use cells::KnownCells;
-pub use focus::{CellEditor, FocusMoves, FocusWatch};
+pub use focus::{CellEditor, FocusMoves, FocusWatch, LineField};
 use joining::Joining;
 use listener::Listener;
 use session::{Object, Session};

@@ -154,6 +154,7 @@ impl Helpers {
         let request = match interaction {
             Interaction::Invoke(action) => Request::new(action, window, item, ""),
             Interaction::Set(value) => Request::new("set", window, item, value),
+            Interaction::Focus => return Ok(false),
             Interaction::ScrollIntoView => Request::new("scroll", window, item, ""),
         };
         let reply = self.send(&prefix, context.processes, request, Instant::now() + ACTION_TIMEOUT).await?;

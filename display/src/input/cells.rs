@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use diorama_accessibility::{CellEditor, FocusWatch, Node, Role, State};
+use diorama_accessibility::{CellEditor, FocusWatch, Interaction, Node, Role, State};
 use diorama_compositor::Window;
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
@@ -19,7 +19,8 @@ const EDITOR_DELAY: Duration = Duration::from_millis(450);
 
 struct OpenEditor {
     kind: CellEditor,
-    is_by_f2: bool,
+    /// An editor that is there for good passes Return and Escape on to its dialog.
+    takes_return: bool,
     watch: FocusWatch,
 }
 
@@ -56,9 +57,8 @@ impl InputGuard<'_> {
         accessibility.set_listening(processes, window, true).await;
         let opened = self.open_editor(cell, window, doubts).await;
         accessibility.set_listening(processes, window, false).await;
-        let OpenEditor { kind, is_by_f2, mut watch } = opened?;
-        // An editor that F2 has not opened may be there for good, and pass Return and Escape on to its dialog.
-        let last_key = if is_by_f2 { "Return" } else { "Tab" };
+        let OpenEditor { kind, takes_return, mut watch } = opened?;
+        let last_key = if takes_return { "Return" } else { "Tab" };
         if kind == CellEditor::Line {
             doubts.extend(self.replace_text(&["ctrl+a"], text, dialogs).await?);
             return self.tap(last_key).await.map(drop);
@@ -67,7 +67,7 @@ impl InputGuard<'_> {
         let outcome =
             self.choose_in_focused_box(text, doubts).await.and_then(|is_open| is_open.then_some(()).ok_or_else(closed));
         // Many close at a choice, and the key would then reach the dialog.
-        if self.editor_after(&[], cell, &mut watch).await?.is_some() && (outcome.is_ok() || is_by_f2) {
+        if self.editor_after(&[], cell, &mut watch).await?.is_some() && (outcome.is_ok() || takes_return) {
             self.tap(if outcome.is_ok() { last_key } else { "Escape" }).await?;
         }
         outcome
@@ -78,20 +78,26 @@ impl InputGuard<'_> {
         let mut watch = watch.ok_or_else(|| Code::Unavailable.because("The app does not tell where its focus is."))?;
         // The app learns of a new listener by the same exchanges.
         watch.await_deferred_keys().await;
+        if window.app_kind().quirks().edits_focused_cell_at_click {
+            return self.focus_and_click(cell, window, watch, doubts).await;
+        }
         self.click_control(cell, doubts).await?;
         self.await_editor_of(cell, window).await?;
         let (mut editor, mut is_by_f2) = (self.editor_after(&[], cell, &mut watch).await?, false);
+        self.check_no_dialog(cell, window).await?;
         if editor.is_none() {
             editor = self.editor_after(&["F2"], cell, &mut watch).await?;
             is_by_f2 = editor.is_some();
+            self.check_no_dialog(cell, window).await?;
         }
         // An editor that had the focus already sends no event until the focus comes back to it.
-        let has_no_new_window = self.display.scene().await?.focused().is_some_and(|it| it.id == window.id);
-        if editor.is_none() && cell.is(State::Focused) && has_no_new_window && !watch.moves().await.has_moved {
+        if editor.is_none() && cell.is(State::Focused) && !watch.moves().await.has_moved {
             editor = self.editor_after(&["Tab", "shift+Tab"], cell, &mut watch).await?;
         }
         let cause = match editor {
-            Some(kind @ (CellEditor::Line | CellEditor::DropDown)) => return Ok(OpenEditor { kind, is_by_f2, watch }),
+            Some(kind @ (CellEditor::Line | CellEditor::DropDown)) => {
+                return Ok(OpenEditor { kind, takes_return: is_by_f2, watch });
+            }
             Some(CellEditor::Other) if is_by_f2 => {
                 self.editor_after(&["Escape"], cell, &mut watch).await?;
                 "has an editor that is no field of one line. Open it with F2, and choose or type there"
@@ -100,6 +106,38 @@ impl InputGuard<'_> {
             None => "was clicked and got F2, and no field in it took the focus. It may need a double click",
         };
         Err(Code::InvalidArgument.because(format!("The {cell} {cause}. Nothing was typed.")))
+    }
+
+    /// Two clicks might count as a double click, which activates the row.
+    async fn focus_and_click(
+        &self,
+        cell: &Node,
+        window: &Window,
+        mut watch: FocusWatch,
+        doubts: &mut Vec<String>,
+    ) -> Result<OpenEditor> {
+        self.perform(cell, &Interaction::Focus).await?;
+        self.await_effect().await?;
+        self.click_control(cell, doubts).await?;
+        let editor = self.editor_after(&[], cell, &mut watch).await?;
+        self.check_no_dialog(cell, window).await?;
+        match editor {
+            Some(kind @ CellEditor::Line) => Ok(OpenEditor { kind, takes_return: true, watch }),
+            _ => Err(Code::InvalidArgument.because(format!(
+                "The {cell} was clicked, and no field of one line opened in it. Nothing was typed. If it has opened a \
+                 list, click the choice."
+            ))),
+        }
+    }
+
+    async fn check_no_dialog(&self, cell: &Node, window: &Window) -> Result<()> {
+        match self.display.scene().await?.focused().filter(|it| it.id != window.id) {
+            Some(dialog) => Err(Code::InvalidArgument.because(format!(
+                "The {cell} has opened {} in place of an editor. Nothing was typed: set the value there.",
+                dialog.id
+            ))),
+            None => Ok(()),
+        }
     }
 
     async fn editor_after(&self, keys: &[&str], cell: &Node, watch: &mut FocusWatch) -> Result<Option<CellEditor>> {

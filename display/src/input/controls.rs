@@ -146,7 +146,7 @@ impl InputGuard<'_> {
                 Ok(true)
             }
             Interaction::Set(choice) if node.role == Role::Combobox => self.choose(node, window, choice, doubts).await,
-            Interaction::Set(_) | Interaction::ScrollIntoView => Ok(false),
+            Interaction::Set(_) | Interaction::ScrollIntoView | Interaction::Focus => Ok(false),
         }
     }
 

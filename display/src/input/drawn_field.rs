@@ -186,7 +186,7 @@ impl InputGuard<'_> {
         after: &Capture,
     ) -> Result<Option<(Place, Target)>> {
         let hangs = |change: &Rect| {
-            change.height > 2 * field.height && change.intersection(field.grown_by(field.height / 2)).is_some()
+            change.height > field.height && change.intersection(field.grown_by(field.height / 2)).is_some()
         };
         let Some(list) = differences(&before.image, &after.image).into_iter().find(hangs) else { return Ok(None) };
         let search = item.search(self.view.without_waiting(), Purpose::Action).await?;

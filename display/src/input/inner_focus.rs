@@ -13,6 +13,7 @@ use tokio::time::{Instant, sleep};
 use super::InputGuard;
 use super::field_text::{ends_early, holds, is_held_by};
 use super::new_popups::has_unlisted_menu;
+use super::submitted_lines::ReturnTarget;
 use crate::view::Snapshot;
 use crate::window_selector::name_of;
 
@@ -32,6 +33,9 @@ pub(super) struct InnerFocus<'a> {
     was_away: bool,
     /// Nothing more can be learnt about this line.
     is_in_doubt: bool,
+    return_target: ReturnTarget,
+    /// A Return has been sent, and more text after it.
+    has_submitted: bool,
     /// Why keys may have gone astray, in a sentence.
     pub doubt: Option<String>,
 }
@@ -75,6 +79,12 @@ impl InputGuard<'_> {
             popups_at_last_check: popups,
             was_away: false,
             is_in_doubt: false,
+            // A browser publishes a field's text too late to be followed.
+            return_target: match window.app_kind().quirks().acknowledges_keys_early {
+                true => ReturnTarget::Other,
+                false => ReturnTarget::Unknown,
+            },
+            has_submitted: false,
             doubt: None,
         }
     }
@@ -118,7 +128,26 @@ impl InnerFocus<'_> {
         (self.was_away, self.is_in_doubt) = (false, false);
     }
 
+    /// Before a line that ends with a Return, if more text follows that.
+    pub async fn find_return_target(&mut self, input: &InputGuard<'_>, window: &Window) {
+        if let (Some(watch), ReturnTarget::Unknown) = (&self.watch, &self.return_target) {
+            let nodes = input.read_in_view(&self.compositor.last_scene(), window).await.nodes;
+            let focused = nodes.into_iter().rfind(|node| node.is(State::Focused));
+            self.return_target = ReturnTarget::of(focused.map(|node| node.handle), watch).await;
+        }
+    }
+
+    /// After such a Return, which ends `line`.
+    pub async fn await_return_target(&mut self, input: &InputGuard<'_>, line: &str) -> Result<()> {
+        let Some(watch) = &self.watch else { return Ok(()) };
+        self.has_submitted = true;
+        self.return_target.await_ready(input, watch, line).await
+    }
+
     pub async fn check(&mut self, input: &InputGuard<'_>, window: &Window, line: Line<'_>) -> Result<Finding> {
+        if let Some(watch) = self.watch.as_ref().filter(|_| self.has_submitted) {
+            self.return_target.check(watch, line.text).await?;
+        }
         // In this order, the moves include those that came with any popup of the scene.
         let scene = input.await_new_popups(self.popups_at_last_check).await?;
         self.popups_at_last_check = scene.open_popups;

@@ -4,6 +4,7 @@ use diorama_accessibility::Role;
 use diorama_compositor::{Cursor, LayerKind, Scene};
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
+use diorama_vision::has_lost_menu;
 
 use super::InputGuard;
 use crate::locator::{Intent, Locator, MenuLevel, Narrowing, Place, Reached, Selector, Target};
@@ -83,9 +84,14 @@ impl InputGuard<'_> {
             }
             if !after.scene.has_popup() {
                 self.click(place, target.clone()).await?;
-                self.await_effect().await?;
-                before = after.into();
+                before = std::mem::replace(&mut after, self.await_effect().await?).into();
             }
+        }
+        let title = target.element.as_ref().filter(|it| is_bar && it.control.is_none() && !after.scene.has_popup());
+        if title.is_some_and(|title| has_lost_menu(&before.image, &after.image, title.found.rect)) {
+            before = after.into();
+            self.click(place, target.clone()).await?;
+            self.await_effect().await?;
         }
         self.keep_submenu_open(&target).await?;
         Ok(MenuLevel::OpenedSince(before))

@@ -15,6 +15,7 @@ mod paste;
 mod pointer;
 mod rows;
 mod sliders;
+mod submitted_lines;
 mod typing;
 mod wheel;
 

@@ -97,6 +97,10 @@ impl InputGuard<'_> {
             if let Some(ordinary) = rest.chars().position(char::is_control).filter(|_| cuts_at_controls) {
                 max_keys = max_keys.min(ordinary.max(1));
             }
+            let command = rest.trim_start_matches(|it: char| !it.is_control());
+            if cuts_at_controls && command.starts_with('\n') && command.len() > 1 {
+                inner.find_return_target(self, typing.window()).await;
+            }
             let start = text.len() - rest.len();
             if !self.step(secret, typing.send_unless(max_keys, &mut inner)).await? {
                 let line = line_of(&text[..start], 0, rest);
@@ -140,6 +144,9 @@ impl InputGuard<'_> {
                 }
                 finding = inner.check(self, typing.window(), line).await?;
             } else if is_command && !typing.is_done() {
+                if batch == "\n" && cuts_at_controls {
+                    inner.await_return_target(self, line_of(&text[..start], 0, rest).text).await?;
+                }
                 inner.begin_line().await;
             }
             if finding != Finding::Strayed {

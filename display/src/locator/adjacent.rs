@@ -10,7 +10,7 @@ use super::observation::{NodeIndex, Observation};
 use super::tick_boxes::is_tickable;
 
 /// How far below its label a field may start, in heights of the label.
-const MAX_GAP: i32 = 3;
+pub(super) const MAX_GAP: i32 = 3;
 
 pub(super) fn is_field(node: &Node) -> bool {
     use Role::*;

@@ -4,12 +4,17 @@ use diorama_accessibility::{Node, Role, State};
 use diorama_vision::Fit;
 
 use super::adjacent::{box_near, field_after_box, field_near, follows_closely, is_field, number_in_unlisted_row};
-use super::candidate::{Candidate, Precedence};
+use super::candidate::{Candidate, Pixels, Precedence};
 use super::control::Holds;
 use super::observation::{NodeIndex, Observation};
 use super::tick_boxes::{bare_box_before, box_in_row, is_tickable};
 use super::words::{Quality, Words};
 use super::{Purpose, label_fallbacks, placeholder, text};
+
+/// In heights of its title. A row of a list of settings may have a subtitle of several lines.
+const MAX_ROW_HEIGHT: u32 = 14;
+/// GTK 3 leaves its padding out of a cell's rect, at scale 1.
+const MAX_CELL_GAP: f64 = 6.0;
 
 /// `accepts` says whether the other arguments allow a control, or with `None` a box that is only pixels.
 pub(super) fn candidates(
@@ -34,7 +39,7 @@ pub(super) fn candidates(
     let spelling = spellings.min();
     for mut field in spare.into_iter().filter(|it| accepts(it.control(seen))) {
         field.found.spelling = spelling.unwrap_or(field.found.spelling).max(field.found.spelling);
-        if fields.iter().all(|known| known.node != field.node) {
+        if field.node.is_none() || fields.iter().all(|known| known.node != field.node) {
             fields.push(field);
         }
     }
@@ -95,8 +100,8 @@ fn merge_placed(
     let with_colon: Vec<_> = drawn.iter().filter(|(_, it)| has_colon(it)).map(|(_, it)| it.window).collect();
     for (field, drawn) in drawn {
         // In pixels alone, a heading above its list or a button beside another looks like a label, but has no colon.
-        let is_outranked =
-            holds == Holds::Text && field.node.is_none() && !has_colon(&drawn) && with_colon.contains(&drawn.window);
+        let is_text = holds == Holds::Text || holds == Holds::TextOrTick && seen.tick_box(&drawn).is_none();
+        let is_outranked = is_text && field.node.is_none() && !has_colon(&drawn) && with_colon.contains(&drawn.window);
         let is_identical = !is_outranked && label.is_text_of(&drawn.found.text);
         let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
         let is_second = field.control(seen).is_some_and(|node| is_before_related(seen, node, fields));
@@ -146,7 +151,14 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let quality = (label.found.fit, label.found.spelling);
     let of_node = |index| Candidate::of_node(seen, index, quality);
     if let Some(row) = label.node.filter(|&index| seen.node(index).role == Role::Item) {
-        return field_of_row(seen, row, quality, holds);
+        // A row that has been expanded may hold a whole form, and be named after one of its labels.
+        let is_form =
+            label.pixels == Pixels::Agree && seen.node(row).rect.height > MAX_ROW_HEIGHT * label.found.rect.height;
+        let in_form = || field_near(seen, label).or_else(|| label_fallbacks::button_below(seen, label));
+        return match is_form {
+            true => in_form().filter(|&index| seen.is_inside(index, row)).map(of_node),
+            false => field_of_row(seen, row, quality, holds),
+        };
     }
     // The controls that lie there are beneath the popup.
     let is_in_bare_popup =
@@ -166,7 +178,8 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
     let field = near.map(of_node).or_else(|| number_in_unlisted_row(seen, label));
     let field = field.or_else(|| box_near(seen, label, holds, controls));
-    field.or_else(|| (holds == Holds::Anything).then(|| label_fallbacks::chooser(seen, label))?.map(of_node))
+    let chooser = || label_fallbacks::chooser(seen, label).or_else(|| label_fallbacks::button_below(seen, label));
+    field.or_else(|| (holds == Holds::Anything).then(chooser)?.map(of_node))
 }
 
 fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Holds) -> Option<Candidate> {
@@ -219,7 +232,7 @@ fn value_cell(seen: &Observation, label: NodeIndex) -> Option<NodeIndex> {
     let [before, own, value, rest @ ..] = &seen.snapshot.nodes[label.checked_sub(1)?..] else { return None };
     let is_in_row = |node: &Node| (node.role, node.depth, node.rect.y) == (Role::Item, own.depth, own.rect.y);
     // The items of an icon view are narrower, and seldom touch.
-    let is_next_cell = value.rect.x.abs_diff(own.rect.right()) <= 2
+    let is_next_cell = f64::from(value.rect.x.abs_diff(own.rect.right())) <= MAX_CELL_GAP * seen.scale()
         && value.rect.height == own.rect.height
         && own.rect.width.min(value.rect.width) >= 2 * own.rect.height;
     // Qt lists a row's header as a cell too. It is just wide enough for the row's number.

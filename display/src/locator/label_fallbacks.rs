@@ -5,7 +5,7 @@ use diorama_accessibility::{Node, Role};
 use diorama_vision::{Fit, Page, Query, QueryOptions};
 
 use super::Purpose;
-use super::adjacent::field_near;
+use super::adjacent::{MAX_GAP, field_near};
 use super::candidate::Candidate;
 use super::control::{Holds, WHOLE};
 use super::field::{has_no_name, has_own_label};
@@ -21,10 +21,11 @@ pub(super) fn candidate(seen: &Observation, label: &Candidate, holds: Holds, pur
     let ends_its_row = row.first().is_none_or(|(_, next)| next.role == Role::Label);
     let index = match (title.name.ends_with(':'), holds) {
         (true, Holds::Tick) => only_check_box(seen, &row),
-        (true, Holds::Text) if purpose != Purpose::Action => read_only_value(seen, title, &row),
         (false, Holds::Anything | Holds::Text | Holds::TextOrTick) if ends_its_row => field_before(seen, title),
         _ => None,
     };
+    let is_read = holds == Holds::Text && purpose != Purpose::Action;
+    let index = index.or_else(|| is_read.then(|| read_only_value(seen, title, &row))?);
     let index = index.filter(|&index| !has_own_label(seen, index))?;
     let field = Candidate::of_node(seen, index, (Fit::Whole, label.found.spelling));
     Some(Candidate { label: Some(label.found.rect), ..field.into_last_choice(seen) })
@@ -79,6 +80,19 @@ pub(super) fn chooser(seen: &Observation, label: &Candidate) -> Option<NodeIndex
     by_label.or_else(by_group).or_else(unnamed).map(|(index, _)| index)
 }
 
+/// A button right below a label, which has given it its name. GTK 4.8 puts the button's own text before that.
+pub(super) fn button_below(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
+    let (text, title) = (label.found.rect, label.control(seen).filter(|it| it.has_own_text())?);
+    let is_its_button = |node: &Node| {
+        (node.role, node.window) == (Role::Button, title.window)
+            && node.name.ends_with(&title.name)
+            && (0..=MAX_GAP * text.height as i32).contains(&(node.rect.y - text.bottom()))
+            && node.rect.x < text.right()
+            && text.x < node.rect.right()
+    };
+    seen.nodes().find(|(_, node)| is_its_button(node)).map(|(index, _)| index)
+}
+
 /// Qt gives a button with no text the title of its group box. Only the pixels tell it from one that has the same text.
 fn is_button_named_by_group(seen: &Observation, index: NodeIndex) -> bool {
     let button = seen.node(index);
@@ -108,7 +122,7 @@ fn only_check_box(seen: &Observation, row: &[(NodeIndex, &Node)]) -> Option<Node
     seen.snapshot.nodes.iter().filter(is_next).min_by_key(|it| it.rect.y).is_none_or(has_label).then_some(index)
 }
 
-/// A text that follows a label with a colon, as in a list of properties.
+/// A text that follows a label in its row, as in a list of properties.
 fn read_only_value(seen: &Observation, title: &Node, row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
     let &(index, value) = row.first()?;
     let is_in_same_group =

@@ -118,11 +118,15 @@ impl Observation {
                     && self.may_have_list_over(node)
                     && self.ancestors(index).all(|it| self.node(it).handle != node.handle)
             };
+            // A row of the window may lie beneath the popup.
+            let fits = |popup: &Layer| popup.rect.contains(item.rect.center()) && item.rect.width <= popup.rect.width;
+            let is_in_that_popup =
+                || self.is_in_popup(point) && (item.role != Role::Item || self.layer_at(point).is_some_and(fits));
             // A popover menu may hold buttons beside its items.
             let mut inside = self.snapshot.nodes[index + 1..].iter().take_while(|it| it.depth > item.depth);
             is_choice_there(item)
                 && !inside.any(|it| it.handle == node.handle)
-                && (self.is_in_popup(point) || self.scene().is_some_and(is_inner) || is_in_drop_down())
+                && (is_in_that_popup() || self.scene().is_some_and(is_inner) || is_in_drop_down())
         };
         !(node.role.is_choice() || node.role == Role::Label || node.scrolled_out_of.is_some())
             && self.may_have_menu_at(node, point)

@@ -1,7 +1,7 @@
 //! A text field whose only label is the hint that it shows while it is empty.
 
 use diorama_accessibility::{Node, Role, State};
-use diorama_vision::Fit;
+use diorama_vision::{Fit, Match, hinted_field};
 
 use super::candidate::{Candidate, Pixels};
 use super::observation::{NodeIndex, Observation};
@@ -25,7 +25,20 @@ pub(super) fn drawn(seen: &Observation, text: &Candidate) -> Option<Candidate> {
             && seen.shows_at(node, text.found.point())
             && text.node.map_or(is_empty, |own| own == *index && text.found.faint && !node.is_disabled())
     };
-    let (index, _) =
-        seen.nodes().find(shows_it).filter(|_| (text.found.fit, text.pixels) == (Fit::Whole, Pixels::Agree))?;
+    if (text.found.fit, text.pixels) != (Fit::Whole, Pixels::Agree) {
+        return None;
+    }
+    let Some((index, _)) = seen.nodes().find(shows_it) else { return without_control(seen, text) };
     Some(Candidate::of_node(seen, index, (text.found.fit, text.found.spelling)).into_last_choice(seen))
+}
+
+/// The box around a hint, in a window that exposes no controls.
+fn without_control(seen: &Observation, hint: &Candidate) -> Option<Candidate> {
+    let Match { text, rect, spelling, confidence, .. } = &hint.found;
+    if seen.nodes().any(|(_, node)| Some(node.window) == hint.window) {
+        return None;
+    }
+    let field = hinted_field(&seen.capture.image, *rect, seen.pane_at(rect.center()))?;
+    let field = Candidate::of_pixels(seen, Match { spelling: *spelling, ..Match::whole(text, field, *confidence) });
+    Some(Candidate { label: Some(*rect), ..field.into_last_choice(seen) })
 }

@@ -6,6 +6,7 @@ use diorama_geometry::{Point, Rect};
 use image::RgbImage;
 
 use super::fill::Fill;
+use crate::colour::contrast;
 use crate::picture::{colour_at, colours};
 
 /// Text with no tall letters is measured as if it had them.
@@ -16,6 +17,10 @@ const MAX_PADDING: i32 = 2;
 const MAX_GAP: i32 = 3;
 /// A field of one line is at most this tall.
 const MAX_FIELD_HEIGHT: i32 = 3;
+/// Toolkits draw a hint halfway between the colours of the text and of the field, or fainter.
+const MAX_HINT_CONTRAST: u8 = 145;
+/// The lines between the cells of a table are at most this wide, in pixels.
+const MAX_GRID_LINE: u32 = 3;
 /// No screen reaches this far from the origin, in pixels.
 const MAX_COORDINATE: u32 = 1 << 16;
 
@@ -29,6 +34,17 @@ pub fn box_around(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> {
     let band = Rect::from_edges(window.x, text.y - padding, window.right(), text.bottom() + padding);
     let found = Fill::new(image, band.intersection(window)?).at(Point::new(text.x - 2, text.center().y))?;
     (found.y > band.y && found.bottom() < band.bottom() && found.contains(text.center())).then_some(found)
+}
+
+/// The field that shows `text` as its hint: in grey, at its left end. A cell of a table is none, since it touches the next.
+pub fn hinted_field(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> {
+    let (field, height) = (box_around(image, text, window)?, height_of(text));
+    let background = colour_at(image, text.x - 2, text.center().y)?;
+    let is_grey = colours(image, text).all(|it| contrast(it, background) <= MAX_HINT_CONTRAST);
+    let is_at_start = text.x - field.x <= height || 2 * (text.x - field.x) < field.right() - text.right();
+    let is_cell =
+        box_after(image, text, window).is_some_and(|next| next.rect.x.abs_diff(field.right()) <= MAX_GRID_LINE);
+    (is_grey && is_at_start && !is_cell).then_some(field)
 }
 
 /// The box that `label` belongs to: the next in its row, else the one just below.

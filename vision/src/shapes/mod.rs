@@ -5,10 +5,12 @@ mod bullets;
 mod fill;
 mod highlight;
 mod ink;
+mod menus;
 mod ticks;
 
-pub use boxes::{box_around, field_of, frame_of};
+pub use boxes::{box_around, field_of, frame_of, hinted_field};
 pub use bullets::count_bullets;
 pub use highlight::redrawn_around;
 pub use ink::{is_blank, left_of_arrow, same_ink};
+pub use menus::has_lost_menu;
 pub use ticks::{Tick, tick_box_in, tick_box_of, tick_in, tick_of_row};

@@ -39,17 +39,23 @@ pub fn tick_box_of(image: &RgbImage, label: Rect, ends_with_colon: bool, window:
     let part = |left: i32, right: i32| Rect::from_edges(left, row.y, right, row.bottom()).intersection(row);
     let is_last = |it: &Rect| is_blank(image, Rect::new(it.right() + 2, it.y, 2 * height as u32, it.height));
     let after = part(label.right() + 1, row.right()).and_then(|it| first_box(image, it, it.x..it.right(), background));
-    after.filter(|it| ends_with_colon || is_last(it)).or_else(|| {
-        let before = |end: i32| {
-            let area = part(end - 4 * height, end - 1)?;
-            Some((area, first_shape(image, area, (end - 2 * height..area.right()).rev(), background)?))
-        };
-        let as_box = |(area, shape): (Rect, Rect)| is_box(image, area, shape, background).then_some(shape);
-        let nearest = before(label.x)?;
-        // In a list of files, an icon stands between a row's box and its name.
-        let is_icon = nearest.1.width as i32 <= 2 * height && 2 * (label.x - nearest.1.right()) >= height;
-        as_box(nearest).or_else(|| as_box(before(nearest.1.x).filter(|_| is_icon)?))
-    })
+    // OCR may have taken a small box for a part of the label's first letter.
+    let is_apart = |it: &Rect| is_blank(image, Rect::new(it.right() + 1, it.y, height as u32 / 3, it.height));
+    let at_start = || tick_box_in(image, label.grown_by(3)).filter(|it| it.x.abs_diff(label.x) <= 1 && is_apart(it));
+    after
+        .filter(|it| ends_with_colon || is_last(it))
+        .or_else(|| {
+            let before = |end: i32| {
+                let area = part(end - 4 * height, end - 1)?;
+                Some((area, first_shape(image, area, (end - 2 * height..area.right()).rev(), background)?))
+            };
+            let as_box = |(area, shape): (Rect, Rect)| is_box(image, area, shape, background).then_some(shape);
+            let nearest = before(label.x)?;
+            // In a list of files, an icon stands between a row's box and its name.
+            let is_icon = nearest.1.width as i32 <= 2 * height && 2 * (label.x - nearest.1.right()) >= height;
+            as_box(nearest).or_else(|| as_box(before(nearest.1.x).filter(|_| is_icon)?))
+        })
+        .or_else(at_start)
 }
 
 /// The square box that is the first thing in a cell or a row. An O or a D is none.
@@ -85,14 +91,19 @@ pub fn tick_in(image: &RgbImage, tick_box: Rect) -> Option<Tick> {
         all().min().zip(all().max())
     };
     let (darkest, lightest) = range(middle)?;
+    let lines: Vec<_> = (middle.y..middle.bottom()).filter_map(|y| range(Rect { y, height: 1, ..middle })).collect();
+    let has_even_lines = lines.iter().all(|(darkest, lightest)| lightest - darkest <= SHADING);
     if lightest - darkest >= TICK_CONTRAST {
-        let mut lines = (middle.y..middle.bottom()).filter_map(|y| range(Rect { y, height: 1, ..middle }));
-        return lines.any(|(darkest, lightest)| lightest - darkest > SHADING).then_some(Tick::Ticked);
+        return (!has_even_lines).then_some(Tick::Ticked);
     }
+    let is_shaded =
+        has_even_lines && lines.array_windows().all(|[(upper, _), (lower, _)]| upper.abs_diff(*lower) < MIN_CONTRAST);
     match lightest - darkest <= SHADING {
-        _ if is_disc_around_dot(image, tick_box, darkest) => Some(Tick::Ticked),
+        _ if is_disc_around_dot(image, tick_box, darkest) || is_ring_around_dot(image, tick_box, lightest, around) => {
+            Some(Tick::Ticked)
+        }
         true if around < DARK => (lightest.abs_diff(around) <= SHADING).then_some(Tick::Blank),
-        true if lightest >= around => Some(Tick::Blank),
+        is_even if (is_even || is_shaded && around >= DARK) && lightest >= around => Some(Tick::Blank),
         _ => (around >= DARK && around.saturating_sub(lightest) >= TICK_CONTRAST).then_some(Tick::Filled),
     }
 }
@@ -110,6 +121,15 @@ fn is_disc_around_dot(image: &RgbImage, tick_box: Rect, dot: u8) -> bool {
     let at_depth = |depth| [(tick_box.x + depth, y), (right - depth, y), (x, tick_box.y + depth), (x, bottom - depth)];
     let is_dark = |(x, y)| colour_at(image, x, y).is_some_and(|it| dot.saturating_sub(brightness(it)) >= TICK_CONTRAST);
     (1..=(tick_box.height as i32 / 5).max(3)).flat_map(at_depth).all(is_dark)
+}
+
+/// A dark dot, of the brightness `dot`, may fill all of a radio button's middle. A square box that is filled so may be mixed.
+fn is_ring_around_dot(image: &RgbImage, button: Rect, dot: u8, around: u8) -> bool {
+    let (Point { x, y }, right, bottom) = (button.center(), button.right() - 1, button.bottom() - 1);
+    let at = |(x, y)| colour_at(image, x, y).map(brightness);
+    let is_round = [(button.x + 1, button.y), (right, bottom - 1)].into_iter().all(|corner| at(corner) == Some(around));
+    let ring = [(button.x + 2, y), (right - 2, y), (x, button.y + 2), (x, bottom - 2)];
+    is_round && ring.into_iter().all(|point| at(point).is_some_and(|it| it.saturating_sub(dot) >= TICK_CONTRAST))
 }
 
 fn brightness([red, green, blue]: Colour) -> u8 {
@@ -204,6 +224,20 @@ mod tests {
         }
         assert_eq!(tick_box_of(&form(220, |_, _| 255), LABEL.moved_by(20, 0), false, ALL), None);
         assert_eq!(tick_box_of(&form(220, |_, _| 255), Rect::new(2, 12, 12, 10), false, ALL), Some(BOX));
+    }
+
+    #[test]
+    fn a_shaded_box_is_blank_and_a_dark_dot_in_a_ring_is_a_tick() {
+        assert_eq!(tick_in(&form(238, |_, y| (285 - 9 * y).min(255) as u8), BOX), Some(Tick::Blank));
+        assert_eq!(tick_in(&form(238, |_, y| if y == 6 { 200 } else { 255 }), BOX), None);
+        let radio = RgbImage::from_fn(100, 40, |x, y| match x.abs_diff(26).pow(2) + y.abs_diff(16).pow(2) {
+            ..=4 => Rgb([75; 3]),
+            5..=10 => Rgb([38; 3]),
+            11..=29 => Rgb([255; 3]),
+            30..=42 => Rgb([170; 3]),
+            _ => Rgb([245; 3]),
+        });
+        assert_eq!(tick_in(&radio, BOX), Some(Tick::Ticked));
     }
 
     #[test]

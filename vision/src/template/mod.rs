@@ -26,6 +26,10 @@ const MAX_SIDE: u32 = 2048;
 const OPAQUE: u8 = 224;
 /// A flat template has no variation of its own, and is judged as if it had this standard deviation.
 const MIN_DEVIATION: f64 = 16.0;
+/// A template shows a figure, however small or faint, if a pixel is this far from its mean in each channel.
+const FIGURE_CONTRAST: u32 = 10;
+/// What the figure's background alone scores at most. It would otherwise pass for a flat template's match.
+const MAX_BLANK_CONFIDENCE: f64 = 0.8;
 /// Square tiles of these sizes rule places out, first coarsely and then finely, before pixels are compared.
 const TILE_SIDES: [u32; 2] = [MAX_TILE_SIDE, 8];
 
@@ -71,9 +75,12 @@ impl Template {
         pixels.sort_by_cached_key(|pixel| std::cmp::Reverse(distance(pixel.colour, mean)));
 
         let variation = pixels.iter().map(|pixel| f64::from(distance(pixel.colour, mean))).sum::<f64>();
+        let as_flat = MIN_DEVIATION.powi(2) * (pixels.len() * CHANNELS) as f64;
+        let has_figure = distance(pixels.first()?.colour, mean) >= CHANNELS as u32 * FIGURE_CONTRAST.pow(2);
+        let min = if has_figure { as_flat.min(variation / (1.0 - MAX_BLANK_CONFIDENCE)) } else { as_flat };
         Some(Self {
             size: image.dimensions().into(),
-            variation: variation.max(MIN_DEVIATION.powi(2) * (pixels.len() * CHANNELS) as f64),
+            variation: variation.max(min),
             tilings: TILE_SIDES.map(|side| tiles(image, side)),
             pixels,
         })

@@ -198,6 +198,14 @@ mod tests {
     }
 
     #[test]
+    fn a_faint_icon_does_not_match_its_background() {
+        let mut screen = RgbImage::from_pixel(200, 100, image::Rgb([250; 3]));
+        image::imageops::replace(&mut screen, &RgbImage::from_pixel(4, 4, image::Rgb([230; 3])), 50, 50);
+        let found = search(&screen, &cut(&screen, Rect::new(42, 42, 20, 20)), 0.9);
+        assert_eq!(found.matches.len(), 1);
+    }
+
+    #[test]
     fn flat_and_tiny_templates_match_by_colour() {
         let mut screen = RgbImage::from_pixel(200, 200, Rgb([0, 200, 0]));
         screen.put_pixel(150, 199, Rgb([200, 0, 0]));

@@ -81,7 +81,7 @@ impl Operation for UiAction {
             Some(Interaction::Invoke(action)) => format!("{action} {what}"),
             Some(Interaction::Set(_)) if is_secret || is_provisional => format!("fill in {what}"),
             Some(Interaction::Set(value)) => format!("set {what} to {}", quoted(&value)),
-            Some(Interaction::ScrollIntoView) | None => format!("leave {what} as it is"),
+            Some(Interaction::ScrollIntoView | Interaction::Focus) | None => format!("leave {what} as it is"),
         };
         let mark = Mark { is_provisional, ..self.locator.mark(call, &target).await? };
         Ok(Plan::new(description, self.operate(call, place, target)).marked(mark))
@@ -99,6 +99,7 @@ impl UiAction {
         let selector = &self.locator.control;
         let is_box = (selector.label.is_some() || selector.role == Some(Role::Checkbox))
             && target.element.as_ref().is_some_and(|it| it.found.rect != node.rect);
+        let has_editors = quirks.has_cell_editors || quirks.edits_focused_cell_at_click;
         match (node.role, press.or(may_have_box.then_some(&Action::Toggle))) {
             (Role::Textbox | Role::Password, _) if node.is(State::Editable) => {
                 Ok(Some(Interaction::Set(value.clone())))
@@ -107,7 +108,7 @@ impl UiAction {
                 Err(refusal(node, "takes a number"))
             }
             (Role::Combobox | Role::Slider | Role::Spinbox, _) => Ok(Some(Interaction::Set(value.clone()))),
-            (Role::Item, _) if self.wanted_tick().is_none() && quirks.has_cell_editors && !is_box => {
+            (Role::Item, _) if self.wanted_tick().is_none() && has_editors && !is_box => {
                 Ok(Some(Interaction::Set(value.clone())))
             }
             (Role::Item, _) if self.wanted_tick().is_none() => Err(refusal(
@@ -192,7 +193,7 @@ impl UiAction {
             if !input.operate(element, &node, window, &interaction, &mut doubts).await? {
                 return Err(match interaction {
                     Interaction::Invoke(action) => refusal(&node, &format!("did not {action}: click it, and use keys")),
-                    Interaction::Set(_) | Interaction::ScrollIntoView => {
+                    Interaction::Set(_) | Interaction::ScrollIntoView | Interaction::Focus => {
                         refusal(&node, "did not take that value: click it, and then type or click a choice")
                     }
                 });
@@ -228,15 +229,15 @@ impl UiAction {
             Some(wanted) => mismatch_note(&node, wanted, self.secret),
             None => None,
         };
-        let actual = node.value.clone();
+        let has_value = node.value.is_some();
         node.value = node.value.filter(|_| !self.secret);
         if is_cell && self.secret {
             node.name.clear();
         }
         // An app may reformat a value, but another choice after an unconfirmed click means that the click went astray.
-        if let Some(((note, actual), wanted)) = note.as_ref().zip(actual.as_ref()).zip(self.value.as_ref())
+        if let Some(note) = note.as_ref().filter(|_| has_value)
             && node.role == Role::Combobox
-            && !(doubts.is_empty() || node.is(State::Editable) || Node::adds_remark(actual, wanted))
+            && !(doubts.is_empty() || node.is(State::Editable))
         {
             return Err(refusal(&node, "did not take that value: click it, and then click a choice").and(note));
         }
@@ -286,6 +287,7 @@ fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
         // A Windows field ends its lines with CR LF.
         Role::Textbox => actual.replace("\r\n", "\n") == wanted.replace("\r\n", "\n"),
         Role::Slider | Role::Spinbox => number(&actual) == number(wanted),
+        Role::Combobox if !node.is(State::Editable) && Node::adds_remark(&actual, wanted) => true,
         _ => actual.eq_ignore_ascii_case(wanted),
     };
     (!is_same).then(|| match is_secret {

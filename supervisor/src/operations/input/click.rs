@@ -147,6 +147,7 @@ impl Operation for Click {
 
 impl Click {
     async fn click(self, call: &Call, place: Place, target: Target) -> Result<Acted<Clicked>> {
+        let is_menu_path = menu_path(&self.menu).len() > 1;
         let (mut input, mut reached) = self.send(call, &place, target).await?;
         let at = input.display.compositor.last_scene().pointer.into();
         let (settling, view) = (input.finish().await?, call.view()?);
@@ -165,6 +166,8 @@ impl Click {
                 _ if settling.is_some_and(|it| it.answered.is_some()) => {
                     Some("The app has not answered yet. Wait for the effect, and do not click again.")
                 }
+                // Its menus have opened and closed, so the click has landed.
+                (Some(None), _) if is_menu_path => None,
                 (Some(None), _) if element.control.is_some() => {
                     Some("Nothing changed yet, though the control is enabled.")
                 }

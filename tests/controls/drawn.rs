@@ -1,0 +1,33 @@
+//! Fields, lists and menus that only the pixels show.
+
+use serde_json::json;
+
+use super::form;
+use super::toolkits::{check, python};
+use crate::harness::{Server, require};
+
+#[test]
+fn a_hint_names_its_own_field_and_not_the_next() {
+    let check_hints = |server: &Server| {
+        for (hint, value) in [("Find pattern", "apple"), ("Replace pattern", "mango")] {
+            server.call("ui_action", json!({"label": hint, "value": value}));
+            server.await_output(&format!("{hint}: {value}"));
+        }
+    };
+    check(&python("hints_tk.py", &[], "x11"), &[check_hints]);
+}
+
+#[test]
+fn a_menu_that_is_open_already_and_a_list_of_two_rows_are_chosen_from_in_swing() {
+    require("java", "default-jdk");
+    let check_choices = |server: &Server| {
+        server.call("click", json!({"text": "Options"}));
+        server.call("wait", json!({"text": "hidden", "partial": true}));
+        let chosen = server.call("click", json!({"menu": ["Options > Keep backups"]}));
+        assert!(!chosen.to_string().contains("Nothing changed"), "{chosen}");
+        server.call("ui_action", json!({"label": "Cache", "value": "No"}));
+        assert_eq!(server.printed_up_to("cache")[1..], ["chose Keep backups", "cache No"]);
+        server.call("expect", json!({"no_text": "Always"}));
+    };
+    check(&json!({"app": "java", "args": [form("Drawn.java")], "shell": "x11"}), &[check_choices]);
+}
