@@ -273,6 +273,8 @@ fn a_field_takes_its_lines_one_by_one_and_rows_hide_neither_a_popover_nor_a_form
         added.retain(|line| line.starts_with("added"));
         assert_eq!(added, ["added Buy milk", "added Buy bread", "added Order tea"]);
         server.call("expect", json!({"role": "textbox", "state": "focused", "value": ""}));
+        let stopped = server.fail("type", json!({"text": "Stop\nLost"}), "not_found");
+        assert!(stopped["typed"].as_u64() <= Some(5), "{stopped}");
     };
     let check_rows = |server: &Server| {
         server.call("click", json!({"label": "Due Date"}));

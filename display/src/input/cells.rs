@@ -19,7 +19,7 @@ const EDITOR_DELAY: Duration = Duration::from_millis(450);
 
 struct OpenEditor {
     kind: CellEditor,
-    /// An editor that is there for good passes Return and Escape on to its dialog.
+    /// False for an editor that is there for good, which passes Return and Escape on to its dialog.
     takes_return: bool,
     watch: FocusWatch,
 }
@@ -108,7 +108,7 @@ impl InputGuard<'_> {
         Err(Code::InvalidArgument.because(format!("The {cell} {cause}. Nothing was typed.")))
     }
 
-    /// Two clicks might count as a double click, which activates the row.
+    /// Opens the editor with one click, since two might count as a double click and activate the row.
     async fn focus_and_click(
         &self,
         cell: &Node,
@@ -124,8 +124,8 @@ impl InputGuard<'_> {
         match editor {
             Some(kind @ CellEditor::Line) => Ok(OpenEditor { kind, takes_return: true, watch }),
             _ => Err(Code::InvalidArgument.because(format!(
-                "The {cell} was clicked, and no field of one line opened in it. Nothing was typed. If it has opened a \
-                 list, click the choice."
+                "The {cell} was clicked, and no field of one line opened in it. Nothing was typed. Look: it may have \
+                 opened a list, or wait for a shortcut's keys."
             ))),
         }
     }

@@ -141,12 +141,23 @@ impl InnerFocus<'_> {
     pub async fn await_return_target(&mut self, input: &InputGuard<'_>, line: &str) -> Result<()> {
         let Some(watch) = &self.watch else { return Ok(()) };
         self.has_submitted = true;
-        self.return_target.await_ready(input, watch, line).await
+        if self.return_target.await_ready(input, watch, line).await? {
+            return Ok(());
+        }
+        let scene = input.await_effect().await?.scene;
+        let Some(window) = scene.focused() else { return Ok(()) };
+        let nodes = input.read_in_view(&scene, window).await.nodes;
+        match nodes.iter().any(|it| it.is(State::Focused) && it.is(State::Editable) && !it.is_disabled()) {
+            true => Ok(()),
+            false => Err(Code::NotFound.because(
+                "The app disabled the field after a Return, and no field has the focus now. Look before typing the rest.",
+            )),
+        }
     }
 
     pub async fn check(&mut self, input: &InputGuard<'_>, window: &Window, line: Line<'_>) -> Result<Finding> {
         if let Some(watch) = self.watch.as_ref().filter(|_| self.has_submitted) {
-            self.return_target.check(watch, line.text).await?;
+            self.doubt = self.return_target.check(watch, line.text).await?.or(self.doubt.take());
         }
         // In this order, the moves include those that came with any popup of the scene.
         let scene = input.await_new_popups(self.popups_at_last_check).await?;

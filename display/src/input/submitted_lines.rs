@@ -31,37 +31,39 @@ impl ReturnTarget {
         }
     }
 
-    /// After the Return that ends `line`, waits until the field is ready for the next.
-    pub async fn await_ready(&mut self, input: &InputGuard<'_>, watch: &FocusWatch, line: &str) -> Result<()> {
-        let (Self::Field(field), started) = (&*self, Instant::now()) else { return Ok(()) };
+    /// After the Return that ends `line`, waits until the field is ready for the next. False if the app has disabled it,
+    /// and has not enabled it with the focus again.
+    pub async fn await_ready(&mut self, input: &InputGuard<'_>, watch: &FocusWatch, line: &str) -> Result<bool> {
+        let (Self::Field(field), started) = (&*self, Instant::now()) else { return Ok(true) };
+        let mut was_disabled = false;
         loop {
-            let is_waiting = match watch.line_field(field).await {
+            match watch.line_field(field).await {
                 Some(LineField::Focused(text)) => {
-                    !line.is_empty() && text.ends_with(line) && started.elapsed() < CLEAR_TIMEOUT
+                    if line.is_empty() || !text.ends_with(line) || started.elapsed() >= CLEAR_TIMEOUT {
+                        return input.await_effect().await.map(|_| true);
+                    }
                 }
-                Some(LineField::Disabled) => started.elapsed() < ENABLE_TIMEOUT,
-                None => {
+                Some(LineField::Disabled) if started.elapsed() < ENABLE_TIMEOUT => was_disabled = true,
+                Some(LineField::Disabled) | None => {
                     *self = Self::Unknown;
-                    return Ok(());
+                    return Ok(!was_disabled);
                 }
-            };
-            if !is_waiting {
-                return input.await_effect().await.map(drop);
             }
             sleep(POLL_INTERVAL).await;
         }
     }
 
-    /// Fails if the field holds only the end of `line`, or none of it.
-    pub async fn check(&self, watch: &FocusWatch, line: &str) -> Result<()> {
-        let Self::Field(field) = self else { return Ok(()) };
+    /// Fails if the field holds only the end of `line`. Returns a doubt if it is empty, since some fields submit themselves.
+    pub async fn check(&self, watch: &FocusWatch, line: &str) -> Result<Option<String>> {
+        let Self::Field(field) = self else { return Ok(None) };
         match watch.line_field(field).await {
-            Some(LineField::Focused(text)) if !holds(&text, line) && line.trim_end().ends_with(text.trim_end()) => {
-                Err(Code::NotFound.because(
-                    "The app dropped keys that came after a Return. Look, and then type one line in each call.",
-                ))
-            }
-            _ => Ok(()),
+            Some(LineField::Focused(text)) if holds(&text, line) => Ok(None),
+            Some(LineField::Focused(text)) if text.trim().is_empty() => Ok(Some(
+                "The field was empty after a line that followed a Return, which it may have dropped.".to_owned(),
+            )),
+            Some(LineField::Focused(text)) if line.trim_end().ends_with(text.trim_end()) => Err(Code::NotFound
+                .because("The app dropped keys that came after a Return. Look, and then type one line in each call.")),
+            _ => Ok(None),
         }
     }
 }

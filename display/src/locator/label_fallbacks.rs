@@ -83,9 +83,16 @@ pub(super) fn chooser(seen: &Observation, label: &Candidate) -> Option<NodeIndex
 /// A button right below a label, which has given it its name. GTK 4.8 puts the button's own text before that.
 pub(super) fn button_below(seen: &Observation, label: &Candidate) -> Option<NodeIndex> {
     let (text, title) = (label.found.rect, label.control(seen).filter(|it| it.has_own_text())?);
+    // The button's own text is then a label inside it.
+    let is_own_text = |text: &str, button: &Node| {
+        seen.nodes().any(|(_, it)| it.role == Role::Label && it.name == text && button.rect.contains(it.rect.center()))
+    };
+    let is_named_by_it = |button: &Node| {
+        button.name.strip_suffix(&title.name).is_some_and(|own| own.is_empty() || is_own_text(own.trim_end(), button))
+    };
     let is_its_button = |node: &Node| {
         (node.role, node.window) == (Role::Button, title.window)
-            && node.name.ends_with(&title.name)
+            && is_named_by_it(node)
             && (0..=MAX_GAP * text.height as i32).contains(&(node.rect.y - text.bottom()))
             && node.rect.x < text.right()
             && text.x < node.rect.right()
@@ -129,7 +136,13 @@ fn read_only_value(seen: &Observation, title: &Node, row: &[(NodeIndex, &Node)])
         seen.ancestors(index).next().is_some_and(|it| seen.node(it).rect.contains(title.rect.center()));
     let is_label = value.name.ends_with(':')
         || field_near(seen, &Candidate::of_node(seen, index, WHOLE)).is_some_and(|it| is_level(seen.node(it), value));
-    (value.role == Role::Label && is_in_same_group && !is_label).then_some(index)
+    // With no colon, it may be one of a row of texts, such as headings or counts.
+    let is_before = |it: &Node| {
+        let gap = title.rect.x - it.rect.right();
+        it.role == Role::Label && is_level(it, title) && (-1..=value.rect.x - title.rect.x).contains(&gap)
+    };
+    let is_one_of_many = !title.name.ends_with(':') && (row.len() > 1 || seen.snapshot.nodes.iter().any(is_before));
+    (value.role == Role::Label && is_in_same_group && !is_label && !is_one_of_many).then_some(index)
 }
 
 /// A field right before a label or right above it, to which no other label leads.

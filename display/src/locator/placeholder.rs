@@ -35,7 +35,7 @@ pub(super) fn drawn(seen: &Observation, text: &Candidate) -> Option<Candidate> {
 /// The box around a hint, in a window that exposes no controls.
 fn without_control(seen: &Observation, hint: &Candidate) -> Option<Candidate> {
     let Match { text, rect, spelling, confidence, .. } = &hint.found;
-    if seen.nodes().any(|(_, node)| Some(node.window) == hint.window) {
+    if text.ends_with(':') || seen.nodes().any(|(_, node)| Some(node.window) == hint.window) {
         return None;
     }
     let field = hinted_field(&seen.capture.image, *rect, seen.pane_at(rect.center()))?;

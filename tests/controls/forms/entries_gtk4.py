@@ -1,4 +1,7 @@
-"""A list in GTK 4 whose field is busy for a while after each Return, and a popover with a field above its rows."""
+"""A list in GTK 4 whose field is busy for a while after each Return, or for good at `Stop`.
+
+A popover with a field opens above its rows, and the last row holds a form.
+"""
 
 import gi
 
@@ -15,7 +18,8 @@ def finish_saving():
 def save(_):
     print("added", new.get_text(), flush=True)
     new.set_sensitive(False)
-    GLib.timeout_add(200, finish_saving)
+    if new.get_text() != "Stop":
+        GLib.timeout_add(200, finish_saving)
 
 
 def left(widget):

@@ -26,7 +26,7 @@ const MAX_SIDE: u32 = 2048;
 const OPAQUE: u8 = 224;
 /// A flat template has no variation of its own, and is judged as if it had this standard deviation.
 const MIN_DEVIATION: f64 = 16.0;
-/// A template shows a figure, however small or faint, if a pixel is this far from its mean in each channel.
+/// A template shows a figure, however small or faint, if a pixel is this far from its mean, averaged over the channels.
 const FIGURE_CONTRAST: u32 = 10;
 /// What the figure's background alone scores at most. It would otherwise pass for a flat template's match.
 const MAX_BLANK_CONFIDENCE: f64 = 0.8;

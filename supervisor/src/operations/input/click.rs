@@ -166,8 +166,8 @@ impl Click {
                 _ if settling.is_some_and(|it| it.answered.is_some()) => {
                     Some("The app has not answered yet. Wait for the effect, and do not click again.")
                 }
-                // Its menus have opened and closed, so the click has landed.
-                (Some(None), _) if is_menu_path => None,
+                // Its menus have opened and closed. Tk closes them at a disabled item too.
+                (Some(None), _) if is_menu_path && !element.found.faint => None,
                 (Some(None), _) if element.control.is_some() => {
                     Some("Nothing changed yet, though the control is enabled.")
                 }

@@ -1,0 +1,46 @@
+name: Endeavour takes lists and tasks with notes and dates
+display: {sandbox: true, app: endeavour}
+timeout_ms: 60000
+steps:
+  - wait_for_window: {}
+  - click: New List
+  - ui_action: {label: List Name, value: Groceries}
+  - click: Create List
+  - click: New List
+  - click: {label: List Name}
+  - type: Work
+  - click: Create List
+  - click: Groceries
+  - click: {label: New task}
+  - type: "Buy milk\nOrder coffee beans\nBuy bread\nReturn bottles\n"
+  - expect: Return bottles
+  - click: Buy milk
+  - ui_action: {label: Notes, value: "Two litres, semi-skimmed"}
+  - click: {label: Due Date}
+  - click: {left_of: Tomorrow, text: Today}
+  - key: Escape
+  - click: Buy milk
+  - click: {role: checkbox, row: Return bottles}
+  - expect: {role: checkbox, state: checked, row: Return bottles}
+  - click: Order coffee beans
+  - click: Delete
+  - click: Undo
+  - expect: Order coffee beans
+  - click: {role: button, right_of: "1 task for today"}
+  - click: {menu: [Rename]}
+  - click: {role: button, right_of: "1 task for today"}
+  - ui_action: {role: textbox, below: Rename, value: Shopping}
+  - click: {right_of: Shopping, text: Rename}
+  - click: Work
+  - click: New task
+  - type: "Send report\n"
+  - click: {role: button, right_of: "1 task for today"}
+  - click: Archive
+  - click: {below: Inbox, text: Today}
+  - expect: {text: Buy milk, no_text: Buy bread}
+  - click: Next 7 Days
+  - click: All
+  - expect: {text: Shopping, row: Buy bread}
+  - click: Archived
+  - expect: Work
+  - expect: {file: "~/.local/share/evolution/tasks/*/tasks.ics", contains: semi-skimmed}

@@ -1,0 +1,52 @@
+name: JXplorer edits a directory offline, by its pixels, and exports it
+display: {home_from: directory, sandbox: true, app: jxplorer}
+timeout_ms: 60000
+steps:
+  - wait: {text: LDIF}
+  # The program sometimes starts with its tree too narrow to read.
+  - drag: {x: 108, y: 400, to_x: 320, to_y: 400}
+  - click: {menu: [LDIF]}
+  - click: View Offline
+  - ui_action: {label: File Name, value: "${DISPLAY_HOME}/acme.ldif"}
+  - click: Open
+  - expect: Working Offline
+  - click: {count: 2, text: People}
+  - click: Ada Lovelace
+  - click: Table Editor
+  - expect: {text: "555-0100", row: telephoneNumber}
+  - ui_action: {label: title, value: Chief Analyst}
+  - ui_action: {label: mail, value: "countess@example.invalid"}
+  - ui_action: {label: telephoneNumber, value: "555-0199"}
+  - click: Submit
+  - click: {button: right, text: Bob Stone}
+  - click: {menu: [Rename]}
+  - click: OK
+  - wait_for_window: {pattern: "^Confirm Tree Operation$", gone: true}
+  - type: "Robert Stone\n"
+  - expect: {text: Robert Stone, below: Ada Lovelace}
+  - click: Options
+  - ui_action: {label: Confirm Tree Operations, value: false}
+  - click: {menu: ["Options > Ignore Schema Checking"]}
+  - click: {menu: ["Options > Advanced Options"]}
+  - ui_action: {label: LDAP Limit, value: "250"}
+  - ui_action: {label: LDAP Timeout, value: "30"}
+  - ui_action: {label: Use Paged Results, value: "true"}
+  - ui_action: {label: Page Size, value: "50"}
+  - click: Log Level
+  - ui_action: {label: Select a New Log Level, value: Severe}
+  - click: Cache Passwords
+  - ui_action: {label: Cache Passwords, value: "No"}
+  - click: Apply
+  - click: Carol King
+  - click: {menu: ["Edit > Copy Branch"]}
+  - click: Groups
+  - click: {menu: ["Edit > Paste Branch"]}
+  - click: Acme
+  - click: {menu: ["LDIF > Export Subtree"]}
+  - expect: {label: Root DN, value: "o=Acme"}
+  - click: OK
+  - ui_action: {label: File Name, value: "${DISPLAY_HOME}/result.ldif"}
+  - click: Save
+  - expect: {file: "~/result.ldif", matches: "(?s)countess@example.invalid.*555-0199.*Chief Analyst.*dn: cn=Robert Stone.*dn: cn=Carol King,ou=Groups"}
+  - click: {menu: ["File > Exit"]}
+  - expect: {exit_code: 0}

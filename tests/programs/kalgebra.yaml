@@ -1,0 +1,61 @@
+name: KAlgebra calculates, plots and saves a script, a log and a plot
+display: {env: {QTWEBENGINE_DISABLE_SANDBOX: "1"}, sandbox: true, app: kalgebra}
+timeout_ms: 60000
+steps:
+  - wait: {text: Calculator}
+  - type: "12*(3+4)\n"
+  - expect: "84"
+  - type: "rate:=5\nwidth:=12\n"
+  - type: "area:=x->rate*x^2\n"
+  - type: "area(3)\n"
+  - expect: "45"
+  - click: {within: Variables, count: 2, text: rate}
+  - ui_action: {label: rate, within: Variables, value: "7", allow_error: invalid_argument}  # It opens a dialog.
+  - expect: {role: button, name: Remove Variable, state: disabled}
+  - ui_action: {role: textbox, window: Edit, value: "7"}
+  - click: OK
+  - expect: {label: rate, within: Variables, value: "7"}
+  - ui_action: {role: textbox, value: "area(width)"}
+  - key: Return
+  - expect: "1008"
+  - click: {menu: ["Calculator > Save Script"]}
+  - ui_action: {label: File name, value: "~/calc.kal"}
+  - click: Save
+  - expect: {file: "~/calc.kal", contains: "area(width)"}
+  - click: {menu: ["Calculator > Export Log"]}
+  - ui_action: {label: File name, value: "~/log.html"}
+  - click: Save
+  - expect: {file: "~/log.html", contains: "1008"}
+  - click: "2D Graph"
+  - type: "3*sin(x)"
+  - click: OK
+  - click: Add
+  - ui_action: {role: textbox, within: Functions, value: "x^2-4"}
+  - click: Options
+  # A field takes the focus back as it shows its result, which would cancel a click.
+  - ui_action: {label: From, value: "-3"}
+  - wait: {text: "Result: -3"}
+  - ui_action: {label: To, value: "3"}
+  - wait: {text: "Result: 3"}
+  - click: OK
+  - click: {role: checkbox, row: "3*sin(x)"}
+  - expect: {role: checkbox, state: unchecked, row: "3*sin(x)"}
+  - click: {menu: ["2D Graph > Grid"]}
+  - click: {menu: ["2D Graph > Keep Aspect Ratio"]}
+  - click: Viewport
+  - ui_action: {label: Left, value: "-5"}
+  - ui_action: {label: Width, value: "12.5"}
+  - click: Apply
+  - expect: "7.5"
+  - click: {menu: ["2D Graph"]}
+  - click: Save
+  - ui_action: {label: File name, value: "~/plot.svg"}
+  - ui_action: {label: Files of type, value: SVG File}
+  - click: Open
+  - expect: {file: "~/plot.svg", contains: "<svg"}
+  - click: Dictionary
+  - scroll: {until: tanh, within: Operations}
+  - ui_action: {label: Look for, value: sin}
+  - click: sinh
+  - expect: {label: Name, value: sinh}
+  - expect: {right_of: Description, text: hyperbolic sine}

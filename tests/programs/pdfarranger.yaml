@@ -1,0 +1,52 @@
+name: PDF Arranger merges two files, changes their pages and sets the properties
+display: {home_from: pages, sandbox: true, app: pdfarranger}
+timeout_ms: 60000
+steps:
+  - wait_for_window: PDF Arranger
+  - expect: {role: button, name: Save As, state: disabled}
+  - click: Open
+  - click: Home
+  - click: alpha.pdf
+  - click: Open
+  - click: Import
+  - click: {count: 2, text: beta.pdf}
+  - click: {below: beta, text: page 2}
+  - expect: "Selected pages: 5 / 5"
+  - click: Rotate Right
+  - click: {button: right, text: Banana}
+  - click: Delete
+  - expect: {no_text: Banana}
+  - click: {button: right, text: Cherry}
+  - click: {menu: [Duplicate]}
+  - expect: {count: 2, text: Cherry}
+  - click: Apple
+  - click: Menu
+  - click: {menu: ["Edit > Page Format"]}
+  - ui_action: {label: Left, value: "10"}
+  - ui_action: {label: Bottom, value: "37.5"}
+  - click: Width
+  - ui_action: {label: Width, value: "150"}
+  - expect: {label: Left, value: "10.0"}
+  - click: OK
+  - click: {button: right, text: Delta}
+  - click: Insert Blank Page
+  - ui_action: {label: Width, value: "100"}
+  - ui_action: {label: Height, value: "200"}
+  - click: OK
+  - click: Menu
+  - click: Edit Properties
+  - ui_action: {label: Title, value: Fruit list}
+  - ui_action: {label: Creator, value: Ada Lovelace}
+  - expect: {label: Title, value: Fruit list}
+  - click: OK
+  - drag: {text: Delta, to_text: Apple}
+  - click: Save As
+  - ui_action: {label: Name, value: merged.pdf}
+  - click: Save
+  - expect: {file: "~/merged.pdf"}
+  - ui_action: {label: "Don't show warnings when saving again", value: "true"}
+  - click: OK
+  - expect: {file: "~/merged.pdf", contains: Fruit list}
+  - key: ctrl+q
+  - expect: {exit_code: 0}
+  - expect: {file: "~/.config/pdfarranger/config.ini", contains: "show-save-warnings = False"}
