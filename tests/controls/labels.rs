@@ -285,3 +285,15 @@ fn a_field_takes_its_lines_one_by_one_and_rows_hide_neither_a_popover_nor_a_form
     };
     check(&python("entries_gtk4.py", &[], "wayland"), &[check_lines, check_rows]);
 }
+
+#[test]
+fn a_label_takes_the_number_beside_its_slider_and_ticked_boxes_in_cells_count() {
+    let check_values = |server: &Server| {
+        server.call("ui_action", json!({"label": "Magenta", "value": "60"}));
+        for (nth, value) in [(2, true), (1, true), (1, false)] {
+            server.call("ui_action", json!({"role": "checkbox", "row": "Background", "nth": nth, "value": value}));
+        }
+        assert_eq!(server.printed_up_to("box 1"), ["ink 60", "box 2 True", "box 1 False"]);
+    };
+    check(&python("scaled_qt.py", &[], "wayland"), &[check_values]);
+}

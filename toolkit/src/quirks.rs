@@ -170,6 +170,8 @@ pub struct Quirks {
     pub lacks_row_actions: bool,
     /// F2 opens a cell's editor. A click on a selected cell may too, after the time for a double click.
     pub has_cell_editors: bool,
+    /// It does not list a control that the app has put into a cell.
+    pub omits_controls_in_cells: bool,
     /// A click on a cell that has the focus opens its editor at once. The cell's action `edit` does not.
     pub edits_focused_cell_at_click: bool,
     /// A text that is set through the tree is drawn, but the app gets no signal or key that says that the user has edited it.
@@ -318,6 +320,7 @@ impl AppKind {
                 gives_id_as_path: true,
                 lacks_row_actions: true,
                 has_cell_editors: true,
+                omits_controls_in_cells: true,
                 toggles_silently: true,
                 sets_text_silently: true,
                 ignores_numbers_in_pages: true,

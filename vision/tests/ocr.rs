@@ -8,7 +8,9 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Encoder, Error, Fit, Format, Match, Page, Reader, crop, load};
+use diorama_vision::{
+    Encoder, Error, Fit, Format, Match, Page, Reader, Tick, crop, field_of, load, tick_box_of, tick_in,
+};
 use image::{Rgb, RgbImage};
 use labelled::{Score, far_deadline, query, read, screens, testdata, whole};
 
@@ -249,4 +251,24 @@ fn a_word_beside_a_frame_is_not_absent() {
     let image = image("text/status_bar.png");
     assert!(!is_absent(&image, "0 items"));
     assert!(is_absent(&image, "5 items") && is_absent(&image, "items selected"));
+}
+
+#[test]
+fn a_first_letter_right_beside_a_frame_is_read() {
+    let page = read(&READER, &image("text/tight_frames.png")).unwrap();
+    for label in ["Yes", "Artist Name", "Audio 1"] {
+        assert!(find(&page, label).iter().any(|found| found.fit == Fit::Whole), "{label}: {:?}", lines(&page));
+    }
+}
+
+#[test]
+fn a_help_icon_after_a_label_is_neither_its_box_nor_its_field() {
+    let image = image("text/help_icons.png");
+    let (page, all) = (read(&READER, &image).unwrap(), Rect::new(0, 0, image.width(), image.height()));
+    for label in ["Add a footer", "Normalise page size"] {
+        let label = find(&page, label)[0].rect;
+        let tick_box = tick_box_of(&image, label, false, all).unwrap();
+        assert_eq!((tick_box.x < label.x, tick_in(&image, tick_box)), (true, Some(Tick::Blank)));
+        assert_eq!(field_of(&image, label, all), None);
+    }
 }

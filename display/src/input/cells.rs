@@ -133,7 +133,8 @@ impl InputGuard<'_> {
     async fn check_no_dialog(&self, cell: &Node, window: &Window) -> Result<()> {
         match self.display.scene().await?.focused().filter(|it| it.id != window.id) {
             Some(dialog) => Err(Code::InvalidArgument.because(format!(
-                "The {cell} has opened {} in place of an editor. Nothing was typed: set the value there.",
+                "The {cell} has opened {} in place of an editor. Nothing was typed. Set the value there or, if that \
+                 window is for something else, double-click the cell and type.",
                 dialog.id
             ))),
             None => Ok(()),

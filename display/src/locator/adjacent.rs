@@ -49,13 +49,21 @@ pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIn
     // Something in the row that starts above it, such as a list beside the form, is not the label's.
     let starts_level = |(_, node): &(NodeIndex, &Node)| node.rect.y >= text.y - 2 * text.height as i32;
     let tall = || next.filter(|_| !is_boxed(seen, label));
-    next.filter(starts_level).or(below).or_else(tall).map(|(index, _)| index)
+    // Texts that the app does not list may stand side by side, each above its field.
+    let heads_column = |next: &Node| {
+        let is_column = |it: Rect| it.x.abs_diff(text.x) <= text.height && it.right() <= next.rect.x;
+        label.node.is_none() && !label.found.text.ends_with(':') && below.is_some_and(|(_, it)| is_column(it.rect))
+    };
+    next.filter(starts_level).filter(|(_, next)| !heads_column(next)).or(below).or_else(tall).map(|(index, _)| index)
 }
 
 /// False for a text that is no control, and is boxed or far from the left edge of the field below it.
 fn may_head(seen: &Observation, label: &Candidate, field: &Node) -> bool {
     let text = label.found.rect;
-    (label.node.is_some() || text.x - field.rect.x <= 2 * MAX_GAP * text.height as i32) && !is_boxed(seen, label)
+    // A text on a button or in a field is inset, so one in line with the field's edge is in a toolbar or a panel.
+    let is_in_line = text.x.abs_diff(field.rect.x) <= 1;
+    is_in_line
+        || (label.node.is_some() || text.x - field.rect.x <= 2 * MAX_GAP * text.height as i32) && !is_boxed(seen, label)
 }
 
 /// Whether a text is on a button or in a field that the app does not list.

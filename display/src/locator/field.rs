@@ -26,6 +26,7 @@ pub(super) fn candidates(
     let mut fields = related(label, seen);
     let Placed { beside_labels, spare } = placed(label, seen, holds, purpose);
     merge_placed(&mut fields, beside_labels, label, seen, holds);
+    add_spin_boxes(&mut fields, seen);
     fields.retain(|field| accepts(field.control(seen)));
     let controls: Vec<_> = fields.iter().filter_map(|field| field.control(seen)).collect();
     fields.retain(|field| field.control(seen).is_none_or(|node| !controls.iter().any(|it| is_slider_of(node, it))));
@@ -123,10 +124,24 @@ fn is_before_related(seen: &Observation, node: &Node, related: &[Candidate]) -> 
         && related.iter().filter(|it| it.found.fit == Fit::Whole).filter_map(|it| it.control(seen)).any(is_later)
 }
 
+/// A slider's own value may be on any scale, and the spin box beside it shows the number that a user sees.
+fn add_spin_boxes(fields: &mut Vec<Candidate>, seen: &Observation) {
+    let spin_box = |field: &Candidate| {
+        let slider = field.control(seen)?;
+        let is_new = |index| fields.iter().all(|it| it.node != Some(index)) && !has_own_label(seen, index);
+        let (index, _) =
+            seen.nodes().find(|&(index, it)| is_slider_of(slider, it) && it.rect.x > slider.rect.x && is_new(index))?;
+        let spin_box = Candidate::of_node(seen, index, (field.found.fit, field.found.spelling));
+        Some(Candidate { label: field.label, is_identical: field.is_identical, ..spin_box })
+    };
+    let spin_boxes: Vec<_> = fields.iter().filter_map(spin_box).collect();
+    fields.extend(spin_boxes);
+}
+
 /// Whether a slider is only another way to set the spin box beside it.
 fn is_slider_of(slider: &Node, spin_box: &Node) -> bool {
     (slider.role, spin_box.role) == (Role::Slider, Role::Spinbox)
-        && (slider.window, &slider.value) == (spin_box.window, &spin_box.value)
+        && slider.window == spin_box.window
         && (spin_box.rect.y..spin_box.rect.bottom()).contains(&slider.rect.center().y)
         && slider.rect.intersection(spin_box.rect.grown_by(spin_box.rect.height)).is_some()
 }
@@ -176,7 +191,7 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let near = near.filter(|_| holds == Holds::Text).and_then(|index| field_after_box(seen, index)).or(near);
     let near = near.or_else(|| bare_box_before(seen, label).filter(|_| !is_in_bare_popup));
     let near = near.or_else(|| only_field_in(seen, label.control(seen).filter(|it| it.role == Role::Group)?));
-    let field = near.map(of_node).or_else(|| number_in_unlisted_row(seen, label));
+    let field = number_in_unlisted_row(seen, label).or(near.map(of_node));
     let field = field.or_else(|| box_near(seen, label, holds, controls));
     let chooser = || label_fallbacks::chooser(seen, label).or_else(|| label_fallbacks::button_below(seen, label));
     field.or_else(|| (holds == Holds::Anything).then(chooser)?.map(of_node))

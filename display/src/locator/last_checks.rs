@@ -110,6 +110,13 @@ pub(super) async fn ask_app(
     let node = &nodes[index];
     let unconfirmed =
         || Answer { unproven: (!element.is_read).then(|| Unproven::new(nodes, index, point)), ..Answer::default() };
+    // The buttons that scroll a strip of tabs lie over the last one.
+    let is_over_tab = |it: &&Node| {
+        node.role == Role::Tab && it.role == Role::Button && it.depth == node.depth && it.rect.contains(point)
+    };
+    if let Some(button) = nodes.iter().find(is_over_tab).filter(|_| !element.is_read) {
+        return Err(Setback::Covered(button.to_string()));
+    }
     let Some(hit) = there.hit.as_ref().filter(|hit| !hit.is_empty()) else { return Ok(unconfirmed()) };
     let is_other = |&(other, it): &(usize, &Node)| {
         hit.contains(&it.handle)

@@ -4,7 +4,7 @@
 
 use diorama_accessibility::{Node, Role, is_shortcut, split_remark};
 use diorama_geometry::Rect;
-use diorama_vision::{Fit, Match, Spelling, is_blank};
+use diorama_vision::{Fit, Match, Page, Spelling, is_blank};
 
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::observation::{NodeIndex, Observation};
@@ -61,7 +61,11 @@ pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<Stri
 /// False for a row of which only an edge has been scrolled into view. It can be pressed, but its text does not show.
 pub(super) fn counts_as_shown(seen: &Observation, candidate: &Candidate) -> bool {
     let is_too_low = |node: &Node| f64::from(node.rect.height) < MIN_LINE_HEIGHT * seen.scale();
-    candidate.pixels == Pixels::Agree || !candidate.control(seen).is_some_and(is_too_low)
+    let shows_no_text = |node: &Node| {
+        let has_none = |page: &Page| page.lines().iter().all(|line| line.rect.intersection(node.rect).is_none());
+        node.is_cut_off && node.role == Role::Item && seen.page.as_ref().is_some_and(has_none)
+    };
+    candidate.pixels == Pixels::Agree || !candidate.control(seen).is_some_and(|it| is_too_low(it) || shows_no_text(it))
 }
 
 fn can_show_text(node: &Node) -> bool {

@@ -5,6 +5,7 @@ mod desktop;
 mod diagnostics;
 mod frames;
 mod snapshot;
+mod ticks;
 mod watch;
 mod windows;
 

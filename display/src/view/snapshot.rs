@@ -3,11 +3,9 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use diorama_accessibility::{Control, Extent, Handle, Incomplete, Node, Role, Scope, State, Tree};
-use diorama_compositor::{Cursor, Scene, Window, WindowId, WindowState};
+use diorama_accessibility::{Control, Extent, Handle, Incomplete, Node, Scope, Tree};
+use diorama_compositor::{Scene, Window, WindowId, WindowState};
 use diorama_error::Result;
-use diorama_geometry::Point;
-use diorama_vision::{Tick, tick_of_row};
 use futures::future::join_all;
 use tokio::time::Instant;
 
@@ -68,6 +66,7 @@ impl View<'_> {
                 _ if !is_wanted(window) => {}
                 Ok(mut tree) => {
                     self.read_missing_ticks(scene, window, &mut tree.nodes).await?;
+                    self.read_ticks_in_cells(scene, window, &mut tree.nodes).await?;
                     snapshot.add(window, tree);
                 }
                 Err(error) if only.is_some() || windows.len() == 1 => return Err(error),
@@ -78,31 +77,6 @@ impl View<'_> {
             }
         }
         Ok(snapshot)
-    }
-
-    /// Takes from the pixels whether the items of a popover menu are ticked, where the toolkit does not tell.
-    async fn read_missing_ticks(&self, scene: &Scene, window: &Window, nodes: &mut [Node]) -> Result<()> {
-        if !window.app_kind().quirks().omits_ticks_in_popovers {
-            return Ok(());
-        }
-        let is_own = |point| scene.layer_at(point).is_some_and(|layer| layer.window == Some(window.id));
-        let is_unknown = |node: &&mut Node| {
-            matches!(node.role, Role::Checkbox | Role::Radio)
-                && node.has(State::Checked).is_none()
-                && node.scrolled_out_of.is_none()
-                && [node.rect.x, node.rect.right() - 1].into_iter().all(|x| is_own(Point::new(x, node.rect.center().y)))
-        };
-        let boxes: Vec<_> = nodes.iter_mut().filter(is_unknown).collect();
-        if boxes.is_empty() {
-            return Ok(());
-        }
-        let image = self.frame(Cursor::Hidden).await?.image;
-        for node in boxes {
-            let Some(tick @ (Tick::Blank | Tick::Ticked)) = tick_of_row(&image, node.rect) else { continue };
-            node.unknown_states.retain(|state| *state != State::Checked);
-            node.states.extend((tick == Tick::Ticked && !node.is(State::Mixed)).then_some(State::Checked));
-        }
-        Ok(())
     }
 
     /// A control as it is now or, if it has gone, as it was.

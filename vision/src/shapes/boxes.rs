@@ -6,6 +6,7 @@ use diorama_geometry::{Point, Rect};
 use image::RgbImage;
 
 use super::fill::Fill;
+use super::ticks::is_help_icon;
 use crate::colour::contrast;
 use crate::picture::{colour_at, colours};
 
@@ -52,7 +53,9 @@ pub fn hinted_field(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> 
 /// The box that `label` belongs to: the next in its row, else the one just below.
 pub fn field_of(image: &RgbImage, label: Rect, window: Rect) -> Option<Rect> {
     // In a list of settings, the label's row is a box, and so is the next one.
-    box_after(image, label, window).filter(|next| !next.is_next_row).map(|next| next.rect)
+    box_after(image, label, window)
+        .filter(|next| !next.is_next_row && !is_help_icon(image, next.rect))
+        .map(|next| next.rect)
 }
 
 struct NextBox {

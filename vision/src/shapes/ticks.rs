@@ -39,23 +39,37 @@ pub fn tick_box_of(image: &RgbImage, label: Rect, ends_with_colon: bool, window:
     let part = |left: i32, right: i32| Rect::from_edges(left, row.y, right, row.bottom()).intersection(row);
     let is_last = |it: &Rect| is_blank(image, Rect::new(it.right() + 2, it.y, 2 * height as u32, it.height));
     let after = part(label.right() + 1, row.right()).and_then(|it| first_box(image, it, it.x..it.right(), background));
+    let after = after.filter(|&it| !is_help_icon(image, it));
+    let shape_before = |end: i32| {
+        let area = part(end - 4 * height, end - 1)?;
+        Some((area, first_shape(image, area, (end - 2 * height..area.right()).rev(), background)?))
+    };
+    let as_box = |(area, shape): (Rect, Rect)| is_box(image, area, shape, background).then_some(shape);
+    let before = shape_before(label.x).and_then(|nearest| {
+        // In a list of files, an icon stands between a row's box and its name.
+        let is_icon = nearest.1.width as i32 <= 2 * height && 2 * (label.x - nearest.1.right()) >= height;
+        as_box(nearest).or_else(|| as_box(shape_before(nearest.1.x).filter(|_| is_icon)?))
+    });
     // OCR may have taken a small box for a part of the label's first letter.
     let is_apart = |it: &Rect| is_blank(image, Rect::new(it.right() + 1, it.y, height as u32 / 3, it.height));
     let at_start = || tick_box_in(image, label.grown_by(3)).filter(|it| it.x.abs_diff(label.x) <= 1 && is_apart(it));
-    after
-        .filter(|it| ends_with_colon || is_last(it))
-        .or_else(|| {
-            let before = |end: i32| {
-                let area = part(end - 4 * height, end - 1)?;
-                Some((area, first_shape(image, area, (end - 2 * height..area.right()).rev(), background)?))
-            };
-            let as_box = |(area, shape): (Rect, Rect)| is_box(image, area, shape, background).then_some(shape);
-            let nearest = before(label.x)?;
-            // In a list of files, an icon stands between a row's box and its name.
-            let is_icon = nearest.1.width as i32 <= 2 * height && 2 * (label.x - nearest.1.right()) >= height;
-            as_box(nearest).or_else(|| as_box(before(nearest.1.x).filter(|_| is_icon)?))
-        })
-        .or_else(at_start)
+    after.filter(|it| ends_with_colon || is_last(it)).or(before).or_else(at_start)
+}
+
+/// Whether a shape is a round icon with a sign in it, such as a question mark. A radio button looks the same upside down.
+pub(super) fn is_help_icon(image: &RgbImage, shape: Rect) -> bool {
+    let at = |x, y| colour_at(image, x, y).map(brightness);
+    let differ =
+        |one: Option<u8>, other: Option<u8>| one.zip(other).is_some_and(|(a, b)| a.abs_diff(b) >= TICK_CONTRAST);
+    let outside = at(shape.x - 1, shape.y - 1);
+    let is_outside = |x, y| at(x, y).zip(outside).is_some_and(|(a, b)| a.abs_diff(b) <= SHADING);
+    let is_round = (0..=(shape.height as i32 / 12).max(1)).all(|inset| {
+        is_outside(shape.x + inset, shape.y + inset) && is_outside(shape.right() - 1 - inset, shape.y + inset)
+    });
+    let mut points = (shape.y..shape.center().y).flat_map(|y| (shape.x..shape.right()).map(move |x| (x, y)));
+    shape.width.abs_diff(shape.height) <= 2
+        && is_round
+        && points.any(|(x, y)| differ(at(x, y), at(x, shape.y + shape.bottom() - 1 - y)))
 }
 
 /// The square box that is the first thing in a cell or a row. An O or a D is none.

@@ -13,6 +13,11 @@ const STRIDE: usize = 16;
 /// No letter has this many dots in a row.
 const MIN_DOTS: usize = 6;
 
+/// A frame around text is at least this high.
+const MIN_FRAME_HEIGHT: usize = 10;
+/// No letter is twice as wide as high, or this wide.
+const MAX_LETTER_WIDTH: usize = 80;
+
 /// A stretch of one row that belongs to an outline.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stroke {
@@ -30,14 +35,40 @@ struct Edge {
     vertical_run: usize,
 }
 
-/// The outlines of everything but long borders and dotted lines, in reading order.
+/// Edges that lie one below another.
+struct VerticalRun {
+    /// The index of the first one's pixel.
+    start: usize,
+    length: usize,
+}
+
+impl VerticalRun {
+    /// Whether it is a long line, or a side of a wide frame. A letter right beside it would be one shape with it.
+    fn is_border(&self, pixels: &[Colour], width: usize) -> bool {
+        let (x, end) = (self.start % width, self.start + self.length * width);
+        let reach = (2 * self.length).min(MAX_LETTER_WIDTH);
+        let has_line_above = |at: usize| {
+            at.checked_sub(width).zip(pixels.get(at)).is_some_and(|(above, below)| !alike(pixels[above], *below))
+        };
+        let is_side_of = |from: usize| {
+            (from..from + reach)
+                .all(|column| has_line_above(self.start - x + column) && has_line_above(end - x + column))
+        };
+        self.length > MAX_LETTER_HEIGHT as usize
+            || self.length >= MIN_FRAME_HEIGHT
+                && (x + reach < width && is_side_of(x + 1) || x > reach && is_side_of(x - 1 - reach))
+    }
+}
+
+/// The outlines of everything but borders and dotted lines, in reading order.
 pub(super) fn strokes(pane: &mut RgbImage) -> Vec<Stroke> {
     let width = pane.width() as usize;
     let pixels = pane.as_chunks_mut().0;
-    let (edges, run_lengths) = edges(pixels, width);
+    let (edges, runs) = edges(pixels, width);
+    let is_border: Vec<_> = runs.iter().map(|run| run.is_border(pixels, width)).collect();
 
     let mut strokes: Vec<Stroke> = Vec::new();
-    for edge in edges.iter().filter(|edge| run_lengths[edge.vertical_run] <= MAX_LETTER_HEIGHT) {
+    for edge in edges.iter().filter(|edge| !is_border[edge.vertical_run]) {
         let (x, y) = (edge.x as i32, edge.y as i32);
         match strokes.last_mut() {
             Some(last) if last.y == y && is_bar(pixels, width, edge, (x - last.right) as usize) => last.right = x + 1,
@@ -57,8 +88,8 @@ fn is_bar(pixels: &[Colour], width: usize, edge: &Edge, length: usize) -> bool {
     length == 0 || length <= MAX_BAR && (unlike(end.checked_sub(width)) || unlike(Some(end + width)))
 }
 
-fn edges(pixels: &mut [Colour], width: usize) -> (Vec<Edge>, Vec<u32>) {
-    let (mut edges, mut run_lengths) = (Vec::new(), Vec::new());
+fn edges(pixels: &mut [Colour], width: usize) -> (Vec<Edge>, Vec<VerticalRun>) {
+    let (mut edges, mut runs) = (Vec::new(), Vec::new());
     // For each column, the row that would continue its vertical run, and that run.
     let mut open = vec![(usize::MAX, 0); width];
     for (y, row) in (0..pixels.len()).step_by(width).enumerate() {
@@ -73,16 +104,16 @@ fn edges(pixels: &mut [Colour], width: usize) -> (Vec<Edge>, Vec<u32>) {
                 }
                 let (next_row, vertical_run) = &mut open[at - row];
                 if *next_row != y {
-                    *vertical_run = run_lengths.len();
-                    run_lengths.push(0);
+                    *vertical_run = runs.len();
+                    runs.push(VerticalRun { start: at, length: 0 });
                 }
                 *next_row = y + 1;
-                run_lengths[*vertical_run] += 1;
+                runs[*vertical_run].length += 1;
                 edges.push(Edge { x: at - row, y, vertical_run: *vertical_run });
             }
         }
     }
-    (edges, run_lengths)
+    (edges, runs)
 }
 
 /// Erases the dotted lines that run right or down from `start`. Returns whether that removed the edge there.
