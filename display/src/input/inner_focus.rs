@@ -137,11 +137,11 @@ impl InnerFocus<'_> {
         }
     }
 
-    /// After such a Return, which ends `line`.
-    pub async fn await_return_target(&mut self, input: &InputGuard<'_>, line: &str) -> Result<()> {
+    /// After such a Return, which lies between `line` and `rest`. A further command may be meant for a button.
+    pub async fn await_return_target(&mut self, input: &InputGuard<'_>, line: &str, rest: &str) -> Result<()> {
         let Some(watch) = &self.watch else { return Ok(()) };
         self.has_submitted = true;
-        if self.return_target.await_ready(input, watch, line).await? {
+        if self.return_target.await_ready(input, watch, line).await? || rest.starts_with(char::is_control) {
             return Ok(());
         }
         let scene = input.await_effect().await?.scene;
@@ -150,7 +150,7 @@ impl InnerFocus<'_> {
         match nodes.iter().any(|it| it.is(State::Focused) && it.is(State::Editable) && !it.is_disabled()) {
             true => Ok(()),
             false => Err(Code::NotFound.because(
-                "The app disabled the field after a Return, and no field has the focus now. Look before typing the rest.",
+                "The app disabled the field after a Return, and names no other that has the focus. Look before typing the rest.",
             )),
         }
     }

@@ -145,7 +145,7 @@ impl InputGuard<'_> {
                 finding = inner.check(self, typing.window(), line).await?;
             } else if is_command && !typing.is_done() {
                 if batch == "\n" && cuts_at_controls {
-                    inner.await_return_target(self, line_of(&text[..start], 0, rest).text).await?;
+                    inner.await_return_target(self, line_of(&text[..start], 0, rest).text, rest).await?;
                 }
                 inner.begin_line().await;
             }

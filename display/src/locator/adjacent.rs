@@ -51,7 +51,11 @@ pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIn
     let tall = || next.filter(|_| !is_boxed(seen, label));
     // Texts that the app does not list may stand side by side, each above its field.
     let heads_column = |next: &Node| {
-        let is_column = |it: Rect| it.x.abs_diff(text.x) <= text.height && it.right() <= next.rect.x;
+        let is_column = |first: Rect| {
+            let side_by_side = others().filter(|(_, it)| is_field(it) && !is_tickable(it) && it.rect.y == first.y);
+            first.x.abs_diff(text.x) <= text.height
+                && side_by_side.filter(|(_, it)| it.rect.right() <= next.rect.x).count() > 1
+        };
         label.node.is_none() && !label.found.text.ends_with(':') && below.is_some_and(|(_, it)| is_column(it.rect))
     };
     next.filter(starts_level).filter(|(_, next)| !heads_column(next)).or(below).or_else(tall).map(|(index, _)| index)

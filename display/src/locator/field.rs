@@ -128,9 +128,14 @@ fn is_before_related(seen: &Observation, node: &Node, related: &[Candidate]) -> 
 fn add_spin_boxes(fields: &mut Vec<Candidate>, seen: &Observation) {
     let spin_box = |field: &Candidate| {
         let slider = field.control(seen)?;
-        let is_new = |index| fields.iter().all(|it| it.node != Some(index)) && !has_own_label(seen, index);
+        let is_its_number = |&(index, it): &(NodeIndex, &Node)| {
+            is_slider_of(slider, it)
+                && it.rect.x > slider.rect.x
+                && !(it.is_disabled() || has_own_label(seen, index))
+                && (has_no_name(seen, index) || it.name == slider.name)
+        };
         let (index, _) =
-            seen.nodes().find(|&(index, it)| is_slider_of(slider, it) && it.rect.x > slider.rect.x && is_new(index))?;
+            seen.nodes().find(is_its_number).filter(|&(index, _)| fields.iter().all(|it| it.node != Some(index)))?;
         let spin_box = Candidate::of_node(seen, index, (field.found.fit, field.found.spelling));
         Some(Candidate { label: field.label, is_identical: field.is_identical, ..spin_box })
     };

@@ -139,9 +139,10 @@ fn read_only_value(seen: &Observation, title: &Node, row: &[(NodeIndex, &Node)])
     // With no colon, it may be one of a row of texts, such as headings or counts.
     let is_before = |it: &Node| {
         let gap = title.rect.x - it.rect.right();
-        it.role == Role::Label && is_level(it, title) && (-1..=value.rect.x - title.rect.x).contains(&gap)
+        it.role == Role::Label && is_level(it, title) && (-1..=MAX_GAP * title.rect.height as i32).contains(&gap)
     };
-    let is_one_of_many = !title.name.ends_with(':') && (row.len() > 1 || seen.snapshot.nodes.iter().any(is_before));
+    let is_one_of_many = !title.name.ends_with(':')
+        && (row[1..].iter().any(|(_, it)| it.role == Role::Label) || seen.snapshot.nodes.iter().any(is_before));
     (value.role == Role::Label && is_in_same_group && !is_label && !is_one_of_many).then_some(index)
 }
 

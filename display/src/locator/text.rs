@@ -13,6 +13,8 @@ use super::words::{Quality, Words, resembles};
 /// An app that draws its own title bar has buttons with these names in it. A caller who waits for a "Close" that is
 /// yet to come must not have the window closed instead.
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
+/// A row may be blank this far from its top, at scale 1.
+const MAX_ROW_PADDING: f64 = 20.0;
 const MIN_PHRASE_WORDS: usize = 3;
 const MAX_ABBREVIATION_BYTES: usize = 4;
 /// How many labels that resemble the text are checked against the controls.
@@ -63,7 +65,8 @@ pub(super) fn counts_as_shown(seen: &Observation, candidate: &Candidate) -> bool
     let is_too_low = |node: &Node| f64::from(node.rect.height) < MIN_LINE_HEIGHT * seen.scale();
     let shows_no_text = |node: &Node| {
         let has_none = |page: &Page| page.lines().iter().all(|line| line.rect.intersection(node.rect).is_none());
-        node.is_cut_off && node.role == Role::Item && seen.page.as_ref().is_some_and(has_none)
+        let is_edge = node.is_cut_off && f64::from(node.rect.height) <= MAX_ROW_PADDING * seen.scale();
+        is_edge && node.role == Role::Item && seen.page.as_ref().is_some_and(has_none)
     };
     candidate.pixels == Pixels::Agree || !candidate.control(seen).is_some_and(|it| is_too_low(it) || shows_no_text(it))
 }

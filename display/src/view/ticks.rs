@@ -4,7 +4,7 @@ use diorama_accessibility::{Node, Role, State};
 use diorama_compositor::{Cursor, Scene, Window};
 use diorama_error::Result;
 use diorama_geometry::Point;
-use diorama_vision::{Tick, tick_box_in, tick_in, tick_of_row};
+use diorama_vision::{Tick, is_grey, tick_box_in, tick_in, tick_of_row};
 
 use super::View;
 
@@ -35,7 +35,7 @@ impl View<'_> {
         Ok(())
     }
 
-    /// The same for a cell that holds nothing but a check box, which the toolkit does not list.
+    /// The same for a cell that holds nothing but a check box, which the toolkit does not list. One in colour may be an icon.
     pub(super) async fn read_ticks_in_cells(&self, scene: &Scene, window: &Window, nodes: &mut [Node]) -> Result<()> {
         if !window.app_kind().quirks().omits_controls_in_cells {
             return Ok(());
@@ -54,7 +54,7 @@ impl View<'_> {
         for cell in cells {
             let drawn =
                 tick_box_in(&image, cell.rect).filter(|it| f64::from(it.height) <= MAX_BOX_SIDE * scene.scale.factor());
-            if drawn.and_then(|it| tick_in(&image, it)) == Some(Tick::Ticked) {
+            if drawn.filter(|&it| is_grey(&image, it)).and_then(|it| tick_in(&image, it)) == Some(Tick::Ticked) {
                 cell.unknown_states.retain(|state| *state != State::Checked);
                 cell.states.push(State::Checked);
             }

@@ -38,14 +38,14 @@ pub fn box_around(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> {
 }
 
 /// The field that shows `text` as its hint: in grey, at its left end. A cell of a table is none, since it touches the next,
-/// and nor is a row that has a box in it.
+/// and nor is a row that has a wide box in it.
 pub fn hinted_field(image: &RgbImage, text: Rect, window: Rect) -> Option<Rect> {
     let (field, height) = (box_around(image, text, window)?, height_of(text));
     let background = colour_at(image, text.x - 2, text.center().y)?;
     let is_grey = colours(image, text).all(|it| contrast(it, background) <= MAX_HINT_CONTRAST);
     let is_at_start = text.x - field.x <= height || 2 * (text.x - field.x) < field.right() - text.right();
     let is_cell_or_row = box_after(image, text, window).is_some_and(|NextBox { rect, .. }| {
-        rect.x.abs_diff(field.right()) <= MAX_GRID_LINE || field.contains(rect.center())
+        rect.x.abs_diff(field.right()) <= MAX_GRID_LINE || field.contains(rect.center()) && rect.width >= text.width
     });
     (is_grey && is_at_start && !is_cell_or_row).then_some(field)
 }

@@ -39,7 +39,6 @@ pub fn tick_box_of(image: &RgbImage, label: Rect, ends_with_colon: bool, window:
     let part = |left: i32, right: i32| Rect::from_edges(left, row.y, right, row.bottom()).intersection(row);
     let is_last = |it: &Rect| is_blank(image, Rect::new(it.right() + 2, it.y, 2 * height as u32, it.height));
     let after = part(label.right() + 1, row.right()).and_then(|it| first_box(image, it, it.x..it.right(), background));
-    let after = after.filter(|&it| !is_help_icon(image, it));
     let shape_before = |end: i32| {
         let area = part(end - 4 * height, end - 1)?;
         Some((area, first_shape(image, area, (end - 2 * height..area.right()).rev(), background)?))
@@ -53,10 +52,17 @@ pub fn tick_box_of(image: &RgbImage, label: Rect, ends_with_colon: bool, window:
     // OCR may have taken a small box for a part of the label's first letter.
     let is_apart = |it: &Rect| is_blank(image, Rect::new(it.right() + 1, it.y, height as u32 / 3, it.height));
     let at_start = || tick_box_in(image, label.grown_by(3)).filter(|it| it.x.abs_diff(label.x) <= 1 && is_apart(it));
-    after.filter(|it| ends_with_colon || is_last(it)).or(before).or_else(at_start)
+    match after.filter(|it| ends_with_colon || is_last(it)) {
+        Some(after) if !is_help_icon(image, after) => Some(after),
+        // It may be a round box with a tick, and the one before the label may follow another label.
+        Some(_) => {
+            before.filter(|it| is_blank(image, Rect::new(it.x - 2 - height / 2, it.y, height as u32 / 2, it.height)))
+        }
+        None => before.or_else(at_start),
+    }
 }
 
-/// Whether a shape is a round icon with a sign in it, such as a question mark. A radio button looks the same upside down.
+/// Whether a shape is a round icon with a sign in it, such as a question mark. The inside of a radio button looks the same upside down.
 pub(super) fn is_help_icon(image: &RgbImage, shape: Rect) -> bool {
     let at = |x, y| colour_at(image, x, y).map(brightness);
     let differ =
@@ -66,7 +72,10 @@ pub(super) fn is_help_icon(image: &RgbImage, shape: Rect) -> bool {
     let is_round = (0..=(shape.height as i32 / 12).max(1)).all(|inset| {
         is_outside(shape.x + inset, shape.y + inset) && is_outside(shape.right() - 1 - inset, shape.y + inset)
     });
-    let mut points = (shape.y..shape.center().y).flat_map(|y| (shape.x..shape.right()).map(move |x| (x, y)));
+    // A bevel at the edge is darker above than below.
+    let edge = shape.height as i32 / 5;
+    let mut points = (shape.y + edge..shape.center().y)
+        .flat_map(|y| (shape.x + 2 * edge..shape.right() - 2 * edge).map(move |x| (x, y)));
     shape.width.abs_diff(shape.height) <= 2
         && is_round
         && points.any(|(x, y)| differ(at(x, y), at(x, shape.y + shape.bottom() - 1 - y)))
@@ -120,6 +129,12 @@ pub fn tick_in(image: &RgbImage, tick_box: Rect) -> Option<Tick> {
         is_even if (is_even || is_shaded && around >= DARK) && lightest >= around => Some(Tick::Blank),
         _ => (around >= DARK && around.saturating_sub(lightest) >= TICK_CONTRAST).then_some(Tick::Filled),
     }
+}
+
+/// Whether the inside of a box has no colour.
+pub fn is_grey(image: &RgbImage, tick_box: Rect) -> bool {
+    let is_grey = |[red, green, blue]: Colour| red.abs_diff(green).max(green.abs_diff(blue)) <= SHADING;
+    colours(image, middle_of(tick_box)).all(is_grey)
 }
 
 /// This much lies within a diamond too.

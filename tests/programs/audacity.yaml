@@ -1,0 +1,56 @@
+name: Audacity generates two tracks, applies effects and exports them with tags
+display: {sandbox: true, app: audacity}
+timeout_ms: 60000
+steps:
+  - wait: {text: Welcome to Audacity, partial: true}
+  - click: "Don't show this again at start up"
+  - click: OK
+  - ui_action: {label: "Project Rate (Hz)", value: "22050"}
+  - click: {menu: ["Generate > Tone"]}
+  - ui_action: {label: Waveform, value: Square}
+  - ui_action: {label: Frequency, value: "330"}
+  - ui_action: {label: "Amplitude (0-1)", value: "0.5"}
+  - click: {x: 621, y: 499}
+  - type: "000005000"
+  - click: Generate
+  - click: {menu: ["Tracks > Add New > Mono Track"]}
+  - click: {menu: ["Generate > Noise"]}
+  - ui_action: {label: Noise type, value: Pink}
+  - ui_action: {label: Amplitude, value: "0.2"}
+  - click: {role: button, name: Generate}
+  - wait_for_window: {pattern: "^Noise$", gone: true}
+  - click: {text: Audio 1, above: Mute}
+  - click: Name...
+  - ui_action: {label: Name, value: Lead tone}
+  - click: OK
+  - expect: Lead tone
+  - click: {text: Select, nth: 2}
+  - click: {menu: ["Effect > Volume and Compression > Amplify"]}
+  - ui_action: {label: Amplification, value: "-6"}
+  - click: Apply
+  - click: {menu: ["Effect > Delay and Reverb > Reverb"]}
+  - ui_action: {label: "Room Size (%)", value: "40"}
+  - ui_action: {role: slider, row: "Damping (%)", value: "20"}
+  - click: Apply
+  - click: {menu: ["Edit > Preferences"]}
+  - click: Interface
+  - ui_action: {label: Meter dB range, value: "-96 dB"}
+  - ui_action: {label: Show extra menus, value: "true"}
+  - click: Quality
+  - ui_action: {label: Dither, within: Real-time Conversion, value: Triangle}
+  - click: Import / Export
+  - ui_action: {role: radio, name: Extended, value: "true"}
+  - click: OK
+  - click: {menu: ["File > Export > Export as WAV"]}
+  - ui_action: {label: Name, value: mix.wav}
+  - ui_action: {label: Encoding, value: Signed 24-bit PCM}
+  - click: Save
+  - click: OK
+  - wait_for_window: "^Edit Metadata Tags$"
+  - key: Right
+  - type: "Ada Lovelace\nTone and Noise\n"
+  - ui_action: {label: Year, value: "1843"}
+  - click: OK
+  - expect: {file: "~/mix.wav", contains: Ada Lovelace}
+  - expect: {file: "~/.config/audacity/audacity.cfg", contains: "EnvdBRange=96"}
+  - expect: {file: "~/.config/audacity/pluginsettings.cfg", matches: 'HfDamping="20".*RoomSize="40"'}

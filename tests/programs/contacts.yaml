@@ -1,0 +1,70 @@
+name: GNOME Contacts takes three contacts, deletes one and exports the others
+display: {sandbox: true, app: gnome-contacts}
+timeout_ms: 60000
+steps:
+  - wait: {text: Local Address Book}
+  - click: Local Address Book
+  - click: Done
+  - click: {role: button, name: Add new contact}
+  - ui_action: {label: Full name, value: Mira Zeller}
+  - ui_action: {label: Add email, value: "mira@example.org"}
+  - ui_action: {label: Add phone number, value: "555 0101"}
+  - click: Show More
+  - ui_action: {label: Label, below: "mira@example.org", value: Work}
+  - click: Birthday
+  - ui_action: {label: Day, value: "14"}
+  - ui_action: {label: Month, value: November}
+  - ui_action: {label: Year, value: "1988"}
+  - click: Set
+  - ui_action: {label: City, value: Oslo}
+  - scroll: {dy: 15, within: New Contact}
+  - ui_action: {role: textbox, name: "", nth: 13, value: Met at the chess club}
+  - click: Add
+  - click: Add New Contact
+  - ui_action: {label: Full name, value: Tomas Abend}
+  - ui_action: {label: Add email, value: "tomas@example.org"}
+  - ui_action: {label: Add phone number, value: "555 0102"}
+  - click: Show More
+  - click: Birthday
+  - ui_action: {label: Month, value: March}
+  - ui_action: {label: Day, value: "7"}
+  - type: "\t1975\t"
+  - click: Set
+  - ui_action: {role: textbox, below: Country, value: Plays the oboe}
+  - click: Add
+  - key: ctrl+n
+  - ui_action: {label: Full name, value: Ines Køller}
+  - ui_action: {label: Add email, value: "ines@example.org"}
+  - ui_action: {label: Add phone number, value: "555 0103"}
+  - click: Show More
+  - click: Birthday
+  - ui_action: {label: Day, value: "23"}
+  - type: "\t1992\t"
+  - click: Set
+  - ui_action: {role: textbox, below: Country, value: Owes me a book}
+  - click: Add
+  - click: Tomas Abend
+  - click: Edit Contact
+  - ui_action: {text: "555 0102", value: "555 0199"}
+  - click: Done
+  - click: Contact Menu
+  - click: Mark as Favorite
+  - expect: {text: Tomas Abend, below: Favorites}
+  - ui_action: {label: Search contacts, value: mira}
+  - ui_action: {role: textbox, value: ""}
+  - click: Main Menu
+  - click: Surname
+  - click: Ines Køller
+  - click: {menu: ["Contact Menu > Delete Contact"]}
+  - wait: {text: Deleting 1 contact, gone: true}
+  - click: Mira Zeller
+  - click: {menu: ["Contact Menu > Delete Contact"]}
+  - click: Cancel
+  - expect: {text: Mira Zeller, below: All Contacts}
+  - click: {menu: ["Main Menu > Export All Contacts"]}
+  - click: Home
+  - ui_action: {label: Name, value: friends.vcf}
+  - click: Export
+  - expect: {file: "~/friends.vcf", matches: "(?s)555 0199.*chess club|chess club.*555 0199"}
+  - click: Main Menu
+  - expect: {text: Surname, state: checked}

@@ -1,0 +1,54 @@
+name: Scribus makes a flyer with a colour and a layer, and exports it as PDF
+display: {sandbox: true, app: scribus}
+timeout_ms: 60000
+steps:
+  - wait_for_window: New Document
+  - ui_action: {label: Default Unit, value: Millimeters}
+  - ui_action: {label: Size, value: A5}
+  - ui_action: {label: Orientation, value: Landscape}
+  - ui_action: {label: Left, value: "20"}
+  - ui_action: {label: Top, value: "12.5"}
+  - ui_action: {label: Number of Pages, value: "2"}
+  - click: OK
+  - window_set: {state: maximized, window: "^Scribus .*$"}
+  - click: {menu: ["Insert > Text Frame"]}
+  - drag: {x: 260, y: 180, to_x: 700, to_y: 320}
+  - click: {menu: ["Edit > Edit Text"]}
+  - wait_for_window: "^Story Editor - Text1$"
+  - type: "Spring Concert at the Café\nTickets 12 € at the door"
+  - click: Update Text Frame and Exit
+  - click: {menu: ["Edit > Colors and Fills"]}
+  - click: Add
+  - ui_action: {label: Name, value: Concert Orange}
+  - ui_action: {label: "M:", value: "60"}
+  - ui_action: {label: "Y:", value: "90"}
+  - click: OK
+  - expect: Concert Orange
+  - click: OK
+  - click: {menu: ["Windows > Layers"]}
+  - click: Add a New Layer
+  - click: {window: Layers, count: 2, text: New Layer 1}
+  - type: "Artwork\n"
+  - ui_action: {role: checkbox, row: Background, nth: 3, window: Layers, value: "true"}
+  - window_close: Layers
+  - click: {menu: ["File > Document Setup"]}
+  - click: Document Information
+  - ui_action: {label: Title, value: Spring Flyer}
+  - ui_action: {label: Author, value: Ada Lovelace}
+  - ui_action: {label: Description, value: "Line one\nLine two"}
+  - click: OK
+  - click: {menu: ["File > Preferences"]}
+  - ui_action: {label: Recent Documents, value: "9"}
+  - ui_action: {label: Number Format, value: Use Interface Language Format}
+  - click: Start Up
+  - ui_action: {label: Show Splashscreen, value: "false"}
+  - click: OK
+  - wait_for_window: {pattern: "^Preferences$", gone: true}
+  - key: ctrl+s
+  - ui_action: {label: File name, value: flyer.sla}
+  - click: OK
+  - click: {menu: ["File > Export > Save as PDF"]}
+  - ui_action: {label: Compatibility, value: PDF 1.5}
+  - click: Save
+  - expect: {file: "~/flyer.pdf", contains: "%PDF-1.5"}
+  - expect: {file: "~/flyer.sla", matches: 'NAME="Concert Orange" SPACE="CMYK" C="0" M="60" Y="90"'}

@@ -1,0 +1,59 @@
+name: Tellico takes three books and a field of its own, and exports them
+display: {env: {QTWEBENGINE_DISABLE_SANDBOX: "1"}, sandbox: true, app: tellico}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Tellico
+  - click: {menu: ["File > New > New Book Collection"]}
+  - click: Fields
+  - click: New
+  - ui_action: {label: Title, value: Shelf}
+  - ui_action: {label: Type, value: Choice}
+  - ui_action: {label: Category, value: Personal}
+  - ui_action: {label: Allowed values, value: "Attic; Study; Hall"}
+  - click: Allow grouping
+  - click: OK
+  - click: entering data manually
+  - ui_action: {label: Title, value: Dune Messiah}
+  - ui_action: {label: Author, value: Frank Herbert}
+  - ui_action: {label: Binding, value: Paperback}
+  - click: Publishing
+  - ui_action: {label: Publication Year, value: "1969"}
+  - click: Personal
+  - ui_action: {label: Shelf, value: Study}
+  - ui_action: {label: Read, value: "true"}
+  - click: Save Entry
+  - click: New Entry
+  - ui_action: {label: Title, value: Dune}
+  - ui_action: {label: Author, value: Frank Herbert}
+  - click: Publishing
+  - ui_action: {label: Pages, value: "412"}
+  - click: Save Entry
+  - click: New Entry
+  - type: "Émile\t\tJean-Jacques Rousseau"
+  - click: Personal
+  - ui_action: {label: Shelf, value: Attic}
+  - click: Save Entry
+  - click: Close
+  - ui_action: {label: Filter here, value: dune}
+  - click: Dune
+  - expect: {text: "412", right_of: Pages}
+  - ui_action: {label: Filter here, value: ""}
+  - click: {menu: ["Settings > Configure Tellico"]}
+  - ui_action: {label: Reopen file at startup, value: "false"}
+  - ui_action: {label: Articles, value: "the; le"}
+  - click: Templates
+  - ui_action: {label: Template, value: Compact}
+  - ui_action: {label: Size, value: "12"}
+  - ui_action: {role: combobox, name: Font Options, value: DejaVu Sans Mono}
+  - click: OK
+  - wait_for_window: {pattern: "^Configure Tellico$", gone: true}
+  - key: ctrl+s
+  - ui_action: {label: File name, value: books.tc}
+  - click: Save
+  - click: {menu: ["File > Export > Export to CSV"]}
+  - click: Semicolon
+  - click: OK
+  - ui_action: {label: File name, value: books.csv}
+  - click: Save
+  - expect: {file: "~/books.csv", matches: "(?s)Dune Messiah;.*Paperback.*1969.*Study.*412.*Émile;.*Attic"}
+  - expect: {file: "~/books.tc"}
