@@ -229,15 +229,15 @@ impl UiAction {
             Some(wanted) => mismatch_note(&node, wanted, self.secret),
             None => None,
         };
-        let has_value = node.value.is_some();
+        let actual = node.value.clone();
         node.value = node.value.filter(|_| !self.secret);
         if is_cell && self.secret {
             node.name.clear();
         }
         // An app may reformat a value, but another choice after an unconfirmed click means that the click went astray.
-        if let Some(note) = note.as_ref().filter(|_| has_value)
+        if let Some(((note, actual), wanted)) = note.as_ref().zip(actual.as_ref()).zip(self.value.as_ref())
             && node.role == Role::Combobox
-            && !(doubts.is_empty() || node.is(State::Editable))
+            && !(doubts.is_empty() || node.is(State::Editable) || Node::adds_remark(actual, wanted))
         {
             return Err(refusal(&node, "did not take that value: click it, and then click a choice").and(note));
         }
@@ -287,7 +287,6 @@ fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
         // A Windows field ends its lines with CR LF.
         Role::Textbox => actual.replace("\r\n", "\n") == wanted.replace("\r\n", "\n"),
         Role::Slider | Role::Spinbox => number(&actual) == number(wanted),
-        Role::Combobox if !node.is(State::Editable) && Node::adds_remark(&actual, wanted) => true,
         _ => actual.eq_ignore_ascii_case(wanted),
     };
     (!is_same).then(|| match is_secret {
