@@ -12,7 +12,6 @@ fn launch(server: &Server, script: &str, arguments: &[&str], env: Value) {
 }
 
 /// Chooses items that are there and items that are not, and returns all that the app printed.
-#[track_caller]
 fn use_menu(server: &Server, name: &str, timeout_ms: u64) -> Vec<String> {
     assert_eq!(server.call("tray", json!({"name": name, "menu": "Mode > Fast"}))["chosen"], "Mode > Fast");
     let refused =

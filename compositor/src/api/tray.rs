@@ -4,7 +4,7 @@ use diorama_geometry::Point;
 use futures::channel::oneshot;
 
 use crate::xwayland::messages::Command;
-use crate::{Compositor, Result};
+use crate::{Compositor, Press, Result};
 
 #[derive(Clone, Debug)]
 pub struct XembedIcon {
@@ -23,6 +23,11 @@ pub enum TrayRequest {
         icon: u32,
         for_menu: bool,
         count: u8,
+    },
+    /// One half of a right click. The release is left out if a menu has opened by then.
+    RightButton {
+        icon: u32,
+        press: Press,
     },
     /// Closes the X11 menu that is drawn at this point.
     Dismiss {

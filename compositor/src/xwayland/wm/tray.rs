@@ -9,13 +9,13 @@ use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
     AtomEnum, BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, ButtonPressEvent, ClientMessageEvent, ConfigureWindowAux,
     ConnectionExt as _, CreateWindowAux, ENTER_NOTIFY_EVENT, EnterNotifyEvent, EventMask, KEY_PRESS_EVENT,
-    KEY_RELEASE_EVENT, KeyButMask, LEAVE_NOTIFY_EVENT, WindowClass,
+    KEY_RELEASE_EVENT, KeyButMask, LEAVE_NOTIFY_EVENT, MapState, WindowClass,
 };
 
 use super::{Outcome, Wm};
 use crate::activity::{Activity, activity};
 use crate::xwayland::messages::Xid;
-use crate::{Dismissal, TrayRequest, XembedIcon};
+use crate::{Dismissal, Press, TrayRequest, XembedIcon};
 
 const MAX_ICONS: usize = 64;
 const SIDE: u16 = 24;
@@ -31,6 +31,7 @@ const XEMBED_MAPPED: u32 = 1;
 const HORIZONTAL: u32 = 0;
 const SAME_SCREEN: u8 = 2;
 const ESCAPE_KEYCODE: u8 = 9;
+const CLICK: [Press; 2] = [Press::Down, Press::Up];
 const LEFT: (u8, KeyButMask) = (1, KeyButMask::BUTTON1);
 const RIGHT: (u8, KeyButMask) = (3, KeyButMask::BUTTON3);
 
@@ -111,7 +112,7 @@ impl Wm {
     /// Returns the icons, or only the one that was clicked. One that has gone is left out.
     pub(super) fn serve_tray(&mut self, request: TrayRequest) -> Outcome<Vec<XembedIcon>> {
         let Some(tray) = self.tray else { return Ok(Vec::new()) };
-        let shows_menu = matches!(request, TrayRequest::Click { for_menu: true, .. } | TrayRequest::Dismiss { .. });
+        let shows_menu = !matches!(request, TrayRequest::List | TrayRequest::Click { for_menu: false, .. });
         self.tray = Some(Tray { shows_menu, ..tray });
         let windows = self.children_of(tray.window)?;
         let mut icons: Vec<_> = windows.into_iter().filter_map(|it| self.describe_icon(tray, it).ok()?).collect();
@@ -120,7 +121,13 @@ impl Wm {
             TrayRequest::Click { icon, for_menu, count } => {
                 icons.retain(|it| it.window == icon);
                 for _ in icons.iter().filter(|it| !it.is_stopped).flat_map(|_| 0..count) {
-                    self.click_icon(icon, if for_menu { RIGHT } else { LEFT })?;
+                    self.click_icon(icon, if for_menu { RIGHT } else { LEFT }, &CLICK)?;
+                }
+            }
+            TrayRequest::RightButton { icon, press } => {
+                icons.retain(|it| it.window == icon);
+                if icons.iter().any(|it| !it.is_stopped) && (press == Press::Down || !self.has_mapped_popup()?) {
+                    self.click_icon(icon, RIGHT, &[press])?;
                 }
             }
             TrayRequest::Dismiss { menu, how } => self.dismiss(menu, how)?,
@@ -139,7 +146,7 @@ impl Wm {
     }
 
     /// Java and Tk take clicks in a child of the icon.
-    fn click_icon(&mut self, icon: Xid, button: (u8, KeyButMask)) -> Outcome {
+    fn click_icon(&mut self, icon: Xid, button: (u8, KeyButMask), presses: &[Press]) -> Outcome {
         let size = self.x.get_geometry(icon)?.reply()?;
         let (x, y) = ((size.width.min(SIDE) / 2) as i16, (size.height.min(SIDE) / 2) as i16);
         let middle = self.x.translate_coordinates(icon, self.root, x, y)?.reply()?;
@@ -151,18 +158,18 @@ impl Wm {
             }
         }
         let middle = Point::new(middle.dst_x.into(), middle.dst_y.into());
-        // GTK 3 and Java open their menu at the press, and close it again at a release that is sent after they have
-        // grabbed the pointer. While the server is grabbed, it takes no request of theirs.
+        // GTK 3 opens its menu at the press, and closes it again at a release that is sent after it has grabbed the
+        // pointer. While the server is grabbed, it takes no such request.
         self.x.grab_server()?;
-        let clicked = self.enter_and_click(window, middle, button);
+        let clicked = self.enter_and_click(window, middle, button, presses);
         self.x.ungrab_server()?;
         clicked
     }
 
     /// GTK 3 drops the clicks of a window that the pointer has not entered.
-    fn enter_and_click(&mut self, window: Xid, at: Point, button: (u8, KeyButMask)) -> Outcome {
+    fn enter_and_click(&mut self, window: Xid, at: Point, button: (u8, KeyButMask), presses: &[Press]) -> Outcome {
         self.send_crossing(window, at, ENTER_NOTIFY_EVENT)?;
-        self.send_click(window, at, button)?;
+        self.send_click(window, at, button, presses)?;
         self.send_crossing(window, at, LEAVE_NOTIFY_EVENT)
     }
 
@@ -201,24 +208,41 @@ impl Wm {
         match how {
             Dismissal::Escape => {
                 let keys = [KEY_PRESS_EVENT, KEY_RELEASE_EVENT].map(|kind| (kind, KeyButMask::default()));
-                self.send_device_events(window, menu, ESCAPE_KEYCODE, keys)
+                self.send_device_events(window, menu, ESCAPE_KEYCODE, &keys)
             }
-            Dismissal::ClickAt(outside) => self.send_click(window, outside, LEFT),
+            Dismissal::ClickAt(outside) => self.send_click(window, outside, LEFT, &CLICK),
         }
     }
 
-    fn send_click(&mut self, window: Xid, at: Point, (button, held): (u8, KeyButMask)) -> Outcome {
-        let events = [(BUTTON_PRESS_EVENT, KeyButMask::default()), (BUTTON_RELEASE_EVENT, held)];
-        self.send_device_events(window, at, button, events)
+    fn send_click(&mut self, window: Xid, at: Point, (button, held): (u8, KeyButMask), presses: &[Press]) -> Outcome {
+        let events = presses.iter().map(|press| match press {
+            Press::Down => (BUTTON_PRESS_EVENT, KeyButMask::default()),
+            Press::Up => (BUTTON_RELEASE_EVENT, held),
+        });
+        self.send_device_events(window, at, button, &events.collect::<Vec<_>>())
+    }
+
+    /// Asks the server, since the event of a new popup may not have been handled yet.
+    fn has_mapped_popup(&self) -> Outcome<bool> {
+        for window in self.children_of(self.root)?.into_iter().filter(|&it| !self.is_own(it)) {
+            let attributes = self.x.get_window_attributes(window)?.reply();
+            if attributes.is_ok_and(|it| {
+                it.override_redirect && it.map_state == MapState::VIEWABLE && it.class == WindowClass::INPUT_OUTPUT
+            }) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The events of keys and of buttons have one layout. With no mask they reach the window's owner, even one that
     /// has selected only XInput's events, as GTK 3 does.
-    fn send_device_events(&mut self, window: Xid, at: Point, detail: u8, events: [(u8, KeyButMask); 2]) -> Outcome {
+    fn send_device_events(&mut self, window: Xid, at: Point, detail: u8, events: &[(u8, KeyButMask)]) -> Outcome {
         let (root_x, root_y) = (at.x as i16, at.y as i16);
         let within = self.x.translate_coordinates(self.root, window, root_x, root_y)?.reply()?;
         let time = self.server_time()?;
-        for (response_type, state) in events {
+        let mut sent = Vec::new();
+        for &(response_type, state) in events {
             let event = ButtonPressEvent {
                 response_type,
                 detail,
@@ -233,9 +257,10 @@ impl Wm {
                 same_screen: true,
                 ..ButtonPressEvent::default()
             };
-            self.x.send_event(false, window, EventMask::NO_EVENT, event)?.check()?;
+            sent.push(self.x.send_event(false, window, EventMask::NO_EVENT, event)?);
         }
-        Ok(())
+        // They go in one write, since a rootless Xwayland may ignore a grab of the server.
+        Ok(sent.into_iter().try_for_each(|request| request.check())?)
     }
 
     /// Bottommost first, which for icons is the order in which they came.
