@@ -56,7 +56,7 @@ impl Client {
         // A click on a game's label should not wait for a bus that would have no tree.
         let worth_starting = || scope.is_required || waits_for_bus;
         let Some(bus) = self.bus.connect(context.processes, worth_starting).await? else { return Ok(Tree::default()) };
-        let page_deadline = Instant::now() + PAGE_TIMEOUT;
+        let (page_deadline, mut joining) = (Instant::now() + PAGE_TIMEOUT, None);
         loop {
             let session = Session::new(bus.connection.clone(), deadline);
             let tree = match frames::find(&session, context).await {
@@ -69,8 +69,10 @@ impl Client {
                     return Err(Code::Unresponsive.because(reason));
                 }
             };
-            let joining = if tree.nodes.is_empty() {
-                bus.joining.check(&session, context.window).await
+            joining = if tree.nodes.is_empty() {
+                let now = bus.joining.check(&session, context.window).await;
+                // A try that the deadline has cut short tells nothing new.
+                joining.filter(|_| Instant::now() >= deadline).or(now)
             } else {
                 bus.joining.record_joined(context.window);
                 None
