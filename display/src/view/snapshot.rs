@@ -66,7 +66,6 @@ impl View<'_> {
                 _ if !is_wanted(window) => {}
                 Ok(mut tree) => {
                     self.read_missing_ticks(scene, window, &mut tree.nodes).await?;
-                    self.read_ticks_in_cells(scene, window, &mut tree.nodes).await?;
                     snapshot.add(window, tree);
                 }
                 Err(error) if only.is_some() || windows.len() == 1 => return Err(error),

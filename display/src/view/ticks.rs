@@ -5,6 +5,7 @@ use diorama_compositor::{Cursor, Scene, Window};
 use diorama_error::Result;
 use diorama_geometry::Point;
 use diorama_vision::{Tick, is_grey, tick_box_in, tick_in, tick_of_row};
+use image::RgbImage;
 
 use super::View;
 
@@ -12,55 +13,46 @@ use super::View;
 const MAX_BOX_SIDE: f64 = 18.0;
 
 impl View<'_> {
-    /// Takes from the pixels whether the items of a popover menu are ticked, where the toolkit does not tell.
+    /// For the items of a popover menu, and for a cell that holds nothing but a check box.
     pub(super) async fn read_missing_ticks(&self, scene: &Scene, window: &Window, nodes: &mut [Node]) -> Result<()> {
-        if !window.app_kind().quirks().omits_ticks_in_popovers {
-            return Ok(());
-        }
-        let is_unknown = |node: &&mut Node| {
-            matches!(node.role, Role::Checkbox | Role::Radio)
-                && node.has(State::Checked).is_none()
-                && is_uncovered(scene, node)
+        let quirks = window.app_kind().quirks();
+        let is_untold = |node: &&mut Node| {
+            let is_silent = match node.role {
+                Role::Checkbox | Role::Radio => quirks.omits_ticks_in_popovers && node.has(State::Checked).is_none(),
+                Role::Item => {
+                    quirks.omits_controls_in_cells
+                        && node.name.is_empty()
+                        && !(node.is(State::Checked) || node.is(State::Mixed) || node.is_in_popup(scene))
+                }
+                _ => false,
+            };
+            is_silent && is_uncovered(scene, node)
         };
-        let boxes: Vec<_> = nodes.iter_mut().filter(is_unknown).collect();
-        if boxes.is_empty() {
+        let untold: Vec<_> = nodes.iter_mut().filter(is_untold).collect();
+        if untold.is_empty() {
             return Ok(());
         }
         let image = self.frame(Cursor::Hidden).await?.image;
-        for node in boxes {
-            let Some(tick @ (Tick::Blank | Tick::Ticked)) = tick_of_row(&image, node.rect) else { continue };
+        for node in untold {
+            let tick = match node.role {
+                Role::Item => has_ticked_box(&image, scene, node).then_some(Tick::Ticked),
+                _ => tick_of_row(&image, node.rect),
+            };
+            let Some(tick @ (Tick::Blank | Tick::Ticked)) = tick else { continue };
             node.unknown_states.retain(|state| *state != State::Checked);
             node.states.extend((tick == Tick::Ticked && !node.is(State::Mixed)).then_some(State::Checked));
         }
         Ok(())
     }
+}
 
-    /// The same for a cell that holds nothing but a check box, which the toolkit does not list. One in colour may be an icon.
-    pub(super) async fn read_ticks_in_cells(&self, scene: &Scene, window: &Window, nodes: &mut [Node]) -> Result<()> {
-        if !window.app_kind().quirks().omits_controls_in_cells {
-            return Ok(());
-        }
-        let is_silent = |node: &&mut Node| {
-            node.role == Role::Item
-                && node.name.is_empty()
-                && !(node.is(State::Checked) || node.is(State::Mixed) || node.is_in_popup(scene))
-                && is_uncovered(scene, node)
-        };
-        let cells: Vec<_> = nodes.iter_mut().filter(is_silent).collect();
-        if cells.is_empty() {
-            return Ok(());
-        }
-        let image = self.frame(Cursor::Hidden).await?.image;
-        for cell in cells {
-            let drawn =
-                tick_box_in(&image, cell.rect).filter(|it| f64::from(it.height) <= MAX_BOX_SIDE * scene.scale.factor());
-            if drawn.filter(|&it| is_grey(&image, it)).and_then(|it| tick_in(&image, it)) == Some(Tick::Ticked) {
-                cell.unknown_states.retain(|state| *state != State::Checked);
-                cell.states.push(State::Checked);
-            }
-        }
-        Ok(())
-    }
+/// A box in colour may be an icon.
+fn has_ticked_box(image: &RgbImage, scene: &Scene, cell: &Node) -> bool {
+    tick_box_in(image, cell.rect).is_some_and(|drawn| {
+        f64::from(drawn.height) <= MAX_BOX_SIDE * scene.scale.factor()
+            && is_grey(image, drawn)
+            && tick_in(image, drawn) == Some(Tick::Ticked)
+    })
 }
 
 /// Whether its window is on top at both its ends.
