@@ -153,6 +153,9 @@ impl Call {
         if self.needs_approval() {
             self.request_approval(&plan.description, &plan.mark).await?;
         }
+        if let Some(display) = display.filter(|_| definition.effect != Effect::Reads) {
+            display.trace.update_last_frames().await;
+        }
         let action = self.with_announcement(&plan.description, plan.mark.point, plan.action);
         let mut reply = match display.filter(|_| definition.group == Some(Group::Input)) {
             // A press or a movement can take a minute, in which it makes no request that would notice a closed display.

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use diorama_compositor::{Cursor, Frame, Window, WindowId};
-use diorama_display::{Capture, is_hidden};
+use diorama_compositor::{Cursor, Window, WindowId};
+use diorama_display::{Capture, Event, is_hidden};
 use diorama_process::off_thread;
 use diorama_vision::{Encoder, Format};
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
 
 use super::Trace;
 
@@ -41,18 +41,24 @@ struct OpenWindow {
 
 impl Trace {
     pub(super) async fn record_last_frames(&self) -> Option<()> {
-        let (last_frames, view) = (self.last_frames.as_ref()?, self.view());
-        let (mut frames, mut is_behind) = (view.frames(Cursor::Hidden), false);
+        let last_frames = self.last_frames.as_ref()?;
+        let mut events = self.display.subscribe(&[Event::Damage, Event::Windows]);
         loop {
-            let frame = tokio::select! {
-                frame = frames.next() => frame,
-                () = tokio::time::sleep(COVERED_INTERVAL), if is_behind => view.frame(Cursor::Hidden).await,
-            };
-            is_behind = match frame {
-                Ok(frame) => last_frames.lock().await.update(self, frame).await,
-                Err(_) => false,
-            };
-            frames.pause_until(Instant::now() + INTERVAL);
+            events.clear();
+            let is_behind = last_frames.lock().await.update(self).await;
+            sleep(INTERVAL).await;
+            tokio::select! {
+                _ = events.next() => {}
+                () = sleep(COVERED_INTERVAL), if is_behind => {}
+            }
+        }
+    }
+
+    /// Captures the windows now. An action does that first, since it may close a window that opened or changed after
+    /// the last capture: on a busy machine those can be seconds apart.
+    pub async fn update_last_frames(&self) {
+        if let Some(last_frames) = &self.last_frames {
+            last_frames.lock().await.update(self).await;
         }
     }
 
@@ -60,9 +66,7 @@ impl Trace {
     pub(super) async fn last_frames(&self) -> Vec<Arc<LastFrame>> {
         let Some(last_frames) = &self.last_frames else { return Vec::new() };
         let mut last_frames = last_frames.lock().await;
-        if let Ok(frame) = self.view().frame(Cursor::Hidden).await {
-            last_frames.update(self, frame).await;
-        }
+        last_frames.update(self).await;
         let mut all = Vec::from(last_frames.closed.clone());
         for open in last_frames.open.values() {
             all.extend(open.clone().encode(None).await);
@@ -73,7 +77,8 @@ impl Trace {
 
 impl LastFrames {
     /// Returns whether a covered window was skipped, and so needs another update.
-    async fn update(&mut self, trace: &Trace, screen: Frame) -> bool {
+    async fn update(&mut self, trace: &Trace) -> bool {
+        let Ok(screen) = trace.view().frame(Cursor::Hidden).await else { return false };
         for (_, gone) in self.open.extract_if(.., |id, _| screen.scene.window(*id).is_none()).collect::<Vec<_>>() {
             self.closed.extend(gone.encode(Some(trace.started.elapsed())).await);
         }
