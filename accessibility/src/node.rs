@@ -7,6 +7,7 @@ use diorama_error::shorten;
 use diorama_geometry::Rect;
 
 use crate::handle::Handle;
+use crate::shortcuts::split_remark;
 use crate::vocabulary::{Action, Role, State};
 
 pub const MAX_TEXT_CHARACTERS: usize = 4096;
@@ -26,6 +27,8 @@ pub struct Node {
     pub is_named_by_description: bool,
     /// Its toolkit calls it a button, though it may have the role of a check box: a switch, or a box that is only drawn.
     pub is_also_button: bool,
+    /// A button that is known to stay pressed, which makes it checked.
+    pub is_toggle: bool,
     /// A check box that is the frame around other controls, as a group box of Qt that can be ticked.
     pub is_group: bool,
     pub value: Option<String>,
@@ -62,6 +65,7 @@ impl Node {
             name_before_shortcut: None,
             is_named_by_description: false,
             is_also_button: false,
+            is_toggle: false,
             is_group: false,
             value,
             control_id,
@@ -108,8 +112,7 @@ impl Node {
 
     /// Whether a choice's name is the wanted text with a remark in brackets, as "Text (*.txt)" is for "Text".
     pub fn adds_remark(name: &str, wanted: &str) -> bool {
-        let parts = name.strip_suffix(')').and_then(|name| name.rsplit_once(" ("));
-        parts.is_some_and(|(name, _)| name.to_lowercase() == wanted.to_lowercase())
+        split_remark(name).is_some_and(|(name, _)| name.to_lowercase() == wanted.to_lowercase())
     }
 
     /// Which of a list's choices is meant: that of this name, in its letter case if several have it, or else the only one

@@ -56,7 +56,10 @@ impl Tree {
     }
 }
 
+/// Also leaves out the marks that set the direction of a text, which apps put around amounts and file names.
 fn one_line(name: &str) -> String {
+    let name = name
+        .replace(|it| matches!(it, '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}'), "");
     shorten(&name.split_whitespace().collect::<Vec<_>>().join(" "), MAX_TEXT_CHARACTERS)
 }
 

@@ -268,7 +268,7 @@ fn a_cell_of_gtk3_is_edited_by_the_label_in_its_row() {
 fn a_field_takes_its_lines_one_by_one_and_rows_hide_neither_a_popover_nor_a_form_in_them() {
     let check_lines = |server: &Server| {
         server.call("click", json!({"label": "New task"}));
-        server.call("type", json!({"text": "Buy milk\nBuy bread\nOrder tea\n"}));
+        server.call("type", json!({"text": "Buy milk\rBuy bread\r\nOrder tea\n"}));
         let mut added = server.printed_up_to("added Order tea");
         added.retain(|line| line.starts_with("added"));
         assert_eq!(added, ["added Buy milk", "added Buy bread", "added Order tea"]);

@@ -3,6 +3,7 @@
 mod drawn;
 mod faults;
 mod labels;
+mod lists;
 mod operating;
 mod recording;
 mod toolkits;

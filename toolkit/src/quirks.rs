@@ -128,6 +128,8 @@ pub struct Quirks {
     pub calls_current_tab_focused: bool,
     /// A partly ticked row of a tree has the states of an unticked one.
     pub omits_mixed_in_rows: bool,
+    /// A tree's indented cell keeps the width of its whole column, and so reaches into the next.
+    pub overstates_indented_cells: bool,
     /// A toggle button has the role of any other button.
     pub has_plain_toggle_buttons: bool,
     /// The controls inside a disabled container do not say that they are disabled.
@@ -247,6 +249,7 @@ impl AppKind {
             hides_scrolled_positions: true,
             hides_scrolled_viewport: true,
             omits_mixed_in_rows: true,
+            overstates_indented_cells: true,
             toggles_submenus: true,
             omits_ticks_in_popovers: true,
             sets_sliders_silently: true,

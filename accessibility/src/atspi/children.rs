@@ -11,6 +11,9 @@ use super::session::{Object, Properties};
 use super::{estimate, sheet, translate};
 use crate::{Extent, Role};
 
+/// How many of a long table's first children are read for its headers.
+const MAX_HEADERS: i32 = 24;
+
 /// A control whose children are to be read.
 pub(super) struct Parent<'a> {
     pub placer: &'a Placer<'a>,
@@ -140,7 +143,9 @@ impl Parent<'_> {
         } else if count <= most {
             plain(session.children(object).await)
         } else {
-            plain(cells::at(session, object, indices).await)
+            // Its headers come first, however far it is scrolled.
+            let headers = cells::at(session, object, 0..indices.start.min(MAX_HEADERS)).await;
+            plain([headers, cells::at(session, object, indices).await].concat())
         }
     }
 }

@@ -56,13 +56,19 @@ pub(super) fn complete(found: &mut Found, inside: &mut [Found]) {
     }
 }
 
-/// Rows scroll on beneath the header, which takes any click there.
+/// Rows scroll on beneath the header, which takes any click there. A cell also ends where its column does.
 fn cut_rows_at_header(list: Rect, inside: &mut [Found]) {
     let is_shown = |inner: &Found| inner.node.scrolled_out_of.is_none();
     let is_header = |inner: &&Found| matches!(inner.native, Native::ColumnHeader | Native::TableColumnHeader);
     let headers: Vec<_> = inside.iter().filter(is_header).filter(|it| is_shown(it)).map(|it| it.node.rect).collect();
     for row in inside.iter_mut().filter(|inner| inner.node.role == Role::Item && is_shown(inner)) {
-        let rect = row.node.rect;
+        let mut rect = row.node.rect;
+        let column = headers.iter().find(|header| (header.x..header.right()).contains(&rect.x));
+        if let Some(column) = column.filter(|_| row.quirks.overstates_indented_cells && row.native == Native::TableCell)
+        {
+            rect = Rect::from_edges(rect.x, rect.y, rect.right().min(column.right()), rect.bottom());
+            row.node.rect = rect;
+        }
         match headers.iter().find(|header| header.y <= rect.y && header.intersection(rect).is_some()) {
             Some(header) if header.bottom() < rect.bottom() => {
                 row.node.rect = Rect::from_edges(rect.x, header.bottom(), rect.right(), rect.bottom());

@@ -53,7 +53,8 @@ impl Detail<'_> {
         let is_named_by_description = own_name.is_none() && label.is_none() && description.is_some();
         let (name, value) = match (role, own_name) {
             (Role::Combobox, choice) if self.quirks.names_combo_by_choice => {
-                let value = value.or(choice.clone());
+                // With nothing chosen, Qt names it by its label.
+                let value = value.or(choice.clone().filter(|name| Some(name.trim()) != label.as_deref()));
                 (label.clone().or(choice.filter(|name| Some(name) != value.as_ref())), value)
             }
             (_, None) if role == Role::Label || self.is_cell() => (self.text_as_name().await, value),

@@ -40,7 +40,21 @@ pub(super) fn corners(container: Rect, states: StateSet, children: &[Option<Rect
         shift = error(pair).unwrap_or(shift);
         pair.1.map(|estimate| estimate.moved_by(0, shift).origin())
     });
-    shifted.collect()
+    let mut corners: Vec<_> = shifted.collect();
+    if states.contains(State::ManagesDescendants) {
+        lift_first_rows(container, children, &mut corners);
+    }
+    corners
+}
+
+/// In a table the headers come first and always show. The rows between those and the next that shows are above it.
+fn lift_first_rows(table: Rect, children: &[Option<Rect>], corners: &mut [Option<Point>]) -> Option<()> {
+    let start = children.iter().position(|it| it.is_some_and(|it| !has_position(it)))?;
+    let end = start + children[start..].iter().position(|it| it.is_some_and(has_position))?;
+    let bottoms = (start..end).filter_map(|index| Some(Rect::at(corners[index]?, children[index]?.size()).bottom()));
+    let lift = bottoms.max()?.saturating_sub(table.y);
+    corners[start..end].iter_mut().flatten().for_each(|corner| corner.y = corner.y.saturating_sub(lift));
+    Some(())
 }
 
 /// A better estimate for a control that is not drawn, where the first lies in view. A grid lists its children in any order.

@@ -14,8 +14,8 @@ use zbus::{Connection, MatchRule, Message, MessageStream};
 
 use super::frames::apps_of;
 use super::listener::REGISTRY;
-use super::session::{MAX_DEPTH, Object, Session, TEXT};
-use super::translate::native_role;
+use super::session::{MAX_DEPTH, Object, Session, TEXT, ping};
+use super::translate::{is_disabled, native_role};
 use crate::handle::{Cell, Handle};
 use crate::node::MAX_TEXT_CHARACTERS;
 
@@ -194,10 +194,10 @@ impl FocusWatch {
         let Handle::Atspi(field) = field else { return None };
         let session = Session::new(self.bus.clone(), Instant::now() + CALL_TIMEOUT);
         let states = session.states(field).await.filter(|it| !it.intersects(State::MultiLine | State::Defunct))?;
-        match (states.intersects(State::Sensitive | State::Enabled), states.contains(State::Focused)) {
-            (false, _) => Some(LineField::Disabled),
-            (true, true) => typed_text(&session, field).await.map(LineField::Focused),
-            (true, false) => None,
+        match (is_disabled(states), states.contains(State::Focused)) {
+            (true, _) => Some(LineField::Disabled),
+            (false, true) => typed_text(&session, field).await.map(LineField::Focused),
+            (false, false) => None,
         }
     }
 
@@ -278,11 +278,7 @@ fn is_field(states: Option<StateSet>, role: Option<u32>) -> bool {
 
 /// Waits until the events that the apps have sent so far have arrived, which they do before the reply to a ping.
 async fn catch_up(bus: &Connection, apps: &[Object]) {
-    let ping = |app: &Object| {
-        let name = app.app.clone();
-        async move { bus.call_method(Some(name.as_str()), "/", Some("org.freedesktop.DBus.Peer"), "Ping", &()).await }
-    };
-    timeout(CATCH_UP_TIMEOUT, join_all(apps.iter().map(ping))).await.ok();
+    join_all(apps.iter().map(|app| ping(bus, &app.app, CATCH_UP_TIMEOUT))).await;
 }
 
 /// The control, and whether it has gained the focus. Toolkits differ in the arguments after that.

@@ -5,11 +5,11 @@
 
 use std::time::Duration;
 
-use tokio::time::{Instant, timeout};
+use tokio::time::Instant;
 use zbus::Connection;
 
 use super::joining::REGISTER_TIMEOUT;
-use super::session::{BUS, Object, Session};
+use super::session::{BUS, Object, Session, ping};
 
 pub(super) const REGISTRY: &str = "org.a11y.atspi.Registry";
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -19,8 +19,7 @@ pub(super) struct Listener(Connection);
 impl Listener {
     pub async fn register(own: Connection) -> Self {
         // The registry may still be starting, and no app sends events before it has.
-        let ping = own.call_method(Some(REGISTRY), "/", Some("org.freedesktop.DBus.Peer"), "Ping", &());
-        timeout(REGISTER_TIMEOUT, ping).await.ok();
+        ping(&own, REGISTRY, REGISTER_TIMEOUT).await;
         let listener = Self(own);
         listener.tell_registry("RegisterEvent").await;
         listener

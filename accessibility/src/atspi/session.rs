@@ -39,6 +39,12 @@ const MAX_IN_FLIGHT: usize = 64;
 /// An app that leaves one call unanswered for this long counts as hung.
 const TIMEOUT: Duration = Duration::from_secs(2);
 
+/// Waits until the owner of a name on the bus answers, or for `limit`.
+pub(super) async fn ping(bus: &Connection, name: &str, limit: Duration) {
+    let call = bus.call_method(Some(name), "/", Some("org.freedesktop.DBus.Peer"), "Ping", &());
+    timeout_at(Instant::now() + limit, call).await.ok();
+}
+
 impl Object {
     pub(super) fn at(app: &str, path: &str) -> Option<Self> {
         Some(Self { app: app.to_owned(), path: path.try_into().ok()? })

@@ -90,7 +90,9 @@ impl Visitor<'_> {
                     || is_shown && point.is_none() && (is_in_page || placer.has_popups())
             }
         };
-        if !is_wanted || self.is_on_hidden_page(object, role, extents, &around).await {
+        if !(is_wanted || is_open_branch(states, &around))
+            || self.is_on_hidden_page(object, role, extents, &around).await
+        {
             return None;
         }
 
@@ -149,6 +151,7 @@ impl Visitor<'_> {
         let may_be_viewport = quirks.hides_scrolled_viewport && around.parent == Native::ScrollPane;
         let is_shown = is_showing(quirks, states) || around.page == Page::Embedding;
         let may_be_scrolled = may_be_scrolled_away(states, around.wants_scrolled(self.extent), around);
+        let may_be_scrolled = may_be_scrolled || is_open_branch(states, around);
         if !(is_shown || may_be_socket || may_be_viewport || may_be_scrolled) {
             return None;
         }
@@ -224,6 +227,13 @@ fn lies_elsewhere(extents: Rect, point: Point, around: &Inherited) -> bool {
     let is_plain = !matches!(around.parent, Native::PageTabList | Native::ScrollPane)
         && around.container.as_ref().is_some_and(|container| !fills(extents, container.extents));
     is_plain && !is_there && !around.is_misplaced_page()
+}
+
+/// A row of Swing's tree holds the rows of its branch, which may be in view while it is not.
+fn is_open_branch(states: StateSet, around: &Inherited) -> bool {
+    around.quirks.has_labels_for_rows
+        && matches!(around.parent, Native::Tree | Native::Label)
+        && states.contains(State::Expanded)
 }
 
 /// Whether a control that reports that it does not show is worth reading: it may be scrolled away or, in a web page,

@@ -43,6 +43,9 @@ impl InputGuard<'_> {
                 let Interaction::Set(choice) = interaction else { return Ok(true) };
                 self.choose_from_list(window, choice, None, doubts).await
             }
+            Interaction::Set(choice) if matches!(node.role, Role::List | Role::Tree) => {
+                self.choose_row(node, window, choice, doubts).await.map(|()| true)
+            }
             Interaction::Set(text) if node.role != Role::Item && !(is_editable && can_type(text)) => {
                 self.click_control(node, doubts).await?;
                 let mut has_reacted = false;

@@ -52,10 +52,11 @@ impl InputGuard<'_> {
             Interaction::Invoke(_) if matches!(node.role, Role::Checkbox | Role::Radio) => {
                 quirks.toggles_silently && !node.is_group
             }
+            Interaction::Invoke(_) if node.is_toggle => quirks.toggles_silently,
+            Interaction::Set(_) => matches!(node.role, Role::Item | Role::List | Role::Tree),
             Interaction::Invoke(Action::Toggle) => is_bare_box || lacks_actions(node, window),
             _ => false,
         };
-        let is_edit_of_cell = node.role == Role::Item && matches!(interaction, Interaction::Set(_));
         let needs_keys = quirks.sets_text_silently && matches!(node.role, Role::Textbox | Role::Password);
         match element.possible_blocker() {
             Some(dialog) => self.operate_behind(dialog, (element, node, window), interaction, doubts).await,
@@ -67,7 +68,7 @@ impl InputGuard<'_> {
                 Ok(true)
             }
             None if !node.is_group && self.leave_last_field(node, interaction, doubts).await? => Ok(true),
-            None if !needs_click && !is_edit_of_cell && self.perform(node, interaction).await? => {
+            None if !needs_click && self.perform(node, interaction).await? => {
                 if matches!((interaction, node.role), (Interaction::Set(_), Role::Textbox | Role::Password)) {
                     *self.display.seat.last_set_field.lock() = Some(node.clone());
                 }
@@ -132,6 +133,9 @@ impl InputGuard<'_> {
             Interaction::Invoke(_) => self.click_control(node, doubts).await.map(|()| true),
             Interaction::Set(text) if node.role == Role::Item && can_type(text) => {
                 self.edit_cell(node, window, text, dialogs, doubts).await.map(|()| true)
+            }
+            Interaction::Set(choice) if matches!(node.role, Role::List | Role::Tree) => {
+                self.choose_row(node, window, choice, doubts).await.map(|()| true)
             }
             Interaction::Set(text) if node.role == Role::Spinbox && text.parse::<f64>().is_err() => Ok(false),
             Interaction::Set(number) if node.role == Role::Spinbox && quirks.mishandles_values => {

@@ -137,7 +137,7 @@ impl InputGuard<'_> {
         }
     }
 
-    async fn read_all(&self, window: &Window) -> Result<(Scene, Vec<Node>)> {
+    pub(super) async fn read_all(&self, window: &Window) -> Result<(Scene, Vec<Node>)> {
         let scene = self.display.scene().await?;
         let scope = Scope { extent: Extent::WithScrolledAway, is_required: true, skips_sheets: true };
         let nodes = self.view.read_trees(&scene, Some(window), scope, self.view.tree_deadline()).await?.nodes;
@@ -260,14 +260,14 @@ fn is_named(item: &Node, choice: &str) -> bool {
 }
 
 /// The item that is meant, unless it is disabled.
-fn named<'a>(items: &'a [Node], choice: &str) -> Option<&'a Node> {
+pub(super) fn named<'a>(items: &'a [Node], choice: &str) -> Option<&'a Node> {
     let mut items: Vec<_> = items.iter().collect();
     items.sort_by_key(|item| item.is_disabled());
     let names: Vec<_> = items.iter().map(|item| item.name.as_str()).collect();
     Some(items[Node::choice_among(&names, choice)?]).filter(|item| !item.is_disabled())
 }
 
-fn no_such_choice(items: &[Node]) -> Error {
+pub(super) fn no_such_choice(items: &[Node]) -> Error {
     let name = |item: &Node| format!("{:?}{}", item.name, if item.is_disabled() { " (disabled)" } else { "" });
     let names = shorten(&items.iter().map(name).collect::<Vec<_>>().join(", "), MAX_LISTED_CHARACTERS);
     Code::InvalidArgument

@@ -8,6 +8,7 @@ mod drawn_field;
 mod drop_down;
 mod field_text;
 mod inner_focus;
+mod list_rows;
 mod menu;
 mod motion;
 mod new_popups;

@@ -98,7 +98,7 @@ impl InputGuard<'_> {
                 max_keys = max_keys.min(ordinary.max(1));
             }
             let command = rest.trim_start_matches(|it: char| !it.is_control());
-            if cuts_at_controls && command.starts_with('\n') && command.len() > 1 {
+            if cuts_at_controls && after_line_break(command).is_some_and(|next| !next.is_empty()) {
                 inner.find_return_target(self, typing.window()).await;
             }
             let start = text.len() - rest.len();
@@ -144,7 +144,7 @@ impl InputGuard<'_> {
                 }
                 finding = inner.check(self, typing.window(), line).await?;
             } else if is_command && !typing.is_done() {
-                if batch == "\n" && cuts_at_controls {
+                if after_line_break(batch) == Some("") && cuts_at_controls {
                     inner.await_return_target(self, line_of(&text[..start], 0, rest).text, rest).await?;
                 }
                 inner.begin_line().await;
@@ -277,6 +277,11 @@ impl InputGuard<'_> {
             name_of(window)
         )))
     }
+}
+
+/// What follows the line break that a text starts with. Each kind of line break is typed as one Return.
+fn after_line_break(text: &str) -> Option<&str> {
+    text.strip_prefix("\r\n").or_else(|| text.strip_prefix(['\r', '\n']))
 }
 
 /// The last line of what has been `sent`, of which the last batch has `batch_bytes`.

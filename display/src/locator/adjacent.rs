@@ -61,6 +61,18 @@ pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIn
     next.filter(starts_level).filter(|(_, next)| !heads_column(next)).or(below).or_else(tall).map(|(index, _)| index)
 }
 
+/// The labels whose nearest field this is.
+pub(super) fn labels_leading_to(seen: &Observation, field: NodeIndex) -> impl Iterator<Item = &Node> {
+    let labels = seen.nodes().filter(move |(_, it)| it.role == Role::Label && it.window == seen.node(field).window);
+    labels
+        .filter(move |&(own, _)| field_near(seen, &Candidate::of_node(seen, own, WHOLE)) == Some(field))
+        .map(|(_, it)| it)
+}
+
+pub(super) fn is_level(node: &Node, title: &Node) -> bool {
+    node.window == title.window && (node.rect.y..node.rect.bottom()).contains(&title.rect.center().y)
+}
+
 /// False for a text that is no control, and is boxed or far from the left edge of the field below it.
 fn may_head(seen: &Observation, label: &Candidate, field: &Node) -> bool {
     let text = label.found.rect;

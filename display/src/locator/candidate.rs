@@ -123,8 +123,14 @@ pub(super) fn merge_nested(seen: &Observation, candidates: &mut Vec<Candidate>) 
     candidates.retain(|candidate| !candidate.node.is_some_and(is_repeated));
 }
 
-/// Of the matches on one menu item, keeps the first. An item such as "Delete" shows its name again as its shortcut.
-pub(super) fn drop_shortcuts(seen: &Observation, candidates: &mut Vec<Candidate>) {
+/// Of the matches on one row or button, keeps those in its shortest line, and of those on one menu item the first. A row
+/// may repeat its title in a subtitle, and an item such as "Delete" shows its name again as its shortcut.
+pub(super) fn drop_repeats(seen: &Observation, candidates: &mut Vec<Candidate>) {
+    let lines: Vec<_> = candidates.iter().map(|it| (it.node, it.found.line.len())).collect();
+    candidates.retain(|it| {
+        let is_one_target = it.control(seen).is_some_and(|node| matches!(node.role, Role::Item | Role::Button));
+        !is_one_target || lines.iter().all(|&(node, length)| node != it.node || length >= it.found.line.len())
+    });
     let (is_menu_item, mut items) = (|index: &NodeIndex| seen.node(*index).role == Role::MenuItem, HashSet::new());
     candidates.retain(|candidate| candidate.node.filter(is_menu_item).is_none_or(|item| items.insert(item)));
 }

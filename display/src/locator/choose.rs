@@ -8,7 +8,7 @@ use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Spelling, same_ink};
 use serde::Serialize;
 
-use super::candidate::{Candidate, Precedence, drop_shortcuts, in_reading_order, keep_best, merge_nested};
+use super::candidate::{Candidate, Precedence, drop_repeats, in_reading_order, keep_best, merge_nested};
 use super::modal::Blocking;
 use super::narrowing::is_menu_title;
 use super::observation::Observation;
@@ -156,7 +156,7 @@ impl Locator {
             anchors.keep_nearest(seen, &mut candidates);
             merge_nested(seen, &mut candidates);
             let mut best = in_reading_order(&candidates);
-            drop_shortcuts(seen, &mut best);
+            drop_repeats(seen, &mut best);
             // A menu bar is above whatever else has the names of its menus.
             if matches!(self.menu, Some(MenuLevel::Bar)) {
                 let mut windows = HashSet::new();

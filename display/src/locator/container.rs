@@ -85,6 +85,9 @@ pub(super) fn find(name: &str, view: Option<View<'_>>, seen: &Observation) -> Re
     if !titled.is_empty() {
         return Ok(titled);
     }
+    if let Some(lists) = Some(lists_with_column(&words, seen)).filter(|it| named.is_empty() && !it.is_empty()) {
+        return Ok(lists);
+    }
     let is_closed = |node: &Node| node.role == Role::Tab && node.has(State::Selected) == Some(false);
     let open = named.iter().filter(|&&(_, index)| !is_closed(seen.node(index)));
     let open: Vec<_> = open
@@ -119,6 +122,17 @@ fn under_title(title: &Words, seen: &Observation) -> Vec<Container> {
     };
     let list = |title: &Candidate| Some(Container::of_node(seen, list_below(seen, title)?));
     titles.iter().filter_map(list).chain(titles.iter().filter_map(area)).collect()
+}
+
+/// The lists that have a column with this heading, which toolkits list as a button at the list's top.
+fn lists_with_column(heading: &Words, seen: &Observation) -> Vec<Container> {
+    let list_of = |(index, node): (NodeIndex, &Node)| {
+        let parent = seen.ancestors(index).next()?;
+        let list = seen.node(parent);
+        let is_at_top = node.rect.y.abs_diff(list.rect.y) < node.rect.height / 2;
+        (matches!(list.role, Role::List | Role::Tree) && is_at_top).then(|| Container::of_node(seen, parent))
+    };
+    seen.nodes().filter(|(_, it)| it.role == Role::Button && heading.fits_whole(&it.name)).filter_map(list_of).collect()
 }
 
 /// The rows that are indented below a heading, as far as the next column. That starts level with the heading or above.

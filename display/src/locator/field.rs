@@ -3,16 +3,19 @@
 use diorama_accessibility::{Node, Role, State};
 use diorama_vision::Fit;
 
-use super::adjacent::{box_near, field_after_box, field_near, follows_closely, is_field, number_in_unlisted_row};
+use super::adjacent::{
+    box_near, field_after_box, field_near, follows_closely, is_field, is_level, labels_leading_to,
+    number_in_unlisted_row,
+};
 use super::candidate::{Candidate, Pixels, Precedence};
-use super::control::Holds;
+use super::control::{Holds, WHOLE};
 use super::observation::{NodeIndex, Observation};
 use super::tick_boxes::{bare_box_before, box_in_row, is_tickable};
 use super::words::{Quality, Words};
 use super::{Purpose, label_fallbacks, placeholder, text};
 
 /// In heights of its title. A row of a list of settings may have a subtitle of several lines.
-const MAX_ROW_HEIGHT: u32 = 14;
+const MAX_SETTINGS_ROW_HEIGHT: u32 = 14;
 /// GTK 3 leaves its padding out of a cell's rect, at scale 1.
 const MAX_CELL_GAP: f64 = 6.0;
 
@@ -54,8 +57,8 @@ fn related(label: &Words, seen: &Observation) -> Vec<Candidate> {
         let name = (is_tickable(node) || is_field(node) && node.label.is_none()).then_some(&node.name);
         let texts = node.label.iter().filter(|_| !node.role.is_passive()).chain(name);
         let (quality, own) = texts.filter_map(|text| Some((label.fit_start(text)?, text))).min()?;
-        let candidate = Candidate::of_node(seen, index, quality);
-        Some(Candidate { is_identical: label.is_text_of(own), ..candidate })
+        let candidate = Candidate { is_identical: label.is_text_of(own), ..Candidate::of_node(seen, index, quality) };
+        (node.label.as_ref() != Some(own) || !is_mislabelled(seen, index)).then_some(candidate)
     };
     seen.nodes().filter_map(candidate).collect()
 }
@@ -172,8 +175,8 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let of_node = |index| Candidate::of_node(seen, index, quality);
     if let Some(row) = label.node.filter(|&index| seen.node(index).role == Role::Item) {
         // A row that has been expanded may hold a whole form, and be named after one of its labels.
-        let is_form =
-            label.pixels == Pixels::Agree && seen.node(row).rect.height > MAX_ROW_HEIGHT * label.found.rect.height;
+        let is_form = label.pixels == Pixels::Agree
+            && seen.node(row).rect.height > MAX_SETTINGS_ROW_HEIGHT * label.found.rect.height;
         let in_form = || field_near(seen, label).or_else(|| label_fallbacks::button_below(seen, label));
         return match is_form {
             true => in_form().filter(|&index| seen.is_inside(index, row)).map(of_node),
@@ -186,10 +189,12 @@ fn field_of_label(seen: &Observation, label: &Candidate, holds: Holds) -> Option
     let controls = if is_in_bare_popup { &[] } else { &seen.snapshot.nodes[..] };
     let is_its_own = |&index: &NodeIndex| {
         let (field, tick_box) = (seen.node(index), label.control(seen).filter(|it| is_tickable(it)));
-        // A list refuses a value that was meant for another, so it may be further off.
-        let is_list = field.role == Role::Combobox && !field.is(State::Editable) && field.rect.y < label.found.y;
+        // A list or a spin box refuses a word that was meant for the box, so it may be further off.
+        let is_list = field.role == Role::Combobox && !field.is(State::Editable);
+        let is_number = || field.role == Role::Spinbox && labels_leading_to(seen, index).next().is_none();
+        let may_be_far = || field.rect.y < label.found.y && (is_list || is_number());
         tick_box.is_none_or(|tick_box| {
-            has_no_name(seen, index) && (is_list || follows_closely(&label.found, &tick_box.name, field.rect))
+            has_no_name(seen, index) && (may_be_far() || follows_closely(&label.found, &tick_box.name, field.rect))
         })
     };
     let near = if is_in_bare_popup { None } else { field_near(seen, label).filter(is_its_own) };
@@ -228,6 +233,22 @@ pub(super) fn has_no_name(seen: &Observation, index: NodeIndex) -> bool {
 
 pub(super) fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
     seen.node(index).label.as_ref().is_some_and(|label| !is_group_title(seen, index, label))
+        && !is_mislabelled(seen, index)
+}
+
+/// Whether the app relates a field to the label of another row, though each of the two rows has a label and a field.
+fn is_mislabelled(seen: &Observation, index: NodeIndex) -> bool {
+    let field = seen.node(index);
+    let has_other_field = |(own, label): (NodeIndex, &Node)| {
+        let other = field_near(seen, &Candidate::of_node(seen, own, WHOLE));
+        !is_level(field, label) && other.is_some_and(|it| is_level(seen.node(it), label))
+    };
+    let is_related =
+        |it: &Node| (it.role, it.window, Some(&it.name)) == (Role::Label, field.window, field.label.as_ref());
+    let mut related = seen.nodes().filter(|(_, it)| is_related(it)).peekable();
+    related.peek().is_some()
+        && related.all(has_other_field)
+        && labels_leading_to(seen, index).any(|label| is_level(field, label))
 }
 
 /// Qt and Win32 give a field with no label the title of its group box.

@@ -5,7 +5,7 @@ use diorama_accessibility::{Node, Role};
 use diorama_vision::{Fit, Page, Query, QueryOptions};
 
 use super::Purpose;
-use super::adjacent::{MAX_GAP, field_near};
+use super::adjacent::{MAX_GAP, field_near, is_level, labels_leading_to};
 use super::candidate::Candidate;
 use super::control::{Holds, WHOLE};
 use super::field::{has_no_name, has_own_label};
@@ -13,7 +13,7 @@ use super::observation::{NodeIndex, Observation};
 use super::words::Words;
 
 /// In heights of the label. What is taller is beside the form, as a preview is.
-const MAX_ROW_HEIGHT: u32 = 5;
+const MAX_FORM_ROW_HEIGHT: u32 = 5;
 
 pub(super) fn candidate(seen: &Observation, label: &Candidate, holds: Holds, purpose: Purpose) -> Option<Candidate> {
     let title = label.control(seen).filter(|it| it.role == Role::Label && label.found.fit == Fit::Whole)?;
@@ -49,15 +49,11 @@ fn rest_of_row<'a>(seen: &'a Observation, title: &Node) -> Vec<(NodeIndex, &'a N
     let is_in_row = |(_, node): &(NodeIndex, &Node)| {
         is_level(node, title)
             && node.rect.x > title.rect.center().x
-            && node.rect.height <= MAX_ROW_HEIGHT * title.rect.height
+            && node.rect.height <= MAX_FORM_ROW_HEIGHT * title.rect.height
     };
     let mut row: Vec<_> = seen.nodes().filter(is_in_row).collect();
     row.sort_by_key(|(_, node)| node.rect.x);
     row
-}
-
-fn is_level(node: &Node, title: &Node) -> bool {
-    node.window == title.window && (node.rect.y..node.rect.bottom()).contains(&title.rect.center().y)
 }
 
 /// The one control before the next label.
@@ -132,8 +128,9 @@ fn only_check_box(seen: &Observation, row: &[(NodeIndex, &Node)]) -> Option<Node
 /// A text that follows a label in its row, as in a list of properties.
 fn read_only_value(seen: &Observation, title: &Node, row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
     let &(index, value) = row.first()?;
-    let is_in_same_group =
-        seen.ancestors(index).next().is_some_and(|it| seen.node(it).rect.contains(title.rect.center()));
+    // In GTK 3 a tab's whole page is inside the tab, and outside its rect.
+    let holds_title = |group: &Node| group.role == Role::Tab || group.rect.contains(title.rect.center());
+    let is_in_same_group = seen.ancestors(index).next().is_some_and(|it| holds_title(seen.node(it)));
     let is_label = value.name.ends_with(':')
         || field_near(seen, &Candidate::of_node(seen, index, WHOLE)).is_some_and(|it| is_level(seen.node(it), value));
     // With no colon, it may be one of a row of texts, such as headings or counts.
@@ -159,7 +156,5 @@ fn field_before(seen: &Observation, title: &Node) -> Option<NodeIndex> {
         |node: &Node| matches!(node.role, Role::Textbox | Role::Spinbox | Role::Combobox) && node.placeholder.is_none();
     let mut fields = seen.nodes().filter(|&(index, it)| takes_value(it) && is_adjacent(it) && has_no_name(seen, index));
     let (index, _) = fields.next().filter(|_| fields.next().is_none())?;
-    let mut others = seen.nodes().filter(|(_, it)| it.role == Role::Label && it.window == title.window);
-    let is_taken = others.any(|(other, _)| field_near(seen, &Candidate::of_node(seen, other, WHOLE)) == Some(index));
-    (!is_taken).then_some(index)
+    labels_leading_to(seen, index).next().is_none().then_some(index)
 }

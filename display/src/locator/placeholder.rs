@@ -7,6 +7,9 @@ use super::candidate::{Candidate, Pixels};
 use super::observation::{NodeIndex, Observation};
 use super::words::Words;
 
+/// In heights of its hint. What is taller is an editor, over which any message may lie.
+const MAX_FIELD_HEIGHT: u32 = 3;
+
 /// The fields of which the app says that this is their hint.
 pub(super) fn named(hint: &Words, seen: &Observation) -> Vec<Candidate> {
     let candidate = |(index, node): (NodeIndex, &Node)| {
@@ -16,7 +19,7 @@ pub(super) fn named(hint: &Words, seen: &Observation) -> Vec<Candidate> {
     seen.nodes().filter_map(candidate).collect()
 }
 
-/// The field in which OCR has read this text as a hint. Some apps make the hint the field's text, and grey it.
+/// The field in which this text shows as a hint. Some apps make the hint the field's text, and grey it.
 pub(super) fn drawn(seen: &Observation, text: &Candidate) -> Option<Candidate> {
     let shows_it = |(index, node): &(NodeIndex, &Node)| {
         let is_empty = node.value.as_deref().is_none_or(str::is_empty);
@@ -25,11 +28,28 @@ pub(super) fn drawn(seen: &Observation, text: &Candidate) -> Option<Candidate> {
             && seen.shows_at(node, text.found.point())
             && text.node.map_or(is_empty, |own| own == *index && text.found.faint && !node.is_disabled())
     };
-    if (text.found.fit, text.pixels) != (Fit::Whole, Pixels::Agree) {
-        return None;
-    }
-    let Some((index, _)) = seen.nodes().find(shows_it) else { return without_control(seen, text) };
+    let index = match field_beneath(seen, text) {
+        Some(index) => index,
+        None if (text.found.fit, text.pixels) != (Fit::Whole, Pixels::Agree) => return None,
+        None if let Some((index, _)) = seen.nodes().find(shows_it) => index,
+        None => return without_control(seen, text),
+    };
     Some(Candidate::of_node(seen, index, (text.found.fit, text.found.spelling)).into_last_choice(seen))
+}
+
+/// The field of one line over which the app has laid a label as its hint.
+fn field_beneath(seen: &Observation, text: &Candidate) -> Option<NodeIndex> {
+    let hint = text.control(seen).filter(|it| it.role == Role::Label && text.found.fit <= Fit::Start)?;
+    let is_beneath = |node: &Node| {
+        matches!(node.role, Role::Textbox | Role::Password)
+            && node.is(State::Editable)
+            && (node.window, node.scrolled_out_of) == (hint.window, hint.scrolled_out_of)
+            && node.rect.intersection(text.found.rect) == Some(text.found.rect)
+            && node.rect.height <= MAX_FIELD_HEIGHT * hint.rect.height
+            && (!seen.is_in_popup(hint.rect.center())
+                || seen.pane_at(hint.rect.center()).intersection(node.rect) == Some(node.rect))
+    };
+    seen.nodes().find(|(_, node)| is_beneath(node)).map(|(index, _)| index)
 }
 
 /// The box around a hint, in a window that exposes no controls.

@@ -50,14 +50,27 @@ pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<Stri
     let unread: Vec<_> =
         carriers.iter().filter_map(|carrier| unread(words, seen, carrier, &near, &candidates)).collect();
     candidates.extend(unread);
-    if candidates.is_empty() && carriers.iter().any(|carrier| is_title_button(seen, seen.node(carrier.index))) {
-        notes.push("A button in the title bar has that name. Give `role` and `name` to press it.".to_owned());
+    if candidates.is_empty() {
+        notes.extend(carriers.iter().find_map(|carrier| advice_on(seen, seen.node(carrier.index))));
     }
     for candidate in &mut candidates {
         let name = candidate.control(seen).map(|node| node.name.as_str());
         candidate.is_identical = name == Some(words.text) || candidate.found.text == words.text;
     }
     candidates
+}
+
+/// How to reach a control that has the text and is no match.
+fn advice_on(seen: &Observation, node: &Node) -> Option<String> {
+    let is_covered = seen.window_at(node.rect.center()).is_some_and(|it| it != node.window);
+    match node.scrolled_out_of {
+        _ if is_title_button(seen, node) => {
+            Some("A button in the title bar has that name. Give `role` and `name` to press it.".to_owned())
+        }
+        None if is_covered => Some(format!("It is in {}, behind another window. Name that `window`.", node.window)),
+        None if node.is_cut_off => Some("Its control is partly out of view: use `scroll` with `until`.".to_owned()),
+        _ => None,
+    }
 }
 
 /// False for a row of which only an edge has been scrolled into view. It can be pressed, but its text does not show.

@@ -2,7 +2,7 @@
 
 use diorama_accessibility::{Action, Node, Role, State};
 use diorama_geometry::Rect;
-use diorama_vision::{Match, Tick, tick_box_in, tick_box_of, tick_in};
+use diorama_vision::{Match, Tick, is_empty_box, tick_box_in, tick_box_of, tick_in};
 use image::RgbImage;
 
 use super::candidate::{Candidate, Pixels};
@@ -15,7 +15,7 @@ pub(super) fn box_of_item(seen: &Observation, index: NodeIndex, quality: Quality
     let is_shown = !image.is_empty() && seen.shows_at(node, node.rect.center());
     let rect = is_shown.then(|| tick_box_in(image, node.rect))??;
     // Otherwise it may be an icon.
-    let agrees = node.is(State::Checked) || node.is(State::Mixed) || tick_in(image, rect) == Some(Tick::Blank);
+    let agrees = node.is(State::Checked) || node.is(State::Mixed) || is_empty_box(image, rect);
     let item = Candidate::of_node(seen, index, quality);
     let found = Match { rect, x: rect.center().x, y: rect.center().y, ..item.found.clone() };
     agrees.then_some(Candidate { found, pixels: Pixels::Agree, ..item })
@@ -24,7 +24,7 @@ pub(super) fn box_of_item(seen: &Observation, index: NodeIndex, quality: Quality
 /// Whether a row or a cell is unchecked only in that the app says nothing of a box, and no empty one is drawn in it.
 pub fn lacks_box(node: &Node, screen: &RgbImage) -> bool {
     let is_said = node.actions.contains(&Action::Toggle) || node.is(State::Checked) || node.is(State::Mixed);
-    let is_drawn = || tick_box_in(screen, node.rect).is_some_and(|rect| tick_in(screen, rect) == Some(Tick::Blank));
+    let is_drawn = || tick_box_in(screen, node.rect).is_some_and(|rect| is_empty_box(screen, rect));
     node.role == Role::Item && node.scrolled_out_of.is_none() && !is_said && !is_drawn()
 }
 
@@ -35,8 +35,10 @@ pub(super) fn box_in_row(seen: &Observation, row: NodeIndex, quality: Quality) -
         let Node { role, name, rect, .. } = seen.node(index);
         *role == Role::Item && name.is_empty() && (rect.y..rect.bottom()).contains(&own.rect.center().y)
     };
-    let cells = [row.checked_sub(1).filter(is_beside), Some(row)];
-    cells.into_iter().flatten().find_map(|index| box_of_item(seen, index, quality))
+    let cell = row.checked_sub(1).filter(is_beside);
+    // Of a box that the edge of its list cuts through, the pixels tell nothing.
+    let cut_off = || cell.filter(|&it| seen.node(it).is_cut_off).map(|it| Candidate::of_node(seen, it, quality));
+    cell.into_iter().chain([row]).find_map(|index| box_of_item(seen, index, quality)).or_else(cut_off)
 }
 
 impl Observation {

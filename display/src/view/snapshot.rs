@@ -31,6 +31,16 @@ pub struct Snapshot {
     pub notes: Vec<String>,
 }
 
+impl Snapshot {
+    /// Whether a control's window has a modal dialog drawn inside it, of which the control is no part.
+    pub fn is_beside_inner_dialog(&self, index: usize) -> bool {
+        let node = &self.nodes[index];
+        self.inner_dialogs.get(&node.window).filter(|_| node.depth > 0).is_some_and(|&dialog| {
+            index < dialog || self.nodes[dialog..=index].iter().skip(1).any(|it| it.depth <= self.nodes[dialog].depth)
+        })
+    }
+}
+
 impl View<'_> {
     /// Reads what is in view of one window, or of all that are shown.
     pub async fn snapshot(&self, scene: &Scene, only: Option<&Window>) -> Result<Snapshot> {

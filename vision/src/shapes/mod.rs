@@ -13,4 +13,4 @@ pub use bullets::count_bullets;
 pub use highlight::redrawn_around;
 pub use ink::{is_blank, left_of_arrow, same_ink};
 pub use menus::has_lost_menu;
-pub use ticks::{Tick, is_grey, tick_box_in, tick_box_of, tick_in, tick_of_row};
+pub use ticks::{Tick, is_empty_box, is_grey, tick_box_in, tick_box_of, tick_in, tick_of_row};

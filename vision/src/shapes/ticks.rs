@@ -100,9 +100,14 @@ pub fn tick_of_row(image: &RgbImage, row: Rect) -> Option<Tick> {
     let last = first_box(image, area, (area.right() - reach..area.right()).rev(), background);
     let found = last.or_else(|| first_box(image, area, area.x..area.x + reach, background));
     let found = found.filter(|_| row.width >= 2 * row.height)?;
-    // Under the pointer an empty box is a little darker than the row.
-    let is_empty = || colours(image, middle_of(found)).all(|it| contrast(it, background) <= SHADING);
-    tick_in(image, found).or_else(|| is_empty().then_some(Tick::Blank))
+    tick_in(image, found).or_else(|| is_empty_box(image, found).then_some(Tick::Blank))
+}
+
+/// Whether a row's box is blank, or only a little darker than the row, as it is under the pointer.
+pub fn is_empty_box(image: &RgbImage, tick_box: Rect) -> bool {
+    let is_like = |row| colours(image, middle_of(tick_box)).all(|it| contrast(it, row) <= SHADING);
+    tick_in(image, tick_box) == Some(Tick::Blank)
+        || commonest(outline(image, tick_box.grown_by(2))).is_some_and(is_like)
 }
 
 /// `None` unless the box is plainly empty, or plainly has a tick, a dot or a dark filling. A dash is neither.

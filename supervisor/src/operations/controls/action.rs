@@ -20,7 +20,7 @@ pub(crate) struct UiAction {
     #[serde(flatten)]
     locator: LocatorArguments,
     action: Option<Action>,
-    /// A field's whole text, a number, a combobox's choice, or true or false for a checkbox.
+    /// A field's whole text, a number, a list's choice, or true or false for a checkbox.
     value: Option<String>,
     /// Keep the value out of traces, reports and errors, as a password field's always is.
     #[serde(default)]
@@ -74,6 +74,10 @@ impl Operation for UiAction {
                 let invocation = Interaction::Invoke(self.action.unwrap_or(Action::Click));
                 (Some(self.value.clone().map_or(invocation, Interaction::Set)), format!("the field of the {node}"))
             }
+            // Whether a row has a box may show only once it is in view.
+            Some(node) if is_provisional && node.role == Role::Item && self.wanted_tick().is_some() => {
+                (self.value.clone().map(Interaction::Set), format!("the box of the {node}"))
+            }
             Some(node) => (self.interaction(node, &target)?, format!("the {node}")),
             None => (self.interaction_by_pixels(&target)?, target.to_string()),
         };
@@ -107,7 +111,12 @@ impl UiAction {
             (Role::Slider, _) if !value.trim().parse().is_ok_and(f64::is_finite) => {
                 Err(refusal(node, "takes a number"))
             }
-            (Role::Combobox | Role::Slider | Role::Spinbox, _) => Ok(Some(Interaction::Set(value.clone()))),
+            (Role::Button, _) if self.wanted_tick().is_some() && !(node.is_toggle || node.is(State::Checked)) => {
+                Err(refusal(node, "is not known to stay pressed: look, and use click"))
+            }
+            (Role::Combobox | Role::Slider | Role::Spinbox | Role::List | Role::Tree, _) => {
+                Ok(Some(Interaction::Set(value.clone())))
+            }
             (Role::Item, _) if self.wanted_tick().is_none() && has_editors && !is_box => {
                 Ok(Some(Interaction::Set(value.clone())))
             }
@@ -115,7 +124,9 @@ impl UiAction {
                 node,
                 "takes true or false if it has a box. To edit it, click it, and then type or click a choice",
             )),
-            (Role::Checkbox | Role::Radio | Role::Item, Some(&press)) => {
+            (Role::Checkbox | Role::Radio | Role::Item | Role::Button, Some(&press))
+                if node.role != Role::Button || self.wanted_tick().is_some() =>
+            {
                 let checked = self.wanted_tick().ok_or_else(|| refusal(node, "takes true or false"))?;
                 match (node.has(State::Checked), checked) {
                     _ if node.is(State::Mixed) => Ok(Some(Interaction::Invoke(press))),
@@ -223,7 +234,7 @@ impl UiAction {
             Some(_) if has_gone && is_cell => {
                 Some("The cell has gone or moved, as in a sorted table, so its text was not read back.".to_owned())
             }
-            Some(_) if has_gone && matches!(node.role, Role::Checkbox | Role::Radio) => {
+            Some(_) if has_gone && matches!(node.role, Role::Checkbox | Role::Radio | Role::Button) => {
                 Some("The box has gone, as with a menu that closes, so its state was not read back.".to_owned())
             }
             Some(wanted) => mismatch_note(&node, wanted, self.secret),
@@ -278,7 +289,7 @@ fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
     let actual = match node.role {
         _ if is_cell => node.name.clone(),
         _ if node.is(State::Mixed) => "mixed".to_owned(),
-        Role::Checkbox | Role::Radio | Role::Item => node.is(State::Checked).to_string(),
+        Role::Checkbox | Role::Radio | Role::Item | Role::Button => node.is(State::Checked).to_string(),
         _ => node.value.clone()?,
     };
     let number = |text: &str| text.trim().parse::<f64>().ok();

@@ -85,7 +85,7 @@ impl UiTree {
         let wanted = seen.narrow_controls(view, self.filter(nodes), &self.narrowing);
         let wanted = wanted.map_err(|missing| notes.push(missing)).unwrap_or_default();
         let total = wanted.len();
-        let shown = self.most_useful(nodes, wanted);
+        let shown = self.most_useful(&seen.snapshot, wanted);
         let truncated = shown.len() < total;
         if truncated {
             let advice = "Narrow it with `window`, `role` or `name`, or raise `max_nodes`.";
@@ -115,10 +115,13 @@ impl UiTree {
         if self.role.is_some() || self.name.is_some() { usize::MAX } else { BRIEF_CHARACTERS }
     }
 
-    /// As many as fit, in their order. Text and list rows are dropped first, so that a dialog keeps its buttons.
-    fn most_useful(&self, nodes: &[Node], wanted: Vec<usize>) -> Vec<usize> {
-        let mut ranked: Vec<_> = wanted.into_iter().map(|index| (index, &nodes[index])).collect();
-        ranked.sort_by_key(|(_, node)| node.role.is_passive() || node.role == Role::Item);
+    /// As many as fit, in their order. What a dialog inside its window blocks is dropped first, and then text and
+    /// list rows, so that a dialog keeps its buttons.
+    fn most_useful(&self, snapshot: &Snapshot, wanted: Vec<usize>) -> Vec<usize> {
+        let mut ranked: Vec<_> = wanted.into_iter().map(|index| (index, &snapshot.nodes[index])).collect();
+        ranked.sort_by_cached_key(|&(index, node)| {
+            (snapshot.is_beside_inner_dialog(index), node.role.is_passive() || node.role == Role::Item)
+        });
         let bytes = |text: &str| text.len().min(self.longest_text());
         let totals = ranked.iter().scan(0, |total, (_, node)| {
             let extras =

@@ -146,6 +146,19 @@ impl ExpectedDetails {
         {
             return self.judge_pixels(call, &read).await;
         }
+        if (node.role, &node.value) == (Role::Combobox, &None) && node.is_cut_off {
+            return Ok(Verdict::Unknown("the app does not tell its choice, and a part of it is hidden".to_owned()));
+        }
+        if let (Role::List | Role::Tree, Some(wanted)) = (node.role, &self.content.value) {
+            let rows = search.seen.selected_in(node);
+            return Ok(match rows.first() {
+                _ if rows.contains(&wanted.as_str()) && self.content.regex_matches(call, wanted).await? => {
+                    Verdict::AsExpected
+                }
+                Some(row) => Verdict::Differs(format!("it has {} selected", quoted(row))),
+                None => Verdict::Unknown("no selected row of it is in view".to_owned()),
+            });
+        }
         // A cell's value is its text. A label may stand for a text that cannot be edited.
         let shown = (node.role == Role::Item && !node.name.is_empty()
             || matches!(node.role, Role::Label | Role::Item) && locator.is_by_label())

@@ -201,6 +201,9 @@ async fn describe_missing(call: &Call, file: &HostPath, found: Arc<Found>) -> Re
         return Ok(format!("{missing}, and the link {} is not followed", link.display()));
     }
     let nearest = found.matches.nearest.clone();
+    if nearest.as_os_str().is_empty() && file.in_home().is_none() {
+        return Ok(format!("{missing} in the working folder. A path in the display's home starts with `~/`"));
+    }
     if nearest.as_os_str().is_empty() || call.allow_as(&Files::PROPERTIES).is_err() {
         return Ok(missing.to_owned());
     }
