@@ -29,6 +29,8 @@ pub struct Node {
     pub is_also_button: bool,
     /// A button that is known to stay pressed, which makes it checked.
     pub is_toggle: bool,
+    /// A spin box whose value is a date or a time, as it is shown.
+    pub is_date_editor: bool,
     /// A check box that is the frame around other controls, as a group box of Qt that can be ticked.
     pub is_group: bool,
     pub value: Option<String>,
@@ -66,6 +68,7 @@ impl Node {
             is_named_by_description: false,
             is_also_button: false,
             is_toggle: false,
+            is_date_editor: false,
             is_group: false,
             value,
             control_id,

@@ -64,18 +64,6 @@ fn a_gtk3_tree_is_named_by_a_column_and_a_row_out_of_view_is_ticked() {
 }
 
 #[test]
-fn a_label_over_a_field_is_its_hint_and_a_row_that_repeats_its_title_is_one_match() {
-    let check_overlays = |server: &Server| {
-        for label in ["Title", "Artist"] {
-            server.call("ui_action", json!({"label": label, "value": "Z"}));
-        }
-        server.call("click", json!({"text": "Morning Rain"}));
-        assert_eq!(server.printed_up_to("opened"), ["Title Z", "Artist Z", "opened"]);
-    };
-    check(&python("overlays_gtk4.py", &[], "wayland"), &[check_overlays]);
-}
-
-#[test]
 fn the_rows_of_a_swing_branch_are_listed_while_the_branch_is_out_of_view() {
     let check_rows = |server: &Server| {
         server.call("click", json!({"role": "item", "name": "J38"}));

@@ -2,6 +2,7 @@
 
 mod drawn;
 mod faults;
+mod fields;
 mod labels;
 mod lists;
 mod operating;

@@ -64,6 +64,14 @@ fn nothing_that_leads_to_the_hosts_desktop_is_inherited() {
 }
 
 #[test]
+fn an_empty_java_variable_gives_a_launcher_script_the_home() {
+    let server = Server::start();
+    let display = server.call("display_open", json!({"env": {"JAVA_TOOL_OPTIONS": ""}}));
+    let options = &environment(&server, &display)["JAVA_TOOL_OPTIONS"];
+    assert_eq!(options.trim(), format!("-Duser.home='{}'", display["home"].as_str().unwrap()));
+}
+
+#[test]
 fn the_caller_can_ask_for_sound_the_real_home_one_shell_and_any_variable() {
     let server = on_a_desktop();
     let arguments = json!({"audio": true, "home": "user", "shell": "wayland", "env": {"GDK_BACKEND": "mine"}});

@@ -99,6 +99,7 @@ fn an_x11_window_opens_where_it_asks_and_keeps_its_size_hints(platform: Platform
     assert_eq!((rect.origin(), &xterm.window["app_id"]), (Point::new(70 + 3, 30 + 27), &json!("XTerm")));
     let wider = display.call("window_set", json!({"window": xterm.id(), "width": rect.width + 8}));
     assert_eq!(rect_of(&wider["window"]).width, rect.width + 6, "a cell of this font is 6 pixels wide");
+    assert!(wider["note"].as_str().unwrap().contains("not the size that was given"), "{wider}");
 }
 on_both_xwaylands!(an_x11_window_opens_where_it_asks_and_keeps_its_size_hints);
 

@@ -92,6 +92,8 @@ pub struct Quirks {
     /// It exposes the text of a masked entry.
     pub reveals_masked_text: bool,
     pub hit_test: HitTest,
+    /// It answers a hit test from rects, or from an earlier test, until the page's process has run the real one.
+    pub guesses_first_hit_test: bool,
     /// It does not answer a request for all of a control's properties.
     pub gives_properties_singly: bool,
     /// A control's id is the object names, or else the classes, of its ancestors and itself, joined by dots.
@@ -124,6 +126,8 @@ pub struct Quirks {
     pub calls_switch_a_button: bool,
     /// A group box that can be ticked has the role of a check box.
     pub calls_group_a_checkbox: bool,
+    /// An editor of dates or times is a spin box whose number is always 0.
+    pub calls_date_a_number: bool,
     /// The current tab is said to have the focus, and not always to be selected.
     pub calls_current_tab_focused: bool,
     /// A partly ticked row of a tree has the states of an unticked one.
@@ -180,6 +184,8 @@ pub struct Quirks {
     pub sets_text_silently: bool,
     /// Its action on a box or a button that stays pressed changes the state, and tells the app of no click (KDiff3 1.12).
     pub toggles_silently: bool,
+    /// It refuses a request to give a control the focus.
+    pub cannot_give_focus: bool,
     /// A slider that is set through it does not send the signal for a user's change (Setzer 65).
     pub sets_sliders_silently: bool,
     /// Through the tree, a spin box takes no value, and a combo box first tells the app that nothing is chosen.
@@ -286,6 +292,7 @@ impl AppKind {
                 omits_scrolled_choices: true,
                 wraps_expander_rows: true,
                 scrolls_at_press: true,
+                cannot_give_focus: true,
                 may_omit_choices: true,
                 has_plain_toggle_buttons: is_early_gtk4,
                 names_tabs_alike: is_early_gtk4,
@@ -317,6 +324,7 @@ impl AppKind {
                 recreates_tree_cells: true,
                 calls_current_tab_focused: true,
                 calls_group_a_checkbox: true,
+                calls_date_a_number: true,
                 omits_mixed_in_rows: true,
                 omits_modal_on_wayland: self.version.is_none_or(|version| version < (6, 8)),
                 // 6.8
@@ -342,6 +350,7 @@ impl AppKind {
                 scrolls_to_edge: true,
                 misplaces_drop_downs: true,
                 hit_test: HitTest::OfPages,
+                guesses_first_hit_test: true,
                 ..web
             },
             // 153

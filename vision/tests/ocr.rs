@@ -68,6 +68,7 @@ fn labels_that_are_close_to_each_other_an_icon_or_a_box_are_whole() {
     for (name, labels) in [
         ("text/rows_8x8.png", &["Focus Widget", "Always on Top", "Paper Margins", "Custom size"][..]),
         ("text/tk_radio_buttons.png", &["No", "Fast Forward Only", "Local Branch", "Remote"]),
+        ("text/tk_flush_list.png", &["dansk", "deutsch", "english", "Do checkpointing every"]),
         ("text/fltk_lights.png", &["Resizable", "hotspot"]),
         ("text/graph_paper.png", &["Name", "Width", "Depth", "Visible"]),
         ("text/fox_tabs.png", &["Modes", "Dialogs", "Programs", "Appearance"]),

@@ -31,7 +31,7 @@ pub(super) async fn perform(
         (Interaction::Focus, _) => session.call(object, COMPONENT, "GrabFocus", ()).await,
         (Interaction::Set(_), Role::Spinbox) if quirks().await.mishandles_values => Some(false),
         (Interaction::Invoke(action), _) => invoke(session, object, native_names(*action)).await,
-        (Interaction::Set(number), Role::Slider | Role::Spinbox) => {
+        (Interaction::Set(number), Role::Slider | Role::Spinbox) if !node.is_date_editor => {
             let number = number.trim().parse().ok().filter(|number: &f64| number.is_finite())?;
             let before = session.number(object, "CurrentValue").await;
             session.set_number(object, number).await?;

@@ -73,9 +73,10 @@ impl Parent<'_> {
             if needs_corners {
                 corners = estimate::corners(container.extents, self.states, &extents);
             } else if container.object == *self.object {
-                let padding = estimate::padding(container.extents, &extents);
+                inside.is_in_alert |= estimate::is_message_area(container.extents, &extents);
+                let padding = estimate::padding(container.extents, &extents, inside.is_in_alert);
                 let repeated = self.repeated_offset(container.extents, &extents).await.unwrap_or_default();
-                inside.transform = inside.transform.moved_by(padding - repeated.x, padding - repeated.y);
+                inside.transform = inside.transform.moved_by(padding.x - repeated.x, padding.y - repeated.y);
             }
         }
         let (mut extents, mut corners) = (extents.into_iter(), corners.into_iter());
@@ -99,6 +100,7 @@ impl Parent<'_> {
             may_be_closed: is_other_tab
                 || matches!(role, Role::Menu | Role::MenuItem | Role::Combobox) && !around.is_in_scrolling_menu,
             is_disabled: around.quirks.omits_inherited_disabling && translate::is_disabled(states),
+            is_in_alert: native == Native::Alert || around.is_in_alert && !matches!(role, Role::List | Role::Item),
             is_part_of_control: takes_from_parts || around.is_part_of_control && native != Native::ScrollPane,
             ..around
         }

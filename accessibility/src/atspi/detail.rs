@@ -49,7 +49,8 @@ impl Detail<'_> {
             self.description(role),
             OptionFuture::from(is_listed.then(|| self.id())),
         );
-        let label = label.flatten();
+        let (label, date) = (label.flatten(), self.date(value.as_deref()).await);
+        let (is_date_editor, value) = (date.is_some(), date.or(value));
         let is_named_by_description = own_name.is_none() && label.is_none() && description.is_some();
         let (name, value) = match (role, own_name) {
             (Role::Combobox, choice) if self.quirks.names_combo_by_choice => {
@@ -70,6 +71,7 @@ impl Detail<'_> {
             && self.session.child_count(self.object, self.properties).await > 0;
         Node {
             is_group,
+            is_date_editor,
             role: if is_secret { Role::Password } else { role },
             description: description.filter(|description| Some(description) != name.as_ref()),
             name: name.unwrap_or_default(),
@@ -80,6 +82,17 @@ impl Detail<'_> {
             control_id: control_id.flatten(),
             ..node
         }
+    }
+
+    /// The text of an editor of dates or times, which Qt gives as a spin box with no range. `number` is its value as such.
+    async fn date(&self, number: Option<&str>) -> Option<String> {
+        let may_be_date = self.quirks.calls_date_a_number && self.native == Native::SpinButton;
+        let text =
+            OptionFuture::from((may_be_date && number.is_none_or(|it| it == "0")).then(|| self.text())).await??;
+        let is_number = text.chars().filter(char::is_ascii_digit).all(|it| it == '0') && !text.contains(':');
+        // Qt 6 prints a warning when it is asked for a date's range, so that comes last.
+        (!is_number && self.session.number(self.object, "MaximumValue").await.is_none_or(|it| it == 0.0))
+            .then_some(text)
     }
 
     fn is_cell(&self) -> bool {

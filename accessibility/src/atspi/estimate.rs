@@ -7,6 +7,9 @@ use super::clip::is_within;
 
 /// Any more room around a container's children is taken for spare space.
 const MAX_PADDING: i32 = 32;
+/// The uneven paddings of an alert dialog of libadwaita 1.7, which cannot be told from spare space: those of its message
+/// area, of each part in that, and of its buttons. Each is the sum across and down, with the left and the top of it.
+const ALERT_PADDINGS: [((i32, i32), (i32, i32)); 3] = [((0, 41), (0, 32)), ((48, 0), (24, 0)), ((48, 36), (24, 12))];
 
 /// False for the rect of a control that GTK 3 does not draw at present.
 pub(super) fn has_position(extents: Rect) -> bool {
@@ -65,15 +68,28 @@ pub(super) fn out_of_view(estimate: Rect, parent: Rect, view: Rect) -> Option<Re
         .find(|end| view.contains(estimate.center()) && !view.contains(end.center()) && end.height < parent.height)
 }
 
-/// The padding of a container whose children give their positions without it. All of it then seems to lie to the right
-/// of them and below them. Spare space does too, but seldom on both of those sides.
-pub(super) fn padding(container: Rect, children: &[Option<Rect>]) -> i32 {
+/// The left and top padding of a container whose children give their positions without it. All of it then seems to lie
+/// to the right of them and below them. Spare space does too, but seldom on both of those sides.
+pub(super) fn padding(container: Rect, children: &[Option<Rect>], is_in_alert: bool) -> Point {
+    let (across, down) = unused_room(container, children).unwrap_or_default();
+    let known = ALERT_PADDINGS.iter().find(|&&(both_sides, _)| is_in_alert && both_sides == (across, down));
+    let even = Some(across.min(down) / 2).filter(|padding| (0..=MAX_PADDING).contains(padding)).unwrap_or_default();
+    known.map_or(Point::new(even, even), |&(_, (left, top))| Point::new(left, top))
+}
+
+/// Whether it is the message area of an alert that is a window of its own, which has the role of any other dialog.
+pub(super) fn is_message_area(container: Rect, children: &[Option<Rect>]) -> bool {
+    container.origin() == Point::default() && unused_room(container, children) == Some(ALERT_PADDINGS[0].0)
+}
+
+/// How much more room there is after a container's children than before them, across and down.
+fn unused_room(container: Rect, children: &[Option<Rect>]) -> Option<(i32, i32)> {
     let inside = children.iter().flatten().filter(|&&child| is_within(child, container));
-    let Some(all) = inside.copied().reduce(Rect::union) else { return 0 };
-    let excess = |before: i32, after: i32| after.saturating_sub(before) / 2;
+    let all = inside.copied().reduce(Rect::union)?;
+    let excess = |before: i32, after: i32| after.saturating_sub(before);
     let across = excess(all.x.saturating_sub(container.x), container.right().saturating_sub(all.right()));
     let down = excess(all.y.saturating_sub(container.y), container.bottom().saturating_sub(all.bottom()));
-    Some(across.min(down)).filter(|padding| (0..=MAX_PADDING).contains(padding)).unwrap_or_default()
+    Some((across, down))
 }
 
 #[cfg(test)]
@@ -90,7 +106,11 @@ mod tests {
             (Rect::new(0, 0, 50, 50), 0),
             (Rect::new(0, -300, 182, 900), 0),
         ] {
-            assert_eq!(padding(Rect::new(0, 0, 200, 200), &[None, Some(child)]), expected, "{child:?}");
+            assert_eq!(
+                padding(Rect::new(0, 0, 200, 200), &[None, Some(child)], false),
+                Point::new(expected, expected),
+                "{child:?}"
+            );
         }
     }
 

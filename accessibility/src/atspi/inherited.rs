@@ -31,6 +31,8 @@ pub(super) struct Inherited {
     /// The parent is an open menu that scrolls: what does not show of it is scrolled away.
     pub is_in_scrolling_menu: bool,
     pub is_disabled: bool,
+    /// It is in an alert dialog, and in no list there.
+    pub is_in_alert: bool,
     /// An ancestor takes its name or value from what is inside it, so all of that is read.
     pub is_part_of_control: bool,
     /// In the app's units, for a control that does not give its position.
@@ -82,6 +84,7 @@ impl Inherited {
             may_be_closed: false,
             is_in_scrolling_menu: false,
             is_disabled: false,
+            is_in_alert: false,
             is_part_of_control: false,
             estimated_corner: None,
             known_extents: None,

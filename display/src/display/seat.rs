@@ -23,6 +23,8 @@ pub(crate) struct Seat {
     pub last_click: Mutex<Option<Instant>>,
     /// The text field that was last set through its toolkit, which gave it the focus.
     pub last_set_field: Mutex<Option<Node>>,
+    /// The same for a toolkit that cannot give it the focus, until the next input.
+    pub unfocused_field: Mutex<Option<Node>>,
 }
 
 /// While it is held, no other call sends input or arranges windows.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use diorama_accessibility::{Action, Interaction, Node, Role, State};
 use diorama_compositor::{Scene, Window};
-use diorama_error::{Code, Result};
+use diorama_error::Result;
 
 use super::InputGuard;
 use super::typing::Dialogs;
@@ -70,7 +70,11 @@ impl InputGuard<'_> {
             None if !node.is_group && self.leave_last_field(node, interaction, doubts).await? => Ok(true),
             None if !needs_click && self.perform(node, interaction).await? => {
                 if matches!((interaction, node.role), (Interaction::Set(_), Role::Textbox | Role::Password)) {
-                    *self.display.seat.last_set_field.lock() = Some(node.clone());
+                    self.remember_field(node, window);
+                }
+                // It shows any text until the focus leaves, and only then goes back to a valid date.
+                if node.is_date_editor && self.view.reread(node.clone()).await?.is(State::Focused) {
+                    self.tap("Tab").await?;
                 }
                 if node.role == Role::Slider && quirks.sets_sliders_silently {
                     self.repeat_by_keys(node, interaction, doubts).await?;
@@ -79,35 +83,6 @@ impl InputGuard<'_> {
             }
             None => self.operate_by_input(node, window, interaction, Dialogs::Unchecked, doubts).await,
         }
-    }
-
-    /// Clicks a box if the focus is still in the text field that was set before it. An app may act on that text only as the
-    /// focus leaves, and would then undo what is set here. Returns true if the click was the whole interaction.
-    async fn leave_last_field(&self, node: &Node, interaction: &Interaction, doubts: &mut Vec<String>) -> Result<bool> {
-        let is_tick = matches!((interaction, node.role), (Interaction::Invoke(_), Role::Checkbox | Role::Radio));
-        let is_value = matches!((interaction, node.role), (Interaction::Set(_), Role::Combobox | Role::Spinbox));
-        let field =
-            self.display.seat.last_set_field.lock().take_if(|it| (is_tick || is_value) && it.window == node.window);
-        let Some(field) = field else { return Ok(false) };
-        if !self.view.find_again(&field).await?.is_some_and(|it| it.is(State::Focused)) {
-            return Ok(false);
-        }
-        let popups = self.display.scene().await?.open_popups;
-        match node.role {
-            // The middle of a narrow one is a button.
-            Role::Spinbox => self.click_end(node, End::Left, doubts).await?,
-            _ => self.click_control(node, doubts).await?,
-        }
-        let scene = self.await_effect().await?.scene;
-        if is_value && scene.focused().is_some_and(|it| it.id != node.window) {
-            return Err(Code::NotFound.because(format!(
-                "Another window took the focus as that left the {field}, so the {node} was not set."
-            )));
-        }
-        if node.role == Role::Combobox && !node.is(State::Editable) && scene.open_popups > popups {
-            self.escape().await?;
-        }
-        Ok(is_tick)
     }
 
     pub(super) async fn operate_by_input(

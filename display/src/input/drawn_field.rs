@@ -65,7 +65,9 @@ impl InputGuard<'_> {
         reached.has_reacted = holds && !same_ink(&before.image, &after, field);
         if !holds && reached.doubts.is_empty() {
             let how = if is_chosen { "chosen" } else { "typed" };
-            reached.doubts.push(format!("The text was {how}, but could not be read back."));
+            let read = if is_secret { String::new() } else { self.view.text_on_screen(field, lang).await? };
+            let shown = if read.is_empty() { read } else { format!(" The field seems to show {read:?}.") };
+            reached.doubts.push(format!("The text was {how}, but could not be read back.{shown}"));
         }
         Ok(reached)
     }

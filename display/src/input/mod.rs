@@ -15,6 +15,7 @@ mod new_popups;
 mod paste;
 mod pointer;
 mod rows;
+mod set_field;
 mod sliders;
 mod submitted_lines;
 mod typing;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use diorama_accessibility::Node;
 use diorama_compositor::{Button, Combo, ComboError, Cursor, Frame, InputScope, Key, Press, WindowId};
 use diorama_error::{Code, Result};
 use diorama_geometry::{Point, Rect};
@@ -84,6 +86,8 @@ pub struct InputGuard<'a> {
     /// The window that the pointer has moved or scrolled on since the last press, which need not have the focus.
     hovered: Mutex<Option<WindowId>>,
     keep_held: Held,
+    /// The text field that the call before this one has set without giving it the focus.
+    unfocused_field: Option<Node>,
     has_acted: Arc<AtomicBool>,
     faults: FaultWatch,
     _lock: SeatLock<'a>,
@@ -113,6 +117,7 @@ impl<'a> InputGuard<'a> {
             before,
             hovered: Mutex::default(),
             keep_held: display.held(),
+            unfocused_field: display.seat.unfocused_field.lock().take(),
             has_acted: options.has_acted,
             faults,
             _lock: lock,

@@ -116,7 +116,12 @@ pub(super) fn box_near(seen: &Observation, label: &Candidate, holds: Holds, cont
     let tick_box = seen.tick_box(label).or_else(in_cell);
     let field = field.filter(is_meant).or(tick_box).or(field)?;
     // GTK 4's older lists expose no rows, and so none of the boxes in those.
-    let may_hold_it = |node: &Node| Some(field) == tick_box && matches!(node.role, Role::List | Role::Tree);
+    // Nor does Qt expose a form that an app has laid out in the cells of a table.
+    let omits_forms = seen.window(label.window).is_some_and(|it| it.app_kind().quirks().omits_controls_in_cells);
+    let may_hold_it = |node: &Node| {
+        let holds_form = omits_forms && label.node.is_none() && node.rect.contains(rect.center());
+        matches!(node.role, Role::List | Role::Tree) && (Some(field) == tick_box || holds_form)
+    };
     let is_known = |node: &Node| {
         (is_field(node) || node.role.is_pressable()) && !may_hold_it(node) && seen.shows_at(node, field.center())
     };

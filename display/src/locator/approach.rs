@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use diorama_accessibility::TREE_POLL_INTERVAL;
+use diorama_accessibility::{Extent, TREE_POLL_INTERVAL};
 use diorama_compositor::{Button, Cursor, Frame, Key, PressCheck, Window, WindowId};
 use diorama_error::{Code, Result};
 use diorama_geometry::Point;
@@ -14,6 +14,7 @@ use tokio::time::Instant;
 use super::choose::Stage;
 use super::last_checks::{Answer, Setback, ask_app, press_check};
 use super::scrolling::ScrolledAway;
+use super::tree_reads::LOOKUP_TIMEOUT;
 use super::{Element, Locator, Place, Reached, Selector, Target};
 use crate::screen::Async;
 use crate::settle::await_paint;
@@ -230,6 +231,12 @@ impl<'a> Approach<'a> {
         let (view, point) = (self.view, element.found.point());
         let is_unread = element.control.is_some() && !element.is_read;
         let unhovered = if is_unread { Some(view.screen.frame(Cursor::Hidden).await?) } else { None };
+        if let Some((window, Frame { scene, .. })) = element.window.as_ref().zip(unhovered.as_ref())
+            && window.app_kind().quirks().guesses_first_hit_test
+        {
+            // The page runs the real test while the app is awaited below, and `ask_app` gets that answer.
+            view.glance(scene, Some(window), Extent::At(point), LOOKUP_TIMEOUT).await;
+        }
         pointer.hover(point).await?;
         if !await_paint(view, element.window.as_ref(), element.control.is_some()).await? {
             pointer.hover(point).await?;

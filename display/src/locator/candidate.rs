@@ -1,6 +1,6 @@
 //! Something on the screen that a selector matches, whether OCR found it, the accessibility tree or both.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use diorama_accessibility::{Node, Role};
 use diorama_compositor::WindowId;
@@ -121,6 +121,12 @@ pub(super) fn merge_nested(seen: &Observation, candidates: &mut Vec<Candidate>) 
         switches.chain([outer + 1]).any(|inner| nodes.contains(&inner) && repeats(outer, inner))
     };
     candidates.retain(|candidate| !candidate.node.is_some_and(is_repeated));
+    // A cell that spans several rows or columns is listed once for each.
+    let mut cells = HashMap::new();
+    candidates.retain(|candidate| {
+        let cell = candidate.control(seen).filter(|it| it.role == Role::Item);
+        cell.is_none_or(|it| *cells.entry((it.window, it.rect, &it.name)).or_insert(candidate.node) == candidate.node)
+    });
 }
 
 /// Of the matches on one row or button, keeps those in its shortest line, and of those on one menu item the first. A row

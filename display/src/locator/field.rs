@@ -16,6 +16,8 @@ use super::{Purpose, label_fallbacks, placeholder, text};
 
 /// In heights of its title. A row of a list of settings may have a subtitle of several lines.
 const MAX_SETTINGS_ROW_HEIGHT: u32 = 14;
+/// In heights of the text in it.
+const MAX_BOX_HEIGHT: u32 = 4;
 /// GTK 3 leaves its padding out of a cell's rect, at scale 1.
 const MAX_CELL_GAP: f64 = 6.0;
 
@@ -75,7 +77,15 @@ fn placed(label: &Words, seen: &Observation, holds: Holds, purpose: Purpose) -> 
     // A radio button is the label of the field that it enables.
     let may_label =
         |node: &Node| node.role.is_passive() || node.role == Role::Item || holds == Holds::Text && is_tickable(node);
-    let is_label = |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).is_none_or(may_label);
+    // What a field shows without telling it, such as a hint or a unit, is the label of no other.
+    let is_on_field = |text: &Candidate| {
+        let is_box = |it: &Node| matches!(it.role, Role::Textbox | Role::Password | Role::Combobox | Role::Spinbox);
+        let is_around = |it: &Node| it.rect.height <= MAX_BOX_HEIGHT * text.found.rect.height;
+        let is_there = |it: &Node| it.label.is_none() && seen.shows_at(it, text.found.point());
+        !seen.is_in_popup(text.found.point()) && seen.nodes().any(|(_, it)| is_box(it) && is_around(it) && is_there(it))
+    };
+    let is_label =
+        |it: &Candidate| it.found.fit <= Fit::Start && it.control(seen).map_or_else(|| !is_on_field(it), may_label);
     let (mut spare, mut beside_labels) = (placeholder::named(label, seen), Vec::new());
     let has_named_hint = |text: &Candidate| text.node.is_none() && spare.iter().any(|it| it.window == text.window);
     let mut texts = text::candidates(label, seen, &mut Vec::new());
@@ -86,7 +96,7 @@ fn placed(label: &Words, seen: &Observation, holds: Holds, purpose: Purpose) -> 
             None if !is_label(&text) => {}
             None => match field_of_label(seen, &text, holds) {
                 Some(field) => beside_labels.push((field, text)),
-                None => spare.extend(label_fallbacks::candidate(seen, &text, holds, purpose)),
+                None => spare.extend(label_fallbacks::candidate(seen, (label, &text), holds, purpose)),
             },
         }
     }
@@ -109,10 +119,15 @@ fn merge_placed(
         let is_identical = !is_outranked && label.is_text_of(&drawn.found.text);
         let field = Candidate { is_identical, label: Some(drawn.found.rect), ..field };
         let is_second = field.control(seen).is_some_and(|node| is_before_related(seen, node, fields));
+        // A label of several lines may explain first, and name its field in the last.
+        let is_its_line = |index| {
+            let whole = drawn.control(seen).zip(seen.node(index).label.as_ref());
+            whole.is_some_and(|(own, related)| related.split_whitespace().eq(own.name.split_whitespace()))
+        };
         // The app may have given it this label or another, or have given this label to the field after it.
         match fields.iter_mut().find(|known| known.node.is_some() && known.node == field.node) {
             Some(known) => known.label = field.label,
-            None if is_second || field.node.is_some_and(|index| has_own_label(seen, index)) => {}
+            None if is_second || field.node.is_some_and(|index| has_own_label(seen, index) && !is_its_line(index)) => {}
             None => fields.push(field),
         }
     }

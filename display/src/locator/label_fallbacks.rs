@@ -15,8 +15,14 @@ use super::words::Words;
 /// In heights of the label. What is taller is beside the form, as a preview is.
 const MAX_FORM_ROW_HEIGHT: u32 = 5;
 
-pub(super) fn candidate(seen: &Observation, label: &Candidate, holds: Holds, purpose: Purpose) -> Option<Candidate> {
-    let title = label.control(seen).filter(|it| it.role == Role::Label && label.found.fit == Fit::Whole)?;
+pub(super) fn candidate(
+    seen: &Observation,
+    (words, label): (&Words, &Candidate),
+    holds: Holds,
+    purpose: Purpose,
+) -> Option<Candidate> {
+    let is_named = |title: &Node| label.found.fit == Fit::Whole || Node::adds_remark(&title.name, words.text);
+    let title = label.control(seen).filter(|it| it.role == Role::Label && is_named(it))?;
     let row = rest_of_row(seen, title);
     let ends_its_row = row.first().is_none_or(|(_, next)| next.role == Role::Label);
     let index = match (title.name.ends_with(':'), holds) {
@@ -27,7 +33,7 @@ pub(super) fn candidate(seen: &Observation, label: &Candidate, holds: Holds, pur
     let is_read = holds == Holds::Text && purpose != Purpose::Action;
     let index = index.or_else(|| is_read.then(|| read_only_value(seen, title, &row))?);
     let index = index.filter(|&index| !has_own_label(seen, index))?;
-    let field = Candidate::of_node(seen, index, (Fit::Whole, label.found.spelling));
+    let field = Candidate::of_node(seen, index, (label.found.fit, label.found.spelling));
     Some(Candidate { label: Some(label.found.rect), ..field.into_last_choice(seen) })
 }
 

@@ -121,6 +121,11 @@ impl View<'_> {
         Ok(page.lines().into_iter().map(|line| line.text).collect::<Vec<_>>().join(" "))
     }
 
+    /// What OCR reads in a box of the screen as it is now.
+    pub(crate) async fn text_on_screen(self, area: Rect, lang: Option<&str>) -> Result<String> {
+        self.text_in(&Observation::of(self.capture(Cursor::Hidden).await?), area, lang).await
+    }
+
     /// The choice that is drawn on a drop-down. `None` if it is covered, or cannot be read.
     pub async fn choice_on(self, seen: &Observation, node: &Node, lang: Option<&str>) -> Result<Option<String>> {
         let (image, centre) = (&seen.capture.image, node.rect.center());

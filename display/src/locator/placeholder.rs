@@ -23,8 +23,7 @@ pub(super) fn named(hint: &Words, seen: &Observation) -> Vec<Candidate> {
 pub(super) fn drawn(seen: &Observation, text: &Candidate) -> Option<Candidate> {
     let shows_it = |(index, node): &(NodeIndex, &Node)| {
         let is_empty = node.value.as_deref().is_none_or(str::is_empty);
-        matches!(node.role, Role::Textbox | Role::Password)
-            && node.is(State::Editable)
+        takes_text(node)
             && seen.shows_at(node, text.found.point())
             && text.node.map_or(is_empty, |own| own == *index && text.found.faint && !node.is_disabled())
     };
@@ -37,12 +36,15 @@ pub(super) fn drawn(seen: &Observation, text: &Candidate) -> Option<Candidate> {
     Some(Candidate::of_node(seen, index, (text.found.fit, text.found.spelling)).into_last_choice(seen))
 }
 
+fn takes_text(node: &Node) -> bool {
+    matches!(node.role, Role::Textbox | Role::Password | Role::Combobox) && node.is(State::Editable)
+}
+
 /// The field of one line over which the app has laid a label as its hint.
 fn field_beneath(seen: &Observation, text: &Candidate) -> Option<NodeIndex> {
     let hint = text.control(seen).filter(|it| it.role == Role::Label && text.found.fit <= Fit::Start)?;
     let is_beneath = |node: &Node| {
-        matches!(node.role, Role::Textbox | Role::Password)
-            && node.is(State::Editable)
+        takes_text(node)
             && (node.window, node.scrolled_out_of) == (hint.window, hint.scrolled_out_of)
             && node.rect.intersection(text.found.rect) == Some(text.found.rect)
             && node.rect.height <= MAX_FIELD_HEIGHT * hint.rect.height

@@ -160,9 +160,8 @@ impl Environment {
     /// any, which breaks a script that reads `java -version`, so an app that may be such a script gets no new variable.
     pub fn set_java_user_home(&mut self, is_java: bool) {
         const OPTIONS: &str = "JAVA_TOOL_OPTIONS";
-        let Some((home, options)) = self.get("HOME").zip(self.get(OPTIONS).or(is_java.then_some("".as_ref()))) else {
-            return;
-        };
+        let options = self.0.get(OsStr::new(OPTIONS)).map(OsString::as_os_str).or(is_java.then_some("".as_ref()));
+        let Some((home, options)) = self.get("HOME").zip(options) else { return };
         // Java joins quoted parts as a shell does, and has no escapes. The last value wins.
         let home = home.to_string_lossy().replace('\'', r#"'"'"'"#);
         self.set(OPTIONS, [options, format!("-Duser.home='{home}'").as_ref()].join(OsStr::new(" ")));

@@ -16,6 +16,7 @@ def column(*widgets):
 def field(name):
     entry, hint = Gtk.Entry(), Gtk.Label(label=name, can_target=False, halign=Gtk.Align.CENTER, valign=Gtk.Align.CENTER)
     entry.connect("changed", lambda _: (hint.set_visible(False), print(name, entry.get_text(), flush=True)))
+    entry.connect("activate", lambda _: print(name, "entered", flush=True))
     overlay = Gtk.Overlay(child=entry)
     overlay.add_overlay(hint)
     return overlay

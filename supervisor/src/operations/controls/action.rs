@@ -202,12 +202,14 @@ impl UiAction {
             let was_mixed = node.is(State::Mixed);
             let Some(interaction) = self.interaction(&node, &reached.target)? else { break };
             if !input.operate(element, &node, window, &interaction, &mut doubts).await? {
-                return Err(match interaction {
+                let error = match interaction {
                     Interaction::Invoke(action) => refusal(&node, &format!("did not {action}: click it, and use keys")),
                     Interaction::Set(_) | Interaction::ScrollIntoView | Interaction::Focus => {
                         refusal(&node, "did not take that value: click it, and then type or click a choice")
                     }
-                });
+                };
+                // A click on the way may have reached another control, or have made the app ask something.
+                return Err(view.diagnose(doubts.iter().fold(error, Error::and)).await);
             }
             if press > 0 || self.value.is_none() || !matches!(interaction, Interaction::Invoke(_)) {
                 break;
@@ -297,7 +299,7 @@ fn mismatch_note(node: &Node, wanted: &str, is_secret: bool) -> Option<String> {
         _ if is_cell => actual == wanted,
         // A Windows field ends its lines with CR LF.
         Role::Textbox => actual.replace("\r\n", "\n") == wanted.replace("\r\n", "\n"),
-        Role::Slider | Role::Spinbox => number(&actual) == number(wanted),
+        Role::Slider | Role::Spinbox if !node.is_date_editor => number(&actual) == number(wanted),
         _ => actual.eq_ignore_ascii_case(wanted),
     };
     (!is_same).then(|| match is_secret {

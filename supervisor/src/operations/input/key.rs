@@ -73,6 +73,11 @@ impl Operation for Key {
         let mark = target.mark();
         let action = async move {
             let mut input = call.begin_input(target.named).await?;
+            let is_one_of =
+                |names: [&str; 3]| names.iter().any(|it| parse_combo(it).is_ok_and(|it| it.keys == combo.keys));
+            if matches!(self.action, Action::Press) && is_one_of(["Return", "KP_Enter", "Tab"]) {
+                input.enter_set_field().await?;
+            }
             let reached = self.send_keys(&input, &combo).await?;
             let held = input.display.held().keys.iter().map(ToString::to_string).collect();
             let settling = input.finish().await?;

@@ -81,6 +81,9 @@ impl Operation for Type {
                 if matches!(self.method, Method::Paste) && !self.text.is_empty() {
                     return input.paste(&self.text).await;
                 }
+                if self.text.starts_with(['\n', '\r', '\t']) {
+                    input.enter_set_field().await?;
+                }
                 let delay = Duration::from_millis(self.delay_ms.unwrap_or(0));
                 Ok((input.type_keys(&self.text, delay, self.secret, &typed).await?, input.finish().await?))
             };

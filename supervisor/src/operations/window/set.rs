@@ -5,7 +5,7 @@ use diorama_display::{WindowSelector, name_of};
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{OneWindow, mark, rearrange};
 use crate::arguments::at_most_one;
@@ -38,10 +38,19 @@ pub(crate) struct WindowSet {
     monitor: Option<usize>,
 }
 
+#[derive(JsonSchema, Serialize)]
+pub(crate) struct Changed {
+    #[serde(flatten)]
+    reply: OneWindow,
+    /// Present if it has another size than was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
+}
+
 impl Operation for WindowSet {
     const PROPERTIES: Properties = Properties::new("window_set", Group::Window, Effect::Adjusts, Some("window"));
 
-    type Reply = OneWindow;
+    type Reply = Changed;
 
     fn check(&self) -> Result<()> {
         at_most_one(&[("`workspace`", self.workspace.is_some()), ("`pinned: true`", self.pinned == Some(true))])?;
@@ -75,7 +84,12 @@ impl Operation for WindowSet {
         description.extend(monitor.map(|number| format!("show on monitor {number}")));
         description.extend((rect != now || description.is_empty()).then(|| rect.to_string()));
         let change = WindowChange { x, y, width, height, state, assignment, monitor: monitor.map(|number| number - 1) };
-        let action = rearrange(call, window.id, Rearrangement::Change(window.id, change));
+        let action = async move {
+            let reply = rearrange(call, window.id, Rearrangement::Change(window.id, change)).await?;
+            let size = reply.window.rect.size();
+            let differs = width.is_some_and(|it| it != size.width) || height.is_some_and(|it| it != size.height);
+            Ok(Changed { reply, note: differs.then(|| format!("It is {size}, and not the size that was given.")) })
+        };
         Ok(Plan::new(format!("make {} {}", name_of(&window), description.join(" and ")), action).marked(mark(&window)))
     }
 }

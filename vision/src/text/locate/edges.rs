@@ -35,6 +35,12 @@ struct Edge {
     vertical_run: usize,
 }
 
+impl Edge {
+    fn adjoins(&self, next: &Self) -> bool {
+        (next.x, next.y) == (self.x + 1, self.y)
+    }
+}
+
 /// Edges that lie one below another.
 struct VerticalRun {
     /// The index of the first one's pixel.
@@ -67,8 +73,15 @@ pub(super) fn strokes(pane: &mut RgbImage) -> Vec<Stroke> {
     let (edges, runs) = edges(pixels, width);
     let is_border: Vec<_> = runs.iter().map(|run| run.is_border(pixels, width)).collect();
 
+    let is_thin_line = thin_lines(&edges, &runs, &is_border);
+    let is_other_side = |index: usize| {
+        index.checked_sub(1).is_some_and(|it| is_thin_line[edges[it].vertical_run] && edges[it].adjoins(&edges[index]))
+    };
+
     let mut strokes: Vec<Stroke> = Vec::new();
-    for edge in edges.iter().filter(|edge| !is_border[edge.vertical_run]) {
+    for (_, edge) in
+        edges.iter().enumerate().filter(|&(index, it)| !is_border[it.vertical_run] && !is_other_side(index))
+    {
         let (x, y) = (edge.x as i32, edge.y as i32);
         match strokes.last_mut() {
             Some(last) if last.y == y && is_bar(pixels, width, edge, (x - last.right) as usize) => last.right = x + 1,
@@ -76,6 +89,16 @@ pub(super) fn strokes(pane: &mut RgbImage) -> Vec<Stroke> {
         }
     }
     strokes
+}
+
+/// For each run, whether it is the left side of a border that is one pixel wide. Letters that touch such a border break
+/// its right side into short pieces, which would join the rows of a list.
+fn thin_lines(edges: &[Edge], runs: &[VerticalRun], is_border: &[bool]) -> Vec<bool> {
+    let mut doubled = vec![0; runs.len()];
+    for [edge, _] in edges.array_windows().filter(|[edge, next]| is_border[edge.vertical_run] && edge.adjoins(next)) {
+        doubled[edge.vertical_run] += 1;
+    }
+    runs.iter().zip(doubled).map(|(run, doubled)| 4 * doubled >= 3 * run.length).collect()
 }
 
 /// Whether the `length` pixels before `edge` are the top or the bottom of a horizontal stroke.

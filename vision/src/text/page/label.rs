@@ -41,6 +41,8 @@ pub(in crate::text) struct Label {
     /// How it follows the label before it.
     pub(super) separation: Separation,
     pub(super) covered: CoveredEnds,
+    /// It starts right after a check box, or the edge of a tab.
+    pub(super) follows_control: bool,
     /// The label on which its text would go on, if it wrapped.
     pub(super) below: Option<usize>,
     /// It continues a sentence from the line above.
@@ -82,6 +84,7 @@ impl Label {
             tokens,
             separation,
             covered: CoveredEnds::default(),
+            follows_control: false,
             below: None,
             continues: false,
             is_continued: false,

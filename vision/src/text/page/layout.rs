@@ -121,6 +121,7 @@ fn labels_of_row(row: &[&OcrBox], pitch: Option<f32>, area: Rect, words: PickWor
         });
         labels.push(Label {
             covered: CoveredEnds { start, end },
+            follows_control: group[0].ocr_box.place.separator == Separator::Control,
             ..Label::new(words, ocr_box.pane, ocr_box.place.baseline, separation)
         });
     }
@@ -208,7 +209,7 @@ fn wraps(label: &Label, next: &Label) -> bool {
     let words = label.words_in(label.body()).filter(|(_, word)| word.text.contains(char::is_alphabetic));
     let was_full = words.count() >= MIN_PROSE_WORDS && label.rect.width + first_word >= next.rect.width;
     let is_unfinished = !label.text.ends_with(['.', '!', '?', ':']);
-    was_full && is_unfinished && looks_like_the_rest(next)
+    was_full && is_unfinished && !next.follows_control && looks_like_the_rest(next)
 }
 
 /// Whether a line could be the rest of a sentence.

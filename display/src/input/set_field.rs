@@ -1,0 +1,75 @@
+//! The focus after a text field was set through its toolkit. An app may take the text only at Return, or as the focus
+//! leaves the field.
+
+use diorama_accessibility::{Interaction, Node, Role, State};
+use diorama_compositor::Window;
+use diorama_error::{Code, Result};
+
+use super::InputGuard;
+use super::controls::End;
+
+/// A taller field, at scale 1, has several lines.
+const MAX_FIELD_HEIGHT: f64 = 60.0;
+
+impl InputGuard<'_> {
+    pub(super) fn remember_field(&self, field: &Node, window: &Window) {
+        let seat = &self.display.seat;
+        *seat.last_set_field.lock() = Some(field.clone());
+        *seat.unfocused_field.lock() = window.app_kind().quirks().cannot_give_focus.then(|| field.clone());
+    }
+
+    /// Before a Return or a Tab: clicks the field of one line that the last call has set, if that lacks the focus.
+    pub async fn enter_set_field(&self) -> Result<()> {
+        let Some(field) = &self.unfocused_field else { return Ok(()) };
+        let scene = self.display.scene().await?;
+        let is_meant = |it: &Node| {
+            !(it.is(State::Focused) || it.is_disabled())
+                && f64::from(it.rect.height) <= MAX_FIELD_HEIGHT * scene.scale.factor()
+                && scene.focused().is_some_and(|window| window.id == it.window)
+                && (!scene.has_open_menu || it.is_in_popup(&scene))
+        };
+        let Some(field) = self.view.find_again(field).await?.filter(is_meant) else { return Ok(()) };
+        self.click_control(&field, &mut Vec::new()).await?;
+        self.await_effect().await?;
+        match self.view.find_again(&field).await?.is_some_and(|it| it.is(State::Focused)) {
+            true => Ok(()),
+            false => Err(Code::NotFound.because(format!(
+                "The {field} that was set last did not take the focus when it was clicked, so no key was sent."
+            ))),
+        }
+    }
+
+    /// Clicks a box if the focus is still in the text field that was set before it. An app may act on that text only as the
+    /// focus leaves, and would then undo what is set here. Returns true if the click was the whole interaction.
+    pub(super) async fn leave_last_field(
+        &self,
+        node: &Node,
+        interaction: &Interaction,
+        doubts: &mut Vec<String>,
+    ) -> Result<bool> {
+        let is_tick = matches!((interaction, node.role), (Interaction::Invoke(_), Role::Checkbox | Role::Radio));
+        let is_value = matches!((interaction, node.role), (Interaction::Set(_), Role::Combobox | Role::Spinbox));
+        let field =
+            self.display.seat.last_set_field.lock().take_if(|it| (is_tick || is_value) && it.window == node.window);
+        let Some(field) = field else { return Ok(false) };
+        if !self.view.find_again(&field).await?.is_some_and(|it| it.is(State::Focused)) {
+            return Ok(false);
+        }
+        let popups = self.display.scene().await?.open_popups;
+        match node.role {
+            // The middle of a narrow one is a button.
+            Role::Spinbox => self.click_end(node, End::Left, doubts).await?,
+            _ => self.click_control(node, doubts).await?,
+        }
+        let scene = self.await_effect().await?.scene;
+        if is_value && scene.focused().is_some_and(|it| it.id != node.window) {
+            return Err(Code::NotFound.because(format!(
+                "Another window took the focus as that left the {field}, so the {node} was not set."
+            )));
+        }
+        if node.role == Role::Combobox && !node.is(State::Editable) && scene.open_popups > popups {
+            self.escape().await?;
+        }
+        Ok(is_tick)
+    }
+}

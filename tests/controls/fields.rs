@@ -1,0 +1,51 @@
+//! Fields that are hard to tell from their neighbours, or that a toolkit exposes only in part.
+
+use serde_json::json;
+
+use super::toolkits::{check, python};
+use crate::harness::Server;
+
+#[test]
+fn qt_fields_are_found_by_a_hint_a_last_line_and_in_a_table_and_a_date_is_set() {
+    let check_labels = |server: &Server| {
+        let labels = ["Find", "Replace", "Session name", "Backups to keep", "Amount"];
+        for label in labels {
+            server.call("ui_action", json!({"label": label, "value": "7"}));
+        }
+        assert_eq!(server.printed_up_to("Amount"), ["Find 7", "Replace 7", "Session 7", "Backups 7", "Amount 7"]);
+        server.call("click", json!({"role": "item", "right_of": "Memo"}));
+    };
+    let check_date = |server: &Server| {
+        let set = server.call("ui_action", json!({"label": "Opened", "value": "15 Dec 2026"}));
+        assert_eq!((&set["node"]["value"], &set["note"]), (&json!("15 Dec 2026"), &json!(null)), "{set}");
+        server.await_output("Opened 2026-12-15");
+        let invalid = server.call("ui_action", json!({"label": "Opened", "value": "2027-01-01"}));
+        assert!(invalid["note"].as_str().unwrap().contains("15 Dec 2026"), "{invalid}");
+    };
+    check(&python("ledger_qt.py", &[], "x11"), &[check_labels, check_date]);
+}
+
+#[test]
+fn a_label_over_a_gtk4_field_is_its_hint_and_a_return_goes_to_the_field_that_was_set() {
+    let check_overlays = |server: &Server| {
+        for label in ["Title", "Artist"] {
+            server.call("ui_action", json!({"label": label, "value": "Z"}));
+        }
+        server.call("key", json!({"combo": "Return"}));
+        // The row repeats that title in its subtitle.
+        server.call("click", json!({"text": "Morning Rain"}));
+        assert_eq!(server.printed_up_to("opened"), ["Title Z", "Artist Z", "Artist entered", "opened"]);
+    };
+    check(&python("overlays_gtk4.py", &[], "wayland"), &[check_overlays]);
+}
+
+#[test]
+fn the_rows_of_an_alert_dialog_are_where_the_tree_says() {
+    let check_rows = |server: &Server| {
+        for row in ["Paper", "Ink"] {
+            server.call("click", json!({"role": "button", "right_of": row}));
+        }
+        assert_eq!(server.printed_up_to("pressed Ink"), ["pressed Paper", "pressed Ink"]);
+    };
+    check(&python("alert_adwaita.py", &[], "wayland"), &[check_rows]);
+}
