@@ -7,7 +7,6 @@ use diorama_error::shorten;
 use diorama_geometry::Rect;
 
 use crate::handle::Handle;
-use crate::shortcuts::split_remark;
 use crate::vocabulary::{Action, Role, State};
 
 pub const MAX_TEXT_CHARACTERS: usize = 4096;
@@ -31,6 +30,8 @@ pub struct Node {
     pub is_toggle: bool,
     /// A spin box whose value is a date or a time, as it is shown.
     pub is_date_editor: bool,
+    /// A text field that says that it takes several lines.
+    pub is_multi_line: bool,
     /// A check box that is the frame around other controls, as a group box of Qt that can be ticked.
     pub is_group: bool,
     pub value: Option<String>,
@@ -69,6 +70,7 @@ impl Node {
             is_also_button: false,
             is_toggle: false,
             is_date_editor: false,
+            is_multi_line: false,
             is_group: false,
             value,
             control_id,
@@ -113,9 +115,17 @@ impl Node {
         scene.popups().any(|layer| layer.rect.contains(self.rect.center()))
     }
 
+    /// For a list: its rows and cells that have a text, among the controls of a tree.
+    pub fn rows_among<'a>(&'a self, tree: &'a [Self]) -> impl Iterator<Item = &'a Self> {
+        let inside = tree.iter().skip_while(|it| it.handle != self.handle).skip(1);
+        inside.take_while(|it| it.depth > self.depth).filter(|it| it.role == Role::Item && !it.name.is_empty())
+    }
+
     /// Whether a choice's name is the wanted text with a remark in brackets, as "Text (*.txt)" is for "Text".
     pub fn adds_remark(name: &str, wanted: &str) -> bool {
-        split_remark(name).is_some_and(|(name, _)| name.to_lowercase() == wanted.to_lowercase())
+        // The remark may have brackets of its own, as in "Plot (f(x))".
+        let parts = name.strip_suffix(')').and_then(|name| name.rsplit_once(" ("));
+        parts.is_some_and(|(name, _)| name.to_lowercase() == wanted.to_lowercase())
     }
 
     /// Which of a list's choices is meant: that of this name, in its letter case if several have it, or else the only one

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::form;
 use super::toolkits::{check, python};
 use crate::harness::Server;
 
@@ -19,6 +20,12 @@ fn qt_fields_are_found_by_a_hint_a_last_line_and_in_a_table_and_a_date_is_set() 
         let set = server.call("ui_action", json!({"label": "Opened", "value": "15 Dec 2026"}));
         assert_eq!((&set["node"]["value"], &set["note"]), (&json!("15 Dec 2026"), &json!(null)), "{set}");
         server.await_output("Opened 2026-12-15");
+        for date in ["4 Mar 2027", "17 May 2028", "9 Jun 2029", "15 Dec 2026"] {
+            let set = server.call("ui_action", json!({"label": "Opened", "value": date}));
+            assert_eq!(set["node"]["value"], date);
+        }
+        server.fail("ui_action", json!({"label": "Closed", "value": "4 Mar 2027"}), "invalid_argument");
+        server.call("expect", json!({"label": "Closed", "value": "1 Jan 2000"}));
         let invalid = server.call("ui_action", json!({"label": "Opened", "value": "2027-01-01"}));
         assert!(invalid["note"].as_str().unwrap().contains("15 Dec 2026"), "{invalid}");
     };
@@ -48,4 +55,13 @@ fn the_rows_of_an_alert_dialog_are_where_the_tree_says() {
         assert_eq!(server.printed_up_to("pressed Ink"), ["pressed Paper", "pressed Ink"]);
     };
     check(&python("alert_adwaita.py", &[], "wayland"), &[check_rows]);
+}
+
+#[test]
+fn the_file_dialog_of_a_java_program_answers() {
+    let check_dialog = |server: &Server| {
+        server.call("click", json!({"text": "Cancel"}));
+        server.await_output("chose null");
+    };
+    check(&json!({"app": "java", "args": [form("Chooser.java")], "shell": "x11"}), &[check_dialog]);
 }

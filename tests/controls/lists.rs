@@ -72,3 +72,26 @@ fn the_rows_of_a_swing_branch_are_listed_while_the_branch_is_out_of_view() {
     };
     check(&swing("Branches.java"), &[check_rows]);
 }
+
+#[test]
+fn a_gtk3_row_has_its_drop_down_and_its_box_in_later_cells() {
+    let check_rows = |server: &Server| {
+        server.call("ui_action", json!({"label": "Bookmark this location", "value": true}));
+        server.call("ui_action", json!({"label": "Nails", "value": true}));
+        server.call("ui_action", json!({"role": "item", "row": "Timber", "below": "Type", "value": "Material"}));
+        assert_eq!(server.printed_up_to("Timber Material"), ["Bookmark True", "Nails True", "Timber Material"]);
+    };
+    check(&python("resources_gtk3.py", &[], "wayland"), &[check_rows]);
+}
+
+#[test]
+fn a_press_beside_an_open_list_that_only_the_pixels_show_is_not_confirmed() {
+    let check_press = |server: &Server| {
+        server.call("click", json!({"text": "Letter"}));
+        server.call("wait", json!({"text": "Tabloid"}));
+        assert_eq!(server.call("click", json!({"text": "Print"}))["confirmed"], false);
+        assert_eq!(server.call("click", json!({"text": "Print"}))["confirmed"], json!(null));
+        assert_eq!(server.printed_up_to("printed"), ["printed"]);
+    };
+    check(&python("open_list_tk.py", &[], "x11"), &[check_press]);
+}

@@ -68,7 +68,8 @@ fn labels_that_are_close_to_each_other_an_icon_or_a_box_are_whole() {
     for (name, labels) in [
         ("text/rows_8x8.png", &["Focus Widget", "Always on Top", "Paper Margins", "Custom size"][..]),
         ("text/tk_radio_buttons.png", &["No", "Fast Forward Only", "Local Branch", "Remote"]),
-        ("text/tk_flush_list.png", &["dansk", "deutsch", "english", "Do checkpointing every"]),
+        ("text/tk_flush_list.png", &["dansk", "deutsch", "english"]),
+        ("text/awt.png", &["Centroid", "Standard deviation", "Paper Size", "Orientation"]),
         ("text/fltk_lights.png", &["Resizable", "hotspot"]),
         ("text/graph_paper.png", &["Name", "Width", "Depth", "Visible"]),
         ("text/fox_tabs.png", &["Modes", "Dialogs", "Programs", "Appearance"]),
@@ -79,6 +80,12 @@ fn labels_that_are_close_to_each_other_an_icon_or_a_box_are_whole() {
             assert_eq!(find(&page, label).first().map(|found| found.fit), Some(Fit::Whole), "{label}");
         }
     }
+}
+
+#[test]
+fn the_label_of_a_check_box_does_not_continue_the_one_above_it() {
+    let page = read(&READER, &image("text/tk_flush_list.png")).unwrap();
+    assert!(find(&page, "Do checkpointing every")[0].fit <= Fit::Start);
 }
 
 /// Whether a check of absence would hold.
@@ -271,5 +278,16 @@ fn a_help_icon_after_a_label_is_neither_its_box_nor_its_field() {
         let tick_box = tick_box_of(&image, label, false, all).unwrap();
         assert_eq!((tick_box.x < label.x, tick_in(&image, tick_box)), (true, Some(Tick::Blank)));
         assert_eq!(field_of(&image, label, all), None);
+    }
+}
+
+#[test]
+fn a_raised_or_a_sunken_square_right_before_its_label_is_a_check_box() {
+    let image = image("text/awt.png");
+    let (page, all) = (read(&READER, &image).unwrap(), Rect::new(0, 0, image.width(), image.height()));
+    for (label, tick) in [("Centroid", Tick::Blank), ("Min & max gray value", Tick::Ticked)] {
+        let label = find(&page, label)[0].rect;
+        let tick_box = tick_box_of(&image, label, false, all).unwrap();
+        assert_eq!((tick_box.right() <= label.x, tick_in(&image, tick_box)), (true, Some(tick)));
     }
 }

@@ -75,6 +75,7 @@ pub(super) fn with_states(node: Node, native: Native, states: StateSet, quirks: 
         states: those(Some(true)),
         unknown_states: those(None),
         is_toggle: role == Role::Button && (native == Native::ToggleButton || has(NativeState::Checkable) || is_on),
+        is_multi_line: role == Role::Textbox && has(NativeState::MultiLine),
         is_modal: has(NativeState::Modal) && role == Role::Group,
         actions: actions(role, states, quirks),
         ..node

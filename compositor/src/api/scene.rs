@@ -170,6 +170,8 @@ pub struct Scene {
     pub open_popups: usize,
     /// Whether one of them has asked for a grab on Wayland, or calls itself a menu on X11. A tooltip does neither.
     pub has_open_menu: bool,
+    /// Whether one calls itself the list of a combo box on X11.
+    pub has_open_list: bool,
     pub pointer: Point,
     pub pointer_hold: Option<PointerHold>,
     pub held_keys: Vec<Key>,
@@ -186,6 +188,7 @@ impl Scene {
             layers: Vec::new(),
             open_popups: 0,
             has_open_menu: false,
+            has_open_list: false,
             pointer: Point::default(),
             pointer_hold: None,
             held_keys: Vec::new(),

@@ -19,6 +19,7 @@ impl State {
             layers: self.surface_stack().iter().filter(|it| it.is_painted).flat_map(StackedSurface::layers).collect(),
             open_popups: self.windows.x11_popups.len() + self.protocols.xdg_shell.popup_surfaces().len(),
             has_open_menu: self.windows.menus.are_open() || self.windows.x11_popups.iter().any(|popup| popup.is_menu),
+            has_open_list: self.windows.x11_popups.iter().any(|popup| popup.is_list),
             pointer: self.pointer.position,
             pointer_hold: self.pointer_hold(),
             held_keys: self.keyboard.held_keys(),

@@ -119,6 +119,7 @@ pub enum WindowEvent {
         mode: Option<Size>,
         transient_for: Option<Xid>,
         is_menu: bool,
+        is_list: bool,
     },
     PopupMoved(Rect),
     Paired(SurfaceId),

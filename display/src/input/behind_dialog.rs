@@ -43,6 +43,9 @@ impl InputGuard<'_> {
                 let Interaction::Set(choice) = interaction else { return Ok(true) };
                 self.choose_from_list(window, choice, None, doubts).await
             }
+            Interaction::Set(_) if node.is_date_editor => {
+                require(self.set_date(node, interaction, doubts).await?).map(|()| true)
+            }
             Interaction::Set(choice) if matches!(node.role, Role::List | Role::Tree) => {
                 self.choose_row(node, window, choice, doubts).await.map(|()| true)
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use diorama_accessibility::{CellEditor, FocusWatch, Interaction, Node, Role, State};
-use diorama_compositor::Window;
+use diorama_compositor::{Cursor, Scene, Window};
 use diorama_error::{Code, Result};
 use diorama_geometry::Rect;
 use diorama_vision::{is_blank, tick_box_in};
@@ -55,8 +55,15 @@ impl InputGuard<'_> {
         check_cell(cell, text, &*self.view.pixels().await?)?;
         let (accessibility, processes) = (&self.display.accessibility, &self.display.processes);
         accessibility.set_listening(processes, window, true).await;
+        let before = self.view.capture(Cursor::Hidden).await?;
         let opened = self.open_editor(cell, window, doubts).await;
         accessibility.set_listening(processes, window, false).await;
+        let has_list = |scene: &Scene| scene.has_open_menu || scene.has_open_list;
+        let is_new = !before.scene.as_ref().is_some_and(has_list) && has_list(&self.display.scene().await?);
+        // In GTK 3 the click opens the list of a cell's combo box at once.
+        if is_new && opened.is_err() && window.app_kind().quirks().edits_focused_cell_at_click {
+            return self.click_drawn_choice(text, before, doubts).await;
+        }
         let OpenEditor { kind, takes_return, mut watch } = opened?;
         let last_key = if takes_return { "Return" } else { "Tab" };
         if kind == CellEditor::Line {
@@ -124,8 +131,8 @@ impl InputGuard<'_> {
         match editor {
             Some(kind @ CellEditor::Line) => Ok(OpenEditor { kind, takes_return: true, watch }),
             _ => Err(Code::InvalidArgument.because(format!(
-                "The {cell} was clicked, and no field of one line opened in it. Nothing was typed. Look: it may have \
-                 opened a list, or wait for a shortcut's keys."
+                "The {cell} was clicked, and no field of one line opened in it. Nothing was typed. Look: it may wait \
+                 for a shortcut's keys."
             ))),
         }
     }

@@ -67,14 +67,13 @@ impl InputGuard<'_> {
             {
                 Ok(true)
             }
+            None if node.is_date_editor && matches!(interaction, Interaction::Set(_)) => {
+                self.set_date(node, interaction, doubts).await
+            }
             None if !node.is_group && self.leave_last_field(node, interaction, doubts).await? => Ok(true),
             None if !needs_click && self.perform(node, interaction).await? => {
                 if matches!((interaction, node.role), (Interaction::Set(_), Role::Textbox | Role::Password)) {
                     self.remember_field(node, window);
-                }
-                // It shows any text until the focus leaves, and only then goes back to a valid date.
-                if node.is_date_editor && self.view.reread(node.clone()).await?.is(State::Focused) {
-                    self.tap("Tab").await?;
                 }
                 if node.role == Role::Slider && quirks.sets_sliders_silently {
                     self.repeat_by_keys(node, interaction, doubts).await?;

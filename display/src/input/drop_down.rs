@@ -64,7 +64,12 @@ impl InputGuard<'_> {
         self.click_drawn_choice(choice, before, doubts).await.map(|()| true)
     }
 
-    async fn click_drawn_choice(&self, choice: &str, before: Capture, doubts: &mut Vec<String>) -> Result<()> {
+    pub(super) async fn click_drawn_choice(
+        &self,
+        choice: &str,
+        before: Capture,
+        doubts: &mut Vec<String>,
+    ) -> Result<()> {
         let item = drawn_choice(choice, None, before);
         self.scroll_list_to(&item).await?;
         let (place, item) = self.find_drawn_choice(&item).await?;

@@ -1,6 +1,6 @@
 //! Choosing a row of a list that is always open.
 
-use diorama_accessibility::{Node, Role, State};
+use diorama_accessibility::{Node, State};
 use diorama_compositor::Window;
 use diorama_error::{Code, Result};
 
@@ -17,23 +17,26 @@ impl InputGuard<'_> {
         doubts: &mut Vec<String>,
     ) -> Result<()> {
         let nodes = self.read_all(window).await?.1;
-        let inside = nodes.into_iter().skip_while(|it| it.handle != list.handle).skip(1);
-        let inside = inside.take_while(|it| it.depth > list.depth);
-        let rows: Vec<_> = inside.filter(|it| it.role == Role::Item && !it.name.is_empty()).collect();
+        let rows: Vec<_> = list.rows_among(&nodes).cloned().collect();
         let advice = "If it has other rows, use `scroll` with `until`, and `click`.";
         let row = named(&rows, choice).ok_or_else(|| no_such_choice(&rows).and(advice))?;
         if rows.iter().any(|it| it.name == row.name && it.rect.intersection(row.rect).is_none()) {
             return Err(Code::Ambiguous.because("The list has that text more than once. Use `click` with `nth`."));
         }
-        if row.is(State::Selected) {
-            return Ok(());
+        if !row.is(State::Selected) {
+            self.click_control(row, doubts).await?;
+            self.await_effect().await?;
         }
-        self.click_control(row, doubts).await?;
-        self.await_effect().await?;
-        let is_ignored = self.view.find_again(row).await?.is_some_and(|it| !it.is(State::Selected));
         doubts.extend(
-            is_ignored.then(|| "The row was clicked, and the app does not say that it is selected.".to_owned()),
+            Node::adds_remark(&row.name, choice).then(|| format!("The row {:?} only starts with that text.", row.name)),
         );
+        let nodes = self.read_all(window).await?.1;
+        let Some(row) = nodes.iter().find(|it| it.handle == row.handle) else { return Ok(()) };
+        if !row.is(State::Selected) {
+            doubts.push("The row was clicked, and the app does not say that it is selected.".to_owned());
+        }
+        let other = list.rows_among(&nodes).find(|it| it.is(State::Selected) && it.rect.y != row.rect.y);
+        doubts.extend(other.map(|other| format!("The {other} is selected too.")));
         Ok(())
     }
 }

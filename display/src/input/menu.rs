@@ -88,7 +88,10 @@ impl InputGuard<'_> {
             }
         }
         let title = target.element.as_ref().filter(|it| is_bar && it.control.is_none() && !after.scene.has_popup());
-        if title.is_some_and(|title| has_lost_menu(&before.image, &after.image, title.found.rect)) {
+        // A modal dialog that was about to close has kept the click from the menu.
+        let has_lost_dialog =
+            before.scene.iter().flat_map(|it| &it.windows).any(|it| after.scene.window(it.id).is_none());
+        if title.is_some_and(|title| has_lost_dialog || has_lost_menu(&before.image, &after.image, title.found.rect)) {
             before = after.into();
             self.click(place, target.clone()).await?;
             self.await_effect().await?;

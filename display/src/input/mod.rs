@@ -3,6 +3,7 @@
 mod behind_dialog;
 mod cells;
 mod controls;
+mod dates;
 mod dialogs;
 mod drawn_field;
 mod drop_down;

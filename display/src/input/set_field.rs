@@ -8,9 +8,6 @@ use diorama_error::{Code, Result};
 use super::InputGuard;
 use super::controls::End;
 
-/// A taller field, at scale 1, has several lines.
-const MAX_FIELD_HEIGHT: f64 = 60.0;
-
 impl InputGuard<'_> {
     pub(super) fn remember_field(&self, field: &Node, window: &Window) {
         let seat = &self.display.seat;
@@ -18,20 +15,23 @@ impl InputGuard<'_> {
         *seat.unfocused_field.lock() = window.app_kind().quirks().cannot_give_focus.then(|| field.clone());
     }
 
-    /// Before a Return or a Tab: clicks the field of one line that the last call has set, if that lacks the focus.
+    /// Before a Return or a Tab: clicks the field of one line that the last call has set, if that lacks the focus. The key
+    /// may be meant for a button that has it, such as a dialog's OK.
     pub async fn enter_set_field(&self) -> Result<()> {
         let Some(field) = &self.unfocused_field else { return Ok(()) };
         let scene = self.display.scene().await?;
-        let is_meant = |it: &Node| {
-            !(it.is(State::Focused) || it.is_disabled())
-                && f64::from(it.rect.height) <= MAX_FIELD_HEIGHT * scene.scale.factor()
-                && scene.focused().is_some_and(|window| window.id == it.window)
+        let Some(window) = scene.focused().filter(|it| it.id == field.window) else { return Ok(()) };
+        let nodes = self.view.snapshot(&scene, Some(window)).await?.nodes;
+        let is_meant = |it: &&Node| {
+            it.handle == field.handle
+                && !(it.is(State::Focused) || it.is_disabled() || it.is_multi_line)
                 && (!scene.has_open_menu || it.is_in_popup(&scene))
         };
-        let Some(field) = self.view.find_again(field).await?.filter(is_meant) else { return Ok(()) };
-        self.click_control(&field, &mut Vec::new()).await?;
+        let takes_key = |it: &Node| it.role == Role::Button && !it.is_toggle && it.is(State::Focused);
+        let Some(field) = nodes.iter().find(is_meant).filter(|_| !nodes.iter().any(takes_key)) else { return Ok(()) };
+        self.click_control(field, &mut Vec::new()).await?;
         self.await_effect().await?;
-        match self.view.find_again(&field).await?.is_some_and(|it| it.is(State::Focused)) {
+        match self.view.find_again(field).await?.is_some_and(|it| it.is(State::Focused)) {
             true => Ok(()),
             false => Err(Code::NotFound.because(format!(
                 "The {field} that was set last did not take the focus when it was clicked, so no key was sent."

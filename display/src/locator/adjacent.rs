@@ -26,8 +26,11 @@ pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIn
             && (is_field(node) || node.role.is_drawn_with_name())
             && !node.rect.contains(text.center())
     };
-    // A check box with a text of its own is another label.
-    let is_field = |node: &Node| is_field(node) && !(node.has_own_text() && node.role.is_pressable());
+    // A check box with a text of its own is another label. A switch may have a name, but draws none.
+    let has_switches = seen.window(label.window).is_some_and(|it| it.app_kind().quirks().calls_switch_a_button);
+    let is_field = |node: &Node| {
+        is_field(node) && (!(node.has_own_text() && node.role.is_pressable()) || has_switches && node.is_also_button)
+    };
     let others = || seen.nodes().filter(is_beside);
     let in_row = others().filter(|(_, node)| {
         let is_level = (node.rect.y..node.rect.bottom()).contains(&text.center().y);

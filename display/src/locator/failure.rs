@@ -45,7 +45,8 @@ impl Locator {
 
     pub(super) async fn not_found(&self, view: View<'_>, search: Search) -> Error {
         let waited = view.timeout.millis();
-        let has_tooltip = search.seen.scene().is_some_and(|scene| scene.has_popup() && !scene.has_open_menu);
+        let has_tooltip =
+            search.seen.scene().is_some_and(|scene| scene.has_popup() && !(scene.has_open_menu || scene.has_open_list));
         let error = match search.choice.ruled_out.clone() {
             Some((matches, reason)) => {
                 let error = search.explain_gaps(Code::NotFound.because(reason).with("stage", Stage::Narrow));

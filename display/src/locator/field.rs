@@ -255,14 +255,13 @@ pub(super) fn has_own_label(seen: &Observation, index: NodeIndex) -> bool {
 fn is_mislabelled(seen: &Observation, index: NodeIndex) -> bool {
     let field = seen.node(index);
     let has_other_field = |(own, label): (NodeIndex, &Node)| {
-        let other = field_near(seen, &Candidate::of_node(seen, own, WHOLE));
-        !is_level(field, label) && other.is_some_and(|it| is_level(seen.node(it), label))
+        let other = || field_near(seen, &Candidate::of_node(seen, own, WHOLE));
+        !is_level(field, label) && other().is_some_and(|it| is_level(seen.node(it), label))
     };
     let is_related =
         |it: &Node| (it.role, it.window, Some(&it.name)) == (Role::Label, field.window, field.label.as_ref());
-    let mut related = seen.nodes().filter(|(_, it)| is_related(it)).peekable();
-    related.peek().is_some()
-        && related.all(has_other_field)
+    let mut related = seen.nodes().filter(|(_, it)| is_related(it));
+    related.next().filter(|_| related.next().is_none()).is_some_and(has_other_field)
         && labels_leading_to(seen, index).any(|label| is_level(field, label))
 }
 

@@ -67,7 +67,8 @@ impl Element {
                 || node.role == Role::Button && node.is(State::Checked)
                 || node.rect.contains(scene.pointer)
         };
-        scene.has_open_menu
+        // Where the app lists its controls, `is_beside_list` knows more.
+        (scene.has_open_menu || scene.has_open_list && self.control.is_none())
             && scene.popups().any(|layer| layer.window == own)
             && !scene.is_in_popup(point)
             && !self.found.rect.contains(scene.pointer)

@@ -214,7 +214,8 @@ pub(super) struct Place {
     /// The same with its label, since a field is under a heading if its label is.
     columns: Range<i32>,
     window: Option<WindowId>,
-    is_in_popup: bool,
+    /// `None` for a control that may be beneath a tooltip.
+    is_in_popup: Option<bool>,
     /// The pane that has scrolled it away.
     pane: Option<Rect>,
     /// The item of a list that it is, or is a part of. That may have several lines.
@@ -229,7 +230,12 @@ impl Place {
             None => box_around(&seen.capture.image, text, seen.pane_at(text.center())),
         };
         let extent = extent.filter(|it| it.height <= MAX_ROW_HEIGHT.saturating_mul(text.height)).unwrap_or(text);
-        let is_in_popup = pane.is_none() && seen.is_in_popup(text.center());
+        let is_at_popup = pane.is_none() && seen.is_in_popup(text.center());
+        let may_be_tooltip = || {
+            seen.scene().is_some_and(|it| !(it.has_open_menu || it.has_open_list))
+                && seen.pane_at(text.center()).height <= MAX_ROW_HEIGHT.saturating_mul(extent.height)
+        };
+        let is_in_popup = (!(is_at_popup && candidate.node.is_some() && may_be_tooltip())).then_some(is_at_popup);
         let is_item = |index: &NodeIndex| seen.node(*index).role == Role::Item;
         let item = candidate.node.and_then(|own| [own].into_iter().chain(seen.ancestors(own)).find(is_item));
         let item = item.filter(|&item| seen.node(item).rect.height <= MAX_ITEM_LINES * text.height);
@@ -252,7 +258,8 @@ impl Place {
             (None, Some(pane)) => pane.contains(self.text.center()),
             (one, other) => one == other,
         };
-        scroll_together && (self.window, self.is_in_popup) == (other.window, other.is_in_popup)
+        let is_on_same_layer = self.is_in_popup.zip(other.is_in_popup).is_none_or(|(one, other)| one == other);
+        scroll_together && self.window == other.window && is_on_same_layer
     }
 }
 

@@ -88,13 +88,6 @@ impl Observation {
         self.ancestors(index).any(|ancestor| ancestor == container)
     }
 
-    /// The texts of a list's selected rows and cells.
-    pub fn selected_in(&self, list: &Node) -> Vec<&str> {
-        let inside = self.snapshot.nodes.iter().skip_while(|it| it.handle != list.handle).skip(1);
-        let rows = inside.take_while(|it| it.depth > list.depth).filter(|it| it.role == Role::Item);
-        rows.filter(|it| it.is(State::Selected) && !it.name.is_empty()).map(|it| it.name.as_str()).collect()
-    }
-
     /// The open popups that are no menus or lists, whose controls Qt leaves out of its tree.
     pub(super) fn popups_without_controls(&self) -> Vec<Rect> {
         let popups = self.scene().into_iter().flat_map(Scene::popups);

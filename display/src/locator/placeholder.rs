@@ -3,6 +3,7 @@
 use diorama_accessibility::{Node, Role, State};
 use diorama_vision::{Fit, Match, hinted_field};
 
+use super::adjacent::is_field;
 use super::candidate::{Candidate, Pixels};
 use super::observation::{NodeIndex, Observation};
 use super::words::Words;
@@ -51,7 +52,15 @@ fn field_beneath(seen: &Observation, text: &Candidate) -> Option<NodeIndex> {
             && (!seen.is_in_popup(hint.rect.center())
                 || seen.pane_at(hint.rect.center()).intersection(node.rect) == Some(node.rect))
     };
-    seen.nodes().find(|(_, node)| is_beneath(node)).map(|(index, _)| index)
+    // A label on a panel or a dialog lies over fields too, but is far from them in the tree, or has a field of its own there.
+    let (own, first) = (text.node?, text.node?.saturating_sub(1));
+    let (index, field) = seen.nodes().take(own + 2).skip(first).find(|(_, node)| is_beneath(node))?;
+    let overlaps = |(other, node): (NodeIndex, &Node)| {
+        other != index && is_field(node) && node.window == field.window && field.rect.contains(node.rect.center())
+    };
+    let is_on_same_side = seen.snapshot.is_beside_inner_dialog(index) == seen.snapshot.is_beside_inner_dialog(own);
+    let is_rival = |&(other, _): &(NodeIndex, &Node)| !seen.snapshot.is_beside_inner_dialog(other);
+    (is_on_same_side && !seen.nodes().filter(|&it| overlaps(it)).any(|it| is_rival(&it))).then_some(index)
 }
 
 /// The box around a hint, in a window that exposes no controls.

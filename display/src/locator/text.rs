@@ -15,6 +15,8 @@ use super::words::{Quality, Words, resembles};
 const TITLE_BUTTONS: [&str; 4] = ["close", "maximize", "minimize", "restore"];
 /// A row may be blank this far from its top, at scale 1.
 const MAX_ROW_PADDING: f64 = 20.0;
+/// With which OCR overrules the name of a cell.
+const MIN_CONFIDENCE: f32 = 0.85;
 const MIN_PHRASE_WORDS: usize = 3;
 const MAX_ABBREVIATION_BYTES: usize = 4;
 /// How many labels that resemble the text are checked against the controls.
@@ -81,7 +83,23 @@ pub(super) fn counts_as_shown(seen: &Observation, candidate: &Candidate) -> bool
         let is_edge = node.is_cut_off && f64::from(node.rect.height) <= MAX_ROW_PADDING * seen.scale();
         is_edge && node.role == Role::Item && seen.page.as_ref().is_some_and(has_none)
     };
-    candidate.pixels == Pixels::Agree || !candidate.control(seen).is_some_and(|it| is_too_low(it) || shows_no_text(it))
+    let is_hidden = |node: &Node| is_too_low(node) || shows_no_text(node) || shows_other_number(seen, node);
+    candidate.pixels == Pixels::Agree || !candidate.control(seen).is_some_and(is_hidden)
+}
+
+/// Whether OCR plainly reads another number in a cell. GTK 3 keeps a cell's old name if the app announces no change.
+fn shows_other_number(seen: &Observation, cell: &Node) -> bool {
+    let is_number = |text: &str| text.parse::<u64>().is_ok();
+    let is_other = |line: &Match| {
+        cell.rect.contains(line.point())
+            && line.confidence >= MIN_CONFIDENCE
+            && is_number(&line.text)
+            && !resembles(&line.text, &cell.name)
+    };
+    cell.role == Role::Item
+        && is_number(&cell.name)
+        && unformatted_number(seen, cell).is_none()
+        && seen.page.as_ref().is_some_and(|page| page.lines().iter().any(is_other))
 }
 
 fn can_show_text(node: &Node) -> bool {

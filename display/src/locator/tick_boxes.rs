@@ -13,7 +13,7 @@ use super::words::Quality;
 pub(super) fn box_of_item(seen: &Observation, index: NodeIndex, quality: Quality) -> Option<Candidate> {
     let (node, image) = (seen.node(index), &seen.capture.image);
     let is_shown = !image.is_empty() && seen.shows_at(node, node.rect.center());
-    let rect = is_shown.then(|| tick_box_in(image, node.rect))??;
+    let rect = is_shown.then(|| drawn_box(node, image))??;
     // Otherwise it may be an icon.
     let agrees = node.is(State::Checked) || node.is(State::Mixed) || is_empty_box(image, rect);
     let item = Candidate::of_node(seen, index, quality);
@@ -21,14 +21,23 @@ pub(super) fn box_of_item(seen: &Observation, index: NodeIndex, quality: Quality
     agrees.then_some(Candidate { found, pixels: Pixels::Agree, ..item })
 }
 
+/// The box at the start of a row or a cell, or in the middle of a cell that has no text.
+fn drawn_box(item: &Node, screen: &RgbImage) -> Option<Rect> {
+    let Rect { height, .. } = item.rect;
+    let middle =
+        Rect { x: item.rect.center().x - height as i32, width: 2 * height, ..item.rect }.intersection(item.rect);
+    tick_box_in(screen, item.rect).or_else(|| tick_box_in(screen, middle.filter(|_| item.name.is_empty())?))
+}
+
 /// Whether a row or a cell is unchecked only in that the app says nothing of a box, and no empty one is drawn in it.
 pub fn lacks_box(node: &Node, screen: &RgbImage) -> bool {
     let is_said = node.actions.contains(&Action::Toggle) || node.is(State::Checked) || node.is(State::Mixed);
-    let is_drawn = || tick_box_in(screen, node.rect).is_some_and(|rect| is_empty_box(screen, rect));
+    let is_drawn = || drawn_box(node, screen).is_some_and(|rect| is_empty_box(screen, rect));
     node.role == Role::Item && node.scrolled_out_of.is_none() && !is_said && !is_drawn()
 }
 
-/// The check box of a row: in a cell of its own just before its text, or else in the cell with the text.
+/// The check box of a row: in a cell of its own just before its text, or else in the cell with the text, or else
+/// the only one in a later cell.
 pub(super) fn box_in_row(seen: &Observation, row: NodeIndex, quality: Quality) -> Option<Candidate> {
     let own = seen.node(row);
     let is_beside = |&index: &NodeIndex| {
@@ -38,7 +47,18 @@ pub(super) fn box_in_row(seen: &Observation, row: NodeIndex, quality: Quality) -
     let cell = row.checked_sub(1).filter(is_beside);
     // Of a box that the edge of its list cuts through, the pixels tell nothing.
     let cut_off = || cell.filter(|&it| seen.node(it).is_cut_off).map(|it| Candidate::of_node(seen, it, quality));
-    cell.into_iter().chain([row]).find_map(|index| box_of_item(seen, index, quality)).or_else(cut_off)
+    let in_later_cell = || {
+        let is_level =
+            |it: &Node| it.role == Role::Item && (it.rect.y..it.rect.bottom()).contains(&own.rect.center().y);
+        let later = seen.nodes().skip(row + 1).take_while(|(_, it)| is_level(it)).map(|(index, _)| index);
+        let mut boxes = later.filter(is_beside).filter_map(|index| box_of_item(seen, index, quality));
+        boxes.next().filter(|_| boxes.next().is_none())
+    };
+    cell.into_iter()
+        .chain([row])
+        .find_map(|index| box_of_item(seen, index, quality))
+        .or_else(cut_off)
+        .or_else(in_later_cell)
 }
 
 impl Observation {

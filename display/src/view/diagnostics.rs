@@ -14,7 +14,7 @@ use crate::window_selector::name_of;
 
 const OUTPUT_LINES: usize = 8;
 /// Qt prints such lines as its controls are read, and they would push the app's own out of an error.
-const QT_BRIDGE_PREFIX: &str = "qt.accessibility.atspi:";
+const QT_BRIDGE_CATEGORY: &str = "qt.accessibility.atspi";
 const LINE_CHARACTERS: usize = 200;
 const MAX_WINDOWS: usize = 10;
 const TEXT_LINES: usize = 20;
@@ -82,7 +82,7 @@ impl View<'_> {
 
     fn last_output(&self, app: &App) -> String {
         let output = self.output(app);
-        let own: Vec<_> = output.lines().filter(|line| !line.starts_with(QT_BRIDGE_PREFIX)).collect();
+        let own: Vec<_> = output.lines().filter(|line| !line.contains(QT_BRIDGE_CATEGORY)).collect();
         last_lines(&own.join("\n"), OUTPUT_LINES)
     }
 }

@@ -30,9 +30,10 @@ page.addSpacing(60)
 page.addLayout(backups)
 
 dates = QtWidgets.QFormLayout()
-opened = QtWidgets.QDateEdit(displayFormat="d MMM yyyy")
+opened = QtWidgets.QDateEdit(displayFormat="d MMM yyyy", calendarPopup=True)
 opened.dateChanged.connect(lambda date: print("Opened", date.toString("yyyy-MM-dd"), flush=True))
 dates.addRow("Opened:", opened)
+dates.addRow("Closed:", QtWidgets.QDateEdit(displayFormat="d MMM yyyy", readOnly=True))
 page.addSpacing(60)
 page.addLayout(dates)
 

@@ -1,5 +1,6 @@
 //! What pixels tell about a form without OCR: the boxes and frames around text, and whether a label has changed.
 
+mod bevels;
 mod boxes;
 mod bullets;
 mod fill;
@@ -8,6 +9,7 @@ mod ink;
 mod menus;
 mod ticks;
 
+pub(crate) use bevels::bevelled_box;
 pub use boxes::{box_around, field_of, frame_of, hinted_field};
 pub use bullets::count_bullets;
 pub use highlight::redrawn_around;

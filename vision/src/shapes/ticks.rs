@@ -6,7 +6,7 @@ use diorama_geometry::{Point, Rect};
 use image::RgbImage;
 
 use super::boxes::height_of;
-use super::is_blank;
+use super::{bevelled_box, is_blank};
 use crate::colour::{Colour, commonest, contrast};
 use crate::picture::{colour_at, colours, outline};
 
@@ -49,6 +49,8 @@ pub fn tick_box_of(image: &RgbImage, label: Rect, ends_with_colon: bool, window:
         let is_icon = nearest.1.width as i32 <= 2 * height && 2 * (label.x - nearest.1.right()) >= height;
         as_box(nearest).or_else(|| as_box(shape_before(nearest.1.x).filter(|_| is_icon)?))
     });
+    let corners = Rect::from_edges(label.x - 2 * height, y - height, label.x, y);
+    let before = before.or_else(|| bevelled_box(image, corners, background).filter(|it| it.right() <= label.x));
     // OCR may have taken a small box for a part of the label's first letter.
     let is_apart = |it: &Rect| is_blank(image, Rect::new(it.right() + 1, it.y, height as u32 / 3, it.height));
     let at_start = || tick_box_in(image, label.grown_by(3)).filter(|it| it.x.abs_diff(label.x) <= 1 && is_apart(it));

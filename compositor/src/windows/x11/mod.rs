@@ -30,9 +30,9 @@ impl Windows {
     pub fn apply_x11_event(&mut self, xid: Xid, event: WindowEvent) {
         match event {
             WindowEvent::Opened(opening) => self.open_x11(xid, *opening),
-            WindowEvent::PopupOpened { rect, pid, mode, transient_for, is_menu } => {
+            WindowEvent::PopupOpened { rect, pid, mode, transient_for, is_menu, is_list } => {
                 let (owner, shape) = (self.owner_of_x11_popup(pid, transient_for), Shape::default());
-                self.x11_popups.insert(0, X11Popup { xid, surface: None, rect, mode, shape, owner, is_menu });
+                self.x11_popups.insert(0, X11Popup { xid, surface: None, rect, mode, shape, owner, is_menu, is_list });
             }
             event => match self.with_xid(xid) {
                 Some(id) => self.update_x11_window(id, event),

@@ -16,6 +16,7 @@ pub struct X11Popup {
     pub shape: Shape,
     pub owner: Option<WindowId>,
     pub is_menu: bool,
+    pub is_list: bool,
 }
 
 impl Windows {

@@ -58,11 +58,13 @@ impl Wm {
         let transient_for = self.read_words(window, AtomEnum::WM_TRANSIENT_FOR.into())?.first().copied();
         let (rect, pid) = (with_border(rect, border), self.read_pid(window)?);
         let menus = [self.atoms._NET_WM_WINDOW_TYPE_POPUP_MENU, self.atoms._NET_WM_WINDOW_TYPE_DROPDOWN_MENU];
-        let is_menu = self.read_words(window, self.atoms._NET_WM_WINDOW_TYPE)?.iter().any(|it| menus.contains(it));
+        let types = self.read_words(window, self.atoms._NET_WM_WINDOW_TYPE)?;
+        let is_menu = types.iter().any(|it| menus.contains(it));
+        let is_list = types.contains(&self.atoms._NET_WM_WINDOW_TYPE_COMBO);
         self.popups.insert(window, pid);
         self.report_window(
             window,
-            WindowEvent::PopupOpened { rect, pid, mode: self.mode_of(window, pid), transient_for, is_menu },
+            WindowEvent::PopupOpened { rect, pid, mode: self.mode_of(window, pid), transient_for, is_menu, is_list },
         );
         self.watch_shape(window)?;
         if self.has_managed_window(pid) || self.lone_window_properties(window)?.is_none() {

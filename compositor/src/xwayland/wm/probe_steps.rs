@@ -78,7 +78,8 @@ impl Watch {
 /// For [`Level::Keymap`] no step ends merely because time has passed.
 pub fn steps_for(app: &Managed, AppProbe { level, is_queued, event_thread, .. }: AppProbe) -> Vec<Step> {
     let idle = |max| Step::AwaitIdle { sleep: IDLE_SLEEP, max };
-    if let (Level::Listening, Some(thread)) = (level, event_thread) {
+    // Java's own windows have no ping. Its file dialog is one of GTK's, on another thread.
+    if let (Level::Listening, Some(thread), false) = (level, event_thread, app.properties.protocols.ping) {
         return vec![Step::Expose(thread); 2];
     }
     match (app.properties.protocols.ping, level) {

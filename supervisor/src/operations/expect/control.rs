@@ -150,13 +150,14 @@ impl ExpectedDetails {
             return Ok(Verdict::Unknown("the app does not tell its choice, and a part of it is hidden".to_owned()));
         }
         if let (Role::List | Role::Tree, Some(wanted)) = (node.role, &self.content.value) {
-            let rows = search.seen.selected_in(node);
-            return Ok(match rows.first() {
-                _ if rows.contains(&wanted.as_str()) && self.content.regex_matches(call, wanted).await? => {
-                    Verdict::AsExpected
-                }
-                Some(row) => Verdict::Differs(format!("it has {} selected", quoted(row))),
-                None => Verdict::Unknown("no selected row of it is in view".to_owned()),
+            let selected: Vec<_> =
+                node.rows_among(&search.seen.snapshot.nodes).filter(|it| it.is(State::Selected)).collect();
+            let own = selected.iter().find(|it| it.name == *wanted);
+            return Ok(match (own, selected.iter().find(|it| own.is_none_or(|own| own.rect.y != it.rect.y))) {
+                (_, Some(other)) => Verdict::Differs(format!("it has {} selected", quoted(&other.name))),
+                (Some(_), None) if self.content.regex_matches(call, wanted).await? => Verdict::AsExpected,
+                (Some(_), None) => Verdict::Differs(format!("it has {} selected", quoted(wanted))),
+                (None, None) => Verdict::Unknown("no selected row of it is in view".to_owned()),
             });
         }
         // A cell's value is its text. A label may stand for a text that cannot be edited.

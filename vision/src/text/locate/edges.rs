@@ -15,6 +15,7 @@ const MIN_DOTS: usize = 6;
 
 /// A frame around text is at least this high.
 const MIN_FRAME_HEIGHT: usize = 10;
+const MIN_GROUP_HEIGHT: usize = 32;
 /// No letter is twice as wide as high, or this wide.
 const MAX_LETTER_WIDTH: usize = 80;
 
@@ -49,6 +50,14 @@ struct VerticalRun {
 }
 
 impl VerticalRun {
+    /// Whether it is a side of a line that is one pixel wide, and not the soft edge of a large letter.
+    fn is_beside_line(&self, pixels: &[Colour], width: usize) -> bool {
+        let middle = self.start + self.length / 2 * width;
+        let sum = |colour: &Colour| colour.iter().map(|&it| i32::from(it)).sum::<i32>();
+        let row = pixels.get(middle.saturating_sub(2)..middle + 2).unwrap_or_default();
+        row.array_windows().any(|[left, own, right]| (sum(own) - sum(left)) * (sum(own) - sum(right)) > 0)
+    }
+
     /// Whether it is a long line, or a side of a wide frame. A letter right beside it would be one shape with it.
     fn is_border(&self, pixels: &[Colour], width: usize) -> bool {
         let (x, end) = (self.start % width, self.start + self.length * width);
@@ -56,9 +65,12 @@ impl VerticalRun {
         let has_line_above = |at: usize| {
             at.checked_sub(width).zip(pixels.get(at)).is_some_and(|(above, below)| !alike(pixels[above], *below))
         };
+        // The title of a group interrupts the top of its frame.
+        let may_have_title = self.length >= MIN_GROUP_HEIGHT && self.is_beside_line(pixels, width);
         let is_side_of = |from: usize| {
-            (from..from + reach)
-                .all(|column| has_line_above(self.start - x + column) && has_line_above(end - x + column))
+            (from..from + reach).all(|column| {
+                (may_have_title || has_line_above(self.start - x + column)) && has_line_above(end - x + column)
+            })
         };
         self.length > MAX_LETTER_HEIGHT as usize
             || self.length >= MIN_FRAME_HEIGHT

@@ -6,6 +6,7 @@ use image::{Rgb, RgbImage};
 use super::lines::Line;
 use crate::colour::{Colour, alike, commonest};
 use crate::picture::{colour_at, outline};
+use crate::shapes::bevelled_box;
 
 /// In smaller text a bold letter has solid squares as large as a mark's.
 const MIN_TEXT_SIZE: i32 = 7;
@@ -15,7 +16,8 @@ const BACKGROUND_SAMPLES: usize = 12;
 
 /// Paints over the marks in a line and at its ends, and returns where they were.
 ///
-/// A mark is a square, a disc or a diamond of one colour, with at most a thin border. No letter is solid like that.
+/// A mark is a square, a disc or a diamond of one colour, with at most a thin border. No letter is solid like that. A
+/// raised or sunken square at the start is one too.
 pub(super) fn erase(pane: &mut RgbImage, line: &Line) -> Vec<Rect> {
     let Some(whole) = line.bounds() else { return Vec::new() };
     let size = line.baseline - whole.y;
@@ -34,13 +36,22 @@ pub(super) fn erase(pane: &mut RgbImage, line: &Line) -> Vec<Rect> {
             x - seed.x >= size / 2 && colour_at(pane, seed.x, y).is_some_and(|it| !alike(it, background));
         let middle = Point::new(seed.x.midpoint(x), y);
         if let Some(mark) = is_candidate.then(|| mark_at(pane, middle, size, background)).flatten() {
-            for (x, y) in (mark.y..mark.bottom()).flat_map(|y| (mark.x..mark.right()).map(move |x| (x, y))) {
-                pane.get_pixel_mut_checked(x as u32, y as u32).into_iter().for_each(|it| *it = Rgb(background));
-            }
+            paint(pane, mark, background);
             marks.push(mark);
         }
     }
+    let start = Rect::from_edges(whole.x - 2 * size, whole.y - size / 2, whole.x + 2, whole.y + size / 2);
+    if let Some(mark) = bevelled_box(pane, start, background) {
+        paint(pane, mark, background);
+        marks.push(mark);
+    }
     marks
+}
+
+fn paint(pane: &mut RgbImage, area: Rect, colour: Colour) {
+    for (x, y) in (area.y..area.bottom()).flat_map(|y| (area.x..area.right()).map(move |x| (x, y))) {
+        pane.get_pixel_mut_checked(x as u32, y as u32).into_iter().for_each(|it| *it = Rgb(colour));
+    }
 }
 
 /// How many pixels beyond `from` have its very colour, up to `max`.

@@ -1,0 +1,68 @@
+name: Ear Tag edits the tags of three files and renames them
+display: {home_from: tracks, sandbox: true, app: eartag}
+timeout_ms: 60000
+steps:
+  - wait: {text: Open File}
+  - click: Open File
+  - click: Home
+  - click: {count: 2, text: Music}
+  - click: alpha.wav
+  - click: {modifiers: [shift], text: charlie.wav}
+  - click: Open
+  - wait: {text: Album}
+  - ui_action: {label: Title, value: Zebra Crossing}
+  - ui_action: {label: Artist, value: Ada Quartet}
+  - ui_action: {label: Track number, value: "1"}
+  - click: Next file
+  - ui_action: {label: Artist, value: Bob Trio}
+  - ui_action: {label: Track number, value: "2"}
+  - ui_action: {label: Title, value: Morning Rain}
+  - click: charlie.wav
+  - click: Title
+  - type: "Apple Tree\tCleo Band"
+  - ui_action: {label: Track number, value: "3"}
+  - ui_action: {label: Comment, value: Third take}
+  - click: Select multiple files
+  - click: {role: checkbox, row: Morning Rain}
+  - ui_action: {role: checkbox, left_of: Zebra Crossing, value: "true"}
+  - expect: "3 files selected"
+  - ui_action: {label: Album, value: Field Notes}
+  - ui_action: {label: Genre, value: Jazz}
+  - ui_action: {label: Total tracks, value: "3"}
+  - click: Add tag
+  - click: Composer
+  - ui_action: {label: Composer, value: Dora Lind}
+  - click: Add tag
+  - click: Search opened files
+  - type: rain
+  - expect: {no_text: Apple Tree}
+  - click: Search opened files
+  - click: Add tag
+  - scroll: {until: Publisher, text: Mood}
+  - click: Publisher
+  - ui_action: {label: Publisher, value: Tiny Press}
+  - click: {role: button, right_of: Add file}
+  - click: {menu: [Sort File List]}
+  - ui_action: {role: checkbox, row: Zebra Crossing, value: "true"}
+  - ui_action: {role: checkbox, row: charlie.wav, value: "true"}
+  - click: {role: button, right_of: Add file}
+  - click: Rename Selected Files
+  - ui_action: {label: Filename pattern, value: "{tracknumber}-{title}"}
+  - expect: {label: Preview, value: "01-Zebra Crossing.wav"}
+  - click: Rename
+  - click: Save
+  - expect: {role: button, name: Save, state: disabled}
+  - expect: {file: "~/Music/03-Apple Tree.wav", contains: Tiny Press}
+  - expect: {no_file: "~/Music/alpha.wav"}
+  - click: Select multiple files
+  - ui_action: {label: Album, value: Autumn}
+  - click: {role: button, right_of: Add file}
+  - click: Sort File List
+  - key: ctrl+s
+  - click: Morning Rain
+  - ui_action: {label: Album, value: April}
+  - click: {role: button, right_of: Add file}
+  - click: Sort File List
+  - key: ctrl+s
+  - expect: {text: Zebra Crossing, below: "02-Morning Rain.wav"}
+  - expect: {file: "~/Music/02-Morning Rain.wav", contains: April}

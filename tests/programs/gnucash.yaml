@@ -1,0 +1,58 @@
+name: GnuCash makes a book and records three transactions
+display: {sandbox: true, app: gnucash}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Unsaved Book
+  - focus: GnuCash
+  - wait: {text: Welcome}
+  - expect: {label: Create a new set of accounts, state: checked}
+  - click: OK
+  - click: Next
+  - click: Business
+  - ui_action: {label: Company Name, value: Fjord Bakery}
+  - ui_action: {label: Company Email Address, value: "post@fjord.example"}
+  - click: Next
+  - click: Next
+  - click: {role: checkbox, row: Childcare Expenses}
+  - scroll: {within: Account Types, until: Renter Expenses}
+  - ui_action: {label: Renter Expenses, value: "true"}
+  - click: Next
+  - click: Checking Account
+  - click: {role: item, row: Checking Account, below: Opening Balance}
+  - type: "1500\n"
+  - click: Next
+  - click: Apply
+  - ui_action: {label: Name, value: bakery.gnucash}
+  - click: Save As
+  - click: {window: Tip Of The Day, text: Close}
+  - click: {menu: ["Actions > New Account"]}
+  - ui_action: {label: Account name, value: Market Till}
+  - ui_action: {label: Description, value: Saturday stall}
+  - ui_action: {label: Smallest fraction, value: "1/100"}
+  - click: {within: Account Type, text: Cash}
+  - ui_action: {label: Notes, value: Count every week}
+  - expect: {label: Security/currency, value: "USD (US Dollar)"}
+  - click: OK
+  - ui_action: {text: Assets, below: Account Name, action: expand}
+  - click: {count: 2, text: Market Till}
+  - click: {below: Description, text: Description}
+  - type: "Bread sales\tIncome:Other Income\t240.50"
+  - click: Enter
+  - click: Blank
+  - type: "\t\tFlour and yeast\tExpenses:Groceries\t\t38.20\n"
+  - type: "\t\tVan fuel\tExpenses:Auto:Fuel\t\t20\n"
+  - expect: {label: Present, value: "$182.30"}
+  - click: {x: 922, y: 290}
+  - click: Enter
+  - click: {menu: ["Edit > Preferences"]}
+  - click: General
+  - ui_action: {label: Compress files, value: "false"}
+  - click: Enable timeout on
+  - ui_action: {label: Auto-save time interval, value: "15"}
+  - click: "Numbers, Date, Time"
+  - ui_action: {label: Date Format, value: ISO}
+  - click: Close
+  - click: Save
+  - expect: {file: "~/bakery.gnucash", contains: Flour and yeast}
+  - click: Accounts
+  - expect: {text: "$182.30", row: Market Till}

@@ -1,0 +1,54 @@
+name: Kate replaces a word in three files and saves a session
+display: {home_from: notes, sandbox: true, app: kate, args: ["-b"]}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Kate
+  - window_set: {window: Kate, state: maximized}
+  - click: Open File...
+  - click: {count: 2, text: notes}
+  - click: alpha.txt
+  - click: {modifiers: [shift], text: gamma.txt}
+  - click: Open
+  - click: Search
+  - ui_action: {label: Find, value: apple}
+  - ui_action: {role: checkbox, name: Match case, value: "true"}
+  - ui_action: {label: Replace, value: pear}
+  - click: {role: button, name: Search}
+  - expect: "4 matches"
+  - click: Replace Checked
+  - expect: plant an pear tree
+  - click: {menu: ["View > Split View > Split Vertical"]}
+  - click: beta.txt
+  - expect: slice one pear
+  - click: {menu: ["Settings > Configure Kate"]}
+  - ui_action: {label: Line Height Multiplier, value: "1.5"}
+  - ui_action: {label: Show whitespace indicators, value: Always}
+  - ui_action: {label: Whitespace indicator size, value: "3"}
+  - ui_action: {label: Show indentation lines, value: "true"}
+  - click: Show word count
+  - click: Borders
+  - click: {right_of: "Scrollbars:", text: Show marks}
+  - click: By date created
+  - click: Editing
+  - click: Indentation
+  - ui_action: {label: Default indentation mode, value: Python}
+  - ui_action: {label: Tab width, value: "8"}
+  - click: Tabulators
+  - click: Session
+  - click: Load last used session
+  - ui_action: {label: Delete unused meta-information after, value: "45"}
+  - click: Plugins
+  - ui_action: {label: Colored Brackets, value: "true"}
+  - expect: {role: checkbox, state: checked, row: Colored Brackets}
+  - ui_action: {label: Filter, value: Keyboard}
+  - click: {role: checkbox, left_of: Keyboard Macros}
+  - click: OK
+  - click: {menu: ["File > Save All"]}
+  - click: {menu: ["Sessions > Save Session As"]}
+  - ui_action: {label: Session name, value: Orchard}
+  - click: OK
+  - expect: {file: "~/notes/alpha.txt", contains: pear pie}
+  - expect: {file: "~/notes/beta.txt", contains: add one more pear}
+  - expect: {file: "~/notes/gamma.txt", contains: pear tree}
+  - expect: {file: "~/.local/share/kate/sessions/Orchard.katesession", contains: "keyboardmacrosplugin=true"}
+  - expect: {file: "~/.config/katerc", contains: "Tab Width=8"}

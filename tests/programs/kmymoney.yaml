@@ -1,0 +1,68 @@
+name: KMyMoney makes a file and records two transactions
+display: {sandbox: true, app: kmymoney}
+timeout_ms: 60000
+steps:
+  - wait_for_window: KMyMoney
+  - click: Next
+  - ui_action: {label: Your name, value: Ada Lovelace}
+  - ui_action: {label: Postal Code, value: "0150"}
+  - click: Next
+  - click: Euro
+  - click: Next
+  - ui_action: {label: Name of the account, value: Everyday}
+  - ui_action: {label: Opening balance, value: "1500"}
+  - ui_action: {label: Opening date, value: "15 Dec 2026"}
+  - click: Next
+  - ui_action: {text: United States, action: expand}
+  - click: Next
+  - click: Back
+  - scroll: {dy: 3, within: Account Types}
+  - click: Small and simple set of categories
+  - click: Next
+  - click: Finish
+  - click: OK
+  - click: home
+  - ui_action: {label: Files of type, value: "XML files (*.xml)"}
+  - ui_action: {label: File name, value: money.xml}
+  - click: Save
+  - window_set: {window: '^money\.xml  — KMyMoney$', state: maximized}
+  - click: Payees
+  - click: {within: Your payees, text: New}
+  - click: Ren
+  - type: "Corner Shop\n"
+  - click: {menu: ["Account > New account"]}
+  - click: Next
+  - ui_action: {label: Account name, value: Rainy Day}
+  - ui_action: {label: Account type, value: Savings}
+  - click: Next
+  - click: Next
+  - click: Finish
+  - click: Ledgers
+  - click: Withdrawal
+  - ui_action: {label: Memo, value: Weekly groceries}
+  - ui_action: {label: Amount, value: "42.50"}
+  - ui_action: {label: Pay to, value: Corner}
+  - click: Corner Shop
+  - click: {role: item, right_of: Category}
+  - type: "Food\t"
+  - click: Enter
+  - click: Transfer
+  - type: "\tRainy"
+  - click: Rainy Day
+  - click: {right_of: Amount, text: "0.00"}
+  - type: "200"
+  - click: Not reconciled
+  - click: Cleared
+  - click: Enter
+  - click: {menu: ["Settings > Configure KMyMoney"]}
+  - click: Global
+  - ui_action: {label: Autosave periodically, value: "true"}
+  - ui_action: {role: combobox, right_of: Your fiscal year starts on, value: April}
+  - ui_action: {label: Autosave periodically, value: "25"}
+  - ui_action: {label: Number of backups to keep, value: "3"}
+  - click: OK
+  - wait_for_window: {pattern: "^Configure — KMyMoney$", gone: true}
+  - key: ctrl+s
+  - expect: {text: "1,257.50", row: "42.50"}
+  - expect: {file: "~/money.xml", contains: Weekly groceries}
+  - expect: {file: "~/.config/kmymoney/kmymoneyrc", contains: "AutoSavePeriod=25"}

@@ -1,0 +1,56 @@
+name: Lokalize translates five entries
+display: {home_from: catalog, sandbox: true, app: lokalize, args: ["~/de.po"]}
+timeout_ms: 60000
+steps:
+  - ui_action: {label: Your name, value: Ada Test}
+  - click: OK
+  - ui_action: {label: Your email, value: "ada@example.org"}
+  - click: OK
+  - window_set: {state: maximized, window: "^default — Lokalize$"}
+  - type: Guten Morgen
+  - click: Next
+  - ui_action: {role: textbox, below: Open the folder, value: Verzeichnis öffnen}
+  - click: Delete the folder
+  - type: Verzeichnis löschen
+  - click: Font size
+  - type: Schriftgröße
+  - click: Add a note...
+  - type: Please check the wording
+  - click: {within: Unit Metadata, text: Save}
+  - ui_action: {text: Approved, value: "false"}
+  - expect: "Not ready: 1"
+  - expect: {role: button, name: Approved, state: unchecked}
+  - click: {menu: ["Go > Next untranslated"]}
+  - type: Ein Apfel
+  - click: Plural Form 2
+  - type: Viele Äpfel
+  - click: {menu: ["Edit > Replace"]}
+  - ui_action: {label: Text to find, value: Verzeichnis}
+  - ui_action: {label: Replacement text, value: Ordner}
+  - ui_action: {label: Case sensitive, value: "true"}
+  - click: Replace
+  - expect: "3 replacements done"
+  - click: OK
+  - ui_action: {label: Quick search, value: folder}
+  - expect: {no_text: Font size}
+  - click: {menu: ["Settings > Configure Lokalize"]}
+  - ui_action: {label: Default language, value: German}
+  - ui_action: {label: Default Language-Team, value: "true"}
+  - ui_action: {label: Default Language-Team, value: Team Nord}
+  - click: Editing
+  - ui_action: {label: Minimum word length, value: "6"}
+  - click: Mouse wheel goes to previous
+  - click: Appearance
+  - click: {window: Configure, text: Translation Memory}
+  - ui_action: {label: Minimum score, value: "55"}
+  - ui_action: {label: Delete missing files, value: "true"}
+  - click: Appearance
+  - click: Choose font
+  - ui_action: {label: Size, value: "14"}
+  - ui_action: {label: Font, value: DejaVu Serif}
+  - click: OK
+  - expect: {label: Editor font, value: DejaVu Serif 14}
+  - click: OK
+  - click: Save
+  - expect: {file: "~/de.po", matches: "(?s)Guten Morgen.*Ordner öffnen.*Ordner löschen.*Please check the wording.*fuzzy.*Schriftgröße.*Ein Apfel.*Viele Äpfel.*Leeres Ordner"}
+  - expect: {file: "~/.config/lokalizerc", matches: "(?s)DejaVu Serif,14.*MouseWheelGo=true.*Length=6.*LangCode=de.*Team Nord.*OnMissing=true.*SuggScore=55"}

@@ -1,0 +1,63 @@
+name: Papers adds a note, saves a copy and prints three pages
+display: {home_from: handbook, sandbox: true, app: papers}
+timeout_ms: 60000
+steps:
+  - wait: {text: Open, partial: true}
+  - click: Open
+  - wait: {text: orchard.pdf}
+  - click: orchard.pdf
+  - click: Open
+  - wait: {text: All about Apples}
+  - ui_action: {label: Select page, value: "4"}
+  - key: Return
+  - expect: All about Cherries
+  - click: Chapter Plums
+  - expect: {label: Select page, value: "3"}
+  - click: {role: button, name: Search}
+  - type: Grafting
+  - click: {role: button, name: Search Options}
+  - click: Case Sensitive
+  - click: {text: Grafting is done in spring, row: "2", partial: true}
+  - expect: All about Pears
+  - click: {role: button, name: Zoom In}
+  - click: {role: button, name: Search}
+  - click: {role: button, name: Document Menu}
+  - click: Dual
+  - click: {menu: ["Document Menu > Odd Pages Left"]}
+  - click: {menu: ["Main Menu > Night Mode"]}
+  - click: {role: tab, name: Annotations}
+  - click: {name: Fit Automatically}
+  - click: {button: right, text: Water the pears every week}
+  - click: Add Text Annotation
+  - wait_for_window: "^Papers$"
+  - type: Check the soil first
+  - click: {role: button, name: Close, right_of: Edit Note}
+  - click: {button: right, text: Page 2}
+  - click: Annotation Properties
+  - ui_action: {label: Author, value: Grace Hopper}
+  - ui_action: {label: Initially Opened, value: "true"}
+  - ui_action: {label: Icon, value: Key}
+  - ui_action: {label: Opacity, value: "70"}
+  - click: {role: button, right_of: Color}
+  - click: {name: Green}
+  - click: Select
+  - click: Apply
+  - click: {menu: ["Document Menu > Document Properties"]}
+  - expect: {below: Author, text: Ada Gardner}
+  - scroll: {until: Paper Size, within: Properties}
+  - click: Fonts
+  - click: {role: button, name: Close, within: Properties}
+  - click: {menu: ["Document Menu > Save As"]}
+  - ui_action: {label: Name, value: copy.pdf}
+  - click: Save
+  - click: {menu: ["Document Menu > Print"]}
+  - click: Print to File
+  - ui_action: {label: Pages, value: "2-4"}
+  - click: Reverse
+  - click: {role: radio, name: Pages}
+  - click: {role: button, right_of: "File:"}
+  - ui_action: {label: Name, value: "~/part.pdf"}
+  - click: Save
+  - click: Print
+  - expect: {file: "~/part.pdf"}
+  - expect: {file: "~/copy.pdf", contains: "/CA 0.7 /Name /Key"}

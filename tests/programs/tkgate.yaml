@@ -1,0 +1,53 @@
+name: TkGate places three gates and saves the circuit
+display: {sandbox: true, app: tkgate}
+timeout_ms: 60000
+steps:
+  - wait_for_window: TkGate
+  - click: {menu: ["File > New"]}
+  - ui_action: {label: File Name, value: half.v}
+  - ui_action: {label: Top Module Name, value: halfadd}
+  - click: OK
+  - wait_for_window: {pattern: "^TkGate: New Circuit$", gone: true}
+  - click: {x: 550, y: 300}
+  - click: {menu: [Components]}
+  - click: {menu: ["Gate > AND"]}
+  - click: {x: 550, y: 420}
+  - click: {menu: ["Components > Gate > XOR"]}
+  - click: {x: 400, y: 360}
+  - click: {menu: [Components]}
+  - click: {x: 425, y: 60}
+  - click: Switch
+  - click: {x: 550, y: 300, button: right}
+  - click: Instance Properties
+  - ui_action: {label: Instance Name, value: carry}
+  - ui_action: {label: Hide Name, value: "false"}
+  - ui_action: {label: Anchor, value: "true"}
+  - expect: {label: Critical Path Partition, state: unchecked}
+  - click: Delay
+  - ui_action: {label: Custom Delay, value: "true"}
+  - ui_action: {label: Diz, value: "12"}
+  - click: OK
+  - click: {menu: [File]}
+  - click: Circuit Properties
+  - ui_action: {label: Circuit Title, value: "Half adder, rev 1"}
+  - ui_action: {label: Do not warn about discarding changes, value: "true"}
+  - ui_action: {label: "Use extender bars on AND, OR and XOR gates", value: "false"}
+  - click: {x: 585, y: 248}
+  - scroll: {until: deutsch, x: 520, y: 297}
+  - click: deutsch
+  - expect: {label: File Language, value: deutsch}
+  - click: OK
+  - click: {menu: ["Tool > Options"]}
+  - ui_action: {label: User Name, value: Ada Lovelace}
+  - click: Interface
+  - ui_action: {label: Smooth Scrolling, value: "false"}
+  - ui_action: {label: Max Undo, value: "80"}
+  - click: General
+  - ui_action: {label: Do checkpointing every, value: "true"}
+  - click: OK
+  - click: {menu: ["File > Save As"]}
+  - ui_action: {label: File name, value: "${DISPLAY_HOME}/half.v"}
+  - click: Save
+  - expect: {file: "~/half.v", contains: "Half adder, rev 1"}
+  - expect: {file: "~/half.v", contains: "_GGAND2 #(12) carry"}
+  - expect: {file: "~/.tkgate2-preferences", contains: undoLength 80}

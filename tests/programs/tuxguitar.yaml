@@ -1,0 +1,53 @@
+name: TuxGuitar writes a song with two tracks
+display: {env: {JAVA_TOOL_OPTIONS: ""}, shell: x11, sandbox: true, app: tuxguitar}
+timeout_ms: 60000
+steps:
+  - wait: {text: File}
+  - click: {menu: ["Composition > Properties"]}
+  - ui_action: {label: Name, value: Harbour Song}
+  - ui_action: {label: Artist, value: Zoë Ångström}
+  - click: {label: Album}
+  - type: First Light
+  - ui_action: {label: Author, value: Ada}
+  - ui_action: {label: Comments, value: "Line one\nLine two"}
+  - expect: {label: Album, value: First Light}
+  - click: Ok
+  - click: {role: button, name: Tempo}
+  - ui_action: {label: Tempo, value: "96"}
+  - ui_action: {role: radio, name: Apply this tempo to the end, value: "true"}
+  - click: Ok
+  - click: {menu: ["Composition > Time Signature"]}
+  - ui_action: {label: Numerator, value: "6"}
+  - ui_action: {label: Denominator, value: "8"}
+  - click: Ok
+  - click: {role: button, name: Eighth}
+  - type: "3"
+  - key: Right
+  - key: Down
+  - type: "12"
+  - click: {menu: ["Track > Add Track"]}
+  - click: {count: 2, text: Track 2}
+  - ui_action: {label: Name, value: Rhythm}
+  - ui_action: {label: Instrument, value: Steel String Guitar 1}
+  - click: {role: button, right_of: Tuning}
+  - ui_action: {label: Offset, value: "2"}
+  - click: Transpose Chords
+  - click: Ok
+  - click: Close
+  - expect: {text: Steel String Guitar 1, row: Rhythm}
+  - click: {menu: ["Tools > Settings"]}
+  - ui_action: {label: Window Title, value: "$${songname} - $${filename}"}
+  - ui_action: {label: Launch splash screen on startup, value: "false"}
+  - click: Language
+  - scroll: {until: Vietnamese, within: Choose Language}
+  - ui_action: {label: Choose Language, value: English}
+  - click: Ok
+  - click: "Yes"
+  - wait_for_window: {pattern: "^Confirm $", gone: true}
+  - key: ctrl+s
+  - click: Home
+  - ui_action: {label: Name, value: harbour.tg}
+  - click: Save
+  - expect: {window: Harbour Song - harbour.tg}
+  - expect: {file: "~/harbour.tg"}
+  - expect: {file: "~/.tuxguitar-1.5.6/config/tuxguitar.cfg", contains: "show.splash=false"}

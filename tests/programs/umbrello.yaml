@@ -1,0 +1,58 @@
+name: Umbrello draws two classes and their association
+display: {sandbox: true, app: umbrello5}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Umbrello
+  - click: {role: button, name: Close, right_of: Welcome}
+  - click: {role: checkbox, name: Class}
+  - click: {x: 480, y: 250}
+  - ui_action: {label: Enter the name of the new class, value: Customer}
+  - click: OK
+  - click: Class
+  - click: {within: Tree View, button: right, text: Customer}
+  - click: {menu: [Properties]}
+  - ui_action: {label: Stereotype name, value: entity}
+  - ui_action: {label: Abstract class, value: "true"}
+  - ui_action: {label: Documentation, value: A person who buys.}
+  - click: Attributes
+  - click: New Attribute
+  - ui_action: {label: Type, value: string}
+  - ui_action: {label: Name, value: email}
+  - click: Protected
+  - click: OK
+  - click: New Attribute
+  - ui_action: {label: Type, value: int}
+  - ui_action: {label: Name, value: age}
+  - click: OK
+  - click: age
+  - click: {role: button, right_of: email, nth: 1}
+  - click: Operations
+  - click: New Operation
+  - ui_action: {label: Name, value: pay}
+  - ui_action: {label: Type, value: bool}
+  - click: OK
+  - click: OK
+  - click: Class
+  - click: {x: 850, y: 450}
+  - wait_for_window: "^New class — Umbrello UML Modeller$"
+  - type: "Invoice\n"
+  - click: {role: checkbox, name: Association}
+  - click: {below: "«entity»", text: Customer}
+  - click: {within: class diagram, text: Invoice}
+  - click: {menu: ["Settings > Configure Umbrello"]}
+  - ui_action: {label: Select auto-save time interval, value: "12"}
+  - ui_action: {label: Default Language, value: Python}
+  - ui_action: {label: Turn on footer, value: "false"}
+  - click: User Interface
+  - ui_action: {label: Create new association lines as, value: Orthogonal}
+  - ui_action: {label: Custom line width, value: "true"}
+  - ui_action: {label: Custom line width, value: "2"}
+  - click: OK
+  - wait_for_window: {pattern: "^Umbrello Setup — Umbrello UML Modeller$", gone: true}
+  - key: ctrl+s
+  - click: home
+  - ui_action: {label: File name, value: shop.xmi}
+  - click: Save
+  - expect: {text: "pay() : bool", within: class diagram}
+  - expect: {file: "~/shop.xmi", contains: 'name="Invoice"'}
+  - expect: {file: "~/.config/umbrellorc", contains: "autosavetime=12"}

@@ -1,0 +1,52 @@
+name: Weka filters a data set and runs a classifier
+display: {env: {JAVA_TOOL_OPTIONS: "-Xbootclasspath/a:/usr/share/java/java-atk-wrapper.jar -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"}, home_from: /usr/share/doc/weka/examples, sandbox: true, app: weka}
+timeout_ms: 60000
+steps:
+  - click: Explorer
+  - click: Open file...
+  - click: {role: button, name: Home}
+  - ui_action: {label: File Name, value: iris.arff}
+  - click: {role: button, name: Open}
+  - expect: {label: Instances, value: "150"}
+  - click: {role: checkbox, row: sepalwidth}
+  - click: Remove
+  - expect: {label: "Attributes:", value: "4"}
+  - click: Choose
+  - ui_action: {text: filters, action: expand}
+  - click: {count: 2, text: unsupervised}
+  - click: {count: 2, text: attribute}
+  - scroll: {until: PKIDiscretize}
+  - click: PKIDiscretize
+  - click: {right_of: Choose, text: PKIDiscretize}
+  - ui_action: {label: attributeIndices, value: "2-3"}
+  - ui_action: {label: invertSelection, value: "True"}
+  - expect: {label: invertSelection, value: "True"}
+  - click: OK
+  - click: Apply
+  - expect: {label: Type, value: Nominal}
+  - click: Save...
+  - ui_action: {label: File Name, value: out.arff}
+  - click: Save
+  - click: Classify
+  - ui_action: {label: Folds, value: "5"}
+  - click: Choose
+  - click: {count: 2, text: trees}
+  - click: J48
+  - click: {within: Classifier, text: J48}
+  - ui_action: {label: confidenceFactor, value: "0.1"}
+  - ui_action: {label: minNumObj, value: "5"}
+  - ui_action: {label: subtreeRaising, value: "False"}
+  - click: OK
+  - click: More options...
+  - ui_action: {label: Output predictions, value: "true"}
+  - ui_action: {label: Random seed, value: "7"}
+  - click: OK
+  - click: Start
+  - wait: {text: Confusion Matrix}
+  - click: {within: Result list, partial: true, button: right, text: trees.J48}
+  - click: {menu: [Save result buffer]}
+  - click: {role: button, name: Home}
+  - ui_action: {label: File Name, value: result.txt}
+  - key: Return
+  - expect: {file: "~/result.txt", contains: J48 -S -C 0.1 -M 5}
+  - expect: {file: "~/out.arff", contains: PKIDiscretize-V-R2-3}
