@@ -1,0 +1,50 @@
+name: dconf Editor changes four keys and resets one
+display: {sandbox: true, app: dconf-editor}
+timeout_ms: 60000
+steps:
+  - wait_for_window: "."
+  - ui_action: {label: Show this dialog next time, value: "false"}
+  - click: "I'll be careful"
+  - click: org
+  - click: gnome
+  - click: desktop
+  - click: interface
+  - ui_action: {label: clock-show-seconds, value: "true"}
+  - click: {role: checkbox, row: clock-show-date}
+  - ui_action: {label: Use default value, value: "false"}
+  - click: "False"
+  - click: Apply
+  - click: {role: button, name: interface}
+  - click: clock-format
+  - ui_action: {label: Use default value, value: "false"}
+  - click: {role: button, right_of: Custom value}
+  - click: "12h"
+  - click: Apply
+  - expect: {right_of: Current value, text: "12h"}
+  - click: interface
+  - scroll: {until: cursor-blink-timeout, text: clock-format}
+  - click: {below: Can Change Accels, text: cursor-blink-time}
+  - ui_action: {label: Use default value, value: "false"}
+  - scroll: {until: Custom value, text: Maximum}
+  - ui_action: {label: Custom value, value: "800"}
+  - click: Apply
+  - expect: {row: Current value, text: "800"}
+  - click: Search
+  - type: monospace
+  - click: monospace-font-name
+  - ui_action: {label: Use default value, value: "false"}
+  - ui_action: {label: Custom value, value: Courier 13}
+  - click: Apply
+  - click: Bookmarks
+  - ui_action: {label: Bookmark this Location, value: "true"}
+  - key: Escape
+  - click: interface
+  - click: {button: right, text: clock-show-seconds}
+  - click: Default value
+  - expect: {label: clock-show-seconds, state: unchecked}
+  - expect: {role: checkbox, state: unchecked, row: clock-show-date}
+  - expect: {row: clock-format, text: "12h"}
+  - click: Bookmarks
+  - expect: {file: "~/.config/dconf/user", matches: Courier 13}
+  - click: "/org/gnome/desktop/interface/monospace-font-name"
+  - expect: {right_of: Current value, text: Courier 13}

@@ -1,0 +1,59 @@
+name: Dia draws a flowchart and exports it
+display: {sandbox: true, app: dia}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Diagram
+  - window_set: {window: Diagram, state: maximized}
+  - click: {menu: ["Tools > Box"]}
+  - drag: {x: 200, y: 170, to_x: 460, to_y: 600}
+  - click: {x: 18, y: 290}
+  - click: {x: 320, y: 230}
+  - type: Receive order
+  - click: {x: 82, y: 290}
+  - click: {x: 320, y: 420}
+  - type: "In stock?"
+  - click: {x: 650, y: 700}
+  - click: {count: 2, text: Receive order}
+  - ui_action: {label: Line width, value: "0.2"}
+  - ui_action: {label: Corner radius, value: "0.4"}
+  - ui_action: {label: Text alignment, value: Left}
+  - ui_action: {label: Font, value: serif}
+  - ui_action: {label: Line color, value: "#0000FF"}
+  - click: {label: Draw background}
+  - click: OK
+  - click: {menu: ["Tools > Line"]}
+  - drag: {text: Receive order, to_text: "In stock?"}
+  - click: {menu: ["Layers > Add Layer"]}
+  - ui_action: {label: Layer name, value: Notes}
+  - click: OK
+  - click: {menu: ["File > Page Setup"]}
+  - ui_action: {label: Top, value: "1.5"}
+  - ui_action: {label: Fit to, value: "true"}
+  - ui_action: {label: by, value: "2"}
+  - click: {x: 662, y: 296}
+  - key: Down
+  - key: Return
+  - click: OK
+  - click: {menu: ["File > Preferences"]}
+  - ui_action: {label: Undo Levels, value: "30"}
+  - ui_action: {label: Reverse drag selects intersecting objects, value: "false"}
+  - ui_action: {label: Length Unit, value: Millimeter}
+  - expect: {label: Reset tools after create, state: checked}
+  - click: Diagram Defaults
+  - ui_action: {label: Portrait, value: "false"}
+  - ui_action: {label: Paper Type, value: Letter}
+  - click: Done
+  - wait_for_window: {pattern: "^Preferences$", gone: true}
+  - click: {menu: ["File > Save As"]}
+  - click: {within: Places, text: home}
+  - ui_action: {label: Name, value: order.dia}
+  - click: Save
+  - wait_for_window: {pattern: Save Diagram, gone: true}
+  - click: {menu: ["File > Export"]}
+  - click: {label: Determine file type}
+  - key: End
+  - click: Scalable Vector Graphics
+  - click: Save
+  - expect: {file: "~/order.svg", contains: Receive order}
+  - expect: {file: "~/order.dia", contains: 'name="Notes"'}
+  - expect: {file: "~/order.dia", contains: "#A5#"}

@@ -1,0 +1,52 @@
+name: ImageJ makes, blurs and measures an image
+display: {sandbox: true, app: imagej}
+timeout_ms: 60000
+steps:
+  - wait: {text: Analyze}
+  - click: {menu: ["File > New > Image..."]}
+  - ui_action: {label: Name, value: cells}
+  - ui_action: {label: Type, value: "16-bit"}
+  - ui_action: {label: Fill with, value: Ramp}
+  - ui_action: {label: Width, value: "400"}
+  - ui_action: {label: Height, value: "300"}
+  - click: OK
+  - expect: {text: "400x300 pixels", window: cells}
+  - click: {menu: ["Edit > Selection"]}
+  - click: {below: Make Band, text: Sp, partial: true}
+  - ui_action: {label: Width, value: "120"}
+  - ui_action: {label: X coordinate, value: "40"}
+  - type: "\t60"
+  - ui_action: {label: Oval, value: "true"}
+  - click: OK
+  - click: {menu: ["Edit > Fill"]}
+  - click: {menu: ["Image > Adjust > Size..."]}
+  - ui_action: {label: Interpolation, value: Bicubic}
+  - ui_action: {label: "Width (pixels)", value: "360"}
+  - ui_action: {label: Average when downsizing, value: "false"}
+  - click: OK
+  - click: {menu: ["Process > Filters > Gaussian Blur..."]}
+  - ui_action: {label: "Sigma (Radius)", value: "4.5"}
+  - click: OK
+  - click: {menu: ["Analyze > Set Measurements..."]}
+  - ui_action: {label: Standard deviation, value: "true"}
+  - ui_action: {label: "Min & max gray value", value: "false"}
+  - click: {label: "Decimal places (0-9)", count: 2}
+  - type: "2"
+  - ui_action: {label: Centroid, value: "true"}
+  - click: Display label
+  - click: OK
+  - click: {menu: ["Analyze > Measure"]}
+  - expect: {text: "162000", window: Results, below: Area}
+  - click: {window: "^ImageJ$", menu: ["Edit > Options > Colors..."]}
+  - ui_action: {label: Foreground, value: red}
+  - ui_action: {label: Selection, value: cyan}
+  - click: OK
+  - click: {window: "^ImageJ$", menu: ["File > Save As > Tiff..."]}
+  - click: home
+  - ui_action: {label: Name, value: blurred.tif}
+  - click: Save
+  - expect: {file: "~/blurred.tif"}
+  - click: {window: Results, menu: ["File > Save As..."]}
+  - wait_for_window: "^Save Table$"
+  - key: Return
+  - expect: {file: "~/Results.csv", contains: "Label,Area,Mean,StdDev,X,Y"}

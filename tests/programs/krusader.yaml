@@ -1,0 +1,55 @@
+name: Krusader copies, renames and finds files
+display: {home_from: drawer, sandbox: true, app: krusader}
+timeout_ms: 60000
+steps:
+  - wait_for_window: "."
+  - click: OK
+  - expect: {row: batch renamer, text: disabled}
+  - click: OK
+  - click: OK
+  - ui_action: {label: Fallback Icon Theme, value: oxygen}
+  - ui_action: {label: Update default panel settings, value: "false"}
+  - click: Apply
+  - click: Panel
+  - ui_action: {label: Position, value: Top}
+  - ui_action: {label: Tab Bar position, value: Bottom}
+  - ui_action: {label: Show size in bytes too, value: "true"}
+  - click: View
+  - ui_action: {label: Tooltip delay, value: "2500"}
+  - ui_action: {label: Default icon size, value: "16"}
+  - click: Show hidden files
+  - click: Apply
+  - click: Colors
+  - ui_action: {label: Use the default KDE colors, value: "false"}
+  - ui_action: {label: Folder foreground, value: Dark Green}
+  - click: Apply
+  - click: Close
+  - click: F7 Mkdir
+  - ui_action: {label: "Folder's name", value: backup}
+  - click: OK
+  - expect: {role: item, name: backup, count: 2}
+  - click: {menu: ["Edit > Select Group"]}
+  - ui_action: {label: Search for, value: "*.txt"}
+  - ui_action: {label: Case sensitive, within: File Name, value: "true"}
+  - click: OK
+  - expect: "2 out of 7"
+  - click: {nth: 1, count: 2, text: backup}
+  - key: Tab
+  - click: F5 Copy
+  - click: OK
+  - expect: {file: "~/backup/beta.txt", contains: content beta}
+  - click: {button: right, text: gamma}
+  - click: {menu: [Rename]}
+  - type: "delta.log\n"
+  - expect: {no_text: gamma, file: "~/delta.log", no_file: "~/gamma.log"}
+  - click: {role: button, name: BookMan II, nth: 1}
+  - click: Add Bookmark
+  - ui_action: {label: Name, value: My backup}
+  - click: OK
+  - click: {right_of: Up, text: Home}
+  - click: {menu: ["Tools > Search"]}
+  - ui_action: {label: Search for, value: "*.csv"}
+  - click: Search
+  - expect: {window: Search, text: needle}
+  - click: Close
+  - expect: {file: "~/.local/share/krusader/krbookmarks.xml", contains: My backup}

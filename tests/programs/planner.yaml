@@ -1,0 +1,56 @@
+name: Planner plans two tasks and assigns two resources
+display: {sandbox: true, app: planner}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Planner
+  - click: {menu: ["Project > Edit Project Properties"]}
+  - ui_action: {label: Name, value: Garden Shed}
+  - ui_action: {label: Start, value: "03/01/27"}
+  - ui_action: {label: Manager, value: Ada Lovelace}
+  - ui_action: {label: Organization, value: "Sheds & Co"}
+  - expect: {label: Calendar, value: Default}
+  - click: Close
+  - click: {role: button, above: Tasks}
+  - click: Insert Task
+  - ui_action: {role: item, below: Name, value: Foundation}
+  - ui_action: {role: item, row: Foundation, below: Work, value: "3d"}
+  - click: {menu: ["Actions > Insert Task"]}
+  - click: {menu: ["Actions > Edit Task"]}
+  - ui_action: {label: Name, value: Walls}
+  - ui_action: {label: Work, value: "4d"}
+  - ui_action: {label: Fixed duration, value: "true"}
+  - ui_action: {label: Duration, value: "5d"}
+  - ui_action: {label: Complete, value: "25"}
+  - click: Predecessors
+  - click: Add
+  - expect: {label: Name, value: "1 Foundation"}
+  - ui_action: {label: Relation type, value: Start to start}
+  - ui_action: {label: Lag, value: "2d"}
+  - click: OK
+  - click: Close
+  - click: {role: button, above: Resources}
+  - click: Insert Resource
+  - ui_action: {role: item, below: Name, value: Bob Builder}
+  - ui_action: {role: item, row: Bob Builder, below: Cost, value: "40"}
+  - click: Insert Resource
+  - ui_action: {role: item, below: Bob Builder, value: Timber}
+  - ui_action: {role: item, row: Timber, below: Type, value: Material}
+  - expect: {row: Timber, text: Material}
+  - click: {role: button, above: Tasks}
+  - click: {button: right, text: Foundation}
+  - click: {menu: [Assign Resources]}
+  - click: {role: checkbox, row: Bob Builder}
+  - expect: {role: checkbox, state: checked, row: Bob Builder}
+  - ui_action: {label: Timber, value: "true"}
+  - ui_action: {role: item, row: Timber, below: Units, value: "50"}
+  - click: Close
+  - wait_for_window: {pattern: "^Foundation - Edit task properties$", gone: true}
+  - key: ctrl+s
+  - click: Home
+  - ui_action: {label: Name, value: shed.planner}
+  - click: Save
+  - expect: {file: "~/shed.planner", contains: 'units="50"'}
+  - click: {menu: ["File > Export > HTML"]}
+  - click: Save
+  - expect: {file: "~/shed.html", contains: Bob Builder}
+  - expect: {file: "~/shed.planner", contains: 'type="SS" lag="172800"'}
