@@ -121,6 +121,13 @@ impl Node {
         inside.take_while(|it| it.depth > self.depth).filter(|it| it.role == Role::Item && !it.name.is_empty())
     }
 
+    /// For a list: what is selected besides `row`. The cells of a row that is selected whole count as that row.
+    pub fn selected_besides<'a>(&'a self, row: &Self, tree: &'a [Self]) -> Option<&'a Self> {
+        let is_whole = self.rows_among(tree).all(|it| it.rect.y != row.rect.y || it.is(State::Selected));
+        let is_other = |it: &Self| it.handle != row.handle && !(is_whole && it.rect.y == row.rect.y);
+        self.rows_among(tree).find(|it| it.is(State::Selected) && is_other(it))
+    }
+
     /// Whether a choice's name is the wanted text with a remark in brackets, as "Text (*.txt)" is for "Text".
     pub fn adds_remark(name: &str, wanted: &str) -> bool {
         // The remark may have brackets of its own, as in "Plot (f(x))".

@@ -17,11 +17,10 @@ impl InputGuard<'_> {
         if !self.view.reread(editor.clone()).await?.is(State::Focused) {
             return Ok(false);
         }
-        self.tap("End").await?;
-        self.tap("BackSpace").await?;
-        self.await_effect().await?;
-        let takes_keys = self.view.reread(editor.clone()).await?.value != editor.value;
-        if !(takes_keys && self.perform(editor, date).await?) {
+        // It goes back to its last valid date if the new one is none, so the step is undone first.
+        let former = Interaction::Set(editor.value.clone().unwrap_or_default());
+        let takes_keys = self.steps(editor, "Up").await? || self.steps(editor, "Down").await?;
+        if !(takes_keys && self.perform(editor, &former).await? && self.perform(editor, date).await?) {
             return Ok(false);
         }
         // It shows any text until the focus leaves, and only then goes back to a valid date.
@@ -34,5 +33,11 @@ impl InputGuard<'_> {
             }
         }
         Ok(true)
+    }
+
+    async fn steps(&self, editor: &Node, key: &str) -> Result<bool> {
+        self.tap(key).await?;
+        self.await_effect().await?;
+        Ok(self.view.reread(editor.clone()).await?.value != editor.value)
     }
 }

@@ -35,7 +35,7 @@ impl InputGuard<'_> {
         if !row.is(State::Selected) {
             doubts.push("The row was clicked, and the app does not say that it is selected.".to_owned());
         }
-        let other = list.rows_among(&nodes).find(|it| it.is(State::Selected) && it.rect.y != row.rect.y);
+        let other = list.selected_besides(row, &nodes);
         doubts.extend(other.map(|other| format!("The {other} is selected too.")));
         Ok(())
     }

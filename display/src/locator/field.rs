@@ -10,7 +10,7 @@ use super::adjacent::{
 use super::candidate::{Candidate, Pixels, Precedence};
 use super::control::{Holds, WHOLE};
 use super::observation::{NodeIndex, Observation};
-use super::tick_boxes::{bare_box_before, box_in_row, is_tickable};
+use super::tick_boxes::{bare_box_before, box_in_next_cell, box_in_row, is_tickable};
 use super::words::{Quality, Words};
 use super::{Purpose, label_fallbacks, placeholder, text};
 
@@ -232,7 +232,7 @@ fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Hol
         Holds::Anything => tick_box().or_else(cell),
         // Its box can be seen only once it has been scrolled to.
         Holds::Tick if seen.node(row).scrolled_out_of.is_some() => Some(of_node(row)),
-        Holds::Tick => tick_box(),
+        Holds::Tick => tick_box().or_else(|| box_in_next_cell(seen, row, quality)),
     })
 }
 

@@ -52,15 +52,18 @@ fn field_beneath(seen: &Observation, text: &Candidate) -> Option<NodeIndex> {
             && (!seen.is_in_popup(hint.rect.center())
                 || seen.pane_at(hint.rect.center()).intersection(node.rect) == Some(node.rect))
     };
-    // A label on a panel or a dialog lies over fields too, but is far from them in the tree, or has a field of its own there.
-    let (own, first) = (text.node?, text.node?.saturating_sub(1));
-    let (index, field) = seen.nodes().take(own + 2).skip(first).find(|(_, node)| is_beneath(node))?;
-    let overlaps = |(other, node): (NodeIndex, &Node)| {
-        other != index && is_field(node) && node.window == field.window && field.rect.contains(node.rect.center())
+    // A label on a panel or a dialog lies over fields too. It is far from them in the tree, or has a field of its own.
+    let own = text.node?;
+    let (index, field) = seen.nodes().take(own + 2).skip(own.saturating_sub(1)).find(|(_, node)| is_beneath(node))?;
+    let is_blocked = |index| seen.snapshot.is_beside_inner_dialog(index);
+    let is_rival = |(other, node): (NodeIndex, &Node)| {
+        let is_under_label =
+            other == own + 1 && node.rect.x != field.rect.x && node.rect.x.abs_diff(hint.rect.x) <= hint.rect.height;
+        (other != index && is_field(node) && node.window == field.window)
+            && (is_under_label || field.rect.contains(node.rect.center()))
+            && !is_blocked(other)
     };
-    let is_on_same_side = seen.snapshot.is_beside_inner_dialog(index) == seen.snapshot.is_beside_inner_dialog(own);
-    let is_rival = |&(other, _): &(NodeIndex, &Node)| !seen.snapshot.is_beside_inner_dialog(other);
-    (is_on_same_side && !seen.nodes().filter(|&it| overlaps(it)).any(|it| is_rival(&it))).then_some(index)
+    (is_blocked(index) == is_blocked(own) && !seen.nodes().any(is_rival)).then_some(index)
 }
 
 /// The box around a hint, in a window that exposes no controls.

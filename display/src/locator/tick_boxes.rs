@@ -36,8 +36,7 @@ pub fn lacks_box(node: &Node, screen: &RgbImage) -> bool {
     node.role == Role::Item && node.scrolled_out_of.is_none() && !is_said && !is_drawn()
 }
 
-/// The check box of a row: in a cell of its own just before its text, or else in the cell with the text, or else
-/// the only one in a later cell.
+/// The check box of a row: in a cell of its own just before its text, or else in the cell with the text.
 pub(super) fn box_in_row(seen: &Observation, row: NodeIndex, quality: Quality) -> Option<Candidate> {
     let own = seen.node(row);
     let is_beside = |&index: &NodeIndex| {
@@ -47,18 +46,16 @@ pub(super) fn box_in_row(seen: &Observation, row: NodeIndex, quality: Quality) -
     let cell = row.checked_sub(1).filter(is_beside);
     // Of a box that the edge of its list cuts through, the pixels tell nothing.
     let cut_off = || cell.filter(|&it| seen.node(it).is_cut_off).map(|it| Candidate::of_node(seen, it, quality));
-    let in_later_cell = || {
-        let is_level =
-            |it: &Node| it.role == Role::Item && (it.rect.y..it.rect.bottom()).contains(&own.rect.center().y);
-        let later = seen.nodes().skip(row + 1).take_while(|(_, it)| is_level(it)).map(|(index, _)| index);
-        let mut boxes = later.filter(is_beside).filter_map(|index| box_of_item(seen, index, quality));
-        boxes.next().filter(|_| boxes.next().is_none())
-    };
-    cell.into_iter()
-        .chain([row])
-        .find_map(|index| box_of_item(seen, index, quality))
-        .or_else(cut_off)
-        .or_else(in_later_cell)
+    cell.into_iter().chain([row]).find_map(|index| box_of_item(seen, index, quality)).or_else(cut_off)
+}
+
+/// The check box in the cell right after a row's text, if no later cell may have one too.
+pub(super) fn box_in_next_cell(seen: &Observation, row: NodeIndex, quality: Quality) -> Option<Candidate> {
+    let middle = seen.node(row).rect.center().y;
+    let is_level = |it: &Node| it.role == Role::Item && (it.rect.y..it.rect.bottom()).contains(&middle);
+    let later = seen.nodes().skip(row + 1).take_while(|(_, it)| is_level(it));
+    let nameless: Vec<_> = later.filter(|(_, it)| it.name.is_empty()).map(|(index, _)| index).collect();
+    (nameless == [row + 1]).then(|| box_of_item(seen, row + 1, quality))?
 }
 
 impl Observation {

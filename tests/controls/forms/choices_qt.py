@@ -1,4 +1,4 @@
-"""A button that stays pressed, open lists, and labels that are far from their fields or tied to the wrong ones, in Qt."""
+"""A button that stays pressed, open lists, and labels far from their fields or tied to the wrong ones, in Qt."""
 
 from qt_binding import QtWidgets
 

@@ -150,10 +150,10 @@ impl ExpectedDetails {
             return Ok(Verdict::Unknown("the app does not tell its choice, and a part of it is hidden".to_owned()));
         }
         if let (Role::List | Role::Tree, Some(wanted)) = (node.role, &self.content.value) {
-            let selected: Vec<_> =
-                node.rows_among(&search.seen.snapshot.nodes).filter(|it| it.is(State::Selected)).collect();
-            let own = selected.iter().find(|it| it.name == *wanted);
-            return Ok(match (own, selected.iter().find(|it| own.is_none_or(|own| own.rect.y != it.rect.y))) {
+            let tree = &search.seen.snapshot.nodes;
+            let selected = || node.rows_among(tree).filter(|it| it.is(State::Selected));
+            let own = selected().find(|it| it.name == *wanted);
+            return Ok(match (own, own.map_or_else(|| selected().next(), |own| node.selected_besides(own, tree))) {
                 (_, Some(other)) => Verdict::Differs(format!("it has {} selected", quoted(&other.name))),
                 (Some(_), None) if self.content.regex_matches(call, wanted).await? => Verdict::AsExpected,
                 (Some(_), None) => Verdict::Differs(format!("it has {} selected", quoted(wanted))),
