@@ -1188,7 +1188,7 @@ class AsyncOperations(ABC):
             partial: Also inside a sentence.
             nth: Which match in reading order: 1 is first, -1 last.
             lang: A Tesseract language.
-            value: A field's whole text, a number, a combobox's choice, or true or false for a checkbox.
+            value: A field's whole text, a number, a list's choice, or true or false for a checkbox.
             secret: Keep the value out of traces, reports and errors, as a password field's always is.
             window: Look only in this window.
             timeout_ms: Longest wait. From 0 to 86400000. By default 10000.

@@ -373,6 +373,8 @@ class WindowSetReply(Reply):
     """The reply of `window_set`."""
 
     window: Window
+    note: str | None
+    """Present if it has another size than was asked for."""
 
 
 class WindowCloseReply(Reply):

@@ -52,10 +52,10 @@ impl InputGuard<'_> {
         dialogs: Dialogs,
         doubts: &mut Vec<String>,
     ) -> Result<()> {
-        check_cell(cell, text, &*self.view.pixels().await?)?;
+        let before = self.view.capture(Cursor::Hidden).await?;
+        check_cell(cell, text, &before.image)?;
         let (accessibility, processes) = (&self.display.accessibility, &self.display.processes);
         accessibility.set_listening(processes, window, true).await;
-        let before = self.view.capture(Cursor::Hidden).await?;
         let opened = self.open_editor(cell, window, doubts).await;
         accessibility.set_listening(processes, window, false).await;
         let has_list = |scene: &Scene| scene.has_open_menu || scene.has_open_list;
