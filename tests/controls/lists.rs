@@ -8,7 +8,9 @@ use crate::harness::Server;
 #[test]
 fn a_list_takes_a_row_as_its_value_and_a_toggle_button_true_or_false() {
     let check_list = |server: &Server| {
-        for row in ["Face 2", "Face 2", "Face 31"] {
+        // That leaves the edge of the sixth row on the list's frame.
+        server.call("scroll", json!({"within": "Font", "dy": 2}));
+        for row in ["Face 5", "Face 2", "Face 2", "Face 31"] {
             let set = server.call("ui_action", json!({"label": "Font", "value": row}));
             assert_eq!(set["note"], json!(null), "{set}");
         }

@@ -18,6 +18,8 @@ use crate::WindowContext;
 
 /// What `GetLayer` answers for a popover.
 const POPUP_LAYER: u32 = 5;
+/// Of a list, at scale 2.
+const MAX_FRAME_WIDTH: u32 = 6;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Place {
@@ -27,6 +29,14 @@ pub(super) struct Place {
     pub visible: Option<Rect>,
     /// The pane that has scrolled it away, if it does not show.
     pub pane: Option<Rect>,
+}
+
+impl Place {
+    /// Whether so little of a row is inside its list that this may be only the list's frame, which takes no click.
+    pub fn is_on_frame(&self) -> bool {
+        let heights = self.visible.zip(self.whole).map(|(visible, whole)| (visible.height, whole.height));
+        heights.is_some_and(|(visible, whole)| visible <= MAX_FRAME_WIDTH && 5 * visible <= whole)
+    }
 }
 
 pub(super) struct Placer<'a> {

@@ -70,7 +70,10 @@ impl Visitor<'_> {
         }
 
         let is_in_scrolling_menu = around.is_in_scrolling_menu;
-        let place = placer.place(object, native, states, extents, &mut around).await;
+        let mut place = placer.place(object, native, states, extents, &mut around).await;
+        if role == Role::Item && quirks.clips_list_items && place.is_on_frame() {
+            (place.visible, place.pane) = (None, around.clip.visible());
+        }
         let is_in_page = around.page == Page::Inside;
         // Firefox says of a group that it does not show, although what is inside it does.
         let may_show = is_shown || is_in_page && role.is_passive();
