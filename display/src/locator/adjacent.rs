@@ -32,11 +32,12 @@ pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIn
         is_field(node) && (!(node.has_own_text() && node.role.is_pressable()) || has_switches && node.is_also_button)
     };
     let others = || seen.nodes().filter(is_beside);
+    // The form may go on beyond the edge of the label's pane. What another pane has scrolled away only seems to be near.
+    let is_shown_alike =
+        |node: &Node| node.scrolled_out_of.map_or(!is_away, |pane| is_away || pane.contains(text.center()));
     let in_row = others().filter(|(_, node)| {
         let is_level = (node.rect.y..node.rect.bottom()).contains(&text.center().y);
-        // The row may go on beyond the edge of the label's pane.
-        let is_shown_alike = node.scrolled_out_of.map_or(!is_away, |pane| is_away || pane.contains(text.center()));
-        is_level && node.rect.x >= text.center().x && is_shown_alike
+        is_level && node.rect.x >= text.center().x && is_shown_alike(node)
     });
     // A mark for a required field, or a unit, is no other label.
     let in_row = in_row.filter(|(_, node)| is_field(node) || node.name.contains(char::is_alphabetic));
@@ -46,7 +47,7 @@ pub(super) fn field_near(seen: &Observation, label: &Candidate) -> Option<NodeIn
             && rect.x < text.right()
             && text.x < rect.right()
     };
-    let below = others().filter(|(_, node)| is_below(node.rect) && (!is_away || node.scrolled_out_of.is_some()));
+    let below = others().filter(|(_, node)| is_below(node.rect) && is_shown_alike(node));
     let below = below.min_by_key(|(_, node)| (node.rect.y, node.rect.x)).filter(|(_, node)| is_field(node));
     let below = below.filter(|(_, node)| !is_named_by_label_before(seen, node) && may_head(seen, label, node));
     // Something in the row that starts above it, such as a list beside the form, is not the label's.
