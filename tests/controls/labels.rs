@@ -175,7 +175,8 @@ fn swing_fields_are_set_by_label_and_the_app_gets_only_those_values() {
 #[test]
 fn a_page_of_swing_is_listed_whole_and_keys_wait_for_the_focus_to_follow_a_tab() {
     let check_fields = |server: &Server| {
-        assert!(server.control("label", "Title").is_object());
+        // Java's bridge may list the window only after it shows.
+        server.await_control("label", "Title");
         server.call("click", json!({"label": "Title"}));
         server.call("type", json!({"text": "The Art of Programming\tAddison-Wesley\t1968"}));
         for (label, value) in [("Title", "The Art of Programming"), ("Publisher", "Addison-Wesley"), ("Year", "1968")] {
