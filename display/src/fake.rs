@@ -16,6 +16,7 @@
 //! | `_` | A caret |
 //! | `!busy`, `!crash` | Nothing, while the app computes or once it has crashed |
 //! | `!blocked` | Nothing, while the app reads no input |
+//! | `!java` | Nothing. In the first step, it makes the app one of Java's |
 //! | `!modal` | Nothing, while the cells after it are in a modal dialog |
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -28,6 +29,7 @@ use diorama_compositor::{Cursor, Frame, Layer, LayerKind, PressCheck, Scale, Sce
 use diorama_error::Result;
 use diorama_geometry::{Point, Rect, Size};
 use diorama_process::{App, AppId};
+use diorama_toolkit::{AppKind, Toolkit};
 use diorama_vision::{Page, Query};
 use futures::FutureExt;
 use futures::future::{BoxFuture, ready};
@@ -68,6 +70,7 @@ struct Keyframe {
     controls: Vec<Node>,
     is_busy: bool,
     is_blocked: bool,
+    is_java: bool,
     has_crashed: bool,
 }
 
@@ -109,6 +112,7 @@ impl Keyframe {
                 keyframe.is_busy |= cell == "!busy";
                 keyframe.has_crashed |= cell == "!crash";
                 keyframe.is_blocked |= cell == "!blocked";
+                keyframe.is_java |= cell == "!java";
                 if cell == "!modal" {
                     keyframe.controls.push(Node { is_modal: true, ..node(Role::Group, "Question", place, 1) });
                     depth = 2;
@@ -203,6 +207,7 @@ impl Screen for FakeScreen {
     }
 
     fn last_scene(&self) -> Arc<Scene> {
+        let toolkit = if self.keyframes[0].is_java { Toolkit::Awt } else { Toolkit::Other };
         let window = Window {
             id: WINDOW,
             title: "Fake".to_owned(),
@@ -218,7 +223,7 @@ impl Screen for FakeScreen {
             is_modal: false,
             surface_origin: Default::default(),
             x11_id: None,
-            identity: Default::default(),
+            identity: Arc::new(AppKind { toolkit, ..AppKind::default() }.into()),
         };
         let layers = vec![Layer::new(window.rect, Some(WINDOW), LayerKind::Content)];
         Arc::new(Scene {

@@ -137,6 +137,10 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
             return Ok(Outcome::Unanswered);
         }
         let has_event_thread = window.is_some_and(|it| it.app_kind().quirks().event_thread.is_some());
+        // Such a thread answers by falling asleep, which it also does on locks in the middle of its work.
+        if has_event_thread && !await_sleep(view, window, deadline).await {
+            break;
+        }
         let paint_time = if has_event_thread { JAVA_PAINT_TIME } else { PAINT_TIME.min(quiet) };
         let painted_at = (stillness.changed_at + quiet).max(Instant::now() + paint_time);
         if stillness.changes_before(painted_at).await? || Instant::now() < painted_at {
@@ -144,8 +148,11 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
         }
         // On a loaded machine a quiet screen may only mean that the app has not been scheduled yet. One that is never
         // idle shows by another answer that it has finished the frame that it was drawing.
-        // A busy event thread falls asleep on locks too, so its answer counts only once the app is idle.
+        // The answer of an event thread counts only once the app is idle. If it is slow, a handler was still running.
+        let asked_at = Instant::now();
         let time_to_show = match (was_computing || screen.is_busy(window), expectation.was_busy && !has_event_thread) {
+            (false, _) if has_event_thread && !answers().await? => return Ok(Outcome::Unanswered),
+            (false, _) if has_event_thread && asked_at.elapsed() > PAINT_TIME => JAVA_PAINT_TIME,
             (false, _) => Duration::ZERO,
             (true, false) => continue,
             (true, true) if answers().await? => FRAME,
@@ -169,19 +176,21 @@ pub(crate) async fn await_paint(view: View<'_>, window: Option<&Window>, has_tre
     let (frames, busy_timeout) =
         if quirks.handles_input_elsewhere { (4, BROWSER_BUSY_TIMEOUT) } else { (1, BUSY_TIMEOUT) };
     let deadline = Instant::now() + busy_timeout;
-    let idle = async || {
-        while view.screen.is_busy(window) {
-            if Instant::now() >= deadline {
-                return false;
-            }
-            tokio::time::sleep(FRAME / 8).await;
-        }
-        true
-    };
     // An app handles the movement, sleeps until the next frame is due, and then draws.
-    let has_handled = idle().await;
+    let has_handled = await_sleep(view, window, deadline).await;
     tokio::time::sleep(FRAME * frames).await;
-    Ok(has_handled && idle().await)
+    Ok(has_handled && await_sleep(view, window, deadline).await)
+}
+
+/// Waits until a window's app is not computing. False at the deadline.
+async fn await_sleep(view: View<'_>, window: Option<&Window>, deadline: Instant) -> bool {
+    while view.screen.is_busy(window) {
+        if Instant::now() >= deadline {
+            return false;
+        }
+        tokio::time::sleep(FRAME / 8).await;
+    }
+    true
 }
 
 /// Waits until the screen is quiet and the focused app has stopped computing, or until the view's deadline.

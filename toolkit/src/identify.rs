@@ -49,6 +49,8 @@ pub struct AppKind {
     pub wine_loader: Option<String>,
     /// Whether it emulates a PC, with its keyboard.
     pub is_emulator: bool,
+    /// Whether it has loaded the library that puts Java's controls on the accessibility bus.
+    pub has_java_bridge: bool,
 }
 
 impl AppKind {
@@ -68,6 +70,7 @@ impl AppKind {
             version: version(toolkit, rest.lines().next().unwrap_or_default()),
             wine_loader: matches!(loader.rsplit('/').next(), Some("wine" | "wine64")).then(|| loader.to_owned()),
             is_emulator: EMULATORS.iter().any(|name| app_id.to_lowercase().contains(name)),
+            has_java_bridge: maps.contains("/libatk-wrapper.so"),
         }
     }
 }
@@ -116,6 +119,7 @@ mod tests {
             let kind = AppKind::from_files("/usr/bin/app", &format!("{gtk3}{other_files}"), "app");
             assert_eq!(kind, AppKind { toolkit, version, ..AppKind::default() }, "{other_files}");
         }
+        assert!(AppKind::from_files("/jdk/java", "/jni/libatk-wrapper.so.6.0.0", "app").has_java_bridge);
         let kind = AppKind::from_files("/usr/lib/wine/wine64-preloader", "", "DOSBox.exe");
         assert_eq!((kind.wine_loader.as_deref(), kind.is_emulator), (Some("/usr/lib/wine/wine64"), true));
     }

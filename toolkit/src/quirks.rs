@@ -61,6 +61,8 @@ pub struct Quirks {
     pub waits_for_bus: bool,
     /// It shows its windows at once, but lists them on the bus only when the registry has started and answered it.
     pub waits_for_registry: bool,
+    /// It lists each of its windows on the bus only some time after that shows.
+    pub lists_windows_late: bool,
     /// It publishes web pages only once it has been asked for a window's attributes.
     pub publishes_on_demand: bool,
     /// It gives positions only relative to the window.
@@ -373,6 +375,7 @@ impl AppKind {
                 handles_input_elsewhere: true,
                 event_thread: Some("AWT-EventQueue"),
                 moves_focus_late: true,
+                lists_windows_late: self.has_java_bridge,
                 astral: Astral::Surrogates,
                 has_labels_for_rows: true,
                 omits_scrolled_choices: true,

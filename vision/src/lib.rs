@@ -15,7 +15,8 @@ pub use picture::{
 };
 pub use shapes::{
     Tick, box_around, count_bullets, field_of, frame_of, has_lost_menu, hinted_field, is_blank, is_empty_box, is_grey,
-    left_of_arrow, redrawn_around, same_ink, tick_box_in, tick_box_of, tick_in, tick_of_row,
+    is_highlighted, left_of_arrow, redrawn_around, same_ink, shows_new_selection, tick_box_in, tick_box_of, tick_in,
+    tick_of_row,
 };
 pub use template::{DEFAULT_THRESHOLD, Found, ImageSearch, Template, find_image, load_template};
 pub use text::{Fit, Match, Page, Pane, Query, QueryOptions, Reader, Spelling, reading_order};

@@ -6,8 +6,7 @@ use diorama_accessibility::Node;
 use diorama_compositor::{Button, Cursor, Press, Scene, Selection};
 use diorama_error::{Code, Result};
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Fit, Match, Tick, differences, is_blank, same_ink, tick_in};
-use image::{Rgb, RgbImage};
+use diorama_vision::{Fit, Match, Tick, differences, is_blank, same_ink, shows_new_selection, tick_in};
 use tokio::time::Instant;
 
 use super::InputGuard;
@@ -19,8 +18,6 @@ use crate::locator::{Intent, Locator, MenuLevel, Place, Purpose, Push, Reached, 
 /// A taller field, at scale 1, may have more lines than the one that is selected.
 const MAX_LINE_HEIGHT: f64 = 40.0;
 const MAX_CARET_WIDTH: u32 = 4;
-/// Selecting a row changes its colour by at least this in some channel. Pointing at it changes less.
-const SELECTION_CONTRAST: u8 = 60;
 /// How long an app may take to offer what has been selected. No event tells that it has.
 const SELECTION_TIMEOUT: Duration = Duration::from_millis(500);
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
@@ -81,12 +78,8 @@ impl InputGuard<'_> {
         // In a table, the first click may only select the row.
         let has_only_selected = |tick_box: Rect| {
             let beside = tick_box.moved_by(3 * tick_box.width as i32, 0).center();
-            let colour = |image: &RgbImage| image.get_pixel_checked(beside.x as u32, beside.y as u32).copied();
-            let differs = |(old, new): (Rgb<u8>, Rgb<u8>)| {
-                old.0.iter().zip(new.0).any(|(old, new)| old.abs_diff(new) >= SELECTION_CONTRAST)
-            };
             tick_in(&image, tick_box).is_some_and(|now| (now != Tick::Blank) != wanted)
-                && colour(&before).zip(colour(&image)).is_some_and(differs)
+                && shows_new_selection(&before, &image, beside)
         };
         if tick_box.is_some_and(has_only_selected) {
             reached.doubts.extend(self.click(place, reached.target.clone()).await?.doubts);

@@ -1,10 +1,11 @@
 //! The pixels and the controls of one moment. Everything that chooses a target works on this, and asks the app nothing.
 
-use diorama_accessibility::{Node, Role, State};
+use diorama_accessibility::{Action, Node, Role, State};
 use diorama_compositor::{Layer, Scene, Window, WindowId};
 use diorama_geometry::{Point, Rect};
-use diorama_vision::{Match, Page};
+use diorama_vision::{Match, Page, is_highlighted};
 
+use super::candidate::Candidate;
 use crate::capture::Capture;
 use crate::view::Snapshot;
 
@@ -86,6 +87,18 @@ impl Observation {
 
     pub(super) fn is_inside(&self, index: NodeIndex, container: NodeIndex) -> bool {
         self.ancestors(index).any(|ancestor| ancestor == container)
+    }
+
+    /// Whether a match is a highlighted row that the app says cannot be selected. It may keep a selection of its own.
+    pub fn looks_selected(&self, candidate: &Candidate) -> bool {
+        let Some((row, list)) = candidate.node.and_then(|row| Some((row, self.ancestors(row).next()?))) else {
+            return false;
+        };
+        let (row, list) = (self.node(row), self.node(list));
+        row.role == Role::Item
+            && !row.actions.contains(&Action::Select)
+            && self.shows_at(row, row.rect.center())
+            && is_highlighted(&self.capture.image, row.rect, list.rect)
     }
 
     /// The open popups that are no menus or lists, whose controls Qt leaves out of its tree.

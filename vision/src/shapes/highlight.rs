@@ -1,9 +1,31 @@
-//! The area that an app has redrawn around a control, as it does to highlight what is under the pointer.
+//! How an app highlights a control: what is under the pointer, or a row that is selected.
 
-use diorama_geometry::Rect;
+use diorama_geometry::{Point, Rect};
 use image::RgbImage;
 
-use crate::picture::rows;
+use crate::colour::{Colour, commonest, contrast};
+use crate::picture::{colour_at, colours, rows};
+
+/// Selecting a row changes its colour by at least this in some channel. Pointing at it, or a stripe, changes less.
+const SELECTION_CONTRAST: u8 = 60;
+/// A background is told from about this many of its pixels.
+const BACKGROUND_SAMPLES: u64 = 4096;
+
+/// Whether the colour at a point has changed as that of a row does when it is selected.
+pub fn shows_new_selection(before: &RgbImage, after: &RgbImage, Point { x, y }: Point) -> bool {
+    colour_at(before, x, y)
+        .zip(colour_at(after, x, y))
+        .is_some_and(|(old, new)| contrast(old, new) >= SELECTION_CONTRAST)
+}
+
+/// Whether a row has a strong colour, or one far from that of most of its list.
+pub fn is_highlighted(image: &RgbImage, row: Rect, list: Rect) -> bool {
+    let background =
+        |rect: Rect| commonest(colours(image, rect).step_by((rect.area() / BACKGROUND_SAMPLES) as usize | 1));
+    let is_strong = |[red, green, blue]: Colour| contrast([red, green, blue], [green, blue, red]) >= SELECTION_CONTRAST;
+    let colours = background(row).zip(background(list));
+    colours.is_some_and(|(own, usual)| is_strong(own) || contrast(own, usual) >= SELECTION_CONTRAST)
+}
 
 /// The bounds of what has changed inside `rect`, widened by up to `reach` on each side while the change goes on there.
 pub fn redrawn_around(before: &RgbImage, after: &RgbImage, rect: Rect, reach: u32) -> Option<Rect> {

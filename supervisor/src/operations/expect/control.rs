@@ -112,6 +112,13 @@ impl ExpectedDetails {
         let mut verdicts = Vec::new();
         for candidate in search.matches() {
             verdicts.push(match candidate.control(&search.seen) {
+                Some(control)
+                    if self.state == Some(ExpectedState::Unselected)
+                        && !control.is(State::Selected)
+                        && search.seen.looks_selected(candidate) =>
+                {
+                    Verdict::Unknown("it is highlighted, and the app does not tell whether it is selected".to_owned())
+                }
                 Some(control) => self.judge_control(call, locator, search, control).await?,
                 None if let Some(state) = self.state => state.judge_pixels(search.seen.tick(candidate), &self.content),
                 None => {
