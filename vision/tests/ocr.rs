@@ -291,3 +291,9 @@ fn a_raised_or_a_sunken_square_right_before_its_label_is_a_check_box() {
         assert_eq!((tick_box.right() <= label.x, tick_in(&image, tick_box)), (true, Some(tick)));
     }
 }
+
+#[test]
+fn letters_that_touch_in_the_shape_of_a_box_are_read() {
+    let page = read(&READER, &image("text/unsmoothed.png")).unwrap();
+    assert_eq!(find(&page, "Specify").first().map(|found| found.fit), Some(Fit::Whole), "{:?}", lines(&page));
+}

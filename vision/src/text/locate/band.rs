@@ -34,6 +34,10 @@ impl Band {
         let fall = |y: &usize| 2 * (edges[y - 1] - edges[*y]) + edges[y - 2] - edges[y + 1];
         let baseline =
             whole.y + ((whole.height as usize * 6 / 10).max(2)..=whole.height as usize).max_by_key(fall)? as i32;
+        // In a few small letters, the last row may have so few edges that the drop comes a row early.
+        let ending_at = |y: i32| chain.iter().filter(|shape| shape.rect.bottom() == y).count();
+        let is_early = ending_at(baseline) == 0 && ending_at(baseline + 1) >= (chain.len() / 2 + 1).max(2);
+        let baseline = baseline + i32::from(is_early);
 
         let band = Self::on(baseline, &letters)?;
         // Ideographs and Hangul may have most of their edges in their upper halves, and would then all hang too low.

@@ -115,7 +115,9 @@ impl Gatherer<'_> {
         while let Some(&part) = parts.get(next) {
             next += 1;
             for index in self.grid.within(band.around(part)) {
-                let shape = self.shapes[index];
+                let mut shape = self.shapes[index];
+                // Letters that touch, such as "ify", may have the outline of a box. No box follows a letter so closely.
+                shape.boxy &= !parts.iter().any(|part| (0..LETTER_GAP).contains(&(shape.rect.x - part.right())));
                 let is_in_other_row = || is_in_other_row(shape.rect, band.baseline, self.cuts);
                 // The squares of graph paper pass for a line of large letters, which would take the real words beside it.
                 let is_in_smaller_word = self.in_word[index] && 2 * shape.rect.height as i32 <= band.size;
@@ -140,7 +142,7 @@ impl Gatherer<'_> {
     /// Whether a shape is a detail of an icon beside the line that has this letter.
     fn is_in_icon(&self, rect: Rect, band: &Band, letter: Rect) -> bool {
         self.grid.within(rect).map(|index| self.shapes[index]).any(|outer| {
-            let is_around = outer.rect.intersection(rect) == Some(rect) && outer.rect.intersection(letter).is_none();
+            let is_around = outer.rect != rect && outer.rect.intersection(rect) == Some(rect) && outer.rect.intersection(letter).is_none();
             is_around && is_squarish(outer.rect) && !band.holds(outer)
         })
     }
