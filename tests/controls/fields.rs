@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::form;
-use super::toolkits::{check, python};
+use super::toolkits::{check, python, swing};
 use crate::harness::Server;
 
 #[test]
@@ -64,4 +64,33 @@ fn the_file_dialog_of_a_java_program_answers() {
         server.await_output("chose null");
     };
     check(&json!({"app": "java", "args": [form("Chooser.java")], "shell": "x11"}), &[check_dialog]);
+}
+
+#[test]
+fn a_form_of_gtk_gets_a_key_and_a_window_with_its_title_has_its_own_controls() {
+    let check_form = |server: &Server| {
+        server.call("click", json!({"label": "Editor font"}));
+        server.call("ui_action", json!({"label": "Name", "value": "Ada"}));
+        server.call("click", json!({"text": "Pick"}));
+        server.call("ui_action", json!({"label": "Hour", "value": "14"}));
+        assert_eq!(server.printed_up_to("hour 14"), ["font", "hour 14"]);
+    };
+    check(&python("picker_gtk3.py", &[], "wayland"), &[check_form]);
+}
+
+#[test]
+fn a_slider_of_swing_is_set_and_only_the_current_tab_and_an_open_menu_say_so() {
+    let check_strips = |server: &Server| {
+        server.click_centre(&server.await_control("tab", "Atoms"));
+        server.call("expect", json!({"role": "tab", "name": "Atoms", "state": "focused"}));
+        server.call("expect", json!({"role": "tab", "name": "Bonds", "state": "unfocused"}));
+        server.call("click", json!({"menu": ["Display > Refresh"]}));
+        server.call("expect", json!({"role": "menu", "name": "Display", "state": "unselected"}));
+        for value in [67, 2] {
+            let set = server.call("ui_action", json!({"label": "Size", "value": value}));
+            assert_eq!(set["note"], json!(null), "{set}");
+            server.await_output(&format!("size {value}\n"));
+        }
+    };
+    check(&swing("Strips.java"), &[check_strips]);
 }

@@ -11,11 +11,10 @@ steps:
   - ui_action: {label: Height, value: "300"}
   - click: OK
   - expect: {text: "400x300 pixels", window: cells}
-  - click: {menu: ["Edit > Selection"]}
-  - click: {below: Make Band, text: Sp, partial: true}
+  - click: {menu: ["Edit > Selection > Specify..."]}
   - ui_action: {label: Width, value: "120"}
   - ui_action: {label: X coordinate, value: "40"}
-  - type: "\t60"
+  - ui_action: {label: Y coordinate, value: "60"}
   - ui_action: {label: Oval, value: "true"}
   - click: OK
   - click: {menu: ["Edit > Fill"]}
@@ -30,8 +29,7 @@ steps:
   - click: {menu: ["Analyze > Set Measurements..."]}
   - ui_action: {label: Standard deviation, value: "true"}
   - ui_action: {label: "Min & max gray value", value: "false"}
-  - click: {label: "Decimal places (0-9)", count: 2}
-  - type: "2"
+  - ui_action: {label: "Decimal places (0-9)", value: "2"}
   - ui_action: {label: Centroid, value: "true"}
   - click: Display label
   - click: OK

@@ -132,6 +132,8 @@ pub struct Quirks {
     pub calls_date_a_number: bool,
     /// The current tab is said to have the focus, and not always to be selected.
     pub calls_current_tab_focused: bool,
+    /// Every tab has the focus while its strip does, and the menu that was used last stays selected.
+    pub inherits_states_of_strips: bool,
     /// A partly ticked row of a tree has the states of an unticked one.
     pub omits_mixed_in_rows: bool,
     /// A tree's indented cell keeps the width of its whole column, and so reaches into the next.
@@ -184,13 +186,15 @@ pub struct Quirks {
     pub edits_focused_cell_at_click: bool,
     /// A text that is set through the tree is drawn, but the app gets no signal or key that says that the user has edited it.
     pub sets_text_silently: bool,
+    /// Such a text comes with the signal for a change, but some apps check a form only at a key (Osmo 0.4).
+    pub sets_text_without_key: bool,
     /// Its action on a box or a button that stays pressed changes the state, and tells the app of no click (KDiff3 1.12).
     pub toggles_silently: bool,
     /// It refuses a request to give a control the focus.
     pub cannot_give_focus: bool,
     /// A slider that is set through it does not send the signal for a user's change (Setzer 65).
     pub sets_sliders_silently: bool,
-    /// Through the tree, a spin box takes no value, and a combo box first tells the app that nothing is chosen.
+    /// Through the tree, a spin box or a slider takes no value, and a combo box first tells the app that nothing is chosen.
     pub mishandles_values: bool,
     /// A number field of a web page accepts a value through the tree, and keeps its old one.
     pub ignores_numbers_in_pages: bool,
@@ -271,6 +275,7 @@ impl AppKind {
                 completes_in_subsurface: true,
                 calls_switch_a_button: true,
                 edits_focused_cell_at_click: true,
+                sets_text_without_key: true,
                 ..gtk3
             },
             // 7.4
@@ -383,6 +388,7 @@ impl AppKind {
                 misplaces_dialogs: true,
                 misplaces_tab_pages: true,
                 stacks_inner_frames: true,
+                inherits_states_of_strips: true,
                 has_no_menu_object: true,
                 names_combo_by_choice: true,
                 sets_text_silently: true,

@@ -13,6 +13,8 @@ use crate::{Node, Role};
 
 /// The placeholder for each embedded control in a web page's text.
 const EMBEDDED_OBJECT: char = '\u{fffc}';
+/// The characters that GTK may draw for those of a password, by what the font has.
+const GTK_MASKS: &str = "●•";
 
 pub(super) struct Detail<'a> {
     pub session: &'a Session,
@@ -54,8 +56,10 @@ impl Detail<'_> {
         let is_named_by_description = own_name.is_none() && label.is_none() && description.is_some();
         let (name, value) = match (role, own_name) {
             (Role::Combobox, choice) if self.quirks.names_combo_by_choice => {
-                // With nothing chosen, Qt names it by its label.
-                let value = value.or(choice.clone().filter(|name| Some(name.trim()) != label.as_deref()));
+                // With nothing chosen, Qt names it by its label. Swing may too, and relate no label to it.
+                let is_label =
+                    |name: &str| Some(name) == label.as_deref() || name.len() > "C:".len() && name.ends_with(':');
+                let value = value.or(choice.clone().filter(|name| !is_label(name.trim())));
                 (label.clone().or(choice.filter(|name| Some(name) != value.as_ref())), value)
             }
             (_, None) if role == Role::Label || self.is_cell() => (self.text_as_name().await, value),
@@ -138,9 +142,13 @@ impl Detail<'_> {
         self.quirks.names_by_class && (is_class(name, "Gtk") || is_class(name, "Adw"))
     }
 
-    /// Whether an entry is masked although it exposes its text. Asking for one character returns it as drawn.
+    /// Whether an entry is masked although its role does not say so. It may expose its text, but asking for one character
+    /// returns that as drawn.
     async fn is_masked(&self, text: &str) -> bool {
         let Some(first) = text.chars().next().filter(|_| self.quirks.reveals_masked_text) else { return false };
+        if text.chars().all(|it| GTK_MASKS.contains(it)) {
+            return true;
+        }
         let drawn = self.session.call(self.object, TEXT, "GetStringAtOffset", (0, Granularity::Char)).await;
         drawn.is_none_or(|(drawn, _, _): (String, i32, i32)| !drawn.starts_with(first))
     }

@@ -37,7 +37,7 @@ pub(super) async fn find(session: &Session, context: WindowContext<'_>) -> Optio
     let objects = join_all(apps.iter().map(|app| session.children(app))).await.into_iter().flatten();
     let tops = join_all(objects.take(MAX_TOP_LEVELS).map(|object| read_top(session, object, quirks))).await;
     let shown = || tops.iter().flatten().filter(|top| is_showing(quirks, top.states));
-    let main = shown().rev().max_by_key(|top| {
+    let main = shown().filter(|top| !is_of_namesake(top, context, quirks)).rev().max_by_key(|top| {
         let fit = Transform::of_window(top.extents, context, quirks);
         let is_in_place = window.shell == Shell::X11 && fit.apply(top.extents) == top.extents;
         (
@@ -55,6 +55,15 @@ pub(super) async fn find(session: &Session, context: WindowContext<'_>) -> Optio
     }
     let popups = shown().filter(|top| top.is_popup && top.object != main.object).map(|top| top.object.clone());
     Some(Frames { main: main.object.clone(), extents: main.extents, transform, quirks, popups: popups.collect() })
+}
+
+/// Whether it has the width of another window of this title, and not that of this one. GTK shows a window that has no title
+/// under the name of its app, which is often the title of the main window.
+fn is_of_namesake(top: &TopLevel, context: WindowContext, quirks: Quirks) -> bool {
+    let own = context.window;
+    let fits = |window| Transform::of_window(top.extents, WindowContext { window, ..context }, quirks).is_exact;
+    let mut namesakes = context.scene.windows.iter().filter(|it| (it.pid, &it.title) == (own.pid, &top.title));
+    !fits(own) && namesakes.any(fits)
 }
 
 /// `app` is the name on the bus of the window's app, which is asked if its files do not identify its toolkit.

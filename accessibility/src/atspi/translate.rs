@@ -61,12 +61,17 @@ pub(super) fn with_states(node: Node, native: Native, states: StateSet, quirks: 
     let may_be_mixed =
         quirks.omits_mixed_in_rows && role == Role::Item && has(NativeState::Expandable) && !is_on && !is_mixed;
     let is_current_tab = quirks.calls_current_tab_focused && role == Role::Tab && has(NativeState::Focused);
+    let is_stale = |of: Role, unless| quirks.inherits_states_of_strips && role == of && !has(unless);
+    let is_focused = has(NativeState::Focused) && !is_stale(Role::Tab, NativeState::Selected);
+    // The current tab of a strip of toggles is only checked.
+    let is_selected =
+        has(NativeState::Selected) && !is_stale(Role::Menu, NativeState::Checked) || role == Role::Tab && is_on;
     let all = [
         (State::Disabled, Some(is_disabled(states))),
         (State::Checked, (!may_be_mixed).then_some(is_on && !is_mixed)),
         (State::Mixed, (!may_be_mixed).then_some(is_mixed)),
-        (State::Focused, (!is_current_tab).then_some(has(NativeState::Focused))),
-        (State::Selected, Some(has(NativeState::Selected) || is_current_tab)),
+        (State::Focused, (!is_current_tab).then_some(is_focused)),
+        (State::Selected, Some(is_selected || is_current_tab)),
         (State::Expanded, Some(has(NativeState::Expanded))),
         (State::Editable, Some(has(NativeState::Editable) && !has(NativeState::ReadOnly))),
     ];

@@ -74,9 +74,17 @@ impl InputGuard<'_> {
             None if !needs_click && self.perform(node, interaction).await? => {
                 if matches!((interaction, node.role), (Interaction::Set(_), Role::Textbox | Role::Password)) {
                     self.remember_field(node, window);
+                    if quirks.sets_text_without_key {
+                        self.give_key_to(window).await?;
+                    }
                 }
                 if node.role == Role::Slider && quirks.sets_sliders_silently {
                     self.repeat_by_keys(node, interaction, doubts).await?;
+                }
+                if let (Interaction::Set(number), Role::Slider, true) =
+                    (interaction, node.role, quirks.mishandles_values)
+                {
+                    self.step_to(node, number, doubts).await?;
                 }
                 Ok(true)
             }

@@ -15,6 +15,15 @@ impl InputGuard<'_> {
         *seat.unfocused_field.lock() = window.app_kind().quirks().cannot_give_focus.then(|| field.clone());
     }
 
+    /// Taps a key that types nothing, if the window has the keyboard, for an app that checks its form at each key.
+    pub(super) async fn give_key_to(&self, window: &Window) -> Result<()> {
+        let scene = self.display.scene().await?;
+        if !scene.has_open_menu && scene.focused().is_some_and(|it| it.id == window.id) {
+            self.tap("shift").await?;
+        }
+        Ok(())
+    }
+
     /// Before a Return or a Tab: clicks the field of one line that the last call has set, if that lacks the focus. The key
     /// may be meant for a button that has it, such as a dialog's OK.
     pub async fn enter_set_field(&self) -> Result<()> {

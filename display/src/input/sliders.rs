@@ -1,14 +1,54 @@
-//! Telling an app of a slider's new value as a user's keys do.
+//! Moving a slider with keys, where the toolkit does not set it or does not tell the app.
 
 use diorama_accessibility::{Interaction, Node, State};
-use diorama_error::Result;
+use diorama_error::{Error, Result};
 
 use super::InputGuard;
 
 const UNTOLD: &str =
     "Keys did not lead the slider to that value, so an app that follows only a user's changes may hold another one.";
+/// The keys that raise and lower a slider: by a page, and then by a step.
+const STEPPING_KEYS: [[&str; 2]; 2] = [["Page_Up", "Page_Down"], ["Right", "Left"]];
+/// For each pair of those keys.
+const MAX_STEPS: f64 = 100.0;
 
 impl InputGuard<'_> {
+    /// Brings a slider as near to a number as keys can, unless it is there. Only a press shows how far a key moves it.
+    pub(super) async fn step_to(&self, slider: &Node, number: &str, doubts: &mut Vec<String>) -> Result<()> {
+        let Ok(wanted) = number.trim().parse::<f64>() else { return Ok(()) };
+        let read = async || {
+            self.await_effect().await?;
+            let now = self.view.find_again(slider).await?;
+            Ok::<_, Error>(now.and_then(|it| Some((it.value.as_ref()?.parse::<f64>().ok()?, it.is(State::Focused)))))
+        };
+        if read().await?.is_none_or(|(now, _)| now == wanted) {
+            return Ok(());
+        }
+        // The focus then shows whether the click has landed.
+        let mut doubts_of_click = Vec::new();
+        self.click_control(slider, &mut doubts_of_click).await?;
+        if !read().await?.is_some_and(|(_, is_focused)| is_focused) {
+            doubts.append(&mut doubts_of_click);
+        }
+        for [up, down] in STEPPING_KEYS {
+            let Some((before, true)) = read().await?.filter(|(now, _)| *now != wanted) else { break };
+            let [mut forth, mut back] = if before < wanted { [up, down] } else { [down, up] };
+            self.tap(forth).await?;
+            let Some((mut now, _)) = read().await? else { break };
+            // An inverted slider may be at its end.
+            if now == before {
+                (forth, back) = (back, forth);
+                self.tap(forth).await?;
+                now = read().await?.map_or(before, |(now, _)| now);
+            }
+            let steps = if now == before { 0.0 } else { ((wanted - now) / (now - before)).round() };
+            for _ in 0..steps.abs().min(MAX_STEPS) as u32 {
+                self.tap(if steps > 0.0 { forth } else { back }).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// Moves a slider that the toolkit has `set` one step away and back, since some apps follow only a user's changes.
     pub(super) async fn repeat_by_keys(
         &self,

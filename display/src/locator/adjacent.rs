@@ -155,7 +155,9 @@ pub(super) fn number_in_unlisted_row(seen: &Observation, label: &Candidate) -> O
     let Match { text, rect, fit, spelling, .. } = &label.found;
     let omits_rows = seen.window(label.window)?.app_kind().quirks().omits_spin_rows;
     // A later group may be an empty overlay over the whole window.
-    let list = seen.snapshot.nodes.iter().rfind(|it| it.role != Role::Group && seen.shows_at(it, rect.center()))?;
+    let is_beneath_popup = |it: &Node| seen.is_in_popup(rect.center()) && !seen.is_in_popup(it.rect.origin());
+    let is_there = |it: &&Node| it.role != Role::Group && seen.shows_at(it, rect.center()) && !is_beneath_popup(it);
+    let list = seen.snapshot.nodes.iter().rfind(is_there)?;
     let page = seen.page.as_ref().filter(|_| omits_rows && list.role == Role::List && label.node.is_none())?;
     let numbers =
         page.find(&Query::new(r"^-?\d+([.,]\d+)?$", QueryOptions { regex: true, ..Default::default() }).ok()?);

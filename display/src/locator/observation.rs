@@ -1,6 +1,6 @@
 //! The pixels and the controls of one moment. Everything that chooses a target works on this, and asks the app nothing.
 
-use diorama_accessibility::{Action, Node, Role, State};
+use diorama_accessibility::{Node, Role, State};
 use diorama_compositor::{Layer, Scene, Window, WindowId};
 use diorama_geometry::{Point, Rect};
 use diorama_vision::{Match, Page, is_highlighted};
@@ -89,14 +89,16 @@ impl Observation {
         self.ancestors(index).any(|ancestor| ancestor == container)
     }
 
-    /// Whether a match is a highlighted row that the app says cannot be selected. It may keep a selection of its own.
+    /// Whether a match is a highlighted row in a list of which the app calls no row selected. It may keep a selection of
+    /// its own. A square item may be a picture.
     pub fn looks_selected(&self, candidate: &Candidate) -> bool {
         let Some((row, list)) = candidate.node.and_then(|row| Some((row, self.ancestors(row).next()?))) else {
             return false;
         };
         let (row, list) = (self.node(row), self.node(list));
         row.role == Role::Item
-            && !row.actions.contains(&Action::Select)
+            && row.rect.width >= 2 * row.rect.height
+            && !list.rows_among(&self.snapshot.nodes).any(|it| it.is(State::Selected))
             && self.shows_at(row, row.rect.center())
             && is_highlighted(&self.capture.image, row.rect, list.rect)
     }

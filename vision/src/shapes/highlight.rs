@@ -3,7 +3,7 @@
 use diorama_geometry::{Point, Rect};
 use image::RgbImage;
 
-use crate::colour::{Colour, commonest, contrast};
+use crate::colour::{commonest, contrast};
 use crate::picture::{colour_at, colours, rows};
 
 /// Selecting a row changes its colour by at least this in some channel. Pointing at it, or a stripe, changes less.
@@ -18,13 +18,11 @@ pub fn shows_new_selection(before: &RgbImage, after: &RgbImage, Point { x, y }: 
         .is_some_and(|(old, new)| contrast(old, new) >= SELECTION_CONTRAST)
 }
 
-/// Whether a row has a strong colour, or one far from that of most of its list.
+/// Whether a row has a colour far from that of most of its list.
 pub fn is_highlighted(image: &RgbImage, row: Rect, list: Rect) -> bool {
     let background =
         |rect: Rect| commonest(colours(image, rect).step_by((rect.area() / BACKGROUND_SAMPLES) as usize | 1));
-    let is_strong = |[red, green, blue]: Colour| contrast([red, green, blue], [green, blue, red]) >= SELECTION_CONTRAST;
-    let colours = background(row).zip(background(list));
-    colours.is_some_and(|(own, usual)| is_strong(own) || contrast(own, usual) >= SELECTION_CONTRAST)
+    background(row).zip(background(list)).is_some_and(|(own, usual)| contrast(own, usual) >= SELECTION_CONTRAST)
 }
 
 /// The bounds of what has changed inside `rect`, widened by up to `reach` on each side while the change goes on there.

@@ -3,6 +3,7 @@
 use diorama_accessibility::{Action, Control, Interaction, Node, Role, State};
 use diorama_display::{Element, Holds, InputGuard, Intent, Place, Reached, Target, WindowSelector};
 use diorama_error::{Code, Error, Result};
+use diorama_geometry::Rect;
 use diorama_vision::{Match, Tick};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,9 @@ use crate::operations::input::{Acted, Doubt, check_length, quoted};
 use crate::operations::targets::LocatorArguments;
 use crate::properties::{Capability, Effect, Group, Properties};
 use crate::trace::Mark;
+
+/// The width and the height of a check box differ by at most this, in pixels.
+const MAX_BOX_SKEW: u32 = 2;
 
 /// Set a control's `value`, or do one of its `actions` (the first by default). Waits until it is enabled.
 #[derive(Deserialize, JsonSchema)]
@@ -148,7 +152,10 @@ impl UiAction {
     /// is already as the caller wants it.
     fn interaction_by_pixels(&self, target: &Target) -> Result<Option<Interaction>> {
         let element = target.element.as_ref();
-        let is_field = self.locator.control.label.is_some() && element.is_some_and(|it| it.tick_box.is_none());
+        // A field for one digit is nearly square, and so is a short text that is selected in a field.
+        let is_no_box = |rect: Rect| self.wanted_tick().is_none() && rect.width.abs_diff(rect.height) > MAX_BOX_SKEW;
+        let is_field =
+            self.locator.control.label.is_some() && element.is_some_and(|it| it.tick_box.is_none_or(is_no_box));
         match (&self.value, self.action) {
             (Some(text), _) if is_field => Ok(Some(Interaction::Set(text.clone()))),
             (Some(_), _) if let Some((now, wanted)) = element.and_then(Element::tick).zip(self.wanted_tick()) => {
@@ -194,9 +201,11 @@ impl UiAction {
             return self.operate_by_pixels(call, input, place, reached).await;
         };
         let mut node = node.clone();
-        if let Some(value) = self.value.as_ref().filter(|_| node.role == Role::Password) {
-            call.supervisor.secrets().add(value)?;
-        }
+        let hide_password = |node: &Node| {
+            let password = self.value.as_ref().filter(|_| node.role == Role::Password);
+            password.map_or(Ok(()), |value| call.supervisor.secrets().add(value))
+        };
+        hide_password(&node)?;
         // A box with three states may pass through the opposite one, or through `mixed`.
         for press in 0..2 {
             let was_mixed = node.is(State::Mixed);
@@ -226,6 +235,8 @@ impl UiAction {
         let now = view.find_again(&node).await?;
         let has_gone = now.is_none();
         let mut node = now.unwrap_or(node);
+        // In GTK 4 an empty field does not show that it is for a password.
+        hide_password(&node)?;
         // The new value shows that the clicks on the way have landed.
         let is_renamed = node.name != former_name && Some(&node.name) == self.value.as_ref();
         let is_set = node.value != former && node.value.is_some() && node.value == self.value;

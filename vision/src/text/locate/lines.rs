@@ -142,7 +142,9 @@ impl Gatherer<'_> {
     /// Whether a shape is a detail of an icon beside the line that has this letter.
     fn is_in_icon(&self, rect: Rect, band: &Band, letter: Rect) -> bool {
         self.grid.within(rect).map(|index| self.shapes[index]).any(|outer| {
-            let is_around = outer.rect != rect && outer.rect.intersection(rect) == Some(rect) && outer.rect.intersection(letter).is_none();
+            let is_around = outer.rect != rect
+                && outer.rect.intersection(rect) == Some(rect)
+                && outer.rect.intersection(letter).is_none();
             is_around && is_squarish(outer.rect) && !band.holds(outer)
         })
     }

@@ -117,7 +117,18 @@ impl Page {
     /// The matches of `query`, best first: by their fit, then by their spelling, then in reading order.
     pub fn find(&self, query: &Query) -> Vec<Match> {
         let rank = |found: &Match| (found.fit, found.spelling);
-        let mut found = query.search(&self.labels);
+        let mut found: Vec<Match> = Vec::new();
+        // A text of low confidence may have been located and read twice.
+        for own in query.search(&self.labels) {
+            let is_same = |known: &&mut Match| {
+                known.pane == own.pane && known.rect.contains(own.point()) && own.rect.contains(known.point())
+            };
+            match found.iter_mut().find(is_same) {
+                Some(known) if rank(&own) < rank(known) => *known = own,
+                Some(_) => {}
+                None => found.push(own),
+            }
+        }
         let others = self.alternatives.iter().flat_map(|labels| query.search(labels));
         for other in others.filter(|other| !self.reads_another_number(other)) {
             match found.iter_mut().find(|known| known.overlaps(&other)) {

@@ -1,0 +1,54 @@
+name: Getting Things GNOME adds, tags and finds tasks
+# It needs a system bus, which the sandbox lacks.
+display: {sandbox: true, app: sh, args: ["-c", "DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS exec gtg"]}
+timeout_ms: 60000
+steps:
+  - wait: {text: Actionable}
+  - type: "Buy paint @home due:2030-05-01\n"
+  - type: "Call plumber @home\n"
+  - type: "Write report @work\n"
+  - click: {role: button, name: Menu, right_of: Closed}
+  - click: Show Sidebar
+  - click: Preferences
+  - click: {label: Enable colored backgrounds}
+  - ui_action: {label: Start of the day, value: "06:30"}
+  - ui_action: {label: Days to wait before removing a task, value: "45"}
+  - expect: {label: Enable colored backgrounds, state: unchecked}
+  - click: {label: Task Editor font}
+  - click: Serif Regular
+  - ui_action: {label: Size, value: "12"}
+  - click: Select
+  - click: {role: button, name: Close, window: Preferences}
+  - click: home
+  - expect: {no_text: Write report}
+  - click: {count: 2, text: Call plumber}
+  - wait_for_window: "^Call plumber @home$"
+  - type: "\nThe kitchen tap drips.\n"
+  - click: {role: button, name: Insert a subtask}
+  - type: "Find phone number\n"
+  - click: {label: Due on}
+  - click: "21"
+  - click: {role: checkbox, left_of: Find phone number}
+  - expect: {label: Due on, matches: /21/}
+  - click: {role: button, name: Close, window: plumber}
+  - click: All tasks
+  - click: {button: right, text: Write report}
+  - click: {menu: ["Set Due Date > Tomorrow"]}
+  - expect: {row: Write report, text: Tomorrow}
+  - ui_action: {label: Quickly create tasks here, value: "Pay rent @money"}
+  - key: Return
+  - click: {button: right, text: Buy paint}
+  - click: {menu: [Modify Tags]}
+  - ui_action: {label: "Enter the name of the tag(s) you wish to add or remove", value: "shopping !NewTag"}
+  - click: Apply
+  - click: Getting Started with GTG
+  - key: ctrl+Delete
+  - click: Permanently remove tasks
+  - click: Closed
+  - expect: Find phone number
+  - click: Open
+  - click: {role: button, name: Activate Search Entry}
+  - type: "paint\n"
+  - expect: {text: Buy paint, no_text: Pay rent}
+  - expect: {file: "~/.local/share/gtg/gtg_data.xml", contains: The kitchen tap drips.}
+  - expect: {file: "~/.config/gtg/gtg.conf", contains: "autoclean_days = 45"}

@@ -1,0 +1,53 @@
+name: Jmol shows, measures and exports a molecule
+display: {env: {JAVA_TOOL_OPTIONS: "-Xbootclasspath/a:/usr/share/java/java-atk-wrapper.jar -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"}, home_from: molecule, sandbox: true, app: jmol}
+timeout_ms: 60000
+steps:
+  - wait: {text: Macros}
+  - click: {menu: ["File > Open"]}
+  - click: {role: button, name: Home}
+  - ui_action: {label: PDB cartoons, value: "false"}
+  - click: methanol.xyz
+  - expect: {label: File or URL, value: methanol.xyz}
+  - click: Open
+  - expect: {window: methanol}
+  - click: {menu: ["Display > Atom > 15% van der Waals"]}
+  - click: {menu: ["Display > Label > Name"]}
+  - click: {menu: ["Display > Bond > 0.10"]}
+  - click: Display
+  - expect: {text: Hydrogens, state: checked}
+  - click: Bounding Box
+  - click: {role: button, name: Click atoms to measure distances}
+  - click: {x: 260, y: 268}
+  - click: {x: 260, y: 398}
+  - click: {x: 163, y: 236}
+  - click: {x: 345, y: 424}
+  - click: {menu: ["Tools > Distance Units > Angstroms"]}
+  - click: {menu: ["Tools > Distance Units > Picometers"]}
+  - click: {window: Measurements, text: "H3 #3"}
+  - click: Delete
+  - expect: {no_text: "31.1", window: Measurements}
+  - expect: {text: pm, window: Measurements, row: "O2 #2"}
+  - click: Dismiss
+  - click: {menu: ["Edit > Preferences"]}
+  - ui_action: {label: Axes, value: "true"}
+  - ui_action: {label: File Preview, value: "false"}
+  - click: Atoms
+  - ui_action: {label: Default atom size, value: "30"}
+  - click: Bonds
+  - click: "Don't Compute Bonds"
+  - expect: {label: Automatically, state: unchecked}
+  - click: Atoms
+  - expect: {label: Default atom size, value: "30"}
+  - click: OK
+  - click: {menu: ["File > Export > Export Image"]}
+  - ui_action: {label: Image Type, value: PNG}
+  - ui_action: {label: PNG Compression, value: "6"}
+  - ui_action: {label: File Name, value: figure.png}
+  - expect: {label: PNG Compression, value: "6"}
+  - expect: {label: Save In, value: home}
+  - click: Save
+  - wait_for_window: {pattern: "^Save$", gone: true}
+  - click: {x: 80, y: 120, button: right}
+  - click: {menu: ["Color > Background > White"]}
+  - expect: {file: "~/figure.png", contains: IHDR}
+  - expect: {file: "~/.jmol/properties", contains: "percentVdwAtom=30"}

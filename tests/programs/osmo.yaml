@@ -1,0 +1,54 @@
+name: Osmo stores a task, a contact and a note
+display: {sandbox: true, app: osmo}
+timeout_ms: 60000
+steps:
+  - wait_for_window: {}
+  - click: Tasks
+  - click: {role: button, name: New task}
+  - ui_action: {label: Summary, value: Book the venue}
+  - ui_action: {label: Priority, value: High}
+  - ui_action: {label: Description, value: Ask about parking}
+  - click: Select date and time
+  - click: "20"
+  - click: Set time
+  - ui_action: {label: Hour, value: "14"}
+  - ui_action: {label: Minute, value: "30"}
+  - click: {x: 798, y: 570}
+  - expect: {label: Due date, matches: "20.*14:30"}
+  - click: OK
+  - click: Book the venue
+  - expect: Ask about parking
+  - click: Contacts
+  - click: {role: button, name: New contact}
+  - ui_action: {label: First name, value: Zoë}
+  - ui_action: {label: Last name, value: Lindqvist}
+  - ui_action: {label: Address, value: "12 Harbour Road"}
+  - scroll: {until: E-Mail, window: Add contact}
+  - ui_action: {label: E-Mail, value: "zoe@example.org"}
+  - click: OK
+  - expect: Zoë
+  - click: {role: button, name: Export contacts}
+  - click: Home address
+  - ui_action: {label: Nickname, value: "false"}
+  - click: Open
+  - ui_action: {label: Name, value: "~/contacts.csv"}
+  - click: Save
+  - click: Export
+  - click: Close
+  - click: Notes
+  - click: {role: button, name: New note}
+  - wait_for_window: "^Add note$"
+  - type: Party plan
+  - click: OK
+  - click: {count: 2, text: Party plan}
+  - type: "Cake for 12\nCall Zoë"
+  - click: {role: button, name: Save note}
+  - click: {role: button, name: Close editor}
+  - click: {role: button, name: Preferences}
+  - ui_action: {label: Algorithm, value: Twofish}
+  - click: Created
+  - click: Tasks
+  - click: Close
+  - expect: {no_text: Created}
+  - expect: {file: "~/contacts.csv", contains: "Zoë,Lindqvist,12 Harbour Road"}
+  - expect: {file: "~/.local/share/osmo/tasks_entries.xml", contains: Book the venue}

@@ -1,0 +1,50 @@
+name: Secrets makes a safe with an entry
+display: {sandbox: true, app: secrets}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Secrets
+  - click: New Safe
+  - click: Home
+  - ui_action: {label: Name, value: trial.kdbx}
+  - click: Create
+  - ui_action: {label: Password, value: made-up-Pw-41}
+  - expect: {role: button, name: Create, state: disabled}
+  - ui_action: {label: Confirm Password, value: made-up-Pw-41}
+  - click: Create
+  - click: Open Safe
+  - ui_action: {label: Password, value: made-up-Pw-41}
+  - click: Unlock
+  - click: {role: button, name: New Entry or Group}
+  - click: {menu: [New Entry]}
+  - ui_action: {label: Title, value: Town Library}
+  - ui_action: {label: Username, value: ada.reader}
+  - ui_action: {label: Notes, value: "Card 4471, renew in May"}
+  - click: {role: button, name: Copy, row: Username}
+  - expect: {clipboard: ada.reader}
+  - click: {role: button, name: Generate New Password}
+  - click: "0-9"
+  - click: a-z
+  - expect: {role: tab, name: Password, state: selected}
+  - ui_action: {label: Length, value: "12"}
+  - click: Generate
+  - key: Escape
+  - click: {role: button, name: Show Password}
+  - expect: {label: Password, matches: "^[A-Z0-9]{12}$"}
+  - scroll: {until: Attributes, within: Edit}
+  - click: {role: button, name: Green}
+  - click: {role: item, name: open-book-symbolic}
+  - click: Add Attribute
+  - ui_action: {label: Key, value: Branch}
+  - ui_action: {label: Value, value: Northside}
+  - click: Add
+  - expect: {label: Branch, value: Northside}
+  - click: {role: button, name: Main Menu}
+  - click: {menu: [Preferences]}
+  - ui_action: {label: Hide First Start Screen, value: "false"}
+  - click: Security
+  - ui_action: {label: Safe Lock Timeout, value: "15"}
+  - expect: {label: Safe Lock Timeout, value: "15"}
+  - click: {role: button, name: Close}
+  - ui_action: {label: Title, value: City Library}
+  - click: {menu: ["Main Menu > Save"]}
+  - expect: {file: "~/trial.kdbx"}
