@@ -139,7 +139,7 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
         let has_event_thread = window.is_some_and(|it| it.app_kind().quirks().event_thread.is_some());
         // Such a thread answers by falling asleep, which it also does on locks in the middle of its work.
         if has_event_thread && !await_sleep(view, window, deadline).await {
-            break;
+            return Ok(if answers().await? { Outcome::Changing } else { Outcome::Unanswered });
         }
         let paint_time = if has_event_thread { JAVA_PAINT_TIME } else { PAINT_TIME.min(quiet) };
         let painted_at = (stillness.changed_at + quiet).max(Instant::now() + paint_time);
@@ -158,7 +158,8 @@ async fn await_settled(view: View<'_>, quiet: Duration, expectation: Expectation
             (true, true) if answers().await? => FRAME,
             (true, true) => return Ok(Outcome::Unanswered),
         };
-        if !stillness.changes_before(Instant::now() + time_to_show).await? {
+        let shown_at = Instant::now() + time_to_show;
+        if !stillness.changes_before(shown_at).await? && Instant::now() >= shown_at {
             return Ok(Outcome::Settled);
         }
     }

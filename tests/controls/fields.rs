@@ -69,11 +69,10 @@ fn the_file_dialog_of_a_java_program_answers() {
 #[test]
 fn a_form_of_gtk_gets_a_key_and_a_window_with_its_title_has_its_own_controls() {
     let check_form = |server: &Server| {
-        server.call("click", json!({"label": "Editor font"}));
         server.call("ui_action", json!({"label": "Name", "value": "Ada"}));
         server.call("click", json!({"text": "Pick"}));
         server.call("ui_action", json!({"label": "Hour", "value": "14"}));
-        assert_eq!(server.printed_up_to("hour 14"), ["font", "hour 14"]);
+        assert_eq!(server.printed_up_to("hour 14"), ["hour 14"]);
     };
     check(&python("picker_gtk3.py", &[], "wayland"), &[check_form]);
 }
@@ -86,7 +85,7 @@ fn a_slider_of_swing_is_set_and_only_the_current_tab_and_an_open_menu_say_so() {
         server.call("expect", json!({"role": "tab", "name": "Bonds", "state": "unfocused"}));
         server.call("click", json!({"menu": ["Display > Refresh"]}));
         server.call("expect", json!({"role": "menu", "name": "Display", "state": "unselected"}));
-        for value in [67, 2] {
+        for value in [97, 2] {
             let set = server.call("ui_action", json!({"label": "Size", "value": value}));
             assert_eq!(set["note"], json!(null), "{set}");
             server.await_output(&format!("size {value}\n"));

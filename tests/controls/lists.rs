@@ -101,11 +101,11 @@ fn a_press_beside_an_open_list_that_only_the_pixels_show_is_not_confirmed() {
 #[test]
 fn a_row_that_an_app_highlights_by_itself_is_not_called_unselected() {
     let check_rows = |server: &Server| {
-        let unselected = |name| json!({"role": "item", "name": name, "state": "unselected", "timeout_ms": 0});
+        let unselected = |name| json!({"role": "item", "name": name, "state": "unselected"});
         server.call("click", json!({"text": "Music"}));
         server.await_output("Music");
         server.call("wait", json!({"idle_ms": 100}));
-        server.fail_saying("expect", unselected("Music"), "failed", "highlighted");
+        server.fail_expect(unselected("Music"), "failed", "highlighted");
         server.call("expect", unselected("Pictures"));
     };
     check(&python("marks_qt.py", &[], "x11"), &[check_rows]);

@@ -14,7 +14,7 @@ steps:
   - ui_action: {label: Start of the day, value: "06:30"}
   - ui_action: {label: Days to wait before removing a task, value: "45"}
   - expect: {label: Enable colored backgrounds, state: unchecked}
-  - click: {label: Task Editor font}
+  - click: {role: button, right_of: Task Editor font}
   - click: Serif Regular
   - ui_action: {label: Size, value: "12"}
   - click: Select

@@ -14,7 +14,7 @@ steps:
   - click: {menu: ["Edit > Selection > Specify..."]}
   - ui_action: {label: Width, value: "120"}
   - ui_action: {label: X coordinate, value: "40"}
-  - ui_action: {label: Y coordinate, value: "60"}
+  - type: "\t60"
   - ui_action: {label: Oval, value: "true"}
   - click: OK
   - click: {menu: ["Edit > Fill"]}

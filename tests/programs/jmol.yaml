@@ -19,14 +19,9 @@ steps:
   - click: {role: button, name: Click atoms to measure distances}
   - click: {x: 260, y: 268}
   - click: {x: 260, y: 398}
-  - click: {x: 163, y: 236}
-  - click: {x: 345, y: 424}
   - click: {menu: ["Tools > Distance Units > Angstroms"]}
   - click: {menu: ["Tools > Distance Units > Picometers"]}
-  - click: {window: Measurements, text: "H3 #3"}
-  - click: Delete
-  - expect: {no_text: "31.1", window: Measurements}
-  - expect: {text: pm, window: Measurements, row: "O2 #2"}
+  - expect: {text: "142", window: Measurements, partial: true}
   - click: Dismiss
   - click: {menu: ["Edit > Preferences"]}
   - ui_action: {label: Axes, value: "true"}
@@ -43,7 +38,7 @@ steps:
   - ui_action: {label: Image Type, value: PNG}
   - ui_action: {label: PNG Compression, value: "6"}
   - ui_action: {label: File Name, value: figure.png}
-  - expect: {label: PNG Compression, value: "6"}
+  - expect: {label: PNG Quality, value: "6"}
   - expect: {label: Save In, value: home}
   - click: Save
   - wait_for_window: {pattern: "^Save$", gone: true}

@@ -85,6 +85,8 @@ pub struct Quirks {
     pub clips_list_items: bool,
     /// A combo box's name is its current choice.
     pub names_combo_by_choice: bool,
+    /// That name may also be its label's, with no relation between the two.
+    pub may_name_combo_by_label: bool,
     /// A combo box's selection is kept in the list inside it.
     pub keeps_choice_in_list: bool,
     /// A control with no name is named after its class.
@@ -134,6 +136,8 @@ pub struct Quirks {
     pub calls_current_tab_focused: bool,
     /// Every tab has the focus while its strip does, and the menu that was used last stays selected.
     pub inherits_states_of_strips: bool,
+    /// A list whose app draws a selection of its own looks like any other, with no row selected (Krusader 2.9).
+    pub may_omit_selection: bool,
     /// A partly ticked row of a tree has the states of an unticked one.
     pub omits_mixed_in_rows: bool,
     /// A tree's indented cell keeps the width of its whole column, and so reaches into the next.
@@ -331,6 +335,7 @@ impl AppKind {
                 recreates_tree_cells: true,
                 calls_current_tab_focused: true,
                 calls_group_a_checkbox: true,
+                may_omit_selection: true,
                 calls_date_a_number: true,
                 omits_mixed_in_rows: true,
                 omits_modal_on_wayland: self.version.is_none_or(|version| version < (6, 8)),
@@ -389,6 +394,7 @@ impl AppKind {
                 misplaces_tab_pages: true,
                 stacks_inner_frames: true,
                 inherits_states_of_strips: true,
+                may_name_combo_by_label: true,
                 has_no_menu_object: true,
                 names_combo_by_choice: true,
                 sets_text_silently: true,

@@ -56,9 +56,11 @@ impl Detail<'_> {
         let is_named_by_description = own_name.is_none() && label.is_none() && description.is_some();
         let (name, value) = match (role, own_name) {
             (Role::Combobox, choice) if self.quirks.names_combo_by_choice => {
-                // With nothing chosen, Qt names it by its label. Swing may too, and relate no label to it.
-                let is_label =
-                    |name: &str| Some(name) == label.as_deref() || name.len() > "C:".len() && name.ends_with(':');
+                // With nothing chosen, Qt names it by its label.
+                let is_label = |name: &str| {
+                    let has_colon = name.len() > "C:".len() && name.ends_with(':');
+                    Some(name) == label.as_deref() || self.quirks.may_name_combo_by_label && has_colon
+                };
                 let value = value.or(choice.clone().filter(|name| !is_label(name.trim())));
                 (label.clone().or(choice.filter(|name| Some(name) != value.as_ref())), value)
             }
@@ -146,7 +148,8 @@ impl Detail<'_> {
     /// returns that as drawn.
     async fn is_masked(&self, text: &str) -> bool {
         let Some(first) = text.chars().next().filter(|_| self.quirks.reveals_masked_text) else { return false };
-        if text.chars().all(|it| GTK_MASKS.contains(it)) {
+        // One bullet alone may be the marker of a list.
+        if text.chars().count() > 1 && text.chars().all(|it| GTK_MASKS.contains(it)) {
             return true;
         }
         let drawn = self.session.call(self.object, TEXT, "GetStringAtOffset", (0, Granularity::Char)).await;

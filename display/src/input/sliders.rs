@@ -31,19 +31,17 @@ impl InputGuard<'_> {
             doubts.append(&mut doubts_of_click);
         }
         for [up, down] in STEPPING_KEYS {
-            let Some((before, true)) = read().await?.filter(|(now, _)| *now != wanted) else { break };
-            let [mut forth, mut back] = if before < wanted { [up, down] } else { [down, up] };
-            self.tap(forth).await?;
-            let Some((mut now, _)) = read().await? else { break };
-            // An inverted slider may be at its end.
-            if now == before {
-                (forth, back) = (back, forth);
-                self.tap(forth).await?;
-                now = read().await?.map_or(before, |(now, _)| now);
+            if !read().await?.is_some_and(|(now, is_focused)| is_focused && now != wanted) {
+                break;
             }
-            let steps = if now == before { 0.0 } else { ((wanted - now) / (now - before)).round() };
+            // The first move may be cut short at an end, but not the one back.
+            self.tap(up).await?;
+            let raised = read().await?;
+            self.tap(down).await?;
+            let Some(((raised, _), (now, _))) = raised.zip(read().await?) else { break };
+            let steps = if raised == now { 0.0 } else { ((wanted - now) / (raised - now)).round() };
             for _ in 0..steps.abs().min(MAX_STEPS) as u32 {
-                self.tap(if steps > 0.0 { forth } else { back }).await?;
+                self.tap(if steps > 0.0 { up } else { down }).await?;
             }
         }
         Ok(())

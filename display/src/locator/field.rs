@@ -230,7 +230,7 @@ fn field_of_row(seen: &Observation, row: NodeIndex, quality: Quality, holds: Hol
     let tick_box = || box_in_row(seen, row, quality);
     field_inside(seen, row).map(of_node).or_else(|| match holds {
         Holds::Text | Holds::TextOrTick => cell().or_else(tick_box),
-        Holds::Anything => tick_box().or_else(cell).or_else(|| only_button_in(seen, row).map(of_node)),
+        Holds::Anything => tick_box().or_else(cell),
         // Its box can be seen only once it has been scrolled to.
         Holds::Tick if seen.node(row).scrolled_out_of.is_some() => Some(of_node(row)),
         Holds::Tick => tick_box().or_else(|| box_in_next_cell(seen, row, quality)),
@@ -281,15 +281,6 @@ fn is_group_title(seen: &Observation, index: NodeIndex, text: &str) -> bool {
 fn field_inside(seen: &Observation, row: NodeIndex) -> Option<NodeIndex> {
     let mut inside = seen.nodes().skip(row + 1).take_while(|(_, node)| node.depth > seen.node(row).depth);
     inside.find(|(_, node)| is_field(node)).map(|(index, _)| index)
-}
-
-/// The button in a row of a list of settings that chooses a font, a colour or a folder. One as narrow as an icon may
-/// delete the row.
-fn only_button_in(seen: &Observation, row: NodeIndex) -> Option<NodeIndex> {
-    let inside = seen.nodes().skip(row + 1).take_while(|(_, node)| node.depth > seen.node(row).depth);
-    let mut buttons = inside.filter(|(_, node)| node.role == Role::Button);
-    let only = buttons.next().filter(|_| buttons.next().is_none());
-    only.filter(|(_, node)| node.rect.width > 2 * node.rect.height).map(|(index, _)| index)
 }
 
 /// The second cell in a row of a table of properties, whose first cell is its label.

@@ -92,11 +92,11 @@ impl Observation {
     /// Whether a match is a highlighted row in a list of which the app calls no row selected. It may keep a selection of
     /// its own. A square item may be a picture.
     pub fn looks_selected(&self, candidate: &Candidate) -> bool {
-        let Some((row, list)) = candidate.node.and_then(|row| Some((row, self.ancestors(row).next()?))) else {
-            return false;
-        };
-        let (row, list) = (self.node(row), self.node(list));
-        row.role == Role::Item
+        let Some(index) = candidate.node else { return false };
+        let list = self.ancestors(index).map(|it| self.node(it)).find(|it| matches!(it.role, Role::List | Role::Tree));
+        let (row, Some(list)) = (self.node(index), list) else { return false };
+        self.window(Some(row.window)).is_some_and(|it| it.app_kind().quirks().may_omit_selection)
+            && row.role == Role::Item
             && row.rect.width >= 2 * row.rect.height
             && !list.rows_among(&self.snapshot.nodes).any(|it| it.is(State::Selected))
             && self.shows_at(row, row.rect.center())

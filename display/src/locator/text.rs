@@ -2,7 +2,7 @@
 //!
 //! OCR knows where a text really is, but misreads it. The tree has the exact text, but its rects may be wrong.
 
-use diorama_accessibility::{Node, Role, is_shortcut, split_remark};
+use diorama_accessibility::{Node, Role, State, is_shortcut, split_remark};
 use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Page, Spelling, is_blank};
 
@@ -186,7 +186,12 @@ fn control_showing(seen: &Observation, index: NodeIndex) -> NodeIndex {
     // In GTK 3 a tab's whole page is inside the tab.
     let holds_it = |&parent: &NodeIndex| seen.node(parent).rect.contains(seen.node(index).rect.center());
     let parent = seen.node(index).role.is_passive().then(|| seen.ancestors(index).next()).flatten();
-    parent.filter(is_control).filter(holds_it).filter(|&parent| !seen.node(parent).is_group).unwrap_or(index)
+    // GTK 3's expander is a button around all that it has opened.
+    let is_frame = |parent: &Node| {
+        let is_expander = parent.role == Role::Button && parent.is(State::Expanded) && parent.has_own_text();
+        parent.is_group || is_expander && !parent.name.contains(&seen.node(index).name)
+    };
+    parent.filter(is_control).filter(holds_it).filter(|&parent| !is_frame(seen.node(parent))).unwrap_or(index)
 }
 
 fn precedence_of(node: &Node) -> Precedence {

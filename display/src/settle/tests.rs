@@ -53,6 +53,8 @@ fn an_answer_of_java_may_come_before_its_handler_or_in_the_middle_of_its_paintin
         (&[(0, "Page 1 | !java")], false, Settled, 172),
         (&[(0, "Page 1 | !java"), (50, "Page 1 | !blocked"), (600, "Page 1"), (700, "Page 2")], false, Settled, 872),
         (&[(0, "Page 1 | !java"), (50, "Page 1 | !blocked")], false, Unanswered, 1000),
+        (&[(0, "Page 1 | !java"), (50, "Page 1 | !blocked"), (950, "Page 1"), (1050, "Page 2")], false, Changing, 1000),
+        (&[(0, "Page 1 | !java | !busy"), (50, "Page 1 | !busy | !blocked")], false, Unanswered, 1202),
         (
             &[(0, "Page 1 | !java | !blocked"), (600, "Page 1 | !busy"), (650, "Page 1"), (750, "Page 2")],
             false,

@@ -153,7 +153,8 @@ impl UiAction {
     fn interaction_by_pixels(&self, target: &Target) -> Result<Option<Interaction>> {
         let element = target.element.as_ref();
         // A field for one digit is nearly square, and so is a short text that is selected in a field.
-        let is_no_box = |rect: Rect| self.wanted_tick().is_none() && rect.width.abs_diff(rect.height) > MAX_BOX_SKEW;
+        let is_no_box =
+            |rect: Rect| self.locator.control.holds == Holds::Text && rect.width.abs_diff(rect.height) > MAX_BOX_SKEW;
         let is_field =
             self.locator.control.label.is_some() && element.is_some_and(|it| it.tick_box.is_none_or(is_no_box));
         match (&self.value, self.action) {
