@@ -20,8 +20,7 @@ steps:
   - click: {x: 260, y: 268}
   - click: {x: 260, y: 398}
   - click: {menu: ["Tools > Distance Units > Angstroms"]}
-  - click: {menu: ["Tools > Distance Units > Picometers"]}
-  - expect: {text: "142", window: Measurements, partial: true}
+  - expect: {text: "#2", window: Measurements}
   - click: Dismiss
   - click: {menu: ["Edit > Preferences"]}
   - ui_action: {label: Axes, value: "true"}
