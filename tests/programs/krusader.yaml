@@ -32,7 +32,7 @@ steps:
   - ui_action: {label: Search for, value: "*.txt"}
   - ui_action: {label: Case sensitive, within: File Name, value: "true"}
   - click: OK
-  - expect: "2 out of 7"
+  - expect: "2 out of 6"
   - click: {nth: 1, count: 2, text: backup}
   - key: Tab
   - click: F5 Copy
