@@ -1,4 +1,4 @@
-"""A form in GTK 3 that is checked at each key, and a window with no title, which gets the form's. It prints what happens."""
+"""A form in GTK 3 that is checked at each key, and a window with no title of its own. It prints what happens."""
 
 import gi
 
