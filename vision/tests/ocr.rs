@@ -297,3 +297,8 @@ fn letters_that_touch_in_the_shape_of_a_box_are_read() {
     let page = read(&READER, &image("text/unsmoothed.png")).unwrap();
     assert_eq!(find(&page, "Specify").first().map(|found| found.fit), Some(Fit::Whole), "{:?}", lines(&page));
 }
+
+#[test]
+fn a_label_in_a_focus_ring_is_found_once() {
+    assert_eq!(find(&read(&READER, &image("text/focus_ring.png")).unwrap(), "Show Sidebar").len(), 1);
+}

@@ -53,6 +53,9 @@ pub struct Match {
     /// Which of the panes it is in.
     #[serde(skip)]
     pub pane: usize,
+    /// Which of its page's labels it starts in.
+    #[serde(skip)]
+    pub label_index: usize,
     /// It has little contrast, as a greyed-out label does.
     #[serde(skip)]
     pub faint: bool,
@@ -77,7 +80,20 @@ impl Match {
     pub fn whole(text: &str, rect: Rect, confidence: f32) -> Self {
         let (Point { x, y }, text, line) = (rect.center(), text.to_owned(), String::new());
         let (fit, spelling) = (Fit::Whole, Spelling::Same);
-        Self { text, rect, x, y, confidence, partial: false, fit, spelling, pane: 0, faint: false, line }
+        Self {
+            text,
+            rect,
+            x,
+            y,
+            confidence,
+            partial: false,
+            fit,
+            spelling,
+            pane: 0,
+            label_index: 0,
+            faint: false,
+            line,
+        }
     }
 
     /// A match over one or more spans. Its point is on the first, since between two there may be nothing to click.
@@ -98,6 +114,7 @@ impl Match {
             fit,
             spelling: Spelling::Same,
             pane: labels[first].pane,
+            label_index: first,
             faint: words.iter().all(|word| word.faint),
             line: text_of(line_containing(labels, first)),
         }
@@ -115,6 +132,12 @@ impl Match {
 
     pub fn point(&self) -> Point {
         Point::new(self.x, self.y)
+    }
+
+    /// Whether the two are in the same place, but from different labels.
+    pub(super) fn repeats(&self, other: &Self) -> bool {
+        let is_in_place = self.rect.contains(other.point()) && other.rect.contains(self.point());
+        self.pane == other.pane && self.label_index != other.label_index && is_in_place
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {

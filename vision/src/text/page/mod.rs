@@ -118,12 +118,9 @@ impl Page {
     pub fn find(&self, query: &Query) -> Vec<Match> {
         let rank = |found: &Match| (found.fit, found.spelling);
         let mut found: Vec<Match> = Vec::new();
-        // A text of low confidence may have been located and read twice.
+        // The dots of a focus ring may pass for a second line, in which the text is read again.
         for own in query.search(&self.labels) {
-            let is_same = |known: &&mut Match| {
-                known.pane == own.pane && known.rect.contains(own.point()) && own.rect.contains(known.point())
-            };
-            match found.iter_mut().find(is_same) {
+            match found.iter_mut().find(|known| known.repeats(&own)) {
                 Some(known) if rank(&own) < rank(known) => *known = own,
                 Some(_) => {}
                 None => found.push(own),
