@@ -62,6 +62,12 @@ fn check_ack(server: &Server) {
     assert_eq!(printed["apps"][0]["output"].as_str().unwrap().trim(), "slow añb€c");
 }
 
+/// The handler takes longer than a read waits for an answer.
+fn check_slow_handler(server: &Server) {
+    let set = server.call("ui_action", json!({"role": "textbox", "name": "Slow", "value": "load"}));
+    assert_eq!(set["node"]["value"], "load");
+}
+
 /// Wine's server knows the names, so only the values are missing.
 fn check_hung(server: &Server) {
     let window = server.call("windows", json!({}))["windows"][0].take();
@@ -234,6 +240,7 @@ fn programs_of_32_and_64_bits_and_a_wizard_in_a_sandbox() {
             check_long_list,
             check_common_controls,
             check_ack,
+            check_slow_handler,
             check_hung,
             check_minimized,
             check_text_is_taken_as_the_focus_leaves,

@@ -6,7 +6,7 @@
 #include <commctrl.h>
 
 enum { NAME = 100, SLOW, PATH, COLOUR, VOLUME, ACCEPT, NEXT, REFRESH, LARGE, ROWS, FILES, PAGES, TREE, IMPORT, EXPORT, OTHER };
-enum { LEFT = 10, MIDDLE = 90, RIGHT = 290, WIDTH = 180, ROW = 24, SLOW_KEY_MS = 150 };
+enum { LEFT = 10, MIDDLE = 90, RIGHT = 290, WIDTH = 180, ROW = 24, SLOW_KEY_MS = 150, LOADING_MS = 1500 };
 
 static HWND form;
 
@@ -72,12 +72,23 @@ static void report_text(const char *what, HWND control) {
     printf("%s %s\n", what, utf8);
 }
 
+/* The text "load" takes long the first time, as when a program loads or compiles code. */
+static void load_once(HWND control) {
+    static BOOL is_loaded;
+    WCHAR text[8];
+    GetWindowTextW(control, text, ARRAYSIZE(text));
+    if (is_loaded || lstrcmpW(text, L"load")) return;
+    is_loaded = TRUE;
+    Sleep(LOADING_MS);
+}
+
 static void on_command(int id, int code, HWND control) {
     if (id == NAME && code == EN_CHANGE) report_text("name", control);
     if (id == NAME && code == EN_KILLFOCUS) report_text("left", control);
     if (id == SLOW && code == EN_CHANGE) {
         /* Work that shows neither on the screen nor as a busy process. */
         Sleep(SLOW_KEY_MS);
+        load_once(control);
         report_text("slow", control);
     }
     if (id == PATH && code == CBN_EDITCHANGE) report_text("path", control);

@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+/* As long as the supervisor waits for the reply: ACTION_TIMEOUT in ../mod.rs. */
+enum { ACTION_TIMEOUT_MS = 5000 };
+
+static ULONGLONG action_deadline;
 static struct {
     DWORD id;
     HANDLE process;
@@ -12,11 +16,24 @@ static struct {
     void *memory;
 } app;
 
+/* An action runs the app's handlers, which may be slow, and giving up between its messages would leave it half done.
+ * So they share a longer timeout. */
+void begin_action(void) { action_deadline = GetTickCount64() + ACTION_TIMEOUT_MS; }
+
+void end_action(void) { action_deadline = 0; }
+
+/* In milliseconds. 0 outside an action. */
+DWORD action_time_left(void) {
+    ULONGLONG now = GetTickCount64();
+    return action_deadline > now ? (DWORD)(action_deadline - now) : 0;
+}
+
 /* Sends a message. After a timeout, no more are sent for this request, and all return 0. */
 LRESULT send_msg(HWND window, UINT message, WPARAM first, LPARAM second) {
     DWORD_PTR answer = 0;
     if (outcome == HUNG) return 0;
-    if (SendMessageTimeoutW(window, message, first, second, SMTO_NORMAL, TIMEOUT_MS, &answer)) return answer;
+    DWORD left = action_time_left(), timeout = max(left, TIMEOUT_MS);
+    if (SendMessageTimeoutW(window, message, first, second, SMTO_NORMAL, timeout, &answer)) return answer;
     if (GetLastError() == ERROR_TIMEOUT) outcome = HUNG;
     return 0;
 }

@@ -16,7 +16,7 @@ enum {
     MAX_ITEMS = 500, /* in view, in one control */
     MAX_SIBLINGS = 5000,
     MAX_DEPTH = 40,
-    TIMEOUT_MS = 1000,
+    TIMEOUT_MS = 1000, /* for an answer that runs none of the app's handlers */
 };
 
 typedef enum { DISABLED = 1, CHECKED = 2, MIXED = 4, FOCUSED = 8, SELECTED = 16, EXPANDED = 32, EDITABLE = 64 } State;
@@ -68,6 +68,9 @@ typedef struct {
     BYTE bytes[96];
     size_t size;
 } Record; /* a structure laid out for the app, whose pointers may be 32 bits wide */
+void begin_action(void);
+void end_action(void);
+DWORD action_time_left(void);
 LRESULT send_msg(HWND window, UINT message, WPARAM first, LPARAM second);
 bool attach_app(HWND window);
 void detach_app(void);

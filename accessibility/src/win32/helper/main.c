@@ -151,8 +151,10 @@ static void serve(const Request *request, const WCHAR *text) {
         POINT point = in_virtual_desktop ? request->in_window : request->on_screen;
         begin_scope((Scope){(Extent)extent, {to_app_pixels(point.x), to_app_pixels(point.y)}});
         report_window(window);
-    } else if (!operate(request->verb, window, request->item, text) && outcome == DONE) {
-        outcome = REFUSED;
+    } else {
+        begin_action();
+        if (!operate(request->verb, window, request->item, text) && outcome == DONE) outcome = REFUSED;
+        end_action();
     }
     detach_app();
     end_reply();

@@ -149,6 +149,9 @@ static Worker *start_worker(void) {
     return worker;
 }
 
+/* A call does not return while a dialog that it has opened is up. */
+static bool is_behind_dialog(HWND window) { return !IsWindowEnabled(GetAncestor(window, GA_ROOT)); }
+
 /* False on a timeout. */
 static bool run(HWND window, LONG child, unsigned questions) {
     if (!current) current = start_worker();
@@ -157,6 +160,9 @@ static bool run(HWND window, LONG child, unsigned questions) {
     current->child = child;
     current->questions = questions;
     if (SignalObjectAndWait(current->start, current->finish, CALL_TIMEOUT_MS, FALSE) == WAIT_OBJECT_0) return true;
+    if (!is_behind_dialog(window) && WaitForSingleObject(current->finish, action_time_left()) == WAIT_OBJECT_0) {
+        return true;
+    }
     HANDLE start = current->start;
     current->is_abandoned = true;
     current = NULL;
@@ -175,8 +181,7 @@ const Accessible *ask_msaa(HWND window, LONG child, unsigned questions) {
 bool do_default_action(HWND window, LONG child) {
     if (outcome == HUNG) return false;
     if (run(window, child, DO_DEFAULT_ACTION)) return current->is_answered;
-    /* The call does not return while a dialog that the action has opened is up. */
-    if (IsWindowEnabled(GetAncestor(window, GA_ROOT))) outcome = HUNG;
+    if (!is_behind_dialog(window)) outcome = HUNG;
     return outcome != HUNG;
 }
 
