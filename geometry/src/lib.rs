@@ -103,6 +103,11 @@ impl Rect {
         self.width == 0 || self.height == 0
     }
 
+    /// Whether its sides differ by at most two pixels, as those of a check box that is found in an image do.
+    pub fn is_nearly_square(self) -> bool {
+        self.width.abs_diff(self.height) <= 2
+    }
+
     pub fn contains(self, point: Point) -> bool {
         (self.x..self.right()).contains(&point.x) && (self.y..self.bottom()).contains(&point.y)
     }

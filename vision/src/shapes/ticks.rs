@@ -78,7 +78,7 @@ pub(super) fn is_help_icon(image: &RgbImage, shape: Rect) -> bool {
     let edge = shape.height as i32 / 5;
     let mut points = (shape.y + edge..shape.center().y)
         .flat_map(|y| (shape.x + 2 * edge..shape.right() - 2 * edge).map(move |x| (x, y)));
-    shape.width.abs_diff(shape.height) <= 2
+    shape.is_nearly_square()
         && is_round
         && points.any(|(x, y)| differ(at(x, y), at(x, shape.y + shape.bottom() - 1 - y)))
 }
@@ -209,7 +209,7 @@ fn is_box(image: &RgbImage, area: Rect, shape: Rect, background: Colour) -> bool
     let beside = [shape.x - 2, shape.right() + 1].map(|x| Rect { x, width: 1, ..shape }.intersection(area));
     let mut beside = beside.into_iter().flatten().flat_map(|column| colours(image, column));
     let is_alone = beside.all(|it| contrast(it, background) < TICK_CONTRAST);
-    shape.height >= MIN_SIDE && shape.width.abs_diff(shape.height) <= 2 && is_closed && is_alone
+    shape.height >= MIN_SIDE && shape.is_nearly_square() && is_closed && is_alone
 }
 
 #[cfg(test)]

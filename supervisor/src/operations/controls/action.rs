@@ -15,9 +15,6 @@ use crate::operations::targets::LocatorArguments;
 use crate::properties::{Capability, Effect, Group, Properties};
 use crate::trace::Mark;
 
-/// The width and the height of a check box differ by at most this, in pixels.
-const MAX_BOX_SKEW: u32 = 2;
-
 /// Set a control's `value`, or do one of its `actions` (the first by default). Waits until it is enabled.
 #[derive(Deserialize, JsonSchema)]
 pub(crate) struct UiAction {
@@ -153,8 +150,7 @@ impl UiAction {
     fn interaction_by_pixels(&self, target: &Target) -> Result<Option<Interaction>> {
         let element = target.element.as_ref();
         // A field for one digit is nearly square, and so is a short text that is selected in a field.
-        let is_no_box =
-            |rect: Rect| self.locator.control.holds == Holds::Text && rect.width.abs_diff(rect.height) > MAX_BOX_SKEW;
+        let is_no_box = |rect: Rect| self.locator.control.holds == Holds::Text && !rect.is_nearly_square();
         let is_field =
             self.locator.control.label.is_some() && element.is_some_and(|it| it.tick_box.is_none_or(is_no_box));
         match (&self.value, self.action) {
