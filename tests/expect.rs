@@ -127,6 +127,24 @@ fn a_word_in_reverse_video_is_not_absent() {
 }
 
 #[test]
+fn the_absence_of_a_very_short_text_holds_with_a_warning() {
+    let server = Server::start();
+    open_terminal(&server, "one", "echo Balance due; read answer");
+    server.call("wait", json!({"text": "Balance due"}));
+    for (text, is_short) in [("H6", true), ("Paid", false)] {
+        for (tool, arguments) in [
+            ("expect", json!({"no_text": text})),
+            ("expect", json!({"text": text, "count": 0})),
+            ("wait", json!({"text": text, "gone": true})),
+        ] {
+            let reply = server.call(tool, arguments);
+            let warning = reply["warning"].as_str().unwrap_or_default();
+            assert_eq!(warning.contains("one or two characters"), is_short, "{tool} {text}: {reply}");
+        }
+    }
+}
+
+#[test]
 fn matches_are_counted_and_compared_with_a_regex() {
     let server = Server::start();
     server.open_labels(&["Copy|Copy|off:Copy", "say:Build 4071|entry:"]);

@@ -643,6 +643,7 @@ class WaitReply(Reply):
     match: Match | WaitMatchPart | None
     which: str | None
     app: App | None
+    warning: str | None
 
 
 class BatchReply(Reply):

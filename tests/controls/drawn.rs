@@ -35,6 +35,8 @@ fn a_menu_that_is_open_already_and_a_list_of_two_rows_are_chosen_from_in_swing()
 #[test]
 fn a_field_that_is_nearly_square_takes_a_text() {
     let check_field = |server: &Server| {
+        let could_be_a_tick = json!({"label": "Decimal places", "value": "1"});
+        server.fail_saying("ui_action", could_be_a_tick, "invalid_argument", "double-click it and `type`");
         server.call("ui_action", json!({"label": "Decimal places", "value": "2"}));
         server.await_output("Digits 2");
     };

@@ -204,6 +204,8 @@ pub struct Quirks {
     pub ignores_numbers_in_pages: bool,
     /// It discards the objects of all of a tree's cells when a branch opens or closes.
     pub replaces_tree_cells: bool,
+    /// An expander is a button around all that it has opened.
+    pub calls_expander_a_button: bool,
     /// A table's cell is named by its address, such as B2, and a sheet counts billions of them.
     pub has_sheets: bool,
     /// An open menu scrolls its items, with no scroll pane around them.
@@ -260,6 +262,7 @@ impl AppKind {
         // 3.24
         let gtk3 = Quirks {
             has_leaf_buttons: true,
+            calls_expander_a_button: true,
             has_no_menu_object: true,
             names_combo_by_choice: true,
             hides_scrolled_positions: true,

@@ -28,6 +28,7 @@ pub(super) use prefix::Prefix;
 const HELPER: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/helper.exe"));
 const MAX_PREFIXES: usize = 16;
 const START_TIMEOUT: Duration = Duration::from_secs(3);
+/// `helper/app.c` has the same.
 const ACTION_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// The state of a Wine program's message queue at the end of a wait.

@@ -33,6 +33,14 @@ impl Locator {
         self.search_for_none(view, Purpose::Count).await
     }
 
+    /// What a reply admits when it says that this is absent.
+    pub fn absence_warning(&self) -> Option<&'static str> {
+        let Selector::Text(texts) = &self.selector else { return None };
+        texts.iter().any(|text| text.trim().chars().count() <= 2).then_some(
+            "OCR can miss a text of one or two characters, so it may still be drawn where the app lists no control.",
+        )
+    }
+
     async fn search_for_none(&self, view: View<'_>, purpose: Purpose) -> Result<Absence> {
         let mut search = self.search_drawn(view, purpose).await?;
         let mut doubt = None;

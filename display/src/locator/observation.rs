@@ -89,7 +89,7 @@ impl Observation {
         self.ancestors(index).any(|ancestor| ancestor == container)
     }
 
-    /// Whether a match is a highlighted row in a list of which the app calls no row selected. It may keep a selection of
+    /// Whether a match is a highlighted row in a list of which Qt calls no row selected. The app may keep a selection of
     /// its own. A square item may be a picture.
     pub fn looks_selected(&self, candidate: &Candidate) -> bool {
         let Some(index) = candidate.node else { return false };

@@ -186,10 +186,12 @@ fn control_showing(seen: &Observation, index: NodeIndex) -> NodeIndex {
     // In GTK 3 a tab's whole page is inside the tab.
     let holds_it = |&parent: &NodeIndex| seen.node(parent).rect.contains(seen.node(index).rect.center());
     let parent = seen.node(index).role.is_passive().then(|| seen.ancestors(index).next()).flatten();
-    // GTK 3's expander is a button around all that it has opened.
     let is_frame = |parent: &Node| {
-        let is_expander = parent.role == Role::Button && parent.is(State::Expanded) && parent.has_own_text();
-        parent.is_group || is_expander && !parent.name.contains(&seen.node(index).name)
+        let is_expander = parent.role == Role::Button
+            && parent.is(State::Expanded)
+            && parent.has_own_text()
+            && seen.window(Some(parent.window)).is_some_and(|it| it.app_kind().quirks().calls_expander_a_button);
+        parent.is_group || is_expander && parent.name != seen.node(index).name
     };
     parent.filter(is_control).filter(holds_it).filter(|&parent| !is_frame(seen.node(parent))).unwrap_or(index)
 }

@@ -69,6 +69,8 @@ pub(crate) struct Waited {
     which: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     app: Option<App>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<&'static str>,
 }
 
 /// What was found on screen, or the `text` that an app printed.
@@ -174,7 +176,8 @@ impl Wait {
         let search = wanted.wait(call.view()?, self.gone).await?;
         let found = search.matches().first().map(|first| WaitMatch::Screen(first.found.clone()));
         let which = search.which().filter(|_| self.any_text.is_some() && !self.gone).cloned();
-        Ok(Waited { found, which, ..Waited::default() })
+        let warning = wanted.absence_warning().filter(|_| self.gone);
+        Ok(Waited { found, which, warning, ..Waited::default() })
     }
 }
 

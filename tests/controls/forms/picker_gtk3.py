@@ -12,7 +12,7 @@ def pick(_):
     row = Gtk.Box(spacing=10, margin=10)
     row.add(Gtk.Label(label="Hour"))
     row.add(hour)
-    time = Gtk.Expander(label="Set time", expanded=True, child=row)
+    time = Gtk.Expander(label="Hours and minutes", expanded=True, child=row)
     Gtk.Window(child=time, decorated=False, modal=True, transient_for=window).show_all()
 
 

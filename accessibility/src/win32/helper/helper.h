@@ -16,7 +16,7 @@ enum {
     MAX_ITEMS = 500, /* in view, in one control */
     MAX_SIBLINGS = 5000,
     MAX_DEPTH = 40,
-    TIMEOUT_MS = 1000, /* for an answer that runs none of the app's handlers */
+    TIMEOUT_MS = 1000, /* for an answer, except in an action */
 };
 
 typedef enum { DISABLED = 1, CHECKED = 2, MIXED = 4, FOCUSED = 8, SELECTED = 16, EXPANDED = 32, EDITABLE = 64 } State;

@@ -75,8 +75,11 @@ static HWND find_top(uint64_t x11_id, const WCHAR *title) {
 static bool operate(const char *verb, HWND window, uint64_t item, const WCHAR *text) {
     const Kind *kind = kind_of(window);
     if (strcmp(verb, "scroll") == 0) return scroll_into_view(window, item);
-    if (strcmp(verb, "set") == 0) return kind->set && kind->set(window, text);
-    return kind->act && kind->act(window, item, action_named(verb));
+    begin_action();
+    bool is_done = strcmp(verb, "set") == 0 ? kind->set && kind->set(window, text)
+                                            : kind->act && kind->act(window, item, action_named(verb));
+    end_action();
+    return is_done;
 }
 
 /* A thread gets WM_PAINT only when no input is left in its queue. So we invalidate one pixel, and poll until it is
@@ -151,10 +154,8 @@ static void serve(const Request *request, const WCHAR *text) {
         POINT point = in_virtual_desktop ? request->in_window : request->on_screen;
         begin_scope((Scope){(Extent)extent, {to_app_pixels(point.x), to_app_pixels(point.y)}});
         report_window(window);
-    } else {
-        begin_action();
-        if (!operate(request->verb, window, request->item, text) && outcome == DONE) outcome = REFUSED;
-        end_action();
+    } else if (!operate(request->verb, window, request->item, text) && outcome == DONE) {
+        outcome = REFUSED;
     }
     detach_app();
     end_reply();

@@ -161,9 +161,14 @@ impl UiAction {
             (None, None | Some(Action::Click | Action::Select | Action::Toggle)) => {
                 Ok(Some(Interaction::Invoke(Action::Click)))
             }
-            _ => Err(Code::InvalidArgument.because(format!(
-                "The app exposes no control for {target}, so its state is unknown. Click it, or name a text field by `label`."
-            ))),
+            _ => {
+                let advice = match self.locator.control.label.is_some() {
+                    true => "Click it or, if it is a text field, double-click it and `type`.",
+                    false => "Click it, or name a text field by `label`.",
+                };
+                let cause = format!("The app exposes no control for {target}, so its state is unknown.");
+                Err(Code::InvalidArgument.because(cause).and(advice))
+            }
         }
     }
 

@@ -88,6 +88,14 @@ impl Condition {
         matches!(self, Self::Text(..) | Self::Window(_) | Self::Control(..) | Self::Count(_, _, 1..))
     }
 
+    /// What it does not show if it holds.
+    pub fn warning(&self) -> Option<&'static str> {
+        match self {
+            Self::NoText(locator) | Self::Count(locator, _, 0) => locator.absence_warning(),
+            _ => None,
+        }
+    }
+
     /// Adds diagnostics to the error of the last evaluation.
     pub async fn explain(&self, call: &Call, error: Error) -> Result<Error> {
         Ok(match self {

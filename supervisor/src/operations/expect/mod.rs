@@ -92,7 +92,7 @@ pub(crate) struct Satisfied {
     #[serde(skip_serializing_if = "Option::is_none")]
     updated: Option<PathBuf>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    warning: Option<&'static str>,
+    warning: Option<String>,
 }
 
 impl Operation for Expect {
@@ -182,7 +182,8 @@ impl Operation for Expect {
             let image = ImageSelector::load(image.for_reading(call)?, self.threshold).await?;
             conditions.push(self.counted(Selector::Image(image), Condition::Text));
         }
-        let warning = self.stored.warning();
+        let warnings = [self.stored.warning(), conditions.iter().find_map(Condition::warning)];
+        let warning = warnings.into_iter().flatten().map(str::to_owned).reduce(|all, next| format!("{all} {next}"));
         let baseline = self.screenshot.map(|file| Baseline::new(call, &file, self.window, self.options)).transpose()?;
         let mut to_update = None;
         match baseline {
