@@ -114,8 +114,7 @@ pub(super) fn merge_nested(seen: &Observation, candidates: &mut Vec<Candidate>) 
     // The inner control is the next node, except that a switch row has its labels before its switch.
     let is_repeated = |outer: NodeIndex| {
         let &Node { role, window, depth, .. } = seen.node(outer);
-        let is_row = role == Role::Checkbox
-            && seen.window(Some(window)).is_some_and(|window| window.app_kind().quirks().has_switch_rows);
+        let is_row = role == Role::Checkbox && seen.quirks(window).has_switch_rows;
         let inside = seen.nodes().skip(outer + 1).take_while(|(_, it)| is_row && it.depth > depth);
         let switches = inside.filter(|(_, it)| it.role == Role::Checkbox).map(|(index, _)| index);
         switches.chain([outer + 1]).any(|inner| nodes.contains(&inner) && repeats(outer, inner))

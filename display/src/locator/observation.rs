@@ -3,6 +3,7 @@
 use diorama_accessibility::{Node, Role, State};
 use diorama_compositor::{Layer, Scene, Window, WindowId};
 use diorama_geometry::{Point, Rect};
+use diorama_toolkit::Quirks;
 use diorama_vision::{Match, Page, is_highlighted};
 
 use super::candidate::Candidate;
@@ -59,6 +60,11 @@ impl Observation {
         self.scene()?.layer_at(point)
     }
 
+    /// Those of a window's app. A window that is not in the scene has none.
+    pub(super) fn quirks(&self, window: WindowId) -> Quirks {
+        self.window(Some(window)).map(|it| it.app_kind().quirks()).unwrap_or_default()
+    }
+
     pub(super) fn window_at(&self, point: Point) -> Option<WindowId> {
         self.layer_at(point)?.window
     }
@@ -95,7 +101,7 @@ impl Observation {
         let Some(index) = candidate.node else { return false };
         let list = self.ancestors(index).map(|it| self.node(it)).find(|it| matches!(it.role, Role::List | Role::Tree));
         let (row, Some(list)) = (self.node(index), list) else { return false };
-        self.window(Some(row.window)).is_some_and(|it| it.app_kind().quirks().may_omit_selection)
+        self.quirks(row.window).may_omit_selection
             && row.role == Role::Item
             && row.rect.width >= 2 * row.rect.height
             && !list.rows_among(&self.snapshot.nodes).any(|it| it.is(State::Selected))
@@ -150,15 +156,12 @@ impl Observation {
 
     /// Spares a search through all controls.
     fn may_have_menu_at(&self, node: &Node, point: Point) -> bool {
-        self.is_in_popup(point)
-            || self.may_have_list_over(node)
-            || self.window(Some(node.window)).is_some_and(|window| window.app_kind().quirks().draws_menus_in_window)
+        self.is_in_popup(point) || self.may_have_list_over(node) || self.quirks(node.window).draws_menus_in_window
     }
 
     /// Whether another combo box is open, in an app that draws their lists inside its windows.
     fn may_have_list_over(&self, node: &Node) -> bool {
         let is_open = |it: &Node| it.role == Role::Combobox && it.is(State::Expanded) && it.handle != node.handle;
-        self.window(Some(node.window)).is_some_and(|window| window.app_kind().quirks().draws_lists_in_window)
-            && self.snapshot.nodes.iter().any(is_open)
+        self.quirks(node.window).draws_lists_in_window && self.snapshot.nodes.iter().any(is_open)
     }
 }

@@ -170,7 +170,7 @@ fn abbreviates(read: &str, name: &str) -> bool {
 
 /// The number in a spreadsheet's cell, which may be drawn rounded, with a currency or in any other format.
 fn unformatted_number<'a>(seen: &Observation, node: &'a Node) -> Option<&'a str> {
-    let has_sheets = seen.window(Some(node.window))?.app_kind().quirks().has_sheets;
+    let has_sheets = seen.quirks(node.window).has_sheets;
     (has_sheets && node.role == Role::Item && node.name.parse::<f64>().is_ok()).then_some(&node.name)
 }
 
@@ -190,7 +190,7 @@ fn control_showing(seen: &Observation, index: NodeIndex) -> NodeIndex {
         let is_expander = parent.role == Role::Button
             && parent.is(State::Expanded)
             && parent.has_own_text()
-            && seen.window(Some(parent.window)).is_some_and(|it| it.app_kind().quirks().calls_expander_a_button);
+            && seen.quirks(parent.window).calls_expander_a_button;
         parent.is_group || is_expander && parent.name != seen.node(index).name
     };
     parent.filter(is_control).filter(holds_it).filter(|&parent| !is_frame(seen.node(parent))).unwrap_or(index)
@@ -311,7 +311,7 @@ fn looks_labelled(seen: &Observation, node: &Node) -> bool {
         node.rect.right() - margin,
         node.rect.bottom() - margin,
     );
-    let quirks = seen.window(Some(node.window)).map(|it| it.app_kind().quirks()).unwrap_or_default();
+    let quirks = seen.quirks(node.window);
     node.role.is_pressable() && width / 2 >= height && !quirks.shows_web_pages && !is_blank(&seen.capture.image, inside)
 }
 

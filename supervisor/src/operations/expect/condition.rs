@@ -88,7 +88,7 @@ impl Condition {
         matches!(self, Self::Text(..) | Self::Window(_) | Self::Control(..) | Self::Count(_, _, 1..))
     }
 
-    /// What it does not show if it holds.
+    /// For the reply, if the condition can hold and yet be false.
     pub fn warning(&self) -> Option<&'static str> {
         match self {
             Self::NoText(locator) | Self::Count(locator, _, 0) => locator.absence_warning(),

@@ -71,6 +71,6 @@ fn mark_at(pane: &RgbImage, point: Point, size: i32, background: Colour) -> Opti
     let is_solid = [(1, 1), (1, -1), (-1, 1), (-1, -1)].into_iter().all(|it| reach(centre, it) >= (height - 3) / 4)
         && reach(centre, (1, 1)) + reach(centre, (-1, -1)) >= height * 2 / 5;
     let is_free = |border: &u32| outline(pane, inside.grown_by(border + 1)).all(|it| alike(it, background));
-    let is_mark = has_size && inside.width.abs_diff(inside.height) <= 2 && is_solid;
+    let is_mark = has_size && inside.is_nearly_square() && is_solid;
     is_mark.then(|| (0..=1 + size as u32 / 5).find(is_free))?.map(|border| inside.grown_by(border))
 }
