@@ -23,11 +23,8 @@ pub enum TrayRequest {
         icon: u32,
         for_menu: bool,
         count: u8,
-    },
-    /// One half of a right click. The release is left out if a menu has opened by then.
-    RightButton {
-        icon: u32,
-        press: Press,
+        /// Only this half of the click. A release by itself is left out if a menu has opened by then.
+        only: Option<Press>,
     },
     /// Closes the X11 menu that is drawn at this point.
     Dismiss {

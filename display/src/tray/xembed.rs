@@ -47,17 +47,17 @@ impl InputGuard<'_> {
         }
         // Java opens its menu on one thread and reads the release on another, which closes a menu that is open by then.
         let is_split = for_menu && it.title == JAVA_TITLE;
-        let send = |request| self.display.request(self.display.compositor.tray(request));
-        let clicked = match is_split {
-            true => send(TrayRequest::RightButton { icon: it.window, press: Press::Down }).await?,
-            false => send(TrayRequest::Click { icon: it.window, for_menu, count }).await?,
+        let click = |only| {
+            let request = TrayRequest::Click { icon: it.window, for_menu, count, only };
+            self.display.request(self.display.compositor.tray(request))
         };
+        let clicked = click(is_split.then_some(Press::Down)).await?;
         if clicked.first().ok_or_else(|| icon.has_gone())?.is_stopped {
             return Err(Code::Unresponsive.because(format!("Nothing was done, since the app of {icon} is stopped.")));
         }
         if is_split {
             await_sleep_for(it.pid, JAVA_QUIET_TIME).await;
-            send(TrayRequest::RightButton { icon: it.window, press: Press::Up }).await?;
+            click(Some(Press::Up)).await?;
         }
         await_sleep(it.pid).await;
         Ok(())

@@ -118,16 +118,13 @@ impl Wm {
         let mut icons: Vec<_> = windows.into_iter().filter_map(|it| self.describe_icon(tray, it).ok()?).collect();
         match request {
             TrayRequest::List => {}
-            TrayRequest::Click { icon, for_menu, count } => {
+            TrayRequest::Click { icon, for_menu, count, only } => {
                 icons.retain(|it| it.window == icon);
-                for _ in icons.iter().filter(|it| !it.is_stopped).flat_map(|_| 0..count) {
-                    self.click_icon(icon, if for_menu { RIGHT } else { LEFT }, &CLICK)?;
-                }
-            }
-            TrayRequest::RightButton { icon, press } => {
-                icons.retain(|it| it.window == icon);
-                if icons.iter().any(|it| !it.is_stopped) && (press == Press::Down || !self.has_mapped_popup()?) {
-                    self.click_icon(icon, RIGHT, &[press])?;
+                let presses = if only.is_some() { only.as_slice() } else { &CLICK };
+                if icons.iter().any(|it| !it.is_stopped) && !(only == Some(Press::Up) && self.has_mapped_popup()?) {
+                    for _ in 0..count {
+                        self.click_icon(icon, if for_menu { RIGHT } else { LEFT }, presses)?;
+                    }
                 }
             }
             TrayRequest::Dismiss { menu, how } => self.dismiss(menu, how)?,
