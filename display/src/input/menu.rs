@@ -7,7 +7,7 @@ use diorama_geometry::Rect;
 use diorama_vision::has_lost_menu;
 
 use super::InputGuard;
-use crate::locator::{Intent, Locator, MenuLevel, Narrowing, Place, Reached, Selector, Target};
+use crate::locator::{Element, Intent, Locator, MenuLevel, Narrowing, Place, Reached, Selector, Target};
 
 impl InputGuard<'_> {
     /// Clicks `target`, which `first` has found, and then each of `items` in the menu that the click before has opened.
@@ -75,23 +75,22 @@ impl InputGuard<'_> {
         let pressed = before.scene.as_ref().zip(target.point).and_then(|(scene, point)| scene.layer_at(point));
         let is_bar = is_bar && pressed.is_none_or(|layer| layer.kind != LayerKind::Popup);
         // If the menu was open already, most toolkits have closed it now. Tk leaves it open.
-        if let Some(scene) = before.scene.as_mut().filter(|scene| is_bar && scene.has_popup()) {
+        let was_open = is_bar && before.scene.as_ref().is_some_and(Scene::has_popup);
+        if let Some(scene) = before.scene.as_mut().filter(|_| was_open) {
             scene.layers.retain(|layer| layer.kind != LayerKind::Popup);
             // GTK 3 may ignore the click, and the items of a submenu that is still open would pass for the menu's own.
             if let open @ 2.. = popups(&after.scene).len() {
                 self.close_menus(open, &[]).await?;
                 after = self.await_effect().await?;
             }
-            if !after.scene.has_popup() {
-                self.click(place, target.clone()).await?;
-                before = std::mem::replace(&mut after, self.await_effect().await?).into();
-            }
         }
-        let title = target.element.as_ref().filter(|it| is_bar && it.control.is_none() && !after.scene.has_popup());
+        let title = target.element.as_ref().filter(|it| is_bar && it.control.is_none());
         // A modal dialog that was about to close has kept the click from the menu.
         let has_lost_dialog =
             before.scene.iter().flat_map(|it| &it.windows).any(|it| after.scene.window(it.id).is_none());
-        if title.is_some_and(|title| has_lost_dialog || has_lost_menu(&before.image, &after.image, title.found.rect)) {
+        let has_missed =
+            |title: &Element| has_lost_dialog || has_lost_menu(&before.image, &after.image, title.found.rect);
+        if !after.scene.has_popup() && (was_open || title.is_some_and(has_missed)) {
             before = after.into();
             self.click(place, target.clone()).await?;
             self.await_effect().await?;
