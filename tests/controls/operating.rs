@@ -323,6 +323,20 @@ fn a_partly_hidden_button_of_gtk4_is_scrolled_to_before_it_is_pressed() {
 }
 
 #[test]
+fn a_menu_that_opens_under_the_pressed_button_takes_a_click() {
+    let check_menu = |server: &Server| {
+        let open = || server.call("click", json!({"text": "Document", "button": "right", "hold_ms": 400}));
+        open();
+        let item = server.call("click", json!({"text": "Rename"}));
+        server.await_output("chose Rename");
+        open();
+        server.call("click", json!({"x": item["x"], "y": item["y"]}));
+        server.await_output("(?s)(chose Rename.*){2}");
+    };
+    check_each(&["x11", "wayland"].map(|shell| python("context_menu_gtk4.py", &[], shell)), &[check_menu]);
+}
+
+#[test]
 fn a_qt_field_is_edited_as_by_a_user_and_its_completions_are_closed() {
     let check_field = |server: &Server| {
         server.call("ui_action", json!({"label": "City", "value": "Paris"}));

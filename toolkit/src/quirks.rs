@@ -231,6 +231,9 @@ pub struct Quirks {
     pub scrolls_to_edge: bool,
     /// A press on a partly hidden button scrolls it into view, so that it moves before the release.
     pub scrolls_at_press: bool,
+    /// On X11, if a popup opens under the pointer while a button is down, it takes each press for one outside the popup
+    /// until the pointer has left and come back (GNOME Files 48).
+    pub misses_pointer_in_new_popup: bool,
 }
 
 impl Quirks {
@@ -306,6 +309,7 @@ impl AppKind {
                 omits_scrolled_choices: true,
                 wraps_expander_rows: true,
                 scrolls_at_press: true,
+                misses_pointer_in_new_popup: true,
                 cannot_give_focus: true,
                 may_omit_choices: true,
                 has_plain_toggle_buttons: is_early_gtk4,

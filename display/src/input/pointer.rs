@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use diorama_accessibility::Interaction;
-use diorama_compositor::{Button, InputScope, Key, LayerKind, Press, PressCheck, Scene, WindowId};
+use diorama_compositor::{Button, InputScope, Key, LayerKind, Press, PressCheck, Scene, Shell, WindowId};
 use diorama_error::Result;
-use diorama_geometry::Point;
+use diorama_geometry::{Point, Rect};
 use tokio::time::Instant;
 
 use super::{InputGuard, PRESS};
@@ -21,6 +21,7 @@ impl Pointer for InputGuard<'_> {
     fn hover(&self, point: Point) -> Async<'_, ()> {
         Box::pin(async move {
             self.leave_tooltip_at(point).await?;
+            self.leave_popup_at(point).await?;
             self.move_within_reach(point).await?;
             let time = self.acknowledgment_timeout.max(self.view.timeout.deadline() - Instant::now());
             let answer = self.display.request_within(time + HUNG_AFTER, self.display.compositor.listening(time));
@@ -67,6 +68,7 @@ impl Pointer for InputGuard<'_> {
                 if push.keys.is_empty() {
                     return Ok(self.press_at(point, push.button, false, scope).await?.0);
                 }
+                self.leave_popup_at(point).await?;
                 self.move_within_reach(point).await?;
             }
             self.press(&push.keys).await?;
@@ -98,6 +100,7 @@ impl InputGuard<'_> {
         scope: InputScope,
     ) -> Result<(Option<WindowId>, Press)> {
         self.check_reach(point).await?;
+        self.leave_popup_at(point).await?;
         let request = self.display.compositor.press_at(point, button, may_release, scope);
         self.track(button, Press::Down, |held| &mut held.buttons, request).await
     }
@@ -118,6 +121,28 @@ impl InputGuard<'_> {
         }
         let mut watch = self.view.watch_until(Instant::now() + TOOLTIP_TIMEOUT);
         while is_covered(&self.display.scene().await?) && watch.changed().await? {}
+        Ok(())
+    }
+
+    /// Takes the pointer out of the popup at `point` if the app may not know that it is in there, so that it enters anew.
+    async fn leave_popup_at(&self, point: Point) -> Result<()> {
+        let scene = self.display.compositor.last_scene();
+        let is_inside = scene.is_in_popup(point) && scene.layer_at(point) == scene.layer_at(scene.pointer);
+        let Some(window) = scene.window_at(point).filter(|it| is_inside && it.shell == Shell::X11) else {
+            return Ok(());
+        };
+        if !window.app_kind().quirks().misses_pointer_in_new_popup || !self.display.seat.held.lock().buttons.is_empty()
+        {
+            return Ok(());
+        }
+        let screen = Rect::from(scene.size);
+        let ends = |rect: Rect| [rect.origin(), Point::new(rect.right() - 1, rect.bottom() - 1)];
+        let is_free = |it: &Point| {
+            screen.contains(*it) && !scene.is_in_popup(*it) && scene.window_at(*it).is_none_or(|it| it.id == window.id)
+        };
+        if let Some(free) = [window.rect, screen].into_iter().flat_map(ends).find(is_free) {
+            self.move_to(free).await?;
+        }
         Ok(())
     }
 
