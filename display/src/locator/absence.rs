@@ -7,7 +7,7 @@ use diorama_error::{Code, Result};
 use diorama_vision::{Match, Query};
 
 use super::candidate::Candidate;
-use super::words::Words;
+use super::words::{Words, is_short};
 use super::{Locator, Purpose, Search, Selector, container};
 use crate::caret::change_beyond_caret;
 use crate::settle::{DEFAULT_SETTLE_MS, Expectation, Outcome, settle};
@@ -36,7 +36,7 @@ impl Locator {
     /// What a reply admits when it says that this is absent.
     pub fn absence_warning(&self) -> Option<&'static str> {
         let Selector::Text(texts) = &self.selector else { return None };
-        texts.iter().any(|text| text.trim().chars().count() <= 2).then_some(
+        texts.iter().any(|text| is_short(text)).then_some(
             "OCR can miss a text of one or two characters, so it may still be drawn where the app lists no control.",
         )
     }
@@ -92,7 +92,10 @@ impl Locator {
         let unclear =
             self.narrow(view, seen, unclear.map(|it| Candidate::of_pixels(seen, it)).collect(), Purpose::Absence);
         let describe = |it: &Candidate| format!("it may be at {}, where OCR reads {}", it.found.point(), it.found.text);
-        Ok(unclear.best.first().map(describe))
+        match unclear.best.first() {
+            None if search.matches().is_empty() => self.doubt_from_controls(view, seen, &words).await,
+            first => Ok(first.map(describe)),
+        }
     }
 
     /// As [`Self::search_absence`], for something that the same call has seen. That shows that the app has painted.

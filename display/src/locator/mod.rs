@@ -25,6 +25,7 @@ mod label_fallbacks;
 mod last_checks;
 mod listing;
 mod modal;
+mod name_forms;
 mod narrowing;
 mod observation;
 mod placeholder;
@@ -43,6 +44,7 @@ mod tests;
 mod text;
 mod tick_boxes;
 mod tree_reads;
+mod unread;
 mod words;
 
 use std::fmt;

@@ -266,6 +266,23 @@ fn a_wait_ends_the_moment_that_its_text_comes_or_goes() {
 }
 
 #[test]
+fn a_text_that_its_control_draws_in_another_form_is_not_absent() {
+    check(&[
+        (&[(0, "#[Design=De...]")], WaitGone("Design"), "timeout…shortened to \"De...\"", 3000),
+        (&[(0, "<Design review=…iew>")], WaitGone("Design"), "timeout…shortened", 3000),
+        (&[(0, "#[Design=Budget]")], WaitGone("Design"), "gone", 80),
+        (&[(0, "#[60=60%]")], Find("60 %"), "A1", 60),
+        (&[(0, "#[60=60%]")], WaitGone("60 %"), "timeout", 3000),
+        (&[(0, "#[60=60]")], WaitGone("60 %"), "gone", 80),
+        (&[(0, "#[60=-60]")], Find("-60"), "not_found", 3000),
+        (&[(0, "#[60=: :]")], WaitGone("60 %"), "timeout…which OCR cannot read", 3000),
+        (&[(0, "#[60=: :]")], Find("60 %"), "not_found…without that unit", 3000),
+        (&[(0, "<H6=: :>")], WaitGone("H6"), "timeout…which OCR cannot read", 3000),
+        (&[(0, "<Saved=: :>")], WaitGone("Saved"), "gone", 80),
+    ]);
+}
+
+#[test]
 fn an_icon_is_found_by_its_name_and_not_where_ocr_misreads_another() {
     check(&[
         (&[(0, "[Euler=x] | (x)")], Find("x"), "B1", 60),

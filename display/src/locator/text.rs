@@ -7,7 +7,9 @@ use diorama_geometry::Rect;
 use diorama_vision::{Fit, Match, Page, Spelling, is_blank};
 
 use super::candidate::{Candidate, Pixels, Precedence};
+use super::name_forms::unit_of;
 use super::observation::{NodeIndex, Observation};
+use super::unread::advice_on_unit;
 use super::words::{Quality, Words, resembles};
 
 /// An app that draws its own title bar has buttons with these names in it. A caller who waits for a "Close" that is
@@ -53,7 +55,8 @@ pub(super) fn candidates(words: &Words, seen: &Observation, notes: &mut Vec<Stri
         carriers.iter().filter_map(|carrier| unread(words, seen, carrier, &near, &candidates)).collect();
     candidates.extend(unread);
     if candidates.is_empty() {
-        notes.extend(carriers.iter().find_map(|carrier| advice_on(seen, seen.node(carrier.index))));
+        let advice = carriers.iter().find_map(|carrier| advice_on(seen, seen.node(carrier.index)));
+        notes.extend(advice.or_else(|| advice_on_unit(words, seen)));
     }
     for candidate in &mut candidates {
         let name = candidate.control(seen).map(|node| node.name.as_str());
@@ -136,6 +139,7 @@ fn merge(seen: &Observation, mut found: Match, carriers: &mut [Carrier], notes: 
             Some(number) => drops_sign_or_point(&found.text, number),
             None if is_symbol && node.role.is_pressable() => !text.is_empty(),
             None if node.role.is_pressable() && abbreviates(&found.line, text) => false,
+            None if node.role == Role::Item && unit_of(&found.text, text).is_some() => false,
             // The text goes on in the next label.
             None if **text == found.line && found.spelling != Spelling::Misread => false,
             None => !text.is_empty() && (resembles(text, &found.text) || resembles(text, &found.line)),

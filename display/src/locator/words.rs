@@ -54,6 +54,12 @@ pub(super) fn letters_apart(one: &str, other: &str) -> usize {
     strsim::levenshtein(&letters(one), &letters(other))
 }
 
-fn letters(text: &str) -> String {
+/// Whether OCR often misses it: it has only one or two characters.
+pub(super) fn is_short(text: &str) -> bool {
+    text.chars().filter(|it| !it.is_whitespace()).count() <= 2
+}
+
+/// Its letters and digits, in lower case.
+pub(super) fn letters(text: &str) -> String {
     text.to_lowercase().chars().filter(|it| it.is_alphanumeric()).collect()
 }
