@@ -59,6 +59,16 @@ fn a_text_is_matched_by_line_and_an_unread_encoding_is_named() {
 }
 
 #[test]
+fn a_compressed_document_is_named_as_the_cause() {
+    let server = Server::start();
+    open_with(&server, &[("a.gnumeric", b"\x1f\x8b\x08\0\xb3\xc9"), ("a.odt", b"PK\x03\x04\x14\0mimetype")]);
+    for (file, cause) in [("~/a.gnumeric", "is a gzip file"), ("~/a.odt", "is a ZIP file")] {
+        server.fail_expect(json!({"file": file, "contains": "Ada"}), "failed", cause);
+    }
+    server.call("expect", json!({"file": "~/a.odt", "contains": "mimetype"}));
+}
+
+#[test]
 fn a_windows_file_is_found_however_it_is_written_or_the_form_is_refused() {
     let server = Server::start();
     open_with(&server, &[("Link.lnk", b"")]);

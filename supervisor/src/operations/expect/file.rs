@@ -19,6 +19,8 @@ use crate::operations::{Files, windows_path};
 const MAX_SEARCHED_BYTES: u64 = 64 << 20;
 const MAX_SEARCHED_FILES: usize = 1000;
 const QUOTED_CHARACTERS: usize = 300;
+/// How the formats start in which programs commonly save their documents.
+const COMPRESSED: [(&[u8], &str); 2] = [(b"\x1f\x8b", "gzip"), (b"PK\x03\x04", "ZIP")];
 
 /// What was found in place of the wanted text.
 struct Mismatch {
@@ -154,6 +156,7 @@ struct Text {
     bytes: u64,
     /// Whether some bytes were not valid in its encoding.
     is_malformed: bool,
+    compression: Option<&'static str>,
     contains_wanted: bool,
 }
 
@@ -171,10 +174,16 @@ impl Text {
         }
         let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
         let contains_wanted = wanted.is_none_or(|it| text.contains(it) || text.replace("\r\n", "\n").contains(it));
-        Ok(Self { text: text.into_owned(), bytes: bytes.len() as u64, is_malformed, contains_wanted })
+        let compression = COMPRESSED.iter().find(|(start, _)| bytes.starts_with(start)).map(|(_, name)| *name);
+        Ok(Self { text: text.into_owned(), bytes: bytes.len() as u64, is_malformed, compression, contains_wanted })
     }
 
     fn describe(&self, subject: &str, wanted: &ExpectedText) -> Mismatch {
+        if let Some(format) = self.compression {
+            let found =
+                format!("{subject} is a {format} file, whose text is not read. Unpack it first, as with `launch`");
+            return Mismatch { found, is_unreadable: true };
+        }
         let quote = shorten(&self.text, QUOTED_CHARACTERS);
         // ASCII is the same in every code page, so a plain text that is not found is not there.
         let is_plain = wanted.content.matches.is_none() && wanted.contains.as_ref().is_none_or(|it| it.is_ascii());
