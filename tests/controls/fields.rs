@@ -67,6 +67,21 @@ fn the_file_dialog_of_a_java_program_answers() {
 }
 
 #[test]
+fn a_label_leads_to_a_button_with_a_choice_and_not_to_a_longer_label_in_another_window() {
+    let check_labels = |server: &Server| {
+        server.call("expect", json!({"label": "Family", "value": "Sans"}));
+        server.fail_expect(json!({"label": "Family", "value": "Serif"}), "failed", "Sans");
+        server.fail_expect(json!({"label": "Mode", "value": "Automatic"}), "failed", "there is none");
+        server.fail_expect(json!({"label": "Cache", "value": "12"}), "failed", "there is none");
+        server.call("expect", json!({"label": "Cache size", "value": "12"}));
+        server.call("click", json!({"label": "Family"}));
+        server.call("click", json!({"text": "Serif"}));
+        server.call("expect", json!({"label": "Family", "value": "Serif"}));
+    };
+    check(&python("buttons_gtk3.py", &[], "wayland"), &[check_labels]);
+}
+
+#[test]
 fn a_form_of_gtk_gets_a_key_and_a_window_with_its_title_has_its_own_controls() {
     let check_form = |server: &Server| {
         server.call("ui_action", json!({"label": "Name", "value": "Ada"}));

@@ -49,7 +49,16 @@ pub(super) fn candidates(
             fields.push(field);
         }
     }
+    drop_starts_elsewhere(&mut fields, label, seen);
     fields
+}
+
+/// A field whose label only starts with the text is not meant if another window has that whole label, with a colon.
+fn drop_starts_elsewhere(fields: &mut Vec<Candidate>, label: &Words, seen: &Observation) {
+    let is_whole = |it: &Node| it.role == Role::Label && it.name.ends_with(':') && label.fits_whole(&it.name);
+    let shown = seen.nodes().filter(|(_, it)| is_whole(it) && seen.shows_at(it, it.rect.center()));
+    let windows: Vec<_> = shown.map(|(_, it)| Some(it.window)).collect();
+    fields.retain(|it| it.found.fit == Fit::Whole || windows.is_empty() || windows.contains(&it.window));
 }
 
 /// The fields that the app relates to the label, or names by it.

@@ -27,6 +27,7 @@ pub(super) fn candidate(
     let ends_its_row = row.first().is_none_or(|(_, next)| next.role == Role::Label);
     let index = match (title.name.ends_with(':'), holds) {
         (true, Holds::Tick) => only_check_box(seen, &row),
+        (true, _) => button_with_choice(&row),
         (false, Holds::Anything | Holds::Text | Holds::TextOrTick) if ends_its_row => field_before(seen, title),
         _ => None,
     };
@@ -113,6 +114,14 @@ fn is_button_named_by_group(seen: &Observation, index: NodeIndex) -> bool {
     button.role == Role::Button
         && seen.ancestors(index).any(|it| is_its_group(seen.node(it)))
         && seen.page.as_ref().is_some_and(shows_no_name)
+}
+
+/// A drop-down list that an app has built from a toggle button, which shows the choice. Several in a row are the choices.
+fn button_with_choice(row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
+    let is_labelled_button = |node: &Node| node.role == Role::Button && node.has_own_text();
+    let (&(index, first), rest) = row.split(|(_, node)| node.role == Role::Label).next()?.split_first()?;
+    (is_labelled_button(first) && first.is_toggle && !rest.iter().any(|(_, it)| is_labelled_button(it)))
+        .then_some(index)
 }
 
 /// A label that heads a column of check boxes stands for none of them.

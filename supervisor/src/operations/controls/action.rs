@@ -141,6 +141,7 @@ impl UiAction {
                     (Some(now), wanted) => Ok((now != wanted).then_some(Interaction::Invoke(press))),
                 }
             }
+            (Role::Button, _) => Err(refusal(node, "has no value that can be set: click it, and then click a choice")),
             _ => Err(refusal(node, "has no value that can be set")),
         }
     }

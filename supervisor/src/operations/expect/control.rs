@@ -167,10 +167,14 @@ impl ExpectedDetails {
                 (None, None) => Verdict::Unknown("no selected row of it is in view".to_owned()),
             });
         }
-        // A cell's value is its text. A label may stand for a text that cannot be edited.
-        let shown = (node.role == Role::Item && !node.name.is_empty()
-            || matches!(node.role, Role::Label | Role::Item) && locator.is_by_label())
-        .then_some(&node.name);
+        // A cell's value is its text. A label may stand for a text that cannot be edited, or a button with a choice.
+        let shows_value = match node.role {
+            Role::Item => !node.name.is_empty() || locator.is_by_label(),
+            Role::Label => locator.is_by_label(),
+            Role::Button => locator.is_by_label() && node.is_toggle && node.has_own_text(),
+            _ => false,
+        };
+        let shown = shows_value.then_some(&node.name);
         let (fits, found) = match (node.value.as_ref().or(shown), &self.content.value) {
             (None, _) if node.role == Role::Password => {
                 return Ok(Verdict::Unknown("a password is never read out".to_owned()));
