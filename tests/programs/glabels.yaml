@@ -1,0 +1,57 @@
+name: gLabels makes a shipping label
+display: {sandbox: true, app: glabels-3}
+timeout_ms: 60000
+steps:
+  - wait_for_window: gLabels
+  - click: {menu: ["File > New"]}
+  - ui_action: {label: Brand, value: Avery}
+  - ui_action: {label: Page size, value: US Letter}
+  - click: Avery 5163
+  - click: Next
+  - click: Rotated
+  - click: Normal
+  - click: Next
+  - expect: "5163"
+  - click: Apply
+  - click: {role: button, name: Text}
+  - click: {x: 250, y: 340}
+  - ui_action: {role: textbox, value: Ada Lovelace}
+  - expect: {text: Ada Lovelace, count: 2}
+  - click: Position
+  - ui_action: {label: X, value: "10"}
+  - ui_action: {label: "Y", value: "8"}
+  - click: {role: tab, name: Style}
+  - expect: {label: Family, value: Sans}
+  - ui_action: {label: Size, value: "18"}
+  - click: {role: button, right_of: "Style:"}
+  - expect: {role: spinbox, name: Font size, value: "18"}
+  - click: {menu: ["Objects > Create > Box"]}
+  - drag: {x: 200, y: 450, to_x: 450, to_y: 560}
+  - click: {role: tab, name: Line}
+  - ui_action: {label: Width, value: "3"}
+  - click: {role: tab, name: Size}
+  - ui_action: {label: Height, value: "15"}
+  - click: {role: button, name: Ellipse}
+  - drag: {x: 550, y: 450, to_x: 750, to_y: 580}
+  - click: Fill
+  - click: {role: button, right_of: "Color:"}
+  - click: No Fill
+  - click: {menu: ["Edit > Preferences"]}
+  - click: Inches
+  - expect: {role: radio, name: Inches, state: checked}
+  - click: Object defaults
+  - ui_action: {label: Line Spacing, value: "1.5"}
+  - ui_action: {label: Width, within: Line, value: "2"}
+  - click: Close
+  - wait_for_window: {pattern: "^gLabels Preferences$", gone: true}
+  - key: ctrl+s
+  - ui_action: {label: Name, value: "~/ada.glabels"}
+  - click: Save
+  - expect: {window: ada - gLabels}
+  - expect: {file: "~/ada.glabels"}
+  # The file is compressed with gzip, which `expect` does not read.
+  - launch: {app: sh, args: [-c, 'zcat ~/ada.glabels > ~/ada.xml']}
+  - expect: {file: "~/ada.xml", contains: 'brand="Avery" part="5163"'}
+  - expect: {file: "~/ada.xml", matches: '<Object-box .* h="0.590551in" line_width="0.0416667in"'}
+  - expect: {file: "~/ada.xml", matches: '<Object-ellipse .* fill_color="0x00000000"'}
+  - expect: {file: "~/ada.xml", matches: 'font_size="18" font_weight="Bold".*>Ada Lovelace<'}

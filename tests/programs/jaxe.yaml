@@ -1,0 +1,47 @@
+name: Jaxe writes an XPAGES document
+display: {env: {JAVA_TOOL_OPTIONS: "-Xbootclasspath/a:/usr/share/java/java-atk-wrapper.jar -Djavax.accessibility.assistive_technologies=org.GNOME.Accessibility.AtkWrapper"}, sandbox: true, app: jaxe}
+timeout_ms: 60000
+steps:
+  - wait_for_window: Jaxe
+  - click: New
+  - click: XPAGES
+  - expect: {role: item, name: XPAGES, state: selected}
+  - click: New
+  - click: Page
+  - ui_action: {label: label, value: index}
+  - ui_action: {label: title, value: Garden notes}
+  - click: OK
+  - click: {role: tab, name: Attributes}
+  - click: Divisions
+  - expect: {role: menu_item, name: Page, state: disabled}
+  - click: Section
+  - ui_action: {label: title, value: Animals}
+  - ui_action: {label: role, value: introduction}
+  - ui_action: {label: importance, value: high}
+  - click: OK
+  - ui_action: {label: title, value: Pets}
+  - click: {menu: ["Divisions > Paragraph"]}
+  - type: The cat sleeps. A cat wakes.
+  - expect: A cat wakes
+  - click: {menu: ["Edit > Find"]}
+  - ui_action: {label: Find, value: CAT}
+  - ui_action: {label: Replace with, value: dog}
+  - ui_action: {label: Ignore case, value: "true"}
+  - click: Replace all
+  - expect: The dog sleeps
+  - window_close: "^Find$"
+  - expect: {no_text: cat}
+  - click: Tree
+  - ui_action: {role: item, name: "<PAGE", action: expand}
+  - click: {menu: ["File > Preferences"]}
+  - click: Indent when saving
+  - ui_action: {label: Validation icon, value: "false"}
+  - ui_action: {label: XSLT processor, value: Saxon}
+  - expect: {label: Indent when saving, state: checked}
+  - click: Save
+  - click: {menu: ["File > Save"]}
+  - ui_action: {label: File Name, value: garden.xml}
+  - click: Save
+  - expect: {window: garden.xml}
+  - expect: {file: "~/garden.xml", contains: '<SECTION importance="grande" role="introduction" titre="Pets">'}
+  - expect: {file: "~/garden.xml", contains: The dog sleeps. A dog wakes.}

@@ -1,0 +1,65 @@
+name: Kile makes a report through Quick Start
+display: {sandbox: true, app: kile}
+timeout_ms: 60000
+steps:
+  - wait_for_window: System Check
+  - click: Cancel
+  - click: {menu: ["Wizard > Quick Start"]}
+  - ui_action: {label: Document class, value: report}
+  - ui_action: {label: Typeface size, value: "12pt"}
+  - ui_action: {label: Paper size, value: a5paper}
+  - ui_action: {text: twoside, value: true}
+  - ui_action: {text: titlepage, value: true}
+  - expect: {text: twoside, state: checked}
+  - click: Packages
+  - ui_action: {text: amsmath, value: true}
+  - ui_action: {text: dvips, value: false}
+  - scroll: {until: makeidx, within: LaTeX packages}
+  - ui_action: {text: makeidx, value: true}
+  - click: Document Properties
+  - ui_action: {label: Author, value: Ada Lovelace}
+  - ui_action: {label: Title, value: Garden notes}
+  - click: OK
+  - expect: '\author{Ada Lovelace}'
+  - click: {menu: ["LaTeX > Sectioning > section"]}
+  - ui_action: {label: Section, value: Spring beds}
+  - ui_action: {label: Label, value: "sec:spring"}
+  - click: OK
+  - wait_for_window: {pattern: "^section — Kile$", gone: true}
+  - type: "The tulip is red. Each tulip needs sun.\n"
+  - click: {menu: ["Wizard > Floats"]}
+  - click: Table
+  - ui_action: {label: Extra page, value: false}
+  - ui_action: {label: Caption, value: A tulip count}
+  - expect: {label: Label, value: "tab:"}
+  - click: OK
+  - click: {menu: ["Edit > Replace"]}
+  - ui_action: {label: Find, value: tulip}
+  - ui_action: {label: Replace, value: rose}
+  - ui_action: {label: Mode, value: Whole words}
+  - click: Replace All
+  - expect: "3 replacements made"
+  - key: Escape
+  - expect: {no_text: tulip}
+  - click: {menu: ["Settings > Configure Kile"]}
+  - ui_action: {label: Document class options, value: "a5paper,12pt"}
+  - ui_action: {label: Automatically clean-up files after closing Kile, value: true}
+  - click: Editing
+  - ui_action: {label: Wrap words at, value: "72"}
+  - click: {below: Editor, text: Appearance}
+  - ui_action: {label: Show indentation lines, value: true}
+  - ui_action: {label: Whitespace indicator size, value: "3"}
+  - ui_action: {label: Show word count, value: true}
+  - ui_action: {label: Dynamic Word Wrap, value: false}
+  - click: OK
+  # Kile asks to save by itself once the settings are applied.
+  - wait_for_window: "^Save File — Kile$"
+  - click: home
+  - ui_action: {label: File name, value: garden.tex}
+  - click: Save
+  - expect: {file: "~/.config/kilerc", contains: "DocumentClassOptions=a5paper,12pt"}
+  - expect: {file: "~/garden.tex", contains: '\documentclass[a5paper,12pt,twoside,titlepage]{report}'}
+  - expect: {file: "~/garden.tex", contains: '\usepackage{makeidx}'}
+  - expect: {file: "~/garden.tex", contains: '\section{Spring beds}'}
+  - expect: {file: "~/garden.tex", contains: '\begin{table}[ht]'}
+  - expect: {file: "~/garden.tex", contains: The rose is red. Each rose needs sun.}

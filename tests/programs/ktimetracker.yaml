@@ -1,0 +1,58 @@
+name: KTimeTracker exports edited times as CSV
+display: {sandbox: true, app: ktimetracker}
+timeout_ms: 60000
+steps:
+  - wait_for_window: KTimeTracker
+  - window_set: {window: KTimeTracker, x: 100, y: 80, width: 1000, height: 550}
+  - expect: {role: button, name: Start, state: disabled}
+  - click: New Task
+  - ui_action: {label: Task Name, value: Website}
+  - ui_action: {label: Task Description, value: Relaunch for spring}
+  - click: OK
+  - ui_action: {label: Search or add task, value: Accounts}
+  - key: Return
+  - click: Website
+  - click: {role: button, name: New Subtask}
+  - wait_for_window: "^New Sub Task — KTimeTracker$"
+  - type: "Design\n"
+  - click: Accounts
+  - click: {menu: ["Task > New Subtask"]}
+  - ui_action: {label: Task Name, value: Invoices}
+  - click: OK
+  - click: {button: right, text: Design}
+  - click: Edit Time
+  - ui_action: {label: Change Time By, value: "95"}
+  - expect: {label: Time After Change, value: "1:35"}
+  - click: OK
+  - expect: {row: Website, text: "1:35"}
+  - click: {button: right, text: Invoices}
+  - click: Edit Time
+  - ui_action: {label: Change Time By, value: "40"}
+  - click: OK
+  - click: {text: "0 %", row: Design, button: right}
+  - click: "60 %"
+  - expect: {role: item, name: "60", row: Design}
+  - click: Start
+  - expect: {role: button, name: Stop, state: enabled}
+  - click: {menu: ["Clock > Stop"]}
+  - click: Invoices
+  - click: {menu: ["Task > Mark as Complete"]}
+  - click: {menu: ["Settings > Configure KTimeTracker"]}
+  - ui_action: {label: Detect desktop as idle after, value: "25"}
+  - ui_action: {label: Allow only one timer at a time, value: true}
+  - click: Appearance
+  - ui_action: {label: Total session time, value: false}
+  - ui_action: {label: Percent complete, value: true}
+  - click: OK
+  - expect: {no_text: Total Session Time}
+  - click: {menu: ["File > Export"]}
+  - ui_action: {text: Decimal, value: "Hours:Minutes"}
+  - click: Semicolon
+  - ui_action: {label: Quotes, value: "'"}
+  - expect: {label: Export Preview, matches: "Design.;1:35"}
+  - click: Save As
+  - ui_action: {label: File name, value: "${DISPLAY_HOME}/times.csv"}
+  - click: Save
+  - expect: {file: "~/.config/ktimetrackerrc", contains: period=25}
+  - expect: {file: "~/times.csv", contains: ";'Invoices';0:40;0:40;0:40;0:40"}
+  - expect: {file: "~/times.csv", contains: ";'Design';1:35;1:35;1:35;1:35"}

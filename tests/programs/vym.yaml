@@ -1,0 +1,56 @@
+name: VYM makes, saves and exports a map
+display: {sandbox: true, app: vym, env: {LANG: C.UTF-8, LC_ALL: C.UTF-8}}
+timeout_ms: 60000
+steps:
+  - wait: {text: load translations}  # VYM warns that it has none for this locale
+  - click: OK
+  - click: {nth: 2, text: New map}
+  - key: Return
+  - key: ctrl+a
+  - type: "Holiday\n"
+  - click: {role: button, name: Add branch as child}
+  - type: "Transport\n"
+  - click: {role: button, name: Add branch as child}
+  - type: "Lodging\n"
+  - click: {role: item, name: Lodging}
+  - ui_action: {role: checkbox, name: heart, value: "true"}
+  - click: {menu: ["Edit > Add branch above"]}
+  - type: "Budget\n"
+  - click: {within: Tree Editor, text: Transport}
+  - click: {role: checkbox, name: lamp}
+  - expect: {role: checkbox, name: heart, state: unchecked}
+  - click: {role: button, name: Add branch as child}
+  - type: "Night train – Zürich\n"
+  - expect: Night train
+  - click: {menu: ["View > Note editor"]}
+  - ui_action: {role: textbox, within: "Note Editor: Transport", value: Book the sleeper early}
+  - click: {role: button, name: Close, within: "Note Editor: Transport"}
+  - click: {menu: ["Map > Properties"]}
+  - ui_action: {label: Title, value: Summer trip}
+  - ui_action: {label: Author, value: Ada}
+  - ui_action: {label: Comment, value: "First draft\nsecond line"}
+  - expect: "5 branches"
+  - click: Close
+  - click: {menu: ["Format > Linkstyle Line"]}
+  - click: Settings
+  - expect: {role: menu_item, name: Autosave, state: checked}
+  - click: Autosave
+  - click: {menu: ["Settings > Set number of undo levels"]}
+  - ui_action: {role: spinbox, value: "50"}
+  - click: OK
+  - expect: Settings have been changed
+  - click: OK
+  - click: {menu: ["Map > Save As"]}
+  - ui_action: {label: File name, value: "${DISPLAY_HOME}/trip.vym"}
+  - click: Save
+  - click: {menu: ["Map > Export > Text (ASCII)"]}
+  - ui_action: {label: File name, value: "${DISPLAY_HOME}/trip.txt"}
+  - key: Return
+  - expect: {file: "~/trip.vym"}
+  - expect: {file: "~/trip.txt", contains: Book the sleeper early}
+  # The map is a zip archive, which `expect` does not read.
+  - launch: {app: sh, args: [-c, 'unzip -p ~/trip.vym "*.xml" > ~/trip.xml']}
+  - expect: {file: "~/trip.xml", contains: 'author="Ada" title="Summer trip"'}
+  - expect: {file: "~/trip.xml", contains: ">Holiday</heading>"}
+  - expect: {file: "~/trip.xml", matches: 'Lodging</heading>\s*<standardflag>heart<'}
+  - expect: {file: "~/trip.xml", matches: '<standardflag>lamp<.*>Book the sleeper early<'}
