@@ -71,9 +71,10 @@ fn a_label_leads_to_a_button_with_a_choice_and_not_to_a_longer_label_in_another_
     let check_labels = |server: &Server| {
         server.call("expect", json!({"label": "Family", "value": "Sans"}));
         server.fail_expect(json!({"label": "Family", "value": "Serif"}), "failed", "Sans");
-        server.fail_expect(json!({"label": "Mode", "value": "Automatic"}), "failed", "there is none");
+        server.fail_expect(json!({"label": "Mode", "value": "Custom"}), "failed", "there is none");
         server.fail_expect(json!({"label": "Cache", "value": "12"}), "failed", "there is none");
         server.call("expect", json!({"label": "Cache size", "value": "12"}));
+        server.call("expect", json!({"label": "Width", "value": "800"}));
         server.call("click", json!({"label": "Family"}));
         server.call("click", json!({"text": "Serif"}));
         server.call("expect", json!({"label": "Family", "value": "Serif"}));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use diorama_accessibility::Node;
-use diorama_compositor::{Button, InputScope, Key, Window, WindowId};
+use diorama_compositor::{Button, InputScope, Key, Layer, Window, WindowId};
 use diorama_error::Result;
 use parking_lot::Mutex;
 use tokio::time::{Instant, sleep_until};
@@ -21,6 +21,8 @@ pub(crate) struct Seat {
     pub held: Mutex<Held>,
     /// When a button was last pressed or released.
     pub last_click: Mutex<Option<Instant>>,
+    /// The popup into which the pointer was last sent, unless it has been sent elsewhere since.
+    pub entered_popup: Mutex<Option<Layer>>,
     /// The text field that was last set through its toolkit, which gave it the focus.
     pub last_set_field: Mutex<Option<Node>>,
     /// The same for a toolkit that cannot give it the focus, until the next input.

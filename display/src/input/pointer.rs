@@ -124,10 +124,12 @@ impl InputGuard<'_> {
         Ok(())
     }
 
-    /// Takes the pointer out of the popup at `point` if the app may not know that it is in there, so that it enters anew.
+    /// If the popup at `point` has opened under the pointer, and its app may not know that, takes the pointer out of it.
     async fn leave_popup_at(&self, point: Point) -> Result<()> {
         let scene = self.display.compositor.last_scene();
-        let is_inside = scene.is_in_popup(point) && scene.layer_at(point) == scene.layer_at(scene.pointer);
+        let popup = scene.layer_at(point).filter(|it| it.kind == LayerKind::Popup);
+        let is_new = std::mem::replace(&mut *self.display.seat.entered_popup.lock(), popup.copied()).as_ref() != popup;
+        let is_inside = popup.is_some() && is_new && popup == scene.layer_at(scene.pointer);
         let Some(window) = scene.window_at(point).filter(|it| is_inside && it.shell == Shell::X11) else {
             return Ok(());
         };

@@ -1,6 +1,7 @@
 //! The field that a label belongs to: by the app's relation, else by their places, else from pixels.
 
 use diorama_accessibility::{Node, Role, State};
+use diorama_compositor::Scene;
 use diorama_vision::Fit;
 
 use super::adjacent::{
@@ -53,12 +54,13 @@ pub(super) fn candidates(
     fields
 }
 
-/// A field whose label only starts with the text is not meant if another window has that whole label, with a colon.
+/// If the focused window has the whole label with a colon, drops the fields of other windows whose labels only start so.
 fn drop_starts_elsewhere(fields: &mut Vec<Candidate>, label: &Words, seen: &Observation) {
+    let focused = seen.scene().and_then(Scene::focused).map(|window| window.id);
     let is_whole = |it: &Node| it.role == Role::Label && it.name.ends_with(':') && label.fits_whole(&it.name);
-    let shown = seen.nodes().filter(|(_, it)| is_whole(it) && seen.shows_at(it, it.rect.center()));
-    let windows: Vec<_> = shown.map(|(_, it)| Some(it.window)).collect();
-    fields.retain(|it| it.found.fit == Fit::Whole || windows.is_empty() || windows.contains(&it.window));
+    if seen.nodes().any(|(_, it)| Some(it.window) == focused && is_whole(it) && seen.shows_at(it, it.rect.center())) {
+        fields.retain(|it| it.found.fit == Fit::Whole || it.window == focused);
+    }
 }
 
 /// The fields that the app relates to the label, or names by it.

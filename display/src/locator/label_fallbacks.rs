@@ -2,7 +2,7 @@
 //! be edited, or the field before it.
 
 use diorama_accessibility::{Node, Role};
-use diorama_vision::{Fit, Page, Query, QueryOptions};
+use diorama_vision::{Fit, Page, Query, QueryOptions, has_arrow};
 
 use super::Purpose;
 use super::adjacent::{MAX_GAP, field_near, is_level, labels_leading_to};
@@ -27,7 +27,7 @@ pub(super) fn candidate(
     let ends_its_row = row.first().is_none_or(|(_, next)| next.role == Role::Label);
     let index = match (title.name.ends_with(':'), holds) {
         (true, Holds::Tick) => only_check_box(seen, &row),
-        (true, _) => button_with_choice(&row),
+        (true, _) => button_with_choice(seen, &row),
         (false, Holds::Anything | Holds::Text | Holds::TextOrTick) if ends_its_row => field_before(seen, title),
         _ => None,
     };
@@ -116,12 +116,11 @@ fn is_button_named_by_group(seen: &Observation, index: NodeIndex) -> bool {
         && seen.page.as_ref().is_some_and(shows_no_name)
 }
 
-/// A drop-down list that an app has built from a toggle button, which shows the choice. Several in a row are the choices.
-fn button_with_choice(row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
-    let is_labelled_button = |node: &Node| node.role == Role::Button && node.has_own_text();
-    let (&(index, first), rest) = row.split(|(_, node)| node.role == Role::Label).next()?.split_first()?;
-    (is_labelled_button(first) && first.is_toggle && !rest.iter().any(|(_, it)| is_labelled_button(it)))
-        .then_some(index)
+/// A drop-down list that an app has built from a toggle button, which shows the choice and an arrow.
+fn button_with_choice(seen: &Observation, row: &[(NodeIndex, &Node)]) -> Option<NodeIndex> {
+    let &(index, first) = row.first()?;
+    let is_in_sight = first.is_toggle && first.has_own_text() && seen.shows_at(first, first.rect.center());
+    (is_in_sight && has_arrow(&seen.capture.image, first.rect)).then_some(index)
 }
 
 /// A label that heads a column of check boxes stands for none of them.

@@ -275,10 +275,13 @@ fn a_text_that_its_control_draws_in_another_form_is_not_absent() {
         (&[(0, "#[60=60%]")], WaitGone("60 %"), "timeout", 3000),
         (&[(0, "#[60=60]")], WaitGone("60 %"), "gone", 80),
         (&[(0, "#[60=-60]")], Find("-60"), "not_found", 3000),
-        (&[(0, "#[60=: :]")], WaitGone("60 %"), "timeout…which OCR cannot read", 3000),
-        (&[(0, "#[60=: :]")], Find("60 %"), "not_found…without that unit", 3000),
-        (&[(0, "<H6=: :>")], WaitGone("H6"), "timeout…which OCR cannot read", 3000),
-        (&[(0, "<Saved=: :>")], WaitGone("Saved"), "gone", 80),
+        (&[(0, "#[60=: : : :]")], WaitGone("60 %"), "timeout…which OCR cannot read", 3000),
+        (&[(0, "#[60=: : : :]")], Find("60 %"), "not_found…without that unit", 3000),
+        (&[(0, "#[H6=: :]")], WaitGone("H6"), "timeout…which OCR cannot read", 3000),
+        (&[(0, "<12=: :>")], WaitGone("12"), "gone", 80),
+        (&[(0, "#[7=:]")], WaitGone("$7"), "gone", 80),
+        (&[(0, "#[Overdue=::]")], WaitGone("Overdue"), "gone", 80),
+        (&[(0, "#[Overdue=: : : :]")], WaitGone("Overdue"), "timeout…which OCR cannot read", 3000),
     ]);
 }
 

@@ -26,10 +26,23 @@ pub fn is_blank(image: &RgbImage, rect: Rect) -> bool {
     ink(image, rect).iter().all(|&ink| ink == 0.0)
 }
 
+/// The smallest rect around what is drawn inside the border of a box. `None` if that is blank.
+pub fn drawn_part(image: &RgbImage, rect: Rect) -> Option<Rect> {
+    let inside = inside_border(image, rect)?;
+    let points = (inside.y..inside.bottom()).flat_map(|y| (inside.x..inside.right()).map(move |x| (x, y)));
+    let drawn = points.zip(ink(image, inside)).filter(|(_, ink)| *ink > MAX_DIFFERENCE);
+    drawn.map(|((x, y), _)| Rect::new(x, y, 1, 1)).reduce(Rect::union)
+}
+
+/// Whether a button ends in an arrow that stands apart from its text, as a drop-down does.
+pub fn has_arrow(image: &RgbImage, button: Rect) -> bool {
+    let gap = |text: Rect| Rect { x: text.right() - text.height as i32 / 6, width: text.height / 6 + 1, ..text };
+    left_of_arrow(image, button).is_some_and(|text| is_blank(image, gap(text)))
+}
+
 /// The inside of a drop-down up to its arrow. `None` if its last shape is not wider than high, as an arrow is.
 pub fn left_of_arrow(image: &RgbImage, rect: Rect) -> Option<Rect> {
-    let inside = Rect::from_edges(rect.x + BORDER, rect.y + BORDER, rect.right() - BORDER, rect.bottom() - BORDER);
-    let inside = inside.intersection(bounds(image))?;
+    let inside = inside_border(image, rect)?;
     // A short box is mostly text, so each row's background is taken from its end.
     let is_ink = |x: i32, y: i32| {
         let pixel = |x: i32| image.get_pixel(x as u32, y as u32).0;
@@ -40,6 +53,11 @@ pub fn left_of_arrow(image: &RgbImage, rect: Rect) -> Option<Rect> {
     let gap = (inside.x..last).rfind(|x| !has_ink(x))?;
     let height = (inside.y..inside.bottom()).filter(|&y| (gap..=last).any(|x| is_ink(x, y))).count();
     (last - gap > height as i32).then(|| Rect::from_edges(inside.x, inside.y, gap, inside.bottom()))
+}
+
+fn inside_border(image: &RgbImage, rect: Rect) -> Option<Rect> {
+    let inside = Rect::from_edges(rect.x + BORDER, rect.y + BORDER, rect.right() - BORDER, rect.bottom() - BORDER);
+    inside.intersection(bounds(image))
 }
 
 /// How far each pixel is from the background, from 0 to 1. Each row has its own, since buttons are shaded vertically.
@@ -90,5 +108,8 @@ mod tests {
         };
         assert_eq!(left_of_arrow(&with_last(Rect::new(40, 8, 10, 5)), rect), Some(Rect::new(3, 3, 36, 14)));
         assert_eq!(left_of_arrow(&with_last(Rect::new(40, 5, 6, 10)), rect), None);
+        assert!(has_arrow(&with_last(Rect::new(40, 8, 10, 5)), rect));
+        assert!(!has_arrow(&with_last(Rect::new(11, 8, 10, 5)), rect), "a wide letter follows the others closely");
+        assert_eq!(drawn_part(&with_last(Rect::new(40, 8, 10, 5)), rect), Some(Rect::new(8, 5, 42, 10)));
     }
 }

@@ -13,6 +13,6 @@ pub(crate) use bevels::bevelled_box;
 pub use boxes::{box_around, field_of, frame_of, hinted_field};
 pub use bullets::count_bullets;
 pub use highlight::{is_highlighted, redrawn_around, shows_new_selection};
-pub use ink::{is_blank, left_of_arrow, same_ink};
+pub use ink::{drawn_part, has_arrow, is_blank, left_of_arrow, same_ink};
 pub use menus::has_lost_menu;
 pub use ticks::{Tick, is_empty_box, is_grey, tick_box_in, tick_box_of, tick_in, tick_of_row};

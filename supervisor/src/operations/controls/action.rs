@@ -141,7 +141,9 @@ impl UiAction {
                     (Some(now), wanted) => Ok((now != wanted).then_some(Interaction::Invoke(press))),
                 }
             }
-            (Role::Button, _) => Err(refusal(node, "has no value that can be set: click it, and then click a choice")),
+            (Role::Button, _) => {
+                Err(refusal(node, "has no value that can be set: if it opens a list, click it and then a choice"))
+            }
             _ => Err(refusal(node, "has no value that can be set")),
         }
     }

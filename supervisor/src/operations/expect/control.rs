@@ -5,7 +5,7 @@ use std::fmt;
 use diorama_accessibility::{MAX_TEXT_CHARACTERS, Node, Role, State};
 use diorama_display::{Holds, Locator, Purpose, Search, lacks_box};
 use diorama_error::{Error, Result};
-use diorama_vision::Tick;
+use diorama_vision::{Tick, has_arrow};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -171,7 +171,7 @@ impl ExpectedDetails {
         let shows_value = match node.role {
             Role::Item => !node.name.is_empty() || locator.is_by_label(),
             Role::Label => locator.is_by_label(),
-            Role::Button => locator.is_by_label() && node.is_toggle && node.has_own_text(),
+            Role::Button => locator.is_by_label() && node.is_toggle && has_arrow(&search.seen.capture.image, node.rect),
             _ => false,
         };
         let shown = shows_value.then_some(&node.name);
