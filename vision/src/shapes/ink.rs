@@ -37,7 +37,10 @@ pub fn drawn_part(image: &RgbImage, rect: Rect) -> Option<Rect> {
 /// Whether a button ends in an arrow that stands apart from its text, as a drop-down does.
 pub fn has_arrow(image: &RgbImage, button: Rect) -> bool {
     let gap = |text: Rect| Rect { x: text.right() - text.height as i32 / 6, width: text.height / 6 + 1, ..text };
-    left_of_arrow(image, button).is_some_and(|text| is_blank(image, gap(text)))
+    // The focus ring of GTK 3 is drawn just inside the border.
+    let ring = button.height as i32 / 12;
+    let inside = Rect::from_edges(button.x + ring, button.y + ring, button.right() - ring, button.bottom() - ring);
+    left_of_arrow(image, inside).is_some_and(|text| is_blank(image, gap(text)))
 }
 
 /// The inside of a drop-down up to its arrow. `None` if its last shape is not wider than high, as an arrow is.
@@ -109,6 +112,9 @@ mod tests {
         assert_eq!(left_of_arrow(&with_last(Rect::new(40, 8, 10, 5)), rect), Some(Rect::new(3, 3, 36, 14)));
         assert_eq!(left_of_arrow(&with_last(Rect::new(40, 5, 6, 10)), rect), None);
         assert!(has_arrow(&with_last(Rect::new(40, 8, 10, 5)), rect));
+        let mut focused = with_last(Rect::new(40, 8, 10, 5));
+        (3..17).step_by(2).for_each(|y| focused.put_pixel(56, y, Rgb([100; 3])));
+        assert!(has_arrow(&focused, rect));
         assert!(!has_arrow(&with_last(Rect::new(11, 8, 10, 5)), rect), "a wide letter follows the others closely");
         assert_eq!(drawn_part(&with_last(Rect::new(40, 8, 10, 5)), rect), Some(Rect::new(8, 5, 42, 10)));
     }
